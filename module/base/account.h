@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Accounted memory. Every byte that a VM makes the kernel allocate passes
+ * through here: it is counted against the VM's limit, charged to the starter's
+ * memory cgroup, and refused without waking the OOM killer.
+ */
+#ifndef KJVM_BASE_ACCOUNT_H
+#define KJVM_BASE_ACCOUNT_H
+
+#include <linux/atomic.h>
+#include <linux/types.h>
+
+struct mem_cgroup;
+struct page;
+
+/* What memory is for: the categories of HotSpot's native memory tracking. */
+enum kjvm_use {
+	KJVM_USE_HEAP,
+	KJVM_USE_CLASS,		/* Metaspace: parsed and linked classes */
+	KJVM_USE_CODE,		/* translated methods */
+	KJVM_USE_THREAD,	/* kernel stacks, VM stacks, lock records */
+	KJVM_USE_GC,		/* card tables, bitmaps, work queues */
+	KJVM_USE_SYMBOL,	/* name tables, interned strings */
+	KJVM_USE_COMPILER,	/* the translator's scratch */
+	KJVM_USE_SCRATCH,	/* the parser's and the verifier's scratch */
+	KJVM_USE_DIRECT,	/* Unsafe.allocateMemory() */
+	KJVM_USE_INTERNAL,	/* streams, submitted files, monitors */
+	KJVM_NR_USES
+};
+
+/**
+ * struct kjvm_account - the memory of one VM, or of the shared class library
+ * @limit: cap on @total, in bytes
+ * @class_limit: cap on @used[KJVM_USE_CLASS], in bytes
+ * @memcg: the cgroup that pays, or NULL
+ * @total: sum of @used
+ * @used: bytes held, by use
+ *
+ * The counters are atomic; the rest is constant once the VM runs.
+ */
+struct kjvm_account {
+	u64 limit;
+	u64 class_limit;
+	struct mem_cgroup *memcg;
+	atomic64_t total;
+	atomic64_t used[KJVM_NR_USES];
+};
+
+/* Opens an account that the calling task's memory cgroup pays for. */
+void kjvm_account_init(struct kjvm_account *account, u64 limit);
+
+/* Warns if anything is still charged: that would be a leak. */
+void kjvm_account_destroy(struct kjvm_account *account);
+
+/* Counts memory that is allocated by other means. Returns 0 or -ENOMEM. */
+int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size);
+void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size);
+
+/**
+ * kjvm_alloc() - allocate zeroed, accounted memory of any size
+ * @account: who pays
+ * @use: what for
+ * @size: bytes
+ *
+ * Context: May sleep.
+ * Return: Memory aligned to 16 bytes, or NULL.
+ */
+void *kjvm_alloc(struct kjvm_account *account, enum kjvm_use use, size_t size);
+void *kjvm_alloc_array(struct kjvm_account *account, enum kjvm_use use, size_t count, size_t size);
+
+/* Like krealloc(), with the new tail zeroed. On failure @old stays valid. */
+void *kjvm_realloc(struct kjvm_account *account, enum kjvm_use use, void *old, size_t size);
+
+/* Takes NULL. May sleep. */
+void kjvm_free(const void *memory);
+
+/* One zeroed page, for callers that vmap() their own ranges. May sleep. */
+struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use);
+void kjvm_free_page(struct kjvm_account *account, enum kjvm_use use, struct page *page);
+
+#endif

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The kernel module. The hosted build reads its objects and their flags from here too.
+
+obj-m := kjvm.o
+
+kjvm-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/module/*/*.c $(src)/module/*/*/*.c)))
+
+ccflags-y := -I$(src)/module
+
+# Each handler keeps an indirect jump of its own, for the branch predictor. The
+# loop has no buffer on the stack to guard or to clear. Its ENDBR marks stay:
+# where the kernel tracks indirect branches, a handler without one would fault.
+CFLAGS_module/interp/dispatch.o := -fno-gcse -fno-crossjumping -fno-stack-protector \
+	$(if $(CONFIG_INIT_STACK_NONE),,-ftrivial-auto-var-init=uninitialized)
+
+# Only these files may have floats. Java rounds after every operation, so none is fused.
+kjvm-float-flags := -mhard-float -msse -msse2 -mfpmath=sse -ffp-contract=off -fno-math-errno \
+	-fno-tree-vectorize
+$(foreach object,$(filter module/natives/math/%,$(kjvm-y)), \
+	$(eval CFLAGS_$(object) := $(kjvm-float-flags)))

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Builds everything, under build/. "make help" lists the targets.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+.DELETE_ON_ERROR:
+
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kjvm
+KERNEL := 6.12
+
+Q := $(if $(V),,@)
+show = $(if $(V),,@printf '  %-7s %s\n' $1 $@; )mkdir -p $(@D);
+compile = $(call show,CC)$(CC) $1 -MMD -MP -c -o $@ $<
+link = $(call show,LD)$(CC) $1 $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $2
+archive = $(call show,AR)rm -f $@; $(AR) rcs $@ $^
+
+.PHONY: all
+all: module tool hosted api examples ## the module, the tool, the hosted build and the script API
+
+# On a machine that lacks the build's packages, everything waits for them.
+PACKAGES := $(if $(and $(wildcard /usr/include/zip.h),$(shell command -v javac)),,packages)
+.PHONY: packages
+packages:
+	$(Q)scripts/setup build
+
+# The module. kbuild writes beside its sources, so it is given a tree of links to them.
+
+ifdef KDIR
+MODULE_DIR := build/module-$(shell cat $(KDIR)/include/generated/utsrelease.h | cut -d'"' -f2)
+else
+MODULE_DIR := build/module-$(KERNEL)
+endif
+
+.PHONY: module
+module: | $(PACKAGES) ## build/module-*/kjvm.ko, for KERNEL=6.12 or 6.1, or for the tree KDIR
+	$(if $(KDIR),,$(Q)scripts/setup $(KERNEL))
+	$(Q)mkdir -p $(MODULE_DIR)
+	$(Q)find $(MODULE_DIR) -xtype l -delete
+	$(Q)cp -rsn "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(MODULE_DIR)
+	$(Q)flock $(MODULE_DIR) $(MAKE) -C $(or $(KDIR),$(CACHE)/linux-$(KERNEL)/build) \
+		M="$(abspath $(MODULE_DIR))" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+
+# libkjvm and the tool
+
+CFLAGS ?= -O2 -g
+WERROR_FLAG := $(if $(WERROR),-Werror)
+USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -pthread \
+	-Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes $(WERROR_FLAG) \
+	$(CPPFLAGS) $(CFLAGS)
+USER_LIBS := -lzip -pthread
+
+LIB_SOURCES := $(wildcard userspace/lib/*.c)
+CLI_SOURCES := $(wildcard userspace/cli/*.c)
+LIB_OBJECTS := $(LIB_SOURCES:%.c=build/tool/%.o)
+CLI_OBJECTS := $(CLI_SOURCES:%.c=build/tool/%.o)
+
+.PHONY: tool
+tool: build/kjvm build/libkjvm.a build/libkjvm.so ## build/kjvm and libkjvm
+
+build/tool/%.o: %.c | $(PACKAGES)
+	$(call compile,$(USER_CFLAGS) -fPIC)
+
+build/libkjvm.a: $(LIB_OBJECTS)
+	$(archive)
+
+build/libkjvm.so: $(LIB_OBJECTS)
+	$(call link,-shared -Xlinker -soname=libkjvm.so,$(USER_LIBS))
+
+build/kjvm: $(CLI_OBJECTS) build/libkjvm.a
+	$(call link,,$(USER_LIBS))
+
+-include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)
+
+# The hosted build
+
+include scripts/hosted.mk
+
+.PHONY: hosted
+hosted: build/kjvm-hosted$(if $(SANITIZE),-asan) ## build/kjvm-hosted; SANITIZE=1 adds "-asan"
+
+# The script API and the examples
+
+JAVAC := javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -proc:none
+API_SOURCES := $(shell find userspace/java -name '*.java')
+EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
+
+.PHONY: api examples
+api: build/kjvm-api.jar ## build/kjvm-api.jar, the script API
+examples: build/examples/.built ## the examples' classes, in build/examples
+
+build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
+	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Werror -d build/api $^
+	$(Q)jar --create --file $@ -C build/api .
+
+build/examples/.built: $(EXAMPLE_SOURCES) build/kjvm-api.jar
+	$(call show,JAVAC)$(JAVAC) --release 17 -Xlint:all -Werror -cp build/kjvm-api.jar \
+		-d $(@D) $(EXAMPLE_SOURCES)
+	$(Q)touch $@
+
+# Housekeeping
+
+.PHONY: clean help
+clean: ## remove build/
+	rm -rf build compile_commands.json
+
+help: ## this list; V=1 shows any target's commands
+	@sed -n 's/^\([a-z_.-]*\):.* ## \(.*\)/\1\t\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'\t' '{ printf "  %-22s %s\n", $$1, $$2 }'

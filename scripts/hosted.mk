@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The hosted build: the module's own sources as an ordinary process, in three variants.
+
+src := .
+include Kbuild
+
+# What Debian's 6.12 builds modules with, less the thunks that it patches out on current CPUs.
+CORE_CFLAGS := -std=gnu11 -O2 -g -fno-pie -fno-common -fno-strict-aliasing -fwrapv \
+	-fno-delete-null-pointer-checks -fno-allow-store-data-races -funsigned-char \
+	-fno-jump-tables -fstack-protector-strong -ftrivial-auto-var-init=zero -fconserve-stack \
+	-fcf-protection=branch -mharden-sls=all -mno-red-zone \
+	-falign-functions=16 -falign-jumps=1 -falign-loops=1 -pthread \
+	-Wall -Wundef -Wvla -Wmissing-prototypes -Wimplicit-fallthrough=5 -Wno-pointer-sign \
+	-Wno-format-truncation -Wno-address-of-packed-member -Wno-maybe-uninitialized \
+	-Werror=implicit-function-declaration -Werror=incompatible-pointer-types $(WERROR_FLAG)
+CORE_CPPFLAGS := -D_GNU_SOURCE= -DKBUILD_MODNAME='"kjvm"' -Imodule -Iuserspace/hosted/include
+NO_FLOATS := -mno-sse -mno-mmx -mno-80387
+
+hosted_FLAGS :=
+hosted-asan_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
+hosted-retpoline_FLAGS := -fcf-protection=none -mindirect-branch=thunk -mindirect-branch-register
+
+STAND_IN_SOURCES := $(filter-out %/transport.c,$(wildcard userspace/hosted/*.c))
+CORE_OBJECTS := $(kjvm-y) $(STAND_IN_SOURCES:.c=.o)
+LAUNCHER_OBJECTS := $(CLI_SOURCES:.c=.o) userspace/hosted/transport.o \
+	$(filter-out %/transport.o,$(LIB_SOURCES:.c=.o))
+
+define hosted_variant
+build/$1/module/%.o: module/%.c Kbuild scripts/hosted.mk | $$(PACKAGES)
+	$$(call compile,$$(CORE_CPPFLAGS) $$(CORE_CFLAGS) $$(NO_FLOATS) $$($1_FLAGS) \
+		$$(CFLAGS_module/$$*.o))
+
+$$(STAND_IN_SOURCES:%.c=build/$1/%.o): build/$1/%.o: %.c scripts/hosted.mk | $$(PACKAGES)
+	$$(call compile,$$(CORE_CPPFLAGS) $$(CORE_CFLAGS) $$($1_FLAGS))
+
+build/$1/userspace/%.o: userspace/%.c scripts/hosted.mk | $$(PACKAGES)
+	$$(call compile,$$(USER_CFLAGS) $$($1_FLAGS))
+
+# The core and libkjvm both name their symbols kjvm_*, so the core shows only hosted_*.
+build/$1/core.o: $$(CORE_OBJECTS:%=build/$1/%)
+	$$(call show,LD)$$(LD) -r -o $$@ $$^
+	$$(Q)objcopy --wildcard --keep-global-symbol='hosted_*' $$@
+
+build/$1/core.a: $$(CORE_OBJECTS:%=build/$1/%)
+	$$(archive)
+
+build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%)
+	$$(call link,-no-pie $$($1_FLAGS),$$(USER_LIBS) -lz)
+
+-include $$(patsubst %.o,build/$1/%.d,$$(CORE_OBJECTS) $$(LAUNCHER_OBJECTS))
+endef
+
+$(foreach variant,hosted hosted-asan hosted-retpoline,$(eval $(call hosted_variant,$(variant))))

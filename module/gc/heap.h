@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The heap as the rest of the VM sees it: allocation, and what a collector asks
+ * of the runtime in return. Barriers are in gc/barrier.h and pauses in
+ * gc/safepoint.h. Nothing outside gc/ knows which collector runs.
+ *
+ * A GC point is any call that can allocate on the heap, poll, or enter a safe
+ * region. Objects move there, so a reference that must outlast one belongs in
+ * a frame slot or a handle.
+ */
+#ifndef KJVM_GC_HEAP_H
+#define KJVM_GC_HEAP_H
+
+#include <linux/percpu.h>
+
+#include "base/error.h"
+#include "gc/safepoint.h"
+#include "object/object.h"
+
+struct kjvm_collector;
+struct kjvm_heap;
+struct kjvm_sandbox;
+
+/* Answers whether a weak root's object lives, and updates the slot if it moved. */
+struct kjvm_liveness {
+	bool (*survives)(struct kjvm_liveness *liveness, jref *slot);
+};
+
+/* The roots, in parts that different workers may visit at once. */
+enum kjvm_roots {
+	KJVM_ROOTS_VM,			/* the VM's own references and global handles */
+	KJVM_ROOTS_PERMANENT_CLASSES,
+	KJVM_ROOTS_UNLOADABLE_CLASSES,	/* skip these to unload classes; see @visit_held */
+	KJVM_NR_ROOTS
+};
+
+/**
+ * struct kjvm_heap_client - what collectors need from the runtime
+ * @visit_roots: shows each slot of one part of the roots, once
+ * @visit_mutator: shows each slot of one thread's frames and handles, once
+ * @visit_held: shows what a live %KJVM_KIND_HOLDER object keeps alive through
+ *	unloadable classes. Only for marking: it may show copies, and a slot twice.
+ *	This one may also run outside a pause.
+ * @sweep_weak_roots: drops or updates interned strings and monitors
+ * @unload_classes: after a complete marking that skipped
+ *	%KJVM_ROOTS_UNLOADABLE_CLASSES, takes the dead classes out of the roots
+ * @free_unloaded_classes: later, once no dead object is left that names them
+ * @references_pending: @pending_references has grown
+ *
+ * Context: During a pause. They may sleep.
+ */
+struct kjvm_heap_client {
+	void (*visit_roots)(struct kjvm_heap *heap, enum kjvm_roots part,
+			    struct kjvm_visitor *visitor);
+	void (*visit_mutator)(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor);
+	void (*visit_held)(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
+	void (*sweep_weak_roots)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);
+	void (*unload_classes)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);
+	void (*free_unloaded_classes)(struct kjvm_heap *heap);
+	void (*references_pending)(struct kjvm_heap *heap);
+};
+
+/**
+ * struct kjvm_heap - one VM's heap
+ * @objects: its base, and the class table, which the runtime owns
+ * @buffer: each CPU's allocation buffer: its top in the low half, its end in the high
+ * @cards: one byte for each card, from offset 0; changes only during a pause
+ * @safepoint: the threads that use the heap
+ * @client: the runtime
+ * @collector: private to gc/
+ * @filler: int[], with which holes are plugged; set before the first allocation
+ * @reference: offsets in java.lang.ref.Reference and SoftReference; set before
+ *	the first instance exists
+ * @soft_clock: SoftReference.clock, or NULL until that class is loaded
+ * @pending_references: the references to be enqueued, linked through their
+ *	discovered fields; a root that the collector visits itself. It is added to
+ *	during pauses, and taken by xchg().
+ */
+struct kjvm_heap {
+	struct kjvm_objects objects;
+	u64 __percpu *buffer;
+	u8 *cards;
+	struct kjvm_safepoint safepoint;
+	const struct kjvm_heap_client *client;
+	struct kjvm_collector *collector;
+	const struct kjvm_class *filler;
+	struct {
+		u32 referent, next, discovered, timestamp;
+	} reference;
+	s64 *soft_clock;
+	jref pending_references;
+};
+
+int kjvm_heap_init(struct kjvm_heap *heap, struct kjvm_sandbox *sandbox,
+		   const struct kjvm_heap_client *client, struct kjvm_error *error);
+
+/* Context: After every thread of the sandbox has been joined. */
+void kjvm_heap_destroy(struct kjvm_heap *heap);
+
+/*
+ * Takes @size zeroed bytes from this CPU's buffer, or returns null. Never a GC
+ * point, and safe in any context. The caller writes the header before its next
+ * GC point.
+ */
+static __always_inline jref kjvm_heap_bump(u64 __percpu *buffer, u32 size)
+{
+	u64 word = this_cpu_read(*buffer);
+	u32 top = word, end = word >> 32;
+
+	if (unlikely(end - top < size || this_cpu_cmpxchg(*buffer, word, word + size) != word))
+		return KJVM_NULL;
+	return kjvm_ref_at(top);
+}
+
+static __always_inline void kjvm_set_header(struct kjvm_object *object,
+					    const struct kjvm_class *class)
+{
+	object->mark = class->prototype_mark;
+	object->class_id = class->id;
+	/* No store that publishes the object may pass its header. */
+	smp_wmb();
+}
+
+/**
+ * kjvm_heap_allocate() - make a zeroed object with its header, collecting if need be
+ * @self: the calling thread
+ * @class: its class
+ * @length: for an array
+ *
+ * Context: A GC point. May sleep.
+ * Return: null if the heap is full, soft references cleared, or the VM was killed.
+ */
+jref kjvm_heap_allocate(struct kjvm_mutator *self, const struct kjvm_class *class, u32 length);
+
+enum kjvm_gc_request {
+	KJVM_GC_SYSTEM_GC,
+	KJVM_GC_METASPACE,		/* Metaspace has passed its threshold */
+	KJVM_GC_LAST_DITCH,		/* before an OutOfMemoryError: clears soft references */
+};
+
+/* Collects the whole heap. A GC point. Returns 0 or -EINTR. */
+int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request);
+
+/* What java.lang.Runtime reports. */
+u64 kjvm_heap_max(const struct kjvm_heap *heap);
+u64 kjvm_heap_capacity(const struct kjvm_heap *heap);
+u64 kjvm_heap_used(const struct kjvm_heap *heap);
+
+/* The VM is about to end in good order: prints what the logging flags ask for. */
+void kjvm_heap_report_exit(struct kjvm_mutator *self);
+
+#endif

@@ -34,6 +34,7 @@ enum kjvm_use {
  * @class_limit: cap on @used[KJVM_USE_CLASS], in bytes
  * @memcg: the cgroup that pays, or NULL
  * @total: sum of @used
+ * @peak: the highest that @total has been
  * @used: bytes held, by use
  *
  * The counters are atomic; the rest is constant once the VM runs.
@@ -43,6 +44,7 @@ struct kjvm_account {
 	u64 class_limit;
 	struct mem_cgroup *memcg;
 	atomic64_t total;
+	atomic64_t peak;
 	atomic64_t used[KJVM_NR_USES];
 };
 

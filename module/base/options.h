@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A VM's options. The table below is all there is to a flag: the structure, the
+ * parser, -XX:+PrintFlagsFinal and the help derive from it, and a test holds
+ * Documentation/options.md to it.
+ */
+#ifndef KJVM_BASE_OPTIONS_H
+#define KJVM_BASE_OPTIONS_H
+
+#include <linux/sizes.h>
+#include <linux/types.h>
+
+#include "base/error.h"
+#include "base/name.h"
+#include "base/strings.h"
+
+struct kjvm_sandbox;
+
+#define KJVM_HEAP_MAX	(4ULL << 30)
+#define KJVM_SIZE_MAX	(1ULL << 46)
+
+/*
+ * X(HotSpot's name, field, type, default, least, most, help)
+ *
+ * A BOOL is -XX:+Name or -XX:-Name. A SIZE or a COUNT is -XX:Name=VALUE, where
+ * k, m, g or t may follow the number. A default of 0 that is out of range means
+ * "not given".
+ */
+#define KJVM_FLAGS(X)										\
+	X(MaxHeapSize, max_heap_size, SIZE, SZ_64M, SZ_2M, KJVM_HEAP_MAX,			\
+	  "largest size of the heap")								\
+	X(InitialHeapSize, initial_heap_size, SIZE, 0, SZ_1M, KJVM_HEAP_MAX,			\
+	  "first and smallest size of the heap")						\
+	X(NewSize, new_size, SIZE, 0, SZ_64K, KJVM_HEAP_MAX,					\
+	  "first size of the young generation")							\
+	X(MaxNewSize, max_new_size, SIZE, 0, SZ_64K, KJVM_HEAP_MAX,				\
+	  "largest size of the young generation")						\
+	X(NewRatio, new_ratio, COUNT, 2, 1, 1024,						\
+	  "size of the old generation over that of the young")					\
+	X(SurvivorRatio, survivor_ratio, COUNT, 8, 1, 1024,					\
+	  "size of Eden over that of one survivor space")					\
+	X(UseSerialGC, use_serial_gc, BOOL, true, 0, 1,						\
+	  "use the Serial and Serial Old collectors")						\
+	X(VerifyBeforeGC, verify_before_gc, BOOL, false, 0, 1,					\
+	  "check the heap before each collection")						\
+	X(VerifyAfterGC, verify_after_gc, BOOL, false, 0, 1,					\
+	  "check the heap after each collection")						\
+	X(GCALotInterval, gc_alot_interval, COUNT, 0, 0, 1000000000,				\
+	  "collect at every Nth allocation; 0 for never")					\
+	X(PrintGC, print_gc, BOOL, false, 0, 1,							\
+	  "log each collection")								\
+	X(TraceClassLoading, trace_class_loading, BOOL, false, 0, 1,				\
+	  "log each class that is loaded")							\
+	X(ThreadStackSize, thread_stack_size, KILOBYTES, SZ_1M, SZ_64K, SZ_64M,			\
+	  "largest size of a thread's Java stack")						\
+	X(MaxMetaspaceSize, max_metaspace_size, SIZE, 0, SZ_64K, KJVM_SIZE_MAX,			\
+	  "most memory for classes")								\
+	X(MaxDirectMemorySize, max_direct_memory_size, SIZE, 0, 0, KJVM_SIZE_MAX,		\
+	  "most memory for direct buffers")							\
+	X(MemoryLimit, memory_limit, SIZE, 0, SZ_4M, KJVM_SIZE_MAX,				\
+	  "most kernel memory for the whole VM")						\
+	X(ShowCodeDetailsInExceptionMessages, show_code_details, BOOL, true, 0, 1,		\
+	  "say what was null in a NullPointerException")					\
+	X(PrintFlagsFinal, print_flags_final, BOOL, false, 0, 1,				\
+	  "print all flags at the start")
+
+#define KJVM_FLAG_TYPE_BOOL		bool
+#define KJVM_FLAG_TYPE_COUNT		u64
+#define KJVM_FLAG_TYPE_SIZE		u64
+#define KJVM_FLAG_TYPE_KILOBYTES	u64	/* -XX: counts in KiB; the field is in bytes */
+
+enum kjvm_flag {
+#define KJVM_FLAG_ENUM(name, ...) KJVM_FLAG_##name,
+	KJVM_FLAGS(KJVM_FLAG_ENUM)
+#undef KJVM_FLAG_ENUM
+	KJVM_NR_FLAGS
+};
+
+/*
+ * Constant once parsed. Beside a field for each flag:
+ *
+ * @given: which flags the command line set
+ * @list: the options as they came
+ *
+ * The parser derives @memory_limit and @max_direct_memory_size if they were not
+ * given, raises a default @max_heap_size to hold -Xms and -Xmn, and ensures that
+ * the heap's sizes agree. @initial_heap_size, @new_size, @max_new_size and
+ * @max_metaspace_size stay 0 if not given. Nothing is aligned.
+ */
+struct kjvm_options {
+#define KJVM_FLAG_FIELD(name, field, type, ...) KJVM_FLAG_TYPE_##type field;
+	KJVM_FLAGS(KJVM_FLAG_FIELD)
+#undef KJVM_FLAG_FIELD
+	bool given[KJVM_NR_FLAGS];
+	struct kjvm_strings list;
+};
+
+#define kjvm_option_given(options, name) ((options)->given[KJVM_FLAG_##name])
+
+/* @list must outlive @options. Returns 0 or -EINVAL. May sleep. */
+int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *list,
+		       struct kjvm_error *error);
+
+/* Warns of ignored options, and sees to -XX:+PrintFlagsFinal. May sleep, briefly. */
+void kjvm_options_report(struct kjvm_sandbox *sandbox);
+
+/* Like snprintf(): the help for all options. */
+size_t kjvm_options_help(char *text, size_t size);
+
+/**
+ * kjvm_options_assertions() - whether -ea and its kin enable a class's assertions
+ * @options: the options
+ * @class: a name such as "java/lang/Object"
+ * @system: the boot loader defined it
+ */
+bool kjvm_options_assertions(const struct kjvm_options *options, struct kjvm_name class,
+			     bool system);
+
+enum kjvm_assertion_scope {
+	KJVM_ASSERT_USER,	/* -ea */
+	KJVM_ASSERT_SYSTEM,	/* -esa */
+	KJVM_ASSERT_PACKAGE,	/* -ea:name... */
+	KJVM_ASSERT_CLASS,	/* -ea:name */
+};
+
+/* @name has dots, as it was typed, less the "..." of a package. */
+struct kjvm_assertion_rule {
+	enum kjvm_assertion_scope scope;
+	struct kjvm_name name;
+	bool enable;
+};
+
+/* Whether @option, one of the options' @list, is such a rule; if so, which. */
+bool kjvm_assertion_rule_parse(const char *option, struct kjvm_assertion_rule *rule);
+
+#endif

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that a VM gets from outside: memory, options, files, streams and threads.
+ * The device owns the sandbox, which outlives the VM and all of its threads.
+ */
+#ifndef KJVM_BASE_SANDBOX_H
+#define KJVM_BASE_SANDBOX_H
+
+#include <linux/cpumask.h>
+#include <linux/ktime.h>
+#include <linux/list.h>
+#include <linux/spinlock.h>
+#include <linux/wait.h>
+
+#include "base/account.h"
+#include "base/files.h"
+#include "base/library.h"
+#include "base/options.h"
+#include "base/stats.h"
+#include "base/streams.h"
+#include "base/strings.h"
+
+#define KJVM_RELEASE "0.1.0"
+
+/**
+ * struct kjvm_launch - what to run
+ * @main_class: as the user typed it, such as "org.example.Main"
+ * @arguments: for main()
+ * @properties: the user's, each "key=value" with a key that is not empty. Of two
+ *	with one key, the later counts.
+ * @vm_properties: the same form, and to be set after those: java.home,
+ *	jdk.module.limitmods and, if its flag was given, sun.nio.MaxDirectMemorySize
+ */
+struct kjvm_launch {
+	const char *main_class;
+	struct kjvm_strings arguments;
+	struct kjvm_strings properties;
+	struct kjvm_strings vm_properties;
+};
+
+/**
+ * struct kjvm_sandbox - the world of one VM
+ * @killed: the VM is to end; set once, under @lock. Use kjvm_killed().
+ * @id: what the tools call it
+ * @nr_cpus: how many CPUs its threads may run on
+ * @start_ns: ktime_get_ns() at its creation
+ * @start_real_ns: ktime_get_real_ns() then
+ * @library: its class library
+ * @options: its options
+ * @launch: its program
+ * @account: its memory
+ * @stats: its counters
+ * @files: its file tree
+ * @output: its stdout, stderr and log
+ * @input: its stdin
+ * @events: the launcher waits here
+ * @nice: of its threads
+ * @cpus: of its threads
+ * @lock: guards the fields below it
+ * @exited: it ended by itself, with @status
+ * @status: its exit status
+ * @threads: those that run
+ * @finished: those that have returned and are yet to be joined
+ * @reaper: kjvm_sandbox_join() waits here
+ *
+ * @id to @launch, @nice and @cpus are constant while the VM exists.
+ */
+struct kjvm_sandbox {
+	bool killed;
+	u32 id;
+	u32 nr_cpus;
+	u64 start_ns, start_real_ns;
+	struct kjvm_library *library;
+	struct kjvm_options options;
+	struct kjvm_launch launch;
+
+	struct kjvm_account account;
+	struct kjvm_stats stats;
+	struct kjvm_files files;
+	struct kjvm_output output;
+	struct kjvm_input input;
+	wait_queue_head_t events;
+
+	int nice;
+	cpumask_var_t cpus;
+	spinlock_t lock;
+	bool exited;
+	int status;
+	struct list_head threads, finished;
+	wait_queue_head_t reaper;
+};
+
+/* Part of the condition of every wait, and of every long loop. Any context. */
+static inline bool kjvm_killed(const struct kjvm_sandbox *sandbox)
+{
+	return READ_ONCE(sandbox->killed);
+}
+
+static inline u64 kjvm_uptime_ns(const struct kjvm_sandbox *sandbox)
+{
+	return ktime_get_ns() - sandbox->start_ns;
+}
+
+/**
+ * kjvm_sandbox_exit() - end the VM
+ * @sandbox: which
+ * @status: its exit status, unless it has exited or been killed before
+ *
+ * Makes kjvm_killed() true, then wakes each thread with wake_up_process(), so
+ * that any wait_event() whose condition includes it ends. What the VM writes
+ * after this is lost.
+ *
+ * Context: Any task, the VM's own too. Does not sleep.
+ */
+void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status);
+
+/* The same from outside, with no status. */
+void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox);
+
+/**
+ * kjvm_spawn() - start a kernel thread of the VM
+ * @sandbox: whose
+ * @fn: what it runs; the thread ends by returning, and must once the VM is killed
+ * @arg: for @fn
+ * @name: for ps and top; it is copied, cut and made printable
+ *
+ * The thread has the starter's cgroups, nice value and CPU mask, and its kernel
+ * stack is counted. Nobody needs to join it. Its task_struct may go at any time
+ * after @fn has returned.
+ *
+ * Context: The starter's task, or a thread of the VM. May sleep.
+ * Return: 0, and @fn will run, even if the VM is killed first; or -ENOMEM,
+ * -EAGAIN or, if killed, -EINTR.
+ */
+int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name);
+
+/* Fills in every counter, in @sandbox->stats. Never waits for the VM. May sleep. */
+void kjvm_sandbox_update_stats(struct kjvm_sandbox *sandbox);
+
+/*
+ * The device's side; all of it may sleep. A zeroed sandbox is initialised for the
+ * calling task, and takes a reference to @library. @options' list must outlive it.
+ */
+int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *options,
+		      struct kjvm_library *library);
+void kjvm_sandbox_destroy(struct kjvm_sandbox *sandbox);
+
+/* Makes the calling task the starter, whose nice value and CPU mask the threads get. */
+void kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox);
+
+/* Joins threads as they finish, and returns when the VM is killed and has none left. */
+void kjvm_sandbox_join(struct kjvm_sandbox *sandbox);
+
+#endif

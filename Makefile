@@ -33,15 +33,20 @@ MODULE_DIR := build/module-$(shell cat $(KDIR)/include/generated/utsrelease.h | 
 else
 MODULE_DIR := build/module-$(KERNEL)
 endif
+KERNEL_TREE := $(or $(KDIR),$(CACHE)/linux-$(KERNEL)/build)
 
 .PHONY: module
-module: | $(PACKAGES) ## build/module-*/kjvm.ko, for KERNEL=6.12 or 6.1, or for the tree KDIR
-	$(if $(KDIR),,$(Q)scripts/setup $(KERNEL))
-	$(Q)mkdir -p $(MODULE_DIR)
-	$(Q)find $(MODULE_DIR) -xtype l -delete
-	$(Q)cp -rsn "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(MODULE_DIR)
-	$(Q)flock $(MODULE_DIR) $(MAKE) -C $(or $(KDIR),$(CACHE)/linux-$(KERNEL)/build) \
-		M="$(abspath $(MODULE_DIR))" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+module: $(MODULE_DIR)/kjvm.ko ## build/module-*/kjvm.ko, for KERNEL=6.12 or 6.1, or the tree KDIR
+
+$(CACHE)/linux-%/build/Module.symvers: | $(PACKAGES)
+	$(Q)scripts/setup $*
+
+$(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symvers | $(PACKAGES)
+	$(Q)mkdir -p $(@D)
+	$(Q)find $(@D) -xtype l -delete
+	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
+	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	$(Q)touch $@
 
 # libkjvm and the tool
 

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a file of native methods needs. It has one table for each Java class,
+ * named by KJVM_NATIVES() and listed in natives/list.h.
+ */
+#ifndef KJVM_NATIVES_NATIVES_H
+#define KJVM_NATIVES_NATIVES_H
+
+#include <linux/kernel.h>
+
+#include "natives/list.h"
+#include "runtime/access.h"
+#include "runtime/allocate.h"
+#include "runtime/classes.h"
+#include "runtime/exception.h"
+#include "runtime/native.h"
+#include "runtime/strings.h"
+#include "runtime/task.h"
+
+struct kjvm_natives {
+	struct kjvm_name class;
+	const struct kjvm_native *methods;
+	u32 count;
+};
+
+#define KJVM_NATIVES(id, class_name, table) \
+	const struct kjvm_natives kjvm_natives_##id = { \
+		KJVM_NAME_INIT(class_name), table, ARRAY_SIZE(table) \
+	}
+
+#define KJVM_DECLARE_NATIVES(id) extern const struct kjvm_natives kjvm_natives_##id;
+KJVM_NATIVE_CLASSES(KJVM_DECLARE_NATIVES)
+
+/* For a method with nothing to do here. Every registerNatives() and initIDs() gets it unasked. */
+int kjvm_native_nothing(struct kjvm_thread *thread, union kjvm_slot *args);
+
+/* For one that returns 0, false or null. */
+int kjvm_native_zero(struct kjvm_thread *thread, union kjvm_slot *args);
+
+/* Only the library's own classes have natives. */
+const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method);
+
+#endif

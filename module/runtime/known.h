@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The library classes and fields that C code names. A class is loaded when it
+ * is first asked for. The offsets of its fields are recorded as it is defined,
+ * so they are valid whenever an instance exists; a library that lacks one of
+ * them is refused.
+ */
+#ifndef KJVM_RUNTIME_KNOWN_H
+#define KJVM_RUNTIME_KNOWN_H
+
+#include <linux/types.h>
+
+/* X(package, class). Keep each package's classes in alphabetical order. */
+#define KJVM_KNOWN_CLASSES(X) \
+	X("java/io/", FileNotFoundException) \
+	X("java/io/", IOException) \
+	X("java/io/", Serializable) \
+	X("java/lang/", AbstractMethodError) \
+	X("java/lang/", ArithmeticException) \
+	X("java/lang/", ArrayIndexOutOfBoundsException) \
+	X("java/lang/", ArrayStoreException) \
+	X("java/lang/", Boolean) \
+	X("java/lang/", BootstrapMethodError) \
+	X("java/lang/", Byte) \
+	X("java/lang/", Character) \
+	X("java/lang/", Class) \
+	X("java/lang/", ClassCastException) \
+	X("java/lang/", ClassCircularityError) \
+	X("java/lang/", ClassFormatError) \
+	X("java/lang/", ClassLoader) \
+	X("java/lang/", ClassNotFoundException) \
+	X("java/lang/", CloneNotSupportedException) \
+	X("java/lang/", Cloneable) \
+	X("java/lang/", Double) \
+	X("java/lang/", Error) \
+	X("java/lang/", ExceptionInInitializerError) \
+	X("java/lang/", Float) \
+	X("java/lang/", IllegalAccessError) \
+	X("java/lang/", IllegalArgumentException) \
+	X("java/lang/", IllegalMonitorStateException) \
+	X("java/lang/", IllegalStateException) \
+	X("java/lang/", IllegalThreadStateException) \
+	X("java/lang/", IncompatibleClassChangeError) \
+	X("java/lang/", IndexOutOfBoundsException) \
+	X("java/lang/", InstantiationError) \
+	X("java/lang/", InstantiationException) \
+	X("java/lang/", Integer) \
+	X("java/lang/", InternalError) \
+	X("java/lang/", InterruptedException) \
+	X("java/lang/", LinkageError) \
+	X("java/lang/", Long) \
+	X("java/lang/", Module) \
+	X("java/lang/", NegativeArraySizeException) \
+	X("java/lang/", NoClassDefFoundError) \
+	X("java/lang/", NoSuchFieldError) \
+	X("java/lang/", NoSuchMethodError) \
+	X("java/lang/", NullPointerException) \
+	X("java/lang/", Object) \
+	X("java/lang/", OutOfMemoryError) \
+	X("java/lang/", SecurityException) \
+	X("java/lang/", Short) \
+	X("java/lang/", StackOverflowError) \
+	X("java/lang/", StackTraceElement) \
+	X("java/lang/", String) \
+	X("java/lang/", StringIndexOutOfBoundsException) \
+	X("java/lang/", System) \
+	X("java/lang/", Thread) \
+	X("java/lang/", ThreadGroup) \
+	X("java/lang/", Throwable) \
+	X("java/lang/", UnsatisfiedLinkError) \
+	X("java/lang/", UnsupportedClassVersionError) \
+	X("java/lang/", UnsupportedOperationException) \
+	X("java/lang/", VerifyError) \
+	X("java/lang/invoke/", MemberName) \
+	X("java/lang/invoke/", MethodHandle) \
+	X("java/lang/invoke/", MethodHandleNatives) \
+	X("java/lang/invoke/", VarHandle) \
+	X("java/lang/ref/", FinalReference) \
+	X("java/lang/ref/", Finalizer) \
+	X("java/lang/ref/", PhantomReference) \
+	X("java/lang/ref/", Reference) \
+	X("java/lang/ref/", SoftReference) \
+	X("java/lang/ref/", WeakReference)
+
+/* X(class, field, descriptor): instance fields that the class declares. */
+#define KJVM_KNOWN_FIELDS(X) \
+	X(Class, classData, "Ljava/lang/Object;") \
+	X(Class, classLoader, "Ljava/lang/ClassLoader;") \
+	X(Class, componentType, "Ljava/lang/Class;") \
+	X(Class, module, "Ljava/lang/Module;") \
+	X(Reference, discovered, "Ljava/lang/ref/Reference;") \
+	X(Reference, next, "Ljava/lang/ref/Reference;") \
+	X(Reference, referent, "Ljava/lang/Object;") \
+	X(SoftReference, timestamp, "J") \
+	X(String, coder, "B") \
+	X(String, value, "[B") \
+	X(Thread, daemon, "Z") \
+	X(Thread, eetop, "J") \
+	X(Thread, group, "Ljava/lang/ThreadGroup;") \
+	X(Thread, interrupted, "Z") \
+	X(Thread, name, "Ljava/lang/String;") \
+	X(Thread, priority, "I") \
+	X(Thread, stackSize, "J") \
+	X(Thread, threadStatus, "I") \
+	X(Throwable, backtrace, "Ljava/lang/Object;") \
+	X(Throwable, cause, "Ljava/lang/Throwable;") \
+	X(Throwable, depth, "I") \
+	X(Throwable, detailMessage, "Ljava/lang/String;") \
+	X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;") \
+	X(Throwable, suppressedExceptions, "Ljava/util/List;")
+
+/* X(class, field, descriptor): fields that the VM adds for itself. None holds a pointer. */
+#define KJVM_INJECTED_FIELDS(X) \
+	X(Class, classId, "I") \
+	X(Class, protectionDomain, "Ljava/lang/Object;") \
+	X(Class, signers, "Ljava/lang/Object;") \
+	X(MemberName, vmholder, "Ljava/lang/Object;") \
+	X(MemberName, vmindex, "I")
+
+#define KJVM_KNOWN_CLASS_ENUM(package, class) KJVM_##class,
+
+enum kjvm_known_class {
+	KJVM_KNOWN_CLASSES(KJVM_KNOWN_CLASS_ENUM)
+	KJVM_NR_KNOWN_CLASSES
+};
+
+#define KJVM_KNOWN_OFFSET(class, field, descriptor) u16 class##_##field;
+
+struct kjvm_known_offsets {
+	KJVM_KNOWN_FIELDS(KJVM_KNOWN_OFFSET)
+	KJVM_INJECTED_FIELDS(KJVM_KNOWN_OFFSET)
+};
+
+#endif

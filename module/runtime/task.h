@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How C calls Java without Java ever running on top of C: it pushes a task, a
+ * frame on the VM stack with a C function to run, and returns -KJVM_PENDING to
+ * the dispatch loop. A task can be dropped at any moment by a kill, so it owns
+ * no memory and holds no mutex between its steps.
+ */
+#ifndef KJVM_RUNTIME_TASK_H
+#define KJVM_RUNTIME_TASK_H
+
+#include "runtime/thread.h"
+
+struct kjvm_task;
+
+/**
+ * struct kjvm_task_type - what a task does
+ * @run: Called once the task is on top, and again each time that a call or a
+ *	task which it pushed has ended. If it returns 0, the task is popped and
+ *	whatever pushed it is run again. If it throws, @unwind sees that too.
+ * @unwind: Optional. An exception, which kjvm_caught() gives, is passing
+ *	through. Return -KJVM_THROWN to pop the task and let that exception or a
+ *	new one go on, or 0 to swallow it and have @run called again.
+ */
+struct kjvm_task_type {
+	int (*run)(struct kjvm_thread *thread, struct kjvm_task *task);
+	int (*unwind)(struct kjvm_thread *thread, struct kjvm_task *task);
+};
+
+#define KJVM_TASK_REFS 5
+
+/* Starts zeroed. It stays where it is during a step, and may move between steps. */
+struct kjvm_task {
+	union kjvm_slot result;		/* of its last call; a root if that is a reference */
+	const struct kjvm_task_type *type;
+	bool result_is_ref;
+	u16 step;			/* from here on, all is the type's own */
+	u32 number;
+	void *subject;
+	void *detail;
+	jref refs[KJVM_TASK_REFS];	/* roots */
+};
+
+#define KJVM_TASK_SLOTS (sizeof(struct kjvm_task) / sizeof(union kjvm_slot))
+
+/* Never fails, and is no GC point. Fill the task in, then return -KJVM_PENDING. */
+struct kjvm_task *kjvm_push_task(struct kjvm_thread *thread, const struct kjvm_task_type *type);
+
+/*
+ * From a task's @run, calls exactly @method, whose class the caller has linked
+ * and, for a static one, initialised. Never fails, and is no GC point. Fill in
+ * the argument slots that it returns, then return -KJVM_PENDING.
+ */
+union kjvm_slot *kjvm_push_call(struct kjvm_thread *thread, struct kjvm_method *method);
+
+/* From @run: pops the task, and makes the native that pushed it return @value. */
+static inline int kjvm_task_return(struct kjvm_thread *thread, union kjvm_slot value)
+{
+	thread->result = value;
+	return -KJVM_RETURNED;
+}
+
+#endif

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A Java thread, as C code that runs on its behalf sees it.
+ *
+ * A function that takes a thread returns 0 or a negative status, as an int or
+ * an ERR_PTR(). Callers pass any failure on unchanged, up to the interpreter:
+ *
+ *   -KJVM_THROWN   an exception has been recorded (runtime/exception.h)
+ *   -KJVM_PENDING  Java has to run first, and a task for it has been pushed
+ *                  (runtime/task.h). The instruction, native or task that was
+ *                  at work will be run again from its start, so until its last
+ *                  call that can be pending it must do nothing that it would
+ *                  mind doing twice.
+ *   -ENOMEM        the account is exhausted; becomes an OutOfMemoryError
+ *   -EINTR         the VM has been killed; touch no object on the way out
+ *
+ * One that returns a jref gives null for a failure, after which its caller
+ * returns -KJVM_THROWN.
+ */
+#ifndef KJVM_RUNTIME_THREAD_H
+#define KJVM_RUNTIME_THREAD_H
+
+#include <linux/err.h>
+
+#include "runtime/frame.h"
+#include "runtime/vm.h"
+
+enum {
+	KJVM_THROWN = 1000,
+	KJVM_PENDING,
+	KJVM_RETURNED,		/* see kjvm_task_return() */
+	KJVM_DECLINED,		/* see KJVM_NATIVE_INTRINSIC */
+};
+
+#define KJVM_NR_HANDLES 32
+
+struct kjvm_lock_record;
+struct kjvm_thread_life;
+
+/**
+ * struct kjvm_thrown - an exception on its way to the interpreter
+ * @object: the exception, or null if it has yet to be made from the rest
+ * @cause: its cause, or null
+ * @class: its class
+ * @has_message: whether @message counts
+ * @message: in modified UTF-8
+ */
+struct kjvm_thrown {
+	jref object;
+	jref cause;
+	enum kjvm_known_class class;
+	bool has_message;
+	struct kjvm_error message;
+};
+
+/* Only the thread itself touches this, and others during a pause. */
+struct kjvm_thread {
+	struct kjvm_mutator mutator;
+	struct kjvm_vm *vm;
+
+	/* The top frame, whenever C other than the dispatch loop runs. */
+	union kjvm_slot *fp;
+	struct kjvm_insn *pc;
+	union kjvm_slot result;		/* of a native */
+
+	/* The stack moves when it grows, which only the dispatch loop makes it do. */
+	union kjvm_slot *stack;
+	union kjvm_slot *stack_limit;
+	u32 stack_slots, max_stack_slots;
+
+	long budget;			/* the countdown to the next poll */
+	long period;			/* what it starts from */
+	u64 last_poll;			/* ktime_get_ns() */
+	bool fpu_open;
+
+	u32 index;			/* its name in mark words */
+	jref object;			/* its java.lang.Thread */
+	struct kjvm_thread_life *life;	/* what other threads may touch */
+
+	struct kjvm_lock_record *locks;	/* the monitors that it has entered, oldest first */
+	u32 nr_locks, max_locks;
+	u32 hash_seed;
+
+	u32 nr_handles;
+	jref handles[KJVM_NR_HANDLES];
+
+	struct kjvm_thrown thrown;
+};
+
+/*
+ * A place that follows @ref when it moves. Handles end with the native, task
+ * step or slow path that made them; a loop releases its own.
+ */
+static inline jref *kjvm_handle(struct kjvm_thread *thread, jref ref)
+{
+	jref *handle;
+
+	if (WARN_ON_ONCE(thread->nr_handles == KJVM_NR_HANDLES))
+		thread->nr_handles--;
+	handle = &thread->handles[thread->nr_handles++];
+	*handle = ref;
+	return handle;
+}
+
+/* Ends @handle and all later ones, and returns what it held. */
+static inline jref kjvm_release(struct kjvm_thread *thread, jref *handle)
+{
+	thread->nr_handles = handle - thread->handles;
+	return *handle;
+}
+
+/* Sees to pauses, rescheduling and kills. A GC point; may sleep. Returns 0 or -EINTR. */
+int kjvm_poll(struct kjvm_thread *thread);
+
+/*
+ * Accounts for work in a loop that input can lengthen, and polls when that is
+ * due. A unit is a few nanoseconds: one turn of a loop, or 32 bytes copied.
+ */
+static inline int kjvm_work(struct kjvm_thread *thread, long units)
+{
+	thread->budget -= units;
+	return unlikely(thread->budget < 0) ? kjvm_poll(thread) : 0;
+}
+
+/* Reschedules and notices a kill, where a GC point cannot be had. */
+int kjvm_breathe(struct kjvm_thread *thread);
+
+#endif

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One virtual machine: a heap, its classes and its threads, inside a sandbox. */
+#ifndef KJVM_RUNTIME_VM_H
+#define KJVM_RUNTIME_VM_H
+
+#include "base/sandbox.h"
+#include "gc/heap.h"
+#include "runtime/known.h"
+
+struct kjvm_classes;
+struct kjvm_direct_memory;
+struct kjvm_monitors;
+struct kjvm_open_files;
+struct kjvm_strings;
+struct kjvm_thread;
+struct kjvm_threads;
+
+/**
+ * struct kjvm_engine - what the runtime needs from the layers above it
+ * @unprepared: the entry of a method that has never been called
+ * @task_start: where a task's frame runs its step
+ * @task_call: where a task's frame stands while it calls Java
+ * @run: interprets until the thread's first task ends or the VM is killed
+ * @find_native: the C implementation of a method, or NULL
+ */
+struct kjvm_engine {
+	struct kjvm_insn *unprepared;
+	struct kjvm_insn *task_start;
+	struct kjvm_insn *task_call;
+	void (*run)(struct kjvm_thread *thread);
+	const struct kjvm_native *(*find_native)(const struct kjvm_method *method);
+};
+
+/* The references that the VM itself holds. */
+enum kjvm_vm_root {
+	KJVM_ROOT_HEAP_ERROR,		/* for when not even an error can be allocated */
+	KJVM_ROOT_PLATFORM_LOADER,
+	KJVM_ROOT_SYSTEM_LOADER,
+	KJVM_NR_VM_ROOTS
+};
+
+/* Each part below has its own lock, described beside its structure. */
+struct kjvm_vm {
+	struct kjvm_heap heap;
+	struct kjvm_sandbox *sandbox;
+	struct kjvm_account *account;
+	const struct kjvm_options *options;
+	struct kjvm_engine engine;
+
+	struct kjvm_classes *classes;
+	struct kjvm_loader *boot_loader;
+	struct kjvm_strings *strings;
+	struct kjvm_threads *threads;
+	struct kjvm_monitors *monitors;
+	struct kjvm_direct_memory *direct_memory;
+	struct kjvm_open_files *open_files;
+
+	/* Serialises the publishing of translated methods and of resolved sites. A leaf. */
+	struct mutex code_lock;
+
+	/* The Reference Handler waits here for heap.pending_references. */
+	wait_queue_head_t references_pending;
+
+	/* Each is set when its class is defined. */
+	struct kjvm_class *known[KJVM_NR_KNOWN_CLASSES];
+	struct kjvm_known_offsets offsets;
+
+	/* By enum kjvm_type: int.class and int[].class. For KJVM_T_REF, NULL and Object[]. */
+	struct kjvm_class *primitives[KJVM_NR_TYPES];
+	struct kjvm_class *arrays[KJVM_NR_TYPES];
+
+	jref roots[KJVM_NR_VM_ROOTS];
+};
+
+static inline struct kjvm_vm *kjvm_vm_of(struct kjvm_heap *heap)
+{
+	return container_of(heap, struct kjvm_vm, heap);
+}
+
+/* Sets up and tears down the heap and the runtime's own parts. */
+int kjvm_runtime_init(struct kjvm_vm *vm, struct kjvm_sandbox *sandbox, struct kjvm_error *error);
+void kjvm_runtime_destroy(struct kjvm_vm *vm);
+
+#endif

@@ -36,6 +36,7 @@
 	X("java/lang/", ExceptionInInitializerError) \
 	X("java/lang/", Float) \
 	X("java/lang/", IllegalAccessError) \
+	X("java/lang/", IllegalAccessException) \
 	X("java/lang/", IllegalArgumentException) \
 	X("java/lang/", IllegalMonitorStateException) \
 	X("java/lang/", IllegalStateException) \
@@ -59,6 +60,7 @@
 	X("java/lang/", OutOfMemoryError) \
 	X("java/lang/", SecurityException) \
 	X("java/lang/", Short) \
+	X("java/lang/", StackFrameInfo) \
 	X("java/lang/", StackOverflowError) \
 	X("java/lang/", StackTraceElement) \
 	X("java/lang/", String) \
@@ -80,23 +82,101 @@
 	X("java/lang/ref/", PhantomReference) \
 	X("java/lang/ref/", Reference) \
 	X("java/lang/ref/", SoftReference) \
+	X("java/lang/reflect/", Constructor) \
+	X("java/lang/reflect/", Field) \
+	X("java/lang/reflect/", InvocationTargetException) \
+	X("java/lang/reflect/", Method) \
+	X("java/lang/reflect/", Parameter) \
+	X("java/lang/reflect/", RecordComponent) \
+	X("java/security/", AccessControlContext) \
+	X("java/security/", AccessController) \
+	X("java/security/", ProtectionDomain) \
+	X("jdk/internal/reflect/", ConstantPool) \
+	X("jdk/internal/reflect/", MethodAccessorImpl) \
 	X("java/lang/ref/", WeakReference)
 
 /* X(class, field, descriptor): instance fields that the class declares. */
 #define KJVM_KNOWN_FIELDS(X) \
+	X(AccessControlContext, context, "[Ljava/security/ProtectionDomain;") \
+	X(AccessControlContext, isAuthorized, "Z") \
+	X(AccessControlContext, isPrivileged, "Z") \
+	X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;") \
+	X(Boolean, value, "Z") \
+	X(Byte, value, "B") \
+	X(Character, value, "C") \
 	X(Class, classData, "Ljava/lang/Object;") \
 	X(Class, classLoader, "Ljava/lang/ClassLoader;") \
 	X(Class, componentType, "Ljava/lang/Class;") \
 	X(Class, module, "Ljava/lang/Module;") \
+	X(Class, name, "Ljava/lang/String;") \
+	X(ClassLoader, name, "Ljava/lang/String;") \
+	X(ConstantPool, constantPoolOop, "Ljava/lang/Object;") \
+	X(Constructor, annotations, "[B") \
+	X(Constructor, clazz, "Ljava/lang/Class;") \
+	X(Constructor, exceptionTypes, "[Ljava/lang/Class;") \
+	X(Constructor, modifiers, "I") \
+	X(Constructor, parameterAnnotations, "[B") \
+	X(Constructor, parameterTypes, "[Ljava/lang/Class;") \
+	X(Constructor, signature, "Ljava/lang/String;") \
+	X(Constructor, slot, "I") \
+	X(Double, value, "D") \
+	X(Field, annotations, "[B") \
+	X(Field, clazz, "Ljava/lang/Class;") \
+	X(Field, modifiers, "I") \
+	X(Field, name, "Ljava/lang/String;") \
+	X(Field, signature, "Ljava/lang/String;") \
+	X(Field, slot, "I") \
+	X(Field, trustedFinal, "Z") \
+	X(Field, type, "Ljava/lang/Class;") \
+	X(Float, value, "F") \
+	X(Integer, value, "I") \
+	X(Long, value, "J") \
+	X(MemberName, clazz, "Ljava/lang/Class;") \
+	X(MemberName, flags, "I") \
+	X(Method, annotationDefault, "[B") \
+	X(Method, annotations, "[B") \
+	X(Method, clazz, "Ljava/lang/Class;") \
+	X(Method, exceptionTypes, "[Ljava/lang/Class;") \
+	X(Method, modifiers, "I") \
+	X(Method, name, "Ljava/lang/String;") \
+	X(Method, parameterAnnotations, "[B") \
+	X(Method, parameterTypes, "[Ljava/lang/Class;") \
+	X(Method, returnType, "Ljava/lang/Class;") \
+	X(Method, signature, "Ljava/lang/String;") \
+	X(Method, slot, "I") \
+	X(Module, name, "Ljava/lang/String;") \
+	X(Parameter, executable, "Ljava/lang/reflect/Executable;") \
+	X(Parameter, index, "I") \
+	X(Parameter, modifiers, "I") \
+	X(Parameter, name, "Ljava/lang/String;") \
+	X(RecordComponent, accessor, "Ljava/lang/reflect/Method;") \
+	X(RecordComponent, annotations, "[B") \
+	X(RecordComponent, clazz, "Ljava/lang/Class;") \
+	X(RecordComponent, name, "Ljava/lang/String;") \
+	X(RecordComponent, signature, "Ljava/lang/String;") \
+	X(RecordComponent, type, "Ljava/lang/Class;") \
+	X(RecordComponent, typeAnnotations, "[B") \
 	X(Reference, discovered, "Ljava/lang/ref/Reference;") \
 	X(Reference, next, "Ljava/lang/ref/Reference;") \
 	X(Reference, referent, "Ljava/lang/Object;") \
+	X(Short, value, "S") \
 	X(SoftReference, timestamp, "J") \
+	X(StackFrameInfo, bci, "I") \
+	X(StackFrameInfo, memberName, "Ljava/lang/Object;") \
+	X(StackTraceElement, classLoaderName, "Ljava/lang/String;") \
+	X(StackTraceElement, declaringClass, "Ljava/lang/String;") \
+	X(StackTraceElement, declaringClassObject, "Ljava/lang/Class;") \
+	X(StackTraceElement, fileName, "Ljava/lang/String;") \
+	X(StackTraceElement, lineNumber, "I") \
+	X(StackTraceElement, methodName, "Ljava/lang/String;") \
+	X(StackTraceElement, moduleName, "Ljava/lang/String;") \
+	X(StackTraceElement, moduleVersion, "Ljava/lang/String;") \
 	X(String, coder, "B") \
 	X(String, value, "[B") \
 	X(Thread, daemon, "Z") \
 	X(Thread, eetop, "J") \
 	X(Thread, group, "Ljava/lang/ThreadGroup;") \
+	X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;") \
 	X(Thread, interrupted, "Z") \
 	X(Thread, name, "Ljava/lang/String;") \
 	X(Thread, priority, "I") \

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What all sleeping in the stand-ins comes down to. */
+#ifndef KJVM_HOSTED_FUTEX_H
+#define KJVM_HOSTED_FUTEX_H
+
+#include <linux/ktime.h>
+
+/*
+ * Sleeps if *@word is @expected, until a hosted_futex_wake() or the monotonic time
+ * @deadline. Returns 0, -EAGAIN, -EINTR or -ETIMEDOUT.
+ */
+int hosted_futex_wait(int *word, int expected, ktime_t deadline);
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Who is calling: always this process, which is root of its own device. */
+#ifndef HOSTED_LINUX_CRED_H
+#define HOSTED_LINUX_CRED_H
+
+#include <linux/sched.h>
+
+typedef struct { uid_t val; } kuid_t;
+struct pid;
+
+kuid_t current_euid(void);
+pid_t pid_vnr(struct pid *pid);
+
+#define uid_eq(a, b)				((a).val == (b).val)
+#define from_kuid_munged(namespace, uid)	((uid).val)
+#define capable(capability)			true
+#define file_ns_capable(file, namespace, capability) true
+#define task_tgid(task)				((struct pid *)NULL)
+#define get_pid(pid)				(pid)
+#define put_pid(pid)				((void)(pid))
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Random numbers, and the hash that is keyed with them. */
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <linux/kernel.h>
+#include <linux/random.h>
+#include <linux/siphash.h>
+#include <linux/unaligned.h>
+
+void get_random_bytes(void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		long got = syscall(SYS_getrandom, bytes + done, size - done, 0);
+
+		WARN(got < 0 && errno != EINTR, "getrandom: %m");
+		done += max(got, 0L);
+	}
+}
+
+u64 get_random_u64(void)
+{
+	static __thread u64 batch[32];
+	static __thread unsigned int left;
+
+	if (!left) {
+		get_random_bytes(batch, sizeof(batch));
+		left = ARRAY_SIZE(batch);
+	}
+	return batch[--left];
+}
+
+static __always_inline void half_round(u64 *a, u64 *b, u64 *c, u64 *d, int b_turn, int d_turn)
+{
+	*a += *b;
+	*c += *d;
+	*b = rol64(*b, b_turn) ^ *a;
+	*d = rol64(*d, d_turn) ^ *c;
+	*a = rol64(*a, 32);
+}
+
+static __always_inline void absorb(u64 v[4], u64 word)
+{
+	v[3] ^= word;
+	half_round(&v[0], &v[1], &v[2], &v[3], 13, 16);
+	half_round(&v[2], &v[1], &v[0], &v[3], 17, 21);
+	v[0] ^= word;
+}
+
+u32 hsiphash(const void *bytes, size_t size, const hsiphash_key_t *key)
+{
+	u64 v[4] = {
+		key->key[0] ^ 0x736f6d6570736575, key->key[1] ^ 0x646f72616e646f6d,
+		key->key[0] ^ 0x6c7967656e657261, key->key[1] ^ 0x7465646279746573,
+	};
+	u64 last = (u64)size << 56;
+	const u8 *at = bytes;
+
+	for (; size >= 8; size -= 8, at += 8)
+		absorb(v, get_unaligned_le64(at));
+	while (size--)
+		last |= (u64)at[size] << 8 * size;
+	absorb(v, last);
+	v[2] ^= 0xff;
+	for (int i = 0; i < 3; i++)
+		absorb(v, 0);
+	return v[0] ^ v[1] ^ v[2] ^ v[3];
+}

@@ -51,12 +51,18 @@ struct kjvm_account {
 /* Opens an account that the calling task's memory cgroup pays for. */
 void kjvm_account_init(struct kjvm_account *account, u64 limit);
 
+/* Opens one for what all VMs share: it has no limit, and no cgroup pays. */
+void kjvm_account_init_shared(struct kjvm_account *account);
+
 /* Warns if anything is still charged: that would be a leak. */
 void kjvm_account_destroy(struct kjvm_account *account);
 
 /* Counts memory that is allocated by other means. Returns 0 or -ENOMEM. */
 int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size);
 void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size);
+
+/* An allocation is this much larger than asked for: a power of two less this wastes least. */
+#define KJVM_ALLOC_OVERHEAD 16
 
 /**
  * kjvm_alloc() - allocate zeroed, accounted memory of any size
@@ -65,7 +71,7 @@ void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size)
  * @size: bytes
  *
  * Context: May sleep.
- * Return: Memory aligned to 16 bytes, or NULL.
+ * Return: Memory aligned to 8 bytes, or NULL.
  */
 void *kjvm_alloc(struct kjvm_account *account, enum kjvm_use use, size_t size);
 void *kjvm_alloc_array(struct kjvm_account *account, enum kjvm_use use, size_t count, size_t size);

@@ -19,8 +19,8 @@ struct kjvm_name {
 #define KJVM_NAME_INIT(literal) { "" literal, sizeof(literal) - 1 }
 #define KJVM_NAME(literal) ((struct kjvm_name)KJVM_NAME_INIT(literal))
 
-/* The arguments of a "%.*s". */
-#define KJVM_NAME_ARG(name) (int)(name).length, (name).bytes
+/* The arguments of a "%.*s". The kernel warns of a precision that a short cannot hold. */
+#define KJVM_NAME_ARG(name) ((name).length > 0x7fff ? 0x7fff : (int)(name).length), (name).bytes
 
 static inline struct kjvm_name kjvm_name_of(const char *string)
 {

@@ -33,6 +33,9 @@ void kjvm_table_free(struct kjvm_table *table);
 
 struct kjvm_entry *kjvm_table_find(const struct kjvm_table *table, struct kjvm_name name);
 
+/* Makes room for @count entries in all, so that adding them cannot fail. 0 or -ENOMEM. */
+int kjvm_table_reserve(struct kjvm_table *table, u32 count);
+
 /* Returns 0 or -ENOMEM. Does not look for a duplicate. May sleep. */
 int kjvm_table_add(struct kjvm_table *table, struct kjvm_entry *entry);
 void kjvm_table_remove(struct kjvm_table *table, struct kjvm_entry *entry);

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Accounted memory. An allocation is counted before it is made and at the size
+ * that the kernel really gives up for it, so the limit holds at every moment.
+ */
+
+#include <linux/memcontrol.h>
+#include <linux/mm.h>
+#include <linux/overflow.h>
+#include <linux/sched/mm.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "base/account.h"
+
+/* Above this, rounding up to a power of two would waste too much: take single pages. */
+#define KMALLOC_LIMIT	SZ_32K
+#define LARGEST_BLOCK	(1ULL << 40)
+
+/* Precedes what kjvm_alloc() returns, so that kjvm_free() needs nothing else. */
+struct block {
+	struct kjvm_account *account;
+	u64 size : 56;
+	u64 use : 8;
+	u8 bytes[];
+};
+
+static_assert(sizeof(struct block) == KJVM_ALLOC_OVERHEAD);
+
+static struct block *block_of(const void *memory)
+{
+	return (struct block *)memory - 1;
+}
+
+void kjvm_account_init_shared(struct kjvm_account *account)
+{
+	*account = (struct kjvm_account){ .limit = S64_MAX, .class_limit = S64_MAX };
+}
+
+void kjvm_account_init(struct kjvm_account *account, u64 limit)
+{
+	kjvm_account_init_shared(account);
+	account->limit = limit;
+	account->class_limit = limit;
+	account->memcg = get_mem_cgroup_from_mm(current->mm);
+}
+
+void kjvm_account_destroy(struct kjvm_account *account)
+{
+	for (int use = 0; use < KJVM_NR_USES; use++)
+		WARN(atomic64_read(&account->used[use]), "kjvm: leaked %lld bytes of use %d\n",
+		     atomic64_read(&account->used[use]), use);
+	mem_cgroup_put(account->memcg);
+}
+
+/* Returns the new count, or -1. A refused charge never shows, so it fails nobody else. */
+static s64 add_below(atomic64_t *count, u64 size, u64 limit)
+{
+	s64 old = atomic64_read(count);
+
+	do {
+		if (size > limit || old > limit - size)
+			return -1;
+	} while (!atomic64_try_cmpxchg(count, &old, old + size));
+	return old + size;
+}
+
+int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	u64 use_limit = use == KJVM_USE_CLASS ? account->class_limit : U64_MAX;
+	s64 total, peak;
+
+	total = add_below(&account->total, size, account->limit);
+	if (total < 0)
+		return -ENOMEM;
+	if (add_below(&account->used[use], size, use_limit) < 0) {
+		atomic64_sub(size, &account->total);
+		return -ENOMEM;
+	}
+	peak = atomic64_read(&account->peak);
+	while (total > peak && !atomic64_try_cmpxchg(&account->peak, &peak, total))
+		;
+	return 0;
+}
+
+void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	atomic64_sub(size, &account->used[use]);
+	atomic64_sub(size, &account->total);
+}
+
+/*
+ * Our own allocations never wake the OOM killer, but the next one of anybody else
+ * would if we took the last page. So some of the machine's memory is left alone.
+ */
+static bool machine_can_spare(size_t size)
+{
+	long reserve = min_t(long, totalram_pages() / 16, SZ_128M >> PAGE_SHIFT);
+
+	return si_mem_available() - reserve > (long)(size >> PAGE_SHIFT);
+}
+
+static int charge_allocation(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	if (size >= PAGE_SIZE && !machine_can_spare(size))
+		return -ENOMEM;
+	return kjvm_charge(account, use, size);
+}
+
+static gfp_t gfp_of(const struct kjvm_account *account)
+{
+	return (account->memcg ? GFP_KERNEL_ACCOUNT : GFP_KERNEL) |
+	       __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO;
+}
+
+static size_t footprint(size_t size)
+{
+	size += sizeof(struct block);
+	return size > KMALLOC_LIMIT ? PAGE_ALIGN(size) : kmalloc_size_roundup(size);
+}
+
+void *kjvm_alloc(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	struct mem_cgroup *previous;
+	struct block *block;
+	size_t whole = sizeof(*block) + size;
+
+	if (size > LARGEST_BLOCK || charge_allocation(account, use, footprint(size)))
+		return NULL;
+	previous = set_active_memcg(account->memcg);
+	if (whole > KMALLOC_LIMIT)
+		block = __vmalloc(whole, gfp_of(account));
+	else
+		block = kvmalloc(whole, gfp_of(account));
+	set_active_memcg(previous);
+	if (!block) {
+		kjvm_uncharge(account, use, footprint(size));
+		return NULL;
+	}
+	block->account = account;
+	block->size = size;
+	block->use = use;
+	return block->bytes;
+}
+
+void *kjvm_alloc_array(struct kjvm_account *account, enum kjvm_use use, size_t count, size_t size)
+{
+	return kjvm_alloc(account, use, size_mul(count, size));
+}
+
+void *kjvm_realloc(struct kjvm_account *account, enum kjvm_use use, void *old, size_t size)
+{
+	u8 *new = kjvm_alloc(account, use, size);
+	size_t kept;
+
+	if (!new || !old)
+		return new;
+	kept = min_t(size_t, size, block_of(old)->size);
+	for (size_t done = 0; done < kept; done += SZ_1M) {
+		memcpy(new + done, old + done, min_t(size_t, kept - done, SZ_1M));
+		cond_resched();
+	}
+	kjvm_free(old);
+	return new;
+}
+
+void kjvm_free(const void *memory)
+{
+	struct block *block;
+
+	might_sleep();
+	if (!memory)
+		return;
+	block = block_of(memory);
+	kjvm_uncharge(block->account, block->use, footprint(block->size));
+	kvfree(block);
+}
+
+struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use)
+{
+	struct mem_cgroup *previous;
+	struct page *page;
+
+	if (charge_allocation(account, use, PAGE_SIZE))
+		return NULL;
+	previous = set_active_memcg(account->memcg);
+	page = alloc_page(gfp_of(account));
+	set_active_memcg(previous);
+	if (!page)
+		kjvm_uncharge(account, use, PAGE_SIZE);
+	return page;
+}
+
+void kjvm_free_page(struct kjvm_account *account, enum kjvm_use use, struct page *page)
+{
+	__free_page(page);
+	kjvm_uncharge(account, use, PAGE_SIZE);
+}

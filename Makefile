@@ -45,7 +45,8 @@ $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symve
 	$(Q)mkdir -p $(@D)
 	$(Q)find $(@D) -xtype l -delete
 	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
-	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" $(if $(KDIR),,W=1) \
+		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 	$(Q)touch $@
 
 # libkjvm and the tool
@@ -105,7 +106,25 @@ build/examples/.built: $(EXAMPLE_SOURCES) build/kjvm-api.jar
 		-d $(@D) $(EXAMPLE_SOURCES)
 	$(Q)touch $@
 
+.PHONY: demo
+demo: ## boot a guest, run an example in its kernel, and show its collections
+	$(Q)scripts/setup build guest $(KERNEL)
+	$(Q)$(MAKE) module tool examples
+	$(Q)scripts/guest --kernel $(KERNEL) -- scripts/demo </dev/null
+
+# Tests, benchmarks and linters
+
+include selftests/Makefile
+
+.PHONY: lint
+lint: ## every linter; scripts/lint also takes single linters and files
+	$(Q)scripts/lint
+
 # Housekeeping
+
+.PHONY: compile_commands.json
+compile_commands.json: ## for clangd and the like
+	$(Q)$(MAKE) -nB V=1 tool hosted selftests | scripts/compile-commands >$@
 
 .PHONY: clean help
 clean: ## remove build/

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The part of the top Makefile that builds and runs tests.
+
+KSELFTEST := $(CACHE)/linux-source/tools/testing/selftests
+DEVICE_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/*.c))
+UNIT_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/unit/*.c))
+
+.PHONY: test test-full selftests bench
+test: ## install what is missing, lint, and run a covering subset of the matrix
+	$(Q)selftests/run --lint --plan selftests/plans/covering
+
+test-full: ## the whole matrix of kernels, collectors and CPU counts
+	$(Q)selftests/run --plan selftests/plans/full
+
+selftests: $(DEVICE_TESTS) $(UNIT_TESTS) ## only build the C tests; selftests/run runs any one
+
+bench: ## the benchmark tables; selftests/bench/run prints single ones
+	$(Q)selftests/bench/run
+
+$(KSELFTEST)/kselftest.h:
+	$(Q)scripts/setup source
+
+build/selftests/frame/Prepare.class: selftests/frame/Prepare.java | $(PACKAGES)
+	$(call show,JAVAC)$(JAVAC) -Xlint:all -Werror -d $(@D) $<
+
+build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
+	$(call compile,$(USER_CFLAGS) -isystem $(KSELFTEST) -Wno-sign-compare)
+
+$(DEVICE_TESTS): %.test: %.o build/libkjvm.a
+	$(call link,,$(USER_LIBS))
+
+build/selftests/unit/%.o: selftests/unit/%.c | $(KSELFTEST)/kselftest.h
+	$(call compile,$(CORE_CPPFLAGS) $(CORE_CFLAGS) $(hosted-asan_FLAGS) \
+		-Iuserspace -isystem $(KSELFTEST))
+
+# The core is an archive, so a test gets only what it uses and may stand in for the rest.
+# The C files in a folder of the test's name are part of it.
+parts_of = $(patsubst %.c,build/%.o,$(wildcard $(1:build/%.test=%)/*.c))
+$(foreach test,$(UNIT_TESTS),$(eval $(test): $(call parts_of,$(test))))
+
+$(UNIT_TESTS): %.test: %.o build/hosted-asan/core.a
+	$(call show,LD)$(CC) -no-pie $(hosted-asan_FLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
+		$(USER_LIBS) -lz -lm
+
+-include $(wildcard build/selftests/*.d build/selftests/unit/*.d build/selftests/unit/*/*.d)

@@ -54,9 +54,10 @@ $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symve
 CFLAGS ?= -O2 -g
 WERROR_FLAG := $(if $(WERROR),-Werror)
 USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -pthread \
-	-Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes $(WERROR_FLAG) \
-	$(CPPFLAGS) $(CFLAGS)
-USER_LIBS := -lzip -pthread
+	-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
+	-Wmissing-prototypes $(WERROR_FLAG) $(CPPFLAGS) $(CFLAGS)
+# libkjvm loads libzip itself, when it meets a jar.
+USER_LIBS := -ldl -pthread
 
 LIB_SOURCES := $(wildcard userspace/lib/*.c)
 CLI_SOURCES := $(wildcard userspace/cli/*.c)
@@ -69,13 +70,18 @@ tool: build/kjvm build/libkjvm.a build/libkjvm.so ## build/kjvm and libkjvm
 build/tool/%.o: %.c | $(PACKAGES)
 	$(call compile,$(USER_CFLAGS) -fPIC)
 
-build/libkjvm.a: $(LIB_OBJECTS)
+# Of libkjvm's names, only those of its public header stay global.
+build/tool/libkjvm.o: $(LIB_OBJECTS)
+	$(call link,-r -nostdlib,)
+	$(Q)objcopy --wildcard --keep-global-symbol='libkjvm_*' $@
+
+build/libkjvm.a: build/tool/libkjvm.o
 	$(archive)
 
-build/libkjvm.so: $(LIB_OBJECTS)
+build/libkjvm.so: build/tool/libkjvm.o
 	$(call link,-shared -Xlinker -soname=libkjvm.so,$(USER_LIBS))
 
-build/kjvm: $(CLI_OBJECTS) build/libkjvm.a
+build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(call link,,$(USER_LIBS))
 
 -include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)

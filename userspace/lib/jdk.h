@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The installed OpenJDK 17, whose class library kjvm runs. */
+#ifndef LIBKJVM_JDK_H
+#define LIBKJVM_JDK_H
+
+#include <limits.h>
+
+#include "buffer.h"
+
+struct jdk {
+	char home[PATH_MAX];		/* with links resolved */
+	char version[64];		/* such as 17.0.9 */
+	char runtime_version[128];	/* such as 17.0.9+9-Debian-1 */
+	char date[32];			/* of the release; may be empty */
+};
+
+/* Takes @home, or if that is NULL then JAVA_HOME, or if that is unset the system's JDK 17. */
+int jdk_find(struct jdk *jdk, const char *home);
+
+/* Lists the files that the class library opens under java.home, relative to it. */
+int jdk_list_data_files(const struct jdk *jdk, struct strings *names);
+
+#endif

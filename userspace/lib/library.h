@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's class library. */
+#ifndef LIBKJVM_LIBRARY_H
+#define LIBKJVM_LIBRARY_H
+
+#include "handle.h"
+
+/* Loads the library, or widens the one that is there, so that it has the set @modules. */
+int library_provide(struct libkjvm *kjvm, uint32_t modules);
+
+#endif

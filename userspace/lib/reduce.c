@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reducing a jimage to some of its modules, without copying a resource or hashing a name.
+ *
+ * The perfect hash and the strings stay as they are. A reader compares the name that it wants
+ * with the location that the hash leads to, so the slot of a dropped resource only has to lead to
+ * a location with another name. Locations are stored in the order of their contents, so one pass
+ * over them finds the runs of bytes to keep.
+ *
+ * A jimage also holds the folders of the jrt: file system, as resources whose contents are
+ * offsets. Those are rewritten:
+ *
+ *	/modules, /modules/MODULE/PATH, /packages	the locations of the children
+ *	/packages/PACKAGE				pairs of (is empty, module's name)
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reduce.h"
+
+#define NOT_KEPT (-1)
+#define FOLDER (-2)
+
+/* No two locations start within so many bytes, which keeps the map of moves small. */
+#define LOCATION_GRAIN 4
+
+struct folder {
+	uint32_t old_offset;
+	union jimage_location location;
+	bool is_package;
+};
+
+struct reducer {
+	const struct jimage *image;
+	const struct strings *modules;
+	struct reduced_image *out;
+	uint32_t *moved;		/* new offset of each location, or 0 if it is dropped */
+	uint32_t seen_modules;		/* bits, by index in @modules */
+	struct buffer folders;		/* of struct folder: those that are kept */
+	struct buffer runs;		/* of struct kjvm_buffer: the contents that are kept */
+	uint32_t contents_size;		/* of the runs, and then of the folders too */
+	uint32_t last_module;		/* a module's string, and what classify() made of it */
+	int last_verdict;
+};
+
+static const char *string(const struct reducer *r, uint32_t offset)
+{
+	return offset < r->image->header->strings_size ? r->image->strings + offset : "";
+}
+
+/* Returns the index of the module whose name is @path up to its first slash, or NOT_KEPT. */
+static int find_module(const struct reducer *r, const char *path)
+{
+	for (size_t i = 0; i < r->modules->count; i++)
+		if (path_within(path, r->modules->item[i]))
+			return i;
+	return NOT_KEPT;
+}
+
+/* Returns the index of a location's module, NOT_KEPT or FOLDER. */
+static int classify(struct reducer *r, const union jimage_location *location)
+{
+	if (location->module != r->last_module) {
+		const char *name = string(r, location->module);
+		bool is_folder = !*name || !strcmp(name, "modules") || !strcmp(name, "packages");
+
+		r->last_module = location->module;
+		r->last_verdict = is_folder ? FOLDER : find_module(r, name);
+	}
+	return r->last_verdict;
+}
+
+static uint32_t moved(const struct reducer *r, uint32_t old_offset)
+{
+	if (old_offset >= r->image->header->locations_size)
+		return 0;
+	return r->moved[old_offset / LOCATION_GRAIN];
+}
+
+static void keep_location(struct reducer *r, uint32_t old_offset,
+			  const union jimage_location *location)
+{
+	/*
+	 * Offset 0 means "no resource" to those who list an image, but a lookup still compares
+	 * names with it, and the usual empty location would match the name "". A copy of a real
+	 * one matches only the name whose own slot is elsewhere.
+	 */
+	if (!r->out->locations.size)
+		jimage_write_location(&r->out->locations, location);
+	r->moved[old_offset / LOCATION_GRAIN] = r->out->locations.size;
+	jimage_write_location(&r->out->locations, location);
+	r->out->header.resource_count++;
+}
+
+static void add_piece(struct buffer *pieces, const void *bytes, size_t size)
+{
+	struct kjvm_buffer piece = { (uintptr_t)bytes, size };
+
+	if (pieces->size) {
+		struct kjvm_buffer *last = (struct kjvm_buffer *)(pieces->data + pieces->size) - 1;
+
+		if (last->address + last->size == piece.address) {
+			last->size += size;
+			return;
+		}
+	}
+	if (size)
+		buffer_add(pieces, &piece, sizeof(piece));
+}
+
+static void index_class(struct reducer *r, int module, const union jimage_location *location)
+{
+	struct buffer *names = &r->out->names;
+	struct kjvm_class_spec class = {
+		.module = module,
+		.name_offset = names->size,
+		.offset = location->offset,
+		.size = location->size,
+	};
+
+	if (!location->parent || strcmp(string(r, location->extension), "class"))
+		return;
+	buffer_add_text(names, string(r, location->parent));
+	buffer_add_byte(names, '/');
+	buffer_add_text(names, string(r, location->base));
+	class.name_size = names->size - class.name_offset;
+	buffer_add(&r->out->classes, &class, sizeof(class));
+}
+
+static int keep_resource(struct reducer *r, uint32_t old_offset, int module,
+			 union jimage_location *location)
+{
+	if (location->compressed_size)
+		return fail(-ENOTSUP, "%s is compressed; use a JDK linked without jlink --compress",
+			    r->image->path);
+	if (location->size > r->image->contents_size - r->contents_size)
+		return jimage_fail_damaged(r->image);
+	add_piece(&r->runs, r->image->contents + location->offset, location->size);
+	location->offset = r->contents_size;
+	r->contents_size += location->size;
+	r->seen_modules |= 1u << module;
+	keep_location(r, old_offset, location);
+	index_class(r, module, location);
+	return 0;
+}
+
+static uint32_t folder_word(const struct reducer *r, const struct folder *folder, size_t index)
+{
+	uint32_t word;
+
+	memcpy(&word, r->image->contents + folder->location.offset + index * sizeof(word),
+	       sizeof(word));
+	return word;
+}
+
+/* Counts the words of a folder that stay, and adds them to @words unless that is NULL. */
+static uint32_t filter_folder(const struct reducer *r, const struct folder *folder,
+			      struct buffer *words)
+{
+	size_t step = folder->is_package ? 2 : 1, count = folder->location.size / sizeof(uint32_t);
+	uint32_t kept = 0;
+
+	for (size_t i = 0; i + step <= count; i += step) {
+		uint32_t entry[2] = { folder_word(r, folder, i) };
+
+		if (folder->is_package) {
+			entry[1] = folder_word(r, folder, i + 1);
+			if (find_module(r, string(r, entry[1])) == NOT_KEPT)
+				continue;
+		} else {
+			entry[0] = moved(r, entry[0]);
+			if (!entry[0])
+				continue;
+		}
+		if (words)
+			buffer_add(words, entry, step * sizeof(*entry));
+		kept += step;
+	}
+	return kept;
+}
+
+static int consider_folder(struct reducer *r, uint32_t old_offset,
+			   const union jimage_location *location)
+{
+	const char *tree = string(r, location->module);
+	struct folder folder = { old_offset, *location, !strcmp(tree, "packages") };
+	bool keep;
+
+	if (location->compressed_size)
+		return jimage_fail_damaged(r->image);
+	if (folder.is_package)
+		keep = filter_folder(r, &folder, NULL);
+	else if (*tree)
+		keep = find_module(r, string(r, location->base)) != NOT_KEPT;
+	else
+		keep = location->base;
+	if (keep)
+		buffer_add(&r->folders, &folder, sizeof(folder));
+	return 0;
+}
+
+static int scan_locations(struct reducer *r)
+{
+	uint32_t next = 0;
+	int error = 0;
+
+	while (!error && next < r->image->header->locations_size) {
+		union jimage_location location;
+		uint32_t offset = next;
+		int module;
+
+		error = jimage_read_location(r->image, &next, &location);
+		if (error)
+			break;
+		module = classify(r, &location);
+		if (module == FOLDER)
+			error = consider_folder(r, offset, &location);
+		else if (module != NOT_KEPT)
+			error = keep_resource(r, offset, module, &location);
+	}
+	return error;
+}
+
+static int check_all_seen(const struct reducer *r)
+{
+	for (size_t i = 0; i < r->modules->count; i++)
+		if (!(r->seen_modules & 1u << i))
+			return fail(-ENOENT, "%s has no module %s; use a complete JDK or JRE",
+				    r->image->path, r->modules->item[i]);
+	return 0;
+}
+
+/* A folder follows its children in a jimage, so they have moved by the time that it does. */
+static void rewrite_folders(struct reducer *r)
+{
+	const struct folder *folders = (const struct folder *)r->folders.data;
+
+	for (size_t i = 0; i < r->folders.size / sizeof(*folders); i++) {
+		union jimage_location location = folders[i].location;
+
+		location.offset = r->contents_size;
+		location.size = filter_folder(r, &folders[i], &r->out->folders) * sizeof(uint32_t);
+		r->contents_size += location.size;
+		keep_location(r, folders[i].old_offset, &location);
+	}
+}
+
+static void rewrite_offsets(struct reducer *r)
+{
+	uint32_t length = r->image->header->table_length;
+	uint32_t *offsets = buffer_extend(&r->out->offsets, length * sizeof(*offsets));
+
+	for (uint32_t slot = 0; offsets && slot < length; slot++)
+		offsets[slot] = r->image->offsets[slot] ? moved(r, r->image->offsets[slot]) : 0;
+}
+
+static int assemble(struct reducer *r)
+{
+	struct reduced_image *out = r->out;
+	struct kjvm_class_spec *classes = (struct kjvm_class_spec *)out->classes.data;
+	size_t index_size;
+
+	out->header.locations_size = out->locations.size;
+	index_size = sizeof(out->header) + 2 * out->offsets.size + out->locations.size +
+		     out->header.strings_size;
+	for (size_t i = 0; i < out->classes.size / sizeof(*classes); i++)
+		classes[i].offset += index_size;
+
+	add_piece(&out->pieces, &out->header, sizeof(out->header));
+	add_piece(&out->pieces, r->image->redirect, out->offsets.size);
+	add_piece(&out->pieces, out->offsets.data, out->offsets.size);
+	add_piece(&out->pieces, out->locations.data, out->locations.size);
+	add_piece(&out->pieces, r->image->strings, out->header.strings_size);
+	buffer_add(&out->pieces, r->runs.data, r->runs.size);
+	add_piece(&out->pieces, out->folders.data, out->folders.size);
+
+	if (r->folders.failed || r->runs.failed || out->pieces.failed || out->classes.failed ||
+	    out->names.failed || out->offsets.failed || out->locations.failed)
+		return fail_no_memory();
+	return buffer_check(&out->folders);
+}
+
+int jimage_reduce(const struct jimage *image, const struct strings *modules,
+		  struct reduced_image *reduced)
+{
+	struct reducer r = { .image = image, .modules = modules, .out = reduced,
+			     .last_verdict = FOLDER };
+	int error;
+
+	*reduced = (struct reduced_image){ .header = *image->header };
+	reduced->header.resource_count = 0;
+	r.moved = calloc(image->header->locations_size / LOCATION_GRAIN + 1, sizeof(*r.moved));
+	if (!r.moved)
+		return fail_no_memory();
+
+	error = scan_locations(&r) ?: check_all_seen(&r);
+	if (!error) {
+		rewrite_folders(&r);
+		rewrite_offsets(&r);
+		error = assemble(&r);
+	}
+	if (error)
+		reduced_image_free(reduced);
+	buffer_free(&r.runs);
+	buffer_free(&r.folders);
+	free(r.moved);
+	return error;
+}
+
+void reduced_image_free(struct reduced_image *reduced)
+{
+	buffer_free(&reduced->pieces);
+	buffer_free(&reduced->classes);
+	buffer_free(&reduced->names);
+	buffer_free(&reduced->offsets);
+	buffer_free(&reduced->locations);
+	buffer_free(&reduced->folders);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How libkjvm tells its caller what went wrong. */
+#ifndef LIBKJVM_REPORT_H
+#define LIBKJVM_REPORT_H
+
+#define PRINTF_LIKE(string, first) __attribute__((__format__(printf, string, first)))
+#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+
+/*
+ * Sets the text that libkjvm_error() gives and returns @error, a negative errno value.
+ * The text that it replaces may be among the arguments.
+ */
+PRINTF_LIKE(2, 3) int fail(int error, const char *format, ...);
+
+/* Fails with the current errno, whose description follows the text. */
+PRINTF_LIKE(1, 2) int fail_errno(const char *format, ...);
+
+int fail_no_memory(void);
+
+PRINTF_LIKE(1, 2) void warning(const char *format, ...);
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the tool's commands share. */
+#ifndef KJVM_CLI_H
+#define KJVM_CLI_H
+
+#include <stdint.h>
+
+#include "buffer.h"
+#include "libkjvm.h"
+
+/* @run gets the words after the command's name. It returns an exit status, or fails. */
+struct command {
+	const char *name;
+	const char *summary;
+	const char *help;
+	int (*run)(char **words);
+};
+
+extern const struct command run_command, library_command, jps_command, jstat_command, stop_command;
+
+bool is_help_option(const char *word);
+
+/* Prints a command's help, and returns the exit status 0. */
+int print_help(const struct command *command);
+
+/* Fails with a text that ends by pointing to the command's help. */
+PRINTF_LIKE(2, 3) int fail_usage(const struct command *command, const char *format, ...);
+
+int parse_vm_id(const struct command *command, const char *word, uint32_t *id);
+
+/* Takes the value of "--name VALUE" or "--name=VALUE" from *@words. Returns 1 if it is there. */
+int take_option(char ***words, const char *name, const char **value);
+
+#endif

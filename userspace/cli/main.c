@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kjvm tool: finding the command, and reporting its failure. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static const struct command *const commands[] = {
+	&run_command, &jps_command, &jstat_command, &stop_command, &library_command,
+};
+
+bool is_help_option(const char *word)
+{
+	return !strcmp(word, "--help") || !strcmp(word, "-help") || !strcmp(word, "-h") ||
+	       !strcmp(word, "-?");
+}
+
+int print_help(const struct command *command)
+{
+	fputs(command->help, stdout);
+	return 0;
+}
+
+int fail_usage(const struct command *command, const char *format, ...)
+{
+	va_list arguments;
+	char text[1024];
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	return fail(-EINVAL, "%s; see 'kjvm %s --help'", text, command->name);
+}
+
+int parse_vm_id(const struct command *command, const char *word, uint32_t *id)
+{
+	unsigned long long number = strtoull(word, NULL, 10);
+
+	if (word[strspn(word, "0123456789")] || !number || number > UINT32_MAX)
+		return fail_usage(command, "'%s' is not a VM's ID, as 'kjvm jps' lists them", word);
+	*id = number;
+	return 0;
+}
+
+int take_option(char ***words, const char *name, const char **value)
+{
+	const char *rest = after_prefix(**words, name);
+
+	if (!rest || (*rest && (*rest != '=' || !after_prefix(name, "--"))))
+		return 0;
+	*value = *rest ? rest + 1 : (*words)[1];
+	if (!*value)
+		return fail(-EINVAL, "%s needs a value", name);
+	*words += *rest ? 1 : 2;
+	return 1;
+}
+
+static void print_usage(FILE *stream)
+{
+	fputs("Usage: kjvm COMMAND [ARGUMENTS...]\n\n"
+	      "Runs Java programs inside the Linux kernel.\n\n", stream);
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
+		fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\n'kjvm COMMAND --help' describes a command; 'kjvm --version' names the release.\n",
+	      stream);
+}
+
+static int print_version(void)
+{
+	const struct libkjvm_module_info *module;
+	struct libkjvm *kjvm;
+
+	printf("kjvm %s\n", libkjvm_version());
+	if (!libkjvm_open(&kjvm) && !libkjvm_module_info(kjvm, &module))
+		printf("module %s\n", module->release);
+	libkjvm_close(kjvm);
+	return 0;
+}
+
+static int dispatch(char **words)
+{
+	bool wants_help = !strcmp(words[0], "help") || is_help_option(words[0]);
+
+	if (!strcmp(words[0], "--version") || !strcmp(words[0], "-version"))
+		return print_version();
+	if (wants_help && !*++words) {
+		print_usage(stdout);
+		return 0;
+	}
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
+		if (!strcmp(words[0], commands[i]->name))
+			return commands[i]->run(wants_help ? (char *[]){ "--help", NULL } :
+						words + 1);
+	return fail(-EINVAL, "'%s' is not a command; %s", words[0],
+		    "'kjvm run' runs a program, and 'kjvm --help' lists the others");
+}
+
+/* The device must not become a standard stream because that one was closed. */
+static void occupy_standard_streams(void)
+{
+	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+		if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+			exit(EXIT_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_FAILURE;
+	}
+	occupy_standard_streams();
+	status = dispatch(argv + 1);
+	if (fflush(stdout) && status >= 0)
+		status = fail_errno("cannot write the output");
+	if (status >= 0)
+		return status;
+	fprintf(stderr, "kjvm: %s\n", libkjvm_error());
+	return EXIT_FAILURE;
+}

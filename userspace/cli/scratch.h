@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A temporary folder that does not outlive the tool. */
+#ifndef KJVM_SCRATCH_H
+#define KJVM_SCRATCH_H
+
+#include <limits.h>
+#include <signal.h>
+
+/* While one exists, the signals that would end the tool are held back. */
+struct scratch {
+	char path[PATH_MAX];	/* empty if there is none */
+	sigset_t old_mask;
+};
+
+int scratch_create(struct scratch *scratch);
+
+/* Makes the link @name in the folder, and the folders above it, to the file @target. */
+int scratch_link(const struct scratch *scratch, const char *name, const char *target);
+
+/* Harmless if there is none. */
+void scratch_remove(struct scratch *scratch);
+
+#endif

@@ -28,6 +28,7 @@ enum kjvm_file_state {
  * @entry: in the tree's table. Its name is the whole path.
  * @name: the last component; empty for the root
  * @parent: the root is its own
+ * @number: unique in its tree, like an inode's
  * @is_folder: which it is
  * @size: of a file; use kjvm_file_size()
  * @modified: milliseconds since 1970
@@ -46,6 +47,7 @@ struct kjvm_file {
 	struct kjvm_entry entry;
 	struct kjvm_name name;
 	struct kjvm_file *parent;
+	u32 number;
 	bool is_folder;
 	u32 size;
 	s64 modified;

@@ -10,7 +10,34 @@
 	/* thread/ */ \
 	/* invoke/ */ \
 	/* misc/ */ \
+	X(AtomicLong) \
+	X(BootLoaderLibraries) \
+	X(ClassLoaderLibraries) \
+	X(NativeImageBuffer) \
+	X(Perf) \
+	X(ProcessEnvironment) \
+	X(ProcessHandleImpl) \
+	X(Runtime) \
+	X(SystemProps) \
+	X(Terminator) \
+	X(TimeZone) \
+	X(UnsafeMemory) \
+	X(VM) \
 	/* io/ */ \
+	X(FileChannelImpl) \
+	X(FileCleanable) \
+	X(FileDescriptor) \
+	X(FileDispatcherImpl) \
+	X(FileInputStream) \
+	X(FileKey) \
+	X(FileOutputStream) \
+	X(IOUtil) \
+	X(MappedMemoryUtils) \
+	X(NativeThread) \
+	X(RandomAccessFile) \
+	X(UnixException) \
+	X(UnixFileSystem) \
+	X(UnixNativeDispatcher) \
 	/* zip/ */ \
 	/* math/ */ \
 	/* intrinsics/ */

@@ -12,9 +12,15 @@
 
 /* X(package, class). Keep each package's classes in alphabetical order. */
 #define KJVM_KNOWN_CLASSES(X) \
+	X("java/io/", File) \
+	X("java/io/", FileDescriptor) \
+	X("java/io/", FileInputStream) \
 	X("java/io/", FileNotFoundException) \
+	X("java/io/", FileOutputStream) \
 	X("java/io/", IOException) \
+	X("java/io/", RandomAccessFile) \
 	X("java/io/", Serializable) \
+	X("java/io/", SyncFailedException) \
 	X("java/lang/", AbstractMethodError) \
 	X("java/lang/", ArithmeticException) \
 	X("java/lang/", ArrayIndexOutOfBoundsException) \
@@ -88,12 +94,22 @@
 	X("java/lang/reflect/", Method) \
 	X("java/lang/reflect/", Parameter) \
 	X("java/lang/reflect/", RecordComponent) \
+	X("java/net/", SocketException) \
+	X("java/net/", UnknownHostException) \
+	X("java/nio/", DirectByteBuffer) \
+	X("java/nio/file/", NoSuchFileException) \
 	X("java/security/", AccessControlContext) \
 	X("java/security/", AccessController) \
 	X("java/security/", ProtectionDomain) \
+	X("java/util/zip/", DataFormatException) \
+	X("java/util/zip/", Inflater) \
 	X("jdk/internal/reflect/", ConstantPool) \
 	X("jdk/internal/reflect/", MethodAccessorImpl) \
-	X("java/lang/ref/", WeakReference)
+	X("java/lang/ref/", WeakReference) \
+	X("sun/nio/ch/", FileChannelImpl) \
+	X("sun/nio/ch/", FileKey) \
+	X("sun/nio/fs/", UnixException) \
+	X("sun/nio/fs/", UnixFileAttributes)
 
 /* X(class, field, descriptor): instance fields that the class declares. */
 #define KJVM_KNOWN_FIELDS(X) \
@@ -128,7 +144,15 @@
 	X(Field, slot, "I") \
 	X(Field, trustedFinal, "Z") \
 	X(Field, type, "Ljava/lang/Class;") \
+	X(File, path, "Ljava/lang/String;") \
+	X(FileChannelImpl, fd, "Ljava/io/FileDescriptor;") \
+	X(FileDescriptor, fd, "I") \
+	X(FileInputStream, fd, "Ljava/io/FileDescriptor;") \
+	X(FileKey, st_ino, "J") \
+	X(FileOutputStream, fd, "Ljava/io/FileDescriptor;") \
 	X(Float, value, "F") \
+	X(Inflater, inputConsumed, "I") \
+	X(Inflater, outputConsumed, "I") \
 	X(Integer, value, "I") \
 	X(Long, value, "J") \
 	X(MemberName, clazz, "Ljava/lang/Class;") \
@@ -149,6 +173,7 @@
 	X(Parameter, index, "I") \
 	X(Parameter, modifiers, "I") \
 	X(Parameter, name, "Ljava/lang/String;") \
+	X(RandomAccessFile, fd, "Ljava/io/FileDescriptor;") \
 	X(RecordComponent, accessor, "Ljava/lang/reflect/Method;") \
 	X(RecordComponent, annotations, "[B") \
 	X(RecordComponent, clazz, "Ljava/lang/Class;") \
@@ -187,7 +212,21 @@
 	X(Throwable, depth, "I") \
 	X(Throwable, detailMessage, "Ljava/lang/String;") \
 	X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;") \
-	X(Throwable, suppressedExceptions, "Ljava/util/List;")
+	X(Throwable, suppressedExceptions, "Ljava/util/List;") \
+	X(UnixException, errno, "I") \
+	X(UnixException, msg, "Ljava/lang/String;") \
+	X(UnixFileAttributes, st_atime_nsec, "J") \
+	X(UnixFileAttributes, st_atime_sec, "J") \
+	X(UnixFileAttributes, st_ctime_nsec, "J") \
+	X(UnixFileAttributes, st_ctime_sec, "J") \
+	X(UnixFileAttributes, st_gid, "I") \
+	X(UnixFileAttributes, st_ino, "J") \
+	X(UnixFileAttributes, st_mode, "I") \
+	X(UnixFileAttributes, st_mtime_nsec, "J") \
+	X(UnixFileAttributes, st_mtime_sec, "J") \
+	X(UnixFileAttributes, st_nlink, "I") \
+	X(UnixFileAttributes, st_size, "J") \
+	X(UnixFileAttributes, st_uid, "I")
 
 /* X(class, field, descriptor): fields that the VM adds for itself. None holds a pointer. */
 #define KJVM_INJECTED_FIELDS(X) \

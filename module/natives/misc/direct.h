@@ -96,10 +96,18 @@ int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bo
 /* @size zeroed bytes. -ENOMEM for 4 GiB or more. */
 int kjvm_direct_allocate(struct kjvm_thread *thread, u64 size, u64 *address);
 
-/* A read-only block of @bytes, which outlast the VM. It cannot be freed. */
+/* A read-only block of @bytes, which outlast the VM. */
 int kjvm_direct_map(struct kjvm_thread *thread, const void *bytes, u32 size, u64 *address);
 
-/* Does nothing for 0, and throws for whatever else is not the start of an allocated block. */
+/* Does nothing for 0, and throws for whatever else is not the start of a block. */
 int kjvm_direct_free(struct kjvm_thread *thread, u64 address);
+
+/*
+ * Ends a native that returns a java.nio.DirectByteBuffer over the whole block at
+ * @address. It calls kjvm_prepare_direct_buffer(), which can be pending, before
+ * it makes the block.
+ */
+int kjvm_prepare_direct_buffer(struct kjvm_thread *thread);
+int kjvm_return_direct_buffer(struct kjvm_thread *thread, u64 address);
 
 #endif

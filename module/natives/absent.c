@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What kjvm lacks on purpose. A class of an absent feature still initialises, and
+ * may ask what is supported; the first real use throws the exception that its
+ * callers already handle, with the reason. Documentation/library.md lists these.
+ */
+#include "natives/absent.h"
+#include "natives/natives.h"
+
+/**
+ * struct absence - what some native methods do
+ * @class: the start of the class's name
+ * @method: the start of the method's name
+ * @exception: what they throw
+ * @reason: its message; or NULL if they do not throw, but return 0, false or null
+ */
+struct absence {
+	const char *class;
+	const char *method;
+	enum kjvm_known_class exception;
+	const char *reason;
+};
+
+#define QUIET(class, method) { class, method }
+#define THROWS(class, method, exception, what) \
+	{ class, method, KJVM_##exception, "kjvm has no " what }
+#define UNSUPPORTED(class, what) THROWS(class, "", UnsupportedOperationException, what)
+#define NO_SOCKETS(class) THROWS(class, "", SocketException, "sockets")
+
+/* The first match counts. */
+static const struct absence absences[] = {
+	/* Sockets and name look-up */
+	QUIET("java/net/", "init"),
+	QUIET("java/net/", "datagramSocketInit"),
+	QUIET("java/net/", "isIPv6Supported"),
+	QUIET("java/net/", "isReusePortAvailable0"),
+	THROWS("java/net/Inet", "get", UnknownHostException, "sockets, so it looks up no names"),
+	THROWS("java/net/Inet", "lookup", UnknownHostException, "sockets, so it looks up no names"),
+	NO_SOCKETS("java/net/"),
+	QUIET("sun/net/PortConfig", ""),
+	QUIET("sun/net/dns/", ""),
+	QUIET("sun/net/spi/DefaultProxySelector", ""),
+	NO_SOCKETS("sun/net/"),
+	QUIET("sun/nio/ch/Net", "can"),
+	QUIET("sun/nio/ch/Net", "is"),
+	QUIET("sun/nio/ch/Net", "pollconnValue"),
+	QUIET("sun/nio/ch/Net", "pollerrValue"),
+	QUIET("sun/nio/ch/Net", "pollhupValue"),
+	QUIET("sun/nio/ch/Net", "pollinValue"),
+	QUIET("sun/nio/ch/Net", "pollnvalValue"),
+	QUIET("sun/nio/ch/Net", "polloutValue"),
+	QUIET("sun/nio/ch/Net", "should"),
+	NO_SOCKETS("sun/nio/ch/Net"),
+	NO_SOCKETS("sun/nio/ch/Datagram"),
+	QUIET("sun/nio/ch/NativeSocketAddress", ""),
+	NO_SOCKETS("sun/nio/ch/SocketDispatcher"),
+	NO_SOCKETS("sun/nio/ch/UnixAsynchronousSocketChannelImpl"),
+	QUIET("sun/nio/ch/UnixDomainSockets", "init"),
+	NO_SOCKETS("sun/nio/ch/UnixDomainSockets"),
+	NO_SOCKETS("sun/nio/ch/InheritedChannel"),
+
+	/* Selectors and pipes */
+	QUIET("sun/nio/ch/EPoll", "dataOffset"),
+	QUIET("sun/nio/ch/EPoll", "event"),
+	THROWS("sun/nio/ch/EPoll", "", IOException, "selectors"),
+	THROWS("sun/nio/ch/EventFD", "", IOException, "selectors"),
+	THROWS("sun/nio/ch/PollSelectorImpl", "", IOException, "selectors"),
+	THROWS("sun/nio/ch/IOUtil", "", IOException, "pipes or selectable channels"),
+	THROWS("sun/nio/ch/FileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
+	THROWS("sun/nio/ch/FileDispatcherImpl", "", IOException, "pipes or selectable channels"),
+
+	/* The host's file systems */
+	QUIET("sun/nio/fs/LinuxNativeDispatcher", "init"),
+	THROWS("sun/nio/fs/", "", IOException, "host files"),
+
+	/* Processes, signals and terminals */
+	QUIET("java/lang/Process", "init"),
+	QUIET("java/lang/ProcessHandleImpl$Info", "info0"),
+	THROWS("java/lang/ProcessImpl", "", IOException, "processes"),
+	UNSUPPORTED("java/lang/ProcessHandleImpl", "processes"),
+	THROWS("jdk/internal/misc/Signal", "", IllegalArgumentException, "signals"),
+	QUIET("sun/nio/ch/NativeThread", ""),
+	THROWS("java/io/Console", "echo", IOException, "terminal"),
+	QUIET("java/io/Console", ""),
+	QUIET("jdk/internal/platform/CgroupMetrics", "isUseContainerSupport"),
+	UNSUPPORTED("jdk/internal/platform/", "container metrics"),
+
+	/* Native code */
+	THROWS("jdk/internal/loader/NativeLibraries", "", UnsatisfiedLinkError, "JNI"),
+	UNSUPPORTED("jdk/internal/invoke/NativeEntryPoint", "foreign function interface"),
+	UNSUPPORTED("jdk/internal/misc/ScopedMemoryAccess", "foreign memory"),
+
+	/* HotSpot's own facilities */
+	THROWS("jdk/internal/misc/CDS", "dump", UnsupportedOperationException, "class archive"),
+	QUIET("jdk/internal/misc/CDS", ""),
+	UNSUPPORTED("java/lang/invoke/LambdaProxyClassArchive", "class archive"),
+	UNSUPPORTED("jdk/internal/perf/Perf", "shared performance counters"),
+	UNSUPPORTED("jdk/internal/vm/VMSupport", "agents"),
+	UNSUPPORTED("jdk/internal/vm/vector/", "vector API"),
+
+	/* Management */
+	UNSUPPORTED("sun/management/ThreadImpl", "thread monitoring"),
+	UNSUPPORTED("sun/management/MemoryPoolImpl", "memory pool thresholds or peaks"),
+	UNSUPPORTED("sun/management/", "such management operation"),
+};
+
+static const struct absence *find_absence(const struct kjvm_method *method)
+{
+	const struct absence *absence;
+
+	for (absence = absences; absence < absences + ARRAY_SIZE(absences); absence++)
+		if (kjvm_name_has_prefix(method->class->name, kjvm_name_of(absence->class)) &&
+		    kjvm_name_has_prefix(method->info->name, kjvm_name_of(absence->method)))
+			return absence;
+	return NULL;
+}
+
+static int throw_reason(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	const struct absence *absence = find_absence(kjvm_frame_of(args)->method);
+
+	return kjvm_throw(thread, absence->exception, "%s", absence->reason);
+}
+
+const struct kjvm_native *kjvm_absent_native(const struct kjvm_method *method)
+{
+	static const struct kjvm_native quiet = { "", "", kjvm_native_zero };
+	static const struct kjvm_native throwing = { "", "", throw_reason };
+	const struct absence *absence = find_absence(method);
+
+	if (!absence)
+		return NULL;
+	return absence->reason ? &throwing : &quiet;
+}

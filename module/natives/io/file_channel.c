@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/* sun.nio.ch.FileChannelImpl and its small helpers. Mapping a file copies nothing. */
+#include "natives/io/paths.h"
+#include "natives/io/transfer.h"
+
+#define FD "Ljava/io/FileDescriptor;"
+
+#define MAP_GRANULARITY	SZ_4K
+#define MAP_READ_ONLY	0
+#define MAX_VECTORS	1024
+#define UNSUPPORTED	(-4)	/* sun.nio.ch.IOStatus */
+
+static int get_granularity(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, MAP_GRANULARITY);
+}
+
+/* (int protection, long position, long length, boolean sync) */
+static int map(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	int fd = kjvm_fd_of(thread, kjvm_get_ref(thread, args[0].ref, FileChannelImpl_fd));
+	u64 position = args[2].j, length = args[4].j, address;
+	struct kjvm_node node;
+	int err = kjvm_fd_node(thread->vm, fd, &node);
+
+	if (err)
+		return kjvm_throw_io(thread, err);
+	if (node.kind != KJVM_NODE_FILE)
+		return kjvm_throw_io(thread, -ENODEV);
+	if (args[1].i != MAP_READ_ONLY)
+		return kjvm_throw_io(thread, -EROFS);
+	if (position % MAP_GRANULARITY || position > kjvm_node_size(&node) ||
+	    length > kjvm_node_size(&node) - position)
+		return kjvm_throw_io(thread, -EINVAL);
+	return kjvm_direct_map(thread, node.file->bytes + position, length, &address) ?:
+	       kjvm_return_long(thread, address);
+}
+
+static int unmap(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_direct_free(thread, args[0].j) ?: kjvm_return_int(thread, 0);
+}
+
+/* The library then maps the file and writes that. */
+static int transfer_to(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, UNSUPPORTED);
+}
+
+static int max_transfer_size(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, S32_MAX);
+}
+
+static const struct kjvm_native methods[] = {
+	{ "initIDs", "()J", get_granularity },
+	{ "map0", "(IJJZ)J", map },
+	{ "maxDirectTransferSize0", "()I", max_transfer_size },
+	{ "transferTo0", "(" FD "JJ" FD ")J", transfer_to },
+	{ "unmap0", "(JJ)I", unmap },
+};
+
+KJVM_NATIVES(FileChannelImpl, "sun/nio/ch/FileChannelImpl", methods);
+
+static int always_loaded(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, true);
+}
+
+static const struct kjvm_native mapped_memory_methods[] = {
+	{ "force0", "(" FD "JJ)V", kjvm_native_nothing },
+	{ "isLoaded0", "(JJJ)Z", always_loaded },
+	{ "load0", "(JJ)V", kjvm_native_nothing },
+	{ "unload0", "(JJ)V", kjvm_native_nothing },
+};
+
+KJVM_NATIVES(MappedMemoryUtils, "java/nio/MappedMemoryUtils", mapped_memory_methods);
+
+static int init_file_key(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_node node;
+	int err = kjvm_fd_node(thread->vm, kjvm_fd_of(thread, args[1].ref), &node);
+
+	if (!err)
+		kjvm_set(thread, s64, args[0].ref, FileKey_st_ino, kjvm_node_number(&node));
+	return kjvm_throw_io(thread, err);
+}
+
+static const struct kjvm_native file_key_methods[] = {
+	{ "init", "(" FD ")V", init_file_key },
+};
+
+KJVM_NATIVES(FileKey, "sun/nio/ch/FileKey", file_key_methods);
+
+static int get_fd_value(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, kjvm_fd_of(thread, args[0].ref));
+}
+
+static int set_fd_value(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (!args[0].ref)
+		return kjvm_throw_null(thread);
+	kjvm_set(thread, s32, args[0].ref, FileDescriptor_fd, args[1].i);
+	return 0;
+}
+
+static int max_vectors(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, MAX_VECTORS);
+}
+
+static const struct kjvm_native io_util_methods[] = {
+	{ "fdVal", "(" FD ")I", get_fd_value },
+	{ "iovMax", "()I", max_vectors },
+	{ "setfdVal", "(" FD "I)V", set_fd_value },
+};
+
+KJVM_NATIVES(IOUtil, "sun/nio/ch/IOUtil", io_util_methods);
+
+/* -1 tells the library that a thread in a read cannot be sent a signal. */
+static int current_native_thread(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, -1);
+}
+
+static const struct kjvm_native native_thread_methods[] = {
+	{ "current", "()J", current_native_thread, KJVM_NATIVE_LEAF },
+};
+
+KJVM_NATIVES(NativeThread, "sun/nio/ch/NativeThread", native_thread_methods);

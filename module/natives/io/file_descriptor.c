@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* java.io.FileDescriptor, and its cleaner. */
+#include "natives/io/files.h"
+#include "natives/io/transfer.h"
+
+/* Handles are for Windows. */
+static int get_handle(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, -1);
+}
+
+static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	int fd = kjvm_fd_of(thread, args[0].ref);
+
+	if (fd < 0)
+		return 0;
+	kjvm_set(thread, s32, args[0].ref, FileDescriptor_fd, -1);
+	return kjvm_throw_io(thread, kjvm_fd_close(thread->vm, fd));
+}
+
+/* A file has nothing to write back, and a stream cannot be synced, as a pipe cannot. */
+static int sync_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_node node;
+
+	if (kjvm_fd_node(thread->vm, kjvm_fd_of(thread, args[0].ref), &node) || !node.file)
+		return kjvm_throw(thread, KJVM_SyncFailedException, "sync failed");
+	return 0;
+}
+
+static const struct kjvm_native methods[] = {
+	{ "close0", "()V", close_descriptor },
+	{ "getAppend", "(I)Z", kjvm_native_zero },
+	{ "getHandle", "(I)J", get_handle },
+	{ "sync", "()V", sync_descriptor },
+};
+
+KJVM_NATIVES(FileDescriptor, "java/io/FileDescriptor", methods);
+
+static int cleanup_close(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return args[0].i < 0 ? 0 : kjvm_throw_io(thread, kjvm_fd_close(thread->vm, args[0].i));
+}
+
+static const struct kjvm_native cleanable_methods[] = {
+	{ "cleanupClose0", "(IJ)V", cleanup_close },
+};
+
+KJVM_NATIVES(FileCleanable, "java/io/FileCleanable", cleanable_methods);

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reading and writing. The streams are tried without sleeping, straight from or
+ * into Java's memory, and waited for in between, when that memory may move.
+ */
+#include <linux/random.h>
+
+#include "natives/io/paths.h"
+#include "natives/io/transfer.h"
+
+/* Random bytes cost some ten times as much as copied ones. */
+#define RANDOM_PIECE SZ_4K
+
+static int wait_readable(struct kjvm_thread *thread, u32 size)
+{
+	int err;
+
+	kjvm_enter_safe_region(&thread->mutator);
+	err = kjvm_stream_wait_readable(thread->vm->sandbox, size);
+	return kjvm_leave_safe_region(&thread->mutator) ?: err;
+}
+
+static int wait_writable(struct kjvm_thread *thread, enum kjvm_stream stream)
+{
+	int err;
+
+	kjvm_enter_safe_region(&thread->mutator);
+	err = kjvm_stream_wait_writable(thread->vm->sandbox, stream);
+	return kjvm_leave_safe_region(&thread->mutator) ?: err;
+}
+
+/* Gives what a device has at once, up to @size bytes, or -EAGAIN. No GC point. */
+static long try_read(struct kjvm_thread *thread, const struct kjvm_node *node, u8 *bytes, u32 size)
+{
+	switch (node->kind) {
+	case KJVM_NODE_STDIN:
+		return kjvm_stream_try_read(thread->vm->sandbox, bytes, size);
+	case KJVM_NODE_RANDOM:
+		size = min_t(u32, size, RANDOM_PIECE);
+		get_random_bytes(bytes, size);
+		return size;
+	case KJVM_NODE_NULL:
+		return 0;
+	case KJVM_NODE_FOLDER:
+		return -EISDIR;
+	default:
+		return -EBADF;
+	}
+}
+
+static long read_device(struct kjvm_thread *thread, const struct kjvm_node *node,
+			struct kjvm_span span)
+{
+	long total = 0;
+
+	while (span.size) {
+		u8 *bytes = kjvm_span_bytes(thread, &span, true);
+		long count = bytes ? try_read(thread, node, bytes, span.size) : -KJVM_THROWN;
+		int err;
+
+		if (count == -EAGAIN) {
+			err = wait_readable(thread, span.size);
+		} else if (count <= 0 || node->kind != KJVM_NODE_RANDOM) {
+			return count;
+		} else {
+			total += count;
+			kjvm_span_advance(&span, count);
+			err = kjvm_work(thread, count);
+		}
+		if (err)
+			return err;
+	}
+	return total;
+}
+
+static long read_file(struct kjvm_thread *thread, const struct kjvm_file *file,
+		      struct kjvm_span span, s64 offset)
+{
+	u32 size = kjvm_file_size(file), count;
+
+	if (offset < 0)
+		return offset;
+	count = offset < size ? min_t(u32, span.size, size - offset) : 0;
+	for (span.size = count; span.size;) {
+		u8 *bytes = kjvm_span_bytes(thread, &span, true);
+		u32 piece = kjvm_span_piece(&span);
+		int err;
+
+		if (!bytes)
+			return -KJVM_THROWN;
+		memcpy(bytes, file->bytes + offset, piece);
+		offset += piece;
+		kjvm_span_advance(&span, piece);
+		err = kjvm_work(thread, piece / 32);
+		if (err)
+			return err;
+	}
+	return count;
+}
+
+long kjvm_fd_read(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset)
+{
+	struct kjvm_node node;
+	int err = kjvm_fd_node(thread->vm, fd, &node);
+
+	if (err)
+		return err;
+	if (offset < KJVM_AT_POSITION)
+		return -EINVAL;
+	if (node.kind == KJVM_NODE_STDIN && offset != KJVM_AT_POSITION)
+		return -ESPIPE;
+	if (node.kind != KJVM_NODE_FILE)
+		return read_device(thread, &node, span);
+	if (offset == KJVM_AT_POSITION)
+		offset = kjvm_fd_advance(thread->vm, fd, span.size, kjvm_node_size(&node));
+	return read_file(thread, node.file, span, offset);
+}
+
+int kjvm_fd_read_byte(struct kjvm_thread *thread, int fd)
+{
+	struct kjvm_node node;
+	long count = kjvm_fd_node(thread->vm, fd, &node);
+	u8 byte;
+
+	if (count)
+		return count;
+	if (node.kind == KJVM_NODE_FILE) {
+		s64 offset = kjvm_fd_advance(thread->vm, fd, 1, kjvm_node_size(&node));
+
+		if (offset < 0)
+			return offset;
+		return offset < kjvm_node_size(&node) ? node.file->bytes[offset] : KJVM_END_OF_FILE;
+	}
+	while ((count = try_read(thread, &node, &byte, 1)) == -EAGAIN) {
+		count = wait_readable(thread, 1);
+		if (count)
+			return count;
+	}
+	return count > 0 ? byte : count ?: KJVM_END_OF_FILE;
+}
+
+/* The stream behind @fd, 0 for /dev/null, or -EBADF. */
+static int output_of(struct kjvm_thread *thread, int fd)
+{
+	struct kjvm_node node;
+
+	switch (kjvm_fd_node(thread->vm, fd, &node) ? KJVM_NODE_NONE : node.kind) {
+	case KJVM_NODE_STDOUT:
+		return KJVM_STREAM_STDOUT;
+	case KJVM_NODE_STDERR:
+		return KJVM_STREAM_STDERR;
+	case KJVM_NODE_NULL:
+		return 0;
+	default:
+		return -EBADF;
+	}
+}
+
+int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span)
+{
+	int stream = output_of(thread, fd), err = 0;
+
+	if (stream <= 0)
+		return stream;
+	while (span.size && !err) {
+		const u8 *bytes = kjvm_span_bytes(thread, &span, false);
+		long count;
+
+		if (!bytes)
+			return -KJVM_THROWN;
+		count = kjvm_stream_try_write(thread->vm->sandbox, stream, bytes,
+					      kjvm_span_piece(&span));
+		if (count < 0)
+			return count;
+		kjvm_span_advance(&span, count);
+		err = count ? kjvm_work(thread, 64 + count / 32) : wait_writable(thread, stream);
+	}
+	return err;
+}
+
+int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte)
+{
+	int stream = output_of(thread, fd), err;
+
+	if (stream <= 0)
+		return stream;
+	kjvm_enter_safe_region(&thread->mutator);
+	err = kjvm_stream_write(thread->vm->sandbox, stream, &byte, 1);
+	return kjvm_leave_safe_region(&thread->mutator) ?: err;
+}
+
+int kjvm_fd_available(struct kjvm_thread *thread, int fd)
+{
+	struct kjvm_node node;
+	s64 result = kjvm_fd_node(thread->vm, fd, &node);
+
+	if (result)
+		return result;
+	if (node.kind == KJVM_NODE_FILE) {
+		result = kjvm_fd_seek(thread->vm, fd, 0, true);
+		return result < 0 ? result : max_t(s64, kjvm_node_size(&node) - result, 0);
+	}
+	if (node.kind != KJVM_NODE_STDIN)
+		return 0;
+	kjvm_enter_safe_region(&thread->mutator);
+	result = kjvm_stream_available(thread->vm->sandbox);
+	return kjvm_leave_safe_region(&thread->mutator) ?: result;
+}
+
+s64 kjvm_fd_size(struct kjvm_thread *thread, int fd)
+{
+	struct kjvm_node node;
+	int err = kjvm_fd_node(thread->vm, fd, &node);
+
+	return err ? (s64)err : (s64)kjvm_node_size(&node);
+}

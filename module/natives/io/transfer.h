@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Moving bytes between a descriptor and Java's memory. All of these are GC
+ * points, wait only in a safe region, and fail as natives/io/errors.h says.
+ */
+#ifndef KJVM_NATIVES_IO_TRANSFER_H
+#define KJVM_NATIVES_IO_TRANSFER_H
+
+#include "natives/io/errors.h"
+#include "natives/misc/span.h"
+
+#define KJVM_AT_POSITION (-1LL)
+
+/*
+ * Reads at @offset, or at and past the descriptor's position. Returns the count,
+ * which for a file is short only at its end. 0 means the end, or an empty @span.
+ */
+long kjvm_fd_read(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset);
+
+/* Reads a byte. Returns it, KJVM_END_OF_FILE or a failure. */
+int kjvm_fd_read_byte(struct kjvm_thread *thread, int fd);
+
+#define KJVM_END_OF_FILE 256
+
+/* These write everything, and return 0. */
+int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span);
+int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte);
+
+/* How much can be read without waiting. */
+int kjvm_fd_available(struct kjvm_thread *thread, int fd);
+
+/* The size of a file, and 0 for anything else. No GC point. */
+s64 kjvm_fd_size(struct kjvm_thread *thread, int fd);
+
+/* The descriptor in a java.io.FileDescriptor: -1 for null, or once it is closed. */
+static inline int kjvm_fd_of(const struct kjvm_thread *thread, jref descriptor)
+{
+	return descriptor ? kjvm_get(thread, s32, descriptor, FileDescriptor_fd) : -1;
+}
+
+/* These end a native: with @value, or with an IOException if that is an errno. */
+static inline int kjvm_return_io_int(struct kjvm_thread *thread, long value)
+{
+	return value < 0 ? kjvm_throw_io(thread, value) : kjvm_return_int(thread, value);
+}
+
+static inline int kjvm_return_io_long(struct kjvm_thread *thread, s64 value)
+{
+	return value < 0 ? kjvm_throw_io(thread, value) : kjvm_return_long(thread, value);
+}
+
+/* The same for kjvm_fd_read() of @size bytes, where Java wants -1 for the end. */
+static inline int kjvm_return_read(struct kjvm_thread *thread, long count, u32 size)
+{
+	return !count && size ? kjvm_return_int(thread, -1) : kjvm_return_io_int(thread, count);
+}
+
+#endif

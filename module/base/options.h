@@ -41,6 +41,28 @@ struct kjvm_sandbox;
 	  "size of Eden over that of one survivor space")					\
 	X(UseSerialGC, use_serial_gc, BOOL, true, 0, 1,						\
 	  "use the Serial and Serial Old collectors")						\
+	X(MinHeapFreeRatio, min_heap_free_ratio, COUNT, 40, 0, 100,				\
+	  "grow the old generation if a smaller percentage of it is free")			\
+	X(MaxHeapFreeRatio, max_heap_free_ratio, COUNT, 70, 0, 100,				\
+	  "shrink the old generation if a larger percentage of it is free")			\
+	X(UseTLAB, use_tlab, BOOL, true, 0, 1,							\
+	  "allocate from a buffer for each CPU")						\
+	X(PretenureSizeThreshold, pretenure_size_threshold, SIZE, 0, 0, KJVM_HEAP_MAX,		\
+	  "larger objects start in the old generation; 0 for no such rule")			\
+	X(MaxTenuringThreshold, max_tenuring_threshold, COUNT, 15, 0, 15,			\
+	  "most young collections that an object survives before its promotion")		\
+	X(TargetSurvivorRatio, target_survivor_ratio, COUNT, 50, 0, 100,			\
+	  "promote earlier if a larger percentage of a survivor space is in use")		\
+	X(HandlePromotionFailure, handle_promotion_failure, BOOL, true, 0, 1,			\
+	  "risk a young collection if an average promotion would fit")				\
+	X(SoftRefLRUPolicyMSPerMB, soft_ref_lru_policy_ms_per_mb, COUNT, 1000, 0, S32_MAX,	\
+	  "milliseconds that an unused soft referent lives, for each free MiB")			\
+	X(DisableExplicitGC, disable_explicit_gc, BOOL, false, 0, 1,				\
+	  "make System.gc() do nothing")							\
+	X(ClassUnloading, class_unloading, BOOL, true, 0, 1,					\
+	  "unload classes in full collections")							\
+	X(MarkStackSize, mark_stack_size, COUNT, 0, 2, SZ_16M,					\
+	  "entries of the mark stack; a small one only slows marking down")			\
 	X(VerifyBeforeGC, verify_before_gc, BOOL, false, 0, 1,					\
 	  "check the heap before each collection")						\
 	X(VerifyAfterGC, verify_after_gc, BOOL, false, 0, 1,					\
@@ -49,6 +71,18 @@ struct kjvm_sandbox;
 	  "collect at every Nth allocation; 0 for never")					\
 	X(PrintGC, print_gc, BOOL, false, 0, 1,							\
 	  "log each collection")								\
+	X(PrintGCDetails, print_gc_details, BOOL, false, 0, 1,					\
+	  "log each generation of each collection, and the heap at exit")			\
+	X(PrintGCTimeStamps, print_gc_time_stamps, BOOL, false, 0, 1,				\
+	  "put the seconds since the start into that log")					\
+	X(PrintTenuringDistribution, print_tenuring_distribution, BOOL, false, 0, 1,		\
+	  "log the ages of the survivors")							\
+	X(PrintTLAB, print_tlab, BOOL, false, 0, 1,						\
+	  "log the use of each CPU's allocation buffers")					\
+	X(PrintReferenceGC, print_reference_gc, BOOL, false, 0, 1,				\
+	  "with PrintGCDetails, log the processing of each kind of reference")			\
+	X(PrintGCApplicationStoppedTime, print_gc_application_stopped_time, BOOL, false, 0, 1,	\
+	  "log the length of each pause")							\
 	X(TraceClassLoading, trace_class_loading, BOOL, false, 0, 1,				\
 	  "log each class that is loaded")							\
 	X(ThreadStackSize, thread_stack_size, KILOBYTES, SZ_1M, SZ_64K, SZ_64M,			\

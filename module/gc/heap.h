@@ -47,7 +47,7 @@ enum kjvm_roots {
  * @free_unloaded_classes: later, once no dead object is left that names them
  * @references_pending: @pending_references has grown
  *
- * Context: During a pause. They may sleep.
+ * Context: During a pause. They may sleep, and so may the visitors that they call.
  */
 struct kjvm_heap_client {
 	void (*visit_roots)(struct kjvm_heap *heap, enum kjvm_roots part,
@@ -145,6 +145,9 @@ int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request);
 u64 kjvm_heap_max(const struct kjvm_heap *heap);
 u64 kjvm_heap_capacity(const struct kjvm_heap *heap);
 u64 kjvm_heap_used(const struct kjvm_heap *heap);
+
+/* "eden", "survivor" or "old": where an object is, until the next GC point. */
+const char *kjvm_heap_space_name(const struct kjvm_heap *heap, jref ref);
 
 /* The VM is about to end in good order: prints what the logging flags ask for. */
 void kjvm_heap_report_exit(struct kjvm_mutator *self);

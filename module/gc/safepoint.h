@@ -9,28 +9,61 @@
 
 #include <linux/list.h>
 #include <linux/mutex.h>
+#include <linux/spinlock.h>
 #include <linux/wait.h>
 
 struct kjvm_heap;
+struct kjvm_sandbox;
+
+enum kjvm_mutator_state {
+	KJVM_MUTATOR_DETACHED,
+	KJVM_MUTATOR_RUNNING,
+	KJVM_MUTATOR_SAFE,
+	KJVM_MUTATOR_BLOCKED,	/* the end of the pause makes it running */
+};
 
 struct kjvm_mutator {
 	struct kjvm_heap *heap;
 	struct list_head node;
-	bool running;
+	enum kjvm_mutator_state state;
 };
 
+/**
+ * struct kjvm_safepoint - the threads of one heap, and their pauses
+ * @requested: a pause has been asked for and has not ended; read without the lock
+ * @sandbox: the VM's
+ * @lock: guards @requested, the tickets, changes to the lists, and the blocked state
+ * @mutators: the attached threads; stable during a pause
+ * @arrivals: threads that attach when this pause ends
+ * @next_ticket: pauses run in the order in which they were asked for
+ * @turn: the ticket of the pause that runs, or runs next
+ * @owner: the thread that has stopped the others
+ * @stopped: it waits for them here
+ * @resumed: they wait for it here
+ * @begin_ns: when it began to wait
+ * @stopped_ns: when all had stopped
+ */
 struct kjvm_safepoint {
 	bool requested;
-	struct list_head mutators;	/* stable during a pause */
+	struct kjvm_sandbox *sandbox;
+	spinlock_t lock;
+	struct list_head mutators, arrivals;
+	u32 next_ticket, turn;
+	struct kjvm_mutator *owner;
+	wait_queue_head_t stopped, resumed;
+	u64 begin_ns, stopped_ns;
 };
+
+void kjvm_safepoint_init(struct kjvm_safepoint *safepoint, struct kjvm_sandbox *sandbox);
 
 /*
  * All of these are GC points and may sleep. Those that return an int give 0, or
  * -EINTR once the VM is killed: the heap may then be in any state, and the
- * caller must unwind without touching an object.
+ * caller must unwind without touching an object. No pause runs after that, so
+ * it may free its frames and handles.
  */
 
-/* Attaching leaves the calling thread running; detaching takes it in either state. */
+/* Attaching leaves the calling thread running, unless it fails; detaching takes any state. */
 int kjvm_mutator_attach(struct kjvm_heap *heap, struct kjvm_mutator *self);
 void kjvm_mutator_detach(struct kjvm_mutator *self);
 
@@ -43,5 +76,8 @@ int __must_check kjvm_safepoint_poll(struct kjvm_mutator *self);
 /* Stops all other threads, after any pause that came first. End it only if it began. */
 int __must_check kjvm_pause_begin(struct kjvm_mutator *self);
 void kjvm_pause_end(struct kjvm_mutator *self);
+
+/* Like kjvm_pause_begin(), but if another pause came first, waits it out and gives -EAGAIN. */
+int __must_check kjvm_pause_try_begin(struct kjvm_mutator *self);
 
 #endif

@@ -30,12 +30,14 @@ struct kjvm_object {
  * struct kjvm_objects - all that it takes to make sense of a reference
  * @base: where offset 0 is mapped
  * @classes: the class of each id; id 0 is never used
+ * @nr_classes: the length of @classes, against which the heap verifier checks an id
  *
  * Both pointers change only during a pause.
  */
 struct kjvm_objects {
 	u8 *base;
 	struct kjvm_class **classes;
+	u32 nr_classes;
 };
 
 static __always_inline struct kjvm_object *kjvm_object(const struct kjvm_objects *objects, jref ref)

@@ -98,8 +98,10 @@ void *page_address(const struct page *page)
 
 static bool map_neighbours(u8 *at, const struct page *first, unsigned long count)
 {
-	return mmap(at, count * PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-		    memory_fd, (first - page_table) * PAGE_SIZE) != MAP_FAILED;
+	/* Populated, as in the kernel: a fault for each page would cost several times more. */
+	return mmap(at, count * PAGE_SIZE, PROT_READ | PROT_WRITE,
+		    MAP_SHARED | MAP_FIXED | MAP_POPULATE, memory_fd,
+		    (first - page_table) * PAGE_SIZE) != MAP_FAILED;
 }
 
 static bool map_filler(u8 *at, const struct page *filler, unsigned long count)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <linux/sched.h>
+#include <linux/sched/cputime.h>
 
 #include "futex.h"
 
@@ -117,4 +118,13 @@ void set_user_nice(struct task_struct *task, long nice)
 {
 	if (task->pid)
 		setpriority(PRIO_PROCESS, task->pid, nice);
+}
+
+void task_cputime_adjusted(struct task_struct *task, u64 *user_ns, u64 *system_ns)
+{
+	struct rusage usage;
+
+	WARN_ON(task != current || getrusage(RUSAGE_THREAD, &usage));
+	*user_ns = usage.ru_utime.tv_sec * NSEC_PER_SEC + usage.ru_utime.tv_usec * NSEC_PER_USEC;
+	*system_ns = usage.ru_stime.tv_sec * NSEC_PER_SEC + usage.ru_stime.tv_usec * NSEC_PER_USEC;
 }

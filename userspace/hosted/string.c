@@ -58,10 +58,12 @@ void *memset32(u32 *to, u32 value, size_t count)
 	return to;
 }
 
+/* The instruction that the kernel uses, since zeroing new objects rests on it. */
 void *memset64(u64 *to, u64 value, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		to[i] = value;
+	u64 *at = to;
+
+	asm volatile("rep stosq" : "+D"(at), "+c"(count) : "a"(value) : "memory");
 	return to;
 }
 

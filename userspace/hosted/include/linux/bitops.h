@@ -9,7 +9,7 @@
 #define hweight8(x)	__builtin_popcount((u8)(x))
 #define hweight16(x)	__builtin_popcount((u16)(x))
 #define hweight32(x)	__builtin_popcount(x)
-#define hweight64(x)	__builtin_popcountll(x)
+#define hweight64(x)	({ u64 _n; asm("popcntq %1, %0" : "=r"(_n) : "r"((u64)(x)) : "cc"); _n; })
 #define hweight_long(x)	__builtin_popcountl(x)
 #define ffs(x)		__builtin_ffs(x)
 

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The write barriers that are not worth inlining. */
+#include "gc/barrier.h"
+
+#include <linux/atomic.h>
+
+#include "gc/objects.h"
+
+static jref exchange(jref *slot, jref old, jref new)
+{
+	jref found = kjvm_ref_at(cmpxchg((__force u32 *)slot, kjvm_offset_of(old),
+					 kjvm_offset_of(new)));
+
+	if (found != old)
+		smp_mb(); /* A failed cmpxchg() orders nothing, but Java's is still a volatile read. */
+	return found;
+}
+
+jref kjvm_cmpxchg_ref(struct kjvm_mutator *self, jref holder, u32 offset, jref old, jref new)
+{
+	struct kjvm_heap *heap = self->heap;
+	u32 at = kjvm_offset_of(holder) + offset;
+	jref found = exchange(kjvm_slot_at(&heap->objects, at), old, new);
+
+	if (found == old)
+		WRITE_ONCE(heap->cards[at >> KJVM_CARD_SHIFT], KJVM_CARD_DIRTY);
+	return found;
+}
+
+jref kjvm_cmpxchg_static_ref(struct kjvm_mutator *self, jref *slot, jref old, jref new)
+{
+	return exchange(slot, old, new);
+}
+
+void kjvm_copy_refs(struct kjvm_mutator *self, jref to, u32 to_offset, jref from, u32 from_offset,
+		    u32 count)
+{
+	struct kjvm_heap *heap = self->heap;
+	u32 at = kjvm_offset_of(to) + to_offset;
+	jref *target = kjvm_slot_at(&heap->objects, at);
+	const jref *source = kjvm_field_address(&heap->objects, from, from_offset);
+	u32 last_card;
+
+	if (!count)
+		return;
+	/* memmove() may go byte by byte, and a racing reader would see half a reference. */
+	if (target <= source || target >= source + count) {
+		for (size_t i = 0; i < count; i++)
+			WRITE_ONCE(target[i], READ_ONCE(source[i]));
+	} else {
+		for (size_t i = count; i--;)
+			WRITE_ONCE(target[i], READ_ONCE(source[i]));
+	}
+
+	last_card = (at + (count - 1) * sizeof(jref)) >> KJVM_CARD_SHIFT;
+	for (u32 card = at >> KJVM_CARD_SHIFT; card <= last_card; card++)
+		WRITE_ONCE(heap->cards[card], KJVM_CARD_DIRTY);
+}

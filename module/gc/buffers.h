@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The allocation buffers, one for each CPU, from which kjvm_heap_bump() takes objects. */
+#ifndef KJVM_GC_BUFFERS_H
+#define KJVM_GC_BUFFERS_H
+
+#include <linux/percpu.h>
+#include <linux/types.h>
+
+struct kjvm_collector;
+
+/**
+ * struct kjvm_cpu_buffer - one CPU's buffer, and its use since the last collection
+ * @word: its top and its end, or 0; room for a filler follows the end
+ * @refills: buffers taken from Eden
+ * @slow_allocations: objects that went around a buffer too full for them
+ * @allocated: bytes in those buffers
+ * @refill_waste: bytes of them that were plugged at a refill
+ * @gc_waste: and at the collection
+ *
+ * Only this_cpu operations touch it outside a pause.
+ */
+struct kjvm_cpu_buffer {
+	u64 word;
+	u64 refills, slow_allocations;
+	u64 allocated, refill_waste, gc_waste;
+};
+
+struct kjvm_buffers {
+	struct kjvm_cpu_buffer __percpu *cpus;
+	u32 size;	/* of a new buffer; 0 if there are to be none */
+};
+
+int kjvm_buffers_init(struct kjvm_collector *gc);
+void kjvm_buffers_destroy(struct kjvm_collector *gc);
+
+/*
+ * Takes @size zeroed bytes from a new buffer. Returns 0 if Eden is too full or the
+ * object should go around the buffer. Never a GC point; any context.
+ */
+u32 kjvm_buffers_refill(struct kjvm_collector *gc, u32 size);
+
+/* The rest is for a pause. Retiring plugs all buffers, so that Eden can be walked. */
+void kjvm_buffers_retire(struct kjvm_collector *gc);
+
+/* Prints what -XX:+PrintTLAB asks for. */
+void kjvm_buffers_report(struct kjvm_collector *gc);
+
+/* Clears the counters, and sizes the next buffers from Eden. */
+void kjvm_buffers_restart(struct kjvm_collector *gc);
+
+#endif

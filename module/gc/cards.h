@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The remembered set. Every slot of the old generation that refers to a young
+ * object lies on a dirty card, and @starts leads from any such card to an object
+ * header in one step. The young generation's cards are written but never read.
+ */
+#ifndef KJVM_GC_CARDS_H
+#define KJVM_GC_CARDS_H
+
+#include "gc/barrier.h"
+#include "gc/collector.h"
+
+#define KJVM_CARD_SIZE	(1U << KJVM_CARD_SHIFT)
+#define KJVM_CARD_CLEAN	0
+
+static __always_inline void kjvm_dirty_card(u8 *cards, u32 slot)
+{
+	cards[slot >> KJVM_CARD_SHIFT] = KJVM_CARD_DIRTY;
+}
+
+/* The first card that starts at @at or above. */
+static __always_inline u32 kjvm_card_above(u32 at)
+{
+	return (at + KJVM_CARD_SIZE - 1) >> KJVM_CARD_SHIFT;
+}
+
+/* Notes a new object of the old generation. No two objects write the same entry. */
+static __always_inline void kjvm_record_start(u32 *starts, u32 at, u32 size)
+{
+	for (u32 card = kjvm_card_above(at); card < kjvm_card_above(at + size); card++)
+		starts[card] = at;
+}
+
+/*
+ * Finds the first run of dirty cards in @range, which starts at a card, and cleans
+ * it. Returns false if there is none; else @run is its part of @range, which is
+ * left as the rest. A run is short enough to be scanned without a break.
+ */
+bool kjvm_take_dirty_cards(u8 *cards, struct kjvm_range *range, struct kjvm_range *run);
+
+/* Sets the cards of the old generation below @end to @value. */
+void kjvm_set_cards(struct kjvm_collector *gc, u32 end, u8 value);
+
+#endif

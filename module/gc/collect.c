@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What every collection does around its plans. */
+#include "gc/collect.h"
+
+#include "gc/stats.h"
+#include "gc/verify.h"
+
+/* Prime, so that a program's loop does not always meet the full one at the same place. */
+#define STRESS_FULL_INTERVAL 13
+
+/*
+ * The heap cannot be mapped anew while objects are being copied, so the old
+ * generation grows beforehand, for the case that all of them are promoted.
+ */
+static bool prepare_young(struct kjvm_collector *gc)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+
+	if (kjvm_space_used(gc->to))
+		return false;
+	if (kjvm_space_free(old) < kjvm_young_used(gc) && old->end < old->limit) {
+		if (kjvm_old_is_due(gc, kjvm_space_used(old)))
+			return false;
+		kjvm_grow_old(gc, (u64)kjvm_space_used(old) + kjvm_young_used(gc));
+	}
+	return kjvm_promotion_is_safe(gc);
+}
+
+static int run_young_plan(struct kjvm_collector *gc)
+{
+	u64 start_ns = ktime_get_ns();
+	u32 before = kjvm_young_used(gc);
+	int err;
+
+	kjvm_gc_log_plan_begin(gc, gc->young_plan);
+	err = gc->young_plan->collect(gc);
+	if (err == -ENOSPC)
+		kjvm_gc_log_promotion_failure(gc);
+	else if (err)
+		return err;
+	kjvm_gc_log_plan_end(gc, before, kjvm_young_used(gc), kjvm_young_capacity(gc), start_ns);
+	kjvm_gc_count(gc, KJVM_STAT_YOUNG_GC_COUNT, KJVM_STAT_YOUNG_GC_TIME, start_ns);
+	if (!err)
+		kjvm_resize_after_young(gc, start_ns);
+	return err;
+}
+
+static int run_old_plan(struct kjvm_collector *gc)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	u64 start_ns = ktime_get_ns();
+	u32 before = kjvm_space_used(old);
+	int err;
+
+	kjvm_gc_log_plan_begin(gc, gc->old_plan);
+	err = gc->old_plan->collect(gc);
+	if (err)
+		return err;
+	kjvm_resize_after_full(gc);
+	kjvm_gc_log_plan_end(gc, before, kjvm_space_used(old), kjvm_space_capacity(old), start_ns);
+	kjvm_gc_count(gc, KJVM_STAT_FULL_GC_COUNT, KJVM_STAT_FULL_GC_TIME, start_ns);
+	return 0;
+}
+
+static int run_plans(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
+{
+	int err = 0;
+
+	kjvm_gc_log_begin(gc);
+	if (scope == KJVM_GC_YOUNG && !prepare_young(gc))
+		scope = KJVM_GC_FULL;
+	kjvm_gc_log_cause(gc, scope != KJVM_GC_YOUNG);
+	kjvm_buffers_report(gc);
+
+	gc->references.clear_soft = scope == KJVM_GC_FULL_CLEAR_SOFT;
+	if (scope == KJVM_GC_YOUNG)
+		err = run_young_plan(gc);
+	if (err == -ENOSPC)
+		scope = KJVM_GC_FULL;
+	if (scope != KJVM_GC_YOUNG)
+		err = run_old_plan(gc);
+	if (err)
+		return err;
+
+	gc->young_is_stuck = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
+	kjvm_references_end(gc);
+	kjvm_buffers_restart(gc);
+	kjvm_gc_log_end(gc, scope != KJVM_GC_YOUNG);
+	return scope;
+}
+
+int kjvm_collect(struct kjvm_collector *gc, enum kjvm_gc_cause cause, enum kjvm_gc_scope scope)
+{
+	int done;
+
+	kjvm_buffers_retire(gc);
+	if (gc->options->verify_before_gc && kjvm_verify_heap(gc, "before"))
+		return -EINTR;
+
+	kjvm_gc_set_cause(gc, cause);
+	done = run_plans(gc, scope);
+	kjvm_gc_set_cause(gc, KJVM_CAUSE_NONE);
+	if (done < 0)
+		return done;
+	kjvm_gc_publish_stats(gc);
+
+	if (gc->options->verify_after_gc && kjvm_verify_heap(gc, "after"))
+		return -EINTR;
+	return kjvm_gc_break(gc) ?: done;
+}
+
+int kjvm_collect_for_stress(struct kjvm_collector *gc)
+{
+	struct kjvm_space *eden = &gc->spaces[KJVM_EDEN];
+	bool full = ++gc->stress_collections % STRESS_FULL_INTERVAL == 0;
+	u32 top = eden->top;
+	int done = kjvm_collect(gc, KJVM_CAUSE_GC_ALOT, full ? KJVM_GC_FULL : KJVM_GC_YOUNG);
+
+	/* Eden goes on where it was, or new objects would cover the poison at once. */
+	if (done >= 0 && !kjvm_space_used(eden) && top - eden->start < kjvm_space_capacity(eden) / 2)
+		kjvm_space_reset(eden, top, top);
+	return done;
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the parts of gc/ share. The heap is laid out as
+ *
+ *	| no object | old generation | Eden | survivor 0 | survivor 1 |
+ *
+ * so one comparison tells a young object from an old one and from null, and a
+ * compaction only ever moves objects down.
+ */
+#ifndef KJVM_GC_COLLECTOR_H
+#define KJVM_GC_COLLECTOR_H
+
+#include <linux/sched.h>
+
+#include "base/sandbox.h"
+#include "gc/buffers.h"
+#include "gc/grey.h"
+#include "gc/heap.h"
+#include "gc/log.h"
+#include "gc/memory.h"
+#include "gc/references.h"
+#include "gc/sizing.h"
+#include "gc/space.h"
+#include "gc/tenuring.h"
+
+enum kjvm_space_id {
+	KJVM_OLD,
+	KJVM_EDEN,
+	KJVM_SURVIVOR_0,
+	KJVM_SURVIVOR_1,
+	KJVM_NR_SPACES
+};
+
+/**
+ * struct kjvm_plan - a collector of one generation
+ * @name: of that generation in a collection's log line
+ * @title: of that generation in the summary at exit
+ * @collect: runs in a pause, with the buffers retired. Returns 0 or -EINTR; a
+ *	young plan also -ENOSPC, when a promotion failed and the old plan must follow.
+ */
+struct kjvm_plan {
+	const char *name;
+	const char *title;
+	int (*collect)(struct kjvm_collector *gc);
+};
+
+extern const struct kjvm_plan kjvm_serial_plan, kjvm_serial_old_plan;
+
+/**
+ * struct kjvm_collector - the private half of a heap
+ * @heap: the public half
+ * @sandbox: the VM's
+ * @options: the sandbox's
+ * @young_plan: collects the young generation
+ * @old_plan: collects the whole heap
+ * @from: the survivor space that holds the survivors
+ * @to: the other; empty, unless a full collection had no other room
+ * @starts: for each card of the old generation, the object that covers its first byte
+ * @forwarding: where a compaction moves the objects of each block
+ * @buffers: the CPUs' allocation buffers
+ * @young_is_stuck: the last collection could not empty Eden
+ * @cause: of the running collection
+ * @stress_collections: how many -XX:GCALotInterval has caused
+ * @stress_allocations: how many allocations it has counted; changes at any time
+ * @spaces: see struct kjvm_space
+ * @memory: the pages
+ * @sizing: how large the generations should be
+ * @tenuring: when objects are promoted
+ * @grey: the mark bitmap and stack
+ * @references: the java.lang.ref objects that the running collection has found
+ * @log: the line being written
+ *
+ * Unless it says otherwise, a member changes only during a pause.
+ */
+struct kjvm_collector {
+	struct kjvm_heap *heap;
+	struct kjvm_sandbox *sandbox;
+	const struct kjvm_options *options;
+	const struct kjvm_plan *young_plan, *old_plan;
+	struct kjvm_space *from, *to;
+	u32 *starts, *forwarding;
+	struct kjvm_buffers buffers;
+	bool young_is_stuck;
+	enum kjvm_gc_cause cause;
+	u32 stress_collections;
+	atomic64_t stress_allocations;
+	struct kjvm_space spaces[KJVM_NR_SPACES];
+	struct kjvm_memory memory;
+	struct kjvm_sizing sizing;
+	struct kjvm_tenuring tenuring;
+	struct kjvm_grey_set grey;
+	struct kjvm_references references;
+	struct kjvm_gc_log log;
+};
+
+#define kjvm_for_each_space(space, gc) \
+	for (struct kjvm_space *space = (gc)->spaces; space < (gc)->spaces + KJVM_NR_SPACES; space++)
+
+static inline u32 kjvm_young_start(const struct kjvm_collector *gc)
+{
+	return gc->spaces[KJVM_EDEN].start;
+}
+
+static inline u32 kjvm_young_used(const struct kjvm_collector *gc)
+{
+	return kjvm_space_used(&gc->spaces[KJVM_EDEN]) + kjvm_space_used(gc->from) +
+	       kjvm_space_used(gc->to);
+}
+
+/* As HotSpot reports it: without the survivor space that must stay empty. */
+static inline u32 kjvm_young_capacity(const struct kjvm_collector *gc)
+{
+	return kjvm_space_capacity(&gc->spaces[KJVM_EDEN]) + kjvm_space_capacity(gc->from);
+}
+
+/* A long loop does about this many objects, slots or table entries between two breaks. */
+#define KJVM_GC_BATCH	4096
+/* Or it fills or copies this many bytes. */
+#define KJVM_GC_CHUNK	SZ_256K
+
+/* Such a break. Returns 0, or -EINTR: then drop everything, for the heap is not used again. */
+static inline int kjvm_gc_break(const struct kjvm_collector *gc)
+{
+	cond_resched();
+	return kjvm_killed(gc->sandbox) ? -EINTR : 0;
+}
+
+/* Counts @amount against *@work, and takes a break when a batch is full. */
+static __always_inline int kjvm_gc_work(const struct kjvm_collector *gc, u32 *work, u32 amount)
+{
+	*work += amount;
+	if (likely(*work < KJVM_GC_BATCH))
+		return 0;
+	*work = 0;
+	return kjvm_gc_break(gc);
+}
+
+#endif

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Compaction in one pass over the live objects, and none over the dead.
+ *
+ * The objects that start in one block stay together, and the bitmap has a bit for
+ * each live word. So an object's new place is its block's entry in the forwarding
+ * table plus a count of bits, which can be asked before, while and after it moves.
+ */
+#include "gc/compact.h"
+
+#include "gc/cards.h"
+#include "gc/objects.h"
+
+static __always_inline u32 bytes_of(u64 bits)
+{
+	return hweight64(bits) * KJVM_OBJECT_ALIGNMENT;
+}
+
+static __always_inline u32 live_before(const u64 *marks, u32 at)
+{
+	return bytes_of(marks[at >> KJVM_BLOCK_SHIFT] & (kjvm_mark_bit(at) - 1));
+}
+
+static __always_inline u32 new_place(const struct kjvm_compaction *c, u32 at)
+{
+	return c->forwarding[at >> KJVM_BLOCK_SHIFT] + live_before(c->marks, at);
+}
+
+static __always_inline void update_slot(const struct kjvm_compaction *c, jref *slot)
+{
+	if (kjvm_offset_of(*slot) >= c->dense_end)
+		*slot = kjvm_ref_at(new_place(c, kjvm_offset_of(*slot)));
+}
+
+static void update_root(struct kjvm_visitor *visitor, jref *slot)
+{
+	update_slot(container_of(visitor, struct kjvm_compaction, update), slot);
+}
+
+static bool survives(struct kjvm_liveness *liveness, jref *slot)
+{
+	struct kjvm_compaction *c = container_of(liveness, struct kjvm_compaction, liveness);
+
+	if (*slot && !kjvm_is_marked(c->marks, kjvm_offset_of(*slot)))
+		return false;
+	update_slot(c, slot);
+	return true;
+}
+
+#define for_each_block(block, space) \
+	for (u32 block = (space)->bottom >> KJVM_BLOCK_SHIFT, \
+		 end__ = DIV_ROUND_UP((space)->top, KJVM_BLOCK_SIZE); block < end__; block++)
+
+u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	u32 bytes = 0;
+
+	for_each_block(block, space)
+		bytes += bytes_of(gc->grey.marks[block]);
+	return bytes;
+}
+
+static u32 room_in(const struct kjvm_compaction *c, enum kjvm_space_id id)
+{
+	return c->gc->spaces[id].end - c->tops[id];
+}
+
+/* For a space that goes to the old generation as a whole, the bitmap is all that is read. */
+static void plan_whole(struct kjvm_compaction *c, const struct kjvm_space *space)
+{
+	u32 top = c->tops[KJVM_OLD];
+
+	for_each_block(block, space) {
+		c->forwarding[block] = top;
+		top += bytes_of(c->marks[block]);
+	}
+	c->tops[KJVM_OLD] = top;
+}
+
+/* Each block's objects go to the first space with room, which at the latest is their own. */
+static int plan_by_block(struct kjvm_compaction *c, const struct kjvm_space *space)
+{
+	u32 at = kjvm_next_marked(c->marks, space->bottom, space->top), work = 0;
+
+	while (at < space->top) {
+		u32 first = at, block = at >> KJVM_BLOCK_SHIFT, bytes = 0;
+		enum kjvm_space_id target = KJVM_OLD;
+
+		do {
+			u32 size = kjvm_size_at(&c->objects, at);
+
+			bytes += size;
+			at = kjvm_next_marked(c->marks, at + size, space->top);
+		} while (at < space->top && at >> KJVM_BLOCK_SHIFT == block);
+
+		while (room_in(c, target) < bytes)
+			target++;
+		c->forwarding[block] = c->tops[target] - live_before(c->marks, first);
+		c->tops[target] += bytes;
+		if (kjvm_gc_work(c->gc, &work, 1))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static u32 find_dense_end(const u64 *marks, const struct kjvm_space *old)
+{
+	for_each_block(block, old) {
+		if (marks[block] != U64_MAX)
+			return (block << KJVM_BLOCK_SHIFT) +
+			       __ffs64(~marks[block]) * KJVM_OBJECT_ALIGNMENT;
+	}
+	return old->top;
+}
+
+int kjvm_compaction_plan(struct kjvm_compaction *c, struct kjvm_collector *gc)
+{
+	*c = (struct kjvm_compaction){
+		.gc = gc,
+		.objects = gc->heap->objects,
+		.marks = gc->grey.marks,
+		.forwarding = gc->forwarding,
+		.dense_end = find_dense_end(gc->grey.marks, &gc->spaces[KJVM_OLD]),
+		.update.visit = update_root,
+		.liveness.survives = survives,
+	};
+	for (int id = 0; id < KJVM_NR_SPACES; id++)
+		c->tops[id] = gc->spaces[id].start;
+
+	kjvm_for_each_space(space, gc) {
+		if (space == &gc->spaces[KJVM_OLD] ||
+		    kjvm_marked_bytes(gc, space) <= room_in(c, KJVM_OLD))
+			plan_whole(c, space);
+		else if (plan_by_block(c, space))
+			return -EINTR;
+		if (kjvm_gc_break(gc))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static int update_array(struct kjvm_compaction *c, u32 at, u32 length, u32 *work)
+{
+	jref *elements = kjvm_slot_at(&c->objects, kjvm_element_at(at, 0));
+
+	while (length) {
+		u32 count = min_t(u32, length, KJVM_GC_BATCH);
+
+		for (u32 i = 0; i < count; i++)
+			update_slot(c, &elements[i]);
+		elements += count;
+		length -= count;
+		if (kjvm_gc_work(c->gc, work, count))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static __always_inline int move_object(struct kjvm_compaction *c, u32 at, u32 size, u32 *work)
+{
+	const struct kjvm_object *object = kjvm_object_at(&c->objects, at);
+	u32 to = new_place(c, at);
+	struct kjvm_object *copy = kjvm_object_at(&c->objects, to);
+
+	if (to < kjvm_young_start(c->gc))
+		kjvm_record_start(c->gc->starts, to, size);
+	if (unlikely(size > KJVM_SMALL_OBJECT_SIZE)) {
+		*work += size / KJVM_SMALL_OBJECT_SIZE;
+		return to == at ? 0 : kjvm_move_bytes(c->gc, to, at, size);
+	}
+	copy->mark = object->mark;
+	kjvm_copy_body(copy, object, size);
+	return 0;
+}
+
+static int move_space(struct kjvm_compaction *c, const struct kjvm_space *space)
+{
+	u32 at = space->bottom, top = space->top, work = 0;
+
+	while ((at = kjvm_next_marked(c->marks, at, top)) < top) {
+		const struct kjvm_object *object = kjvm_object_at(&c->objects, at);
+		const struct kjvm_class *class = c->objects.classes[object->class_id];
+		u32 size = kjvm_object_size(class, object);
+
+		if (likely(!kjvm_is_array(class))) {
+			kjvm_for_each_field(slot, at, class)
+				update_slot(c, kjvm_slot_at(&c->objects, slot));
+		} else if (class->kind == KJVM_KIND_REF_ARRAY) {
+			if (update_array(c, at, object->length, &work))
+				return -EINTR;
+		}
+		if (at >= c->dense_end && move_object(c, at, size, &work))
+			return -EINTR;
+		if (kjvm_gc_work(c->gc, &work, 1))
+			return -EINTR;
+		at += size;
+	}
+	return 0;
+}
+
+int kjvm_compaction_move(struct kjvm_compaction *c)
+{
+	kjvm_for_each_space(space, c->gc) {
+		if (move_space(c, space))
+			return -EINTR;
+	}
+	return 0;
+}
+
+int kjvm_compaction_finish(struct kjvm_compaction *c)
+{
+	struct kjvm_collector *gc = c->gc;
+
+	kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_CLEAN);
+	for (int id = 0; id < KJVM_NR_SPACES; id++) {
+		struct kjvm_space *space = &gc->spaces[id];
+
+		if (kjvm_clear_marks(gc, space->bottom, space->top) ||
+		    kjvm_poison(gc, max(c->tops[id], space->bottom), space->top))
+			return -EINTR;
+		kjvm_space_reset(space, space->start, c->tops[id]);
+	}
+	/* Any old object may refer to what had to stay young. */
+	if (kjvm_young_used(gc))
+		kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_DIRTY);
+	if (!kjvm_space_used(gc->from) && kjvm_space_used(gc->to))
+		swap(gc->from, gc->to);
+	return 0;
+}

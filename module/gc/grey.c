@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The mark stack's memory, which is reserved with the heap, and recovery from its overflow. */
+#include "gc/grey.h"
+
+#include "gc/collector.h"
+#include "gc/objects.h"
+
+#define HEAP_BYTES_PER_ENTRY	SZ_8K
+#define MIN_ENTRIES		SZ_4K
+
+int kjvm_grey_init(struct kjvm_collector *gc)
+{
+	struct kjvm_grey_set *set = &gc->grey;
+
+	set->capacity = gc->options->mark_stack_size ?:
+		max_t(u32, gc->options->max_heap_size / HEAP_BYTES_PER_ENTRY, MIN_ENTRIES);
+	set->stack = kjvm_alloc_array(&gc->sandbox->account, KJVM_USE_GC, set->capacity,
+				      sizeof(*set->stack));
+	return set->stack ? 0 : -ENOMEM;
+}
+
+void kjvm_grey_destroy(struct kjvm_collector *gc)
+{
+	kjvm_free(gc->grey.stack);
+}
+
+void kjvm_grey_overflow(struct kjvm_grey_set *set, u32 at)
+{
+	if (!set->overflow.end || at < set->overflow.start)
+		set->overflow.start = at;
+	set->overflow.end = max_t(u32, set->overflow.end, at + KJVM_MIN_OBJECT_SIZE);
+	set->overflows++;
+}
+
+/*
+ * One sweep is finished before the next begins, so that there are few of them, and
+ * it fills only half of the stack, to leave room for what those objects refer to.
+ */
+int kjvm_grey_refill(struct kjvm_collector *gc)
+{
+	struct kjvm_grey_set *set = &gc->grey;
+	u32 work = 0;
+
+	while (set->depth < set->capacity / 2) {
+		u32 at = kjvm_next_marked(set->marks, set->sweep.start, set->sweep.end);
+
+		if (at < set->sweep.end) {
+			if (!kjvm_is_marked(set->marks, at + KJVM_OBJECT_ALIGNMENT))
+				set->stack[set->depth++] = (struct kjvm_grey){ .at = at };
+			set->sweep.start = at + kjvm_size_at(&gc->heap->objects, at);
+		} else if (!set->depth && set->overflow.end) {
+			set->sweep = set->overflow;
+			set->overflow.end = 0;
+		} else {
+			set->sweep = (struct kjvm_range){};
+			break;
+		}
+		if (kjvm_gc_work(gc, &work, 1))
+			return -EINTR;
+	}
+	return 0;
+}
+
+int kjvm_clear_marks(struct kjvm_collector *gc, u32 start, u32 end)
+{
+	u32 first = start >> KJVM_BLOCK_SHIFT;
+
+	return kjvm_fill_words(gc, gc->grey.marks + first, 0,
+			       (DIV_ROUND_UP(end, KJVM_BLOCK_SIZE) - first) * sizeof(u64));
+}

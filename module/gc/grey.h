@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The mark bitmap, and the objects that are marked but not yet scanned.
+ *
+ * The bitmap has a bit for each 8 bytes, and is all clear between collections.
+ * A grey object has its first bit set, and a black one all of its bits. Since an
+ * object has at least two, the bitmap alone tells which are grey: the stack is
+ * only the fast way to find them, and when it overflows nothing is lost.
+ */
+#ifndef KJVM_GC_GREY_H
+#define KJVM_GC_GREY_H
+
+#include <linux/bitops.h>
+
+#include "gc/memory.h"
+#include "object/object.h"
+
+struct kjvm_collector;
+
+/* The bytes that one word of the bitmap describes. */
+#define KJVM_BLOCK_SHIFT	9
+#define KJVM_BLOCK_SIZE		(1U << KJVM_BLOCK_SHIFT)
+
+struct kjvm_grey {
+	u32 at;
+	u32 index;	/* in an array: the first element that is yet to be scanned */
+};
+
+/**
+ * struct kjvm_grey_set - for one thread, during a pause
+ * @marks: the bitmap
+ * @stack: grey objects, and arrays that are partly scanned
+ * @depth: entries in use
+ * @capacity: entries in all
+ * @overflow: holds every object that found the stack full; its end is 0 if none did
+ * @sweep: what is left to search of an earlier @overflow
+ * @overflows: how many objects ever found it full
+ */
+struct kjvm_grey_set {
+	u64 *marks;
+	struct kjvm_grey *stack;
+	u32 depth, capacity;
+	struct kjvm_range overflow, sweep;
+	u64 overflows;
+};
+
+static __always_inline u64 kjvm_mark_bit(u32 at)
+{
+	return BIT_ULL(at % KJVM_BLOCK_SIZE / KJVM_OBJECT_ALIGNMENT);
+}
+
+static __always_inline bool kjvm_is_marked(const u64 *marks, u32 at)
+{
+	return marks[at >> KJVM_BLOCK_SHIFT] & kjvm_mark_bit(at);
+}
+
+/* The first marked offset from @at on, or @end if there is none below that. */
+static __always_inline u32 kjvm_next_marked(const u64 *marks, u32 at, u32 end)
+{
+	u32 block = at >> KJVM_BLOCK_SHIFT;
+	u64 bits;
+
+	if (at >= end)
+		return end;
+	for (bits = marks[block] & -kjvm_mark_bit(at); !bits; bits = marks[block]) {
+		if (++block << KJVM_BLOCK_SHIFT >= end)
+			return end;
+	}
+	return min_t(u32, end, (block << KJVM_BLOCK_SHIFT) + __ffs64(bits) * KJVM_OBJECT_ALIGNMENT);
+}
+
+static __always_inline void kjvm_blacken(u64 *marks, u32 at, u32 size)
+{
+	u32 last = at + size - KJVM_OBJECT_ALIGNMENT, block = at >> KJVM_BLOCK_SHIFT;
+	u64 bits = -kjvm_mark_bit(at);
+
+	for (; unlikely(block < last >> KJVM_BLOCK_SHIFT); bits = U64_MAX)
+		marks[block++] |= bits;
+	marks[block] |= bits & (kjvm_mark_bit(last) * 2 - 1);
+}
+
+void kjvm_grey_overflow(struct kjvm_grey_set *set, u32 at);
+
+/* Makes an object grey, unless it is marked already. */
+static __always_inline void kjvm_shade(struct kjvm_grey_set *set, u32 at)
+{
+	u64 *word = &set->marks[at >> KJVM_BLOCK_SHIFT];
+
+	if (*word & kjvm_mark_bit(at))
+		return;
+	*word |= kjvm_mark_bit(at);
+	if (likely(set->depth < set->capacity))
+		set->stack[set->depth++] = (struct kjvm_grey){ .at = at };
+	else
+		kjvm_grey_overflow(set, at);
+}
+
+int kjvm_grey_init(struct kjvm_collector *gc);
+void kjvm_grey_destroy(struct kjvm_collector *gc);
+
+/*
+ * Once every entry that was popped has been scanned, puts objects that overflowed
+ * on the empty stack. It stays empty if no object is grey. Returns 0 or -EINTR.
+ */
+int kjvm_grey_refill(struct kjvm_collector *gc);
+
+/* Clears the bitmap for the blocks that hold any of [@start, @end). Returns 0 or -EINTR. */
+int kjvm_clear_marks(struct kjvm_collector *gc, u32 start, u32 end);
+
+#endif

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A heap's life, and the requests that the runtime makes of it. */
+#include "gc/heap.h"
+
+#include "gc/collect.h"
+#include "gc/stats.h"
+
+int kjvm_heap_init(struct kjvm_heap *heap, struct kjvm_sandbox *sandbox,
+		   const struct kjvm_heap_client *client, struct kjvm_error *error)
+{
+	struct kjvm_collector *gc = kjvm_alloc(&sandbox->account, KJVM_USE_GC, sizeof(*gc));
+	int err;
+
+	heap->client = client;
+	heap->collector = gc;
+	kjvm_safepoint_init(&heap->safepoint, sandbox);
+	if (!gc)
+		goto no_memory;
+	gc->heap = heap;
+	gc->sandbox = sandbox;
+	gc->options = &sandbox->options;
+	gc->young_plan = &kjvm_serial_plan;
+	gc->old_plan = &kjvm_serial_old_plan;
+	gc->tenuring.threshold = gc->options->max_tenuring_threshold;
+
+	err = kjvm_sizing_init(gc, error);
+	if (err)
+		goto destroy;
+	if (kjvm_grey_init(gc) || kjvm_buffers_init(gc))
+		goto no_memory;
+	kjvm_gc_stats_init(gc);
+	return 0;
+
+no_memory:
+	err = kjvm_fail(error, -ENOMEM, "no memory for the collector: raise --memory-limit");
+destroy:
+	kjvm_heap_destroy(heap);
+	return err;
+}
+
+void kjvm_heap_destroy(struct kjvm_heap *heap)
+{
+	struct kjvm_collector *gc = heap->collector;
+
+	if (!gc)
+		return;
+	kjvm_gc_stats_destroy(gc);
+	kjvm_buffers_destroy(gc);
+	kjvm_grey_destroy(gc);
+	kjvm_memory_destroy(&gc->memory);
+	kjvm_free(gc);
+	heap->collector = NULL;
+}
+
+int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request)
+{
+	static const enum kjvm_gc_cause causes[] = {
+		[KJVM_GC_SYSTEM_GC]	= KJVM_CAUSE_SYSTEM_GC,
+		[KJVM_GC_METASPACE]	= KJVM_CAUSE_METADATA_THRESHOLD,
+		[KJVM_GC_LAST_DITCH]	= KJVM_CAUSE_METADATA_CLEAR_SOFT,
+	};
+	struct kjvm_collector *gc = self->heap->collector;
+	int err;
+
+	if (request == KJVM_GC_SYSTEM_GC && gc->options->disable_explicit_gc)
+		return kjvm_safepoint_poll(self);
+	err = kjvm_pause_begin(self);
+	if (err)
+		return err;
+	err = kjvm_collect(gc, causes[request],
+			   request == KJVM_GC_LAST_DITCH ? KJVM_GC_FULL_CLEAR_SOFT : KJVM_GC_FULL);
+	kjvm_pause_end(self);
+	return min(err, 0);
+}
+
+u64 kjvm_heap_max(const struct kjvm_heap *heap)
+{
+	const struct kjvm_space *spaces = heap->collector->spaces;
+
+	return spaces[KJVM_SURVIVOR_0].limit - spaces[KJVM_OLD].start;
+}
+
+u64 kjvm_heap_capacity(const struct kjvm_heap *heap)
+{
+	const struct kjvm_collector *gc = heap->collector;
+
+	return kjvm_space_capacity(&gc->spaces[KJVM_OLD]) + kjvm_young_capacity(gc);
+}
+
+u64 kjvm_heap_used(const struct kjvm_heap *heap)
+{
+	const struct kjvm_collector *gc = heap->collector;
+
+	/* When all is full, the survivor space that the capacity leaves out holds objects too. */
+	return min_t(u64, kjvm_space_used(&gc->spaces[KJVM_OLD]) + kjvm_young_used(gc),
+		     kjvm_heap_capacity(heap));
+}
+
+const char *kjvm_heap_space_name(const struct kjvm_heap *heap, jref ref)
+{
+	const struct kjvm_space *eden = &heap->collector->spaces[KJVM_EDEN];
+
+	if (kjvm_offset_of(ref) < eden->start)
+		return "old";
+	return kjvm_offset_of(ref) < eden->limit ? "eden" : "survivor";
+}
+
+void kjvm_heap_report_exit(struct kjvm_mutator *self)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+
+	if (!gc->options->print_gc_details || kjvm_pause_begin(self))
+		return;
+	kjvm_gc_log_heap(gc);
+	kjvm_pause_end(self);
+}

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writing the collector's log. Where HotSpot prints an address, this prints a heap offset. */
+#include "gc/log.h"
+
+#include <linux/kernel.h>
+#include <linux/sched/cputime.h>
+
+#include "gc/collector.h"
+
+/* Seconds, to seven places and to two. */
+#define SECS		"%llu.%07llu"
+#define secs(ns)	(u64)((ns) / NSEC_PER_SEC), (u64)((ns) % NSEC_PER_SEC / 100)
+#define ROUGH_SECS	"%llu.%02llu"
+#define rough_secs(ns)	centiseconds(ns) / 100, centiseconds(ns) % 100
+
+#define OFFSET		"0x%016x"
+
+static const char *const cause_names[] = {
+#define CAUSE_NAME(name, text) text,
+	KJVM_GC_CAUSES(CAUSE_NAME)
+#undef CAUSE_NAME
+};
+
+static u64 centiseconds(u64 ns)
+{
+	return (ns + 5 * NSEC_PER_MSEC) / (10 * NSEC_PER_MSEC);
+}
+
+void kjvm_gc_print(struct kjvm_collector *gc, const char *format, ...)
+{
+	struct kjvm_gc_log *log = &gc->log;
+	va_list args;
+
+	va_start(args, format);
+	log->length += vscnprintf(log->line + log->length, sizeof(log->line) - log->length, format,
+				  args);
+	va_end(args);
+
+	/* No single piece is longer than a quarter of the line. */
+	if (log->length > sizeof(log->line) * 3 / 4 ||
+	    (log->length && log->line[log->length - 1] == '\n')) {
+		kjvm_log(gc->sandbox, KJVM_STREAM_LOG, "%s", log->line);
+		log->length = 0;
+	}
+}
+
+static bool is_logging(const struct kjvm_collector *gc)
+{
+	return gc->options->print_gc || gc->options->print_gc_details;
+}
+
+static u64 metaspace_used(const struct kjvm_collector *gc)
+{
+	return atomic64_read(&gc->sandbox->account.used[KJVM_USE_CLASS]);
+}
+
+static u64 metaspace_max(const struct kjvm_collector *gc)
+{
+	return gc->options->max_metaspace_size ?: gc->sandbox->account.limit;
+}
+
+static void print_time_stamp(struct kjvm_collector *gc, u64 at_ns)
+{
+	u64 ms = (at_ns - gc->sandbox->start_ns) / NSEC_PER_MSEC;
+
+	if (gc->options->print_gc_time_stamps)
+		kjvm_gc_print(gc, "%llu.%03llu: ", ms / 1000, ms % 1000);
+}
+
+static void print_change(struct kjvm_collector *gc, u64 before, u64 after, u64 capacity)
+{
+	kjvm_gc_print(gc, " %lluK->%lluK(%lluK)", before / SZ_1K, after / SZ_1K, capacity / SZ_1K);
+}
+
+/* Closes a bracket that was opened at @start_ns. */
+static void print_duration(struct kjvm_collector *gc, u64 start_ns)
+{
+	u64 ns = ktime_get_ns() - start_ns;
+
+	kjvm_gc_print(gc, ", " SECS " secs]", secs(ns));
+}
+
+void kjvm_gc_log_begin(struct kjvm_collector *gc)
+{
+	struct kjvm_gc_log *log = &gc->log;
+
+	if (!is_logging(gc))
+		return;
+	log->start_ns = ktime_get_ns();
+	log->heap_used = kjvm_heap_used(gc->heap);
+	log->metaspace_used = metaspace_used(gc);
+	task_cputime_adjusted(current, &log->user_ns, &log->system_ns);
+}
+
+void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full)
+{
+	if (!is_logging(gc))
+		return;
+	print_time_stamp(gc, gc->log.start_ns);
+	kjvm_gc_print(gc, "[%s (%s) ", full ? "Full GC" : "GC", cause_names[gc->cause]);
+}
+
+void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *plan)
+{
+	if (!gc->options->print_gc_details)
+		return;
+	print_time_stamp(gc, ktime_get_ns());
+	kjvm_gc_print(gc, "[%s", plan->name);
+}
+
+static bool is_logging_references(const struct kjvm_collector *gc)
+{
+	return gc->options->print_reference_gc && gc->options->print_gc_details;
+}
+
+void kjvm_gc_log_references(struct kjvm_collector *gc, const char *kind, long count, u64 start_ns)
+{
+	if (!is_logging_references(gc))
+		return;
+	print_time_stamp(gc, start_ns);
+	kjvm_gc_print(gc, "[%s, %ld refs", kind, count);
+	print_duration(gc, start_ns);
+}
+
+/* Under the name that readers of HotSpot's logs know this phase by. */
+void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns)
+{
+	if (!is_logging_references(gc))
+		return;
+	print_time_stamp(gc, start_ns);
+	kjvm_gc_print(gc, "[JNI Weak Reference");
+	print_duration(gc, start_ns);
+}
+
+void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc)
+{
+	if (gc->options->print_gc_details)
+		kjvm_gc_print(gc, " (promotion failed) ");
+}
+
+void kjvm_gc_log_plan_end(struct kjvm_collector *gc, u32 before, u32 after, u32 capacity,
+			  u64 start_ns)
+{
+	if (!gc->options->print_gc_details)
+		return;
+	kjvm_gc_print(gc, ":");
+	print_change(gc, before, after, capacity);
+	print_duration(gc, start_ns);
+}
+
+static void print_times(struct kjvm_collector *gc)
+{
+	const struct kjvm_gc_log *log = &gc->log;
+	u64 user_ns, system_ns, real_ns = ktime_get_ns() - log->start_ns;
+
+	task_cputime_adjusted(current, &user_ns, &system_ns);
+	kjvm_gc_print(gc, " [Times: user=" ROUGH_SECS " sys=" ROUGH_SECS ", real=" ROUGH_SECS " secs] ",
+		      rough_secs(user_ns - log->user_ns), rough_secs(system_ns - log->system_ns),
+		      rough_secs(real_ns));
+}
+
+void kjvm_gc_log_end(struct kjvm_collector *gc, bool full)
+{
+	const struct kjvm_gc_log *log = &gc->log;
+	bool details = gc->options->print_gc_details;
+
+	if (!is_logging(gc))
+		return;
+	print_change(gc, log->heap_used, kjvm_heap_used(gc->heap), kjvm_heap_capacity(gc->heap));
+	if (full && details) {
+		kjvm_gc_print(gc, ", [Metaspace:");
+		print_change(gc, log->metaspace_used, metaspace_used(gc), metaspace_max(gc));
+		kjvm_gc_print(gc, "]");
+	}
+	print_duration(gc, log->start_ns);
+	if (details)
+		print_times(gc);
+	kjvm_gc_print(gc, "\n");
+}
+
+void kjvm_gc_log_pause(struct kjvm_collector *gc, u64 begin_ns, u64 stopped_ns)
+{
+	u64 now_ns;
+
+	if (!gc->options->print_gc_application_stopped_time)
+		return;
+	now_ns = ktime_get_ns();
+	print_time_stamp(gc, now_ns);
+	kjvm_gc_print(gc, "Total time for which application threads were stopped: " SECS " seconds, ",
+		      secs(now_ns - begin_ns));
+	kjvm_gc_print(gc, "Stopping threads took: " SECS " seconds\n", secs(stopped_ns - begin_ns));
+}
+
+static void print_generation(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 capacity,
+			     u32 used, const struct kjvm_space *first,
+			     const struct kjvm_space *last)
+{
+	kjvm_gc_print(gc, " %-20s total %uK, used %uK [" OFFSET ", " OFFSET ", " OFFSET ")\n",
+		      plan->title, capacity / SZ_1K, used / SZ_1K, first->start, last->end,
+		      last->limit);
+}
+
+static void print_space(struct kjvm_collector *gc, const char *name, const struct kjvm_space *space)
+{
+	u32 capacity = kjvm_space_capacity(space);
+
+	kjvm_gc_print(gc, "  %s space %uK, %3llu%% used [" OFFSET ", " OFFSET ", " OFFSET ")\n",
+		      name, capacity / SZ_1K, kjvm_space_used(space) * 100ULL / capacity,
+		      space->start, space->top, space->end);
+}
+
+void kjvm_gc_log_heap(struct kjvm_collector *gc)
+{
+	const struct kjvm_space *eden = &gc->spaces[KJVM_EDEN], *old = &gc->spaces[KJVM_OLD];
+	u64 metaspace = metaspace_used(gc) / SZ_1K;
+
+	kjvm_gc_print(gc, "Heap\n");
+	print_generation(gc, gc->young_plan, kjvm_young_capacity(gc), kjvm_young_used(gc), eden,
+			 &gc->spaces[KJVM_SURVIVOR_1]);
+	print_space(gc, "eden", eden);
+	print_space(gc, "from", gc->from);
+	print_space(gc, "to  ", gc->to);
+	print_generation(gc, gc->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old, old);
+	print_space(gc, " the", old);
+	kjvm_gc_print(gc, " Metaspace       used %lluK, capacity %lluK, committed %lluK, reserved %lluK\n",
+		      metaspace, metaspace, metaspace, metaspace_max(gc) / SZ_1K);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The collector's log, in JDK 8's format. All of it is for the owner of a pause, and
+ * each kjvm_gc_log_*() prints only what the options ask for.
+ */
+#ifndef KJVM_GC_LOG_H
+#define KJVM_GC_LOG_H
+
+#include "base/streams.h"
+
+struct kjvm_collector;
+struct kjvm_plan;
+
+/**
+ * struct kjvm_gc_log - the line being written, and how the running collection began
+ * @start_ns: the time
+ * @user_ns: the collecting thread's user time
+ * @system_ns: its system time
+ * @heap_used: bytes
+ * @metaspace_used: bytes
+ * @length: of @line
+ * @line: held back until it is whole, so that no other output lands inside it
+ */
+struct kjvm_gc_log {
+	u64 start_ns, user_ns, system_ns;
+	u64 heap_used, metaspace_used;
+	u32 length;
+	char line[KJVM_LOG_LINE_MAX];
+};
+
+__printf(2, 3) void kjvm_gc_print(struct kjvm_collector *gc, const char *format, ...);
+
+/* The parts of a collection's line, in their order. */
+void kjvm_gc_log_begin(struct kjvm_collector *gc);
+void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full);
+void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *plan);
+void kjvm_gc_log_references(struct kjvm_collector *gc, const char *kind, long count, u64 start_ns);
+void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns);
+void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc);
+void kjvm_gc_log_plan_end(struct kjvm_collector *gc, u32 before, u32 after, u32 capacity,
+			  u64 start_ns);
+void kjvm_gc_log_end(struct kjvm_collector *gc, bool full);
+
+/* A pause ends that was asked for at @begin_ns, and had all threads stopped at @stopped_ns. */
+void kjvm_gc_log_pause(struct kjvm_collector *gc, u64 begin_ns, u64 stopped_ns);
+
+/* The summary of all spaces. */
+void kjvm_gc_log_heap(struct kjvm_collector *gc);
+
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Committing and returning a heap's pages. A module cannot change part of a
+ * mapping, so each change builds a new list of pages and maps that.
+ */
+#include "gc/memory.h"
+
+#include <linux/minmax.h>
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+#include <linux/vmalloc.h>
+
+#include "base/sandbox.h"
+
+/* Bytes of heap for each byte of a table, as a power of two. */
+static const u8 table_shift[KJVM_NR_TABLES] = {
+	[KJVM_TABLE_OBJECTS]	= 0,
+	[KJVM_TABLE_MARKS]	= 6,
+	[KJVM_TABLE_FORWARDING]	= 7,
+	[KJVM_TABLE_STARTS]	= 7,
+	[KJVM_TABLE_CARDS]	= 9,
+};
+
+static u32 nr_pages(const struct kjvm_memory *memory)
+{
+	return memory->first_page[KJVM_NR_TABLES];
+}
+
+static enum kjvm_use use_of(const struct kjvm_memory *memory, u32 position)
+{
+	return position < memory->first_page[KJVM_TABLE_OBJECTS + 1] ? KJVM_USE_HEAP : KJVM_USE_GC;
+}
+
+u32 kjvm_memory_max(void)
+{
+	/* vmap() refuses more positions than there are pages, and the side tables need some. */
+	u64 mappable = (u64)totalram_pages() * PAGE_SIZE / 16 * 15;
+
+	/* An offset, the end of the last space too, has 32 bits. */
+	return round_down(min_t(u64, mappable, U32_MAX), KJVM_GRANULE);
+}
+
+int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size)
+{
+	size_t page_tables;
+
+	memory->sandbox = sandbox;
+	for (int table = 0; table < KJVM_NR_TABLES; table++)
+		memory->first_page[table + 1] = memory->first_page[table] +
+			DIV_ROUND_UP((u64)size >> table_shift[table], PAGE_SIZE);
+
+	page_tables = nr_pages(memory) * sizeof(u64);
+	if (kjvm_charge(&sandbox->account, KJVM_USE_GC, page_tables))
+		return -ENOMEM;
+	memory->page_tables = page_tables;
+	memory->filler = kjvm_alloc_page(&sandbox->account, KJVM_USE_GC);
+	return memory->filler ? 0 : -ENOMEM;
+}
+
+/* Frees the list @pages, with those of its pages that @kept lacks. Either may be NULL. */
+static void release(struct kjvm_memory *memory, struct page **pages, struct page **kept)
+{
+	if (!pages)
+		return;
+	for (u32 i = 0; i < nr_pages(memory); i++) {
+		if (pages[i] == memory->filler || (kept && kept[i] == pages[i]))
+			continue;
+		kjvm_free_page(&memory->sandbox->account, use_of(memory, i), pages[i]);
+		cond_resched();
+	}
+	kjvm_free(pages);
+}
+
+void kjvm_memory_destroy(struct kjvm_memory *memory)
+{
+	if (memory->base)
+		vunmap(memory->base);
+	release(memory, memory->pages, NULL);
+	if (memory->filler)
+		kjvm_free_page(&memory->sandbox->account, KJVM_USE_GC, memory->filler);
+	if (memory->page_tables)
+		kjvm_uncharge(&memory->sandbox->account, KJVM_USE_GC, memory->page_tables);
+}
+
+/* Puts pages at those positions of @pages where @table describes @range. */
+static int populate(struct kjvm_memory *memory, struct page **pages, enum kjvm_heap_table table,
+		    struct kjvm_range range)
+{
+	u32 first = memory->first_page[table], shift = table_shift[table] + PAGE_SHIFT;
+
+	for (u32 i = first + (range.start >> shift); i <= first + ((range.end - 1) >> shift); i++) {
+		struct page *page = memory->pages ? memory->pages[i] : memory->filler;
+
+		/* Two ranges may share a page of a side table. */
+		if (pages[i] != memory->filler)
+			continue;
+		if (page == memory->filler) {
+			cond_resched();
+			if (kjvm_killed(memory->sandbox))
+				return -EINTR;
+			page = kjvm_alloc_page(&memory->sandbox->account, use_of(memory, i));
+			if (!page)
+				return -ENOMEM;
+		}
+		pages[i] = page;
+	}
+	return 0;
+}
+
+int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *ranges, u32 count)
+{
+	struct page **pages;
+	u8 *base = NULL;
+	int err = 0;
+
+	pages = kjvm_alloc_array(&memory->sandbox->account, KJVM_USE_GC, nr_pages(memory),
+				 sizeof(*pages));
+	if (!pages)
+		return -ENOMEM;
+	for (u32 i = 0; i < nr_pages(memory); i++)
+		pages[i] = memory->filler;
+	for (int table = 0; table < KJVM_NR_TABLES; table++) {
+		for (u32 i = 0; i < count && !err; i++)
+			err = populate(memory, pages, table, ranges[i]);
+	}
+	if (!err)
+		base = vmap(pages, nr_pages(memory), VM_MAP, PAGE_KERNEL);
+	if (!base) {
+		release(memory, pages, memory->pages);
+		return err ?: -ENOMEM;
+	}
+
+	if (memory->base)
+		vunmap(memory->base);
+	release(memory, memory->pages, pages);
+	memory->base = base;
+	memory->pages = pages;
+	return 0;
+}
+
+void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table table)
+{
+	return memory->base + (size_t)memory->first_page[table] * PAGE_SIZE;
+}
+
+bool kjvm_memory_filler_is_intact(const struct kjvm_memory *memory)
+{
+	return !memchr_inv(page_address(memory->filler), 0, PAGE_SIZE);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The pages behind a heap and its side tables, as one mapping that is laid out
+ * once. vmap() allows no holes, so what is not committed maps one page of zeros.
+ */
+#ifndef KJVM_GC_MEMORY_H
+#define KJVM_GC_MEMORY_H
+
+#include <linux/sizes.h>
+#include <linux/types.h>
+
+struct kjvm_sandbox;
+struct page;
+
+/* Spaces start and end at multiples of this, and the first one holds no object. */
+#define KJVM_GRANULE SZ_64K
+
+/* Each is indexed by heap offset, at a scale of its own. */
+enum kjvm_heap_table {
+	KJVM_TABLE_OBJECTS,
+	KJVM_TABLE_MARKS,	/* a bit for 8 bytes: gc/grey.h */
+	KJVM_TABLE_FORWARDING,	/* a u32 for each 64 of those bits: gc/compact.c */
+	KJVM_TABLE_STARTS,	/* a u32 for each card: gc/cards.h */
+	KJVM_TABLE_CARDS,	/* a byte for each card */
+	KJVM_NR_TABLES
+};
+
+struct kjvm_range {
+	u32 start, end;
+};
+
+/**
+ * struct kjvm_memory - the mapping; it changes only during a pause
+ * @sandbox: who pays
+ * @base: where it is now
+ * @pages: the page at each position
+ * @filler: the page at every position that is not committed
+ * @first_page: the position of each table and, last, the count of positions
+ * @page_tables: bytes charged for the kernel's own page tables
+ */
+struct kjvm_memory {
+	struct kjvm_sandbox *sandbox;
+	u8 *base;
+	struct page **pages;
+	struct page *filler;
+	u32 first_page[KJVM_NR_TABLES + 1];
+	size_t page_tables;
+};
+
+/* The largest heap that this machine can map. */
+u32 kjvm_memory_max(void);
+
+/* Lays out offsets below @size, and maps nothing yet. Returns 0 or -ENOMEM. */
+int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size);
+void kjvm_memory_destroy(struct kjvm_memory *memory);
+
+/**
+ * kjvm_memory_commit() - have pages behind these ranges of the heap, and no others
+ * @memory: the mapping, which moves
+ * @ranges: heap offsets; the side tables follow them
+ * @count: of ranges
+ *
+ * What stays committed keeps its contents, and what is new holds zeros.
+ *
+ * Context: During a pause. May sleep.
+ * Return: 0; or -ENOMEM or -EINTR, and then nothing has changed.
+ */
+int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *ranges, u32 count);
+
+void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table table);
+
+/* False if something has written to a range that is not committed. */
+bool kjvm_memory_filler_is_intact(const struct kjvm_memory *memory);
+
+#endif

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reference processing, as java.lang.ref.Reference describes its states. A
+ * reference is active while it has a referent; a FinalReference, which keeps its
+ * referent for the finalizer, while its next field is null.
+ */
+#include "gc/references.h"
+
+#include "gc/cards.h"
+#include "gc/collector.h"
+#include "gc/objects.h"
+
+static const char *const kind_names[KJVM_NR_REFERENCE_KINDS] = {
+	"SoftReference", "WeakReference", "FinalReference", "PhantomReference",
+};
+
+static jref *field(const struct kjvm_heap *heap, jref reference, u32 offset)
+{
+	return kjvm_field_address(&heap->objects, reference, offset);
+}
+
+/* The reference may be an old object by now, and @value a young one. */
+static void set_field(struct kjvm_heap *heap, jref reference, u32 offset, jref value)
+{
+	*field(heap, reference, offset) = value;
+	if (value)
+		kjvm_dirty_card(heap->cards, kjvm_offset_of(reference) + offset);
+}
+
+static void push(struct kjvm_heap *heap, jref *list, jref reference)
+{
+	set_field(heap, reference, heap->reference.discovered, *list);
+	*list = reference;
+}
+
+static jref pop(struct kjvm_heap *heap, jref *list)
+{
+	jref reference = *list;
+
+	if (reference) {
+		*list = *field(heap, reference, heap->reference.discovered);
+		set_field(heap, reference, heap->reference.discovered, KJVM_NULL);
+	}
+	return reference;
+}
+
+void kjvm_references_begin(struct kjvm_collector *gc)
+{
+	gc->references.discovering = true;
+}
+
+static bool used_recently(const struct kjvm_collector *gc, jref soft)
+{
+	const struct kjvm_heap *heap = gc->heap;
+	const s64 *timestamp = kjvm_field_address(&heap->objects, soft, heap->reference.timestamp);
+	u64 idle_ms = heap->soft_clock ? *heap->soft_clock - *timestamp : 0;
+
+	return !gc->references.clear_soft && idle_ms <= gc->references.soft_lifetime_ms;
+}
+
+bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm_class *class)
+{
+	struct kjvm_collector *gc = trace->gc;
+	struct kjvm_heap *heap = gc->heap;
+	jref reference = kjvm_ref_at(at);
+	jref referent = *field(heap, reference, heap->reference.referent);
+
+	if (!gc->references.discovering || !referent ||
+	    *field(heap, reference, heap->reference.discovered))
+		return false;
+	if (class->kind == KJVM_KIND_FINAL && *field(heap, reference, heap->reference.next))
+		return false;
+	if (class->kind == KJVM_KIND_SOFT && used_recently(gc, reference))
+		return false;
+	if (trace->liveness.survives(&trace->liveness, &referent))
+		return false;
+	push(heap, &gc->references.discovered[class->kind - KJVM_KIND_SOFT], reference);
+	return true;
+}
+
+/*
+ * Empties @list. Those whose referent was not reached go to @dead, and lose it if
+ * @clear. Returns how many there were in all, or -EINTR.
+ */
+static long sift(struct kjvm_trace *trace, jref *list, jref *dead, bool clear)
+{
+	struct kjvm_heap *heap = trace->gc->heap;
+	jref reference;
+	long count = 0;
+	u32 work = 0;
+
+	while ((reference = pop(heap, list))) {
+		jref referent = *field(heap, reference, heap->reference.referent);
+
+		if (!trace->liveness.survives(&trace->liveness, &referent)) {
+			push(heap, dead, reference);
+			if (clear)
+				referent = KJVM_NULL;
+		}
+		set_field(heap, reference, heap->reference.referent, referent);
+		count++;
+		if (kjvm_gc_work(trace->gc, &work, 1))
+			return -EINTR;
+	}
+	return count;
+}
+
+/* All are judged before any is revived, so objects that die together are finalized together. */
+static long process_final(struct kjvm_trace *trace, jref *list)
+{
+	struct kjvm_heap *heap = trace->gc->heap;
+	jref reference, dead = KJVM_NULL;
+	long count = sift(trace, list, &dead, false);
+	u32 work = 0;
+
+	if (count < 0)
+		return count;
+	while ((reference = pop(heap, &dead))) {
+		jref referent = *field(heap, reference, heap->reference.referent);
+
+		kjvm_visit(&trace->keep, &referent);
+		set_field(heap, reference, heap->reference.referent, referent);
+		set_field(heap, reference, heap->reference.next, reference);
+		push(heap, &heap->pending_references, reference);
+		if (kjvm_gc_work(trace->gc, &work, 1))
+			return -EINTR;
+	}
+	return trace->drain(trace) ?: count;
+}
+
+int kjvm_process_references(struct kjvm_trace *trace)
+{
+	struct kjvm_collector *gc = trace->gc;
+
+	gc->references.discovering = false;
+	for (int i = 0; i < KJVM_NR_REFERENCE_KINDS; i++) {
+		jref *list = &gc->references.discovered[i];
+		u64 start_ns = ktime_get_ns();
+		long count;
+
+		if (KJVM_KIND_SOFT + i == KJVM_KIND_FINAL)
+			count = process_final(trace, list);
+		else
+			count = sift(trace, list, &gc->heap->pending_references, true);
+		if (count < 0)
+			return count;
+		kjvm_gc_log_references(gc, kind_names[i], count, start_ns);
+	}
+	return 0;
+}
+
+void kjvm_sweep_weak_roots(struct kjvm_collector *gc, struct kjvm_liveness *liveness)
+{
+	u64 start_ns = ktime_get_ns();
+
+	gc->heap->client->sweep_weak_roots(gc->heap, liveness);
+	kjvm_gc_log_weak_roots(gc, start_ns);
+}
+
+void kjvm_references_end(struct kjvm_collector *gc)
+{
+	struct kjvm_heap *heap = gc->heap;
+	u64 free = kjvm_heap_max(heap) - min(kjvm_heap_used(heap), kjvm_heap_max(heap));
+
+	gc->references.soft_lifetime_ms = free / SZ_1M * gc->options->soft_ref_lru_policy_ms_per_mb;
+	if (heap->soft_clock)
+		*heap->soft_clock = kjvm_uptime_ns(gc->sandbox) / NSEC_PER_MSEC;
+	if (heap->pending_references)
+		heap->client->references_pending(heap);
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The heap's layout, and its growth and shrinking between -Xms and -Xmx. It starts
+ * small, since kernel memory cannot be paged out. The young generation follows the
+ * share of time that its collections take, and the old one its share of free space.
+ */
+#include "gc/sizing.h"
+
+#include "gc/collector.h"
+
+#define DEFAULT_YOUNG_SIZE	(SZ_2M + SZ_512K)
+#define DEFAULT_OLD_SIZE	SZ_1M
+#define MIN_YOUNG_SIZE		(3 * KJVM_GRANULE)
+
+/* The program's time over a young collection's, at which the young generation ... */
+#define QUADRUPLE_BELOW		10
+#define DOUBLE_BELOW		50
+#define HALVE_ABOVE		2000
+
+static u32 granules_within(u64 bytes, u32 least, u32 most)
+{
+	return clamp_t(u64, round_up(bytes, KJVM_GRANULE), least, most);
+}
+
+static u32 survivor_size(const struct kjvm_collector *gc, u32 young)
+{
+	return max_t(u32, round_down(young / (gc->options->survivor_ratio + 2), KJVM_GRANULE),
+		     KJVM_GRANULE);
+}
+
+/* No space is cut below its objects, or grown past its limit. */
+static int resize(struct kjvm_collector *gc, u32 young, u32 old)
+{
+	u32 survivor = survivor_size(gc, young);
+	u32 sizes[KJVM_NR_SPACES] = { old, young - 2 * survivor, survivor, survivor };
+	struct kjvm_range ranges[KJVM_NR_SPACES];
+	bool changed = false;
+	int err;
+
+	for (int id = 0; id < KJVM_NR_SPACES; id++) {
+		const struct kjvm_space *space = &gc->spaces[id];
+
+		ranges[id].start = space->start;
+		ranges[id].end = space->start +
+			granules_within(max(sizes[id], space->top - space->start), KJVM_GRANULE,
+					kjvm_space_max(space));
+		changed |= ranges[id].end != space->end;
+	}
+	err = changed ? kjvm_memory_commit(&gc->memory, ranges, KJVM_NR_SPACES) : 0;
+	if (err)
+		return err;
+
+	for (int id = 0; id < KJVM_NR_SPACES; id++)
+		gc->spaces[id].end = ranges[id].end;
+	gc->sizing.young = young;
+	gc->heap->objects.base = kjvm_memory_table(&gc->memory, KJVM_TABLE_OBJECTS);
+	gc->heap->cards = kjvm_memory_table(&gc->memory, KJVM_TABLE_CARDS);
+	gc->starts = kjvm_memory_table(&gc->memory, KJVM_TABLE_STARTS);
+	gc->forwarding = kjvm_memory_table(&gc->memory, KJVM_TABLE_FORWARDING);
+	gc->grey.marks = kjvm_memory_table(&gc->memory, KJVM_TABLE_MARKS);
+	return 0;
+}
+
+static u32 choose_heap_max(struct kjvm_collector *gc)
+{
+	u64 wanted = round_up(gc->options->max_heap_size, KJVM_GRANULE);
+	u32 most = kjvm_memory_max() - KJVM_GRANULE;
+
+	/* The first and the last granule of 4 GiB are not worth a warning. */
+	if (wanted > (u64)most + 2 * KJVM_GRANULE)
+		kjvm_log(gc->sandbox, KJVM_STREAM_STDERR,
+			 "kjvm: warning: -Xmx is cut to %um, as this machine has no more memory\n",
+			 most / SZ_1M);
+	return min_t(u64, wanted, most);
+}
+
+static void choose_sizes(struct kjvm_collector *gc, u32 heap_max)
+{
+	const struct kjvm_options *options = gc->options;
+	struct kjvm_sizing *sizing = &gc->sizing;
+	u64 initial = options->initial_heap_size, share = options->new_ratio + 1;
+	u64 young = options->max_new_size ?:
+		    max(round_down(heap_max / share, KJVM_GRANULE), options->new_size);
+
+	sizing->young_max = granules_within(young, MIN_YOUNG_SIZE, heap_max - KJVM_GRANULE);
+
+	if (options->new_size)
+		young = options->new_size;
+	else if (initial >= heap_max)
+		young = sizing->young_max;
+	else
+		young = initial ? round_down(initial / share, KJVM_GRANULE) : DEFAULT_YOUNG_SIZE;
+	sizing->young_min = granules_within(young, MIN_YOUNG_SIZE, sizing->young_max);
+
+	initial = initial ? initial - min_t(u64, initial, sizing->young_min) : DEFAULT_OLD_SIZE;
+	sizing->old_min = granules_within(initial, KJVM_GRANULE, heap_max - sizing->young_max);
+	sizing->old_goal = sizing->old_min;
+}
+
+static void lay_out(struct kjvm_collector *gc, u32 heap_max)
+{
+	u32 young = gc->sizing.young_max, survivor = survivor_size(gc, young), at = KJVM_GRANULE;
+	u32 sizes[KJVM_NR_SPACES] = { heap_max - young, young - 2 * survivor, survivor, survivor };
+
+	for (int id = 0; id < KJVM_NR_SPACES; at += sizes[id++])
+		gc->spaces[id] = (struct kjvm_space){ at, at, at, at, at + sizes[id] };
+	gc->from = &gc->spaces[KJVM_SURVIVOR_0];
+	gc->to = &gc->spaces[KJVM_SURVIVOR_1];
+}
+
+int kjvm_sizing_init(struct kjvm_collector *gc, struct kjvm_error *error)
+{
+	struct kjvm_sizing *sizing = &gc->sizing;
+	u32 heap_max = choose_heap_max(gc);
+	int err;
+
+	choose_sizes(gc, heap_max);
+	lay_out(gc, heap_max);
+	err = kjvm_memory_init(&gc->memory, gc->sandbox, KJVM_GRANULE + heap_max) ?:
+	      resize(gc, sizing->young_min, sizing->old_min);
+	if (!err)
+		return 0;
+	return kjvm_fail(error, err,
+			 "no memory for a heap of %uk that may grow to %uk: lower -Xms or -Xmx, or raise --memory-limit",
+			 (sizing->young_min + sizing->old_min) / SZ_1K, heap_max / SZ_1K);
+}
+
+void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	u32 capacity = kjvm_space_capacity(old), most = kjvm_space_max(old);
+	u32 needed = granules_within(bytes, capacity, most);
+	/* Mapping anew costs the same for any step, so the steps grow with the generation. */
+	u32 ample = granules_within((u64)capacity + capacity / 2, needed, most);
+
+	if (needed > capacity && resize(gc, gc->sizing.young, ample) && needed < ample)
+		resize(gc, gc->sizing.young, needed);
+}
+
+static void resize_young(struct kjvm_collector *gc, u64 young)
+{
+	resize(gc, granules_within(young, gc->sizing.young_min, gc->sizing.young_max),
+	       kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
+}
+
+void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes)
+{
+	u64 ratio = gc->options->survivor_ratio;
+
+	if (bytes <= kjvm_space_max(&gc->spaces[KJVM_EDEN]))
+		resize_young(gc, max_t(u64, gc->sizing.young,
+				       bytes * (ratio + 2) / ratio + 2 * KJVM_GRANULE));
+}
+
+bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes)
+{
+	return bytes > max_t(u64, gc->sizing.old_goal, gc->sizing.young * gc->options->new_ratio);
+}
+
+void kjvm_resize_after_young(struct kjvm_collector *gc, u64 start_ns)
+{
+	struct kjvm_sizing *sizing = &gc->sizing;
+	u64 pause_ns = ktime_get_ns() - start_ns, program_ns = start_ns - sizing->last_end_ns;
+
+	/* The first collection copies what booting has built, and says nothing of the program. */
+	if (sizing->last_end_ns && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE) {
+		if (program_ns < pause_ns * QUADRUPLE_BELOW)
+			resize_young(gc, sizing->young * 4ULL);
+		else if (program_ns < pause_ns * DOUBLE_BELOW)
+			resize_young(gc, sizing->young * 2ULL);
+		else if (program_ns > pause_ns * HALVE_ABOVE)
+			resize_young(gc, sizing->young / 2);
+	}
+	sizing->last_end_ns = ktime_get_ns();
+}
+
+/* The capacity at which @percent of the old generation is free. */
+static u32 old_size_with_free(const struct kjvm_collector *gc, u64 percent)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+
+	if (percent >= 100)
+		return kjvm_space_max(old);
+	return granules_within(kjvm_space_used(old) * 100ULL / (100 - percent), gc->sizing.old_min,
+			       kjvm_space_max(old));
+}
+
+static u32 shrunk(const struct kjvm_sizing *sizing, u32 size, u64 goal)
+{
+	if (size <= goal)
+		return size;
+	return size - round_down((size - goal) * sizing->shrink_percent / 100, KJVM_GRANULE);
+}
+
+/*
+ * As in HotSpot, full collections in a row return 0, 10, 40 and then 100% of the
+ * excess, so that a lull between two phases of a program costs it nothing.
+ */
+void kjvm_resize_after_full(struct kjvm_collector *gc)
+{
+	struct kjvm_sizing *sizing = &gc->sizing;
+	u32 least = old_size_with_free(gc, gc->options->min_heap_free_ratio);
+	u64 most = old_size_with_free(gc, gc->options->max_heap_free_ratio);
+	u32 old = max(least, kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
+	u32 young_goal = granules_within(least / gc->options->new_ratio, sizing->young_min,
+					 sizing->young_max);
+	u32 young = max(young_goal, sizing->young);
+	bool excess;
+
+	/* A program that is busy allocating needs its Eden, and room to promote all of it. */
+	if (gc->cause != KJVM_CAUSE_SYSTEM_GC) {
+		young_goal = young;
+		most = max_t(u64, most, (u64)least + young);
+	}
+	excess = old > most || young > young_goal;
+	resize(gc, shrunk(sizing, young, young_goal), shrunk(sizing, old, most));
+
+	sizing->shrink_percent = excess ? clamp(sizing->shrink_percent * 4, 10U, 100U) : 0;
+	sizing->old_goal = least;
+	sizing->last_end_ns = ktime_get_ns();
+}

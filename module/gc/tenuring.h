@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* When a young object is promoted, and how much promotion to expect. */
+#ifndef KJVM_GC_TENURING_H
+#define KJVM_GC_TENURING_H
+
+#include "object/mark.h"
+
+struct kjvm_collector;
+
+/* The bytes in a survivor space, by age. */
+struct kjvm_ages {
+	u32 bytes[KJVM_MAX_AGE + 1];
+};
+
+/**
+ * struct kjvm_tenuring - changes only during a pause
+ * @threshold: objects of this age are promoted
+ * @average_promotion: in bytes for each collection, with more weight on the later ones
+ * @samples: how many it is made of, up to the number that sets the least weight
+ */
+struct kjvm_tenuring {
+	u32 threshold;
+	u32 average_promotion;
+	u32 samples;
+};
+
+u32 kjvm_desired_survivor_size(const struct kjvm_collector *gc);
+
+/* Sets the next threshold from what a young collection has left in the survivor space. */
+void kjvm_adjust_tenuring(struct kjvm_collector *gc, const struct kjvm_ages *ages);
+
+void kjvm_note_promotion(struct kjvm_collector *gc, u32 bytes);
+
+/* The promotion guarantee: may a young collection go ahead with the room that there is? */
+bool kjvm_promotion_is_safe(const struct kjvm_collector *gc);
+
+#endif

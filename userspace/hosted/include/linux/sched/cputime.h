@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The CPU time of a task. */
+#ifndef HOSTED_LINUX_SCHED_CPUTIME_H
+#define HOSTED_LINUX_SCHED_CPUTIME_H
+
+#include <linux/sched.h>
+
+/* For the current task only. */
+void task_cputime_adjusted(struct task_struct *task, u64 *user_ns, u64 *system_ns);
+
+#endif

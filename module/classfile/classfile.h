@@ -248,6 +248,26 @@ static inline bool kjvm_has_attribute(struct kjvm_attributes attributes, enum kj
 struct kjvm_bytes kjvm_attribute_find(const struct kjvm_classfile *file,
 				      struct kjvm_attributes attributes, enum kjvm_attribute kind);
 
+/* Steps through the attributes of a kind that may come more than once. */
+struct kjvm_attribute_cursor {
+	const u8 *next;
+	u32 left;
+	enum kjvm_attribute kind;
+};
+
+static inline struct kjvm_attribute_cursor kjvm_attribute_cursor(const struct kjvm_classfile *file,
+								 struct kjvm_attributes attributes,
+								 enum kjvm_attribute kind)
+{
+	const u8 *count = file->bytes + attributes.offset;
+	u32 left = kjvm_has_attribute(attributes, kind) ? kjvm_u16_at(count) : 0;
+
+	return (struct kjvm_attribute_cursor){ count + 2, left, kind };
+}
+
+struct kjvm_bytes kjvm_attribute_next(const struct kjvm_classfile *file,
+				      struct kjvm_attribute_cursor *cursor);
+
 /* The value of a SourceFile, Signature or NestHost attribute; its bytes are NULL if absent. */
 struct kjvm_name kjvm_attribute_name(const struct kjvm_classfile *file,
 				     struct kjvm_attributes attributes, enum kjvm_attribute kind);
@@ -293,6 +313,21 @@ static inline struct kjvm_parameter_info kjvm_row_parameter(struct kjvm_rows tab
 	const u8 *p = table.rows + 4 * i;
 
 	return (struct kjvm_parameter_info){ kjvm_u16_at(p), kjvm_u16_at(p + 2) };
+}
+
+/* A row of a LocalVariableTable, whose body is a count and then these. */
+struct kjvm_local_variable {
+	u16 start, length;
+	u16 name, descriptor;
+	u16 slot;
+};
+
+#define KJVM_LOCAL_VARIABLE_SIZE 10
+
+static inline struct kjvm_local_variable kjvm_local_variable_at(const u8 *p)
+{
+	return (struct kjvm_local_variable){ kjvm_u16_at(p), kjvm_u16_at(p + 2), kjvm_u16_at(p + 4),
+					     kjvm_u16_at(p + 6), kjvm_u16_at(p + 8) };
 }
 
 struct kjvm_enclosing_method {

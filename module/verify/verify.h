@@ -10,6 +10,8 @@
  * - Any object passes for an interface, so invokeinterface checks its receiver,
  *   as does an invokespecial made by an interface.
  * - baload and bastore serve both byte and boolean arrays.
+ * - Where paths join, a local or a stack slot that is not used again may hold a
+ *   reference on one path and a number on another.
  * - Code that cannot be reached in a class file before version 51 has passed
  *   the static checks only.
  * - Final classes and methods, access to members, and whether a member is
@@ -23,9 +25,10 @@
 
 #define KJVM_EVERIFY	EILSEQ		/* VerifyError; returned negated */
 
-/* For one method. Beyond either, it is refused as too complex, with -KJVM_EVERIFY. */
+/* For one method. Beyond any of them, it is refused as too complex, with -KJVM_EVERIFY. */
 #define KJVM_VERIFY_MAX_MEMORY	(64 << 20)
 #define KJVM_VERIFY_MAX_STEPS	(1 << 28)
+#define KJVM_VERIFY_MAX_NESTING	64	/* of subroutines */
 
 /**
  * struct kjvm_verify_ops - how the verifier learns about other classes

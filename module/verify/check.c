@@ -8,7 +8,7 @@
 static int check_slot(struct kjvm_verifier *v, kjvm_vtype_t found, kjvm_vtype_t declared,
 		      const char *what, u32 slot, u32 target)
 {
-	int fits = found == declared ?: kjvm_vtype_is_assignable(v, found, declared);
+	int fits = kjvm_vtype_is_assignable(v, found, declared);
 
 	if (fits)
 		return fits < 0 ? fits : 0;

@@ -62,7 +62,7 @@ int kjvm_vframe_mismatch(struct kjvm_verifier *v, const char *expected, kjvm_vty
 
 int kjvm_vframe_expect(struct kjvm_verifier *v, kjvm_vtype_t found, kjvm_vtype_t expected)
 {
-	int fits = found == expected ?: kjvm_vtype_is_assignable(v, found, expected);
+	int fits = kjvm_vtype_is_assignable(v, found, expected);
 
 	if (fits)
 		return fits < 0 ? fits : 0;
@@ -103,27 +103,25 @@ int kjvm_vframe_pop(struct kjvm_verifier *v, kjvm_vtype_t expected)
 	return kjvm_vframe_pop_any(v, &found) ?: kjvm_vframe_expect(v, found, expected);
 }
 
-static void store_slot(struct kjvm_vframe *frame, u32 local, kjvm_vtype_t type)
-{
-	while (frame->nr_locals <= local)
-		frame->locals[frame->nr_locals++] = VT_TOP;
-	frame->locals[local] = type;
-	for (u32 i = 0; i < frame->nr_activations; i++)
-		__set_bit(local, frame->activations[i].written);
-}
-
-/* The caller knows that the value fits below max_locals. */
-void kjvm_vframe_store(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type)
+/* The caller knows that @local is below max_locals. */
+void kjvm_vframe_set_slot(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type)
 {
 	struct kjvm_vframe *frame = &v->method.frame;
 
-	/* Counted here, and paid for at the next instruction. */
-	v->method.steps += frame->nr_activations + (local > frame->nr_locals ?
-						    local - frame->nr_locals : 0);
-	store_slot(frame, local, type);
-	if (vt_slots(type) == 2)
-		store_slot(frame, local + 1, VT_HALF);
+	/* The steps are counted here, and paid for at the next instruction. */
+	for (; frame->nr_locals <= local; v->method.steps++)
+		frame->locals[frame->nr_locals++] = VT_TOP;
+	for (u32 i = 0; i < frame->nr_activations; i++, v->method.steps++)
+		__set_bit(local, frame->activations[i].written);
+	frame->locals[local] = type;
 	v->method.epoch++;
+}
+
+void kjvm_vframe_store(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type)
+{
+	kjvm_vframe_set_slot(v, local, type);
+	if (vt_slots(type) == 2)
+		kjvm_vframe_set_slot(v, local + 1, VT_HALF);
 }
 
 /* Changes every copy of an uninitialised object. */
@@ -133,7 +131,7 @@ int kjvm_vframe_replace(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t 
 
 	for (u32 i = 0; i < frame->nr_locals; i++) {
 		if (frame->locals[i] == old)
-			kjvm_vframe_store(v, i, new);
+			kjvm_vframe_set_slot(v, i, new);
 	}
 	for (u32 i = 0; i < frame->depth; i++) {
 		if (frame->stack[i] == old)

@@ -186,9 +186,9 @@ static int call_constructor(struct kjvm_verifier *v, const struct member *callee
 	return check_protected(v, callee, created) ?: initialize(v, object, created);
 }
 
-static int is_direct_supertype(struct kjvm_verifier *v, kjvm_vtype_t type)
+static int is_self_or_direct_supertype(struct kjvm_verifier *v, kjvm_vtype_t type)
 {
-	if (kjvm_vtype_is_named(v, type, v->file->super_name))
+	if (type == v->this_type || kjvm_vtype_is_named(v, type, v->file->super_name))
 		return true;
 	for (u32 i = 0; i < v->file->nr_interfaces; i++) {
 		struct kjvm_name name = kjvm_classfile_interface(v->file, i);
@@ -203,7 +203,7 @@ static int is_direct_supertype(struct kjvm_verifier *v, kjvm_vtype_t type)
 /* invokespecial reaches this class, its superclasses and its direct superinterfaces. */
 static int call_special(struct kjvm_verifier *v, const struct member *callee)
 {
-	int reachable = callee->class == v->this_type ?: is_direct_supertype(v, callee->class);
+	int reachable = is_self_or_direct_supertype(v, callee->class);
 	const void *class;
 
 	if (!reachable && callee->tag == CONSTANT_Methodref) {

@@ -110,7 +110,7 @@ static void forget_new_objects(struct kjvm_verifier *v)
 
 	for (u32 i = 0; i < frame->nr_locals; i++) {
 		if (vt_kind(frame->locals[i]) == VT_UNINITIALIZED)
-			kjvm_vframe_store(v, i, VT_TOP);
+			kjvm_vframe_set_slot(v, i, VT_TOP);
 	}
 	for (u32 i = 0; i < frame->depth; i++) {
 		if (vt_kind(frame->stack[i]) == VT_UNINITIALIZED)
@@ -141,7 +141,7 @@ static int return_to(struct kjvm_verifier *v, u32 entry, u32 site)
 	for (u32 i = 0; i < method->info->max_locals; i++) {
 		if (test_bit(i, activation->written) ||
 		    vt_is_uninitialized(kjvm_vframe_local(frame, i)))
-			kjvm_vframe_store(v, i, kjvm_vframe_local(callee, i));
+			kjvm_vframe_set_slot(v, i, kjvm_vframe_local(callee, i));
 	}
 	memcpy(frame->stack, callee->stack, callee->depth * sizeof(*callee->stack));
 	frame->depth = callee->depth;

@@ -146,6 +146,7 @@ int kjvm_vframe_expect(struct kjvm_verifier *v, kjvm_vtype_t found, kjvm_vtype_t
 int kjvm_vframe_push(struct kjvm_verifier *v, kjvm_vtype_t type);
 int kjvm_vframe_pop_any(struct kjvm_verifier *v, kjvm_vtype_t *found);
 int kjvm_vframe_pop(struct kjvm_verifier *v, kjvm_vtype_t expected);
+void kjvm_vframe_set_slot(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type);
 void kjvm_vframe_store(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type);
 int kjvm_vframe_replace(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t new);
 

@@ -3,7 +3,8 @@
  * The bytecode verifier (JVMS 4.9 and 4.10).
  *
  * What it proves rests on these duties of the runtime:
- * - Types are told apart by name, so loader constraints must be enforced.
+ * - Types are told apart by name, so loader constraints must be enforced, and
+ *   no loader but the JDK's own may define a class whose name starts with "java/".
  * - In a hidden class, the constant at index this_class, and no other, resolves
  *   to the class itself. Any other use of that name means whatever class the
  *   loader has under it.

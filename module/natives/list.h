@@ -5,7 +5,34 @@
 
 #define KJVM_NATIVE_CLASSES(X) \
 	/* lang/ */ \
+	X(AccessController) \
+	X(Class) \
+	X(ClassInner) \
+	X(ClassNest) \
+	X(DoubleBits) \
+	X(FloatBits) \
+	X(Object) \
+	X(ReflectionCaller) \
+	X(ReflectionNest) \
+	X(SecurityManager) \
+	X(StackTraceElement) \
+	X(String) \
+	X(StringUTF16) \
+	X(System) \
+	X(SystemArraycopy) \
+	X(Throwable) \
+	X(VMCaller) \
 	/* reflect/ */ \
+	X(Array) \
+	X(ClassAttributes) \
+	X(ClassDeclared) \
+	X(ClassRecords) \
+	X(ConstructorAccessor) \
+	X(Executable) \
+	X(Field) \
+	X(MethodAccessor) \
+	X(ObjectStreamClass) \
+	X(ReflectionFlags) \
 	/* loader/ */ \
 	/* thread/ */ \
 	/* invoke/ */ \
@@ -18,10 +45,15 @@
 	X(ProcessEnvironment) \
 	X(ProcessHandleImpl) \
 	X(Runtime) \
+	X(ScopedMemory) \
 	X(SystemProps) \
 	X(Terminator) \
 	X(TimeZone) \
+	X(Unsafe) \
+	X(UnsafeBulk) \
 	X(UnsafeMemory) \
+	X(UnsafeReferences) \
+	X(UnsafeValues) \
 	X(VM) \
 	/* io/ */ \
 	X(FileChannelImpl) \

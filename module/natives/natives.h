@@ -13,6 +13,8 @@
 #include "runtime/allocate.h"
 #include "runtime/classes.h"
 #include "runtime/exception.h"
+#include "runtime/instances.h"
+#include "runtime/loader.h"
 #include "runtime/native.h"
 #include "runtime/strings.h"
 #include "runtime/task.h"

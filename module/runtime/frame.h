@@ -22,6 +22,11 @@ union kjvm_slot {
 	jref ref;
 };
 
+static inline union kjvm_slot kjvm_ref_slot(jref ref)
+{
+	return (union kjvm_slot){ .bits = kjvm_offset_of(ref) };
+}
+
 struct kjvm_frame {
 	union kjvm_slot *caller_fp;	/* NULL in a thread's first frame */
 	struct kjvm_insn *caller_pc;	/* the instruction that made this frame */

@@ -79,6 +79,7 @@
 	X("java/lang/", UnsupportedClassVersionError) \
 	X("java/lang/", UnsupportedOperationException) \
 	X("java/lang/", VerifyError) \
+	X("java/lang/", VirtualMachineError) \
 	X("java/lang/invoke/", MemberName) \
 	X("java/lang/invoke/", MethodHandle) \
 	X("java/lang/invoke/", MethodHandleNatives) \

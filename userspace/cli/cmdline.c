@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "argfile.h"
-#include "cli.h"
 #include "cmdline.h"
+#include "command.h"
 
 #define OPENS "it would open the JDK's insides, and with them the kernel's memory"
 #define AGENT "an agent could rewrite the trusted class library"

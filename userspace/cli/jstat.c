@@ -7,8 +7,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "cli.h"
 #include "columns.h"
+#include "command.h"
 #include "uapi/kjvm.h"
 
 struct sampling {

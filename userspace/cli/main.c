@@ -2,63 +2,16 @@
 /* The kjvm tool: finding the command, and reporting its failure. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "command.h"
 
 static const struct command *const commands[] = {
 	&run_command, &jps_command, &jstat_command, &stop_command, &library_command,
 };
-
-bool is_help_option(const char *word)
-{
-	return !strcmp(word, "--help") || !strcmp(word, "-help") || !strcmp(word, "-h") ||
-	       !strcmp(word, "-?");
-}
-
-int print_help(const struct command *command)
-{
-	fputs(command->help, stdout);
-	return 0;
-}
-
-int fail_usage(const struct command *command, const char *format, ...)
-{
-	va_list arguments;
-	char text[1024];
-
-	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
-	va_end(arguments);
-	return fail(-EINVAL, "%s; see 'kjvm %s --help'", text, command->name);
-}
-
-int parse_vm_id(const struct command *command, const char *word, uint32_t *id)
-{
-	unsigned long long number = strtoull(word, NULL, 10);
-
-	if (word[strspn(word, "0123456789")] || !number || number > UINT32_MAX)
-		return fail_usage(command, "'%s' is not a VM's ID, as 'kjvm jps' lists them", word);
-	*id = number;
-	return 0;
-}
-
-int take_option(char ***words, const char *name, const char **value)
-{
-	const char *rest = after_prefix(**words, name);
-
-	if (!rest || (*rest && (*rest != '=' || !after_prefix(name, "--"))))
-		return 0;
-	*value = *rest ? rest + 1 : (*words)[1];
-	if (!*value)
-		return fail(-EINVAL, "%s needs a value", name);
-	*words += *rest ? 1 : 2;
-	return 1;
-}
 
 static void print_usage(FILE *stream)
 {

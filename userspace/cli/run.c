@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "classfile.h"
-#include "cli.h"
 #include "cmdline.h"
+#include "command.h"
 #include "source.h"
 
 /* How a shell reports a death by signal, and java an interruption. */

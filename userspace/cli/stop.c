@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "command.h"
 
 #define LOOK_EVERY_US 2000
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the tool's commands share. */
-#ifndef KJVM_CLI_H
-#define KJVM_CLI_H
+#ifndef KJVM_COMMAND_H
+#define KJVM_COMMAND_H
 
 #include <stdint.h>
 

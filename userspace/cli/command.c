@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the commands share: help, complaints about usage, and the reading of words. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+
+bool is_help_option(const char *word)
+{
+	return !strcmp(word, "--help") || !strcmp(word, "-help") || !strcmp(word, "-h") ||
+	       !strcmp(word, "-?");
+}
+
+int print_help(const struct command *command)
+{
+	fputs(command->help, stdout);
+	return 0;
+}
+
+int fail_usage(const struct command *command, const char *format, ...)
+{
+	va_list arguments;
+	char text[1024];
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	return fail(-EINVAL, "%s; see 'kjvm %s --help'", text, command->name);
+}
+
+int parse_vm_id(const struct command *command, const char *word, uint32_t *id)
+{
+	unsigned long long number = strtoull(word, NULL, 10);
+
+	if (word[strspn(word, "0123456789")] || !number || number > UINT32_MAX)
+		return fail_usage(command, "'%s' is not a VM's ID, as 'kjvm jps' lists them", word);
+	*id = number;
+	return 0;
+}
+
+int take_option(char ***words, const char *name, const char **value)
+{
+	const char *rest = after_prefix(**words, name);
+
+	if (!rest || (*rest && (*rest != '=' || !after_prefix(name, "--"))))
+		return 0;
+	*value = *rest ? rest + 1 : (*words)[1];
+	if (!*value)
+		return fail(-EINVAL, "%s needs a value", name);
+	*words += *rest ? 1 : 2;
+	return 1;
+}

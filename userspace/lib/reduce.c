@@ -4,8 +4,8 @@
  *
  * The perfect hash and the strings stay as they are. A reader compares the name that it wants
  * with the location that the hash leads to, so the slot of a dropped resource only has to lead to
- * a location with another name. Locations are stored in the order of their contents, so one pass
- * over them finds the runs of bytes to keep.
+ * a location with another name. The kept contents stay in their order, so they form a few long
+ * runs of the original.
  *
  * A jimage also holds the folders of the jrt: file system, as resources whose contents are
  * offsets. Those are rewritten:
@@ -25,10 +25,17 @@
 /* No two locations start within so many bytes, which keeps the map of moves small. */
 #define LOCATION_GRAIN 4
 
-struct folder {
+/* In the map of moves: kept, but not yet placed. */
+#define UNPLACED 1
+
+#define NR_VERDICTS 251
+
+/* A resource or folder that is kept. */
+struct entry {
 	uint32_t old_offset;
+	int module;		/* a resource's */
+	bool is_package;	/* a folder under /packages */
 	union jimage_location location;
-	bool is_package;
 };
 
 struct reducer {
@@ -37,11 +44,14 @@ struct reducer {
 	struct reduced_image *out;
 	uint32_t *moved;		/* new offset of each location, or 0 if it is dropped */
 	uint32_t seen_modules;		/* bits, by index in @modules */
-	struct buffer folders;		/* of struct folder: those that are kept */
+	struct buffer resources;	/* of struct entry */
+	struct buffer folders;		/* of struct entry */
 	struct buffer runs;		/* of struct kjvm_buffer: the contents that are kept */
 	uint32_t contents_size;		/* of the runs, and then of the folders too */
-	uint32_t last_module;		/* a module's string, and what classify() made of it */
-	int last_verdict;
+	struct {
+		uint32_t string;
+		int module;
+	} verdicts[NR_VERDICTS];	/* a cache for classify() */
 };
 
 static const char *string(const struct reducer *r, uint32_t offset)
@@ -61,14 +71,18 @@ static int find_module(const struct reducer *r, const char *path)
 /* Returns the index of a location's module, NOT_KEPT or FOLDER. */
 static int classify(struct reducer *r, const union jimage_location *location)
 {
-	if (location->module != r->last_module) {
-		const char *name = string(r, location->module);
-		bool is_folder = !*name || !strcmp(name, "modules") || !strcmp(name, "packages");
+	typeof(*r->verdicts) *verdict = &r->verdicts[location->module % NR_VERDICTS];
 
-		r->last_module = location->module;
-		r->last_verdict = is_folder ? FOLDER : find_module(r, name);
+	if (!location->module)
+		return FOLDER;
+	if (verdict->string != location->module) {
+		const char *name = string(r, location->module);
+		bool is_folder = !strcmp(name, "modules") || !strcmp(name, "packages");
+
+		verdict->string = location->module;
+		verdict->module = is_folder ? FOLDER : find_module(r, name);
 	}
-	return r->last_verdict;
+	return verdict->module;
 }
 
 static uint32_t moved(const struct reducer *r, uint32_t old_offset)
@@ -128,9 +142,10 @@ static void index_class(struct reducer *r, int module, const union jimage_locati
 	buffer_add(&r->out->classes, &class, sizeof(class));
 }
 
-static int keep_resource(struct reducer *r, uint32_t old_offset, int module,
-			 union jimage_location *location)
+static int place_resource(struct reducer *r, struct entry *resource)
 {
+	union jimage_location *location = &resource->location;
+
 	if (location->compressed_size)
 		return fail(-ENOTSUP, "%s is compressed; use a JDK linked without jlink --compress",
 			    r->image->path);
@@ -139,13 +154,33 @@ static int keep_resource(struct reducer *r, uint32_t old_offset, int module,
 	add_piece(&r->runs, r->image->contents + location->offset, location->size);
 	location->offset = r->contents_size;
 	r->contents_size += location->size;
-	r->seen_modules |= 1u << module;
-	keep_location(r, old_offset, location);
-	index_class(r, module, location);
+	r->seen_modules |= 1u << resource->module;
+	keep_location(r, resource->old_offset, location);
+	index_class(r, resource->module, location);
 	return 0;
 }
 
-static uint32_t folder_word(const struct reducer *r, const struct folder *folder, size_t index)
+static int compare_offsets(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	return (int)a->location.offset - (int)b->location.offset;
+}
+
+static int place_resources(struct reducer *r)
+{
+	struct entry *resources = (struct entry *)r->resources.data;
+	size_t count = r->resources.size / sizeof(*resources);
+	int error = buffer_check(&r->resources);
+
+	if (count)
+		qsort(resources, count, sizeof(*resources), compare_offsets);
+	for (size_t i = 0; i < count && !error; i++)
+		error = place_resource(r, &resources[i]);
+	return error;
+}
+
+static uint32_t folder_word(const struct reducer *r, const struct entry *folder, size_t index)
 {
 	uint32_t word;
 
@@ -155,7 +190,7 @@ static uint32_t folder_word(const struct reducer *r, const struct folder *folder
 }
 
 /* Counts the words of a folder that stay, and adds them to @words unless that is NULL. */
-static uint32_t filter_folder(const struct reducer *r, const struct folder *folder,
+static uint32_t filter_folder(const struct reducer *r, const struct entry *folder,
 			      struct buffer *words)
 {
 	size_t step = folder->is_package ? 2 : 1, count = folder->location.size / sizeof(uint32_t);
@@ -184,7 +219,7 @@ static int consider_folder(struct reducer *r, uint32_t old_offset,
 			   const union jimage_location *location)
 {
 	const char *tree = string(r, location->module);
-	struct folder folder = { old_offset, *location, !strcmp(tree, "packages") };
+	struct entry folder = { old_offset, FOLDER, !strcmp(tree, "packages"), *location };
 	bool keep;
 
 	if (location->compressed_size)
@@ -195,8 +230,10 @@ static int consider_folder(struct reducer *r, uint32_t old_offset,
 		keep = find_module(r, string(r, location->base)) != NOT_KEPT;
 	else
 		keep = location->base;
-	if (keep)
+	if (keep) {
 		buffer_add(&r->folders, &folder, sizeof(folder));
+		r->moved[old_offset / LOCATION_GRAIN] = UNPLACED;
+	}
 	return 0;
 }
 
@@ -217,7 +254,8 @@ static int scan_locations(struct reducer *r)
 		if (module == FOLDER)
 			error = consider_folder(r, offset, &location);
 		else if (module != NOT_KEPT)
-			error = keep_resource(r, offset, module, &location);
+			buffer_add(&r->resources, &(struct entry){ offset, module, false, location },
+				   sizeof(struct entry));
 	}
 	return error;
 }
@@ -231,19 +269,22 @@ static int check_all_seen(const struct reducer *r)
 	return 0;
 }
 
-/* A folder follows its children in a jimage, so they have moved by the time that it does. */
-static void rewrite_folders(struct reducer *r)
+/* A folder's contents can be written only when all the folders in it have their places. */
+static void place_folders(struct reducer *r)
 {
-	const struct folder *folders = (const struct folder *)r->folders.data;
+	const struct entry *folders = (const struct entry *)r->folders.data;
+	size_t count = r->folders.size / sizeof(*folders);
 
-	for (size_t i = 0; i < r->folders.size / sizeof(*folders); i++) {
+	for (size_t i = 0; i < count; i++) {
 		union jimage_location location = folders[i].location;
 
 		location.offset = r->contents_size;
-		location.size = filter_folder(r, &folders[i], &r->out->folders) * sizeof(uint32_t);
+		location.size = filter_folder(r, &folders[i], NULL) * sizeof(uint32_t);
 		r->contents_size += location.size;
 		keep_location(r, folders[i].old_offset, &location);
 	}
+	for (size_t i = 0; i < count; i++)
+		filter_folder(r, &folders[i], &r->out->folders);
 }
 
 static void rewrite_offsets(struct reducer *r)
@@ -284,8 +325,7 @@ static int assemble(struct reducer *r)
 int jimage_reduce(const struct jimage *image, const struct strings *modules,
 		  struct reduced_image *reduced)
 {
-	struct reducer r = { .image = image, .modules = modules, .out = reduced,
-			     .last_verdict = FOLDER };
+	struct reducer r = { .image = image, .modules = modules, .out = reduced };
 	int error;
 
 	*reduced = (struct reduced_image){ .header = *image->header };
@@ -294,15 +334,16 @@ int jimage_reduce(const struct jimage *image, const struct strings *modules,
 	if (!r.moved)
 		return fail_no_memory();
 
-	error = scan_locations(&r) ?: check_all_seen(&r);
+	error = scan_locations(&r) ?: place_resources(&r) ?: check_all_seen(&r);
 	if (!error) {
-		rewrite_folders(&r);
+		place_folders(&r);
 		rewrite_offsets(&r);
 		error = assemble(&r);
 	}
 	if (error)
 		reduced_image_free(reduced);
 	buffer_free(&r.runs);
+	buffer_free(&r.resources);
 	buffer_free(&r.folders);
 	free(r.moved);
 	return error;

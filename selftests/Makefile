@@ -4,7 +4,8 @@
 
 KSELFTEST := $(CACHE)/linux-source/tools/testing/selftests
 DEVICE_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/*.c))
-UNIT_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/unit/*.c))
+TOOL_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/unit/tool_*.c))
+UNIT_TESTS := $(filter-out $(TOOL_TESTS),$(patsubst %.c,build/%.test,$(wildcard selftests/unit/*.c)))
 
 .PHONY: test test-full selftests bench
 test: ## install what is missing, lint, and run a covering subset of the matrix
@@ -13,7 +14,7 @@ test: ## install what is missing, lint, and run a covering subset of the matrix
 test-full: ## the whole matrix of kernels, collectors and CPU counts
 	$(Q)selftests/run --plan selftests/plans/full
 
-selftests: $(DEVICE_TESTS) $(UNIT_TESTS) ## only build the C tests; selftests/run runs any one
+selftests: $(DEVICE_TESTS) $(UNIT_TESTS) $(TOOL_TESTS) ## only build the C tests
 
 bench: ## the benchmark tables; selftests/bench/run prints single ones
 	$(Q)selftests/bench/run
@@ -42,5 +43,16 @@ $(foreach test,$(UNIT_TESTS),$(eval $(test): $(call parts_of,$(test))))
 $(UNIT_TESTS): %.test: %.o build/hosted-asan/core.a
 	$(call show,LD)$(CC) -no-pie $(hosted-asan_FLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
 		$(USER_LIBS) -lz -lm
+
+# Tests of the tool's own parts see the system's headers, and get those parts as an archive.
+build/selftests/unit/tool_%.o: selftests/unit/tool_%.c | $(KSELFTEST)/kselftest.h
+	$(call compile,$(USER_CFLAGS) $(hosted-asan_FLAGS) -isystem $(KSELFTEST) \
+		-Wno-sign-compare -Wno-missing-prototypes)
+
+build/hosted-asan/tool.a: $(patsubst %.c,build/hosted-asan/%.o,$(LIB_SOURCES) $(CLI_SOURCES))
+	$(archive)
+
+$(TOOL_TESTS): %.test: %.o build/hosted-asan/tool.a
+	$(call link,$(hosted-asan_FLAGS),$(USER_LIBS))
 
 -include $(wildcard build/selftests/*.d build/selftests/unit/*.d build/selftests/unit/*/*.d)

@@ -25,6 +25,10 @@ $(KSELFTEST)/kselftest.h:
 build/selftests/frame/Prepare.class: selftests/frame/Prepare.java | $(PACKAGES)
 	$(call show,JAVAC)$(JAVAC) -Xlint:all -Werror -d $(@D) $<
 
+build/bench/.built: $(wildcard selftests/bench/*.java selftests/bench/*/*.java) | $(PACKAGES)
+	$(call show,JAVAC)$(JAVAC) -Xlint:all -Werror -d $(@D) $^
+	$(Q)touch $@
+
 build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 	$(call compile,$(USER_CFLAGS) -isystem $(KSELFTEST) -Wno-sign-compare)
 

@@ -66,11 +66,24 @@ static s64 add_below(atomic64_t *count, u64 size, u64 limit)
 	return old + size;
 }
 
+/*
+ * Our own allocations never wake the OOM killer, but the next one of anybody else
+ * would if we took the last page. So some of the machine's memory is left alone.
+ */
+static bool machine_can_spare(size_t size)
+{
+	long reserve = min_t(long, totalram_pages() / 16, SZ_128M >> PAGE_SHIFT);
+
+	return si_mem_available() - reserve > (long)(size >> PAGE_SHIFT);
+}
+
 int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size)
 {
 	u64 use_limit = use == KJVM_USE_CLASS ? account->class_limit : U64_MAX;
 	s64 total, peak;
 
+	if (size >= PAGE_SIZE && !machine_can_spare(size))
+		return -ENOMEM;
 	total = add_below(&account->total, size, account->limit);
 	if (total < 0)
 		return -ENOMEM;
@@ -88,24 +101,6 @@ void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size)
 {
 	atomic64_sub(size, &account->used[use]);
 	atomic64_sub(size, &account->total);
-}
-
-/*
- * Our own allocations never wake the OOM killer, but the next one of anybody else
- * would if we took the last page. So some of the machine's memory is left alone.
- */
-static bool machine_can_spare(size_t size)
-{
-	long reserve = min_t(long, totalram_pages() / 16, SZ_128M >> PAGE_SHIFT);
-
-	return si_mem_available() - reserve > (long)(size >> PAGE_SHIFT);
-}
-
-static int charge_allocation(struct kjvm_account *account, enum kjvm_use use, size_t size)
-{
-	if (size >= PAGE_SIZE && !machine_can_spare(size))
-		return -ENOMEM;
-	return kjvm_charge(account, use, size);
 }
 
 static gfp_t gfp_of(const struct kjvm_account *account)
@@ -126,7 +121,7 @@ void *kjvm_alloc(struct kjvm_account *account, enum kjvm_use use, size_t size)
 	struct block *block;
 	size_t whole = sizeof(*block) + size;
 
-	if (size > LARGEST_BLOCK || charge_allocation(account, use, footprint(size)))
+	if (size > LARGEST_BLOCK || kjvm_charge(account, use, footprint(size)))
 		return NULL;
 	previous = set_active_memcg(account->memcg);
 	if (whole > KMALLOC_LIMIT)
@@ -182,7 +177,7 @@ struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use)
 	struct mem_cgroup *previous;
 	struct page *page;
 
-	if (charge_allocation(account, use, PAGE_SIZE))
+	if (kjvm_charge(account, use, PAGE_SIZE))
 		return NULL;
 	previous = set_active_memcg(account->memcg);
 	page = alloc_page(gfp_of(account));

@@ -40,8 +40,8 @@ enum kjvm_file_state {
  * @sibling: in the parent's @children
  * @wanted: in the tree's @wanted
  *
- * The fields down to @is_folder, and @modified, are constant; the tree's lock
- * guards the others until the node is complete.
+ * The fields down to @is_folder are constant. The tree's lock guards changes to
+ * the others; filling a stub may correct @size and @modified.
  */
 struct kjvm_file {
 	struct kjvm_entry entry;
@@ -113,6 +113,12 @@ static inline struct kjvm_name kjvm_file_path(const struct kjvm_file *file)
 	return file->entry.name;
 }
 
+/* Whether @path is absolute and short enough, with no NUL and no empty, "." or ".." component. */
+bool kjvm_path_is_canonical(struct kjvm_name path);
+
+/* Whether a canonical @path is @folder, which is not the root, or lies under it. */
+bool kjvm_path_is_within(struct kjvm_name path, struct kjvm_name folder);
+
 /* The device's side. All of it may sleep. */
 int kjvm_files_init(struct kjvm_files *files, struct kjvm_account *account);
 void kjvm_files_destroy(struct kjvm_files *files);
@@ -124,7 +130,7 @@ void kjvm_files_destroy(struct kjvm_files *files);
 int kjvm_files_add(struct kjvm_files *files, struct kjvm_name path,
 		   const struct kjvm_file_spec *spec, const u8 *bytes, struct kjvm_error *error);
 
-/* Shows the library's tree @from, all of which is under @home, in @files. 0 or -ENOMEM. */
+/* Shows the library's tree @from, with its files under @home, in a new @files. 0 or -ENOMEM. */
 int kjvm_files_graft(struct kjvm_files *files, const struct kjvm_files *from,
 		     struct kjvm_name home);
 

@@ -22,6 +22,9 @@ struct kjvm_name {
 /* The arguments of a "%.*s". The kernel warns of a precision that a short cannot hold. */
 #define KJVM_NAME_ARG(name) ((name).length > 0x7fff ? 0x7fff : (int)(name).length), (name).bytes
 
+/* The same for a message that has more to say after the name. */
+#define KJVM_NAME_BRIEF(name) ((name).length > 200 ? 200 : (int)(name).length), (name).bytes
+
 static inline struct kjvm_name kjvm_name_of(const char *string)
 {
 	return (struct kjvm_name){ string, strlen(string) };

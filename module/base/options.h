@@ -16,6 +16,8 @@
 
 struct kjvm_sandbox;
 
+#define KJVM_ADD_MODULES "--add-modules="
+
 #define KJVM_HEAP_MAX	(4ULL << 30)
 #define KJVM_SIZE_MAX	(1ULL << 46)
 
@@ -93,6 +95,8 @@ struct kjvm_sandbox;
 	  "most memory for direct buffers")							\
 	X(MemoryLimit, memory_limit, SIZE, 0, SZ_4M, KJVM_SIZE_MAX,				\
 	  "most kernel memory for the whole VM")						\
+	X(ThreadLimit, thread_limit, COUNT, 8192, 16, 65536,					\
+	  "most kernel threads at once")							\
 	X(ShowCodeDetailsInExceptionMessages, show_code_details, BOOL, true, 0, 1,		\
 	  "say what was null in a NullPointerException")					\
 	X(PrintFlagsFinal, print_flags_final, BOOL, false, 0, 1,				\
@@ -117,8 +121,8 @@ enum kjvm_flag {
  * @list: the options as they came
  *
  * The parser derives @memory_limit and @max_direct_memory_size if they were not
- * given, raises a default @max_heap_size to hold -Xms and -Xmn, and ensures that
- * the heap's sizes agree. @initial_heap_size, @new_size, @max_new_size and
+ * given, fits a default @max_heap_size to -Xms, -Xmn and the limit, and ensures
+ * that the heap's sizes agree. @initial_heap_size, @new_size, @max_new_size and
  * @max_metaspace_size stay 0 if not given. Nothing is aligned.
  */
 struct kjvm_options {

@@ -9,6 +9,7 @@
 #include <linux/cpumask.h>
 #include <linux/ktime.h>
 #include <linux/list.h>
+#include <linux/sched.h>
 #include <linux/spinlock.h>
 #include <linux/wait.h>
 
@@ -21,6 +22,9 @@
 #include "base/strings.h"
 
 #define KJVM_RELEASE "0.1.0"
+
+/* What the kernel holds for a thread. */
+#define KJVM_KTHREAD_SIZE (THREAD_SIZE + sizeof(struct task_struct))
 
 /**
  * struct kjvm_launch - what to run
@@ -56,9 +60,10 @@ struct kjvm_launch {
  * @events: the launcher waits here
  * @nice: of its threads
  * @cpus: of its threads
- * @lock: guards the fields below it
+ * @lock: guards @exited to @finished
  * @exited: it ended by itself, with @status
  * @status: its exit status
+ * @nr_threads: how many @threads there are
  * @threads: those that run
  * @finished: those that have returned and are yet to be joined
  * @reaper: kjvm_sandbox_join() waits here
@@ -86,6 +91,7 @@ struct kjvm_sandbox {
 	spinlock_t lock;
 	bool exited;
 	int status;
+	u32 nr_threads;
 	struct list_head threads, finished;
 	wait_queue_head_t reaper;
 };
@@ -108,7 +114,7 @@ static inline u64 kjvm_uptime_ns(const struct kjvm_sandbox *sandbox)
  *
  * Makes kjvm_killed() true, then wakes each thread with wake_up_process(), so
  * that any wait_event() whose condition includes it ends. What the VM writes
- * after this is lost.
+ * after this may be lost.
  *
  * Context: Any task, the VM's own too. Does not sleep.
  */
@@ -130,12 +136,15 @@ void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox);
  *
  * Context: The starter's task, or a thread of the VM. May sleep.
  * Return: 0, and @fn will run, even if the VM is killed first; or -ENOMEM,
- * -EAGAIN or, if killed, -EINTR.
+ * -EAGAIN beyond -XX:ThreadLimit or the kernel's own, or -EINTR if killed.
  */
 int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name);
 
 /* Fills in every counter, in @sandbox->stats. Never waits for the VM. May sleep. */
 void kjvm_sandbox_update_stats(struct kjvm_sandbox *sandbox);
+
+/* Fills in only those that the sandbox knows without the VM. Any context. */
+void kjvm_sandbox_update_own_stats(struct kjvm_sandbox *sandbox);
 
 /*
  * The device's side; all of it may sleep. A zeroed sandbox is initialised for the

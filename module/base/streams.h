@@ -11,6 +11,7 @@
 #include <linux/spinlock.h>
 #include <linux/wait.h>
 
+#include "base/ring.h"
 #include "uapi/kjvm.h"
 
 struct kjvm_sandbox;
@@ -20,23 +21,21 @@ struct kjvm_sandbox;
 
 /**
  * struct kjvm_output - the ring of struct kjvm_record and their unpadded bytes
- * @lock: guards the fields below it. Nobody sleeps or touches user memory under it.
+ * @lock: guards @ring to @line. Nobody sleeps or touches user memory under it.
  * @ring: the bytes
- * @head: count of bytes ever added
- * @tail: count of bytes ever taken
  * @newest: position of the newest record, while more may be appended to it
  * @can_append: whether that is so
- * @dropping: the log has waited in vain since the last read
+ * @dropping: the log has waited in vain since the last read; a hint, set without @lock
  * @closed: a bit for each enum kjvm_stream that nobody reads
  * @line: where kjvm_log() formats
  * @room: writers wait here
- * @read_lock: serialises readers, who alone move @tail and own @partial
+ * @read_lock: serialises readers, who alone move the tail and own @partial
  * @partial: what is left of a record whose header a reader has taken
  */
 struct kjvm_output {
 	spinlock_t lock;
-	u8 *ring;
-	u32 head, tail, newest;
+	struct kjvm_ring ring;
+	u32 newest;
 	bool can_append, dropping;
 	u32 closed;
 	char line[KJVM_LOG_LINE_MAX];
@@ -47,21 +46,18 @@ struct kjvm_output {
 
 /**
  * struct kjvm_input - a ring of stdin
- * @lock: guards the fields below it. Nobody sleeps or touches user memory under it.
+ * @lock: guards @ring to @ended. Nobody sleeps or touches user memory under it.
  * @ring: KJVM_INPUT_MAX bytes
- * @head: count of bytes ever added
- * @tail: count of bytes ever taken
  * @wanted: how many bytes a waiting reader asks for, or 0
  * @available: the launcher's last answer to a query
  * @queried: a query awaits its answer
  * @ended: nothing more will be added
  * @arrival: readers wait here
- * @write_lock: serialises the launcher's writes, which alone move @head
+ * @write_lock: serialises the launcher's writes, which alone move the head and set @ended
  */
 struct kjvm_input {
 	spinlock_t lock;
-	u8 *ring;
-	u32 head, tail;
+	struct kjvm_ring ring;
 	u32 wanted, available;
 	bool queried, ended;
 	wait_queue_head_t arrival;

@@ -102,6 +102,7 @@ struct kjvm_ioc_version {
  * the path from KJVM_IOC_WANTED_FILE and submits it again, without
  * KJVM_FILE_STUB; for a folder, after its entries, which may be stubs in turn.
  *
+ * A stub stays wanted if its submission is refused; submit it with an error then.
  * Submitting a path again changes nothing, except that it fills a stub, and that
  * a folder that came into being by itself can become a stub.
  */
@@ -163,8 +164,9 @@ struct kjvm_class_spec {
  *	leaves out "module-info".
  * @files: an array of struct kjvm_file_spec, with paths under @java_home; no stubs
  *
- * For root only (EPERM). It takes effect as a whole or not at all. The library
- * of another Java release gives ENOEXEC.
+ * For root only, and not in a kernel that is locked down (EPERM).
+ * It takes effect as a whole or not at all. The library of another Java release
+ * gives ENOEXEC.
  */
 struct kjvm_ioc_library_submit {
 	struct kjvm_request request;
@@ -246,7 +248,8 @@ struct kjvm_ioc_submit_files {
  *	modules are refused (EPERM).
  *
  * The VM's threads get the caller's cgroups, nice value and CPU mask. What goes
- * wrong later, such as a missing main class, is told on the VM's stderr.
+ * wrong in making the heap or the main thread kills the VM, and a killed VM gives
+ * ESRCH. Later trouble, such as a missing main class, is told on the VM's stderr.
  */
 struct kjvm_ioc_run {
 	struct kjvm_request request;

@@ -34,7 +34,9 @@ void *kmalloc(size_t size, gfp_t gfp)
 	void *memory;
 
 	/* The host might promise more than it has, and ASan would abort. */
-	if (hosted_allocation_fails() || (size > SZ_1G && PFN_DOWN(size) > totalram_pages()))
+	if (size > SZ_1G && PFN_DOWN(size) > sysconf(_SC_PHYS_PAGES))
+		return NULL;
+	if (hosted_allocation_fails())
 		return NULL;
 	memory = gfp & __GFP_ZERO ? calloc(1, size) : malloc(size);
 	if (memory && size >= SZ_4M)
@@ -45,11 +47,6 @@ void *kmalloc(size_t size, gfp_t gfp)
 void kfree(const void *memory)
 {
 	free((void *)memory);
-}
-
-unsigned long totalram_pages(void)
-{
-	return sysconf(_SC_PHYS_PAGES);
 }
 
 __attribute__((constructor)) static void count_cpus(void)

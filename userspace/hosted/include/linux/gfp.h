@@ -34,7 +34,7 @@ void *page_address(const struct page *page);
 
 /* The host decides what there is room for. */
 static inline long si_mem_available(void) { return LONG_MAX >> PAGE_SHIFT; }
-unsigned long totalram_pages(void);
+static inline unsigned long totalram_pages(void) { return si_mem_available(); }
 
 /* For tests: if above 0, each allocation counts it down, and the one that reaches 0 fails. */
 extern atomic_t hosted_allocations_until_failure;

@@ -21,7 +21,6 @@
 #define MIN_NICE		(-20)
 #define MAX_NICE		19
 
-struct css_set;
 struct mm_struct;
 
 struct task_struct {
@@ -31,7 +30,6 @@ struct task_struct {
 	refcount_t usage;
 	char comm[TASK_COMM_LEN];
 	const struct cpumask *cpus_ptr;
-	struct css_set *cgroups;
 	struct mm_struct *mm;
 	u64 timer_slack_ns;
 };
@@ -68,18 +66,11 @@ static inline bool need_resched(void) { return false; }
 int task_nice(const struct task_struct *task);
 void set_user_nice(struct task_struct *task, long nice);
 
-/* A thread inherits its CPU mask and its cgroups. */
+/* A thread inherits its CPU mask. */
 static inline int set_cpus_allowed_ptr(struct task_struct *task, const struct cpumask *mask)
 {
 	return 0;
 }
-
-static inline int cgroup_attach_task_all(struct task_struct *from, struct task_struct *task)
-{
-	return 0;
-}
-
-#define rcu_access_pointer(p)		READ_ONCE(p)
 
 static inline struct task_struct *get_task_struct(struct task_struct *task)
 {

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The kernel threads of a VM: starting, waking on a kill, and joining. No thread
+ * is added to a sandbox that has been killed, so once its list is empty then, it
+ * stays empty.
+ */
+
+#include <linux/cgroup.h>
+#include <linux/ctype.h>
+#include <linux/err.h>
+#include <linux/kthread.h>
+#include <linux/sched.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/task.h>
+
+#include "base/sandbox.h"
+
+/* Holds a reference to @task. @node is in the sandbox's threads, then in its finished ones. */
+struct worker {
+	struct list_head node;
+	struct kjvm_sandbox *sandbox;
+	struct task_struct *task;
+	void (*fn)(void *arg);
+	void *arg;
+};
+
+static struct worker *new_worker(struct kjvm_sandbox *sandbox)
+{
+	struct worker *worker;
+
+	if (kjvm_charge(&sandbox->account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE))
+		return NULL;
+	worker = kjvm_alloc(&sandbox->account, KJVM_USE_THREAD, sizeof(*worker));
+	if (worker)
+		worker->sandbox = sandbox;
+	else
+		kjvm_uncharge(&sandbox->account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE);
+	return worker;
+}
+
+/* The thread has returned, or was never woken; kthread_stop() then keeps it from starting. */
+static void free_worker(struct worker *worker)
+{
+	if (worker->task) {
+		kthread_stop(worker->task);
+		put_task_struct(worker->task);
+	}
+	kjvm_uncharge(&worker->sandbox->account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE);
+	kjvm_free(worker);
+}
+
+static void join_finished(struct kjvm_sandbox *sandbox)
+{
+	struct worker *worker, *next;
+	LIST_HEAD(finished);
+
+	spin_lock(&sandbox->lock);
+	list_splice_init(&sandbox->finished, &finished);
+	spin_unlock(&sandbox->lock);
+	list_for_each_entry_safe(worker, next, &finished, node)
+		free_worker(worker);
+}
+
+static int run_worker(void *data)
+{
+	struct worker *worker = data;
+	struct kjvm_sandbox *sandbox = worker->sandbox;
+
+	/* For what the kernel allocates on the thread's behalf, such as page tables. */
+	set_active_memcg(sandbox->account.memcg);
+	worker->fn(worker->arg);
+	set_active_memcg(NULL);
+
+	spin_lock(&sandbox->lock);
+	list_move_tail(&worker->node, &sandbox->finished);
+	sandbox->nr_threads--;
+	spin_unlock(&sandbox->lock);
+	wake_up(&sandbox->reaper);
+	return 0;
+}
+
+/* The caller is the starter or a thread of the VM, so its cgroups are the starter's. */
+static int inherit_cgroups(struct task_struct *task)
+{
+#ifdef CONFIG_CGROUPS
+	/* Moving a task takes a machine-wide lock and an RCU grace period. */
+	if (rcu_access_pointer(current->cgroups) != rcu_access_pointer(task->cgroups))
+		return cgroup_attach_task_all(current, task);
+#endif
+	return 0;
+}
+
+static int create_task(struct worker *worker, const char *name)
+{
+	char comm[TASK_COMM_LEN];
+	struct task_struct *task;
+
+	strscpy(comm, name, sizeof(comm));
+	for (char *c = comm; *c; c++)
+		if (!isascii(*c) || !isprint(*c))
+			*c = '?';
+	task = kthread_create(run_worker, worker, "%s", comm);
+	if (IS_ERR(task))
+		return PTR_ERR(task) == -ENOMEM ? -ENOMEM : -EAGAIN;
+	worker->task = get_task_struct(task);
+	if (inherit_cgroups(task))
+		return -EAGAIN;
+	set_user_nice(task, worker->sandbox->nice);
+	/* If all of those CPUs have gone since, any that its cpuset allows will do. */
+	set_cpus_allowed_ptr(task, worker->sandbox->cpus);
+	return 0;
+}
+
+static int start_worker(struct worker *worker)
+{
+	struct kjvm_sandbox *sandbox = worker->sandbox;
+	int err = 0;
+
+	spin_lock(&sandbox->lock);
+	if (sandbox->killed) {
+		err = -EINTR;
+	} else if (sandbox->nr_threads >= sandbox->options.thread_limit) {
+		err = -EAGAIN;
+	} else {
+		list_add_tail(&worker->node, &sandbox->threads);
+		sandbox->nr_threads++;
+		/* Under the lock, or a kill could start it and have it joined first. */
+		wake_up_process(worker->task);
+	}
+	spin_unlock(&sandbox->lock);
+	return err;
+}
+
+int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name)
+{
+	struct worker *worker;
+	int err;
+
+	worker = new_worker(sandbox);
+	if (!worker)
+		return -ENOMEM;
+	worker->fn = fn;
+	worker->arg = arg;
+	err = create_task(worker, name) ?: start_worker(worker);
+	if (err)
+		free_worker(worker);
+	return err;
+}
+
+static void end(struct kjvm_sandbox *sandbox, bool exited, int status)
+{
+	struct worker *worker;
+
+	spin_lock(&sandbox->lock);
+	if (!sandbox->killed) {
+		sandbox->exited = exited;
+		sandbox->status = status;
+		WRITE_ONCE(sandbox->killed, true);
+		list_for_each_entry(worker, &sandbox->threads, node)
+			wake_up_process(worker->task);
+	}
+	spin_unlock(&sandbox->lock);
+	wake_up(&sandbox->reaper);
+}
+
+void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status)
+{
+	end(sandbox, true, status);
+}
+
+void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox)
+{
+	end(sandbox, false, 0);
+}
+
+/* Returns whether there is anything to do, and in @last whether that is the last of it. */
+static bool reaper_has_work(struct kjvm_sandbox *sandbox, bool *last)
+{
+	bool any_finished;
+
+	spin_lock(&sandbox->lock);
+	any_finished = !list_empty(&sandbox->finished);
+	*last = sandbox->killed && list_empty(&sandbox->threads);
+	spin_unlock(&sandbox->lock);
+	return any_finished || *last;
+}
+
+void kjvm_sandbox_join(struct kjvm_sandbox *sandbox)
+{
+	bool last;
+
+	do {
+		wait_event_idle(sandbox->reaper, reaper_has_work(sandbox, &last));
+		join_finished(sandbox);
+	} while (!last);
+}

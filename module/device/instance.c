@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The life of a VM. Its reaper thread frees the heap as soon as the VM has ended;
+ * the sandbox, with the output and the counters, stays until the file is closed.
+ * The open file pins the module, and closing it leaves no thread behind.
+ */
+
+#include <linux/err.h>
+#include <linux/kthread.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+
+#include "device/instance.h"
+#include "natives/launch.h"
+
+enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance)
+{
+	/* Pairs with reap(): the exit status and all output come before the end. */
+	if (smp_load_acquire(&instance->ended))
+		return instance->sandbox.exited ? KJVM_STATE_EXITED : KJVM_STATE_KILLED;
+	return kjvm_instance_started(instance) ? KJVM_STATE_RUNNING : KJVM_STATE_CREATED;
+}
+
+static int reap(void *data)
+{
+	struct kjvm_instance *instance = data;
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+
+	kjvm_sandbox_join(sandbox);
+
+	mutex_lock(&instance->run_lock);
+	kjvm_stats_refresh(&sandbox->stats);
+	kjvm_stats_set_refresh(&sandbox->stats, NULL, NULL);
+	/* Pairs with kjvm_instance_state(). */
+	smp_store_release(&instance->ended, true);
+	wake_up_all(&sandbox->events);
+	if (instance->vm)
+		kjvm_vm_destroy(instance->vm);
+	instance->vm = NULL;
+	mutex_unlock(&instance->run_lock);
+
+	complete(&instance->reaped);
+	return 0;
+}
+
+static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
+{
+	struct kjvm_instance *instance = call->instance;
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+	struct kjvm_vm *vm;
+	int err;
+
+	if (instance->started)
+		return kjvm_refuse(call, -EALREADY, "the VM has already been started");
+	if (kjvm_killed(sandbox))
+		return kjvm_refuse(call, -ESRCH, "the VM has been killed");
+
+	swap(sandbox->launch, *launch);
+	kjvm_sandbox_adopt(sandbox);
+	vm = kjvm_vm_create(sandbox, &call->error);
+	if (IS_ERR(vm)) {
+		kjvm_stats_set_refresh(&sandbox->stats, NULL, NULL);
+		kjvm_sandbox_kill(sandbox);
+		return PTR_ERR(vm);
+	}
+	instance->vm = vm;
+	/* Pairs with kjvm_instance_started(). */
+	smp_store_release(&instance->started, true);
+
+	err = kjvm_vm_start(vm);
+	if (!err)
+		return 0;
+	kjvm_sandbox_kill(sandbox);
+	if (err == -EINTR)
+		return kjvm_refuse(call, -ESRCH, "the VM has been killed");
+	return kjvm_refuse(call, err, "cannot start the main thread: %s", err == -ENOMEM ?
+			   "out of memory; see --memory-limit" : "the kernel has no thread to give");
+}
+
+int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch)
+{
+	int err;
+
+	if (mutex_lock_killable(&call->instance->run_lock))
+		return -EINTR;
+	err = start_locked(call, launch);
+	mutex_unlock(&call->instance->run_lock);
+	return err;
+}
+
+/* What the device itself holds for a VM. */
+#define INSTANCE_SIZE (sizeof(struct kjvm_instance) + KJVM_KTHREAD_SIZE)
+
+static void free_sandbox(struct kjvm_instance *instance)
+{
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+
+	kjvm_launch_free(&sandbox->launch);
+	kjvm_uncharge(&sandbox->account, KJVM_USE_INTERNAL,
+		      INSTANCE_SIZE + sandbox->options.list.size);
+	kjvm_sandbox_destroy(sandbox);
+}
+
+static int make_sandbox(struct kjvm_call *call, struct kjvm_instance *instance,
+			const struct kjvm_options *options)
+{
+	struct kjvm_library *library = kjvm_current_library(call);
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+	int err;
+
+	if (!library)
+		return -ENOPKG;
+	err = kjvm_check_modules(call, options, library) ?:
+	      kjvm_sandbox_init(sandbox, options, library);
+	kjvm_library_put(library);
+	if (err)
+		return err;
+	err = kjvm_charge(&sandbox->account, KJVM_USE_INTERNAL, INSTANCE_SIZE + options->list.size);
+	if (err)
+		kjvm_sandbox_destroy(sandbox);
+	return err;
+}
+
+static int start_reaper(struct kjvm_call *call, struct kjvm_instance *instance)
+{
+	struct task_struct *task = kthread_create(reap, instance, "kjvm-reaper");
+
+	if (IS_ERR(task))
+		return kjvm_refuse(call, PTR_ERR(task), "the kernel has no thread to give");
+	instance->reaper = get_task_struct(task);
+	wake_up_process(task);
+	return 0;
+}
+
+static struct kjvm_instance *new_instance(struct kjvm_call *call)
+{
+	struct kjvm_instance *instance = kzalloc(sizeof(*instance), GFP_KERNEL_ACCOUNT);
+	struct kjvm_strings list = {};
+	struct kjvm_options options;
+	int err;
+
+	if (!instance)
+		return ERR_PTR(-ENOMEM);
+	kref_init(&instance->refs);
+	mutex_init(&instance->run_lock);
+	init_completion(&instance->reaped);
+	kjvm_account_init(&instance->options_account, S64_MAX);
+
+	err = kjvm_take_strings(call, "the options", &call->args.create.options,
+				&instance->options_account, &list) ?:
+	      kjvm_options_parse(&options, &list, &call->error) ?:
+	      make_sandbox(call, instance, &options);
+	if (err)
+		goto free_options;
+	err = start_reaper(call, instance);
+	if (err)
+		goto destroy_sandbox;
+	instance->owner = current_euid();
+	instance->creator = get_pid(task_tgid(current));
+	return instance;
+
+destroy_sandbox:
+	free_sandbox(instance);
+free_options:
+	kjvm_free(list.bytes);
+	kjvm_account_destroy(&instance->options_account);
+	kfree(instance);
+	return ERR_PTR(err);
+}
+
+static void free_instance(struct kref *refs)
+{
+	struct kjvm_instance *instance = container_of(refs, struct kjvm_instance, refs);
+
+	put_pid(instance->creator);
+	free_sandbox(instance);
+	kjvm_free(instance->sandbox.options.list.bytes);
+	kjvm_account_destroy(&instance->options_account);
+	kfree(instance);
+}
+
+void kjvm_instance_put(struct kjvm_instance *instance)
+{
+	kref_put(&instance->refs, free_instance);
+}
+
+void kjvm_instance_close(struct kjvm_instance *instance)
+{
+	kjvm_registry_remove(instance);
+
+	kjvm_sandbox_kill(&instance->sandbox);
+	/* kthread_stop() alone would keep a reaper that has not yet run from running. */
+	wait_for_completion(&instance->reaped);
+	kthread_stop(instance->reaper);
+	put_task_struct(instance->reaper);
+
+	kjvm_instance_put(instance);
+}
+
+static int refuse_second_vm(struct kjvm_call *call)
+{
+	return kjvm_refuse(call, -EALREADY, "this file has a VM; open the device again for another");
+}
+
+int kjvm_ioctl_create(struct kjvm_call *call)
+{
+	struct kjvm_ioc_create *args = &call->args.create;
+	struct kjvm_instance *instance;
+
+	if (kjvm_check_reserved(call, args->reserved))
+		return -EINVAL;
+	if (kjvm_instance_of(call->file))
+		return refuse_second_vm(call);
+	instance = new_instance(call);
+	if (IS_ERR(instance))
+		return PTR_ERR(instance);
+	kjvm_options_report(&instance->sandbox);
+	kjvm_registry_add(instance);
+	if (cmpxchg(&call->file->private_data, NULL, instance)) {
+		kjvm_instance_close(instance);
+		return refuse_second_vm(call);
+	}
+	args->id = instance->sandbox.id;
+	return 0;
+}

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A VM as the device holds it: who owns it, how it is found, and how it ends. */
+#ifndef KJVM_DEVICE_INSTANCE_H
+#define KJVM_DEVICE_INSTANCE_H
+
+#include <linux/completion.h>
+#include <linux/cred.h>
+#include <linux/kref.h>
+#include <linux/pid.h>
+
+#include "base/sandbox.h"
+#include "device/call.h"
+
+struct kjvm_vm;
+
+/**
+ * struct kjvm_instance - one VM
+ * @refs: one for its open file, and one for each request about it
+ * @node: in the registry, under the registry's lock
+ * @owner: who created it
+ * @creator: in which process
+ * @options_account: pays for the options, which are needed before the sandbox is
+ * @reaper: the kernel thread that joins the VM's threads and then destroys it
+ * @reaped: that thread has done so
+ * @run_lock: guards @vm, and orders starting against destroying
+ * @vm: from KJVM_IOC_RUN until it is destroyed
+ * @started: @sandbox.launch is constant, and the VM was made; set once
+ * @ended: it has no threads left, and never will have; set once
+ * @sandbox: lasts as long as this structure, so an ended VM can still be read
+ */
+struct kjvm_instance {
+	struct kref refs;
+	struct list_head node;
+	kuid_t owner;
+	struct pid *creator;
+	struct kjvm_account options_account;
+	struct task_struct *reaper;
+	struct completion reaped;
+	struct mutex run_lock;
+	struct kjvm_vm *vm;
+	bool started, ended;
+	struct kjvm_sandbox sandbox;
+};
+
+/* The file's own VM, or NULL. It lasts as long as the file. */
+static inline struct kjvm_instance *kjvm_instance_of(struct file *file)
+{
+	/* Pairs with the exchange in kjvm_ioctl_create(). */
+	return smp_load_acquire(&file->private_data);
+}
+
+static inline bool kjvm_instance_started(const struct kjvm_instance *instance)
+{
+	/* Pairs with kjvm_instance_start(). */
+	return smp_load_acquire(&instance->started);
+}
+
+enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance);
+
+/* Makes the VM and starts it. Unless that is refused outright, @launch is taken and zeroed. */
+int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch);
+
+/* Makes the VM unreachable, kills it, waits for it, and drops the file's reference. */
+void kjvm_instance_close(struct kjvm_instance *instance);
+void kjvm_instance_put(struct kjvm_instance *instance);
+
+/* Gives the VM its ID, which it can then be found by. */
+void kjvm_registry_add(struct kjvm_instance *instance);
+void kjvm_registry_remove(struct kjvm_instance *instance);
+
+/* Sets @call->instance, with a reference, if the caller may reach that VM. */
+int kjvm_registry_find(struct kjvm_call *call, u32 id);
+
+/* The current library, with a reference; or NULL, with a refusal's text for -ENOPKG. */
+struct kjvm_library *kjvm_current_library(struct kjvm_call *call);
+void kjvm_drop_current_library(void);
+
+/* Checks that the library has all modules that @options ask for. */
+int kjvm_check_modules(struct kjvm_call *call, const struct kjvm_options *options,
+		       const struct kjvm_library *library);
+void kjvm_launch_free(struct kjvm_launch *launch);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The module, and its device /dev/kjvm. */
+
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+
+#include "device/instance.h"
+#include "natives/launch.h"
+
+static int kjvm_open(struct inode *inode, struct file *file)
+{
+	file->private_data = NULL;
+	return nonseekable_open(inode, file);
+}
+
+static int kjvm_release(struct inode *inode, struct file *file)
+{
+	struct kjvm_instance *instance = kjvm_instance_of(file);
+
+	if (instance)
+		kjvm_instance_close(instance);
+	return 0;
+}
+
+static const struct file_operations kjvm_file_operations = {
+	.owner		= THIS_MODULE,
+	.open		= kjvm_open,
+	.release	= kjvm_release,
+	.unlocked_ioctl	= kjvm_ioctl,
+	.compat_ioctl	= compat_ptr_ioctl,
+	.poll		= kjvm_poll,
+};
+
+static struct miscdevice kjvm_device = {
+	.minor	= MISC_DYNAMIC_MINOR,
+	.name	= KJVM_DEVICE_NAME,
+	.fops	= &kjvm_file_operations,
+	.mode	= 0600,
+};
+
+static int __init kjvm_module_init(void)
+{
+	int err;
+
+	kjvm_name_hash_init();
+	err = kjvm_natives_init();
+	if (err)
+		return err;
+	err = misc_register(&kjvm_device);
+	if (err)
+		kjvm_natives_exit();
+	return err;
+}
+
+/* Every VM has an open file, which pins the module: none is left by now. */
+static void __exit kjvm_module_exit(void)
+{
+	misc_deregister(&kjvm_device);
+	kjvm_drop_current_library();
+	kjvm_natives_exit();
+}
+
+module_init(kjvm_module_init);
+module_exit(kjvm_module_exit);
+
+MODULE_DESCRIPTION("A Java virtual machine");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(KJVM_RELEASE);

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* All VMs by their IDs, and the requests that reach one from another file. */
+
+#include <linux/kernel.h>
+#include <linux/mm.h>
+#include <linux/overflow.h>
+#include <linux/slab.h>
+
+#include "device/instance.h"
+
+/* Guards the rest. Nobody touches user memory or waits for a VM under it. */
+static DEFINE_MUTEX(registry_lock);
+static LIST_HEAD(instances);
+static u32 nr_instances;
+static u32 last_id;
+
+static struct kjvm_instance *find_locked(u32 id)
+{
+	struct kjvm_instance *instance;
+
+	lockdep_assert_held(&registry_lock);
+	list_for_each_entry(instance, &instances, node)
+		if (instance->sandbox.id == id)
+			return instance;
+	return NULL;
+}
+
+void kjvm_registry_add(struct kjvm_instance *instance)
+{
+	mutex_lock(&registry_lock);
+	/* An ID comes again as late as can be, and always fits where tools keep a pid. */
+	do {
+		last_id = last_id % INT_MAX + 1;
+	} while (find_locked(last_id));
+	instance->sandbox.id = last_id;
+	list_add_tail(&instance->node, &instances);
+	nr_instances++;
+	mutex_unlock(&registry_lock);
+}
+
+void kjvm_registry_remove(struct kjvm_instance *instance)
+{
+	mutex_lock(&registry_lock);
+	list_del(&instance->node);
+	nr_instances--;
+	mutex_unlock(&registry_lock);
+}
+
+static bool is_callers(const struct kjvm_instance *instance)
+{
+	return uid_eq(instance->owner, current_euid());
+}
+
+int kjvm_registry_find(struct kjvm_call *call, u32 id)
+{
+	struct kjvm_instance *instance;
+	int err = 0;
+
+	mutex_lock(&registry_lock);
+	instance = find_locked(id);
+	if (!instance) {
+		err = kjvm_refuse(call, -ESRCH, "there is no VM %u", id);
+	} else if (!is_callers(instance) && !kjvm_caller_is_root(call)) {
+		err = kjvm_refuse(call, -EPERM, "VM %u belongs to another user", id);
+	} else {
+		kref_get(&instance->refs);
+		call->instance = instance;
+	}
+	mutex_unlock(&registry_lock);
+	return err;
+}
+
+int kjvm_ioctl_list(struct kjvm_call *call)
+{
+	bool is_root = kjvm_caller_is_root(call);
+	struct kjvm_instance *instance;
+	size_t count = 0;
+	u32 *ids;
+	int err;
+
+	mutex_lock(&registry_lock);
+	ids = kvmalloc(array_size(nr_instances, sizeof(*ids)), GFP_KERNEL);
+	list_for_each_entry(instance, &instances, node)
+		if (ids && (is_root || is_callers(instance)))
+			ids[count++] = instance->sandbox.id;
+	mutex_unlock(&registry_lock);
+	if (!ids)
+		return -ENOMEM;
+	err = kjvm_give(call, "the IDs", &call->args.list.ids, ids, count * sizeof(*ids));
+	kvfree(ids);
+	return err;
+}
+
+int kjvm_ioctl_kill(struct kjvm_call *call)
+{
+	if (kjvm_check_reserved(call, call->args.kill.reserved))
+		return -EINVAL;
+	kjvm_sandbox_kill(&call->instance->sandbox);
+	return 0;
+}
+
+static int give_strings(struct kjvm_call *call, const char *what, struct kjvm_answer *to,
+			const struct kjvm_strings *strings)
+{
+	return kjvm_give(call, what, to, strings->bytes, strings->size);
+}
+
+int kjvm_ioctl_describe(struct kjvm_call *call)
+{
+	static const struct kjvm_launch not_yet = { .main_class = "" };
+	struct kjvm_ioc_describe *args = &call->args.describe;
+	struct kjvm_instance *instance = call->instance;
+	const struct kjvm_launch *launch;
+
+	args->state = kjvm_instance_state(instance);
+	args->uid = from_kuid_munged(current_user_ns(), instance->owner);
+	args->pid = pid_vnr(instance->creator);
+	launch = kjvm_instance_started(instance) ? &instance->sandbox.launch : &not_yet;
+	return give_strings(call, "the options", &args->options, &instance->sandbox.options.list) ?:
+	       kjvm_give(call, "the main class", &args->main_class, launch->main_class,
+			 strlen(launch->main_class)) ?:
+	       give_strings(call, "the arguments", &args->arguments, &launch->arguments) ?:
+	       give_strings(call, "the properties", &args->properties, &launch->properties);
+}
+
+int kjvm_ioctl_stats(struct kjvm_call *call)
+{
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
+	struct kjvm_ioc_stats *args = &call->args.stats;
+	u64 *values = kmalloc(KJVM_NR_STATS * sizeof(*values), GFP_KERNEL);
+	int err;
+
+	if (!values)
+		return -ENOMEM;
+	args->state = kjvm_instance_state(call->instance);
+	/* A VM that is still being made may yet take back what its callback reads. */
+	if (kjvm_instance_started(call->instance))
+		kjvm_sandbox_update_stats(sandbox);
+	else
+		kjvm_sandbox_update_own_stats(sandbox);
+	for (enum kjvm_stat stat = 0; stat < KJVM_NR_STATS; stat++)
+		values[stat] = kjvm_stat_get(&sandbox->stats, stat);
+	err = kjvm_give(call, "the counters", &args->values, values,
+			KJVM_NR_STATS * sizeof(*values));
+	kfree(values);
+	return err;
+}

@@ -4,6 +4,7 @@
 #define KJVM_DEVICE_CALL_H
 
 #include <linux/fs.h>
+#include <linux/poll.h>
 
 #include "base/account.h"
 #include "base/error.h"

@@ -16,7 +16,7 @@ TEST(argfile_splits_at_any_white_space)
 {
 	EXPECT_STREQ("[a][b][c][d][e][f]", words_of("  a\tb\fc\nd\r\ne\rf"));
 	EXPECT_STREQ("", words_of(""));
-	EXPECT_STREQ("", words_of("\n \n"));
+	EXPECT_STREQ("", words_of("\n\n "));
 }
 
 TEST(argfile_skips_comments_and_a_byte_order_mark)
@@ -144,8 +144,8 @@ static const char *outline_of(const char *source)
 
 TEST(outline_finds_the_first_class_and_the_public_one)
 {
-	EXPECT_STREQ("a.b.A/B", outline_of("package a . b; class A { public class X {} }"
-					   "public final record B(int x) {}"));
+	EXPECT_STREQ("a.b.A/", outline_of("package a . b; class A { public class X {} }"));
+	EXPECT_STREQ("A/B", outline_of("class A {} public final record B(int x) {}"));
 	EXPECT_STREQ("Grüße/", outline_of("enum Grüße {}"));
 	EXPECT_STREQ("Tag/Tag", outline_of("public @interface Tag {}"));
 	EXPECT_STREQ("/", outline_of("package a; /* class A"));
@@ -153,10 +153,11 @@ TEST(outline_finds_the_first_class_and_the_public_one)
 
 TEST(outline_is_not_misled_by_comments_literals_or_annotations)
 {
-	EXPECT_STREQ("A/", outline_of("// class X\n/* class Y */ import a.record.Z;"
-				      "@Tag(X.class) class A {}"));
-	EXPECT_STREQ("A/B", outline_of("class A { char c = '}', q = '\\''; String s = \"\\\"}\","
-				       "t = \"\"\"\n \"}\"\"\"; } public class B {}"));
+	EXPECT_STREQ("A/", outline_of("// class X\n/* class Y */ class A {}"));
+	EXPECT_STREQ("A/", outline_of("import a.record.Z; @Tag(X.class) class A {}"));
+	EXPECT_STREQ("A/B", outline_of("class A { char c = '}', q = '\\''; } public class B {}"));
+	EXPECT_STREQ("A/B", outline_of("class A { String s = \"\\\"}\"; } public class B {}"));
+	EXPECT_STREQ("A/B", outline_of("class A { f(\"\"\"\n\"}\"\"\"); } public class B {}"));
 }
 
 TEST_HARNESS_MAIN

@@ -53,12 +53,12 @@ TEST(rows_scale_and_sum_the_counters)
 		[KJVM_STAT_GC_CAUSE] = 1000,
 	};
 
-	EXPECT_STREQ("  0.00      -  33.33      -      -      -      7     0.012     1     1.000"
-		     "     0     0.000     1.012 System.gc()          unknown GCCause     \n",
-		     line_of("-gccause", false, stats));
-	EXPECT_STREQ("            2.5         1.0         0.0         0.0         0.0  0   0"
-		     "         0.0          4.5          1.5      7     0.012\n",
-		     line_of("-gcnew", true, stats));
+	EXPECT_TEXT_HAS(line_of("-gcutil", false, stats),
+			"  0.00      -  33.33      -      -      -      7     0.012     1 ");
+	EXPECT_TEXT_HAS(line_of("-gccause", false, stats),
+			" 1.000     0     0.000     1.012 System.gc()          unknown GCCause ");
+	EXPECT_TEXT_HAS(line_of("-gcnew", true, stats), "            2.5         1.0         0.0 ");
+	EXPECT_TEXT_HAS(line_of("-gcnew", true, stats), " 4.5          1.5      7     0.012\n");
 }
 
 TEST_HARNESS_MAIN

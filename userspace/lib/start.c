@@ -101,9 +101,10 @@ static int mount_class_path(struct mounts *mounts, const struct libkjvm_launch *
 	int error = 0;
 
 	set_main_class(program, launch->main);
-	/* An empty class path, like an empty entry, is the working folder. */
-	if (!launch->class_path.count)
-		return mounts_add(mounts, program->folder, "", false);
+	if (!launch->class_path.count) {
+		buffer_add_text(&program->class_path, ".");
+		return mounts_add(mounts, program->folder, ".", false);
+	}
 	for (size_t i = 0; i < launch->class_path.count && !error; i++) {
 		const char *entry = launch->class_path.item[i];
 

@@ -1,0 +1,92 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Finding the JDK, loading its class library, and who may do what with the device.
+
+# shellcheck source=selftests/frame/lib.sh
+. "$(dirname "$0")/frame/lib.sh"
+
+as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+
+# Another user may not be able to reach the checkout, so that user gets copies.
+prepare_for_nobody()
+{
+	cp "$(command -v kjvm)" "$INPUTS/classes/Modules.class" .
+	chmod -R a+rX .
+}
+
+test_a_vm_has_only_the_modules_that_it_asks_for()
+{
+	run kjvm run --add-modules java.sql -cp "$INPUTS/classes" Modules java.sql.Date \
+		org.w3c.dom.Node sun.misc.Unsafe
+	expect_stdout $'java.sql\njava.xml\nabsent'
+	run kjvm run -cp "$INPUTS/classes" Modules java.util.logging.Level java.sql.Date
+	expect_stdout $'java.logging\nabsent'
+}
+
+test_what_is_not_a_jdk_17_is_refused_with_the_cure()
+{
+	mkdir -p jdk/lib
+	JAVA_HOME=$PWD/jdk run kjvm library load
+	expect_status 1
+	expect_stderr_has 'is not a JDK'
+	echo 'JAVA_VERSION="21.0.1"' >jdk/release
+	JAVA_HOME=$PWD/jdk run kjvm library load
+	expect_status 1
+	expect_stderr_matches 'is Java 21.0.1, .* set JAVA_HOME to an OpenJDK 17'
+	echo 'JAVA_VERSION="17.0.1"' >jdk/release
+	echo 'no image' >jdk/lib/modules
+	JAVA_HOME=$PWD/jdk run kjvm library load
+	expect_status 1
+	expect_stderr_has 'is not a jimage'
+}
+
+test_a_module_that_cannot_run_in_the_kernel_is_refused_with_the_list()
+{
+	run kjvm library load --add-modules=java.xml,java.desktop
+	expect_status 1
+	expect_stderr_matches 'java.desktop .* --add-modules takes .*java.xml'
+}
+
+guest_test_a_module_that_is_not_loaded_is_explained()
+{
+	rmmod kjvm
+	run kjvm run Modules
+	expect_status 1
+	expect_stderr_matches 'module is not loaded.*modprobe kjvm'
+}
+
+guest_test_a_device_that_may_not_be_opened_is_explained()
+{
+	prepare_for_nobody
+	run "${as_nobody[@]}" ./kjvm run Modules
+	expect_status 1
+	expect_stderr_matches '/dev/kjvm: Permission denied; run as root, or .*chgrp'
+}
+
+guest_test_root_loads_and_widens_the_library_on_use_and_others_are_told_how()
+{
+	prepare_for_nobody
+	rmmod kjvm
+	insmod "$KJVM_MODULE"
+	chmod 666 /dev/kjvm
+	run kjvm library status
+	expect_status 1
+	run "${as_nobody[@]}" ./kjvm run Modules
+	expect_stderr_has "as root, run 'kjvm library load'"
+	run "${as_nobody[@]}" ./kjvm library load
+	expect_stderr_has 'only root may'
+
+	kjvm run --add-modules java.scripting -version
+	kjvm run --add-modules jdk.random -version
+	run kjvm library status
+	expect_stdout_matches ' java.base java.logging java.management java.scripting jdk.random$'
+	run "${as_nobody[@]}" ./kjvm run --add-modules java.compiler Modules
+	expect_stderr_has 'lacks java.compiler'
+	expect_stderr_has 'load --add-modules java.compiler,java.scripting,jdk.random'
+	run "${as_nobody[@]}" ./kjvm run --add-modules java.scripting Modules javax.script.Bindings
+	expect_stdout java.scripting
+	rmmod kjvm
+}
+
+run_tests

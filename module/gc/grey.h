@@ -11,6 +11,8 @@
 #define KJVM_GC_GREY_H
 
 #include <linux/bitops.h>
+#include <linux/limits.h>
+#include <linux/minmax.h>
 
 #include "gc/memory.h"
 #include "object/object.h"

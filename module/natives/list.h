@@ -71,7 +71,13 @@
 	X(UnixFileSystem) \
 	X(UnixNativeDispatcher) \
 	/* zip/ */ \
+	X(Adler32) \
+	X(CRC32) \
+	X(Deflater) \
+	X(Inflater) \
 	/* math/ */ \
+	X(MathFunctions) \
+	X(StrictMath) \
 	/* intrinsics/ */
 
 #endif

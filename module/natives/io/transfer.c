@@ -60,13 +60,15 @@ static long read_device(struct kjvm_thread *thread, const struct kjvm_node *node
 
 		if (count == -EAGAIN) {
 			err = wait_readable(thread, span.size);
-		} else if (count <= 0 || node->kind != KJVM_NODE_RANDOM) {
-			return count;
-		} else {
-			total += count;
-			kjvm_span_advance(&span, count);
-			err = kjvm_work(thread, count);
+			if (err)
+				return err;
+			continue;
 		}
+		if (count <= 0 || node->kind != KJVM_NODE_RANDOM)
+			return count;
+		total += count;
+		kjvm_span_advance(&span, count);
+		err = kjvm_work(thread, count);
 		if (err)
 			return err;
 	}

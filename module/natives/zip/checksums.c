@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* java.util.zip.CRC32 and Adler32, on the kernel's own routines. */
+#include <linux/crc32.h>
+
+#include "natives/zip/zip.h"
+
+typedef u32 checksum_fn(u32 sum, const u8 *bytes, u32 size);
+
+static u32 add_crc(u32 sum, const u8 *bytes, u32 size)
+{
+	return ~crc32_le(~sum, bytes, size);
+}
+
+static u32 add_adler(u32 sum, const u8 *bytes, u32 size)
+{
+	return zlib_adler32(sum, bytes, size);
+}
+
+static int add_span(struct kjvm_thread *thread, checksum_fn *add, u32 *sum, struct kjvm_span span)
+{
+	int err = 0;
+
+	while (span.size && !err) {
+		const u8 *bytes = kjvm_span_bytes(thread, &span, false);
+		u32 piece = kjvm_span_piece(&span);
+
+		if (!bytes)
+			return -KJVM_THROWN;
+		*sum = add(*sum, bytes, piece);
+		kjvm_span_advance(&span, piece);
+		err = kjvm_work(thread, piece / 4);
+	}
+	return err;
+}
+
+int kjvm_adler32(struct kjvm_thread *thread, u32 *adler, struct kjvm_span span)
+{
+	return add_span(thread, add_adler, adler, span);
+}
+
+/* (int sum, int byte) */
+static int update_byte(struct kjvm_thread *thread, const union kjvm_slot *args, checksum_fn *add)
+{
+	u8 byte = args[1].i;
+
+	return kjvm_return_int(thread, add(args[0].u, &byte, 1));
+}
+
+/* (int sum, byte[] array, int offset, int length) */
+static int update_array(struct kjvm_thread *thread, const union kjvm_slot *args, checksum_fn *add)
+{
+	struct kjvm_span span;
+	u32 sum = args[0].u;
+
+	return kjvm_span_of_array(thread, &span, args + 1) ?: add_span(thread, add, &sum, span) ?:
+	       kjvm_return_int(thread, sum);
+}
+
+/* (int sum, long address, int offset, int length) */
+static int update_memory(struct kjvm_thread *thread, const union kjvm_slot *args, checksum_fn *add)
+{
+	u32 sum = args[0].u;
+
+	return add_span(thread, add, &sum, kjvm_span_of_memory(args[1].j + args[3].i, args[4].i)) ?:
+	       kjvm_return_int(thread, sum);
+}
+
+static int crc_byte(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_byte(thread, args, add_crc);
+}
+
+static int crc_array(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_array(thread, args, add_crc);
+}
+
+static int crc_memory(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_memory(thread, args, add_crc);
+}
+
+static const struct kjvm_native crc_methods[] = {
+	{ "update", "(II)I", crc_byte, KJVM_NATIVE_LEAF },
+	{ "updateByteBuffer0", "(IJII)I", crc_memory },
+	{ "updateBytes0", "(I[BII)I", crc_array },
+};
+
+KJVM_NATIVES(CRC32, "java/util/zip/CRC32", crc_methods);
+
+static int adler_byte(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_byte(thread, args, add_adler);
+}
+
+static int adler_array(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_array(thread, args, add_adler);
+}
+
+static int adler_memory(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return update_memory(thread, args, add_adler);
+}
+
+static const struct kjvm_native adler_methods[] = {
+	{ "update", "(II)I", adler_byte, KJVM_NATIVE_LEAF },
+	{ "updateByteBuffer", "(IJII)I", adler_memory },
+	{ "updateBytes", "(I[BII)I", adler_array },
+};
+
+KJVM_NATIVES(Adler32, "java/util/zip/Adler32", adler_methods);

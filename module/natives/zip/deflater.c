@@ -1,0 +1,370 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * java.util.zip.Deflater. A sync flush ends on a byte boundary, and what follows
+ * may refer to what came before but need not. So a dictionary is compressed,
+ * flushed and thrown away, and a new level is a flush and a fresh compressor.
+ */
+#include "natives/zip/zip.h"
+
+/* The highest level can take several microseconds for each byte. */
+#define INPUT_PIECE	SZ_2K
+#define WORK_PER_BYTE	16
+
+#define DEFAULT_LEVEL	6
+
+/* Deflater's constants, which are not the kernel's. */
+enum {
+	JAVA_SYNC_FLUSH = 2,
+	JAVA_FULL_FLUSH,
+	JAVA_FINISH,
+};
+
+enum stage {
+	HEADER,
+	BODY,
+	FINISHED,	/* once @queue is empty */
+};
+
+/**
+ * struct deflater - the state of one Deflater
+ * @stream: what it has in common with an Inflater
+ * @stage: what comes next in the output
+ * @level: 0 to 9
+ * @strategy: Java's constants are zlib's
+ * @has_dictionary: the header is to name it, by @stream.adler
+ * @unflushed: zlib may hold input or output
+ * @queue_start: the first byte of @queue that has yet to be given out
+ * @queue_end: past the last
+ * @queue: output that comes before any more from zlib
+ * @workspace: zlib's
+ */
+struct deflater {
+	struct kjvm_zip_stream stream;
+	enum stage stage;
+	int level, strategy;
+	bool has_dictionary, unflushed;
+	u32 queue_start, queue_end;
+	u8 queue[512];
+	u8 workspace[] __aligned(16);
+};
+
+static int start_zlib(struct kjvm_thread *thread, struct deflater *deflater, int level,
+		      int strategy)
+{
+	if (level == Z_DEFAULT_COMPRESSION)
+		level = DEFAULT_LEVEL;
+	if (zlib_deflateInit2(&deflater->stream.z, level, Z_DEFLATED, -MAX_WBITS, DEF_MEM_LEVEL,
+			      strategy) != Z_OK)
+		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
+	deflater->level = level;
+	deflater->strategy = strategy;
+	return 0;
+}
+
+static void restart(struct deflater *deflater)
+{
+	deflater->stream.adler = 1;
+	deflater->stage = HEADER;
+	deflater->has_dictionary = false;
+	deflater->unflushed = false;
+	deflater->queue_start = 0;
+	deflater->queue_end = 0;
+}
+
+static void queue_number(struct deflater *deflater, u32 number, u32 size)
+{
+	while (size--)
+		deflater->queue[deflater->queue_end++] = number >> 8 * size;
+}
+
+static void queue_header(struct deflater *deflater)
+{
+	int level = deflater->strategy == Z_HUFFMAN_ONLY ? 0 : deflater->level;
+	u32 effort = (level >= 2) + (level >= DEFAULT_LEVEL) + (level > DEFAULT_LEVEL);
+	u32 header = (MAX_WBITS - 8) << 12 | Z_DEFLATED << 8 | effort << 6 |
+		     (deflater->has_dictionary ? PRESET_DICT : 0);
+
+	deflater->stage = BODY;
+	if (!deflater->stream.wrapped)
+		return;
+	queue_number(deflater, roundup(header + 1, KJVM_ZIP_HEADER_MODULUS), 2);
+	if (deflater->has_dictionary)
+		queue_number(deflater, deflater->stream.adler, 4);
+	deflater->stream.adler = 1;
+}
+
+/* Returns whether the queue is now empty. */
+static bool drain_queue(struct deflater *deflater, struct kjvm_span *span, u8 *output)
+{
+	u32 count = min(deflater->queue_end - deflater->queue_start, span->size);
+
+	memcpy(output, deflater->queue + deflater->queue_start, count);
+	kjvm_span_advance(span, count);
+	deflater->queue_start += count;
+	if (deflater->queue_start < deflater->queue_end)
+		return false;
+	deflater->queue_start = 0;
+	deflater->queue_end = 0;
+	return true;
+}
+
+/*
+ * Gives zlib a piece of @input, with @flush if it is the last, and @room bytes at
+ * @output. Returns how many of those it filled, or a status. Then it polls.
+ */
+static long deflate_piece(struct kjvm_thread *thread, struct deflater *deflater,
+			  struct kjvm_span *input, u8 *output, u32 room, int flush)
+{
+	const u8 *bytes = kjvm_span_bytes(thread, input, false);
+	z_stream *z = &deflater->stream.z;
+	bool ended;
+	u32 taken;
+
+	if (!bytes)
+		return -KJVM_THROWN;
+	z->next_in = bytes;
+	z->avail_in = min_t(u32, input->size, INPUT_PIECE);
+	z->next_out = output;
+	z->avail_out = room;
+	if (z->avail_in < input->size)
+		flush = Z_NO_FLUSH;
+	ended = zlib_deflate(z, flush) == Z_STREAM_END;
+
+	taken = z->next_in - bytes;
+	kjvm_span_advance(input, taken);
+	deflater->unflushed = flush == Z_NO_FLUSH || !z->avail_out;
+	if (deflater->stream.wrapped && deflater->stage == BODY)
+		deflater->stream.adler = zlib_adler32(deflater->stream.adler, bytes, taken);
+	if (ended) {
+		deflater->stage = FINISHED;
+		if (deflater->stream.wrapped)
+			queue_number(deflater, deflater->stream.adler, 4);
+	}
+	return kjvm_work(thread, 16 + taken * WORK_PER_BYTE) ?: (long)(room - z->avail_out);
+}
+
+/* Gives out what is queued. Returns 0 and, if there is room for more, where; or a status. */
+static int next_output(struct kjvm_thread *thread, struct deflater *deflater,
+		       struct kjvm_span *span, u8 **output)
+{
+	u8 *bytes = kjvm_span_bytes(thread, span, true);
+	u32 room = span->size;
+
+	if (!bytes)
+		return -KJVM_THROWN;
+	*output = drain_queue(deflater, span, bytes) && span->size ? bytes + room - span->size : NULL;
+	return 0;
+}
+
+static int run(struct kjvm_thread *thread, struct deflater *deflater, struct kjvm_zip_call *call,
+	       int flush)
+{
+	bool more = true;
+
+	if (deflater->stage == HEADER && call->output.size)
+		queue_header(deflater);
+	for (;;) {
+		u32 left = call->input.size;
+		u8 *output = NULL;
+		long given = next_output(thread, deflater, &call->output, &output);
+
+		if (given || !output || !more || deflater->stage == FINISHED)
+			return given;
+		given = deflate_piece(thread, deflater, &call->input, output, call->output.size,
+				      flush);
+		if (given < 0)
+			return given;
+		kjvm_span_advance(&call->output, given);
+		more = call->input.size && call->input.size < left;
+	}
+}
+
+/*
+ * Compresses all the input at the old level. It goes through the queue, since zlib
+ * would never finish a flush into a few bytes at a time. Returns 1 when it is done.
+ */
+static int flush_old_level(struct kjvm_thread *thread, struct deflater *deflater,
+			   struct kjvm_zip_call *call)
+{
+	while (deflater->stage == BODY && (deflater->unflushed || call->input.size)) {
+		u32 left = call->input.size;
+		u8 *output = NULL;
+		long given = next_output(thread, deflater, &call->output, &output);
+
+		if (given || !output)
+			return given;
+		given = deflate_piece(thread, deflater, &call->input, deflater->queue,
+				      sizeof(deflater->queue), Z_SYNC_FLUSH);
+		if (given < 0)
+			return given;
+		/* zlib takes no more once it has begun to finish. */
+		if (!given && left && call->input.size == left)
+			return kjvm_throw(thread, KJVM_IllegalStateException,
+					  "the Deflater is finishing");
+		deflater->queue_end = given;
+	}
+	return 1;
+}
+
+/* @params has a flag in bit 0, the strategy in the next two, and the level above them. */
+static int set_params(struct kjvm_thread *thread, struct deflater *deflater,
+		      struct kjvm_zip_call *call, int params)
+{
+	int done = flush_old_level(thread, deflater, call);
+
+	if (done <= 0)
+		return done ?: kjvm_zip_return(thread, call, false, true);
+	return start_zlib(thread, deflater, params >> 3, params >> 1 & 3) ?:
+	       kjvm_zip_return(thread, call, false, false);
+}
+
+static int zlib_flush_mode(int flush)
+{
+	switch (flush) {
+	case JAVA_SYNC_FLUSH:
+		return Z_SYNC_FLUSH;
+	case JAVA_FULL_FLUSH:
+		return Z_FULL_FLUSH;
+	case JAVA_FINISH:
+		return Z_FINISH;
+	default:
+		return Z_NO_FLUSH;
+	}
+}
+
+/* (long handle, the input, the output, int flush, int params) */
+static int deflate_any(struct kjvm_thread *thread, union kjvm_slot *args, bool direct_input,
+		       bool direct_output)
+{
+	struct deflater *deflater = kjvm_zip_borrow(thread, args[1].j, KJVM_NODE_DEFLATER);
+	struct kjvm_zip_call call;
+	int err;
+
+	if (!deflater)
+		return -KJVM_THROWN;
+	err = kjvm_zip_call_init(thread, &call, args + 3, direct_input, direct_output);
+	if (!err && args[10].i & 1)
+		err = set_params(thread, deflater, &call, args[10].i);
+	else if (!err)
+		err = run(thread, deflater, &call, zlib_flush_mode(args[9].i)) ?:
+		      kjvm_zip_return(thread, &call,
+				      deflater->stage == FINISHED && !deflater->queue_end, false);
+	return kjvm_zip_done(thread, args[1].j, err);
+}
+
+static int deflate_bytes_bytes(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return deflate_any(thread, args, false, false);
+}
+
+static int deflate_bytes_buffer(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return deflate_any(thread, args, false, true);
+}
+
+static int deflate_buffer_bytes(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return deflate_any(thread, args, true, false);
+}
+
+static int deflate_buffer_buffer(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return deflate_any(thread, args, true, true);
+}
+
+static int load_dictionary(struct kjvm_thread *thread, struct deflater *deflater,
+			   struct kjvm_span dictionary)
+{
+	long result = 0;
+
+	if (deflater->stage != HEADER && deflater->stream.wrapped)
+		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
+	if (deflater->stage != HEADER)
+		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+				  "the kernel's zlib takes a dictionary only at a stream's start");
+	if (deflater->stream.wrapped)
+		result = kjvm_adler32(thread, &deflater->stream.adler, dictionary);
+	deflater->has_dictionary |= dictionary.size > 0;
+	kjvm_zip_trim_dictionary(&dictionary);
+	while (result >= 0 && (dictionary.size || deflater->unflushed))
+		result = deflate_piece(thread, deflater, &dictionary, deflater->queue,
+				       sizeof(deflater->queue), Z_SYNC_FLUSH);
+	return min(result, 0L);
+}
+
+static int set_dictionary(struct kjvm_thread *thread, s64 handle, struct kjvm_span dictionary)
+{
+	struct deflater *deflater = kjvm_zip_borrow(thread, handle, KJVM_NODE_DEFLATER);
+
+	if (!deflater)
+		return -KJVM_THROWN;
+	return kjvm_zip_done(thread, handle, load_dictionary(thread, deflater, dictionary));
+}
+
+static int set_dictionary_bytes(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_span span;
+
+	return kjvm_span_of_array(thread, &span, args + 2) ?: set_dictionary(thread, args[0].j, span);
+}
+
+static int set_dictionary_buffer(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return set_dictionary(thread, args[0].j, kjvm_span_of_memory(args[2].j, args[4].i));
+}
+
+/* (int level, int strategy, boolean nowrap) */
+static int init(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	size_t size = sizeof(struct deflater) + zlib_deflate_workspacesize(MAX_WBITS, DEF_MEM_LEVEL);
+	struct deflater *deflater = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, size);
+	int handle, err;
+
+	if (!deflater)
+		return -ENOMEM;
+	deflater->stream.z.workspace = deflater->workspace;
+	deflater->stream.wrapped = !args[2].i;
+	err = start_zlib(thread, deflater, args[0].i, args[1].i);
+	if (err) {
+		kjvm_free(deflater);
+		return err;
+	}
+	restart(deflater);
+	handle = kjvm_fd_open_state(thread->vm, KJVM_NODE_DEFLATER, deflater);
+	return handle < 0 ? handle : kjvm_return_long(thread, handle);
+}
+
+static int reset(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct deflater *deflater = kjvm_zip_borrow(thread, args[0].j, KJVM_NODE_DEFLATER);
+
+	if (!deflater)
+		return -KJVM_THROWN;
+	zlib_deflateReset(&deflater->stream.z);
+	restart(deflater);
+	return kjvm_zip_done(thread, args[0].j, 0);
+}
+
+static int get_adler(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct deflater *deflater = kjvm_zip_borrow(thread, args[0].j, KJVM_NODE_DEFLATER);
+
+	if (!deflater)
+		return -KJVM_THROWN;
+	return kjvm_zip_done(thread, args[0].j, kjvm_return_int(thread, deflater->stream.adler));
+}
+
+static const struct kjvm_native methods[] = {
+	{ "deflateBufferBuffer", "(JJIJIII)J", deflate_buffer_buffer },
+	{ "deflateBufferBytes", "(JJI[BIIII)J", deflate_buffer_bytes },
+	{ "deflateBytesBuffer", "(J[BIIJIII)J", deflate_bytes_buffer },
+	{ "deflateBytesBytes", "(J[BII[BIIII)J", deflate_bytes_bytes },
+	{ "end", "(J)V", kjvm_zip_end },
+	{ "getAdler", "(J)I", get_adler },
+	{ "init", "(IIZ)J", init },
+	{ "reset", "(J)V", reset },
+	{ "setDictionary", "(J[BII)V", set_dictionary_bytes },
+	{ "setDictionaryBuffer", "(JJI)V", set_dictionary_buffer },
+};
+
+KJVM_NATIVES(Deflater, "java/util/zip/Deflater", methods);

@@ -22,8 +22,11 @@ const struct kjvm_flag_alias kjvm_flag_aliases[] = {
 	{ "--memory-limit=",	KJVM_FLAG_MemoryLimit },
 	{ "-verbose:gc",	KJVM_FLAG_PrintGC },
 	{ "-Xlog:gc",		KJVM_FLAG_PrintGC },
+	{ "-Xnoclassgc",	KJVM_FLAG_ClassUnloading, .off = true },
 	{ "-verbose:class",	KJVM_FLAG_TraceClassLoading },
+	{ "-verbose:class",	KJVM_FLAG_TraceClassUnloading },
 	{ "-verbose",		KJVM_FLAG_TraceClassLoading },
+	{ "-verbose",		KJVM_FLAG_TraceClassUnloading },
 	{}
 };
 

@@ -29,6 +29,7 @@ extern const struct kjvm_flag_row kjvm_flags[KJVM_NR_FLAGS];
 struct kjvm_flag_alias {
 	const char *spelling;
 	enum kjvm_flag flag;
+	bool off;		/* it turns a BOOL off */
 };
 
 extern const struct kjvm_flag_alias kjvm_flag_aliases[];	/* ends with a zeroed row */

@@ -108,7 +108,7 @@ static int parse_alias(struct kjvm_options *options, const char *option, struct 
 		if (kjvm_flags[alias->flag].kind != KJVM_FLAG_KIND_BOOL)
 			result = give_amount(options, alias->flag, option, rest, 1, error);
 		else if (!*rest)
-			result = give(options, alias->flag, true);
+			result = give(options, alias->flag, !alias->off);
 	}
 	return result;
 }

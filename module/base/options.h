@@ -87,8 +87,16 @@ struct kjvm_sandbox;
 	  "log the length of each pause")							\
 	X(TraceClassLoading, trace_class_loading, BOOL, false, 0, 1,				\
 	  "log each class that is loaded")							\
+	X(TraceClassUnloading, trace_class_unloading, BOOL, false, 0, 1,			\
+	  "log each class that is unloaded")							\
+	X(FieldsAllocationStyle, fields_allocation_style, COUNT, 1, 0, 2,			\
+	  "reference fields come first (0), last (1) or next to the superclass's (2)")		\
+	X(CompactFields, compact_fields, BOOL, true, 0, 1,					\
+	  "put small fields into the gap before the longs and doubles")				\
 	X(ThreadStackSize, thread_stack_size, KILOBYTES, SZ_1M, SZ_64K, SZ_64M,			\
 	  "largest size of a thread's Java stack")						\
+	X(MetaspaceSize, metaspace_size, SIZE, 21 * SZ_1M, 0, KJVM_SIZE_MAX,			\
+	  "memory for classes past which a collection looks for dead ones")			\
 	X(MaxMetaspaceSize, max_metaspace_size, SIZE, 0, SZ_64K, KJVM_SIZE_MAX,			\
 	  "most memory for classes")								\
 	X(MaxDirectMemorySize, max_direct_memory_size, SIZE, 0, 0, KJVM_SIZE_MAX,		\

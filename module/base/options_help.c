@@ -145,7 +145,7 @@ static void describe_flag(struct text *text, enum kjvm_flag flag)
 	add(text, "  ");
 	for (const struct kjvm_flag_alias *alias = kjvm_flag_aliases; alias->spelling; alias++)
 		if (alias->flag == flag)
-			add(text, "%s%s, ", alias->spelling, value);
+			add(text, "%s%s, ", alias->spelling, alias->off ? " (turns it off)" : value);
 	if (is_bool) {
 		add(text, "-XX:+%s\n        %s%s\n", row->name, row->help,
 		    row->initial ? " (the default)" : "");

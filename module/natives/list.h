@@ -34,6 +34,9 @@
 	X(ObjectStreamClass) \
 	X(ReflectionFlags) \
 	/* loader/ */ \
+	X(BootLoader) \
+	X(ClassLoader) \
+	X(Module) \
 	/* thread/ */ \
 	/* invoke/ */ \
 	/* misc/ */ \

@@ -57,9 +57,10 @@ struct kjvm_definition {
 	struct kjvm_class *host;	/* the lookup class, or NULL */
 	const jref *protection_domain;	/* handles, or NULL */
 	const jref *class_data;
+	struct kjvm_name source;	/* for -verbose:class; its bytes may be NULL */
 };
 
-/* A handle that it leaves behind keeps the class alive. */
+/* If the class can be unloaded, a handle that this leaves behind keeps it alive. */
 struct kjvm_class *kjvm_define_class(struct kjvm_thread *thread,
 				     const struct kjvm_definition *definition);
 
@@ -90,6 +91,9 @@ struct kjvm_class **kjvm_method_signature(struct kjvm_thread *thread, struct kjv
 
 /* Zeroed Metaspace that lasts as long as @class, or NULL. No GC point. */
 void *kjvm_class_alloc(struct kjvm_vm *vm, struct kjvm_class *class, size_t size);
+
+/* After an -ENOMEM: is MaxMetaspaceSize nearer than the limit on all memory? No GC point. */
+bool kjvm_metaspace_is_tightest(const struct kjvm_vm *vm);
 
 /* A root, at first null, that lasts as long as @class; or NULL. No GC point. */
 jref *kjvm_class_cell(struct kjvm_vm *vm, struct kjvm_class *class);

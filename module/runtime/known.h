@@ -25,6 +25,7 @@
 	X("java/lang/", ArithmeticException) \
 	X("java/lang/", ArrayIndexOutOfBoundsException) \
 	X("java/lang/", ArrayStoreException) \
+	X("java/lang/", AssertionStatusDirectives) \
 	X("java/lang/", Boolean) \
 	X("java/lang/", BootstrapMethodError) \
 	X("java/lang/", Byte) \
@@ -97,6 +98,7 @@
 	X("java/lang/reflect/", RecordComponent) \
 	X("java/net/", SocketException) \
 	X("java/net/", UnknownHostException) \
+	X("java/nio/", Buffer) \
 	X("java/nio/", DirectByteBuffer) \
 	X("java/nio/file/", NoSuchFileException) \
 	X("java/security/", AccessControlContext) \
@@ -118,7 +120,13 @@
 	X(AccessControlContext, isAuthorized, "Z") \
 	X(AccessControlContext, isPrivileged, "Z") \
 	X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;") \
+	X(AssertionStatusDirectives, classEnabled, "[Z") \
+	X(AssertionStatusDirectives, classes, "[Ljava/lang/String;") \
+	X(AssertionStatusDirectives, deflt, "Z") \
+	X(AssertionStatusDirectives, packageEnabled, "[Z") \
+	X(AssertionStatusDirectives, packages, "[Ljava/lang/String;") \
 	X(Boolean, value, "Z") \
+	X(Buffer, address, "J") \
 	X(Byte, value, "B") \
 	X(Character, value, "C") \
 	X(Class, classData, "Ljava/lang/Object;") \
@@ -127,6 +135,9 @@
 	X(Class, module, "Ljava/lang/Module;") \
 	X(Class, name, "Ljava/lang/String;") \
 	X(ClassLoader, name, "Ljava/lang/String;") \
+	X(ClassLoader, nameAndId, "Ljava/lang/String;") \
+	X(ClassLoader, parallelLockMap, "Ljava/util/concurrent/ConcurrentHashMap;") \
+	X(ClassLoader, unnamedModule, "Ljava/lang/Module;") \
 	X(ConstantPool, constantPoolOop, "Ljava/lang/Object;") \
 	X(Constructor, annotations, "[B") \
 	X(Constructor, clazz, "Ljava/lang/Class;") \
@@ -169,6 +180,7 @@
 	X(Method, returnType, "Ljava/lang/Class;") \
 	X(Method, signature, "Ljava/lang/String;") \
 	X(Method, slot, "I") \
+	X(Module, loader, "Ljava/lang/ClassLoader;") \
 	X(Module, name, "Ljava/lang/String;") \
 	X(Parameter, executable, "Ljava/lang/reflect/Executable;") \
 	X(Parameter, index, "I") \
@@ -234,6 +246,7 @@
 	X(Class, classId, "I") \
 	X(Class, protectionDomain, "Ljava/lang/Object;") \
 	X(Class, signers, "Ljava/lang/Object;") \
+	X(ClassLoader, loaderId, "I") \
 	X(MemberName, vmholder, "Ljava/lang/Object;") \
 	X(MemberName, vmindex, "I")
 

@@ -116,7 +116,7 @@ static int open_archive(const struct mapping *file, zip_t **archive)
 	*archive = libzip.open_from_source(source, ZIP_RDONLY, &why);
 	if (!*archive) {
 		if (why.zip_err == ZIP_ER_NOZIP && memmem(file->data, file->size, "PK\3\4", 4))
-			error = fail(-EINVAL, "its zip directory is missing; is it truncated?");
+			error = fail(-EINVAL, "its zip directory is missing, as if cut short");
 		else
 			error = fail(-EINVAL, "%s", libzip.error_strerror(&why));
 		libzip.source_free(source);

@@ -29,6 +29,8 @@ struct absence {
 
 /* The first match counts. */
 static const struct absence absences[] = {
+	UNSUPPORTED("jdk/internal/reflect/ConstantPool", "view of constants but for annotations"),
+
 	/* Sockets and name look-up */
 	QUIET("java/net/", "init"),
 	QUIET("java/net/", "datagramSocketInit"),

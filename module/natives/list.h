@@ -11,11 +11,15 @@
 	X(ClassNest) \
 	X(DoubleBits) \
 	X(FloatBits) \
+	X(NullPointerException) \
 	X(Object) \
 	X(ReflectionCaller) \
 	X(ReflectionNest) \
 	X(SecurityManager) \
+	X(StackFrameElement) \
+	X(StackStreamFactory) \
 	X(StackTraceElement) \
+	X(StackWalker) \
 	X(String) \
 	X(StringUTF16) \
 	X(System) \
@@ -25,8 +29,10 @@
 	/* reflect/ */ \
 	X(Array) \
 	X(ClassAttributes) \
+	X(ClassConstantPool) \
 	X(ClassDeclared) \
 	X(ClassRecords) \
+	X(ConstantPool) \
 	X(ConstructorAccessor) \
 	X(Executable) \
 	X(Field) \

@@ -195,12 +195,12 @@ static int full_fence(struct kjvm_thread *thread, union kjvm_slot *args)
 	{ "get" name "Unaligned", PLACE ")" letter, get_##load, KJVM_UNSAFE_INTRINSIC }, \
 	{ "put" name "Unaligned", PLACE letter ")V", put_##store, KJVM_UNSAFE_INTRINSIC }
 
-#define EXCHANGES(name, letter, bits) \
-	{ "compareAndExchange" name, PLACE letter letter ")" letter, exchange_##bits, \
+#define EXCHANGES(name, letter, letters, bits) \
+	{ "compareAndExchange" name, PLACE letters ")" letter, exchange_##bits, \
 	  KJVM_NATIVE_LEAF }, \
-	{ "compareAndSet" name, PLACE letter letter ")Z", compare_and_set_##bits, \
+	{ "compareAndSet" name, PLACE letters ")Z", compare_and_set_##bits, \
 	  KJVM_NATIVE_LEAF }, \
-	{ "weakCompareAndSet" name, PLACE letter letter ")Z", compare_and_set_##bits, \
+	{ "weakCompareAndSet" name, PLACE letters ")Z", compare_and_set_##bits, \
 	  KJVM_UNSAFE_INTRINSIC }
 
 static const struct kjvm_native methods[] = {
@@ -216,8 +216,8 @@ static const struct kjvm_native methods[] = {
 	UNALIGNED("Char", "C", u16, u16),
 	UNALIGNED("Int", "I", u32, u32),
 	UNALIGNED("Long", "J", u64, u64),
-	EXCHANGES("Int", "I", u32),
-	EXCHANGES("Long", "J", u64),
+	EXCHANGES("Int", "I", "II", u32),
+	EXCHANGES("Long", "J", "JJ", u64),
 	{ "loadFence", "()V", load_fence, KJVM_NATIVE_LEAF },
 	{ "storeFence", "()V", store_fence, KJVM_NATIVE_LEAF },
 	{ "fullFence", "()V", full_fence, KJVM_NATIVE_LEAF },

@@ -172,7 +172,7 @@ static int new_multi_array(struct kjvm_thread *thread, union kjvm_slot *args)
 		return kjvm_throw_null(thread);
 	count = kjvm_length(thread, args[1].ref);
 	if (!count || count > KJVM_MAX_DIMENSIONS)
-		return refuse(thread, "Wrong number of dimensions");
+		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
 	lengths = kjvm_alloc_array(thread->vm->account, KJVM_USE_SCRATCH, count, sizeof(*lengths));
 	if (!lengths)
 		return -ENOMEM;

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds what pushed each operand. Passes go through the code in order until all
+ * of it has been reached, not until nothing changes: that is as far as HotSpot
+ * goes, and the messages are to be the same. Code that cannot be reached may be
+ * ill-typed, so a path simply ends where its stack makes no sense.
+ */
+#include <linux/overflow.h>
+#include <linux/sizes.h>
+
+#include "classfile/constants.h"
+#include "classfile/opcodes.h"
+#include "natives/lang/operand_sources.h"
+
+#define MAX_MEMORY	SZ_4M
+#define MAX_WORK	SZ_16M		/* instructions visited and slots copied */
+
+struct trace {
+	struct kjvm_operand_sources *sources;
+	const struct kjvm_method *method;
+	struct kjvm_sourced_stack *stack;	/* the current one */
+	bool reached_more;
+	u64 work;
+};
+
+static u32 slots_of(struct kjvm_name descriptor)
+{
+	return kjvm_type_slots(kjvm_descriptor_type(descriptor));
+}
+
+/* Of the field, the method or the call site that the instruction names. */
+static struct kjvm_name descriptor_at(const struct kjvm_method *method, u32 bci)
+{
+	u32 index = kjvm_bytecode_constant(method->info->code, bci);
+
+	return kjvm_constant_member(method->class->file, index).descriptor;
+}
+
+u32 kjvm_operands_taken(const struct kjvm_method *method, u32 bci)
+{
+	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->info->code, bci);
+
+	switch (opcode) {
+	case BC_getfield:
+		return 1;
+	case BC_putfield:
+	case BC_putstatic:
+		return slots_of(descriptor_at(method, bci)) + (opcode == BC_putfield);
+	case BC_invokestatic:
+	case BC_invokedynamic:
+		return kjvm_parameter_slots(descriptor_at(method, bci));
+	case BC_invokevirtual:
+	case BC_invokespecial:
+	case BC_invokeinterface:
+		return kjvm_parameter_slots(descriptor_at(method, bci)) + 1;
+	case BC_multianewarray:
+		return method->info->code[bci + 3];
+	default:
+		return kjvm_bytecodes[opcode].pops;
+	}
+}
+
+static u32 operands_given(const struct kjvm_method *method, u32 bci)
+{
+	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->info->code, bci);
+
+	if (kjvm_bytecodes[opcode].flags & BC_INVOKES)
+		return slots_of(kjvm_return_descriptor(descriptor_at(method, bci)));
+	switch (opcode) {
+	case BC_getfield:
+	case BC_getstatic:
+		return slots_of(descriptor_at(method, bci));
+	case BC_ldc:
+	case BC_ldc_w:
+	case BC_multianewarray:
+		return 1;
+	case BC_ldc2_w:
+		return 2;
+	default:
+		return kjvm_bytecodes[opcode].pushes;
+	}
+}
+
+static bool exhausted(const struct trace *trace)
+{
+	return trace->work > MAX_WORK || trace->sources->arena.size > MAX_MEMORY;
+}
+
+/* Merges the current stack into the one before @bci. */
+static int flow_to(struct trace *trace, u32 bci)
+{
+	const struct kjvm_sourced_stack *from = trace->stack;
+	size_t size = struct_size(from, sources, from->depth);
+	struct kjvm_sourced_stack *to;
+
+	if (bci >= trace->method->info->code_length || exhausted(trace))
+		return 0;
+	trace->work += 1 + from->depth;
+	to = trace->sources->before[bci];
+	if (!to) {
+		to = kjvm_arena_alloc(&trace->sources->arena, size);
+		if (!to)
+			return -ENOMEM;
+		trace->sources->before[bci] = memcpy(to, from, size);
+		trace->reached_more = true;
+	} else if (to->depth == from->depth) {
+		to->written = from->written;
+		for (u32 i = 0; i < to->depth; i++) {
+			if (to->sources[i] != from->sources[i])
+				to->sources[i] = KJVM_NO_SOURCE;
+		}
+	}
+	return 0;
+}
+
+/* Has the instruction at @bci change the current stack. False if it cannot. */
+static bool execute(struct trace *trace, u32 bci)
+{
+	const struct kjvm_method_info *method = trace->method->info;
+	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->code, bci);
+	const struct kjvm_bytecode_info *info = &kjvm_bytecodes[opcode];
+	u32 taken = kjvm_operands_taken(trace->method, bci);
+	u32 given = operands_given(trace->method, bci);
+	struct kjvm_sourced_stack *stack = trace->stack;
+	u16 shuffled[4];
+
+	if (taken > stack->depth || stack->depth - taken + given > method->max_stack)
+		return false;
+	if (opcode == BC_checkcast)
+		return true;
+	stack->depth -= taken;
+	if (info->flags & BC_SHUFFLES)
+		memcpy(shuffled, &stack->sources[stack->depth], taken * sizeof(*shuffled));
+	for (u32 i = 0; i < given; i++)
+		stack->sources[stack->depth++] =
+			info->flags & BC_SHUFFLES ? shuffled[info->gives[i] - 'a'] : bci;
+
+	for (u32 i = 0; (info->flags & BC_STORES) && i < taken; i++) {
+		u32 local = kjvm_bytecode_local(method->code, bci) + i;
+
+		if (local < BITS_PER_TYPE(stack->written))
+			stack->written |= BIT_ULL(local);
+	}
+	return true;
+}
+
+static int visit(struct trace *trace, u32 bci, u32 next)
+{
+	const struct kjvm_sourced_stack *before = trace->sources->before[bci];
+	const u8 *code = trace->method->info->code;
+	enum kjvm_bytecode opcode = kjvm_bytecode_at(code, bci);
+	const struct kjvm_bytecode_info *info = &kjvm_bytecodes[opcode];
+	int status = 0;
+
+	memcpy(trace->stack, before, struct_size(before, sources, before->depth));
+	trace->work += before->depth;
+	if (info->flags & BC_INVOKES)
+		trace->work += descriptor_at(trace->method, bci).length;
+	if (!execute(trace, bci))
+		return 0;
+
+	if (info->format == BC_FORMAT_SWITCH) {
+		struct kjvm_switch table = kjvm_bytecode_switch(code, bci);
+
+		status = flow_to(trace, table.default_target);
+		for (u32 i = 0; i < table.count && !status; i++)
+			status = flow_to(trace, kjvm_switch_target(&table, i));
+	} else if (info->flags & BC_BRANCHES) {
+		status = flow_to(trace, kjvm_bytecode_target(code, bci));
+	}
+	if (status || (info->flags & BC_ENDS) || opcode == BC_jsr || opcode == BC_jsr_w)
+		return status;
+	return flow_to(trace, next);
+}
+
+/* Returns 1 if another pass would reach more, 0 if not, or a failure. */
+static int pass(struct kjvm_thread *thread, struct trace *trace)
+{
+	const struct kjvm_method_info *info = trace->method->info;
+	bool missed = false;
+
+	trace->reached_more = false;
+	for (u32 bci = 0, length; bci < info->code_length; bci += length) {
+		u64 work = trace->work++;
+		int status = 0;
+
+		length = kjvm_bytecode_length(info->code, info->code_length, bci);
+		if (!length || exhausted(trace))
+			return 0;
+		if (trace->sources->before[bci])
+			status = visit(trace, bci, bci + length);
+		else
+			missed = true;
+		status = status ?: kjvm_work(thread, trace->work - work);
+		if (status)
+			return status;
+	}
+	return missed && trace->reached_more;
+}
+
+int kjvm_trace_operands(struct kjvm_thread *thread, const struct kjvm_method *method,
+			struct kjvm_operand_sources *sources)
+{
+	const struct kjvm_method_info *info = method->info;
+	struct trace trace = { sources, method };
+	struct kjvm_arena *arena = &sources->arena;
+	int status;
+
+	kjvm_arena_init(arena, thread->vm->account, KJVM_USE_SCRATCH);
+	sources->before = kjvm_arena_array(arena, info->code_length, sizeof(*sources->before));
+	trace.stack = kjvm_arena_alloc(arena, struct_size(trace.stack, sources, info->max_stack + 1));
+	if (!sources->before || !trace.stack)
+		return -ENOMEM;
+
+	status = flow_to(&trace, 0);
+	trace.stack->depth = 1;
+	for (u32 i = 0; i < info->nr_handlers && !status; i++) {
+		trace.stack->sources[0] = KJVM_NO_SOURCE;
+		status = flow_to(&trace, kjvm_method_handler(info, i).handler);
+	}
+	if (status)
+		return status;
+	do {
+		status = pass(thread, &trace);
+	} while (status > 0);
+	return status;
+}

@@ -33,6 +33,7 @@ static struct kjvm_file *new_node(struct kjvm_files *files, struct kjvm_file *pa
 	file->entry.name = path;
 	file->name = kjvm_name_slice(path, name_at, path.length);
 	file->parent = parent ?: file;
+	file->number = files->table.count;
 	file->is_folder = is_folder;
 	file->state = KJVM_FILE_IMPLIED;
 	INIT_LIST_HEAD(&file->children);

@@ -90,7 +90,6 @@ static const struct absence absences[] = {
 	/* Native code */
 	THROWS("jdk/internal/loader/NativeLibraries", "", UnsatisfiedLinkError, "JNI"),
 	UNSUPPORTED("jdk/internal/invoke/NativeEntryPoint", "foreign function interface"),
-	UNSUPPORTED("jdk/internal/misc/ScopedMemoryAccess", "foreign memory"),
 
 	/* HotSpot's own facilities */
 	THROWS("jdk/internal/misc/CDS", "dump", UnsupportedOperationException, "class archive"),

@@ -49,6 +49,10 @@
 	X(AtomicLong) \
 	X(BootLoaderLibraries) \
 	X(ClassLoaderLibraries) \
+	X(GarbageCollectorImpl) \
+	X(MemoryImpl) \
+	X(MemoryManagerImpl) \
+	X(MemoryPoolImpl) \
 	X(NativeImageBuffer) \
 	X(Perf) \
 	X(ProcessEnvironment) \
@@ -64,6 +68,7 @@
 	X(UnsafeReferences) \
 	X(UnsafeValues) \
 	X(VM) \
+	X(VMManagementImpl) \
 	/* io/ */ \
 	X(FileChannelImpl) \
 	X(FileCleanable) \

@@ -85,6 +85,9 @@
 	X("java/lang/invoke/", MethodHandle) \
 	X("java/lang/invoke/", MethodHandleNatives) \
 	X("java/lang/invoke/", VarHandle) \
+	X("java/lang/management/", MemoryManagerMXBean) \
+	X("java/lang/management/", MemoryPoolMXBean) \
+	X("java/lang/management/", MemoryUsage) \
 	X("java/lang/ref/", FinalReference) \
 	X("java/lang/ref/", Finalizer) \
 	X("java/lang/ref/", PhantomReference) \
@@ -109,6 +112,9 @@
 	X("jdk/internal/reflect/", ConstantPool) \
 	X("jdk/internal/reflect/", MethodAccessorImpl) \
 	X("java/lang/ref/", WeakReference) \
+	X("sun/management/", ManagementFactoryHelper) \
+	X("sun/management/", MemoryManagerImpl) \
+	X("sun/management/", MemoryPoolImpl) \
 	X("sun/nio/ch/", FileChannelImpl) \
 	X("sun/nio/ch/", FileKey) \
 	X("sun/nio/fs/", UnixException) \
@@ -169,6 +175,12 @@
 	X(Long, value, "J") \
 	X(MemberName, clazz, "Ljava/lang/Class;") \
 	X(MemberName, flags, "I") \
+	X(MemoryManagerImpl, name, "Ljava/lang/String;") \
+	X(MemoryPoolImpl, name, "Ljava/lang/String;") \
+	X(MemoryUsage, committed, "J") \
+	X(MemoryUsage, init, "J") \
+	X(MemoryUsage, max, "J") \
+	X(MemoryUsage, used, "J") \
 	X(Method, annotationDefault, "[B") \
 	X(Method, annotations, "[B") \
 	X(Method, clazz, "Ljava/lang/Class;") \

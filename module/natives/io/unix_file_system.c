@@ -63,7 +63,7 @@ static int list(struct kjvm_thread *thread, union kjvm_slot *args)
 	struct kjvm_file *child = NULL;
 	struct kjvm_node node;
 	u32 count = 0, i;
-	jref *names;
+	const jref *names;
 	int err;
 
 	err = find_file(thread, args, KJVM_FIND_CONTENT, &node);

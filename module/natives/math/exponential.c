@@ -23,14 +23,21 @@ static int reduce(double x, struct kjvm_wide *rest)
 	return doublings;
 }
 
-double kjvm_exp(double x)
+double kjvm_exp_bend(double x)
 {
 	static const double coefficients[] = {
 		1.66666666666666019037e-01, -2.77777777770155933842e-03,
 		6.61375632143793436117e-05, -1.65339022054652515390e-06,
 		4.13813679705723846039e-08,
 	};
-	double square, bend, result;
+	double square = x * x;
+
+	return x - square * kjvm_polynomial(square, coefficients);
+}
+
+double kjvm_exp(double x)
+{
+	double bend, result;
 	struct kjvm_wide rest;
 	int doublings;
 
@@ -43,8 +50,7 @@ double kjvm_exp(double x)
 
 	doublings = reduce(x, &rest);
 	x = rest.high - rest.low;
-	square = x * x;
-	bend = x - square * kjvm_polynomial(square, coefficients);
+	bend = kjvm_exp_bend(x);
 	result = 1 - ((rest.low - x * bend / (2 - bend)) - rest.high);
 	if (doublings >= -1021)
 		return kjvm_scale(result, doublings);

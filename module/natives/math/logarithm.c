@@ -23,8 +23,7 @@ static bool is_positive_and_finite(double x)
 	return x > 0 && x < KJVM_INFINITY;
 }
 
-/* Brings a positive @x into [1, 2), and returns the power of 2 that it took out. */
-static int normalize(double *x)
+int kjvm_normalize(double *x)
 {
 	int boost = kjvm_exponent(*x) == -KJVM_EXPONENT_BIAS ? 54 : 0, power;
 
@@ -51,7 +50,7 @@ double kjvm_ln(double x)
 
 	if (!is_positive_and_finite(x))
 		return log_of_special(x);
-	power = normalize(&x);
+	power = kjvm_normalize(&x);
 	fraction = kjvm_high(x) & HIGH_FRACTION_MASK;
 	if (fraction >= 0x6a09c) {
 		x /= 2;
@@ -77,7 +76,7 @@ double kjvm_log10(double x)
 
 	if (!is_positive_and_finite(x))
 		return log_of_special(x);
-	power = normalize(&x);
+	power = kjvm_normalize(&x);
 	if (power < 0) {
 		x /= 2;
 		power++;
@@ -117,7 +116,7 @@ double kjvm_log1p(double x)
 		sum = 1 + x;
 		lost = (sum >= 2 ? 1 - (sum - x) : x - (sum - 1)) / sum;
 	}
-	power = normalize(&sum);
+	power = kjvm_normalize(&sum);
 	fraction = kjvm_high(sum) & HIGH_FRACTION_MASK;
 	if (fraction < 0x6a09e)
 		return assemble_log1p(sum - 1, power, lost, !fraction);

@@ -36,12 +36,16 @@ union kjvm_double_bits {
 
 static __always_inline u64 kjvm_bits(double x)
 {
-	return (union kjvm_double_bits){ .value = x }.bits;
+	union kjvm_double_bits both = { .value = x };
+
+	return both.bits;
 }
 
 static __always_inline double kjvm_double(u64 bits)
 {
-	return (union kjvm_double_bits){ .bits = bits }.value;
+	union kjvm_double_bits both = { .bits = bits };
+
+	return both.value;
 }
 
 static __always_inline bool kjvm_is_negative(double x)
@@ -123,15 +127,22 @@ double kjvm_acos(double x);
 double kjvm_atan(double x);
 double kjvm_atan2(double y, double x);
 
+/* Of an x up to ln(2)/2, the b for which e^x = 1 + x + x b / (2 - b). */
+double kjvm_exp_bend(double x);
+
 double kjvm_exp(double x);
 double kjvm_expm1(double x);
 double kjvm_sinh(double x);
 double kjvm_cosh(double x);
 double kjvm_tanh(double x);
 
+/* Brings a positive, finite @x into [1, 2), and returns the power of 2 that it took out. */
+int kjvm_normalize(double *x);
+
 double kjvm_ln(double x);
 double kjvm_log10(double x);
 double kjvm_log1p(double x);
+double kjvm_pow(double x, double y);
 
 double kjvm_floor(double x);
 double kjvm_ceil(double x);

@@ -26,7 +26,8 @@
 
 #define BINARY_FUNCTIONS(X) \
 	X(IEEEremainder, kjvm_remainder, false) \
-	X(atan2, kjvm_atan2, false)
+	X(atan2, kjvm_atan2, false) \
+	X(pow, kjvm_pow, true)
 
 #define DEFINE_UNARY(name, function, has_bytecode) \
 static int call_##name(struct kjvm_thread *thread, union kjvm_slot *args) \

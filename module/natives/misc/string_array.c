@@ -2,7 +2,7 @@
 /* Filling a String[] for a native to return. */
 #include "natives/misc/string_array.h"
 
-jref *kjvm_string_array(struct kjvm_thread *thread, u32 length)
+const jref *kjvm_string_array(struct kjvm_thread *thread, u32 length)
 {
 	struct kjvm_class *class = kjvm_array_class(thread, thread->vm->known[KJVM_String]);
 	jref array;
@@ -26,7 +26,7 @@ int kjvm_string_array_set(struct kjvm_thread *thread, const jref *array, u32 ind
 
 int kjvm_return_string_list(struct kjvm_thread *thread, const struct kjvm_strings *list)
 {
-	jref *array = kjvm_string_array(thread, list->count);
+	const jref *array = kjvm_string_array(thread, list->count);
 	const char *string;
 	u32 index = 0;
 

@@ -6,7 +6,7 @@
 #include "natives/natives.h"
 
 /* Returns a handle, or an ERR_PTR(). */
-jref *kjvm_string_array(struct kjvm_thread *thread, u32 length);
+const jref *kjvm_string_array(struct kjvm_thread *thread, u32 length);
 
 /* @index is below the length, and @text is UTF-8 outside the heap. */
 int kjvm_string_array_set(struct kjvm_thread *thread, const jref *array, u32 index,

@@ -134,7 +134,7 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int platform_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	jref *array = kjvm_string_array(thread, NR_PLATFORM_PROPERTIES);
+	const jref *array = kjvm_string_array(thread, NR_PLATFORM_PROPERTIES);
 	int err = PTR_ERR_OR_ZERO(array);
 	u32 i;
 

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* sun.management.VMManagementImpl: the runtime, class loading and thread counts of JMX. */
+#include "natives/misc/string_array.h"
+
+static int get_version(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_new(thread, kjvm_new_string(thread, KJVM_NAME("3.0")));
+}
+
+static int get_process_id(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, thread->vm->sandbox->id);
+}
+
+static int get_arguments(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_string_list(thread, &thread->vm->options->list);
+}
+
+static int get_startup_time(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, thread->vm->sandbox->start_real_ns / NSEC_PER_MSEC);
+}
+
+static int get_uptime(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, kjvm_uptime_ns(thread->vm->sandbox) / NSEC_PER_MSEC);
+}
+
+static int get_processors(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, thread->vm->sandbox->nr_cpus);
+}
+
+static int get_verbose_class(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, thread->vm->options->trace_class_loading);
+}
+
+static int get_verbose_gc(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, thread->vm->options->print_gc);
+}
+
+/* X(method, result, counter). An int is the low half of a slot, so one return serves both. */
+#define COUNTERS(X) \
+	X(getDaemonThreadCount, "I", THREADS_DAEMON) \
+	X(getLiveThreadCount, "I", THREADS_LIVE) \
+	X(getPeakThreadCount, "I", THREADS_PEAK) \
+	X(getTotalClassCount, "J", CLASSES_LOADED) \
+	X(getTotalThreadCount, "J", THREADS_STARTED) \
+	X(getUnloadedClassCount, "J", CLASSES_UNLOADED)
+
+#define DEFINE_COUNTER(method, result, counter) \
+static int method(struct kjvm_thread *thread, union kjvm_slot *args) \
+{ \
+	return kjvm_return_long(thread, \
+				kjvm_stat_get(&thread->vm->sandbox->stats, KJVM_STAT_##counter)); \
+}
+
+COUNTERS(DEFINE_COUNTER)
+
+#define COUNTER_ROW(method, result, counter) { #method, "()" result, method },
+
+/* Of the optional kinds of monitoring, none is supported. */
+static const struct kjvm_native methods[] = {
+	{ "getAvailableProcessors", "()I", get_processors },
+	{ "getProcessId", "()I", get_process_id },
+	{ "getStartupTime", "()J", get_startup_time },
+	{ "getUptime0", "()J", get_uptime },
+	{ "getVerboseClass", "()Z", get_verbose_class },
+	{ "getVerboseGC", "()Z", get_verbose_gc },
+	{ "getVersion0", "()Ljava/lang/String;", get_version },
+	{ "getVmArguments0", "()[Ljava/lang/String;", get_arguments },
+	{ "initOptionalSupportFields", "()V", kjvm_native_nothing },
+	{ "isThreadAllocatedMemoryEnabled", "()Z", kjvm_native_zero },
+	{ "isThreadContentionMonitoringEnabled", "()Z", kjvm_native_zero },
+	{ "isThreadCpuTimeEnabled", "()Z", kjvm_native_zero },
+	COUNTERS(COUNTER_ROW)
+};
+
+KJVM_NATIVES(VMManagementImpl, "sun/management/VMManagementImpl", methods);

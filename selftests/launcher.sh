@@ -74,15 +74,15 @@ test_nothing_outside_the_class_path_is_served()
 {
 	mkdir inside
 	echo private >outside.txt
-	run kjvm run -cp "$classes:inside" demo.Show resource:../outside.txt resource:outside.txt
+	run kjvm run -cp "$classes:inside" demo.Show resource:{../,}outside.txt
 	expect_lines null null
 }
 
 test_a_manifest_gives_the_main_class_the_path_and_the_release()
 {
 	ln -s "$INPUTS/app/app.jar" linked.jar
-	run kjvm run -cp "$INPUTS/jars/b.jar" -jar linked.jar resource:{a,b,d,release}.txt version: \
-		property:java.class.path
+	run kjvm run -cp "$INPUTS/jars/b.jar" -jar linked.jar resource:{a,b,d,release}.txt \
+		version: property:java.class.path
 	expect_lines 'from a' null 'from data' eleven 4.2 linked.jar
 }
 

@@ -243,19 +243,16 @@ static int scan_locations(struct reducer *r)
 	int error = 0;
 
 	while (!error && next < r->image->header->locations_size) {
-		union jimage_location location;
-		uint32_t offset = next;
-		int module;
+		struct entry entry = { .old_offset = next };
 
-		error = jimage_read_location(r->image, &next, &location);
+		error = jimage_read_location(r->image, &next, &entry.location);
 		if (error)
 			break;
-		module = classify(r, &location);
-		if (module == FOLDER)
-			error = consider_folder(r, offset, &location);
-		else if (module != NOT_KEPT)
-			buffer_add(&r->resources, &(struct entry){ offset, module, false, location },
-				   sizeof(struct entry));
+		entry.module = classify(r, &entry.location);
+		if (entry.module == FOLDER)
+			error = consider_folder(r, entry.old_offset, &entry.location);
+		else if (entry.module != NOT_KEPT)
+			buffer_add(&r->resources, &entry, sizeof(entry));
 	}
 	return error;
 }

@@ -12,7 +12,7 @@ struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u
 	if (kjvm_class(thread, object) != thread->vm->known[KJVM_Class])
 		return NULL;
 	class = kjvm_mirrored(thread, object);
-	if (!class->file || number >= class->file->nr_fields || !READ_ONCE(class->statics))
+	if (!class->file || number >= class->file->nr_fields)
 		return NULL;
 	return kjvm_field_is_static(&class->fields[number]) ? &class->fields[number] : NULL;
 }

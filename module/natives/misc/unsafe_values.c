@@ -17,7 +17,7 @@ union __packed unaligned {
 	u64 u64;
 };
 
-enum access { READ = 0, WRITE = BIT(0), ATOMIC = BIT(1) };
+enum access { LOAD = 0, STORE = BIT(0), ATOMIC = BIT(1) };
 
 /* An access may reach to the ends of the words that the field is in: no reference shares one. */
 static noinline void *locate_static(struct kjvm_thread *thread, jref object, u64 offset, u32 size)
@@ -66,7 +66,7 @@ static noinline void refuse(struct kjvm_thread *thread, const union kjvm_slot *a
 		kjvm_throw(thread, KJVM_InternalError,
 			   "Unsafe: an atomic access to %u bytes must be aligned", size);
 	else if (!object)
-		kjvm_throw_bad_address(thread, offset, size, access & WRITE);
+		kjvm_throw_bad_address(thread, offset, size, access & STORE);
 	else
 		kjvm_unsafe_refuse(thread, object, offset, "primitive data of that size");
 }
@@ -78,7 +78,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	jref object = args[KJVM_UNSAFE_BASE].ref;
 	u64 offset = args[KJVM_UNSAFE_OFFSET].bits;
 	void *address = object ? locate_in(thread, object, offset, size) :
-				 kjvm_direct_pointer(thread->vm, offset, size, access & WRITE);
+				 kjvm_direct_pointer(thread->vm, offset, size, access & STORE);
 
 	if (likely(address && (!(access & ATOMIC) || IS_ALIGNED((uintptr_t)address, size))))
 		return address;
@@ -90,13 +90,13 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 #define DEFINE_LOADS(name, bits, extend)						\
 	static int get_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
-		union unaligned *address = locate(thread, args, sizeof(bits), READ);	\
+		union unaligned *address = locate(thread, args, sizeof(bits), LOAD);	\
 											\
 		return address ? kjvm_return_long(thread, extend address->bits) : -KJVM_THROWN; \
 	}										\
 	static int acquire_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
-		bits *address = locate(thread, args, sizeof(bits), READ | ATOMIC);	\
+		bits *address = locate(thread, args, sizeof(bits), LOAD | ATOMIC);	\
 											\
 		/* Pairs with release_*(), put_volatile_*() and the exchanges. */	\
 		return address ? kjvm_return_long(thread, extend smp_load_acquire(address)) : \
@@ -106,7 +106,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 #define DEFINE_STORES(name, bits, mask)							\
 	static int put_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
-		union unaligned *address = locate(thread, args, sizeof(bits), WRITE);	\
+		union unaligned *address = locate(thread, args, sizeof(bits), STORE);	\
 											\
 		if (address)								\
 			address->bits = args[KJVM_UNSAFE_VALUE].j & (mask);		\
@@ -114,7 +114,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	}										\
 	static int release_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
-		bits *address = locate(thread, args, sizeof(bits), WRITE | ATOMIC);	\
+		bits *address = locate(thread, args, sizeof(bits), STORE | ATOMIC);	\
 											\
 		if (address) /* Pairs with acquire_*(). */				\
 			smp_store_release(address, (bits)(args[KJVM_UNSAFE_VALUE].j & (mask))); \
@@ -132,7 +132,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 #define DEFINE_EXCHANGES(name, bits)							\
 	static int exchange_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
-		bits *address = locate(thread, args, sizeof(bits), WRITE | ATOMIC);	\
+		bits *address = locate(thread, args, sizeof(bits), STORE | ATOMIC);	\
 		bits expected = args[KJVM_UNSAFE_VALUE].j;				\
 		bits value = args[KJVM_UNSAFE_VALUE + sizeof(bits) / WORD_SIZE].j;	\
 											\

@@ -28,18 +28,14 @@ static u32 claim_old(struct kjvm_collector *gc, u32 size)
 	return at;
 }
 
-/* Takes room where the object should be, and returns 0 if there is none. */
+/* Returns 0 if there is no room. In a crowded heap any room beats another full collection. */
 static u32 claim(struct kjvm_collector *gc, u32 size)
 {
-	u32 at;
+	struct kjvm_space *eden = &gc->spaces[KJVM_EDEN];
 
 	if (belongs_in_old(gc, size))
-		return claim_old(gc, size);
-	at = kjvm_space_claim(&gc->spaces[KJVM_EDEN], size);
-	/* Another collection would not empty Eden either. */
-	if (!at && gc->young_is_stuck)
-		at = claim_old(gc, size);
-	return at;
+		return claim_old(gc, size) ?: gc->crowded ? kjvm_space_claim(eden, size) : 0;
+	return kjvm_space_claim(eden, size) ?: gc->crowded ? claim_old(gc, size) : 0;
 }
 
 static u32 grow_and_claim_old(struct kjvm_collector *gc, u32 size)
@@ -88,7 +84,11 @@ static u32 claim_in_pause(struct kjvm_collector *gc, u32 size)
 		scope = kjvm_collect(gc, KJVM_CAUSE_ALLOCATION_FAILURE, scope);
 		if (scope < 0)
 			return 0;
-		at = claim(gc, size) ?: grow_and_claim_old(gc, size) ?: grow_and_claim_eden(gc, size);
+		at = claim(gc, size) ?: grow_and_claim_old(gc, size);
+		if (!at) {
+			gc->crowded = true;
+			at = grow_and_claim_eden(gc, size);
+		}
 	}
 	kjvm_gc_publish_stats(gc);
 	return at;

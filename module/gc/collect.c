@@ -82,7 +82,7 @@ static int run_plans(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 	if (err)
 		return err;
 
-	gc->young_is_stuck = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
+	gc->crowded = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
 	kjvm_references_end(gc);
 	kjvm_buffers_restart(gc);
 	kjvm_gc_log_end(gc, scope != KJVM_GC_YOUNG);

@@ -58,7 +58,7 @@ extern const struct kjvm_plan kjvm_serial_plan, kjvm_serial_old_plan;
  * @starts: for each card of the old generation, the object that covers its first byte
  * @forwarding: where a compaction moves the objects of each block
  * @buffers: the CPUs' allocation buffers
- * @young_is_stuck: the last collection could not empty Eden
+ * @crowded: the last collection left too little room for objects to start where they belong
  * @cause: of the running collection
  * @stress_collections: how many -XX:GCALotInterval has caused
  * @stress_allocations: how many allocations it has counted; changes at any time
@@ -80,7 +80,7 @@ struct kjvm_collector {
 	struct kjvm_space *from, *to;
 	u32 *starts, *forwarding;
 	struct kjvm_buffers buffers;
-	bool young_is_stuck;
+	bool crowded;
 	enum kjvm_gc_cause cause;
 	u32 stress_collections;
 	atomic64_t stress_allocations;

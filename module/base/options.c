@@ -177,6 +177,10 @@ static int check_heap(const struct kjvm_options *options, struct kjvm_error *err
 	if (options->max_new_size && options->new_size > options->max_new_size)
 		return kjvm_fail(error, -EINVAL, "-XX:NewSize=%s is larger than -XX:MaxNewSize=%s",
 				 size_text(options->new_size), size_text(options->max_new_size));
+	if (options->min_heap_free_ratio > options->max_heap_free_ratio)
+		return kjvm_fail(error, -EINVAL,
+				 "-XX:MinHeapFreeRatio=%llu is larger than -XX:MaxHeapFreeRatio=%llu",
+				 options->min_heap_free_ratio, options->max_heap_free_ratio);
 	if (initial >= options->memory_limit)
 		return kjvm_fail(error, -EINVAL,
 				 "the initial heap (-Xms%s) does not fit in --memory-limit=%s",

@@ -68,6 +68,7 @@ static int resize_class_table(struct kjvm_vm *vm, u32 nr_ids)
 	if (!table)
 		return -ENOMEM;
 	vm->heap.objects.classes = table;
+	vm->heap.objects.nr_classes = nr_ids;
 	vm->classes->nr_ids = nr_ids;
 	return 0;
 }

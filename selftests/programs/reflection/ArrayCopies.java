@@ -11,6 +11,12 @@ public class ArrayCopies extends Outcome {
     static class MoreFields extends Fields { double d = 0.5; String third = "third"; short s = -3; }
     static class Unique { Object copy() throws Exception { return clone(); } }
 
+    static class Mortal implements Cloneable {
+        static final java.util.concurrent.Semaphore finalized = new java.util.concurrent.Semaphore(0);
+        void spawn() throws Exception { clone(); }
+        @SuppressWarnings("deprecation") @Override protected void finalize() { finalized.release(); }
+    }
+
     static void copy(Object from, int fromIndex, Object to, int toIndex, int count) {
         show("copy " + fromIndex + " " + toIndex + " " + count, () -> {
             System.arraycopy(from, fromIndex, to, toIndex, count);
@@ -67,6 +73,10 @@ public class ArrayCopies extends Outcome {
         show("clone", () -> new Object[] {copy != original, copy.b, copy.first, copy.l, copy.c,
                                           copy.second == original.second, copy.d, copy.third, copy.s});
         show("not Cloneable", () -> new Unique().copy());
+        new Mortal().spawn();
+        System.gc();
+        show("the clone is finalized too",
+             () -> Mortal.finalized.tryAcquire(2, 20, java.util.concurrent.TimeUnit.SECONDS));
         show("empty", () -> new String[0][].clone().getClass());
     }
 }

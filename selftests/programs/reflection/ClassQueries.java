@@ -69,6 +69,13 @@ public class ClassQueries extends Outcome {
             show("application", () -> Class.forName(name, false, application));
             show("boot", () -> Class.forName(name, false, null));
         }
+        for (int length : new int[] {40000, 70000}) {
+            try {
+                Class.forName("x".repeat(length), false, null);
+            } catch (ClassNotFoundException e) {
+                System.out.println("no class has a name of " + length);
+            }
+        }
         show("array initialises nothing", () -> Class.forName("[LClassQueries$Lazy;"));
         show("initialised", () -> Class.forName("ClassQueries$Lazy"));
     }

@@ -109,11 +109,6 @@ int zlib_deflate(struct kernel_z_stream *stream, int flush)
 	return pump(stream, deflate, flush);
 }
 
-int zlib_deflateReset(struct kernel_z_stream *stream)
-{
-	return deflateReset(stream_of(stream));
-}
-
 unsigned long zlib_adler32(unsigned long adler, const unsigned char *bytes, unsigned int size)
 {
 	return adler32(adler, bytes, size);

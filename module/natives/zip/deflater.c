@@ -22,6 +22,7 @@ enum {
 enum stage {
 	HEADER,
 	BODY,
+	FINISHING,
 	FINISHED,	/* once @queue is empty */
 };
 
@@ -31,44 +32,50 @@ enum stage {
  * @stage: what comes next in the output
  * @level: 0 to 9
  * @strategy: Java's constants are zlib's
- * @has_dictionary: the header is to name it, by @stream.adler
  * @unflushed: zlib may hold input or output
  * @queue_start: the first byte of @queue that has yet to be given out
  * @queue_end: past the last
  * @queue: output that comes before any more from zlib
+ * @dictionary_size: 0 for none. Until the header is out, @stream.adler names it.
+ * @dictionary: its end, kept until the level is settled
  * @workspace: zlib's
  */
 struct deflater {
 	struct kjvm_zip_stream stream;
 	enum stage stage;
 	int level, strategy;
-	bool has_dictionary, unflushed;
+	bool unflushed;
 	u32 queue_start, queue_end;
 	u8 queue[512];
+	u32 dictionary_size;
+	u8 dictionary[KJVM_ZIP_WINDOW];
 	u8 workspace[] __aligned(16);
 };
 
-static int start_zlib(struct kjvm_thread *thread, struct deflater *deflater, int level,
-		      int strategy)
+static void set_level(struct deflater *deflater, int level, int strategy)
 {
-	if (level == Z_DEFAULT_COMPRESSION)
-		level = DEFAULT_LEVEL;
-	if (zlib_deflateInit2(&deflater->stream.z, level, Z_DEFLATED, -MAX_WBITS, DEF_MEM_LEVEL,
-			      strategy) != Z_OK)
-		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
-	deflater->level = level;
+	deflater->level = level == Z_DEFAULT_COMPRESSION ? DEFAULT_LEVEL : level;
 	deflater->strategy = strategy;
+}
+
+/* Forgets all that zlib has seen. */
+static int start_zlib(struct kjvm_thread *thread, struct deflater *deflater)
+{
+	if (zlib_deflateInit2(&deflater->stream.z, deflater->level, Z_DEFLATED, -MAX_WBITS,
+			      DEF_MEM_LEVEL, deflater->strategy) != Z_OK)
+		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
 	return 0;
 }
 
-static void restart(struct deflater *deflater)
+static int restart(struct kjvm_thread *thread, struct deflater *deflater)
 {
 	deflater->stream.adler = 1;
 	deflater->stage = HEADER;
-	deflater->has_dictionary = false;
+	deflater->dictionary_size = 0;
 	deflater->unflushed = false;
 	deflater->queue_start = 0;
 	deflater->queue_end = 0;
+	return start_zlib(thread, deflater);
 }
 
 static void queue_number(struct deflater *deflater, u32 number, u32 size)
@@ -82,15 +89,40 @@ static void queue_header(struct deflater *deflater)
 	int level = deflater->strategy == Z_HUFFMAN_ONLY ? 0 : deflater->level;
 	u32 effort = (level >= 2) + (level >= DEFAULT_LEVEL) + (level > DEFAULT_LEVEL);
 	u32 header = (MAX_WBITS - 8) << 12 | Z_DEFLATED << 8 | effort << 6 |
-		     (deflater->has_dictionary ? PRESET_DICT : 0);
+		     (deflater->dictionary_size ? PRESET_DICT : 0);
 
-	deflater->stage = BODY;
-	if (!deflater->stream.wrapped)
-		return;
 	queue_number(deflater, roundup(header + 1, KJVM_ZIP_HEADER_MODULUS), 2);
-	if (deflater->has_dictionary)
+	if (deflater->dictionary_size)
 		queue_number(deflater, deflater->stream.adler, 4);
 	deflater->stream.adler = 1;
+}
+
+static int prime_with_dictionary(struct kjvm_thread *thread, struct deflater *deflater)
+{
+	const u8 *end = deflater->dictionary + deflater->dictionary_size;
+	z_stream *z = &deflater->stream.z;
+	int err;
+
+	z->next_in = deflater->dictionary;
+	do {
+		z->avail_in = min_t(u32, end - z->next_in, INPUT_PIECE);
+		z->next_out = deflater->queue;
+		z->avail_out = sizeof(deflater->queue);
+		if (zlib_deflate(z, z->next_in + z->avail_in < end ? Z_NO_FLUSH : Z_SYNC_FLUSH))
+			return 0;
+		err = kjvm_work(thread, INPUT_PIECE * WORK_PER_BYTE);
+	} while (!err && (z->next_in < end || !z->avail_out));
+	return err;
+}
+
+static int begin(struct kjvm_thread *thread, struct deflater *deflater)
+{
+	int err = deflater->dictionary_size ? prime_with_dictionary(thread, deflater) : 0;
+
+	if (deflater->stream.wrapped)
+		queue_header(deflater);
+	deflater->stage = BODY;
+	return err;
 }
 
 /* Returns whether the queue is now empty. */
@@ -128,12 +160,14 @@ static long deflate_piece(struct kjvm_thread *thread, struct deflater *deflater,
 	z->avail_out = room;
 	if (z->avail_in < input->size)
 		flush = Z_NO_FLUSH;
+	if (flush == Z_FINISH)
+		deflater->stage = FINISHING;
 	ended = zlib_deflate(z, flush) == Z_STREAM_END;
 
 	taken = z->next_in - bytes;
 	kjvm_span_advance(input, taken);
 	deflater->unflushed = flush == Z_NO_FLUSH || !z->avail_out;
-	if (deflater->stream.wrapped && deflater->stage == BODY)
+	if (deflater->stream.wrapped)
 		deflater->stream.adler = zlib_adler32(deflater->stream.adler, bytes, taken);
 	if (ended) {
 		deflater->stage = FINISHED;
@@ -161,8 +195,8 @@ static int run(struct kjvm_thread *thread, struct deflater *deflater, struct kjv
 {
 	bool more = true;
 
-	if (deflater->stage == HEADER && call->output.size)
-		queue_header(deflater);
+	if (deflater->stage == HEADER && call->output.size && begin(thread, deflater))
+		return -EINTR;
 	for (;;) {
 		u32 left = call->input.size;
 		u8 *output = NULL;
@@ -187,7 +221,6 @@ static int flush_old_level(struct kjvm_thread *thread, struct deflater *deflater
 			   struct kjvm_zip_call *call)
 {
 	while (deflater->stage == BODY && (deflater->unflushed || call->input.size)) {
-		u32 left = call->input.size;
 		u8 *output = NULL;
 		long given = next_output(thread, deflater, &call->output, &output);
 
@@ -197,10 +230,6 @@ static int flush_old_level(struct kjvm_thread *thread, struct deflater *deflater
 				      sizeof(deflater->queue), Z_SYNC_FLUSH);
 		if (given < 0)
 			return given;
-		/* zlib takes no more once it has begun to finish. */
-		if (!given && left && call->input.size == left)
-			return kjvm_throw(thread, KJVM_IllegalStateException,
-					  "the Deflater is finishing");
 		deflater->queue_end = given;
 	}
 	return 1;
@@ -214,7 +243,9 @@ static int set_params(struct kjvm_thread *thread, struct deflater *deflater,
 
 	if (done <= 0)
 		return done ?: kjvm_zip_return(thread, call, false, true);
-	return start_zlib(thread, deflater, params >> 3, params >> 1 & 3) ?:
+	set_level(deflater, params >> 3, params >> 1 & 3);
+	/* A stream that is finishing keeps its level. */
+	return (deflater->stage < FINISHING ? start_zlib(thread, deflater) : 0) ?:
 	       kjvm_zip_return(thread, call, false, false);
 }
 
@@ -275,21 +306,26 @@ static int deflate_buffer_buffer(struct kjvm_thread *thread, union kjvm_slot *ar
 static int load_dictionary(struct kjvm_thread *thread, struct deflater *deflater,
 			   struct kjvm_span dictionary)
 {
-	long result = 0;
+	const u8 *bytes;
+	int err = 0;
 
 	if (deflater->stage != HEADER && deflater->stream.wrapped)
 		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
 	if (deflater->stage != HEADER)
 		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 				  "the kernel's zlib takes a dictionary only at a stream's start");
+	deflater->stream.adler = 1;
 	if (deflater->stream.wrapped)
-		result = kjvm_adler32(thread, &deflater->stream.adler, dictionary);
-	deflater->has_dictionary |= dictionary.size > 0;
+		err = kjvm_adler32(thread, &deflater->stream.adler, dictionary);
+	if (err)
+		return err;
 	kjvm_zip_trim_dictionary(&dictionary);
-	while (result >= 0 && (dictionary.size || deflater->unflushed))
-		result = deflate_piece(thread, deflater, &dictionary, deflater->queue,
-				       sizeof(deflater->queue), Z_SYNC_FLUSH);
-	return min(result, 0L);
+	bytes = kjvm_span_bytes(thread, &dictionary, false);
+	if (!bytes)
+		return -KJVM_THROWN;
+	memcpy(deflater->dictionary, bytes, dictionary.size);
+	deflater->dictionary_size = dictionary.size;
+	return 0;
 }
 
 static int set_dictionary(struct kjvm_thread *thread, s64 handle, struct kjvm_span dictionary)
@@ -324,12 +360,12 @@ static int init(struct kjvm_thread *thread, union kjvm_slot *args)
 		return -ENOMEM;
 	deflater->stream.z.workspace = deflater->workspace;
 	deflater->stream.wrapped = !args[2].i;
-	err = start_zlib(thread, deflater, args[0].i, args[1].i);
+	set_level(deflater, args[0].i, args[1].i);
+	err = restart(thread, deflater);
 	if (err) {
 		kjvm_free(deflater);
 		return err;
 	}
-	restart(deflater);
 	handle = kjvm_fd_open_state(thread->vm, KJVM_NODE_DEFLATER, deflater);
 	return handle < 0 ? handle : kjvm_return_long(thread, handle);
 }
@@ -340,9 +376,7 @@ static int reset(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (!deflater)
 		return -KJVM_THROWN;
-	zlib_deflateReset(&deflater->stream.z);
-	restart(deflater);
-	return kjvm_zip_done(thread, args[0].j, 0);
+	return kjvm_zip_done(thread, args[0].j, restart(thread, deflater));
 }
 
 static int get_adler(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -43,6 +43,5 @@ int zlib_deflate_workspacesize(int window_bits, int memory_level);
 int zlib_deflateInit2(struct kernel_z_stream *stream, int level, int method, int window_bits,
 		      int memory_level, int strategy);
 int zlib_deflate(struct kernel_z_stream *stream, int flush);
-int zlib_deflateReset(struct kernel_z_stream *stream);
 
 #endif

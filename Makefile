@@ -43,8 +43,8 @@ $(CACHE)/linux-%/build/Module.symvers: | $(PACKAGES)
 
 $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symvers | $(PACKAGES)
 	$(Q)mkdir -p $(@D)
-	$(Q)find $(@D) -xtype l -delete
 	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
+	$(Q)find $(@D) -type l \( -xtype l -o -name '*.o' -o -name '*.cmd' \) -delete
 	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" $(if $(KDIR),,W=1) \
 		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 	$(Q)touch $@

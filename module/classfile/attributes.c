@@ -21,7 +21,8 @@ enum shape {
 	PARAMETERS,
 };
 
-#define ATTRIBUTE(kind, name, ...) [KJVM_ATTR_##kind] = { KJVM_NAME_INIT(name), __VA_ARGS__ }
+#define ATTRIBUTE(kind, name, ...) \
+	[KJVM_ATTR_##kind] = { KJVM_NAME_INIT(name), __VA_ARGS__ }
 
 static const struct attribute_kind {
 	struct kjvm_name name;

@@ -29,12 +29,13 @@ static int check_inner_class(struct kjvm_parser *parser, struct kjvm_rows table,
 		return err;
 	if (entry.inner == entry.outer)
 		return kjvm_malformed(parser, "a class is listed as its own outer class");
-	if (entry.outer && kjvm_name_starts(kjvm_constant_class_name(parser->file, entry.outer), "["))
+	if (entry.outer &&
+	    kjvm_name_starts(kjvm_constant_class_name(parser->file, entry.outer), "["))
 		return kjvm_malformed(parser, "an outer class is an array");
 	if (parser->trusted || parser->file->major < 49)
 		return 0;
 
-	row = (u64)entry.inner << 48 | (u64)entry.outer << 32 | (u64)entry.name << 16 | entry.access;
+	row = kjvm_row_of(entry.inner, entry.outer, entry.name, entry.access);
 	if (kjvm_parser_has_row(parser, table.rows, row))
 		return kjvm_malformed(parser, "duplicate entry in InnerClasses");
 	return kjvm_parser_note_row(parser, table.rows, row);
@@ -61,9 +62,9 @@ static int parse_enclosing_method(struct kjvm_parser *parser)
 
 	if (!p)
 		return kjvm_truncated(parser);
-	return kjvm_expect_constant(parser, kjvm_u16_at(p), CONSTANT_Class, "the enclosing class") ?:
+	return kjvm_expect_constant(parser, kjvm_u16_at(p), CONSTANT_Class, "an enclosing class") ?:
 	       expect_optional(parser, kjvm_u16_at(p + 2), CONSTANT_NameAndType,
-			       "the enclosing method");
+			       "an enclosing method");
 }
 
 struct kjvm_enclosing_method kjvm_classfile_enclosing_method(const struct kjvm_classfile *file)

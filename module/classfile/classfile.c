@@ -154,7 +154,7 @@ static int parse_identity(struct kjvm_parser *parser)
 	if (err)
 		return err;
 	if (kjvm_name_is(file->name, "java/lang/Object"))
-		return file->super_class ? kjvm_malformed(parser, "it cannot have a superclass") : 0;
+		return file->super_class ? kjvm_malformed(parser, "it has a superclass") : 0;
 
 	err = expect_plain_class(parser, file->super_class, "the superclass", &file->super_name);
 	if (err)
@@ -190,8 +190,9 @@ static int parse_interfaces(struct kjvm_parser *parser)
 
 	for (u32 i = 0; i < table.count; i++) {
 		struct kjvm_name name;
-		int err = expect_plain_class(parser, kjvm_row_class(table, i), "an interface", &name);
+		int err;
 
+		err = expect_plain_class(parser, kjvm_row_class(table, i), "an interface", &name);
 		if (!err && !parser->trusted && table.count > 1)
 			err = note_interface(parser, name);
 		if (err)
@@ -221,7 +222,7 @@ int kjvm_classfile_parse(struct kjvm_account *account, const u8 *bytes, size_t s
 	if (!size)
 		return kjvm_malformed(&parser, "truncated class file: it is empty");
 	if (size > KJVM_MAX_CLASS_SIZE)
-		return kjvm_malformed(&parser, "a class file of %zu bytes is over the limit of %d MiB",
+		return kjvm_malformed(&parser, "the class file has %zu bytes; the limit is %d MiB",
 				      size, KJVM_MAX_CLASS_SIZE >> 20);
 	parser.end = bytes + size;
 	kjvm_arena_init(&parser.scratch, account, KJVM_USE_SCRATCH);

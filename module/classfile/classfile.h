@@ -324,8 +324,10 @@ struct kjvm_local_variable {
 
 #define KJVM_LOCAL_VARIABLE_SIZE 10
 
-static inline struct kjvm_local_variable kjvm_local_variable_at(const u8 *p)
+static inline struct kjvm_local_variable kjvm_local_variable_at(struct kjvm_bytes body, u32 at)
 {
+	const u8 *p = body.data + at;
+
 	return (struct kjvm_local_variable){ kjvm_u16_at(p), kjvm_u16_at(p + 2), kjvm_u16_at(p + 4),
 					     kjvm_u16_at(p + 6), kjvm_u16_at(p + 8) };
 }

@@ -45,7 +45,8 @@ static bool is_table(struct kjvm_bytes body, u32 row_size)
 static int check_lines(struct kjvm_parser *parser, const struct kjvm_method_info *method)
 {
 	struct kjvm_attribute_cursor cursor =
-		kjvm_attribute_cursor(parser->file, method->code_attributes, KJVM_ATTR_LINE_NUMBERS);
+		kjvm_attribute_cursor(parser->file, method->code_attributes,
+				      KJVM_ATTR_LINE_NUMBERS);
 	struct kjvm_bytes body;
 
 	while ((body = kjvm_attribute_next(parser->file, &cursor)).data) {
@@ -89,8 +90,7 @@ static int check_variable(struct kjvm_parser *parser, const struct kjvm_method_i
 static int check_unique(struct kjvm_parser *parser, const struct kjvm_method_info *method,
 			struct kjvm_local_variable variable, bool is_generic)
 {
-	u64 row = (u64)variable.start << 48 | (u64)variable.length << 32 |
-		  (u64)variable.name << 16 | variable.slot;
+	u64 row = kjvm_row_of(variable.start, variable.length, variable.name, variable.slot);
 	const u8 *plain = method->code, *table = plain + is_generic;
 
 	if (parser->trusted || parser->file->major < 49 ||
@@ -115,7 +115,7 @@ static int check_variables(struct kjvm_parser *parser, const struct kjvm_method_
 		if (!is_table(body, KJVM_LOCAL_VARIABLE_SIZE))
 			return bad_code(parser, method, "local variable table of the wrong length");
 		for (u32 at = 2; at < body.length; at += KJVM_LOCAL_VARIABLE_SIZE) {
-			struct kjvm_local_variable variable = kjvm_local_variable_at(body.data + at);
+			struct kjvm_local_variable variable = kjvm_local_variable_at(body, at);
 			int err = check_variable(parser, method, variable, is_generic) ?:
 				  check_unique(parser, method, variable, is_generic);
 
@@ -198,7 +198,7 @@ struct kjvm_name kjvm_method_local_name(const struct kjvm_classfile *file,
 
 	while ((body = kjvm_attribute_next(file, &cursor)).data) {
 		for (u32 at = 2; at < body.length; at += KJVM_LOCAL_VARIABLE_SIZE) {
-			struct kjvm_local_variable variable = kjvm_local_variable_at(body.data + at);
+			struct kjvm_local_variable variable = kjvm_local_variable_at(body, at);
 
 			if (variable.slot == slot && bci >= variable.start &&
 			    bci - variable.start <= variable.length)

@@ -54,7 +54,7 @@ static int parse_constant(struct kjvm_parser *parser, u32 index)
 	if (*tag >= ARRAY_SIZE(kinds) || !kinds[*tag].name)
 		return kjvm_malformed(parser, "constant %u has the unknown tag %u", index, *tag);
 	if (file->major < kinds[*tag].since)
-		return kjvm_malformed(parser, "constant %u is a %s, which needs class file version %u",
+		return kjvm_malformed(parser, "constant %u is a %s, which needs version %u",
 				      index, kinds[*tag].name, kinds[*tag].since);
 	if (!kjvm_parser_take(parser, kinds[*tag].size))
 		return kjvm_truncated(parser);
@@ -224,12 +224,12 @@ static int check_method_handle(struct kjvm_parser *parser, u32 index)
 	struct kjvm_name name;
 
 	if (!handle_can_refer_to(file, handle.kind, kjvm_constant_tag(file, handle.member_index)))
-		return kjvm_malformed(parser, "a method handle of kind %u cannot refer to constant %u",
+		return kjvm_malformed(parser, "a method handle of kind %u cannot use constant %u",
 				      handle.kind, handle.member_index);
 	name = kjvm_constant_member(file, handle.member_index).name;
 	if (handle.kind >= REF_invokeVirtual &&
 	    kjvm_name_starts(name, "<") != (handle.kind == REF_newInvokeSpecial))
-		return kjvm_malformed(parser, "a method handle of kind %u cannot refer to %.*s",
+		return kjvm_malformed(parser, "a method handle of kind %u cannot name %.*s",
 				      handle.kind, KJVM_NAME_ARG(name));
 	return 0;
 }

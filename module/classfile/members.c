@@ -64,8 +64,10 @@ static void *alloc_members(struct kjvm_parser *parser, u32 count, size_t size,
 	u8 *members = kjvm_alloc(parser->account, KJVM_USE_CLASS,
 				 count * size + nr_slots * sizeof(*index->slots));
 
-	if (members)
-		*index = (struct kjvm_member_index){ (u16 *)(members + count * size), nr_slots - 1 };
+	if (!members)
+		return NULL;
+	index->slots = (u16 *)(members + count * size);
+	index->mask = nr_slots - 1;
 	return members;
 }
 
@@ -190,13 +192,15 @@ static u16 concrete_access(u16 major)
 
 static bool method_access_is_legal(const struct kjvm_classfile *file, u16 access, bool is_init)
 {
+	u16 not_for_init = ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE | ACC_ABSTRACT |
+			   (file->major >= 49 ? ACC_BRIDGE : 0);
+
 	if (!at_most_one(access & VISIBILITY))
 		return false;
 	if ((access & ACC_ABSTRACT) && (access & concrete_access(file->major)))
 		return false;
 	if (!(file->access & ACC_INTERFACE))
-		return !is_init || !(access & (ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE |
-					       ACC_ABSTRACT | (file->major >= 49 ? ACC_BRIDGE : 0)));
+		return !is_init || !(access & not_for_init);
 	if (file->major < 52)
 		return (access & ACC_PUBLIC) && (access & ACC_ABSTRACT);
 	return (access & (ACC_PUBLIC | ACC_PRIVATE)) &&

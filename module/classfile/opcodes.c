@@ -28,7 +28,8 @@ static u64 switch_length(const u8 *code, u32 code_length, u32 bci)
 {
 	bool is_table = code[bci] == BC_tableswitch;
 	u32 operands = switch_operands(bci);
-	u32 cases = operands + (is_table ? 12 : 8);
+	u32 header = is_table ? 12 : 8;
+	u32 cases = operands + header;
 	s64 first, last;
 
 	if (cases > code_length)

@@ -329,12 +329,16 @@ struct kjvm_switch kjvm_bytecode_switch(const u8 *code, u32 bci);
 
 static inline s32 kjvm_switch_key(const struct kjvm_switch *table, u32 i)
 {
-	return table->is_table ? (s32)(table->low + i) : kjvm_s32_at(table->cases + 8 * i);
+	if (table->is_table)
+		return table->low + i;
+	return kjvm_s32_at(table->cases + 8 * i);
 }
 
 static inline u32 kjvm_switch_target(const struct kjvm_switch *table, u32 i)
 {
-	return table->bci + kjvm_u32_at(table->cases + (table->is_table ? 4 * i : 8 * i + 4));
+	if (table->is_table)
+		return table->bci + kjvm_u32_at(table->cases + 4 * i);
+	return table->bci + kjvm_u32_at(table->cases + 8 * i + 4);
 }
 
 #endif

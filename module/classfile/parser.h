@@ -95,6 +95,11 @@ int kjvm_parse_class_attributes(struct kjvm_parser *parser);
 int kjvm_parse_code(struct kjvm_parser *parser, struct kjvm_method_info *method);
 u8 kjvm_parse_hints(const struct kjvm_classfile *file, struct kjvm_attributes attributes);
 
+static inline u64 kjvm_row_of(u64 a, u64 b, u64 c, u64 d)
+{
+	return a << 48 | b << 32 | c << 16 | d;
+}
+
 /* The next @size bytes, or NULL if there are not so many. */
 static inline const u8 *kjvm_parser_take(struct kjvm_parser *parser, size_t size)
 {
@@ -110,9 +115,13 @@ static inline const u8 *kjvm_parser_take(struct kjvm_parser *parser, size_t size
 static inline struct kjvm_rows kjvm_parser_take_rows(struct kjvm_parser *parser, size_t row_size)
 {
 	const u8 *head = kjvm_parser_take(parser, 2);
-	u32 count = head ? kjvm_u16_at(head) : 0;
+	struct kjvm_rows table = {};
 
-	return (struct kjvm_rows){ head ? kjvm_parser_take(parser, count * row_size) : NULL, count };
+	if (head) {
+		table.count = kjvm_u16_at(head);
+		table.rows = kjvm_parser_take(parser, table.count * row_size);
+	}
+	return table;
 }
 
 #endif

@@ -25,10 +25,10 @@ static int check_flow(struct kjvm_verifier *v, const struct kjvm_vframe *frame, 
 	if (!declared)
 		return kjvm_verify_fail(v, "no stack map frame at the target %u", target);
 	if (frame->depth != declared->depth)
-		return kjvm_verify_fail(v, "expected %u stack slots for the stack map frame at %u, found %u",
-					declared->depth, target, frame->depth);
+		return kjvm_verify_fail(v, "the stack map frame at %u has %u stack slots, not %u",
+					target, declared->depth, frame->depth);
 	if (frame->this_uninitialized && !declared->this_uninitialized)
-		return kjvm_verify_fail(v, "the stack map frame at %u forgets that this is uninitialized",
+		return kjvm_verify_fail(v, "the stack map frame at %u lacks uninitialized this",
 					target);
 
 	err = kjvm_verify_spend(v, 1 + declared->nr_locals + declared->depth);
@@ -46,10 +46,13 @@ static int arrive(struct kjvm_verifier *v, bool falls_in)
 	struct kjvm_vmethod *method = &v->method;
 	const struct kjvm_vframe *declared = method->frames[method->bci];
 
+	if (!declared && !falls_in)
+		return kjvm_verify_fail(v, "no stack map frame after a jump, return or throw");
 	if (!declared)
-		return falls_in ? 0 : kjvm_verify_fail(v, "no stack map frame after a jump, return or throw");
-	return (falls_in ? check_flow(v, &method->frame, method->bci) : 0) ?:
-	       kjvm_vframe_load(v, declared);
+		return 0;
+	if (!falls_in)
+		return kjvm_vframe_load(v, declared);
+	return check_flow(v, &method->frame, method->bci) ?: kjvm_vframe_load(v, declared);
 }
 
 int kjvm_verify_by_checking(struct kjvm_verifier *v)

@@ -47,7 +47,8 @@ int kjvm_vframe_load(struct kjvm_verifier *v, const struct kjvm_vframe *from)
 	memcpy(frame->stack, from->stack, from->depth * sizeof(*from->stack));
 	for (u32 i = 0; i < from->nr_activations; i++) {
 		frame->activations[i].entry = from->activations[i].entry;
-		bitmap_copy(frame->activations[i].written, from->activations[i].written, max_locals);
+		bitmap_copy(frame->activations[i].written, from->activations[i].written,
+			    max_locals);
 	}
 	v->method.epoch++;
 	return kjvm_verify_spend(v, from->nr_locals + from->depth +

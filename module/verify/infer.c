@@ -47,7 +47,7 @@ static int merge_stack(struct kjvm_verifier *v, struct kjvm_vframe *to,
 		int result = merge_slot(v, &to->stack[i], new);
 
 		if (result >= 0 && old != new && to->stack[i] == VT_TOP)
-			return kjvm_verify_fail(v, "paths reach %u with %s and with %s on the stack",
+			return kjvm_verify_fail(v, "paths reach %u with %s and %s on the stack",
 						target, kjvm_vtype_text(v, old, v->expected_text),
 						kjvm_vtype_text(v, new, v->found_text));
 		changed = result ?: changed;

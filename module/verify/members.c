@@ -136,7 +136,8 @@ int kjvm_verify_field_access(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 		return kjvm_vframe_push(v, type);
 	if (opcode == BC_putstatic)
 		return kjvm_vframe_pop(v, type);
-	if (vt_dimensions(field.class))
+	/* In older class files, this is left for resolution to find. */
+	if (vt_dimensions(field.class) && !v->inferring)
 		return kjvm_verify_fail(v, "an array has no fields");
 	if (opcode == BC_getfield)
 		return pop_object(v, opcode, &field) ?: kjvm_vframe_push(v, type);
@@ -169,7 +170,7 @@ static int call_constructor(struct kjvm_verifier *v, const struct member *callee
 	if (object == VT_UNINITIALIZED_THIS) {
 		if (callee->class != v->this_type &&
 		    !kjvm_vtype_is_named(v, callee->class, v->file->super_name))
-			return kjvm_verify_fail(v, "expected a constructor of this class or its superclass");
+			return kjvm_verify_fail(v, "expected a call of super() or this()");
 		return initialize(v, object, v->this_type);
 	}
 	if (vt_kind(object) != VT_UNINITIALIZED)
@@ -214,7 +215,7 @@ static int call_special(struct kjvm_verifier *v, const struct member *callee)
 	}
 	if (reachable)
 		return reachable < 0 ? reachable : kjvm_vframe_pop(v, v->this_type);
-	return kjvm_verify_fail(v, "invokespecial of %s, which is no superclass or direct superinterface",
+	return kjvm_verify_fail(v, "invokespecial: %s is no superclass or direct interface",
 				kjvm_vtype_text(v, callee->class, v->found_text));
 }
 

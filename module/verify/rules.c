@@ -166,12 +166,13 @@ static int load_constant(struct kjvm_verifier *v)
 	};
 	u32 index = kjvm_bytecode_constant(v->method.code, v->method.bci);
 	enum kjvm_constant_tag tag = kjvm_constant_tag(v->file, index);
+	struct kjvm_name descriptor;
 	kjvm_vtype_t type;
 
 	if (tag != CONSTANT_Dynamic)
 		return kjvm_vframe_push(v, types[tag]);
-	return kjvm_vtype_of_descriptor(v, kjvm_constant_dynamic(v->file, index).descriptor, &type) ?:
-	       kjvm_vframe_push(v, type);
+	descriptor = kjvm_constant_dynamic(v->file, index).descriptor;
+	return kjvm_vtype_of_descriptor(v, descriptor, &type) ?: kjvm_vframe_push(v, type);
 }
 
 /* Pushes the class that the instruction names, with @dimensions more. */
@@ -209,7 +210,7 @@ static int leave(struct kjvm_verifier *v, const struct kjvm_bytecode_info *info)
 	if (declared != (info->pops ? type_of_letter(info->takes[0]) : VT_TOP))
 		return kjvm_verify_fail(v, "%s does not match the return type", info->mnemonic);
 	if (v->method.frame.this_uninitialized)
-		return kjvm_verify_fail(v, "a constructor must call super() or this() before it returns");
+		return kjvm_verify_fail(v, "return before the call of super() or this()");
 	return info->pops ? kjvm_vframe_pop(v, result) : 0;
 }
 
@@ -242,9 +243,10 @@ static int apply(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 	case BC_iinc:
 		return read_local(v, 'I', &type);
 	case BC_if_acmpeq ... BC_if_acmpne:
-	case BC_ifnull ... BC_ifnonnull:
 	case BC_monitorenter ... BC_monitorexit:
-		return pop_references(v, info->pops);
+		return v->inferring ? apply_table(v, info) : pop_references(v, info->pops);
+	case BC_ifnull ... BC_ifnonnull:
+		return pop_references(v, 1);
 	case BC_getstatic ... BC_putfield:
 		return kjvm_verify_field_access(v, opcode);
 	case BC_new:
@@ -280,8 +282,6 @@ int kjvm_verify_handlers(struct kjvm_verifier *v)
 		if (method->bci < entry.start || method->bci >= entry.end ||
 		    handler->epoch == method->epoch)
 			continue;
-		if (!method->info->max_stack)
-			return kjvm_verify_fail(v, "max_stack leaves no room for an exception");
 		handler->epoch = method->epoch;
 		thrown = method->frame;
 		thrown.stack = &handler->caught;
@@ -300,7 +300,8 @@ static int branch(struct kjvm_verifier *v, const struct kjvm_bytecode_info *info
 	int err;
 
 	if (info->flags & BC_BRANCHES)
-		return method->flow(v, &method->frame, kjvm_bytecode_target(method->code, method->bci));
+		return method->flow(v, &method->frame,
+				    kjvm_bytecode_target(method->code, method->bci));
 	if (info->format != BC_FORMAT_SWITCH)
 		return 0;
 	table = kjvm_bytecode_switch(method->code, method->bci);

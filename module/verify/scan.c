@@ -147,7 +147,8 @@ static int check_constant(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 		return kjvm_verify_fail(v, "new cannot make an array");
 	if (opcode == BC_anewarray && dimensions_of(v, index) == KJVM_MAX_DIMENSIONS)
 		return kjvm_verify_fail(v, "an array of over %u dimensions", KJVM_MAX_DIMENSIONS);
-	if (opcode == BC_multianewarray && (!code[bci + 3] || code[bci + 3] > dimensions_of(v, index)))
+	if (opcode == BC_multianewarray &&
+	    (!code[bci + 3] || code[bci + 3] > dimensions_of(v, index)))
 		return kjvm_verify_fail(v, "cannot make %u dimensions of a type that has %u",
 					code[bci + 3], dimensions_of(v, index));
 	return 0;
@@ -157,7 +158,7 @@ static int check_constant(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 static int note_subroutine(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 {
 	if (!v->inferring)
-		return kjvm_verify_fail(v, "%s is illegal after class file version 50", mnemonic(v));
+		return kjvm_verify_fail(v, "%s is illegal after version 50", mnemonic(v));
 	v->method.marks[v->method.bci] |= KJVM_MARK_JOIN;
 	v->method.nr_jsrs += opcode != BC_ret;
 	return 0;
@@ -176,7 +177,8 @@ static int check_instruction(struct kjvm_verifier *v)
 		if (err)
 			return err;
 	}
-	if (opcode == BC_newarray && (code[bci + 1] < KJVM_T_BOOLEAN || code[bci + 1] > KJVM_T_LONG))
+	if (opcode == BC_newarray &&
+	    (code[bci + 1] < KJVM_T_BOOLEAN || code[bci + 1] > KJVM_T_LONG))
 		return kjvm_verify_fail(v, "newarray of the unknown type %u", code[bci + 1]);
 
 	switch (info->format) {
@@ -216,8 +218,9 @@ static int check_exception_table(struct kjvm_verifier *v)
 		method->bci = entry.handler;
 		if (!is_range(method, entry.start, entry.end) ||
 		    !kjvm_is_instruction(method, entry.handler))
-			return kjvm_verify_malformed(v, "exception table entry %u splits an instruction",
-						     i);
+			return kjvm_verify_malformed(v, "handler %u splits an instruction", i);
+		if (!method->info->max_stack)
+			return kjvm_verify_fail(v, "max_stack leaves no room for an exception");
 		method->marks[entry.handler] |= KJVM_MARK_JOIN;
 	}
 	return 0;
@@ -233,12 +236,11 @@ static int check_variable_scopes(struct kjvm_verifier *v)
 
 	while (!err && (body = kjvm_attribute_next(v->file, &cursor)).data) {
 		for (u32 at = 2; at < body.length; at += KJVM_LOCAL_VARIABLE_SIZE) {
-			struct kjvm_local_variable variable = kjvm_local_variable_at(body.data + at);
+			struct kjvm_local_variable variable = kjvm_local_variable_at(body, at);
 
 			v->method.bci = variable.start;
 			if (!is_range(&v->method, variable.start, variable.start + variable.length))
-				return kjvm_verify_malformed(v, "the scope of local %u splits an instruction",
-							     variable.slot);
+				return kjvm_verify_malformed(v, "a scope splits an instruction");
 		}
 		err = kjvm_verify_spend(v, body.length);
 	}

@@ -40,11 +40,18 @@ static int malformed(struct reader *reader, const char *problem)
 	return kjvm_verify_malformed(reader->v, "the StackMapTable %s", problem);
 }
 
+/* A table that cannot even be decoded gets no second chance in version 50, as on HotSpot. */
+static int unreadable(struct reader *reader, const char *problem)
+{
+	reader->v->may_fail_over = false;
+	return malformed(reader, problem);
+}
+
 /* A number of one or two bytes, or a negative code. */
 static int read_number(struct reader *reader, int size)
 {
 	if (reader->end - reader->at < size)
-		return malformed(reader, "is truncated");
+		return unreadable(reader, "is truncated");
 	reader->at += size;
 	return size == 1 ? reader->at[-1] : kjvm_u16_at(reader->at - 2);
 }
@@ -60,7 +67,7 @@ static int read_type(struct reader *reader, kjvm_vtype_t *type)
 	if (item < 0)
 		return item;
 	if (item > ITEM_UNINITIALIZED)
-		return malformed(reader, "has an unknown type");
+		return unreadable(reader, "has an unknown type");
 	if (item < ITEM_OBJECT) {
 		*type = plain[item];
 		return 0;
@@ -70,7 +77,7 @@ static int read_type(struct reader *reader, kjvm_vtype_t *type)
 		return operand;
 	if (item == ITEM_OBJECT) {
 		if (kjvm_constant_tag(v->file, operand) != CONSTANT_Class)
-			return malformed(reader, "has a class that is not a Class constant");
+			return unreadable(reader, "has a class that is not a Class constant");
 		return kjvm_vtype_of_constant(v, operand, type);
 	}
 	if (!kjvm_is_instruction(&v->method, operand) || v->method.code[operand] != BC_new)
@@ -180,7 +187,7 @@ static int read_entry(struct reader *reader, int *bci)
 	if (type < 0)
 		return type;
 	if (type >= FRAME_RESERVED && type < FRAME_ONE_ITEM_EXTENDED)
-		return malformed(reader, "has a reserved frame type");
+		return unreadable(reader, "has a reserved frame type");
 	delta = type < FRAME_RESERVED ? type % FRAME_ONE_ITEM : read_number(reader, 2);
 	if (delta < 0)
 		return delta;
@@ -221,6 +228,6 @@ int kjvm_verify_read_stack_map(struct kjvm_verifier *v)
 	while (count-- && !err)
 		err = read_entry(&reader, &bci);
 	if (!err && reader.at != reader.end)
-		return malformed(&reader, "has bytes left over");
+		return unreadable(&reader, "has bytes left over");
 	return err;
 }

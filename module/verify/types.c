@@ -265,18 +265,21 @@ static int merge_classes(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t
 int kjvm_vtype_merge(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t new,
 		     kjvm_vtype_t *merged)
 {
+	bool both_references = vt_kind(old) == VT_REFERENCE && vt_kind(new) == VT_REFERENCE;
+
+	if (both_references && old != new && vt_dimensions(old) == vt_dimensions(new) &&
+	    vt_number(old) > VT_CLASS_OBJECT && vt_number(new) > VT_CLASS_OBJECT)
+		return merge_classes(v, old, new, merged);
+
 	if (old == new || (new == VT_NULL && vt_kind(old) == VT_REFERENCE))
 		*merged = old;
 	else if (old == VT_NULL && vt_kind(new) == VT_REFERENCE)
 		*merged = new;
-	else if (vt_kind(old) != VT_REFERENCE || vt_kind(new) != VT_REFERENCE)
-		*merged = VT_TOP;
-	else if (vt_dimensions(old) == vt_dimensions(new) &&
-		 vt_number(old) > VT_CLASS_OBJECT && vt_number(new) > VT_CLASS_OBJECT)
-		return merge_classes(v, old, new, merged);
-	else
+	else if (both_references)
 		*merged = VT_OBJECT + VT_DIMENSION * min(vt_reference_dimensions(old),
 							 vt_reference_dimensions(new));
+	else
+		*merged = VT_TOP;
 	return 0;
 }
 

@@ -91,6 +91,7 @@ struct kjvm_verifier {
 	const struct kjvm_verify_ops *ops;
 	const struct kjvm_classfile *file;
 	bool inferring;
+	bool may_fail_over;		/* to inference, should type checking fail */
 	kjvm_vtype_t this_type;
 
 	/* The classes met so far. */

@@ -62,17 +62,18 @@ int kjvm_verify_tick(struct kjvm_verifier *v)
 void *kjvm_verify_alloc(struct kjvm_verifier *v, size_t count, size_t size)
 {
 	v->method.memory += count * size;
-	if (v->method.memory > KJVM_VERIFY_MAX_MEMORY)
-		return ERR_PTR(kjvm_verify_fail(v, "too complex to verify in %u MiB: split the method",
-						KJVM_VERIFY_MAX_MEMORY >> 20));
-	return kjvm_arena_array(&v->method_arena, count, size) ?: ERR_PTR(-ENOMEM);
+	if (v->method.memory <= KJVM_VERIFY_MAX_MEMORY)
+		return kjvm_arena_array(&v->method_arena, count, size) ?: ERR_PTR(-ENOMEM);
+	return ERR_PTR(kjvm_verify_fail(v, "too complex to verify in %u MiB: split the method",
+					KJVM_VERIFY_MAX_MEMORY >> 20));
 }
 
 static int prepare_handlers(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
 
-	method->handlers = kjvm_verify_alloc(v, method->info->nr_handlers, sizeof(*method->handlers));
+	method->handlers = kjvm_verify_alloc(v, method->info->nr_handlers,
+					     sizeof(*method->handlers));
 	if (IS_ERR(method->handlers))
 		return PTR_ERR(method->handlers);
 
@@ -123,6 +124,8 @@ static int verify_methods(struct kjvm_verifier *v)
 	struct kjvm_verify_progress *progress = v->request->progress;
 
 	v->inferring = progress->inferring || v->file->major < 50;
+	/* Version 50 is the one in which stack maps may be missing or wrong (JVMS 4.10). */
+	v->may_fail_over = !v->inferring && v->file->major == 50;
 	for (; progress->next_method < v->file->nr_methods; progress->next_method++) {
 		int err = verify_method(v, &v->file->methods[progress->next_method]);
 
@@ -130,13 +133,6 @@ static int verify_methods(struct kjvm_verifier *v)
 			return err;
 	}
 	return 0;
-}
-
-/* Version 50 is the one in which stack maps may be missing or wrong (JVMS 4.10). */
-static bool should_fail_over(struct kjvm_verifier *v, int err)
-{
-	return (err == -KJVM_EVERIFY || err == -KJVM_EFORMAT) && v->file->major == 50 &&
-	       !v->inferring;
 }
 
 int kjvm_verify(const struct kjvm_verify_request *request)
@@ -152,7 +148,7 @@ int kjvm_verify(const struct kjvm_verify_request *request)
 	kjvm_arena_init(&v->method_arena, request->account, KJVM_USE_SCRATCH);
 
 	err = kjvm_vtypes_init(v) ?: verify_methods(v);
-	if (should_fail_over(v, err)) {
+	if ((err == -KJVM_EVERIFY || err == -KJVM_EFORMAT) && v->may_fail_over) {
 		*request->progress = (struct kjvm_verify_progress){ .inferring = true };
 		err = verify_methods(v);
 	}

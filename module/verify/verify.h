@@ -13,6 +13,8 @@
  * - baload and bastore serve both byte and boolean arrays.
  * - Where paths join, a local or a stack slot that is not used again may hold a
  *   reference on one path and a number on another.
+ * - Subroutines are proved well-typed, not free of recursion: whoever inlines
+ *   them needs a limit of its own.
  * - Code that cannot be reached in a class file before version 51 has passed
  *   the static checks only.
  * - Final classes and methods, access to members, and whether a member is

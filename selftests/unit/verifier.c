@@ -179,7 +179,7 @@ static void damage(u8 *bytes, u32 length, unsigned int *seed)
 		u32 from = rand_r(seed) % 4 ? length / 2 : 0;
 		u8 *byte = bytes + from + rand_r(seed) % (length - from);
 
-		*byte = rand_r(seed) % 2 ? rand_r(seed) : *byte + rand_r(seed) % 5 - 2;
+		*byte += rand_r(seed) % 2 ? rand_r(seed) : rand_r(seed) % 5 - 2;
 	}
 }
 

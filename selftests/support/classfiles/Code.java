@@ -88,7 +88,8 @@ final class Code {
             case "bytes" -> code.add(pool.data(rest.iterator()));
             case "attribute" -> pool.attributes(rest.iterator(), attributes);
             case "catch" -> handlers.row().u2(bci(rest.get(0))).u2(bci(rest.get(1)))
-                    .u2(bci(rest.get(2))).u2(rest.size() > 3 ? pool.index("class", rest.get(3)) : 0);
+                    .u2(bci(rest.get(2)))
+                    .u2(rest.size() > 3 ? pool.index("class", rest.get(3)) : 0);
             default -> {
                 if (!first.endsWith(":")) {
                     instruction(first, rest);
@@ -163,7 +164,7 @@ final class Code {
                 return;
             }
             default -> {
-                if (mnemonic.startsWith("if") || mnemonic.equals("goto") || mnemonic.equals("jsr")) {
+                if (mnemonic.startsWith("if") || List.of("goto", "jsr").contains(mnemonic)) {
                     code.u2(bci(first) - start);
                 } else {
                     used = 0;

@@ -167,7 +167,6 @@ public final class TypeCases {
         ok array for Object | static ([I)L~Object;, aload_0, areturn
         ok array for Cloneable | static ([I)L~Cloneable;, aload_0, areturn
         ok array for Serializable | static ([LT;)Ljava/io/Serializable;, aload_0, areturn
-        verify array for another interface | static ([I)Lp/Face;, aload_0, areturn
         verify array of objects for another interface | static ([LT;)Lp/Face;, aload_0, areturn
         verify array for its element | static ([LT;)LT;, aload_0, areturn
         verify Object for an array | static (L~Object;)[I, aload_0, areturn
@@ -284,8 +283,7 @@ public final class TypeCases {
             a: frame / new:n, invokespecial T.<init>:()V, return
         verify made and unmade merged | new T, iconst_0, ifeq a, dup, invokespecial T.<init>:()V,
             a: frame / T, invokevirtual T.f:()V, return
-        verify unmade object in a loop | n: new T, astore_0, a: frame new:n, iconst_0, ifeq a,
-            return
+        ok unmade object in a loop | n: new T, astore_0, a: frame new:n, iconst_0, ifeq a, return
         verify object from an earlier round | aconst_null, astore_0, n: frame new:n, new T,
             aload_0, swap, dup, astore_0, invokespecial T.<init>:()V, invokevirtual T.f:()V, goto n
         verify object used after its constructor threw | n: new T, astore_0, aload_0,
@@ -418,6 +416,7 @@ public final class TypeCases {
         """;
 
     private static final String MODERN = """
+        verify array for another interface | static ([I)Lp/Face;, aload_0, areturn
         verify ldc of a class in version 48 | version 48, ldc class:T, return
         ok ldc of a handle and a type | ldc handle:1:field:T.f:I, ldc type:()V,
             invokestatic T.f:(L~invoke/MethodHandle;L~invoke/MethodType;)V, return

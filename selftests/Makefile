@@ -37,7 +37,7 @@ $(DEVICE_TESTS): %.test: %.o build/libkjvm.a
 
 build/selftests/unit/%.o: selftests/unit/%.c | $(KSELFTEST)/kselftest.h
 	$(call compile,$(CORE_CPPFLAGS) $(CORE_CFLAGS) $(hosted-asan_FLAGS) \
-		-Iuserspace -isystem $(KSELFTEST))
+		-Iuserspace -isystem $(KSELFTEST) -Wno-missing-prototypes)
 
 # The core is an archive, so a test gets only what it uses and may stand in for the rest.
 # The C files in a folder of the test's name are part of it.

@@ -2,6 +2,10 @@
 /* The class file parser and the verifier, on real classes, on crafted ones and on damaged ones. */
 #include "kselftest_harness.h"
 
+/* The kernel's headers have these two as well. */
+#undef __printf
+#undef ARRAY_SIZE
+
 #include "classfile/constants.h"
 #include "verifier/world.h"
 
@@ -46,6 +50,12 @@ static bool accepts_all(struct world *world, const struct pack *pack)
 TEST_F_TIMEOUT(classes, the_whole_jdk_is_accepted, SECONDS)
 {
 	ASSERT_GT(self->world.jdk.count, 20000);
+	EXPECT_TRUE(accepts_all(&self->world, &self->world.jdk));
+}
+
+TEST_F_TIMEOUT(classes, the_whole_jdk_is_accepted_without_its_stack_maps, SECONDS)
+{
+	self->world.inferring = true;
 	EXPECT_TRUE(accepts_all(&self->world, &self->world.jdk));
 }
 

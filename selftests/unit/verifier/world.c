@@ -172,7 +172,7 @@ static const struct kjvm_verify_ops ops = {
 
 static int verify(struct world *world, const struct record *class, bool hidden)
 {
-	struct kjvm_verify_progress progress = {};
+	struct kjvm_verify_progress progress = { .inferring = world->inferring };
 	struct kjvm_verify_request request = {
 		.ops = &ops,
 		.context = world,

@@ -35,6 +35,7 @@ struct world {
 	struct record *subject;		/* goes before the class path */
 	struct kjvm_error error;
 
+	bool inferring;			/* use type inference, whatever the version */
 	bool slow_loader;		/* the first request for each class is left pending */
 	bool skip_absent;		/* pass over the methods that need an absent class */
 	unsigned long ticks, kill_at_tick, retries, methods_skipped;

@@ -143,6 +143,7 @@
 	X(ClassLoader, name, "Ljava/lang/String;") \
 	X(ClassLoader, nameAndId, "Ljava/lang/String;") \
 	X(ClassLoader, parallelLockMap, "Ljava/util/concurrent/ConcurrentHashMap;") \
+	X(ClassLoader, parent, "Ljava/lang/ClassLoader;") \
 	X(ClassLoader, unnamedModule, "Ljava/lang/Module;") \
 	X(ConstantPool, constantPoolOop, "Ljava/lang/Object;") \
 	X(Constructor, annotations, "[B") \

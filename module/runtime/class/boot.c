@@ -71,7 +71,7 @@ static struct kjvm_class *define(struct kjvm_thread *thread, const struct kjvm_c
 	return IS_ERR(draft.package) ? ERR_CAST(draft.package) : kjvm_create_class(thread, &draft);
 }
 
-static struct kjvm_class *unsupported(struct kjvm_thread *thread,
+static struct kjvm_class *throw_unfit(struct kjvm_thread *thread,
 				      const struct kjvm_library_class *source, const char *fault)
 {
 	return ERR_PTR(kjvm_throw(thread, KJVM_InternalError, "unsupported class library: %.*s %s",
@@ -92,12 +92,12 @@ static struct kjvm_class *load(struct kjvm_thread *thread, const void *recipe)
 		if (IS_ERR(file))
 			return ERR_CAST(file);
 		if (!kjvm_name_equal(file->name, source->entry.name))
-			return unsupported(thread, source, "has the wrong name");
+			return throw_unfit(thread, source, "has the wrong name");
 		missing = missing_supertype(thread, file);
 		if (IS_ERR(missing))
 			return ERR_CAST(missing);
 		if (missing && count == MAX_MISSING)
-			return unsupported(thread, source, "has too many supertypes");
+			return throw_unfit(thread, source, "has too many supertypes");
 		if (missing) {
 			chain[count++] = missing;
 			continue;

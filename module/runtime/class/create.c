@@ -69,19 +69,6 @@ static void set_traits(const struct kjvm_vm *vm, struct kjvm_class *class)
 		class->state = KJVM_CLASS_LINKED;
 }
 
-static int join_nest(struct kjvm_thread *thread, struct kjvm_class *class, struct kjvm_class *host)
-{
-	class->links->nest_host = host;
-	if (host->flags & KJVM_CLASS_UNLOADABLE) {
-		jref *cell = kjvm_class_cell(thread->vm, class);
-
-		if (!cell)
-			return -ENOMEM;
-		kjvm_store_static_ref(&thread->mutator, cell, host->mirror);
-	}
-	return 0;
-}
-
 static struct kjvm_class *build(struct kjvm_thread *thread, struct kjvm_draft *draft)
 {
 	int err = kjvm_plan_interfaces(thread, draft) ?: kjvm_plan_methods(thread, draft);
@@ -100,6 +87,7 @@ static struct kjvm_class *build(struct kjvm_thread *thread, struct kjvm_draft *d
 	class->loader = draft->loader;
 	class->package = draft->package;
 	class->links->owns_file = draft->owns_file;
+	class->links->nest_host = draft->nest_host;
 
 	err = kjvm_set_supertypes(thread, draft, class);
 	if (!err)
@@ -147,7 +135,10 @@ static struct kjvm_class *publish(struct kjvm_thread *thread, const struct kjvm_
 		return ERR_PTR(err);
 	if (!draft->owns_file)
 		rival = kjvm_dictionary_find(draft->loader, draft->name);
-	if (!rival && !(class->flags & KJVM_CLASS_HIDDEN))
+	/* A new space's cells are no roots yet, so no GC point may follow this. */
+	if (draft->nest_host)
+		err = kjvm_space_keep(thread, draft->space, draft->nest_host);
+	else if (!rival && !(class->flags & KJVM_CLASS_HIDDEN))
 		err = kjvm_dictionary_record(thread, draft->loader, class);
 	if (!rival && !err)
 		install(thread, draft, class, *mirror);
@@ -175,9 +166,7 @@ static struct kjvm_class *create(struct kjvm_thread *thread, struct kjvm_draft *
 	class = build(thread, draft);
 	if (IS_ERR(class))
 		return class;
-	if (draft->nest_host)
-		err = join_nest(thread, class, draft->nest_host);
-	published = err ? ERR_PTR(err) : publish(thread, draft, class, mirror);
+	published = publish(thread, draft, class, mirror);
 	if (published == class)
 		announce(thread->vm, draft, class);
 	return published;

@@ -105,13 +105,8 @@ int kjvm_dictionary_record(struct kjvm_thread *thread, struct kjvm_loader *loade
 	if (binding && binding->class && binding->class != class)
 		return throw_violation(thread, loader, binding->class);
 
-	if (class->loader != loader && (class->flags & KJVM_CLASS_UNLOADABLE)) {
-		jref *cell = kjvm_space_cell(loader->space);
-
-		if (!cell)
-			return -ENOMEM;
-		kjvm_store_static_ref(&thread->mutator, cell, class->mirror);
-	}
+	if (kjvm_space_keep(thread, loader->space, class))
+		return -ENOMEM;
 	binding = binding ?: add_binding(loader, class->name);
 	if (!binding)
 		return -ENOMEM;

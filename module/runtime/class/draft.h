@@ -26,7 +26,7 @@
  * @loader: its defining loader, which has recorded all of its direct supertypes
  * @package: its package
  * @space: @loader's, or a new one of its own
- * @nest_host: whose nest it joins, or NULL to leave that to its class file
+ * @nest_host: whose nest a hidden class joins, or NULL
  * @protection_domain: a handle, or NULL
  * @class_data: likewise
  * @super: its superclass

@@ -171,9 +171,10 @@ static int link_alone(struct kjvm_thread *thread, struct kjvm_class *class)
 		failure = kjvm_record_failure(thread, class);
 
 	kjvm_classes_lock(thread->vm);
-	/* The record is complete before a thread without the lock sees it. */
-	if (failure)
+	if (failure) {
+		/* The record is complete before a thread without the lock sees it. */
 		smp_store_release(&class->links->link_failure, failure);
+	}
 	if (!err && class->state == KJVM_CLASS_LOADED)
 		kjvm_set_state(class, KJVM_CLASS_LINKED);
 	kjvm_classes_unlock(thread->vm);

@@ -117,7 +117,8 @@ static const struct kjvm_task_type load_task = {
 	.unwind = loader_failed,
 };
 
-static int push_load_task(struct kjvm_thread *thread, const struct request *request)
+static int push_load_task(struct kjvm_thread *thread, struct kjvm_loader *loader,
+			  const struct request *request)
 {
 	jref *bytes = kjvm_handle(thread, kjvm_new_bytes(thread, request->name.bytes,
 							 request->name.length));
@@ -129,32 +130,56 @@ static int push_load_task(struct kjvm_thread *thread, const struct request *requ
 		return -KJVM_THROWN;
 	}
 	task = kjvm_push_task(thread, &load_task);
-	task->subject = request->loader;
+	task->subject = loader;
 	task->detail = request->from;
 	task->number = request->index;
 	task->step = request->missing == KJVM_ClassNotFoundException ? FOR_NAME : 0;
-	task->refs[LOADER_REF] = request->loader->object;
+	task->refs[LOADER_REF] = loader->object;
 	task->refs[FROM_REF] = request->from ? request->from->mirror : KJVM_NULL;
 	task->refs[NAME_BYTES_REF] = kjvm_release(thread, bytes);
 	task->refs[ARGUMENT_REF] = argument;
 	return -KJVM_PENDING;
 }
 
+/*
+ * An accessor is neither verified nor checked, so its names must mean what they
+ * mean to the class that it serves. Its loader therefore goes by what the VM has
+ * on record for the parent, and not by what the parent may choose to say now.
+ */
+static struct kjvm_loader *who_answers(struct kjvm_thread *thread, struct kjvm_loader *loader,
+				       struct kjvm_name name)
+{
+	while (!IS_ERR(loader) && loader->kind == KJVM_LOADER_REFLECTION &&
+	       !kjvm_find_loaded(thread->vm, loader, name))
+		loader = kjvm_loader_of(thread,
+					kjvm_get_ref(thread, loader->object, ClassLoader_parent));
+	return loader;
+}
+
+/* Would @loader come back with the boot loader's class, if there is one? */
+static bool defers_to_boot(const struct kjvm_loader *loader, struct kjvm_name name)
+{
+	return loader->kind == KJVM_LOADER_BOOT ||
+	       (loader->kind != KJVM_LOADER_USER && kjvm_name_starts(name, "java/"));
+}
+
 struct kjvm_class *kjvm_load_at_once(struct kjvm_thread *thread, struct kjvm_loader *loader,
 				     struct kjvm_name name)
 {
-	struct kjvm_class *class;
+	struct kjvm_class *class = kjvm_find_loaded(thread->vm, loader, name);
+	struct kjvm_loader *source;
 	int err;
 
-	if (loader->kind == KJVM_LOADER_BOOT)
-		return kjvm_find_boot_class(thread, name);
-	class = kjvm_find_loaded(thread->vm, loader, name);
-	if (class || loader->kind == KJVM_LOADER_USER || !kjvm_name_starts(name, "java/"))
+	if (class)
 		return class;
-
-	/* The library's own loaders would come back with the boot loader's class. */
-	class = kjvm_find_boot_class(thread, name);
-	if (IS_ERR_OR_NULL(class))
+	source = who_answers(thread, loader, name);
+	if (IS_ERR(source))
+		return ERR_CAST(source);
+	if (defers_to_boot(source, name))
+		class = kjvm_find_boot_class(thread, name);
+	if (!class && source != loader)
+		class = kjvm_find_loaded(thread->vm, source, name);
+	if (IS_ERR_OR_NULL(class) || loader->kind == KJVM_LOADER_BOOT)
 		return class;
 	err = record(thread, loader, class);
 	return err ? ERR_PTR(err) : class;
@@ -163,6 +188,7 @@ struct kjvm_class *kjvm_load_at_once(struct kjvm_thread *thread, struct kjvm_loa
 static struct kjvm_class *load_element(struct kjvm_thread *thread, const struct request *request)
 {
 	struct kjvm_name name = request->name;
+	struct kjvm_loader *source;
 	struct kjvm_class *class;
 
 	if (name.bytes[0] == '[' && name.bytes[name.length - 1] != ';')
@@ -170,9 +196,12 @@ static struct kjvm_class *load_element(struct kjvm_thread *thread, const struct 
 	class = kjvm_load_at_once(thread, request->loader, element_of(name));
 	if (class)
 		return class;
-	if (request->loader->kind == KJVM_LOADER_BOOT)
+	source = who_answers(thread, request->loader, element_of(name));
+	if (IS_ERR(source))
+		return ERR_CAST(source);
+	if (source->kind == KJVM_LOADER_BOOT)
 		return ERR_PTR(throw_missing(thread, request->missing, name));
-	return ERR_PTR(push_load_task(thread, request));
+	return ERR_PTR(push_load_task(thread, source, request));
 }
 
 /* @request->name is valid. */
@@ -239,9 +268,10 @@ struct kjvm_class *kjvm_field_type(struct kjvm_thread *thread, struct kjvm_field
 	if (class)
 		return class;
 	class = kjvm_load_type(thread, field->class->loader, field->info->descriptor);
+	if (IS_ERR(class))
+		return class;
 	/* Threads that race store the same class. */
-	if (!IS_ERR(class))
-		smp_store_release(&field->type_class, class);
+	smp_store_release(&field->type_class, class);
 	return class;
 }
 

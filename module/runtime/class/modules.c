@@ -93,7 +93,9 @@ static struct kjvm_package *package_for(struct kjvm_thread *thread, struct kjvm_
 	if (package)
 		return package;
 	if (is_prohibited(vm, loader, name)) {
-		kjvm_throw(thread, KJVM_SecurityException, "Prohibited package name: ");
+		kjvm_throw(thread, KJVM_SecurityException, "Class loader (instance of): ");
+		kjvm_say_loader(thread, loader);
+		kjvm_say(thread, " tried to load prohibited package name: ");
 		return ERR_PTR(kjvm_say_name(thread, name));
 	}
 	if (loader == vm->boot_loader && !modules_are_up(vm))
@@ -196,7 +198,7 @@ static void patch_mirrors(struct kjvm_thread *thread, const struct kjvm_module *
 {
 	struct kjvm_vm *vm = thread->vm;
 
-	for (u32 id = 1; id < vm->classes->nr_ids; id++) {
+	for (u32 id = 1; id < vm->heap.objects.nr_classes; id++) {
 		struct kjvm_class *class = vm->heap.objects.classes[id];
 
 		if (class && kjvm_module_of(class) == module)
@@ -352,7 +354,7 @@ struct kjvm_package *kjvm_boot_package(struct kjvm_vm *vm, struct kjvm_name name
 	return package;
 }
 
-static void for_each_set(struct kjvm_loader *loader, void (*action)(struct kjvm_module_set *set))
+static void visit_sets(struct kjvm_loader *loader, void (*action)(struct kjvm_module_set *set))
 {
 	struct kjvm_entry *entry;
 
@@ -378,7 +380,7 @@ static void purge_set(struct kjvm_module_set *set)
 
 void kjvm_modules_purge(struct kjvm_loader *loader)
 {
-	for_each_set(loader, purge_set);
+	visit_sets(loader, purge_set);
 }
 
 static void free_set(struct kjvm_module_set *set)
@@ -388,7 +390,7 @@ static void free_set(struct kjvm_module_set *set)
 
 void kjvm_modules_free(struct kjvm_loader *loader)
 {
-	for_each_set(loader, free_set);
+	visit_sets(loader, free_set);
 	kjvm_table_free(&loader->modules);
 	kjvm_table_free(&loader->packages);
 }

@@ -51,11 +51,12 @@ void kjvm_classes_destroy(struct kjvm_vm *vm)
 
 static bool find_free_id(struct kjvm_vm *vm)
 {
+	const struct kjvm_objects *objects = &vm->heap.objects;
 	struct kjvm_classes *classes = vm->classes;
 
-	while (classes->free_id < classes->nr_ids && vm->heap.objects.classes[classes->free_id])
+	while (classes->free_id < objects->nr_classes && objects->classes[classes->free_id])
 		classes->free_id++;
-	return classes->free_id < classes->nr_ids;
+	return classes->free_id < objects->nr_classes;
 }
 
 /* Context: No other thread runs. */
@@ -69,7 +70,6 @@ static int resize_class_table(struct kjvm_vm *vm, u32 nr_ids)
 		return -ENOMEM;
 	vm->heap.objects.classes = table;
 	vm->heap.objects.nr_classes = nr_ids;
-	vm->classes->nr_ids = nr_ids;
 	return 0;
 }
 
@@ -82,7 +82,7 @@ static int grow_class_table(struct kjvm_thread *thread)
 		return err;
 	/* Another thread may have grown it, or a collection freed some ids. */
 	if (!find_free_id(vm))
-		err = resize_class_table(vm, 2 * vm->classes->nr_ids);
+		err = resize_class_table(vm, 2 * vm->heap.objects.nr_classes);
 	kjvm_pause_end(&thread->mutator);
 	return err;
 }
@@ -99,7 +99,7 @@ int kjvm_lock_for_new_class(struct kjvm_thread *thread)
 			return 0;
 		kjvm_classes_unlock(vm);
 
-		if (vm->classes->nr_ids >= MAX_NR_IDS)
+		if (vm->heap.objects.nr_classes >= MAX_NR_IDS)
 			return kjvm_throw(thread, KJVM_OutOfMemoryError,
 					  "Metaspace: a VM holds at most %u classes", MAX_NR_IDS);
 		err = grow_class_table(thread);

@@ -84,8 +84,7 @@ struct kjvm_class_links {
  * @permanent: spaces
  * @unloadable: more spaces
  * @unloaded: spaces that wait to be freed
- * @nr_ids: the length of the heap's class table, which changes only in a pause
- * @free_id: no id below this one is free
+ * @free_id: no class id below this one is free
  * @loaders: by id; 0 is not used
  * @nr_loader_ids: the length of @loaders
  * @free_loader_id: as @free_id
@@ -98,7 +97,7 @@ struct kjvm_class_links {
 struct kjvm_classes {
 	struct mutex lock;
 	struct list_head permanent, unloadable, unloaded;
-	u32 nr_ids, free_id;
+	u32 free_id;
 	struct kjvm_loader **loaders;
 	u32 nr_loader_ids, free_loader_id;
 	struct kjvm_loader *platform_loader;
@@ -146,6 +145,10 @@ void *kjvm_space_alloc(struct kjvm_vm *vm, struct kjvm_space *space, size_t coun
 /* Under the lock. A root, or NULL; a copy, or NULL bytes. */
 jref *kjvm_space_cell(struct kjvm_space *space);
 struct kjvm_name kjvm_space_name(struct kjvm_space *space, struct kjvm_name name);
+
+/* Under the lock: @class lives at least as long as @space. Returns 0 or -ENOMEM. */
+int kjvm_space_keep(struct kjvm_thread *thread, struct kjvm_space *space,
+		    const struct kjvm_class *class);
 
 void kjvm_visit_space(struct kjvm_space *space, struct kjvm_visitor *visitor);
 

@@ -8,6 +8,7 @@
 
 #include <linux/math.h>
 
+#include "classfile/opcodes.h"
 #include "runtime/class/linkage.h"
 #include "runtime/strings.h"
 
@@ -35,15 +36,17 @@ static void **place_of(struct kjvm_class *class, u32 index)
 	struct kjvm_arena *arena = &links->space->arena;
 	void ***page;
 
-	/* Readers must see it zeroed. */
-	if (!links->resolved)
+	if (!links->resolved) {
+		/* Readers must see it zeroed. */
 		smp_store_release(&links->resolved, kjvm_arena_array(arena, nr_pages, sizeof(*page)));
+	}
 	if (!links->resolved)
 		return NULL;
 	page = &links->resolved[index / PAGE_LENGTH];
-	/* Likewise. */
-	if (!*page)
+	if (!*page) {
+		/* Likewise. */
 		smp_store_release(page, kjvm_arena_array(arena, PAGE_LENGTH, sizeof(**page)));
+	}
 	return *page ? *page + index % PAGE_LENGTH : NULL;
 }
 
@@ -149,6 +152,31 @@ static int throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class 
 	return kjvm_say(thread, ", but %s was expected", is_interface ? "class" : "interface");
 }
 
+/*
+ * Serialization's accessors make an instance of one class, with their first
+ * instruction, and run a superclass's constructor on it. Both go by their names,
+ * and nothing else makes sure that the loader means a superclass by the second.
+ */
+static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_class *accessor,
+				     const struct kjvm_class *class)
+{
+	const struct kjvm_method *method;
+	struct kjvm_class *made;
+
+	if (class == accessor->super || kjvm_name_starts(class->name, "java/"))
+		return 0;
+	method = kjvm_declared_method(accessor, KJVM_NAME("newInstance"),
+				      KJVM_NAME("([Ljava/lang/Object;)Ljava/lang/Object;"));
+	if (method && method->info->code[0] == BC_new) {
+		made = kjvm_resolve_class(thread, accessor, kjvm_u16_at(method->info->code + 1));
+		if (IS_ERR(made) || kjvm_is_subtype(made, class))
+			return PTR_ERR_OR_ZERO(made);
+	}
+	kjvm_throw(thread, KJVM_LinkageError, "loader constraint violation: the class loader has a ");
+	kjvm_say_class(thread, class);
+	return kjvm_say(thread, " that is no superclass of the class being deserialized");
+}
+
 struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_class *from,
 					u32 index)
 {
@@ -165,6 +193,12 @@ struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_
 	if (kjvm_is_interface(class) !=
 	    (kjvm_constant_tag(from->file, index) == CONSTANT_InterfaceMethodref))
 		return ERR_PTR(throw_wrong_kind(thread, class));
+	if ((from->flags & KJVM_CLASS_ACCESSOR) && kjvm_name_is(ref.name, "<init>")) {
+		int err = check_accessor_constructs(thread, from, class);
+
+		if (err)
+			return ERR_PTR(err);
+	}
 	method = kjvm_lookup_method(thread, accountable(from), class, ref.name, ref.descriptor);
 	return IS_ERR(method) ? method : store_outcome(thread->vm, from, index, method);
 }

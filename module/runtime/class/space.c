@@ -117,6 +117,20 @@ jref *kjvm_class_cell(struct kjvm_vm *vm, struct kjvm_class *class)
 	return cell;
 }
 
+int kjvm_space_keep(struct kjvm_thread *thread, struct kjvm_space *space,
+		    const struct kjvm_class *class)
+{
+	jref *cell;
+
+	if (class->links->space == space || !(class->flags & KJVM_CLASS_UNLOADABLE))
+		return 0;
+	cell = kjvm_space_cell(space);
+	if (!cell)
+		return -ENOMEM;
+	kjvm_store_static_ref(&thread->mutator, cell, class->mirror);
+	return 0;
+}
+
 static void visit_refs(struct kjvm_visitor *visitor, jref *refs, u32 count)
 {
 	for (u32 i = 0; i < count; i++)

@@ -142,7 +142,7 @@ static bool apply_spec(struct kjvm_files *files, struct kjvm_file *file,
 	/* What was listed as one kind has since been replaced by the other. */
 	file->error = spec->error ? -(int)spec->error : same_kind ? 0 : -ESTALE;
 	if (!file->error) {
-		WRITE_ONCE(file->modified, spec->modified);
+		WRITE_ONCE(file->modified, spec->modified ?: file->modified);
 		WRITE_ONCE(file->size, spec->data.size);
 		file->bytes = bytes;
 	}

@@ -69,9 +69,8 @@ static void append(struct kjvm_sandbox *sandbox, enum kjvm_stream stream, const 
 	ring->head += size;
 }
 
-static void unlock_and_tell_reader(struct kjvm_sandbox *sandbox)
+static void tell_reader(struct kjvm_sandbox *sandbox)
 {
-	spin_unlock(&sandbox->output.lock);
 	if (wq_has_sleeper(&sandbox->events))
 		wake_up_all(&sandbox->events);
 }
@@ -93,7 +92,8 @@ ssize_t kjvm_stream_try_write(struct kjvm_sandbox *sandbox, enum kjvm_stream str
 		taken = min_t(size_t, size, room);
 		append(sandbox, stream, bytes, taken);
 	}
-	unlock_and_tell_reader(sandbox);
+	spin_unlock(&output->lock);
+	tell_reader(sandbox);
 	return taken;
 }
 
@@ -162,7 +162,8 @@ void kjvm_log(struct kjvm_sandbox *sandbox, enum kjvm_stream stream, const char 
 			va_end(arguments);
 			done = true;
 		}
-		unlock_and_tell_reader(sandbox);
+		spin_unlock(&output->lock);
+		tell_reader(sandbox);
 	} while (!done && wait_to_log(sandbox, stream));
 }
 

@@ -122,7 +122,7 @@ struct kjvm_ioc_version {
 struct kjvm_file_spec {
 	struct kjvm_buffer path;
 	struct kjvm_buffer data;
-	__s64 modified __attribute__((aligned(8)));
+	__s64 modified;
 	__u32 flags;
 	__u32 error;
 };

@@ -24,39 +24,39 @@
 #define try_cmpxchg_acquire	try_cmpxchg
 #define try_cmpxchg_release	try_cmpxchg
 
-#define HOSTED_ATOMIC_OP(a, type, op)							\
-static inline type a##_fetch_##op(type n, a##_t *v)					\
+#define HOSTED_ATOMIC_OP(a, atom, type, op)						\
+static inline type a##_fetch_##op(type n, atom *v)					\
 { return __atomic_fetch_##op(&v->counter, n, __ATOMIC_SEQ_CST); }			\
-static inline void a##_##op(type n, a##_t *v) { a##_fetch_##op(n, v); }
+static inline void a##_##op(type n, atom *v) { a##_fetch_##op(n, v); }
 
-#define HOSTED_ATOMIC_OPS(a, type)							\
-HOSTED_ATOMIC_OP(a, type, add)								\
-HOSTED_ATOMIC_OP(a, type, sub)								\
-HOSTED_ATOMIC_OP(a, type, and)								\
-HOSTED_ATOMIC_OP(a, type, or)								\
-HOSTED_ATOMIC_OP(a, type, xor)								\
-static inline type a##_read(const a##_t *v) { return READ_ONCE(v->counter); }		\
-static inline type a##_read_acquire(const a##_t *v) { return smp_load_acquire(&v->counter); } \
-static inline void a##_set(a##_t *v, type n) { WRITE_ONCE(v->counter, n); }		\
-static inline void a##_set_release(a##_t *v, type n) { smp_store_release(&v->counter, n); } \
-static inline void a##_andnot(type n, a##_t *v) { a##_and(~n, v); }			\
-static inline type a##_fetch_andnot(type n, a##_t *v) { return a##_fetch_and(~n, v); }	\
-static inline void a##_inc(a##_t *v) { a##_add(1, v); }					\
-static inline void a##_dec(a##_t *v) { a##_sub(1, v); }					\
-static inline type a##_fetch_inc(a##_t *v) { return a##_fetch_add(1, v); }		\
-static inline type a##_fetch_dec(a##_t *v) { return a##_fetch_sub(1, v); }		\
-static inline type a##_add_return(type n, a##_t *v) { return a##_fetch_add(n, v) + n; }	\
-static inline type a##_sub_return(type n, a##_t *v) { return a##_fetch_sub(n, v) - n; }	\
-static inline type a##_inc_return(a##_t *v) { return a##_add_return(1, v); }		\
-static inline type a##_dec_return(a##_t *v) { return a##_sub_return(1, v); }		\
-static inline bool a##_dec_and_test(a##_t *v) { return !a##_dec_return(v); }		\
-static inline bool a##_sub_and_test(type n, a##_t *v) { return !a##_sub_return(n, v); }	\
-static inline type a##_xchg(a##_t *v, type n) { return xchg(&v->counter, n); }		\
-static inline type a##_cmpxchg(a##_t *v, type old, type new)				\
+#define HOSTED_ATOMIC_OPS(a, atom, type)						\
+HOSTED_ATOMIC_OP(a, atom, type, add)							\
+HOSTED_ATOMIC_OP(a, atom, type, sub)							\
+HOSTED_ATOMIC_OP(a, atom, type, and)							\
+HOSTED_ATOMIC_OP(a, atom, type, or)							\
+HOSTED_ATOMIC_OP(a, atom, type, xor)							\
+static inline type a##_read(const atom *v) { return READ_ONCE(v->counter); }		\
+static inline type a##_read_acquire(const atom *v) { return smp_load_acquire(&v->counter); } \
+static inline void a##_set(atom *v, type n) { WRITE_ONCE(v->counter, n); }		\
+static inline void a##_set_release(atom *v, type n) { smp_store_release(&v->counter, n); } \
+static inline void a##_andnot(type n, atom *v) { a##_and(~n, v); }			\
+static inline type a##_fetch_andnot(type n, atom *v) { return a##_fetch_and(~n, v); }	\
+static inline void a##_inc(atom *v) { a##_add(1, v); }					\
+static inline void a##_dec(atom *v) { a##_sub(1, v); }					\
+static inline type a##_fetch_inc(atom *v) { return a##_fetch_add(1, v); }		\
+static inline type a##_fetch_dec(atom *v) { return a##_fetch_sub(1, v); }		\
+static inline type a##_add_return(type n, atom *v) { return a##_fetch_add(n, v) + n; }	\
+static inline type a##_sub_return(type n, atom *v) { return a##_fetch_sub(n, v) - n; }	\
+static inline type a##_inc_return(atom *v) { return a##_add_return(1, v); }		\
+static inline type a##_dec_return(atom *v) { return a##_sub_return(1, v); }		\
+static inline bool a##_dec_and_test(atom *v) { return !a##_dec_return(v); }		\
+static inline bool a##_sub_and_test(type n, atom *v) { return !a##_sub_return(n, v); }	\
+static inline type a##_xchg(atom *v, type n) { return xchg(&v->counter, n); }		\
+static inline type a##_cmpxchg(atom *v, type old, type new)				\
 { return cmpxchg(&v->counter, old, new); }						\
-static inline bool a##_try_cmpxchg(a##_t *v, type *old, type new)			\
+static inline bool a##_try_cmpxchg(atom *v, type *old, type new)			\
 { return try_cmpxchg(&v->counter, old, new); }						\
-static inline bool a##_add_unless(a##_t *v, type n, type unless)			\
+static inline bool a##_add_unless(atom *v, type n, type unless)				\
 {											\
 	type old = a##_read(v);								\
 											\
@@ -64,11 +64,11 @@ static inline bool a##_add_unless(a##_t *v, type n, type unless)			\
 		;									\
 	return old != unless;								\
 }											\
-static inline bool a##_inc_not_zero(a##_t *v) { return a##_add_unless(v, 1, 0); }
+static inline bool a##_inc_not_zero(atom *v) { return a##_add_unless(v, 1, 0); }
 
-HOSTED_ATOMIC_OPS(atomic, int)
-HOSTED_ATOMIC_OPS(atomic64, s64)
-HOSTED_ATOMIC_OPS(atomic_long, long)
+HOSTED_ATOMIC_OPS(atomic, atomic_t, int)
+HOSTED_ATOMIC_OPS(atomic64, atomic64_t, s64)
+HOSTED_ATOMIC_OPS(atomic_long, atomic_long_t, long)
 
 #define atomic_try_cmpxchg_acquire	atomic_try_cmpxchg
 #define atomic_try_cmpxchg_release	atomic_try_cmpxchg

@@ -32,7 +32,11 @@
 #define __bitwise
 #endif
 
+/* The C library and the kselftest harness have these too. */
+#undef ARRAY_SIZE
+#undef __printf
 #undef __always_inline
+
 #define __always_inline		inline __attribute__((__always_inline__))
 #ifndef __attribute_const__
 #define __attribute_const__	__attribute__((__const__))

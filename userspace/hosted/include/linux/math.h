@@ -30,12 +30,12 @@ static inline u64 mul_u32_u32(u32 a, u32 b) { return (u64)a * b; }
 
 static inline u64 mul_u64_u64_shr(u64 a, u64 b, unsigned int shift)
 {
-	return (unsigned __int128)a * b >> shift;
+	return (__uint128_t)a * b >> shift;
 }
 
 static inline u64 mul_u64_u64_div_u64(u64 a, u64 b, u64 by)
 {
-	return (unsigned __int128)a * b / by;
+	return (__uint128_t)a * b / by;
 }
 
 #endif

@@ -14,7 +14,7 @@
 #define HOSTED_IS_CONSTANT(x)	__same_type(1 ? (void *)((long)(x) * 0) : (int *)0, int *)
 #define HOSTED_PICK(a, op, b)							\
 	__builtin_choose_expr(HOSTED_IS_CONSTANT((long)(a) | (long)(b)),	\
-			      (a) op (b) ? (a) : (b),				\
+			      ((a)op(b)) ? (a) : (b),				\
 			      HOSTED_PICK_NUMBERED(__COUNTER__, (a) + 0, op, (b) + 0))
 
 #define min(a, b)			HOSTED_PICK(a, <, b)

@@ -73,9 +73,9 @@ static __always_inline u64 hosted_percpu_cmpxchg(u64 __percpu *word, u64 old, u6
 #define HOSTED_PERCPU_UPDATE(x, old, new) ({			\
 	typeof(x) old;						\
 								\
-	do							\
+	do {							\
 		old = this_cpu_read(x);				\
-	while (this_cpu_cmpxchg(x, old, new) != old);		\
+	} while (this_cpu_cmpxchg(x, old, new) != old);		\
 	old;							\
 })
 #define this_cpu_xchg(x, value)		HOSTED_PERCPU_UPDATE(x, _was, value)

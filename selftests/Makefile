@@ -30,7 +30,8 @@ build/bench/.built: $(wildcard selftests/bench/*.java selftests/bench/*/*.java) 
 	$(Q)touch $@
 
 build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
-	$(call compile,$(USER_CFLAGS) -isystem $(KSELFTEST) -Wno-sign-compare)
+	$(call compile,$(USER_CFLAGS) -isystem $(KSELFTEST) -Wno-sign-compare \
+		-Wno-missing-prototypes -Wno-missing-field-initializers)
 
 $(DEVICE_TESTS): %.test: %.o build/libkjvm.a
 	$(call link,,$(USER_LIBS))

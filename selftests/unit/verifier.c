@@ -186,7 +186,8 @@ TEST_F(classes, a_method_is_found_with_its_lines_names_and_hints)
 static void damage(u8 *bytes, u32 length, unsigned int *seed)
 {
 	for (int count = 1 + rand_r(seed) % 3; count; count--) {
-		u32 from = rand_r(seed) % 4 ? length / 2 : 0;
+		bool anywhere = rand_r(seed) % 4 == 0;
+		u32 from = anywhere ? 0 : length / 2;
 		u8 *byte = bytes + from + rand_r(seed) % (length - from);
 
 		*byte += rand_r(seed) % 2 ? rand_r(seed) : rand_r(seed) % 5 - 2;

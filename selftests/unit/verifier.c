@@ -197,12 +197,13 @@ static void damage(u8 *bytes, u32 length, unsigned int *seed)
 TEST_F_TIMEOUT(classes, a_damaged_class_always_gets_a_verdict, SECONDS)
 {
 	struct world *world = &self->world;
+	const struct pack *packs[] = { &world->libraries, &world->cases };
 	size_t accepted = 0, ill_typed = 0;
 	unsigned int seed = 1;
 	u8 mutant[4096];
 
 	for (int round = 0; round < MUTANTS; round++) {
-		const struct pack *pack = round % 2 ? &world->cases : &world->libraries;
+		const struct pack *pack = packs[round % ARRAY_SIZE(packs)];
 		struct kjvm_bytes original = pack->classes[rand_r(&seed) % pack->count].bytes;
 		u32 length = original.length;
 		int code;

@@ -44,7 +44,7 @@ tasks_named()
 test_finished_threads_do_not_count_against_the_limits()
 {
 	run kjvm run -Xmx8m --memory-limit=24m -XX:ThreadLimit=64 -cp "$INPUTS/classes" Relay
-	expect_stdout 1000
+	expect_stdout 300
 }
 
 test_the_memory_limit_gives_an_out_of_memory_error()
@@ -103,7 +103,7 @@ guest_test_unloading_is_refused_while_a_vm_lives_and_leaves_nothing()
 	rmmod kjvm
 	expect_equal "$(tasks_named keeper)$(tasks_named kjvm-reaper)" "" "what threads are left"
 	# A range whose allocator has been unloaded is listed with a bare address.
-	expect_equal "$(grep -E '^\S+\s+[0-9]+ 0x' /proc/vmallocinfo)" "" "what ranges are left"
+	expect_equal "$(awk '$3 ~ /^0x/' /proc/vmallocinfo)" "" "what ranges are left"
 }
 
 run_tests

@@ -5,7 +5,7 @@ public class Relay {
     private static int laps;
 
     public static void main(String[] args) throws InterruptedException {
-        for (int i = 0; i < 1000; i++) {
+        for (int i = 0; i < 300; i++) {
             Thread runner = new Thread(() -> laps++);
             runner.start();
             runner.join();

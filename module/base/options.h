@@ -93,6 +93,16 @@ struct kjvm_sandbox;
 	  "reference fields come first (0), last (1) or next to the superclass's (2)")		\
 	X(CompactFields, compact_fields, BOOL, true, 0, 1,					\
 	  "put small fields into the gap before the longs and doubles")				\
+	X(UseBiasedLocking, use_biased_locking, BOOL, true, 0, 1,				\
+	  "let the first thread that locks an object keep it, until another wants it")		\
+	X(BiasedLockingStartupDelay, biased_locking_startup_delay, COUNT, 4000, 0, S32_MAX,	\
+	  "milliseconds before new objects can be biased")					\
+	X(BiasedLockingBulkRebiasThreshold, bulk_rebias_threshold, COUNT, 20, 0, S32_MAX,	\
+	  "revocations in a class after which its biases may change hands")			\
+	X(BiasedLockingBulkRevokeThreshold, bulk_revoke_threshold, COUNT, 40, 0, S32_MAX,	\
+	  "revocations in a class after which it is never biased again")			\
+	X(BiasedLockingDecayTime, biased_locking_decay_time, COUNT, 25000, 0, S32_MAX,		\
+	  "milliseconds after a bulk rebias at which that count starts again")			\
 	X(ThreadStackSize, thread_stack_size, KILOBYTES, SZ_1M, SZ_64K, SZ_64M,			\
 	  "largest size of a thread's Java stack")						\
 	X(MetaspaceSize, metaspace_size, SIZE, 21 * SZ_1M, 0, KJVM_SIZE_MAX,			\

@@ -37,7 +37,8 @@ enum kjvm_roots {
 /**
  * struct kjvm_heap_client - what collectors need from the runtime
  * @visit_roots: shows each slot of one part of the roots, once
- * @visit_mutator: shows each slot of one thread's frames and handles, once
+ * @visit_mutator: shows each slot of one thread's frames and handles, once;
+ *	if @unloading, also copies of the mirrors of the classes whose methods run
  * @visit_held: shows what a live %KJVM_KIND_HOLDER object keeps alive through
  *	unloadable classes. Only for marking: it may show copies, and a slot twice.
  *	This one may also run outside a pause.
@@ -52,7 +53,8 @@ enum kjvm_roots {
 struct kjvm_heap_client {
 	void (*visit_roots)(struct kjvm_heap *heap, enum kjvm_roots part,
 			    struct kjvm_visitor *visitor);
-	void (*visit_mutator)(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor);
+	void (*visit_mutator)(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor,
+			      bool unloading);
 	void (*visit_held)(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
 	void (*sweep_weak_roots)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);
 	void (*unload_classes)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);

@@ -17,7 +17,7 @@ int kjvm_visit_roots(struct kjvm_collector *gc, struct kjvm_visitor *visitor,
 	list_for_each_entry(mutator, &heap->safepoint.mutators, node) {
 		if (kjvm_gc_break(gc))
 			return -EINTR;
-		heap->client->visit_mutator(mutator, visitor);
+		heap->client->visit_mutator(mutator, visitor, !unloadable_classes);
 	}
 	return kjvm_gc_break(gc);
 }

@@ -44,6 +44,13 @@
 	X(ClassLoader) \
 	X(Module) \
 	/* thread/ */ \
+	X(ObjectMonitor) \
+	X(PhantomReference) \
+	X(Reference) \
+	X(Shutdown) \
+	X(SystemHash) \
+	X(Thread) \
+	X(UnsafePark) \
 	/* invoke/ */ \
 	/* misc/ */ \
 	X(AtomicLong) \

@@ -136,6 +136,10 @@ struct kjvm_class {
 	u32 depth;
 	struct kjvm_class *display[KJVM_DISPLAY_SIZE];
 
+	/* Biased locks of its instances that were revoked lately; used only during a pause. */
+	u32 revocations;
+	u64 last_bulk_rebias_ns;
+
 	struct kjvm_class *super;	/* Object, for an array or an interface */
 	struct kjvm_class *component;
 	struct kjvm_class *array;	/* of this class; set once: release and acquire */

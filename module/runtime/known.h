@@ -68,9 +68,11 @@
 	X("java/lang/", SecurityException) \
 	X("java/lang/", Short) \
 	X("java/lang/", StackFrameInfo) \
+	X("java/lang/", Shutdown) \
 	X("java/lang/", StackOverflowError) \
 	X("java/lang/", StackTraceElement) \
 	X("java/lang/", String) \
+	X("java/lang/", StringConcatHelper) \
 	X("java/lang/", StringIndexOutOfBoundsException) \
 	X("java/lang/", System) \
 	X("java/lang/", Thread) \

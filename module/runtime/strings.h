@@ -55,10 +55,10 @@ size_t kjvm_encode_string(const struct kjvm_thread *thread, jref string, char *b
  */
 int kjvm_copy_string(struct kjvm_thread *thread, jref string, struct kjvm_name *copy);
 
-int kjvm_strings_init(struct kjvm_vm *vm);
-void kjvm_strings_destroy(struct kjvm_vm *vm);
+int kjvm_interned_init(struct kjvm_vm *vm);
+void kjvm_interned_destroy(struct kjvm_vm *vm);
 
 /* Context: During a pause. */
-void kjvm_strings_sweep(struct kjvm_vm *vm, struct kjvm_liveness *liveness);
+void kjvm_interned_sweep(struct kjvm_vm *vm, struct kjvm_liveness *liveness);
 
 #endif

@@ -35,7 +35,7 @@ enum {
 #define KJVM_NR_HANDLES 32
 
 struct kjvm_lock_record;
-struct kjvm_thread_life;
+struct kjvm_task_type;
 
 /**
  * struct kjvm_thrown - an exception on its way to the interpreter
@@ -75,7 +75,13 @@ struct kjvm_thread {
 
 	u32 index;			/* its name in mark words */
 	jref object;			/* its java.lang.Thread */
-	struct kjvm_thread_life *life;	/* what other threads may touch */
+	const struct kjvm_task_type *life;	/* its first task */
+	bool daemon;
+
+	/* Other threads set the flags and wake the task, under the lock of struct kjvm_threads. */
+	struct task_struct *task;
+	bool permit;			/* LockSupport's */
+	bool poked;			/* look at the interrupt flag again */
 
 	struct kjvm_lock_record *locks;	/* the monitors that it has entered, oldest first */
 	u32 nr_locks, max_locks;

@@ -11,7 +11,7 @@ struct kjvm_classes;
 struct kjvm_direct_memory;
 struct kjvm_monitors;
 struct kjvm_open_files;
-struct kjvm_strings;
+struct kjvm_interned;
 struct kjvm_thread;
 struct kjvm_threads;
 
@@ -49,7 +49,7 @@ struct kjvm_vm {
 
 	struct kjvm_classes *classes;
 	struct kjvm_loader *boot_loader;
-	struct kjvm_strings *strings;
+	struct kjvm_interned *interned;
 	struct kjvm_threads *threads;
 	struct kjvm_monitors *monitors;
 	struct kjvm_direct_memory *direct_memory;
@@ -57,6 +57,10 @@ struct kjvm_vm {
 
 	/* Serialises the publishing of translated methods and of resolved sites. A leaf. */
 	struct mutex code_lock;
+
+	/* When classes start to bias their instances' locks; U64_MAX once they have, or for never. */
+	u64 bias_start_ns;
+	bool biasing;			/* changes only during a pause */
 
 	/* The Reference Handler waits here for heap.pending_references. */
 	wait_queue_head_t references_pending;

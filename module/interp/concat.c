@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/* String concatenation: one pass over the recipe to measure, and one to write. */
+#include "classfile/constants.h"
+#include "classfile/opcodes.h"
+#include "interp/concat.h"
+#include "interp/slow.h"
+#include "runtime/exception.h"
+#include "runtime/strings.h"
+#include "runtime/utf8.h"
+
+#define TAG_ARGUMENT	1
+#define TAG_CONSTANT	2
+#define MAX_SLOTS	200	/* StringConcatFactory's own limit */
+
+#define BOOTSTRAP_DESCRIPTOR \
+	"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;" \
+	"Ljava/lang/String;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;"
+
+static bool is_concat_factory(const struct kjvm_classfile *file, struct kjvm_handle_ref handle)
+{
+	struct kjvm_member_ref ref = kjvm_constant_member(file, handle.member_index);
+
+	return handle.kind == REF_invokeStatic &&
+	       kjvm_constant_tag(file, handle.member_index) == CONSTANT_Methodref &&
+	       kjvm_name_is(ref.name, "makeConcatWithConstants") &&
+	       kjvm_name_is(ref.descriptor, BOOTSTRAP_DESCRIPTOR) &&
+	       kjvm_name_is(kjvm_constant_class_name(file, ref.class_index),
+			    "java/lang/invoke/StringConcatFactory");
+}
+
+bool kjvm_is_plain_concat(const struct kjvm_classfile *file, u32 index)
+{
+	struct kjvm_dynamic_ref site = kjvm_constant_dynamic(file, index);
+	struct kjvm_bootstrap bootstrap = kjvm_classfile_bootstrap(file, site.bootstrap);
+	struct kjvm_name recipe;
+	u32 arguments = 0;
+
+	if (!is_concat_factory(file, kjvm_constant_method_handle(file, bootstrap.handle_index)) ||
+	    bootstrap.nr_arguments != 1 ||
+	    kjvm_constant_tag(file, kjvm_bootstrap_argument(bootstrap, 0)) != CONSTANT_String ||
+	    !kjvm_name_is(kjvm_return_descriptor(site.descriptor), "Ljava/lang/String;") ||
+	    kjvm_parameter_slots(site.descriptor) > MAX_SLOTS)
+		return false;
+
+	recipe = kjvm_constant_string(file, kjvm_bootstrap_argument(bootstrap, 0));
+	for (u32 i = 0; i < recipe.length; i++) {
+		if (recipe.bytes[i] == TAG_CONSTANT)
+			return false;
+		arguments += recipe.bytes[i] == TAG_ARGUMENT;
+	}
+	return arguments == kjvm_parameter_count(site.descriptor);
+}
+
+/* The new string. While it is being measured, it has no @data and no @capacity. */
+struct output {
+	void *data;
+	u64 length, capacity;
+	bool wide;
+};
+
+static void put_char(struct output *out, u16 c)
+{
+	if (!out->data)
+		out->wide |= c > U8_MAX;
+	else if (out->length < out->capacity && out->wide)
+		((u16 *)out->data)[out->length] = c;
+	else if (out->length < out->capacity)
+		((u8 *)out->data)[out->length] = c;
+	out->length++;
+}
+
+static void put_chars(struct output *out, struct kjvm_chars chars)
+{
+	if (!out->data) {
+		out->wide |= chars.wide;
+	} else if (chars.wide != out->wide) {
+		for (u32 i = 0; i < chars.length; i++)
+			put_char(out, kjvm_char_at(chars, i));
+		return;
+	} else if (out->length + chars.length <= out->capacity) {
+		memcpy(out->data + (out->length << out->wide), chars.data, chars.length << out->wide);
+	}
+	out->length += chars.length;
+}
+
+static void put_text(struct output *out, const char *text)
+{
+	put_chars(out, (struct kjvm_chars){ text, strlen(text), false });
+}
+
+static void put_number(struct output *out, s64 number)
+{
+	u64 magnitude = number < 0 ? -(u64)number : number;
+	char digits[20], *end = digits + sizeof(digits), *first = end;
+
+	do {
+		*--first = '0' + magnitude % 10;
+		magnitude /= 10;
+	} while (magnitude);
+	if (number < 0)
+		*--first = '-';
+	put_chars(out, (struct kjvm_chars){ first, end - first, false });
+}
+
+/* A long part is copied in pieces, with polls between. The caller has a handle on @result. */
+static int put_string(struct kjvm_thread *thread, struct output *out, const jref *string,
+		      const jref *result)
+{
+	for (u32 done = 0;;) {
+		struct kjvm_chars chars = kjvm_chars_of(thread, *string);
+		u32 rest = chars.length - min(done, chars.length);
+		int status;
+
+		chars.data += done << chars.wide;
+		chars.length = result ? min_t(u32, rest, SZ_64K) : rest;
+		put_chars(out, chars);
+		if (chars.length == rest)
+			return 0;
+		done += chars.length;
+		status = kjvm_work(thread, chars.length / 16);
+		if (status)
+			return status;
+		out->data = (void *)kjvm_chars_of(thread, *result).data;
+	}
+}
+
+static int put_part(struct kjvm_thread *thread, struct output *out, enum kjvm_type type,
+		    const union kjvm_slot *part, const jref *result)
+{
+	if (type == KJVM_T_BOOLEAN)
+		put_text(out, part->i ? "true" : "false");
+	else if (type == KJVM_T_CHAR)
+		put_char(out, part->u);
+	else if (type >= KJVM_T_BYTE && type <= KJVM_T_LONG)
+		put_number(out, type == KJVM_T_LONG ? part->j : part->i);
+	else if (!part->ref)
+		put_text(out, "null");
+	else
+		return put_string(thread, out, &part->ref, result);
+	return 0;
+}
+
+static int follow_recipe(struct kjvm_thread *thread, struct output *out, struct kjvm_name recipe,
+			 struct kjvm_name descriptor, const jref *result)
+{
+	const union kjvm_slot *part = &thread->fp[thread->pc->b];
+	struct kjvm_name parameter = {};
+	int status = 0;
+
+	for (u32 at = 0; at < recipe.length && !status;) {
+		enum kjvm_type type;
+
+		if (recipe.bytes[at] != TAG_ARGUMENT) {
+			put_char(out, kjvm_utf8_next(recipe, &at));
+			continue;
+		}
+		at++;
+		kjvm_next_parameter(descriptor, &parameter);
+		type = kjvm_descriptor_type(parameter);
+		status = put_part(thread, out, type, part, result);
+		part += kjvm_type_slots(type);
+	}
+	return status;
+}
+
+int kjvm_slow_concat(struct kjvm_thread *thread)
+{
+	struct kjvm_site site = kjvm_current_site(thread);
+	const struct kjvm_classfile *file = site.from->file;
+	struct kjvm_dynamic_ref ref;
+	struct output out = {};
+	struct kjvm_name recipe;
+	jref *result;
+	int status;
+
+	ref = kjvm_constant_dynamic(file, kjvm_bytecode_constant(site.code, site.bci));
+	recipe = kjvm_constant_string(file, kjvm_bootstrap_argument
+				      (kjvm_classfile_bootstrap(file, ref.bootstrap), 0));
+	follow_recipe(thread, &out, recipe, ref.descriptor, NULL);
+	if (out.length << out.wide > S32_MAX)
+		return kjvm_throw(thread, KJVM_OutOfMemoryError,
+				  "Overflow: String length out of range");
+	status = kjvm_work(thread, recipe.length + out.length / 16 + 16);
+	if (status)
+		return status;
+
+	result = kjvm_handle(thread, kjvm_new_blank_string(thread, out.length, out.wide));
+	if (!*result)
+		return -KJVM_THROWN;
+	out = (struct output){ (void *)kjvm_chars_of(thread, *result).data, 0, out.length, out.wide };
+	status = follow_recipe(thread, &out, recipe, ref.descriptor, result);
+	if (status)
+		return status;
+	thread->fp[site.insn->a].bits = kjvm_offset_of(*result);
+	thread->pc++;
+	return 0;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The direct route for the invokedynamic that javac makes of a + between strings. */
+#ifndef KJVM_INTERP_CONCAT_H
+#define KJVM_INTERP_CONCAT_H
+
+#include "classfile/classfile.h"
+#include "classfile/descriptor.h"
+
+/* Is it StringConcatFactory's, and sure to link? Any other goes through java.lang.invoke. */
+bool kjvm_is_plain_concat(const struct kjvm_classfile *file, u32 index);
+
+/* A part of this type is turned into a string by a call, before the concatenation. */
+static inline bool kjvm_concat_needs_java(struct kjvm_name descriptor)
+{
+	enum kjvm_type type = kjvm_descriptor_type(descriptor);
+
+	return type == KJVM_T_FLOAT || type == KJVM_T_DOUBLE ||
+	       (type == KJVM_T_REF && !kjvm_name_is(descriptor, "Ljava/lang/String;"));
+}
+
+#endif

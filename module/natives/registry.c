@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finding a method's implementation in C. */
+#include "natives/absent.h"
+#include "natives/natives.h"
+#include "runtime/loader.h"
+
+#define TABLE_ADDRESS(id) &kjvm_natives_##id,
+
+static const struct kjvm_natives * const tables[] = { KJVM_NATIVE_CLASSES(TABLE_ADDRESS) };
+
+int kjvm_native_nothing(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return 0;
+}
+
+int kjvm_native_zero(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, 0);
+}
+
+static const struct kjvm_native *search(const struct kjvm_natives *table,
+					const struct kjvm_method_info *info)
+{
+	for (u32 i = 0; i < table->count; i++) {
+		const struct kjvm_native *native = &table->methods[i];
+
+		if ((!info->code || native->flags & KJVM_NATIVE_INTRINSIC) &&
+		    kjvm_name_equal(info->name, kjvm_name_of(native->name)) &&
+		    kjvm_name_equal(info->descriptor, kjvm_name_of(native->descriptor)))
+			return native;
+	}
+	return NULL;
+}
+
+const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method)
+{
+	static const struct kjvm_native nothing = { .call = kjvm_native_nothing };
+	const struct kjvm_method_info *info = method->info;
+	const struct kjvm_native *native = NULL;
+	const struct kjvm_class *class = method->class;
+
+	/* Anybody can get a class of any name defined, but not in a named module of these two. */
+	if (class->loader->kind > KJVM_LOADER_PLATFORM || !kjvm_module_of(class)->name.bytes)
+		return NULL;
+
+	for (u32 i = 0; !native && i < ARRAY_SIZE(tables); i++)
+		if (kjvm_name_equal(tables[i]->class, class->name))
+			native = search(tables[i], info);
+	if (native || info->code)
+		return native;
+	if ((kjvm_name_is(info->name, "registerNatives") || kjvm_name_is(info->name, "initIDs")) &&
+	    kjvm_name_is(info->descriptor, "()V"))
+		return &nothing;
+	return kjvm_absent_native(method);
+}

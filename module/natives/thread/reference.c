@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* java.lang.ref.Reference: the referent, and the list that collections leave for its thread. */
+#include "natives/natives.h"
+
+static int take_pending(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_ref(thread, xchg(&thread->vm->heap.pending_references, KJVM_NULL));
+}
+
+static int has_pending(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, !!READ_ONCE(thread->vm->heap.pending_references));
+}
+
+static int await_pending(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_vm *vm = thread->vm;
+
+	kjvm_enter_safe_region(&thread->mutator);
+	wait_event_idle(vm->references_pending,
+			READ_ONCE(vm->heap.pending_references) || kjvm_killed(vm->sandbox));
+	return kjvm_leave_safe_region(&thread->mutator);
+}
+
+static int get(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref referent = kjvm_get_ref(thread, args[0].ref, Reference_referent);
+
+	return kjvm_return_ref(thread, kjvm_keep_alive(&thread->mutator, referent));
+}
+
+static int refers_to(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref referent = kjvm_get_ref(thread, args[0].ref, Reference_referent);
+
+	return kjvm_return_int(thread, referent == args[1].ref);
+}
+
+static int clear(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	kjvm_set_ref(thread, args[0].ref, Reference_referent, KJVM_NULL);
+	return 0;
+}
+
+static const struct kjvm_native reference_methods[] = {
+	{ "clear0", "()V", clear, KJVM_NATIVE_LEAF },
+	{ "get", "()Ljava/lang/Object;", get, KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC },
+	{ "getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;", take_pending },
+	{ "hasReferencePendingList", "()Z", has_pending },
+	{ "refersTo0", "(Ljava/lang/Object;)Z", refers_to, KJVM_NATIVE_LEAF },
+	{ "waitForReferencePendingList", "()V", await_pending },
+};
+
+KJVM_NATIVES(Reference, "java/lang/ref/Reference", reference_methods);
+
+static const struct kjvm_native phantom_methods[] = {
+	{ "refersTo0", "(Ljava/lang/Object;)Z", refers_to, KJVM_NATIVE_LEAF },
+};
+
+KJVM_NATIVES(PhantomReference, "java/lang/ref/PhantomReference", phantom_methods);

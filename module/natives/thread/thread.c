@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+/* java.lang.Thread, and the parking that LockSupport does through Unsafe. */
+#include <linux/sched.h>
+
+#include "natives/lang/stack_trace.h"
+#include "natives/natives.h"
+#include "runtime/instances.h"
+#include "runtime/monitor.h"
+#include "runtime/threads.h"
+
+static int current_thread(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_ref(thread, thread->object);
+}
+
+static int start(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_start_thread(thread, args[0].ref);
+}
+
+static int thread_yield(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	/* Java asks for exactly this, with all that the kernel's comment says against it. */
+	kjvm_enter_safe_region(&thread->mutator);
+	yield();
+	return kjvm_leave_safe_region(&thread->mutator);
+}
+
+static int sleep_as(struct kjvm_thread *thread, enum kjvm_thread_status state, const bool *wanted,
+		    ktime_t deadline)
+{
+	int status;
+
+	kjvm_set_thread_status(thread, state);
+	status = kjvm_sleep(thread, wanted, deadline, true);
+	if (!status)
+		kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
+	return status;
+}
+
+static int thread_sleep(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	static const bool never;
+	int status;
+
+	if (args[0].j < 0)
+		return kjvm_throw(thread, KJVM_IllegalArgumentException, "timeout value is negative");
+	status = !args[0].j ? thread_yield(thread, args) :
+		 sleep_as(thread, KJVM_THREAD_SLEEPING, &never, kjvm_deadline(args[0].j, NSEC_PER_MSEC));
+	if (!status && kjvm_take_interrupt(thread))
+		return kjvm_throw(thread, KJVM_InterruptedException, "sleep interrupted");
+	return status;
+}
+
+static int interrupt(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	kjvm_interrupt(thread, args[0].ref);
+	return 0;
+}
+
+static int holds_lock(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (!args[0].ref)
+		return kjvm_throw_null(thread);
+	return kjvm_return_int(thread, kjvm_holds_lock(thread, args[0].ref));
+}
+
+static int is_alive(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, !!kjvm_get(thread, s64, args[0].ref, Thread_eetop));
+}
+
+static int stop(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (args[0].ref == thread->object && kjvm_is_instance(thread, args[1].ref, KJVM_Throwable))
+		return kjvm_throw_object(thread, args[1].ref);
+	if (!kjvm_get(thread, s64, args[0].ref, Thread_eetop))
+		return 0;
+	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+			  "kjvm cannot stop another thread: interrupt it");
+}
+
+static int suspend(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+			  "kjvm cannot suspend a thread: let it wait or park");
+}
+
+/* Writes as many live Threads as fit into @array, which may be null. Returns their number. */
+static u32 list_threads(struct kjvm_thread *thread, jref array)
+{
+	struct kjvm_threads *threads = thread->vm->threads;
+	u32 count = 0;
+
+	mutex_lock(&threads->lock);
+	for (u32 i = 0; i < threads->size; i++) {
+		jref object = threads->table[i] ? READ_ONCE(threads->table[i]->object) : KJVM_NULL;
+
+		if (!object || !kjvm_get(thread, s64, object, Thread_eetop))
+			continue;
+		if (array && count < kjvm_length(thread, array))
+			kjvm_set_element(thread, array, count, object);
+		count++;
+	}
+	mutex_unlock(&threads->lock);
+	return count;
+}
+
+static int get_threads(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	for (;;) {
+		u32 count = list_threads(thread, KJVM_NULL);
+		jref array = kjvm_new_known_array(thread, KJVM_Thread, count);
+		int status;
+
+		if (!array || list_threads(thread, array) == count)
+			return kjvm_return_new(thread, array);
+		status = kjvm_work(thread, count);
+		if (status)
+			return status;
+	}
+}
+
+/* Fills the handle @elements with the stack trace of *@object. */
+static int trace_thread(struct kjvm_thread *thread, const jref *object, jref *elements)
+{
+	jref *backtrace = kjvm_handle(thread, kjvm_backtrace_of(thread, object));
+	jref *element = kjvm_handle(thread, KJVM_NULL);
+	struct kjvm_trace_entry frame;
+	int status = 0;
+
+	*elements = !*backtrace ? KJVM_NULL :
+		    kjvm_new_known_array(thread, KJVM_StackTraceElement,
+					 kjvm_backtrace_depth(thread, *backtrace));
+	if (!*elements)
+		return -KJVM_THROWN;
+	for (u32 i = 0; !status && kjvm_backtrace_entry(thread, *backtrace, i, &frame); i++) {
+		*element = kjvm_new_known(thread, KJVM_StackTraceElement);
+		if (!*element)
+			return -KJVM_THROWN;
+		kjvm_set_element(thread, *elements, i, *element);
+		status = kjvm_describe_frame(thread, element, frame);
+		kjvm_release(thread, element + 1);
+	}
+	kjvm_release(thread, backtrace);
+	return status;
+}
+
+static int dump_threads(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref *object = kjvm_handle(thread, KJVM_NULL), *elements = kjvm_handle(thread, KJVM_NULL);
+	struct kjvm_class *class = kjvm_known_class(thread, KJVM_StackTraceElement);
+	jref *traces;
+	int status;
+
+	if (!args[0].ref)
+		return kjvm_throw_null(thread);
+	for (u32 i = 0; i < 2 && !IS_ERR(class); i++)
+		class = kjvm_array_class(thread, class);
+	status = IS_ERR(class) ? PTR_ERR(class) : kjvm_initialize_known(thread, KJVM_StackTraceElement);
+	if (status)
+		return status;
+
+	traces = kjvm_handle(thread, kjvm_new_array(thread, class, kjvm_length(thread, args[0].ref)));
+	for (u32 i = 0; *traces && i < kjvm_length(thread, *traces); i++) {
+		*object = kjvm_get_element(thread, args[0].ref, i);
+		if (!*object || !kjvm_get(thread, s64, *object, Thread_eetop))
+			continue;
+		status = trace_thread(thread, object, elements);
+		if (status)
+			return status;
+		kjvm_set_element(thread, *traces, i, *elements);
+	}
+	return kjvm_return_new(thread, *traces);
+}
+
+/* As on HotSpot under Linux, a priority is only a number that the Thread remembers. */
+static const struct kjvm_native thread_methods[] = {
+	{ "clearInterruptEvent", "()V", kjvm_native_nothing },
+	{ "currentThread", "()Ljava/lang/Thread;", current_thread, KJVM_NATIVE_LEAF },
+	{ "dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dump_threads },
+	{ "getThreads", "()[Ljava/lang/Thread;", get_threads },
+	{ "holdsLock", "(Ljava/lang/Object;)Z", holds_lock },
+	{ "interrupt0", "()V", interrupt },
+	{ "isAlive", "()Z", is_alive },
+	{ "resume0", "()V", kjvm_native_nothing },
+	{ "setNativeName", "(Ljava/lang/String;)V", kjvm_native_nothing },
+	{ "setPriority0", "(I)V", kjvm_native_nothing },
+	{ "sleep", "(J)V", thread_sleep },
+	{ "start0", "()V", start },
+	{ "stop0", "(Ljava/lang/Object;)V", stop },
+	{ "suspend0", "()V", suspend },
+	{ "yield", "()V", thread_yield },
+};
+
+KJVM_NATIVES(Thread, "java/lang/Thread", thread_methods);
+
+static int park(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	bool absolute = args[1].i;
+	s64 time = args[2].j;
+	int status = 0;
+
+	if (time > 0 && absolute)
+		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->permit,
+				  kjvm_deadline(time - ktime_get_real_ns() / NSEC_PER_MSEC,
+						NSEC_PER_MSEC));
+	else if (time > 0)
+		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->permit,
+				  kjvm_deadline(time, 1));
+	else if (!time && !absolute)
+		status = sleep_as(thread, KJVM_THREAD_PARKED, &thread->permit, KTIME_MAX);
+	/* The caller's next look at its condition must come after this. */
+	smp_store_mb(thread->permit, false);
+	return status;
+}
+
+static int unpark(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (kjvm_is_instance(thread, args[1].ref, KJVM_Thread))
+		kjvm_unpark(thread, args[1].ref);
+	return 0;
+}
+
+static const struct kjvm_native unsafe_methods[] = {
+	{ "park", "(ZJ)V", park },
+	{ "unpark", "(Ljava/lang/Object;)V", unpark },
+};
+
+KJVM_NATIVES(UnsafePark, "jdk/internal/misc/Unsafe", unsafe_methods);

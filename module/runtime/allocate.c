@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Making objects from C. */
+#include <linux/limits.h>
+
+#include "runtime/access.h"
+#include "runtime/allocate.h"
+#include "runtime/classes.h"
+#include "runtime/exception.h"
+#include "runtime/instances.h"
+#include "runtime/task.h"
+
+/* HotSpot's limit, which the library knows. */
+#define MAX_ARRAY_LENGTH (S32_MAX - 2)
+
+static jref allocate(struct kjvm_thread *thread, const struct kjvm_class *class, u32 length,
+		     u64 size)
+{
+	jref object = kjvm_heap_allocate(&thread->mutator, class, length);
+
+	thread->budget -= size / 32;
+	if (!object)
+		kjvm_throw(thread, KJVM_OutOfMemoryError, "Java heap space");
+	return object;
+}
+
+jref kjvm_new_instance(struct kjvm_thread *thread, const struct kjvm_class *class)
+{
+	return allocate(thread, class, 0, class->instance_size);
+}
+
+jref kjvm_new_array(struct kjvm_thread *thread, const struct kjvm_class *class, s32 length)
+{
+	if (length < 0)
+		kjvm_throw(thread, KJVM_NegativeArraySizeException, "%d", length);
+	else if (length > MAX_ARRAY_LENGTH)
+		kjvm_throw(thread, KJVM_OutOfMemoryError, "Requested array size exceeds VM limit");
+	else
+		return allocate(thread, class, length, kjvm_array_size(class, length));
+	return KJVM_NULL;
+}
+
+/* The array that @path leads to from @array in @depth steps. */
+static jref descend(const struct kjvm_thread *thread, jref array, const u32 *path, u32 depth)
+{
+	for (u32 i = 0; i < depth; i++)
+		array = kjvm_get_element(thread, array, path[i]);
+	return array;
+}
+
+/* Depth first, with @path for a stack: it has the index that is being filled at each depth. */
+static int fill_dimensions(struct kjvm_thread *thread, const jref *outermost, const s32 *lengths,
+			   u32 count, u32 *path)
+{
+	for (u32 depth = 0;;) {
+		const struct kjvm_class *class;
+		jref inner;
+		int status;
+
+		if (depth == count - 1 || path[depth] == lengths[depth]) {
+			if (!depth)
+				return 0;
+			path[depth--] = 0;
+			path[depth]++;
+			continue;
+		}
+		status = kjvm_work(thread, 8 + depth);
+		if (status)
+			return status;
+		class = kjvm_class(thread, descend(thread, *outermost, path, depth))->component;
+		inner = kjvm_new_array(thread, class, lengths[depth + 1]);
+		if (!inner)
+			return -KJVM_THROWN;
+		kjvm_set_element(thread, descend(thread, *outermost, path, depth), path[depth], inner);
+		depth++;
+	}
+}
+
+jref kjvm_new_multi_array(struct kjvm_thread *thread, const struct kjvm_class *class,
+			  const s32 *lengths, u32 count)
+{
+	int status = -KJVM_THROWN;
+	jref *array;
+	u32 *path;
+
+	for (u32 i = 0; i < count; i++)
+		if (lengths[i] < 0)
+			return kjvm_new_array(thread, class, lengths[i]);
+
+	path = kjvm_alloc_array(thread->vm->account, KJVM_USE_SCRATCH, count, sizeof(*path));
+	if (!path)
+		return kjvm_null_for(thread, -ENOMEM);
+	array = kjvm_handle(thread, kjvm_new_array(thread, class, lengths[0]));
+	if (*array)
+		status = fill_dimensions(thread, array, lengths, count, path);
+	kjvm_free(path);
+	if (status)
+		*array = KJVM_NULL;
+	return kjvm_release(thread, array);
+}
+
+jref kjvm_new_bytes(struct kjvm_thread *thread, const void *bytes, u32 length)
+{
+	jref array = kjvm_new_array(thread, thread->vm->arrays[KJVM_T_BYTE], length);
+
+	if (array && length)
+		memcpy(kjvm_elements(thread, array), bytes, length);
+	return array;
+}
+
+int kjvm_call_register_finalizer(struct kjvm_thread *thread, const jref *object)
+{
+	/* Booting has initialised the class, so this is not pending. */
+	struct kjvm_method *method = kjvm_known_method(thread, KJVM_Finalizer, "register",
+						       "(Ljava/lang/Object;)V");
+
+	if (IS_ERR(method))
+		return PTR_ERR(method);
+	kjvm_push_call(thread, method)[0].ref = *object;
+	return -KJVM_PENDING;
+}

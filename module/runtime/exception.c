@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Noting an exception, wording its message, and making the object. */
+#include <linux/kernel.h>
+
+#include "runtime/allocate.h"
+#include "runtime/backtrace.h"
+#include "runtime/classes.h"
+#include "runtime/exception.h"
+#include "runtime/loader.h"
+#include "runtime/strings.h"
+
+int kjvm_throw_bare(struct kjvm_thread *thread, enum kjvm_known_class class)
+{
+	kjvm_clear_exception(thread);
+	thread->thrown.class = class;
+	thread->thrown.has_message = false;
+	return -KJVM_THROWN;
+}
+
+int kjvm_throw_object(struct kjvm_thread *thread, jref exception)
+{
+	thread->thrown.object = exception;
+	return -KJVM_THROWN;
+}
+
+static __printf(2, 0) void append(struct kjvm_thrown *thrown, const char *format, va_list args)
+{
+	size_t length = thrown->has_message ? strlen(thrown->message.text) : 0;
+
+	vsnprintf(thrown->message.text + length, sizeof(thrown->message.text) - length, format, args);
+	thrown->has_message = true;
+}
+
+int kjvm_throw(struct kjvm_thread *thread, enum kjvm_known_class class, const char *format, ...)
+{
+	va_list args;
+
+	kjvm_throw_bare(thread, class);
+	va_start(args, format);
+	append(&thread->thrown, format, args);
+	va_end(args);
+	return -KJVM_THROWN;
+}
+
+int kjvm_say(struct kjvm_thread *thread, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	append(&thread->thrown, format, args);
+	va_end(args);
+	return -KJVM_THROWN;
+}
+
+int kjvm_say_name(struct kjvm_thread *thread, struct kjvm_name name)
+{
+	char *text = thread->thrown.message.text;
+
+	text += thread->thrown.has_message ? strlen(text) : 0;
+	/* The kernel's printf() takes no precision as large as a name can be. */
+	kjvm_say(thread, "%.*s", (int)min_t(u32, name.length, KJVM_ERROR_SIZE), name.bytes);
+	for (; *text; text++)
+		*text = kjvm_external_char(*text);
+	return -KJVM_THROWN;
+}
+
+int kjvm_say_type(struct kjvm_thread *thread, struct kjvm_name descriptor)
+{
+	u32 dimensions = kjvm_descriptor_dimensions(descriptor);
+	struct kjvm_name element = kjvm_name_slice(descriptor, dimensions, descriptor.length);
+
+	if (kjvm_descriptor_type(element) == KJVM_T_REF)
+		kjvm_say_name(thread, kjvm_descriptor_class_name(element));
+	else
+		kjvm_say(thread, "%s", kjvm_type_name(kjvm_descriptor_type(element)));
+	while (dimensions--)
+		kjvm_say(thread, "[]");
+	return -KJVM_THROWN;
+}
+
+int kjvm_say_method(struct kjvm_thread *thread, struct kjvm_name class, struct kjvm_name name,
+		    struct kjvm_name descriptor)
+{
+	struct kjvm_name parameter;
+	const char *separator = "";
+
+	kjvm_say_type(thread, kjvm_return_descriptor(descriptor));
+	kjvm_say(thread, " ");
+	kjvm_say_name(thread, class);
+	kjvm_say(thread, "%s%.*s(", class.length ? "." : "", KJVM_NAME_ARG(name));
+	kjvm_for_each_parameter(parameter, descriptor) {
+		kjvm_say(thread, "%s", separator);
+		kjvm_say_type(thread, parameter);
+		separator = ", ";
+	}
+	return kjvm_say(thread, ")");
+}
+
+static jref throwable_static(struct kjvm_thread *thread, const char *name, const char *descriptor)
+{
+	const struct kjvm_class *class = thread->vm->known[KJVM_Throwable];
+	const struct kjvm_field *field;
+
+	field = kjvm_declared_field(class, kjvm_name_of(name), kjvm_name_of(descriptor));
+	return field ? *(jref *)(class->statics + field->offset) : KJVM_NULL;
+}
+
+/* Does what Throwable's constructors do. */
+static void construct(struct kjvm_thread *thread, jref exception, jref message, jref cause)
+{
+	jref no_trace = throwable_static(thread, "UNASSIGNED_STACK", "[Ljava/lang/StackTraceElement;");
+	jref none = throwable_static(thread, "SUPPRESSED_SENTINEL", "Ljava/util/List;");
+
+	kjvm_set_ref(thread, exception, Throwable_detailMessage, message);
+	kjvm_set_ref(thread, exception, Throwable_cause, cause ?: exception);
+	kjvm_set_ref(thread, exception, Throwable_stackTrace, no_trace);
+	kjvm_set_ref(thread, exception, Throwable_suppressedExceptions, none);
+}
+
+/* Each step here may itself throw, over the note that is being read: hence the order. */
+static jref make_noted(struct kjvm_thread *thread)
+{
+	struct kjvm_thrown *thrown = &thread->thrown;
+	jref *cause = kjvm_handle(thread, thrown->cause), *message = kjvm_handle(thread, KJVM_NULL);
+	enum kjvm_known_class id = thrown->class;
+	struct kjvm_class *class;
+	jref *exception;
+
+	if (thrown->has_message) {
+		*message = kjvm_new_string(thread, kjvm_name_of(thrown->message.text));
+		if (!*message)
+			return KJVM_NULL;
+	}
+	class = kjvm_known_class(thread, id);
+	if (IS_ERR(class))
+		return KJVM_NULL;
+	exception = kjvm_handle(thread, kjvm_new_instance(thread, class));
+	if (!*exception)
+		return KJVM_NULL;
+	construct(thread, *exception, *message, *cause);
+	/* With no room for its stack trace, it goes without. */
+	kjvm_fill_backtrace(thread, exception);
+	return *exception;
+}
+
+int kjvm_make_exception(struct kjvm_thread *thread, int status)
+{
+	struct kjvm_vm *vm = thread->vm;
+	u32 nr_handles = thread->nr_handles;
+	jref exception;
+
+	if (status == -ENOMEM)
+		kjvm_throw(thread, KJVM_OutOfMemoryError,
+			   "Out of kernel memory: --memory-limit is %llu KiB", vm->account->limit >> 10);
+	else if (status != -KJVM_THROWN)
+		kjvm_throw(thread, KJVM_InternalError, "unexpected status %d", status);
+	if (thread->thrown.object)
+		return 0;
+
+	exception = make_noted(thread) ?: vm->roots[KJVM_ROOT_HEAP_ERROR];
+	thread->nr_handles = nr_handles;
+	if (kjvm_killed(vm->sandbox))
+		return -EINTR;
+	if (!exception) {
+		kjvm_log(vm->sandbox, KJVM_STREAM_STDERR,
+			 "Error occurred during initialization of VM\n%s\n", thread->thrown.message.text);
+		kjvm_sandbox_exit(vm->sandbox, 1);
+		return -EINTR;
+	}
+	kjvm_clear_exception(thread);
+	thread->thrown.object = exception;
+	return 0;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A thread's FPU section opens at its first floating-point operation and closes
+ * on its next slow path, the poll's included. Nothing may sleep inside it.
+ */
+#ifndef KJVM_RUNTIME_FPU_H
+#define KJVM_RUNTIME_FPU_H
+
+#include <asm/fpu/api.h>
+
+#include "runtime/thread.h"
+
+static inline void kjvm_open_fpu(struct kjvm_thread *thread)
+{
+	if (!thread->fpu_open) {
+		kernel_fpu_begin();
+		thread->fpu_open = true;
+	}
+}
+
+static inline void kjvm_close_fpu(struct kjvm_thread *thread)
+{
+	if (thread->fpu_open) {
+		thread->fpu_open = false;
+		kernel_fpu_end();
+	}
+}
+
+#endif

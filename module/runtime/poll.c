@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The slow path of the countdown, which keeps itself about 100 microseconds long. */
+#include <linux/sched.h>
+
+#include "runtime/bias.h"
+#include "runtime/fpu.h"
+
+#define TARGET_NS	(100 * NSEC_PER_USEC)
+#define MIN_PERIOD	512
+#define MAX_PERIOD	32768
+
+int kjvm_breathe(struct kjvm_thread *thread)
+{
+	kjvm_close_fpu(thread);
+	cond_resched();
+	return kjvm_killed(thread->vm->sandbox) ? -EINTR : 0;
+}
+
+int kjvm_poll(struct kjvm_thread *thread)
+{
+	u64 now = ktime_get_ns(), elapsed = now - thread->last_poll;
+
+	if (elapsed < TARGET_NS * 2 / 3)
+		thread->period *= 2;
+	else if (elapsed > TARGET_NS * 3 / 2)
+		thread->period /= 2;
+	thread->period = clamp_t(long, thread->period, MIN_PERIOD, MAX_PERIOD);
+	thread->budget = thread->period;
+	thread->last_poll = now;
+
+	return kjvm_breathe(thread) ?: kjvm_safepoint_poll(&thread->mutator) ?:
+	       kjvm_start_biasing(thread, now);
+}

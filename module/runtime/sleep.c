@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The one way in which a Java thread sleeps, and the ways to wake it. */
+#include <linux/hrtimer.h>
+#include <linux/overflow.h>
+#include <linux/sched.h>
+
+#include "runtime/access.h"
+#include "runtime/threads.h"
+
+/* What the kernel gives an ordinary process. */
+#define TIMER_SLACK_NS (50 * NSEC_PER_USEC)
+
+void kjvm_set_thread_status(struct kjvm_thread *thread, enum kjvm_thread_status status)
+{
+	if (thread->object)
+		kjvm_set(thread, s32, thread->object, Thread_threadStatus, status);
+}
+
+ktime_t kjvm_deadline(s64 amount, u32 unit_ns)
+{
+	s64 ns;
+
+	if (check_mul_overflow(amount, (s64)unit_ns, &ns) || check_add_overflow(ns, ktime_get(), &ns))
+		return amount < 0 ? 0 : KTIME_MAX;
+	return ns;
+}
+
+static bool is_interrupted(struct kjvm_thread *thread)
+{
+	return thread->object && kjvm_get(thread, u8, thread->object, Thread_interrupted);
+}
+
+bool kjvm_take_interrupt(struct kjvm_thread *thread)
+{
+	if (!is_interrupted(thread))
+		return false;
+	kjvm_set(thread, u8, thread->object, Thread_interrupted, false);
+	/* The field is volatile. */
+	smp_mb();
+	return true;
+}
+
+/* Idle, so that a waiting thread adds nothing to the load average. */
+static void doze(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline)
+{
+	set_current_state(TASK_IDLE);
+	if (READ_ONCE(*wanted) || READ_ONCE(thread->poked) || kjvm_killed(thread->vm->sandbox))
+		__set_current_state(TASK_RUNNING);
+	else if (deadline == KTIME_MAX)
+		schedule();
+	else
+		schedule_hrtimeout_range(&deadline, TIMER_SLACK_NS, HRTIMER_MODE_ABS);
+}
+
+int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline, bool interruptible)
+{
+	for (;;) {
+		int status;
+
+		/* The interrupt flag is in the heap, so a sleeper is poked to come and look. */
+		smp_store_mb(thread->poked, false);
+		if (READ_ONCE(*wanted) || (interruptible && is_interrupted(thread)) ||
+		    (deadline != KTIME_MAX && ktime_get() >= deadline))
+			return 0;
+		kjvm_enter_safe_region(&thread->mutator);
+		doze(thread, wanted, deadline);
+		status = kjvm_leave_safe_region(&thread->mutator);
+		if (status)
+			return status;
+	}
+}
+
+static void wake(struct kjvm_thread *thread, jref object, bool poke)
+{
+	struct kjvm_threads *threads = thread->vm->threads;
+	struct kjvm_thread *other;
+
+	mutex_lock(&threads->lock);
+	other = kjvm_thread_of(thread, object);
+	if (other) {
+		if (poke)
+			WRITE_ONCE(other->poked, true);
+		/* Pairs with the thread's setting of its task as it starts. */
+		smp_store_mb(other->permit, true);
+		if (READ_ONCE(other->task))
+			wake_up_process(other->task);
+	}
+	mutex_unlock(&threads->lock);
+}
+
+void kjvm_unpark(struct kjvm_thread *thread, jref object)
+{
+	wake(thread, object, false);
+}
+
+void kjvm_interrupt(struct kjvm_thread *thread, jref object)
+{
+	wake(thread, object, true);
+}

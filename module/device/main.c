@@ -6,7 +6,6 @@
 #include <linux/module.h>
 
 #include "device/instance.h"
-#include "natives/launch.h"
 
 static int kjvm_open(struct inode *inode, struct file *file)
 {
@@ -41,16 +40,8 @@ static struct miscdevice kjvm_device = {
 
 static int __init kjvm_module_init(void)
 {
-	int err;
-
 	kjvm_name_hash_init();
-	err = kjvm_natives_init();
-	if (err)
-		return err;
-	err = misc_register(&kjvm_device);
-	if (err)
-		kjvm_natives_exit();
-	return err;
+	return misc_register(&kjvm_device);
 }
 
 /* Every VM has an open file, which pins the module: none is left by now. */
@@ -58,7 +49,6 @@ static void __exit kjvm_module_exit(void)
 {
 	misc_deregister(&kjvm_device);
 	kjvm_drop_current_library();
-	kjvm_natives_exit();
 }
 
 module_init(kjvm_module_init);

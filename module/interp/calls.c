@@ -158,7 +158,11 @@ static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site
 
 	if (bytecode == BC_invokespecial) {
 		method = kjvm_select_special(thread, site->from, class, method);
-		return IS_ERR(method) ? PTR_ERR(method) : bind_exact(thread, site->insn, method);
+		if (IS_ERR(method))
+			return PTR_ERR(method);
+		if (kjvm_is_interface(site->from) && !kjvm_name_is(method->info->name, "<init>"))
+			return bind_checked(thread, site->insn, method, site->from);
+		return bind_exact(thread, site->insn, method);
 	}
 	if (bytecode == BC_invokeinterface) {
 		if (method->index == KJVM_NO_INDEX && kjvm_is_interface(method->class))

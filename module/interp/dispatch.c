@@ -158,7 +158,7 @@
 		NEXT(1);							\
 	OP(STORE_##name)							\
 		IN_BOUNDS(A.u, C.u);						\
-		if (sizeof(type) == 1 && CLASS(A.u)->type == KJVM_T_BOOLEAN)	\
+		if (sizeof(type) == 1 && CLASS(A.u) == vm->arrays[KJVM_T_BOOLEAN]) \
 			acc &= 1;						\
 		WRITE_ONCE(ELEMENT(type, A.u, C.u), acc);			\
 		NEXT(1);

@@ -207,7 +207,6 @@ static int run_main(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_class *class = kjvm_mirrored(thread, task->result.ref);
 	struct kjvm_method *method;
-	jref arguments;
 	int status;
 
 	status = kjvm_initialize(thread, class);
@@ -219,10 +218,10 @@ static int run_main(struct kjvm_thread *thread, struct kjvm_task *task)
 		return PTR_ERR(method);
 	if (!kjvm_method_is_static(method))
 		return kjvm_throw(thread, KJVM_NoSuchMethodError, "main");
-	arguments = kjvm_new_string_array(thread, &thread->vm->sandbox->launch.arguments);
-	if (!arguments)
-		return -KJVM_THROWN;
-	kjvm_push_call(thread, method)[0].ref = arguments;
+	status = kjvm_return_string_list(thread, &thread->vm->sandbox->launch.arguments);
+	if (status)
+		return status;
+	kjvm_push_call(thread, method)[0] = thread->result;
 	return -KJVM_PENDING;
 }
 

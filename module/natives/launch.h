@@ -16,8 +16,4 @@ int kjvm_vm_start(struct kjvm_vm *vm);
 /* Context: After every thread of the sandbox has been joined. */
 void kjvm_vm_destroy(struct kjvm_vm *vm);
 
-/* At module load and unload. */
-int kjvm_natives_init(void);
-void kjvm_natives_exit(void);
-
 #endif

@@ -3,7 +3,6 @@
 #include <linux/sched.h>
 
 #include "runtime/bias.h"
-#include "runtime/classes.h"
 #include "runtime/monitor.h"
 #include "runtime/threads.h"
 
@@ -19,8 +18,8 @@ int kjvm_start_biasing(struct kjvm_thread *thread, u64 now_ns)
 	status = kjvm_pause_begin(&thread->mutator);
 	if (status)
 		return status;
-	for (u32 id = 0; !vm->biasing && id < kjvm_class_id_limit(vm); id++) {
-		struct kjvm_class *class = kjvm_class_by_id(vm, id);
+	for (u32 id = 0; !vm->biasing && id < vm->heap.objects.nr_classes; id++) {
+		struct kjvm_class *class = vm->heap.objects.classes[id];
 
 		if (class && !kjvm_is_array(class))
 			class->prototype_mark = KJVM_MARK_BIASED;

@@ -114,6 +114,7 @@
 	X("jdk/internal/reflect/", ConstantPool) \
 	X("jdk/internal/reflect/", MethodAccessorImpl) \
 	X("java/lang/ref/", WeakReference) \
+	X("sun/launcher/", LauncherHelper) \
 	X("sun/management/", ManagementFactoryHelper) \
 	X("sun/management/", MemoryManagerImpl) \
 	X("sun/management/", MemoryPoolImpl) \

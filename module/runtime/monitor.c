@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slow paths of monitors, which choose by the state of the mark word; and identity hashes. */
-#include <linux/processor.h>
 #include <linux/sched.h>
 
 #include "runtime/bias.h"

@@ -35,7 +35,6 @@ struct kjvm_engine {
 enum kjvm_vm_root {
 	KJVM_ROOT_HEAP_ERROR,		/* for when not even an error can be allocated */
 	KJVM_ROOT_PLATFORM_LOADER,
-	KJVM_ROOT_SYSTEM_LOADER,
 	KJVM_NR_VM_ROOTS
 };
 

@@ -64,7 +64,6 @@ TEST(every_native_is_implemented_or_absent_on_purpose)
 	int count = 0;
 
 	ASSERT_NE(NULL, list);
-	ASSERT_EQ(0, kjvm_natives_init());
 	while (next_method(list, &method)) {
 		if (!is_native(&method))
 			continue;
@@ -73,7 +72,6 @@ TEST(every_native_is_implemented_or_absent_on_purpose)
 			TH_LOG("%s.%s%s", method.class, method.name, method.descriptor);
 	}
 	EXPECT_GT(count, 700);
-	kjvm_natives_exit();
 	fclose(list);
 }
 

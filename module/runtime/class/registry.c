@@ -2,6 +2,7 @@
 /* The registry's life, class ids and mirrors. */
 
 #include "runtime/allocate.h"
+#include "runtime/bias.h"
 #include "runtime/class/draft.h"
 
 #define FIRST_NR_IDS	1024
@@ -114,6 +115,8 @@ void kjvm_register_class(struct kjvm_vm *vm, struct kjvm_class *class)
 
 	lockdep_assert_held(&vm->classes->lock);
 	class->id = vm->classes->free_id++;
+	if (!kjvm_is_array(class))
+		class->prototype_mark = kjvm_first_prototype(vm);
 	class->links->next = space->classes;
 	space->classes = class;
 	vm->heap.objects.classes[class->id] = class;

@@ -49,12 +49,3 @@ void kjvm_vm_destroy(struct kjvm_vm *vm)
 {
 	kjvm_free(vm);
 }
-
-int kjvm_natives_init(void)
-{
-	return 0;
-}
-
-void kjvm_natives_exit(void)
-{
-}

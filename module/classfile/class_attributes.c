@@ -23,7 +23,7 @@ static int check_inner_class(struct kjvm_parser *parser, struct kjvm_rows table,
 	err = kjvm_expect_constant(parser, entry.inner, CONSTANT_Class, "an inner class") ?:
 	      expect_optional(parser, entry.outer, CONSTANT_Class, "an outer class") ?:
 	      expect_optional(parser, entry.name, CONSTANT_Utf8, "an inner class's name") ?:
-	      kjvm_check_class_access(parser, &entry.access,
+	      kjvm_check_class_flags(parser, &entry.access,
 				      ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC);
 	if (err)
 		return err;

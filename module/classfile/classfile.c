@@ -102,7 +102,7 @@ static int parse_header(struct kjvm_parser *parser)
 }
 
 /* Also drops the flags that are not @known to mean something here. */
-int kjvm_check_class_access(struct kjvm_parser *parser, u16 *access, u16 known)
+int kjvm_check_class_flags(struct kjvm_parser *parser, u16 *access, u16 known)
 {
 	u16 major = parser->file->major, flags = *access & (CLASS_ACCESS | known);
 	u16 forbidden;
@@ -148,7 +148,7 @@ static int parse_identity(struct kjvm_parser *parser)
 	file->this_class = kjvm_u16_at(p + 2);
 	file->super_class = kjvm_u16_at(p + 4);
 
-	err = kjvm_check_class_access(parser, &file->access, 0) ?:
+	err = kjvm_check_class_flags(parser, &file->access, 0) ?:
 	      kjvm_check_constants(parser) ?:
 	      expect_plain_class(parser, file->this_class, "this class", &file->name);
 	if (err)

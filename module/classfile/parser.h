@@ -66,7 +66,7 @@ enum kjvm_place {
 __printf(2, 3) int kjvm_malformed(struct kjvm_parser *parser, const char *format, ...);
 int kjvm_truncated(struct kjvm_parser *parser);
 int kjvm_parse_count(struct kjvm_parser *parser, int min_size, u16 *count);
-int kjvm_check_class_access(struct kjvm_parser *parser, u16 *access, u16 known);
+int kjvm_check_class_flags(struct kjvm_parser *parser, u16 *access, u16 known);
 
 /* constants.c */
 int kjvm_parse_constants(struct kjvm_parser *parser);

@@ -64,7 +64,7 @@ KJVM_REQUESTS(KJVM_REQUEST_HANDLER)
 #define kjvm_refuse(call, code, ...) kjvm_fail(&(call)->error, code, __VA_ARGS__)
 
 long kjvm_ioctl(struct file *file, unsigned int command, unsigned long argument);
-__poll_t kjvm_poll(struct file *file, poll_table *table);
+__poll_t kjvm_poll_events(struct file *file, poll_table *table);
 
 bool kjvm_caller_is_root(const struct kjvm_call *call);
 int kjvm_check_reserved(struct kjvm_call *call, u32 reserved);

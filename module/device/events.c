@@ -49,7 +49,7 @@ int kjvm_ioctl_wait(struct kjvm_call *call)
 	return wait_event_interruptible(instance->sandbox.events, look(instance, args) || at_once);
 }
 
-__poll_t kjvm_poll(struct file *file, poll_table *table)
+__poll_t kjvm_poll_events(struct file *file, poll_table *table)
 {
 	struct kjvm_instance *instance = kjvm_instance_of(file);
 	struct kjvm_ioc_wait now = { .wanted = ALL_EVENTS };

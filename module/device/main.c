@@ -28,7 +28,7 @@ static const struct file_operations kjvm_file_operations = {
 	.release	= kjvm_release,
 	.unlocked_ioctl	= kjvm_ioctl,
 	.compat_ioctl	= compat_ptr_ioctl,
-	.poll		= kjvm_poll,
+	.poll		= kjvm_poll_events,
 };
 
 static struct miscdevice kjvm_device = {

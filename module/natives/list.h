@@ -52,6 +52,10 @@
 	X(Thread) \
 	X(UnsafePark) \
 	/* invoke/ */ \
+	X(CallSiteTargets) \
+	X(MemberNames) \
+	X(MemberResolution) \
+	X(MethodHandle) \
 	/* misc/ */ \
 	X(AtomicLong) \
 	X(BootLoaderLibraries) \

@@ -19,6 +19,7 @@
 struct kjvm_class_links;
 struct kjvm_code;
 struct kjvm_insn;
+struct kjvm_linkage;
 struct kjvm_loader;
 struct kjvm_native;
 struct kjvm_package;
@@ -79,6 +80,7 @@ struct kjvm_field {
  * @native: its implementation in C; set once, before @entry
  * @parameters: the parameter classes and, last, the return class; set once, by
  *	kjvm_method_signature()
+ * @linkage: what a method handle's call must pass; set once, by kjvm_prepare_target()
  * @index: in the class's @vtable or, for an interface, in its part of it;
  *	KJVM_NO_INDEX for a method that no call selects by its receiver
  * @arg_slots: the receiver included
@@ -91,6 +93,7 @@ struct kjvm_method {
 	struct kjvm_code *code;
 	const struct kjvm_native *native;
 	struct kjvm_class **parameters;
+	const struct kjvm_linkage *linkage;
 	s32 index;
 	u16 arg_slots;
 	u16 flags;

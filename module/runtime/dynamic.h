@@ -35,6 +35,12 @@ int kjvm_link_call_site(struct kjvm_thread *thread, struct kjvm_class *from, u32
 /* The cell with a MethodType, MethodHandle or Dynamic constant; a primitive is boxed. */
 jref *kjvm_resolve_dynamic(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
 
+/* Lets method handles call @method. A GC point, and can be pending. */
+int kjvm_prepare_target(struct kjvm_thread *thread, struct kjvm_method *method);
+
+/* Is it invokeBasic(), or one of the linkTo*() family that can be called here? */
+bool kjvm_is_linker(const struct kjvm_method *method);
+
 /*
  * What an invokeBasic() or a linkTo*() calls, selected by its receiver if need
  * be, after checking that it may be called with @args, which match

@@ -83,9 +83,12 @@
 	X("java/lang/", UnsupportedOperationException) \
 	X("java/lang/", VerifyError) \
 	X("java/lang/", VirtualMachineError) \
+	X("java/lang/invoke/", CallSite) \
+	X("java/lang/invoke/", LambdaForm) \
 	X("java/lang/invoke/", MemberName) \
 	X("java/lang/invoke/", MethodHandle) \
 	X("java/lang/invoke/", MethodHandleNatives) \
+	X("java/lang/invoke/", MethodType) \
 	X("java/lang/invoke/", VarHandle) \
 	X("java/lang/management/", MemoryManagerMXBean) \
 	X("java/lang/management/", MemoryPoolMXBean) \
@@ -137,6 +140,7 @@
 	X(Boolean, value, "Z") \
 	X(Buffer, address, "J") \
 	X(Byte, value, "B") \
+	X(CallSite, target, "Ljava/lang/invoke/MethodHandle;") \
 	X(Character, value, "C") \
 	X(Class, classData, "Ljava/lang/Object;") \
 	X(Class, classLoader, "Ljava/lang/ClassLoader;") \
@@ -176,9 +180,12 @@
 	X(Inflater, inputConsumed, "I") \
 	X(Inflater, outputConsumed, "I") \
 	X(Integer, value, "I") \
+	X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;") \
 	X(Long, value, "J") \
 	X(MemberName, clazz, "Ljava/lang/Class;") \
 	X(MemberName, flags, "I") \
+	X(MemberName, name, "Ljava/lang/String;") \
+	X(MemberName, type, "Ljava/lang/Object;") \
 	X(MemoryManagerImpl, name, "Ljava/lang/String;") \
 	X(MemoryPoolImpl, name, "Ljava/lang/String;") \
 	X(MemoryUsage, committed, "J") \
@@ -196,6 +203,9 @@
 	X(Method, returnType, "Ljava/lang/Class;") \
 	X(Method, signature, "Ljava/lang/String;") \
 	X(Method, slot, "I") \
+	X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;") \
+	X(MethodType, ptypes, "[Ljava/lang/Class;") \
+	X(MethodType, rtype, "Ljava/lang/Class;") \
 	X(Module, loader, "Ljava/lang/ClassLoader;") \
 	X(Module, name, "Ljava/lang/String;") \
 	X(Parameter, executable, "Ljava/lang/reflect/Executable;") \

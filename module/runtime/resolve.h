@@ -38,6 +38,29 @@ struct kjvm_method *kjvm_lookup_method(struct kjvm_thread *thread, struct kjvm_c
 struct kjvm_method *kjvm_select_special(struct kjvm_thread *thread, struct kjvm_class *from,
 					struct kjvm_class *class, struct kjvm_method *method);
 
+/* IncompatibleClassChangeErrors: a class for an interface or the reverse, and the like of static. */
+int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *class);
+int kjvm_check_staticness(struct kjvm_thread *thread, const struct kjvm_method *method,
+			  bool is_static);
+
+/* An IllegalAccessError unless code in @from may use @class. */
+int kjvm_check_class_access(struct kjvm_thread *thread, struct kjvm_class *from,
+			    struct kjvm_class *class);
+
+/*
+ * The outcome of a constant that Java computes; the first one stands. None of
+ * these three is a GC point. This one gives its cell, throws its error again,
+ * or gives NULL if it is not settled.
+ */
+jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
+int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index, jref value);
+
+/*
+ * Remembers the exception just thrown, if it is a LinkageError. Returns
+ * -KJVM_THROWN, or 0 and clears the exception if the constant was settled first.
+ */
+int kjvm_fail_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
+
 /* As Class.getNestHost(): a host that cannot be validated makes @class its own. */
 struct kjvm_class *kjvm_nest_host(struct kjvm_thread *thread, struct kjvm_class *class);
 

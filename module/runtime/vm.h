@@ -61,6 +61,9 @@ struct kjvm_vm {
 	u64 bias_start_ns;
 	bool biasing;			/* changes only during a pause */
 
+	/* Numbers the classes that are made for lambdas. */
+	atomic_t nr_lambdas;
+
 	/* The Reference Handler waits here for heap.pending_references. */
 	wait_queue_head_t references_pending;
 

@@ -8,17 +8,13 @@
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
+#include "runtime/member_name.h"
 
 /* From StackStreamFactory. */
 #define FILL_CLASS_REFS_ONLY	0x2
 #define GET_CALLER_CLASS	0x4
 #define SHOW_HIDDEN_FRAMES	0x20
 #define FILL_LIVE_STACK_FRAMES	0x100
-
-/* From MethodHandleNatives.Constants. */
-#define MN_IS_METHOD		0x10000
-#define MN_IS_CONSTRUCTOR	0x20000
-#define MN_REFERENCE_KIND_SHIFT	24
 
 /**
  * struct batch - one filling of Java's buffer

@@ -71,8 +71,6 @@ struct kjvm_class *kjvm_load_constant(struct kjvm_thread *thread, struct kjvm_cl
 				      u32 index);
 
 /* permission.c. GC points that can be pending. @class is the one that the reference names. */
-int kjvm_check_class_access(struct kjvm_thread *thread, struct kjvm_class *from,
-			    struct kjvm_class *class);
 int kjvm_check_field_access(struct kjvm_thread *thread, struct kjvm_class *from,
 			    struct kjvm_class *class, struct kjvm_field *field);
 int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from,
@@ -83,12 +81,5 @@ int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from
 /* A record, in @class's space, of the LinkageError just thrown; NULL for any other failure. */
 struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm_class *class);
 int kjvm_fail_again(struct kjvm_thread *thread, const struct kjvm_failure *failure);
-
-/*
- * resolve.c. Remembers the exception just thrown, if it is a LinkageError, as
- * the outcome of a constant. Returns -KJVM_THROWN, or 0 and clears the exception
- * if another thread has settled the constant first. No GC point.
- */
-int kjvm_fail_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
 
 #endif

@@ -119,6 +119,25 @@ jref *kjvm_resolve_string(struct kjvm_thread *thread, struct kjvm_class *from, u
 	return store_outcome(thread->vm, from, index, cell);
 }
 
+jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
+{
+	void *outcome = outcome_of(from, index);
+
+	if ((unsigned long)outcome & FAILED)
+		return ERR_PTR(kjvm_fail_again(thread, outcome - FAILED));
+	return outcome;
+}
+
+int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index, jref value)
+{
+	jref *cell = kjvm_class_cell(thread->vm, from);
+
+	if (!cell)
+		return -ENOMEM;
+	kjvm_store_static_ref(&thread->mutator, cell, value);
+	return PTR_ERR_OR_ZERO(store_outcome(thread->vm, from, index, cell));
+}
+
 /* Only an accessor's own code is exempt from access control, not a lookup in its name. */
 static struct kjvm_class *accountable(struct kjvm_class *from)
 {
@@ -142,7 +161,7 @@ struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_cl
 	return IS_ERR(field) ? field : store_outcome(thread->vm, from, index, field);
 }
 
-static int throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *class)
+int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *class)
 {
 	bool is_interface = kjvm_is_interface(class);
 
@@ -177,6 +196,16 @@ static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_cla
 	return kjvm_say(thread, " that is no superclass of the class being deserialized");
 }
 
+int kjvm_check_staticness(struct kjvm_thread *thread, const struct kjvm_method *method,
+			  bool is_static)
+{
+	if (kjvm_method_is_static(method) == is_static)
+		return 0;
+	kjvm_throw(thread, KJVM_IncompatibleClassChangeError, "%s method ",
+		   is_static ? "Expected static" : "Expecting non-static");
+	return kjvm_say_quoted_method(thread, method);
+}
+
 struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_class *from,
 					u32 index)
 {
@@ -192,7 +221,7 @@ struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_
 		return ERR_CAST(class);
 	if (kjvm_is_interface(class) !=
 	    (kjvm_constant_tag(from->file, index) == CONSTANT_InterfaceMethodref))
-		return ERR_PTR(throw_wrong_kind(thread, class));
+		return ERR_PTR(kjvm_throw_wrong_kind(thread, class));
 	if ((from->flags & KJVM_CLASS_ACCESSOR) && kjvm_name_is(ref.name, "<init>")) {
 		int err = check_accessor_constructs(thread, from, class);
 

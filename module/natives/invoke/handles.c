@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The natives of call sites and of MethodHandle. */
+#include "natives/invoke/member_names.h"
+#include "natives/misc/unsafe.h"
+#include "natives/natives.h"
+
+#define J_CALL_SITE "Ljava/lang/invoke/CallSite;"
+
+/* A linked site reads its target at each call, so there is nothing to invalidate. */
+static int set_target(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (!args[0].ref)
+		return kjvm_throw_null(thread);
+	kjvm_release_fence();
+	kjvm_set_ref(thread, args[0].ref, CallSite_target, args[1].ref);
+	smp_mb(); /* as after any volatile store */
+	return 0;
+}
+
+static const struct kjvm_native site_methods[] = {
+	{ "clearCallSiteContext", "(L" KJVM_HANDLE_NATIVES "$CallSiteContext;)V",
+	  kjvm_native_nothing, KJVM_NATIVE_LEAF },
+	{ "setCallSiteTargetNormal", "(" J_CALL_SITE J_METHOD_HANDLE ")V", set_target,
+	  KJVM_NATIVE_LEAF },
+	{ "setCallSiteTargetVolatile", "(" J_CALL_SITE J_METHOD_HANDLE ")V", set_target,
+	  KJVM_NATIVE_LEAF },
+};
+
+KJVM_NATIVES(CallSiteTargets, KJVM_HANDLE_NATIVES, site_methods);
+
+/* A call in bytecode is linked to something else, so only reflection gets here. */
+static int refuse_reflection(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+			  "cannot reflectively invoke MethodHandle");
+}
+
+static const struct kjvm_native handle_methods[] = {
+	{ "invoke", "([" J_OBJECT ")" J_OBJECT, refuse_reflection },
+	{ "invokeExact", "([" J_OBJECT ")" J_OBJECT, refuse_reflection },
+};
+
+KJVM_NATIVES(MethodHandle, "java/lang/invoke/MethodHandle", handle_methods);

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The constants that Java computes: MethodType, MethodHandle and Dynamic (JVMS
+ * 5.4.3.5 and 5.4.3.6). Several threads may compute one; the first outcome stands.
+ */
+#include "runtime/box.h"
+#include "runtime/exception.h"
+#include "runtime/invoke/invoke.h"
+#include "runtime/loader.h"
+#include "runtime/resolve.h"
+
+static int settle(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	return kjvm_settle_constant(thread, task->subject, task->number, task->result.ref);
+}
+
+static int compute_method_type(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	const struct kjvm_class *from = task->subject;
+
+	if (task->step)
+		return settle(thread, task);
+	return kjvm_call_for_type(thread, task, kjvm_constant_method_type(from->file, task->number));
+}
+
+/* The library would find the same faults, but would not report them as resolution does. */
+static int check_member(struct kjvm_thread *thread, struct kjvm_class *from,
+			struct kjvm_class *class, struct kjvm_handle_ref handle)
+{
+	struct kjvm_member_ref ref = kjvm_constant_member(from->file, handle.member_index);
+	struct kjvm_method *method;
+
+	if (handle.kind < REF_invokeVirtual)
+		return PTR_ERR_OR_ZERO(kjvm_lookup_field(thread, NULL, class, ref.name,
+							 ref.descriptor));
+	method = kjvm_resolve_method(thread, from, handle.member_index);
+	if (IS_ERR(method))
+		return PTR_ERR(method);
+	return kjvm_check_staticness(thread, method, handle.kind == REF_invokeStatic);
+}
+
+static int compute_method_handle(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	enum { TYPE, LINK, SETTLE };
+	struct kjvm_class *from = task->subject, *class;
+	struct kjvm_handle_ref handle = kjvm_constant_method_handle(from->file, task->number);
+	struct kjvm_member_ref ref = kjvm_constant_member(from->file, handle.member_index);
+	int err;
+
+	if (task->step == SETTLE)
+		return settle(thread, task);
+	class = kjvm_resolve_class(thread, from, ref.class_index);
+	err = PTR_ERR_OR_ZERO(class);
+	if (!err && task->step == TYPE)
+		err = kjvm_call_for_type(thread, task, ref.descriptor);
+	return err ?: check_member(thread, from, class, handle) ?:
+	       kjvm_call_link_handle(thread, task, handle.kind, class, ref.name);
+}
+
+/* Verified code will take the value for what the constant says that it is. */
+static int check_value(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	const struct kjvm_class *type = kjvm_mirrored(thread, task->refs[KJVM_LINK_TYPE]);
+	jref value = task->result.ref;
+	union kjvm_slot unboxed;
+
+	if (kjvm_is_primitive(type) ? kjvm_unbox(thread, value, &unboxed) == type->type :
+				      !value || kjvm_is_subtype(kjvm_class(thread, value), type))
+		return 0;
+	kjvm_throw(thread, KJVM_InternalError, "a dynamic constant is not of type ");
+	return kjvm_say_class(thread, type);
+}
+
+static int compute_dynamic(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	enum { TYPE, ARGUMENTS, BOOTSTRAP, SETTLE };
+	const struct kjvm_class *from = task->subject;
+	struct kjvm_name descriptor = kjvm_constant_dynamic(from->file, task->number).descriptor;
+
+	switch (task->step) {
+	case TYPE:
+		return PTR_ERR_OR_ZERO(kjvm_resolve_bootstrap(thread, task)) ?:
+		       kjvm_call_for_type(thread, task, descriptor) ?:
+		       kjvm_call_for_arguments(thread, task);
+	case BOOTSTRAP:
+		return kjvm_call_bootstrap(thread, task);
+	default:
+		return check_value(thread, task) ?: settle(thread, task);
+	}
+}
+
+static int compute(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_class *from = task->subject;
+
+	/* Whoever asked will ask again, and get the error if that is the outcome. */
+	if (kjvm_settled_constant(thread, from, task->number)) {
+		kjvm_clear_exception(thread);
+		return 0;
+	}
+	switch (kjvm_constant_tag(from->file, task->number)) {
+	case CONSTANT_MethodType:
+		return compute_method_type(thread, task);
+	case CONSTANT_MethodHandle:
+		return compute_method_handle(thread, task);
+	default:
+		return compute_dynamic(thread, task);
+	}
+}
+
+static int remember_failure(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	return kjvm_fail_constant(thread, task->subject, task->number);
+}
+
+static const struct kjvm_task_type constant_task = { .run = compute, .unwind = remember_failure };
+
+jref *kjvm_resolve_dynamic(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
+{
+	jref *cell = kjvm_settled_constant(thread, from, index);
+	struct kjvm_task *task;
+
+	if (cell)
+		return cell;
+	task = kjvm_push_task(thread, &constant_task);
+	task->subject = from;
+	task->number = index;
+	return ERR_PTR(-KJVM_PENDING);
+}

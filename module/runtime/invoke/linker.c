@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * invokeBasic() and the linkTo*() family: calls whose target is an argument.
+ * The library passes everything erased, and a program with Unsafe can make it
+ * pass anything at all, so each call is checked against its target.
+ *
+ * One such call site serves every method handle of its shape, so nothing about
+ * a target is cached there. Instead site and target each know their shape as a
+ * number, and the target lists the arguments whose class matters.
+ */
+#include <linux/overflow.h>
+
+#include "runtime/classes.h"
+#include "runtime/exception.h"
+#include "runtime/invoke/invoke.h"
+#include "runtime/loader.h"
+
+enum linker { NO_LINKER, INVOKE_BASIC, TO_STATIC, TO_SPECIAL, TO_VIRTUAL, TO_INTERFACE };
+
+/* A list of basic types, as a number with a leading 1. A longer one is compared type by type. */
+#define SHAPE_BITS	3
+#define SHAPE_LENGTH	13
+
+struct kjvm_linkage {
+	u64 shape;		/* the receiver included; U64_MAX if it is too long */
+	u8 returns;
+	bool has_receiver;
+	u16 nr_checks;
+	struct {
+		const struct kjvm_class *class;
+		u32 slot;
+	} checks[];		/* the receiver excluded */
+};
+
+/* A site's cache. */
+union site {
+	u64 bits;
+	struct {
+		u64 linker : 8;
+		u64 returns : 8;
+		u64 slots : 8;		/* of the arguments that are passed on */
+		u64 shape : 40;		/* of those; 0 if it is too long */
+	};
+};
+
+/* The basic types of a call's arguments. */
+struct types {
+	u32 count;
+	u8 returns;
+	u8 of[KJVM_MAX_ARG_SLOTS + 1];
+};
+
+static void list_types(struct types *types, struct kjvm_name descriptor, bool has_receiver)
+{
+	struct kjvm_name part;
+
+	types->count = 0;
+	if (has_receiver)
+		types->of[types->count++] = KJVM_T_REF;
+	kjvm_for_each_parameter(part, descriptor)
+		if (types->count < sizeof(types->of))
+			types->of[types->count++] = kjvm_basic_type(part);
+	types->returns = kjvm_basic_type(part);
+}
+
+/* 0 if it is too long. */
+static u64 shape_of(const struct types *types)
+{
+	u64 shape = 1;
+
+	if (types->count > SHAPE_LENGTH)
+		return 0;
+	for (u32 i = 0; i < types->count; i++)
+		shape = shape << SHAPE_BITS | (types->of[i] - KJVM_T_FLOAT);
+	return shape;
+}
+
+static enum linker linker_of(const struct kjvm_method *method)
+{
+	static const struct kjvm_name names[] = {
+		[INVOKE_BASIC] = KJVM_NAME_INIT("invokeBasic"),
+		[TO_STATIC] = KJVM_NAME_INIT("linkToStatic"),
+		[TO_SPECIAL] = KJVM_NAME_INIT("linkToSpecial"),
+		[TO_VIRTUAL] = KJVM_NAME_INIT("linkToVirtual"),
+		[TO_INTERFACE] = KJVM_NAME_INIT("linkToInterface"),
+	};
+
+	if (method->flags & KJVM_METHOD_POLYMORPHIC)
+		for (enum linker linker = INVOKE_BASIC; linker <= TO_INTERFACE; linker++)
+			if (kjvm_name_equal(method->info->name, names[linker]))
+				return linker;
+	return NO_LINKER;
+}
+
+bool kjvm_is_linker(const struct kjvm_method *method)
+{
+	return linker_of(method) != NO_LINKER;
+}
+
+/* Like the verifier, this lets anything pass for an interface: calls check that for themselves. */
+static bool needs_check(const struct kjvm_class *class)
+{
+	return !kjvm_is_primitive(class) && !kjvm_is_interface(class) && class->super;
+}
+
+static struct kjvm_linkage *make_linkage(struct kjvm_vm *vm, const struct kjvm_method *method,
+					 struct kjvm_class **classes)
+{
+	u32 count = kjvm_parameter_count(method->info->descriptor), nr_checks = 0;
+	u32 slot = !kjvm_method_is_static(method);
+	struct kjvm_linkage *linkage;
+	struct types types;
+
+	for (u32 i = 0; i < count; i++)
+		nr_checks += needs_check(classes[i]);
+	linkage = kjvm_class_alloc(vm, method->class, struct_size(linkage, checks, nr_checks));
+	if (!linkage)
+		return NULL;
+
+	linkage->has_receiver = !kjvm_method_is_static(method);
+	list_types(&types, method->info->descriptor, linkage->has_receiver);
+	linkage->shape = shape_of(&types) ?: U64_MAX;
+	linkage->returns = types.returns;
+	for (u32 i = 0; i < count; slot += kjvm_type_slots(kjvm_value_type(classes[i++]))) {
+		if (needs_check(classes[i])) {
+			linkage->checks[linkage->nr_checks].class = classes[i];
+			linkage->checks[linkage->nr_checks++].slot = slot;
+		}
+	}
+	return linkage;
+}
+
+static __always_inline const struct kjvm_linkage *linkage_of(const struct kjvm_method *method)
+{
+	/* Pairs with the exchange in kjvm_prepare_target(). */
+	return smp_load_acquire(&method->linkage);
+}
+
+int kjvm_prepare_target(struct kjvm_thread *thread, struct kjvm_method *method)
+{
+	const struct kjvm_linkage *linkage;
+	struct kjvm_class **classes;
+	int err;
+
+	if (linkage_of(method) || method->flags & KJVM_METHOD_POLYMORPHIC)
+		return 0;
+	err = kjvm_link_class(thread, method->class);
+	if (err)
+		return err;
+	classes = kjvm_method_signature(thread, method);
+	if (IS_ERR(classes))
+		return PTR_ERR(classes);
+	linkage = make_linkage(thread->vm, method, classes);
+	if (!linkage)
+		return -ENOMEM;
+	cmpxchg(&method->linkage, NULL, linkage);
+	return 0;
+}
+
+int kjvm_throw_misfit(struct kjvm_thread *thread, const struct kjvm_method *target,
+		      struct kjvm_name descriptor)
+{
+	kjvm_throw(thread, KJVM_InternalError, "a call of type %.*s does not fit '",
+		   KJVM_NAME_BRIEF(descriptor));
+	kjvm_say_method(thread, target->class->name, target->info->name, target->info->descriptor);
+	return kjvm_say(thread, "'");
+}
+
+static noinline struct kjvm_method *refuse_argument(struct kjvm_thread *thread, jref argument,
+						    const struct kjvm_class *wanted)
+{
+	bool is_interface = kjvm_is_interface(wanted);
+
+	if (!argument)
+		return ERR_PTR(kjvm_throw_null(thread));
+	kjvm_throw(thread, is_interface ? KJVM_IncompatibleClassChangeError : KJVM_InternalError,
+		   is_interface ? "Class " : "a method handle passes ");
+	kjvm_say_class(thread, kjvm_class(thread, argument));
+	kjvm_say(thread, is_interface ? " does not implement the requested interface " : " for ");
+	return ERR_PTR(kjvm_say_class(thread, wanted));
+}
+
+/* The method that the arguments name, or NULL. @slots of them are passed on. */
+static __always_inline struct kjvm_method *named_target(const struct kjvm_thread *thread,
+							enum linker linker,
+							const union kjvm_slot *args, u32 slots)
+{
+	jref handle = args[0].ref, form;
+
+	if (linker != INVOKE_BASIC)
+		return kjvm_member_method(thread, args[slots].ref);
+	if (unlikely(!handle || !kjvm_is_subtype(kjvm_class(thread, handle),
+						 thread->vm->known[KJVM_MethodHandle])))
+		return NULL;
+	form = kjvm_get_ref(thread, handle, MethodHandle_form);
+	if (unlikely(!form))
+		return NULL;
+	return kjvm_member_method(thread, kjvm_get_ref(thread, form, LambdaForm_vmentry));
+}
+
+/* The arguments have the target's shape. This checks their classes, and selects. */
+static __always_inline struct kjvm_method *admit(struct kjvm_thread *thread, enum linker linker,
+						 struct kjvm_method *target,
+						 const struct kjvm_linkage *linkage,
+						 const union kjvm_slot *args)
+{
+	jref receiver = args[0].ref;
+
+	for (u32 i = 0; i < linkage->nr_checks; i++) {
+		const struct kjvm_class *wanted = linkage->checks[i].class;
+		jref argument = args[linkage->checks[i].slot].ref;
+
+		if (argument && unlikely(!kjvm_is_subtype(kjvm_class(thread, argument), wanted)))
+			return refuse_argument(thread, argument, wanted);
+	}
+	if (!linkage->has_receiver)
+		return target;
+	if (unlikely(!receiver || !kjvm_is_subtype(kjvm_class(thread, receiver), target->class)))
+		return refuse_argument(thread, receiver, target->class);
+	return linker < TO_VIRTUAL ? target : kjvm_select_method(kjvm_class(thread, receiver), target);
+}
+
+/* A caller may drop the result. */
+static __always_inline bool result_fits(enum kjvm_type wanted, const struct kjvm_linkage *linkage)
+{
+	return wanted == linkage->returns || wanted == KJVM_T_VOID;
+}
+
+static bool types_fit(const struct types *given, const struct kjvm_method *target)
+{
+	const struct kjvm_linkage *linkage = linkage_of(target);
+	struct types wanted;
+
+	if (!linkage)
+		return false;
+	list_types(&wanted, target->info->descriptor, linkage->has_receiver);
+	return wanted.count == given->count && !memcmp(wanted.of, given->of, given->count) &&
+	       result_fits(given->returns, linkage);
+}
+
+/* Leaves in @types what @linker passes on. False if the argument that names the target is amiss. */
+static bool take_name(enum linker linker, struct types *types, u32 *slots)
+{
+	if (linker == NO_LINKER || !types->count)
+		return false;
+	if (linker == INVOKE_BASIC)
+		return types->of[0] == KJVM_T_REF;
+	--*slots;
+	return types->of[--types->count] == KJVM_T_REF;
+}
+
+/* A site's first call, a long list of arguments, a linker as the target of another, or an error. */
+static noinline struct kjvm_method *link_slowly(struct kjvm_thread *thread,
+						const struct kjvm_method *method,
+						struct kjvm_name descriptor, union kjvm_slot *args,
+						u64 *cache)
+{
+	u32 slots = kjvm_parameter_slots(descriptor) + !kjvm_method_is_static(method);
+	struct kjvm_method *target;
+	struct types types;
+	enum linker linker;
+
+	if (slots > KJVM_MAX_ARG_SLOTS)
+		return ERR_PTR(kjvm_throw_misfit(thread, method, descriptor));
+	list_types(&types, descriptor, !kjvm_method_is_static(method));
+
+	/* Each turn but the last takes an argument away. */
+	do {
+		linker = linker_of(method);
+		if (!take_name(linker, &types, &slots))
+			return ERR_PTR(kjvm_throw_misfit(thread, method, descriptor));
+		if (!READ_ONCE(*cache)) {
+			union site site = { .linker = linker, .returns = types.returns,
+					    .slots = slots, .shape = shape_of(&types) };
+
+			WRITE_ONCE(*cache, site.bits);
+		}
+		if (linker == INVOKE_BASIC && !args[0].ref)
+			return ERR_PTR(kjvm_throw_null(thread));
+		target = named_target(thread, linker, args, slots);
+		if (!target)
+			return ERR_PTR(kjvm_throw(thread, KJVM_InternalError,
+						  "a method handle leads to no method"));
+		method = target;
+	} while (linker != INVOKE_BASIC && kjvm_is_linker(target));
+
+	if (!types_fit(&types, target))
+		return ERR_PTR(kjvm_throw_misfit(thread, target, descriptor));
+	return admit(thread, linker, target, target->linkage, args);
+}
+
+struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct kjvm_method *linker,
+				       struct kjvm_name descriptor, union kjvm_slot *args,
+				       u64 *cache)
+{
+	union site site = { .bits = READ_ONCE(*cache) };
+	const struct kjvm_linkage *linkage;
+	struct kjvm_method *target;
+
+	target = likely(site.bits) ? named_target(thread, site.linker, args, site.slots) : NULL;
+	linkage = likely(target) ? linkage_of(target) : NULL;
+	if (unlikely(!linkage || linkage->shape != site.shape || !result_fits(site.returns, linkage)))
+		return link_slowly(thread, linker, descriptor, args, cache);
+	return admit(thread, site.linker, target, linkage, args);
+}

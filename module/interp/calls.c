@@ -114,19 +114,13 @@ static int bind_selected(struct kjvm_thread *thread, const struct kjvm_site *sit
 	return bind(thread, site->insn, &binding);
 }
 
-static bool is_linker(const struct kjvm_method *method)
-{
-	return kjvm_name_is(method->info->name, "invokeBasic") ||
-	       kjvm_name_starts(method->info->name, "linkTo");
-}
-
 static int bind_linker(struct kjvm_thread *thread, const struct kjvm_site *site,
 		       const struct kjvm_method *linker, struct kjvm_name descriptor)
 {
 	struct binding binding = { .op = OP_CALL_LINKER };
 	struct kjvm_linker_site *linker_site;
 
-	if (!is_linker(linker))
+	if (!kjvm_is_linker(linker))
 		return kjvm_throw(thread, KJVM_LinkageError,
 				  "%.*s must be called through the class that declares it",
 				  KJVM_NAME_ARG(linker->info->name));
@@ -137,17 +131,6 @@ static int bind_linker(struct kjvm_thread *thread, const struct kjvm_site *site,
 	linker_site->descriptor = descriptor;
 	binding.first.address = linker_site;
 	return bind(thread, site->insn, &binding);
-}
-
-static int check_staticness(struct kjvm_thread *thread, const struct kjvm_method *method,
-			    bool is_static)
-{
-	if (kjvm_method_is_static(method) == is_static)
-		return 0;
-	kjvm_throw(thread, KJVM_IncompatibleClassChangeError, "%s method '",
-		   is_static ? "Expected static" : "Expecting non-static");
-	kjvm_say_method(thread, method->class->name, method->info->name, method->info->descriptor);
-	return kjvm_say(thread, "'");
 }
 
 static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site *site,
@@ -209,7 +192,7 @@ int kjvm_resolve_call(struct kjvm_thread *thread)
 	method = kjvm_resolve_method(thread, site.from, index);
 	if (IS_ERR(method))
 		return PTR_ERR(method);
-	status = check_staticness(thread, method, bytecode == BC_invokestatic);
+	status = kjvm_check_staticness(thread, method, bytecode == BC_invokestatic);
 	if (status)
 		return status;
 	ref = kjvm_constant_member(site.from->file, index);
@@ -240,7 +223,7 @@ int kjvm_resolve_appendix(struct kjvm_thread *thread)
 		method = kjvm_resolve_method(thread, site.from, index);
 		if (IS_ERR(method))
 			return PTR_ERR(method);
-		if (!(method->flags & KJVM_METHOD_POLYMORPHIC) || is_linker(method)) {
+		if (!(method->flags & KJVM_METHOD_POLYMORPHIC) || kjvm_is_linker(method)) {
 			site.insn->address = &no_appendix;
 			return kjvm_publish(site.insn, OP_GET_STATIC_32);
 		}

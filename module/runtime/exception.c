@@ -115,6 +115,9 @@ static void construct(struct kjvm_thread *thread, jref exception, jref message, 
 	kjvm_set_ref(thread, exception, Throwable_cause, cause ?: exception);
 	kjvm_set_ref(thread, exception, Throwable_stackTrace, no_trace);
 	kjvm_set_ref(thread, exception, Throwable_suppressedExceptions, none);
+	/* 1: its stack trace is the first one, from which a message can be worked out. */
+	if (kjvm_is_instance(thread, exception, KJVM_NullPointerException))
+		kjvm_set(thread, s32, exception, NullPointerException_extendedMessageState, 1);
 }
 
 /* Each step here may itself throw, over the note that is being read: hence the order. */

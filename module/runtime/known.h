@@ -208,6 +208,7 @@
 	X(MethodType, rtype, "Ljava/lang/Class;") \
 	X(Module, loader, "Ljava/lang/ClassLoader;") \
 	X(Module, name, "Ljava/lang/String;") \
+	X(NullPointerException, extendedMessageState, "I") \
 	X(Parameter, executable, "Ljava/lang/reflect/Executable;") \
 	X(Parameter, index, "I") \
 	X(Parameter, modifiers, "I") \

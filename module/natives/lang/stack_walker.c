@@ -4,10 +4,10 @@
  * the frames below it are yet to be reported. Each batch finds them again from
  * the top, so no value of an anchor can lead anywhere but to real frames.
  */
-#include "classfile/constants.h"
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
+#include "runtime/member_name.h"
 #include "runtime/member_name.h"
 
 /* From StackStreamFactory. */
@@ -219,21 +219,14 @@ static int check_modes(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int init_element(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	jref member = member_of(thread, args[1].ref), *holder;
-	struct kjvm_class *class;
-	u32 index;
+	jref member = member_of(thread, args[1].ref);
+	struct kjvm_trace_entry frame = { kjvm_member_method(thread, member) };
 
-	if (!member)
-		return -KJVM_THROWN;
-	if (!args[0].ref)
-		return kjvm_throw_null(thread);
-	holder = kjvm_handle(thread, kjvm_get_ref(thread, member, MemberName_vmholder));
-	index = kjvm_get(thread, u32, member, MemberName_vmindex);
-	class = kjvm_is_instance(thread, *holder, KJVM_Class) ? kjvm_mirrored(thread, *holder) : NULL;
-	if (!class || !class->file || index >= class->file->nr_methods)
+	if (!frame.method || !args[0].ref)
 		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
-	return kjvm_describe_frame(thread, &args[0].ref, (struct kjvm_trace_entry){
-		&class->methods[index], kjvm_get(thread, s32, args[1].ref, StackFrameInfo_bci) });
+	frame.bci = kjvm_get(thread, s32, args[1].ref, StackFrameInfo_bci);
+	kjvm_handle(thread, frame.method->class->mirror);
+	return kjvm_describe_frame(thread, &args[0].ref, frame);
 }
 
 static const struct kjvm_native walker_methods[] = {

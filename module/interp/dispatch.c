@@ -24,7 +24,7 @@
 #define C		fp[pc->c]
 #define ARG(n)		fp[pc[1].args[(n) - 1]]
 #define OBJECT(ref)	((struct kjvm_object *)(base + (u32)(ref)))
-#define CLASS(ref)	classes[OBJECT(ref)->class_id]
+#define CLASS_OF(ref)	classes[OBJECT(ref)->class_id]
 #define FIELD(type, ref, offset) (*(type *)(base + (u32)(ref) + (offset)))
 #define ELEMENT(type, ref, i)	 (((type *)OBJECT(ref)->elements)[(u32)(i)])
 
@@ -66,7 +66,7 @@
 #define SLOW(function) do { slow_path = (function); goto slow; } while (0)
 #define CHECK(condition, label) do { if (unlikely(!(condition))) goto label; } while (0)
 #define NOT_NULL(ref)	CHECK((u32)(ref), null)
-#define NEED_FPU()	CHECK(thread->fpu_open, open_fpu)
+#define USE_FPU()	CHECK(thread->fpu_open, open_fpu)
 
 #define IN_BOUNDS(array, index) do {				\
 	NOT_NULL(array);					\
@@ -115,10 +115,10 @@
 	OP(name##_K) { type x = acc, y = pc->constant; check; YIELD(result, 1); }
 #define INTEGER(name, type, result, swapped)	BINARY(name, type, result, (void)0)
 #define DIVISION(name, type, result, swapped)	BINARY(name, type, result, CHECK(y, division))
-#define FLOAT(name, type, result, swapped)	BINARY(name, type, result, NEED_FPU())
+#define FLOAT(name, type, result, swapped)	BINARY(name, type, result, USE_FPU())
 
 #define UNARY(name, result)	  OP(name) { u64 x = acc; YIELD(result, 1); }
-#define FLOAT_UNARY(name, result) OP(name) { u64 x = acc; NEED_FPU(); YIELD(result, 1); }
+#define FLOAT_UNARY(name, result) OP(name) { u64 x = acc; USE_FPU(); YIELD(result, 1); }
 
 #define BRANCH(name, type, relation) \
 	OP(name) JUMP_IF((type)acc relation (type)C.bits); \
@@ -131,7 +131,7 @@
 	YIELD(READ_ONCE(ELEMENT(type, from, at)), 1);		\
 } while (0)
 
-#define READ(name, type)							\
+#define READS(name, type)							\
 	OP(GET_##name)								\
 		NOT_NULL(acc);							\
 		YIELD(READ_ONCE(FIELD(type, acc, pc->offset)), 1);		\
@@ -148,7 +148,7 @@
 		CHECK(OBJECT(acc)->class_id == pc[1].cached_class, cache_miss);	\
 		YIELD(READ_ONCE(FIELD(type, acc, pc->offset)), KJVM_CALL_UNITS);
 
-#define WRITE(name, type)							\
+#define WRITES(name, type)							\
 	OP(PUT_##name)								\
 		NOT_NULL(A.u);							\
 		WRITE_ONCE(FIELD(type, A.u, pc->offset), acc);			\
@@ -158,7 +158,7 @@
 		NEXT(1);							\
 	OP(STORE_##name)							\
 		IN_BOUNDS(A.u, C.u);						\
-		if (sizeof(type) == 1 && CLASS(A.u) == vm->arrays[KJVM_T_BOOLEAN]) \
+		if (sizeof(type) == 1 && CLASS_OF(A.u) == vm->arrays[KJVM_T_BOOLEAN]) \
 			acc &= 1;						\
 		WRITE_ONCE(ELEMENT(type, A.u, C.u), acc);			\
 		NEXT(1);
@@ -271,10 +271,10 @@ void kjvm_dispatch(struct kjvm_thread *thread)
 
 	KJVM_BRANCH_OPS(BRANCH)
 	OP(IF_FLOAT)
-		NEED_FPU();
+		USE_FPU();
 		JUMP_IF(pc->a >> kjvm_float_order(acc, C.bits) & 1);
 	OP(IF_DOUBLE)
-		NEED_FPU();
+		USE_FPU();
 		JUMP_IF(pc->a >> kjvm_double_order(acc, C.bits) & 1);
 	OP(LOOP)
 		B.bits = acc = (u32)acc + pc->immediate;
@@ -298,8 +298,8 @@ void kjvm_dispatch(struct kjvm_thread *thread)
 
 	/* Fields and elements. */
 
-	KJVM_READS(READ)
-	KJVM_WRITES(WRITE)
+	KJVM_READS(READS)
+	KJVM_WRITES(WRITES)
 	OP(PUT_REF)
 		NOT_NULL(A.u);
 		kjvm_store_ref(&thread->mutator, A.ref, pc->offset, kjvm_ref_at(acc));
@@ -309,7 +309,7 @@ void kjvm_dispatch(struct kjvm_thread *thread)
 		NEXT(1);
 	OP(STORE_REF)
 		IN_BOUNDS(A.u, C.u);
-		if ((u32)acc && unlikely(!kjvm_is_subtype(CLASS(acc), CLASS(A.u)->component)))
+		if ((u32)acc && unlikely(!kjvm_is_subtype(CLASS_OF(acc), CLASS_OF(A.u)->component)))
 			SLOW(kjvm_fail_store);
 		kjvm_set_element(thread, A.ref, C.u, kjvm_ref_at(acc));
 		NEXT(1);
@@ -351,11 +351,11 @@ void kjvm_dispatch(struct kjvm_thread *thread)
 		YIELD(acc, 1);
 	}
 	OP(CAST)
-		if ((u32)acc && unlikely(!kjvm_is_subtype(CLASS(acc), pc->class)))
+		if ((u32)acc && unlikely(!kjvm_is_subtype(CLASS_OF(acc), pc->class)))
 			SLOW(kjvm_fail_cast);
 		YIELD(acc, 1);
 	OP(INSTANCE_OF)
-		YIELD((u32)acc && kjvm_is_subtype(CLASS(acc), pc->class), 1);
+		YIELD((u32)acc && kjvm_is_subtype(CLASS_OF(acc), pc->class), 1);
 	OP(LOCK)
 		NOT_NULL(acc);
 		if (unlikely(!kjvm_try_lock(thread, kjvm_ref_at(acc), fp)))
@@ -393,18 +393,18 @@ call_static:
 		CALL(pc->method);
 	OP(CALL_CHECKED)
 		NOT_NULL(acc);
-		if (unlikely(!kjvm_find_interface(CLASS(acc), pc[1].interface_id)))
+		if (unlikely(!kjvm_find_interface(CLASS_OF(acc), pc[1].interface_id)))
 			SLOW(kjvm_fail_interface);
 		goto call_static;
 	OP(CALL_VIRTUAL)
 		NOT_NULL(acc);
-		CALL(CLASS(acc)->vtable[pc[1].table_index]);
+		CALL(CLASS_OF(acc)->vtable[pc[1].table_index]);
 	OP(CALL_INTERFACE) {
 		const struct kjvm_itable_entry *entry;
 		const struct kjvm_class *class;
 
 		NOT_NULL(acc);
-		class = CLASS(acc);
+		class = CLASS_OF(acc);
 		entry = kjvm_find_interface(class, pc[1].interface_id);
 		if (unlikely(!entry))
 			SLOW(kjvm_fail_interface);
@@ -449,12 +449,12 @@ call_static:
 		NOT_NULL(acc);
 		NEXT(KJVM_CALL_UNITS);
 	OP(OBJECT_INIT)
-		if (unlikely(CLASS(acc)->flags & KJVM_CLASS_FINALIZABLE))
+		if (unlikely(CLASS_OF(acc)->flags & KJVM_CLASS_FINALIZABLE))
 			SLOW(kjvm_slow_finalizable);
 		NEXT(KJVM_CALL_UNITS);
 	OP(GET_CLASS)
 		NOT_NULL(acc);
-		YIELD(kjvm_offset_of(CLASS(acc)->mirror), KJVM_CALL_UNITS);
+		YIELD(kjvm_offset_of(CLASS_OF(acc)->mirror), KJVM_CALL_UNITS);
 	OP(REQUIRE_NON_NULL)
 		CHECK((u32)acc, call_static);
 		YIELD(acc, KJVM_CALL_UNITS);
@@ -473,7 +473,7 @@ call_static:
 		YIELD(kjvm_char_at(chars, ARG(1).u), KJVM_CALL_UNITS);
 	}
 	OP(SQRT)
-		NEED_FPU();
+		USE_FPU();
 		YIELD(kjvm_sse_unary("sqrtsd", acc), KJVM_CALL_UNITS);
 	BARE_OP(CURRENT_THREAD)
 		YIELD(kjvm_offset_of(thread->object), KJVM_CALL_UNITS);

@@ -114,16 +114,42 @@ static int bind_selected(struct kjvm_thread *thread, const struct kjvm_site *sit
 	return bind(thread, site->insn, &binding);
 }
 
+/* Tells the cast that follows a linked call what to check, before that call can first run. */
+static int bind_result_check(struct kjvm_thread *thread, struct kjvm_class *from,
+			     struct kjvm_insn *call, struct kjvm_name descriptor)
+{
+	struct kjvm_insn *check = call + KJVM_CALL_UNITS;
+	struct kjvm_class *class;
+
+	if (!kjvm_has_typed_result(descriptor))
+		return 0;
+	class = kjvm_load_type(thread, from->loader, kjvm_return_descriptor(descriptor));
+	if (IS_ERR(class))
+		return PTR_ERR(class);
+	while (check->op == OP_ARGUMENTS)
+		check++;
+	/* Anything may pass for an interface. */
+	if (kjvm_is_interface(class))
+		kjvm_publish(check, OP_MOVE);
+	else
+		WRITE_ONCE(check->class, class);
+	return 0;
+}
+
 static int bind_linker(struct kjvm_thread *thread, const struct kjvm_site *site,
 		       const struct kjvm_method *linker, struct kjvm_name descriptor)
 {
 	struct binding binding = { .op = OP_CALL_LINKER };
 	struct kjvm_linker_site *linker_site;
+	int status;
 
 	if (!kjvm_is_linker(linker))
 		return kjvm_throw(thread, KJVM_LinkageError,
 				  "%.*s must be called through the class that declares it",
 				  KJVM_NAME_ARG(linker->info->name));
+	status = bind_result_check(thread, site->from, site->insn, descriptor);
+	if (status)
+		return status;
 	linker_site = kjvm_class_alloc(thread->vm, site->from, sizeof(*linker_site));
 	if (!linker_site)
 		return -ENOMEM;
@@ -230,11 +256,13 @@ int kjvm_resolve_appendix(struct kjvm_thread *thread)
 	}
 
 	call_site = call[1].address;
-	status = kjvm_link_call_site(thread, site.from, index, call_site);
+	status = kjvm_link_call_site(thread, site.from, index, call_site) ?:
+		 bind_result_check(thread, site.from, call,
+				   kjvm_constant_member(site.from->file, index).descriptor);
 	if (status)
 		return status;
 	call->method = call_site->target;
-	kjvm_publish(call, OP_CALL_STATIC);
+	kjvm_publish(call, kjvm_frameless_op(call->method) ?: OP_CALL_STATIC);
 	site.insn->address = call_site->appendix ?: &no_appendix;
 	return kjvm_publish(site.insn, OP_GET_STATIC_32);
 }

@@ -93,6 +93,15 @@ static bool may_be_polymorphic(struct kjvm_name class, struct kjvm_name name)
 		(kjvm_name_is(name, "invoke") || kjvm_name_is(name, "invokeExact")));
 }
 
+/* The library vouches for such a result's class, and can be made to lie. See calls.c. */
+static void emit_result_check(struct kjvm_emitter *e)
+{
+	struct kjvm_insn *check = kjvm_emit(e, OP_CAST, --e->top);
+
+	check->class = e->flow.thread->vm->known[KJVM_Object];
+	kjvm_emit_result(e, check, 1);
+}
+
 /* Object's constructor only registers finalizers, and this class can have none. */
 static bool is_idle_constructor(const struct kjvm_class *from, struct kjvm_name class,
 				struct kjvm_member_ref ref)
@@ -136,4 +145,6 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	call[1].address = site;
 	e->top = first;
 	kjvm_emit_result(e, call, kjvm_type_slots(returns));
+	if ((has_appendix || kjvm_is_linker_name(ref.name)) && kjvm_has_typed_result(ref.descriptor))
+		emit_result_check(e);
 }

@@ -52,6 +52,9 @@ enum kjvm_op kjvm_frameless_op(const struct kjvm_method *method)
 				return known->op;
 		}
 	}
+	/* The factory of a lambda that captures nothing returns its argument. */
+	if (method->flags & KJVM_METHOD_INJECTED && !method->class->nr_fields)
+		return OP_REQUIRE_NON_NULL;
 	/* The library has empty methods that the VM gives a meaning to. */
 	if (is_plain(method) && info->code[0] == BC_return &&
 	    !(method->class->flags & KJVM_CLASS_TRUSTED))

@@ -67,6 +67,7 @@ struct kjvm_field {
 #define KJVM_METHOD_HIDDEN	BIT(1)	/* left out of stack traces */
 #define KJVM_METHOD_CONFLICT	BIT(2)	/* a table entry that stands for several defaults */
 #define KJVM_METHOD_NOT_PUBLIC	BIT(3)	/* a table entry that invokeinterface may not select */
+#define KJVM_METHOD_INJECTED	BIT(4)	/* the VM's own: no reflection */
 
 #define KJVM_NO_INDEX		(-1)
 

@@ -38,6 +38,21 @@ jref *kjvm_resolve_dynamic(struct kjvm_thread *thread, struct kjvm_class *from, 
 /* Lets method handles call @method. A GC point, and can be pending. */
 int kjvm_prepare_target(struct kjvm_thread *thread, struct kjvm_method *method);
 
+/* A linked call's result is erased: unless it is an Object or a primitive, it needs a cast. */
+static inline bool kjvm_has_typed_result(struct kjvm_name descriptor)
+{
+	struct kjvm_name returns = kjvm_return_descriptor(descriptor);
+
+	return kjvm_descriptor_type(returns) == KJVM_T_REF &&
+	       !kjvm_name_is(returns, "Ljava/lang/Object;");
+}
+
+/* What a linker's name looks like, whichever class it is called through. */
+static inline bool kjvm_is_linker_name(struct kjvm_name name)
+{
+	return kjvm_name_is(name, "invokeBasic") || kjvm_name_starts(name, "linkTo");
+}
+
 /* Is it invokeBasic(), or one of the linkTo*() family that can be called here? */
 bool kjvm_is_linker(const struct kjvm_method *method);
 

@@ -32,7 +32,8 @@ KJVM_NATIVES(CallSiteTargets, KJVM_HANDLE_NATIVES, site_methods);
 static int refuse_reflection(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
-			  "cannot reflectively invoke MethodHandle");
+			  "MethodHandle.%.*s cannot be invoked reflectively",
+			  KJVM_NAME_ARG(kjvm_frame_of(args)->method->info->name));
 }
 
 static const struct kjvm_native handle_methods[] = {

@@ -34,7 +34,8 @@ static int prepare_method(struct kjvm_thread *thread, struct kjvm_class *class, 
 {
 	struct kjvm_method *method = &class->methods[i];
 
-	if ((required & ~method->info->access) || kjvm_name_starts(method->info->name, "<"))
+	if ((required & ~method->info->access) || kjvm_name_starts(method->info->name, "<") ||
+	    (method->flags & KJVM_METHOD_INJECTED))
 		return 0;
 	return kjvm_prepare_method_object(thread, method) ?: 1;
 }

@@ -336,6 +336,8 @@ static struct kjvm_class *write_and_define(struct kjvm_thread *thread,
 	file = kjvm_writer_finish(writer);
 	if (file.data)
 		class = define(thread, lambda->caller, file);
+	if (!IS_ERR(class))
+		kjvm_lambda_factory(class)->flags |= KJVM_METHOD_INJECTED;
 	kjvm_free(writer);
 	return class;
 }

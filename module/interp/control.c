@@ -164,6 +164,9 @@ static void return_from_native(struct kjvm_thread *thread)
 	kjvm_pop_frame(thread);
 	thread->fp[thread->pc->a] = thread->result;
 	thread->pc += KJVM_CALL_UNITS;
+	/* Only the instruction that the loop resumes at does without the accumulator. */
+	while (thread->pc->op == OP_ARGUMENTS)
+		thread->pc++;
 }
 
 bool kjvm_settle(struct kjvm_thread *thread, int status)

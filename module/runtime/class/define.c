@@ -16,6 +16,7 @@ struct waiting {
 	const struct kjvm_thread *thread;
 	const struct kjvm_classfile *file;
 	bool hidden;
+	bool started;	/* a task that overflows the stack is dropped before it has run */
 };
 
 static int throw_refusal(struct kjvm_thread *thread, int err, const struct kjvm_error *error)
@@ -74,6 +75,7 @@ static int load_supertypes(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct waiting *waiting = task->subject;
 
+	waiting->started = true;
 	for (; task->number < kjvm_nr_supertypes(waiting->file); task->number++) {
 		struct kjvm_class *super;
 
@@ -98,14 +100,22 @@ static const struct kjvm_task_type supertypes_task = {
 	.unwind = abandon_supertypes,
 };
 
+/* Under the lock. Also clears away what this thread's dropped tasks have left. */
 static bool is_circular(const struct waiting *new)
 {
-	const struct waiting *old;
+	struct waiting *old, *next;
 
-	list_for_each_entry(old, &new->loader->waiting, node)
-		if (old->thread == new->thread && !old->hidden && !new->hidden &&
-		    kjvm_name_equal(old->file->name, new->file->name))
+	list_for_each_entry_safe(old, next, &new->loader->waiting, node) {
+		if (old->thread != new->thread)
+			continue;
+		if (!old->started) {
+			list_del(&old->node);
+			free_waiting(old);
+		} else if (!old->hidden && !new->hidden &&
+			   kjvm_name_equal(old->file->name, new->file->name)) {
 			return true;
+		}
+	}
 	return false;
 }
 

@@ -152,7 +152,9 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 	u32 nr_handles = thread->nr_handles;
 	jref exception;
 
-	if (status == -ENOMEM)
+	if (status == -ENOMEM && kjvm_metaspace_is_tightest(vm))
+		kjvm_throw(thread, KJVM_OutOfMemoryError, "Metaspace");
+	else if (status == -ENOMEM)
 		kjvm_throw(thread, KJVM_OutOfMemoryError,
 			   "Out of kernel memory: --memory-limit is %llu KiB", vm->account->limit >> 10);
 	else if (status != -KJVM_THROWN)

@@ -4,6 +4,7 @@
 #include "runtime/allocate.h"
 #include "runtime/class/draft.h"
 #include "runtime/class/linkage.h"
+#include "runtime/monitor.h"
 #include "runtime/strings.h"
 #include "runtime/task.h"
 
@@ -69,14 +70,19 @@ static int call_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_method *method = kjvm_known_method(thread, KJVM_ClassLoader, "loadClass",
 						       "(Ljava/lang/String;)Ljava/lang/Class;");
+	const jref *loader = &task->refs[LOADER_REF];
+	int err = PTR_ERR_OR_ZERO(method);
 	union kjvm_slot *args;
 
-	if (IS_ERR(method))
-		return PTR_ERR(method);
+	/* A loader that is not parallel capable may rely on the VM to lock it. */
+	if (!err && !kjvm_get_ref(thread, *loader, ClassLoader_parallelLockMap))
+		err = kjvm_lock(thread, loader, thread->fp);
+	if (err)
+		return err;
 	task->step |= CALLED;
-	method = kjvm_select_method(kjvm_class(thread, task->refs[LOADER_REF]), method);
+	method = kjvm_select_method(kjvm_class(thread, *loader), method);
 	args = kjvm_push_call(thread, method);
-	args[0].ref = task->refs[LOADER_REF];
+	args[0].ref = *loader;
 	args[1].ref = task->refs[ARGUMENT_REF];
 	return -KJVM_PENDING;
 }
@@ -94,15 +100,22 @@ static int accept_answer(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int ask_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 {
+	int err;
+
 	if (task->step & DONE)
 		return 0;
-	return task->step & CALLED ? accept_answer(thread, task) : call_loader(thread, task);
+	if (!(task->step & CALLED))
+		return call_loader(thread, task);
+	err = accept_answer(thread, task);
+	kjvm_unlock_frame(thread, thread->fp);
+	return err;
 }
 
 static int loader_failed(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	jref exception = kjvm_caught(thread);
 
+	kjvm_unlock_frame(thread, thread->fp);
 	if (!(task->step & FOR_NAME) &&
 	    kjvm_is_instance(thread, exception, KJVM_ClassNotFoundException)) {
 		throw_missing(thread, KJVM_NoClassDefFoundError, wanted_by(thread, task));

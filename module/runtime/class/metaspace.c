@@ -79,7 +79,5 @@ struct kjvm_class *kjvm_make_class(struct kjvm_thread *thread,
 
 		class = err ? ERR_PTR(err) : make(thread, recipe);
 	}
-	if (class == ERR_PTR(-ENOMEM) && kjvm_metaspace_is_tightest(thread->vm))
-		return ERR_PTR(kjvm_throw(thread, KJVM_OutOfMemoryError, "Metaspace"));
 	return class;
 }

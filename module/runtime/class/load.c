@@ -77,7 +77,8 @@ static int call_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 	/* A loader that is not parallel capable may rely on the VM to lock it. */
 	if (!err && !kjvm_get_ref(thread, *loader, ClassLoader_parallelLockMap))
 		err = kjvm_lock(thread, loader, thread->fp);
-	if (err)
+	/* Whoever had the lock before may have loaded the class. */
+	if (err || kjvm_find_loaded(thread->vm, task->subject, element_of(wanted_by(thread, task))))
 		return err;
 	task->step |= CALLED;
 	method = kjvm_select_method(kjvm_class(thread, *loader), method);
@@ -104,10 +105,9 @@ static int ask_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 
 	if (task->step & DONE)
 		return 0;
-	if (!(task->step & CALLED))
-		return call_loader(thread, task);
-	err = accept_answer(thread, task);
-	kjvm_unlock_frame(thread, thread->fp);
+	err = task->step & CALLED ? accept_answer(thread, task) : call_loader(thread, task);
+	if (!err)
+		kjvm_unlock_frame(thread, thread->fp);
 	return err;
 }
 

@@ -2,8 +2,8 @@
 /* The tables of natives against the installed JDK, as scripts/list-natives describes it. */
 #include <stdio.h>
 
-#include "natives/launch.h"
 #include "natives/natives.h"
+#include "runtime/loader.h"
 
 #undef ARRAY_SIZE
 #include "kselftest_harness.h"
@@ -43,9 +43,13 @@ static bool is_polymorphic(const struct listed *method)
 
 static bool is_accounted_for(const struct listed *listed)
 {
+	struct kjvm_loader loader = { .kind = KJVM_LOADER_BOOT };
+	struct kjvm_module module = { .name = KJVM_NAME_INIT("java.base") };
+	struct kjvm_package package = { .module = &module };
 	struct kjvm_class class = {
 		.name = kjvm_name_of(listed->class),
-		.flags = KJVM_CLASS_TRUSTED,
+		.loader = &loader,
+		.package = &package,
 	};
 	struct kjvm_method_info info = {
 		.name = kjvm_name_of(listed->name),

@@ -59,7 +59,7 @@ static const struct absence absences[] = {
 	NO_SOCKETS("sun/nio/ch/UnixAsynchronousSocketChannelImpl"),
 	QUIET("sun/nio/ch/UnixDomainSockets", "init"),
 	NO_SOCKETS("sun/nio/ch/UnixDomainSockets"),
-	NO_SOCKETS("sun/nio/ch/InheritedChannel"),
+	QUIET("sun/nio/ch/InheritedChannel", ""),	/* stdin is not a socket */
 
 	/* Selectors and pipes */
 	QUIET("sun/nio/ch/EPoll", "dataOffset"),
@@ -67,6 +67,7 @@ static const struct absence absences[] = {
 	THROWS("sun/nio/ch/EPoll", "", IOException, "selectors"),
 	THROWS("sun/nio/ch/EventFD", "", IOException, "selectors"),
 	THROWS("sun/nio/ch/PollSelectorImpl", "", IOException, "selectors"),
+	QUIET("sun/nio/ch/IOUtil", "fdLimit"),
 	THROWS("sun/nio/ch/IOUtil", "", IOException, "pipes or selectable channels"),
 	THROWS("sun/nio/ch/FileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
 	THROWS("sun/nio/ch/FileDispatcherImpl", "", IOException, "pipes or selectable channels"),

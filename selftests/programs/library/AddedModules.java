@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0
+// Modules beyond the default three work once --add-modules names them.
+// kjvm-flags: --add-modules=java.sql,jdk.charsets,jdk.crypto.ec,jdk.random
+import java.io.ByteArrayInputStream;
+import java.security.KeyPairGenerator;
+import java.sql.Timestamp;
+import java.util.HexFormat;
+import java.util.random.RandomGeneratorFactory;
+import javax.xml.parsers.DocumentBuilderFactory;
+
+public class AddedModules {
+    public static void main(String[] args) throws Exception {
+        var xml = new ByteArrayInputStream("<a><b c='d'>e &amp; f</b></a>".getBytes());
+        var root = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(xml);
+        System.out.println(root.getDocumentElement().getTextContent());
+        System.out.println(Timestamp.valueOf("2020-02-29 12:00:00.5").toLocalDateTime());
+        System.out.println(HexFormat.of().formatHex("kjvm".getBytes("IBM037")));
+        System.out.println(KeyPairGenerator.getInstance("X25519").getProvider().getName());
+        System.out.println(RandomGeneratorFactory.of("L64X128MixRandom").create(1).nextLong());
+    }
+}

@@ -81,7 +81,7 @@ build/libkjvm.a: build/tool/libkjvm.o
 build/libkjvm.so: build/tool/libkjvm.o
 	$(call link,-shared -Xlinker -soname=libkjvm.so,$(USER_LIBS))
 
-build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS)
+build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) | build/kjvm-api.jar
 	$(call link,,$(USER_LIBS))
 
 -include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)
@@ -103,9 +103,14 @@ EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
 api: build/kjvm-api.jar ## build/kjvm-api.jar, the script API
 examples: build/examples/.built ## the examples' classes, in build/examples
 
+# The module kjvm, and the class of java.base that defines it. userspace/lib/api.c reads the jar.
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
-	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Werror -d build/api $^
-	$(Q)jar --create --file $@ -C build/api .
+	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
+		-Werror -XDstringConcat=inline -d build/api $(filter userspace/java/kjvm/%,$^)
+	$(Q)$(JAVAC) -source 17 -target 17 -Xlint:all,-options -Werror \
+		--patch-module java.base=userspace/java/java.base -d build/api/META-INF/java.base \
+		$(filter userspace/java/java.base/%,$^)
+	$(Q)jar --create --no-compress --file $@ -C build/api .
 
 build/examples/.built: $(EXAMPLE_SOURCES) build/kjvm-api.jar
 	$(call show,JAVAC)$(JAVAC) --release 17 -Xlint:all -Werror -cp build/kjvm-api.jar \

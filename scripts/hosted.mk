@@ -46,7 +46,7 @@ build/$1/core.o: $$(CORE_OBJECTS:%=build/$1/%)
 build/$1/core.a: $$(CORE_OBJECTS:%=build/$1/%)
 	$$(archive)
 
-build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%)
+build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%) | build/kjvm-api.jar
 	$$(call link,-no-pie $$($1_FLAGS),$$(USER_LIBS) -lz)
 
 -include $$(patsubst %.o,build/$1/%.d,$$(CORE_OBJECTS) $$(LAUNCHER_OBJECTS))

@@ -80,7 +80,7 @@ guest_test_root_loads_and_widens_the_library_on_use_and_others_are_told_how()
 	kjvm run --add-modules java.scripting -version
 	kjvm run --add-modules jdk.random -version
 	run kjvm library status
-	expect_stdout_matches ' java.base java.logging java.management java.scripting jdk.random$'
+	expect_stdout_matches ' java.base java.logging java.management java.scripting jdk.random kjvm$'
 	run "${as_nobody[@]}" ./kjvm run --add-modules java.compiler Modules
 	expect_stderr_has 'lacks java.compiler'
 	expect_stderr_has 'load --add-modules java.compiler,java.scripting,jdk.random'

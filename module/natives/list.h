@@ -4,6 +4,9 @@
 #define KJVM_NATIVES_LIST_H
 
 #define KJVM_NATIVE_CLASSES(X) \
+	/* api/ */ \
+	X(ObjectView) \
+	X(ScriptApi) \
 	/* lang/ */ \
 	X(AccessController) \
 	X(Class) \

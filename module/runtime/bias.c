@@ -30,13 +30,6 @@ int kjvm_start_biasing(struct kjvm_thread *thread, u64 now_ns)
 	return 0;
 }
 
-/* Might a thread hold the lock by this biased mark? If not, anybody may overwrite it. */
-static bool is_in_force(const struct kjvm_class *class, u64 mark)
-{
-	return kjvm_mark_index(mark) &&
-	       (mark & ~(KJVM_MARK_INDEX_MASK | KJVM_MARK_AGE_MASK)) == class->prototype_mark;
-}
-
 static u64 unbiased(u64 mark)
 {
 	return (mark & KJVM_MARK_AGE_MASK) | KJVM_MARK_UNLOCKED;
@@ -115,11 +108,11 @@ static int revoke_in_pause(struct kjvm_thread *thread, const jref *object)
 
 	if (status)
 		return status;
-	if (is_in_force(class, *kjvm_mark_of(thread, *object)) &&
+	if (kjvm_bias_in_force(class, *kjvm_mark_of(thread, *object)) &&
 	    kjvm_mark_is_biased(class->prototype_mark)) {
 		count_revocation(thread->vm, class);
 		if (kjvm_mark_is_biased(*kjvm_mark_of(thread, *object)) &&
-		    is_in_force(class, *kjvm_mark_of(thread, *object)))
+		    kjvm_bias_in_force(class, *kjvm_mark_of(thread, *object)))
 			revoke(thread, *object);
 	}
 	kjvm_pause_end(&thread->mutator);
@@ -133,7 +126,7 @@ int kjvm_take_bias(struct kjvm_thread *thread, const jref *object)
 
 	if (!kjvm_mark_is_biased(mark))
 		return 0;
-	if (is_in_force(class, mark))
+	if (kjvm_bias_in_force(class, mark))
 		return revoke_in_pause(thread, object);
 	if (kjvm_mark_is_biased(class->prototype_mark))
 		wanted |= class->prototype_mark | kjvm_owner_bits(thread);
@@ -149,7 +142,7 @@ int kjvm_revoke_bias(struct kjvm_thread *thread, const jref *object)
 
 		if (!kjvm_mark_is_biased(mark))
 			return 0;
-		if (!is_in_force(kjvm_class(thread, *object), mark))
+		if (!kjvm_bias_in_force(kjvm_class(thread, *object), mark))
 			cmpxchg(word, mark, unbiased(mark));
 		else if (kjvm_mark_index(mark) == thread->index)
 			revoke(thread, *object);

@@ -19,6 +19,13 @@ static inline u64 kjvm_first_prototype(const struct kjvm_vm *vm)
 	return vm->biasing ? KJVM_MARK_BIASED : KJVM_MARK_UNLOCKED;
 }
 
+/* Might a thread hold the lock by this biased mark? If not, anybody may overwrite it. */
+static inline bool kjvm_bias_in_force(const struct kjvm_class *class, u64 mark)
+{
+	return kjvm_mark_index(mark) &&
+	       (mark & ~(KJVM_MARK_INDEX_MASK | KJVM_MARK_AGE_MASK)) == class->prototype_mark;
+}
+
 /* The caller wants to lock a biased object: gets it the bias, or takes the bias away. */
 int kjvm_take_bias(struct kjvm_thread *thread, const jref *object);
 

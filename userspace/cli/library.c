@@ -95,7 +95,7 @@ const struct command library_command = {
 	"use when run by root. Loading again, as after a JDK update, replaces it for new\n"
 	"VMs; running ones keep theirs.\n"
 	"\n"
-	"It always has java.base, java.logging and java.management. --add-modules takes\n"
-	"ALL-SYSTEM, or any of these, and brings what they require:\n"
+	"It always has java.base, java.logging, java.management and the script API, kjvm.\n"
+	"--add-modules takes ALL-SYSTEM, or any of these, and brings what they require:\n"
 	"\n",
 };

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "api.h"
 #include "classpath.h"
 #include "file.h"
 #include "host.h"
@@ -45,10 +46,13 @@ static void build_command(const struct source *source, const char *file, const c
 {
 	struct strings entries = {};
 	struct buffer class_path = {};
+	char api[PATH_MAX];
 
 	add_javac(source, command);
 	for (size_t i = 0; i < COUNT_OF(javac_options); i++)
 		strings_add(command, javac_options[i]);
+	if (api_find(api))
+		buffer_add_text(&class_path, api);
 	command->failed |= class_path_expand(source->class_path, &entries) < 0;
 	for (size_t i = 0; i < entries.count; i++)
 		buffer_join(&class_path, ":", *entries.item[i] ? entries.item[i] : ".");

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "api.h"
 #include "batch.h"
 #include "jdk.h"
 #include "library.h"
@@ -89,6 +90,7 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set
 	struct strings modules = {};
 	struct jimage image = {};
 	struct batch files = {};
+	struct mapping api = {};
 	char path[PATH_MAX];
 	struct jdk jdk;
 	int error;
@@ -98,11 +100,13 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set
 	error = error ?: path_join(path, jdk.home, "lib/modules");
 	error = error ?: jimage_open(&image, path);
 	error = error ?: jimage_reduce(&image, &modules, &reduced);
+	error = error ?: api_add(&api, &reduced, &modules);
 	error = error ?: add_data_files(&jdk, &files);
 	error = error ?: submit(kjvm, &jdk, &modules, &reduced, &files);
 
 	batch_free(&files);
 	reduced_image_free(&reduced);
+	file_unmap(&api);
 	jimage_close(&image);
 	strings_free(&modules);
 	return error;

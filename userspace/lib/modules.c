@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "api.h"
 #include "modules.h"
 
 enum module {
@@ -114,7 +115,7 @@ int modules_add(uint32_t *set, const char *names)
 			*set |= NEEDS(NR_MODULES) - 1;
 		else if (modules_named(name))
 			*set |= modules_named(name);
-		else if (*name)
+		else if (*name && strcmp(name, API_MODULE))
 			error = refuse(name);
 	}
 	strings_free(&list);

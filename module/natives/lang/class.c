@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.Class: finding a class, and what kind of class it is. */
+#include "natives/api/module.h"
 #include "natives/lang/arraycopy.h"
 #include "natives/lang/class.h"
 
@@ -13,6 +14,7 @@ static struct kjvm_class *find_by_binary_name(struct kjvm_thread *thread, struct
 {
 	bool has_slash = memchr(name.bytes, '/', name.length);
 	struct kjvm_loader *loader;
+	int status;
 
 	if (!has_slash)
 		strreplace((char *)name.bytes, '.', '/');
@@ -20,7 +22,8 @@ static struct kjvm_class *find_by_binary_name(struct kjvm_thread *thread, struct
 		return ERR_PTR(kjvm_throw(thread, KJVM_ClassNotFoundException, "%.*s",
 					  KJVM_NAME_ARG(name)));
 	loader = kjvm_loader_of(thread, loader_object);
-	return IS_ERR(loader) ? ERR_CAST(loader) : kjvm_class_for_name(thread, loader, name);
+	status = loader_object ? PTR_ERR_OR_ZERO(loader) : kjvm_provide_api(thread, name);
+	return status ? ERR_PTR(status) : kjvm_class_for_name(thread, loader, name);
 }
 
 static int for_name(struct kjvm_thread *thread, union kjvm_slot *args)

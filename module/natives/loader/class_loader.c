@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.ClassLoader */
 
+#include "natives/api/module.h"
 #include "natives/loader/names.h"
 #include "natives/misc/direct.h"
 #include "runtime/instances.h"
@@ -181,7 +182,8 @@ static int find_bootstrap_class(struct kjvm_thread *thread, union kjvm_slot *arg
 
 	if (err)
 		return err == -ENOENT ? return_class(thread, NULL) : err;
-	class = kjvm_find_boot_class(thread, name);
+	err = kjvm_provide_api(thread, name);
+	class = err ? ERR_PTR(err) : kjvm_find_boot_class(thread, name);
 	kjvm_free(name.bytes);
 	return return_class(thread, class);
 }

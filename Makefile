@@ -106,7 +106,7 @@ examples: build/examples/.built ## the examples' classes, in build/examples
 # The module kjvm, and the class of java.base that defines it. userspace/lib/api.c reads the jar.
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
-		-Werror -XDstringConcat=inline -d build/api $(filter userspace/java/kjvm/%,$^)
+		-Werror -d build/api $(filter userspace/java/kjvm/%,$^)
 	$(Q)$(JAVAC) -source 17 -target 17 -Xlint:all,-options -Werror \
 		--patch-module java.base=userspace/java/java.base -d build/api/META-INF/java.base \
 		$(filter userspace/java/java.base/%,$^)

@@ -39,7 +39,7 @@ public class Reachability {
         show("the soft reference", soft);
         show("the weak reference", weak);
         finalized.acquire();
-        System.out.println("the phoenix has risen; its phantom is queued: " + (queue.poll() != null));
+        System.out.println("the phoenix rose; its phantom is queued: " + (queue.poll() != null));
 
         strong = null;
         do {

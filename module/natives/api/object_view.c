@@ -7,7 +7,7 @@
 /* As in ObjectView, LockState and Space. */
 enum { AGE_SHIFT = 32, LOCK_STATE_SHIFT = 40, SPACE_SHIFT = 48 };
 enum lock_state { UNLOCKED, BIASABLE, BIASED, LIGHTWEIGHT, INFLATED };
-enum space { EDEN, SURVIVOR, OLD };
+enum space { IN_EDEN, IN_SURVIVOR, IN_OLD };
 
 /* A bias of an earlier epoch is none: the next thread to lock replaces it. */
 static enum lock_state lock_state_of(const struct kjvm_class *class, u64 mark)
@@ -32,8 +32,8 @@ static enum space space_of(struct kjvm_thread *thread, jref object)
 	const char *name = kjvm_heap_space_name(&thread->vm->heap, object);
 
 	if (!strcmp(name, "eden"))
-		return EDEN;
-	return !strcmp(name, "survivor") ? SURVIVOR : OLD;
+		return IN_EDEN;
+	return !strcmp(name, "survivor") ? IN_SURVIVOR : IN_OLD;
 }
 
 static int header_of(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -127,7 +127,8 @@ class Liveness extends Suite {
         end.countDown();
     }
 
-    static void test_a_class_lives_by_an_instance_its_loader_or_its_class_object() throws Exception {
+    static void test_a_class_lives_by_an_instance_its_loader_or_its_class_object()
+            throws Exception {
         Reference<Object> type = weak(root = new Scenario.Loader("own", null)
                 .define("A", Scenario.assemble("A", "")));
         expect(survives(type));

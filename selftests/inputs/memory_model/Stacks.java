@@ -41,7 +41,8 @@ class Stacks extends Suite {
         return new Scenario.Loader("frames", null).define("Main", file).getMethod("m").invoke(null);
     }
 
-    static void test_a_frame_has_two_slots_for_a_long_and_holds_return_addresses() throws Exception {
+    static void test_a_frame_has_two_slots_for_a_long_and_holds_return_addresses()
+            throws Exception {
         String box = ", lload_0, invokestatic ~Long.valueOf:(J)L~Long;, areturn";
         expectEqual(run("lconst_1, lstore_0, jsr s, jsr s" + box
                 + ", s: astore_2, lload_0, lload_0, ladd, lstore_0, ret 2"), 4L);

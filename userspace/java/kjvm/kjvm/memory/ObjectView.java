@@ -114,7 +114,8 @@ public final class ObjectView {
 
         lines.add(type.getTypeName() + ": " + size + " bytes in " + space());
         lines.add("offset  size");
-        lines.add(row(0, MARK_SIZE, "(mark: " + lockState() + ", age " + age() + ", " + hash + ")"));
+        lines.add(row(0, MARK_SIZE,
+                "(mark: " + lockState() + ", age " + age() + ", " + hash + ")"));
         lines.add(row(MARK_SIZE, FIELDS_OFFSET - MARK_SIZE, "(class)"));
         if (type.isArray()) {
             long bytes = (long) length * FieldView.sizeOf(type.getName().charAt(1));

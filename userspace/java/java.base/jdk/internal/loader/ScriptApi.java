@@ -22,7 +22,8 @@ final class ScriptApi {
         }
         // The boot loader would look for a package's module in a layer, and this one is in none.
         for (String name : descriptor.packages()) {
-            SharedSecrets.getJavaLangAccess().definePackage(ClassLoaders.bootLoader(), name, module);
+            SharedSecrets.getJavaLangAccess()
+                    .definePackage(ClassLoaders.bootLoader(), name, module);
         }
     }
 

@@ -263,19 +263,19 @@ static int retrieve_directives(struct kjvm_thread *thread, union kjvm_slot *args
 	       kjvm_return_ref(thread, *result);
 }
 
-#define CLASS	"Ljava/lang/Class;"
+#define TYPE	"Ljava/lang/Class;"
 #define DOMAIN	"Ljava/security/ProtectionDomain;"
 #define LOADER	"Ljava/lang/ClassLoader;"
 #define STRING	"Ljava/lang/String;"
 
 static const struct kjvm_native methods[] = {
-	{ "defineClass0", "(" LOADER CLASS STRING "[BII" DOMAIN "ZILjava/lang/Object;)" CLASS,
+	{ "defineClass0", "(" LOADER TYPE STRING "[BII" DOMAIN "ZILjava/lang/Object;)" TYPE,
 	  define_class0 },
-	{ "defineClass1", "(" LOADER STRING "[BII" DOMAIN STRING ")" CLASS, define_class1 },
-	{ "defineClass2", "(" LOADER STRING "Ljava/nio/ByteBuffer;II" DOMAIN STRING ")" CLASS,
+	{ "defineClass1", "(" LOADER STRING "[BII" DOMAIN STRING ")" TYPE, define_class1 },
+	{ "defineClass2", "(" LOADER STRING "Ljava/nio/ByteBuffer;II" DOMAIN STRING ")" TYPE,
 	  define_class2 },
-	{ "findBootstrapClass", "(" STRING ")" CLASS, find_bootstrap_class },
-	{ "findLoadedClass0", "(" STRING ")" CLASS, find_loaded_class },
+	{ "findBootstrapClass", "(" STRING ")" TYPE, find_bootstrap_class },
+	{ "findLoadedClass0", "(" STRING ")" TYPE, find_loaded_class },
 	{ "retrieveDirectives", "()Ljava/lang/AssertionStatusDirectives;", retrieve_directives },
 };
 

@@ -93,7 +93,7 @@ static bool may_be_polymorphic(struct kjvm_name class, struct kjvm_name name)
 		(kjvm_name_is(name, "invoke") || kjvm_name_is(name, "invokeExact")));
 }
 
-/* The library vouches for such a result's class, and can be made to lie. See calls.c. */
+/* Only the library's bookkeeping vouches for such a result. calls.c supplies the class. */
 static void emit_result_check(struct kjvm_emitter *e)
 {
 	struct kjvm_insn *check = kjvm_emit(e, OP_CAST, --e->top);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * invokeBasic() and the linkTo*() family: calls whose target is an argument.
- * The library passes everything erased, and a program with Unsafe can make it
- * pass anything at all, so each call is checked against its target.
+ * The library passes everything erased, and one slip in its bookkeeping would
+ * confuse types in the kernel, so each call is checked against its target.
  *
  * One such call site serves every method handle of its shape, so nothing about
  * a target is cached there. Instead site and target each know their shape as a

@@ -105,8 +105,9 @@ static int resolve_new(struct kjvm_thread *thread, struct kjvm_insn *insn, struc
 	int status;
 
 	/* Only the VM makes a Class: one without a class behind it would be a wild pointer. */
-	if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || kjvm_is_array(class) ||
-	    class == thread->vm->known[KJVM_Class]) {
+	if (class == thread->vm->known[KJVM_Class])
+		return kjvm_throw(thread, KJVM_IllegalAccessError, "java.lang.Class");
+	if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || kjvm_is_array(class)) {
 		kjvm_throw_bare(thread, KJVM_InstantiationError);
 		return kjvm_say_name(thread, class->name);
 	}

@@ -71,7 +71,7 @@ public class Operands {
               lsub, lmul, invokestatic ~Long.valueOf:(J)L~Long;, areturn
 
             results and fields are narrowed
-            Main | field 8 z Z, method 8 b ()B, sipush 511, ireturn, method 8 t ()Z, iconst_2,
+            Main | field 8 z Z, method 8 b ()B, sipush 1 255, ireturn, method 8 t ()Z, iconst_2,
               istore_0, iload_0, ireturn, main, invokestatic Main.b:()B, dup, putstatic Main.z:Z,
               getstatic Main.z:Z, bipush 10, imul, iadd, invokestatic Main.t:()Z, iadd,
               iconst_1, newarray 4, dup, iconst_0, iconst_3, bastore, iconst_0, baload, bipush 100,

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables of natives against the installed JDK, as scripts/list-natives describes it. */
-#include <stdio.h>
-
-#include "natives/natives.h"
-#include "runtime/loader.h"
+#include "kselftest_harness.h"
 
 #undef ARRAY_SIZE
-#include "kselftest_harness.h"
+#include "natives/natives.h"
+#include "runtime/loader.h"
 
 #define TABLE(id) &kjvm_natives_##id,
 

@@ -182,7 +182,7 @@ static const struct kjvm_native thread_methods[] = {
 	{ "getThreads", "()[Ljava/lang/Thread;", get_threads },
 	{ "holdsLock", "(Ljava/lang/Object;)Z", holds_lock },
 	{ "interrupt0", "()V", interrupt },
-	{ "isAlive", "()Z", is_alive },
+	{ "isAlive", "()Z", is_alive, KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC },
 	{ "resume0", "()V", kjvm_native_nothing },
 	{ "setNativeName", "(Ljava/lang/String;)V", kjvm_native_nothing },
 	{ "setPriority0", "(I)V", kjvm_native_nothing },

@@ -106,6 +106,9 @@
 	/* math/ */ \
 	X(MathFunctions) \
 	X(StrictMath) \
-	/* intrinsics/ */
+	/* intrinsics/ */ \
+	X(StringCoding) \
+	X(StringCompression) \
+	X(StringLatin1)
 
 #endif

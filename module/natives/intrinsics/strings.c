@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The loops of java.lang.String that are quicker in C. Each declines whatever
+ * would throw, and whatever is too long to do without a poll.
+ */
+#include <linux/minmax.h>
+#include <linux/sizes.h>
+
+#include "natives/natives.h"
+
+#define INTRINSIC	(KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC)
+#define MAX_ELEMENTS	SZ_256K
+
+/* Element @offset of @array, if @count elements of @size bytes may be worked on from there. */
+static void *range(struct kjvm_thread *thread, jref array, s32 offset, s32 count, u32 size)
+{
+	if (!array || (u32)count > MAX_ELEMENTS || !kjvm_in_bounds(thread, array, offset, count))
+		return NULL;
+	thread->budget -= count / 4;
+	return kjvm_elements(thread, array) + (size_t)offset * size;
+}
+
+static s32 length_of(const struct kjvm_thread *thread, jref array)
+{
+	return array ? kjvm_length(thread, array) : 0;
+}
+
+static int equals(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 length = length_of(thread, args[0].ref);
+	const u8 *a, *b;
+
+	if (args[0].ref && args[1].ref && length != length_of(thread, args[1].ref))
+		return kjvm_return_int(thread, false);
+	a = range(thread, args[0].ref, 0, length, 1);
+	b = range(thread, args[1].ref, 0, length, 1);
+	return a && b ? kjvm_return_int(thread, !memcmp(a, b, length)) : -KJVM_DECLINED;
+}
+
+static int hash_code(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 length = length_of(thread, args[0].ref);
+	const u8 *bytes = range(thread, args[0].ref, 0, length, 1);
+	u32 hash = 0;
+
+	if (!bytes)
+		return -KJVM_DECLINED;
+	for (s32 i = 0; i < length; i++)
+		hash = 31 * hash + bytes[i];
+	return kjvm_return_int(thread, hash);
+}
+
+static int compare_to(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 a_length = length_of(thread, args[0].ref), b_length = length_of(thread, args[1].ref);
+	s32 common = min(a_length, b_length);
+	const u8 *a = range(thread, args[0].ref, 0, common, 1);
+	const u8 *b = range(thread, args[1].ref, 0, common, 1);
+
+	if (!a || !b)
+		return -KJVM_DECLINED;
+	for (s32 i = 0; i < common; i++)
+		if (a[i] != b[i])
+			return kjvm_return_int(thread, a[i] - b[i]);
+	return kjvm_return_int(thread, a_length - b_length);
+}
+
+static int index_of_char(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 from = args[2].i, count = args[3].u - args[2].u;
+	const u8 *bytes = range(thread, args[0].ref, from, count, 1), *found;
+
+	if (!bytes)
+		return -KJVM_DECLINED;
+	found = memchr(bytes, (u8)args[1].i, count);
+	return kjvm_return_int(thread, found ? from + (found - bytes) : -1);
+}
+
+static int inflate(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 count = args[4].i;
+	const u8 *from = range(thread, args[0].ref, args[1].i, count, sizeof(*from));
+	u16 *to = range(thread, args[2].ref, args[3].i, count, sizeof(*to));
+
+	if (!from || !to)
+		return -KJVM_DECLINED;
+	for (s32 i = 0; i < count; i++)
+		to[i] = from[i];
+	return 0;
+}
+
+static const struct kjvm_native latin1_methods[] = {
+	{ "compareTo", "([B[B)I", compare_to, INTRINSIC },
+	{ "equals", "([B[B)Z", equals, INTRINSIC },
+	{ "hashCode", "([B)I", hash_code, INTRINSIC },
+	{ "indexOfChar", "([BIII)I", index_of_char, INTRINSIC },
+	{ "inflate", "([BI[CII)V", inflate, INTRINSIC },
+};
+
+KJVM_NATIVES(StringLatin1, "java/lang/StringLatin1", latin1_methods);
+
+/* Returns the count, or 0 if a character is not Latin-1. */
+static int compress(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	s32 count = args[4].i;
+	const u16 *from = range(thread, args[0].ref, args[1].i, count, sizeof(*from));
+	u8 *to = range(thread, args[2].ref, args[3].i, count, sizeof(*to));
+
+	if (!from || !to)
+		return -KJVM_DECLINED;
+	for (s32 i = 0; i < count; i++) {
+		u16 c = READ_ONCE(from[i]);
+
+		if (c > U8_MAX)
+			return kjvm_return_int(thread, 0);
+		to[i] = c;
+	}
+	return kjvm_return_int(thread, count);
+}
+
+static const struct kjvm_native utf16_methods[] = {
+	{ "compress", "([CI[BII)I", compress, INTRINSIC },
+};
+
+KJVM_NATIVES(StringCompression, "java/lang/StringUTF16", utf16_methods);
+
+static int has_negatives(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	const s8 *bytes = range(thread, args[0].ref, args[1].i, args[2].i, 1);
+
+	if (!bytes)
+		return -KJVM_DECLINED;
+	for (s32 i = 0; i < args[2].i; i++)
+		if (bytes[i] < 0)
+			return kjvm_return_int(thread, true);
+	return kjvm_return_int(thread, false);
+}
+
+static const struct kjvm_native coding_methods[] = {
+	{ "hasNegatives", "([BII)Z", has_negatives, INTRINSIC },
+};
+
+KJVM_NATIVES(StringCoding, "java/lang/StringCoding", coding_methods);

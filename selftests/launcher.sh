@@ -30,7 +30,8 @@ expect_refusal()
 
 test_arguments_and_properties_arrive_as_typed()
 {
-	run kjvm run -Da=1 -Da='b = c' -Dempty -ea -Xmx1G -Xms8m -Xss512k -cp "$classes" demo/Show \
+	run kjvm run -Da=1 -Da='b = c' -Dempty -ea -Xmx256M -XX:MaxMetaspaceSize=1G -Xms8m -Xss512k \
+		-cp "$classes" demo/Show \
 		'' 'two words' -cp @file property:a property:empty assertions:
 	expect_lines '[]' '[two words]' '[-cp]' '[@file]' 'b = c' '' true
 	expect_stderr ''

@@ -146,7 +146,8 @@ static int make_spare_error(struct kjvm_thread *thread, struct kjvm_task *task)
 	*error = kjvm_new_known(thread, KJVM_OutOfMemoryError);
 	return !*error ? -KJVM_THROWN :
 	       kjvm_set_new(thread, error, Throwable_detailMessage,
-			    kjvm_new_string(thread, KJVM_NAME("Java heap space")));
+			    kjvm_new_string(thread, KJVM_NAME("Java heap space"))) ?:
+	       kjvm_reserve_errors(thread);
 }
 
 static int set_up_system(struct kjvm_thread *thread, struct kjvm_task *task)

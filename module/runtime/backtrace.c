@@ -6,9 +6,11 @@
 #include "runtime/access.h"
 #include "runtime/allocate.h"
 #include "runtime/backtrace.h"
+#include "runtime/instances.h"
 #include "runtime/threads.h"
 
-#define HIDES_TOP BIT(0)
+#define HIDES_TOP	BIT(0)
+#define RESERVED_DEPTH	64
 
 /* Which frames of a stack count. */
 struct cursor {
@@ -92,6 +94,20 @@ int kjvm_fill_backtrace(struct kjvm_thread *thread, const jref *throwable)
 	kjvm_set_ref(thread, *throwable, Throwable_backtrace, backtrace);
 	kjvm_set(thread, s32, *throwable, Throwable_depth, depth);
 	return 0;
+}
+
+int kjvm_reserve_backtrace(struct kjvm_thread *thread, const jref *throwable)
+{
+	return kjvm_set_new(thread, throwable, Throwable_backtrace,
+			    new_backtrace(thread, RESERVED_DEPTH));
+}
+
+void kjvm_fill_reserved_backtrace(struct kjvm_thread *thread, jref throwable)
+{
+	u32 depth = record(thread, kjvm_get_ref(thread, throwable, Throwable_backtrace),
+			   first_frame(thread, NULL));
+
+	kjvm_set(thread, s32, throwable, Throwable_depth, depth);
 }
 
 jref kjvm_backtrace_of(struct kjvm_thread *thread, const jref *object)

@@ -10,6 +10,10 @@
 /* Records the caller's stack in *@throwable, less the frames that construct it. A GC point. */
 int kjvm_fill_backtrace(struct kjvm_thread *thread, const jref *throwable);
 
+/* Gives *@throwable room for the top of a stack, a GC point; and later fills it, which is none. */
+int kjvm_reserve_backtrace(struct kjvm_thread *thread, const jref *throwable);
+void kjvm_fill_reserved_backtrace(struct kjvm_thread *thread, jref throwable);
+
 /* The stack of the live thread behind *@object, or an empty one. A GC point; null if it threw. */
 jref kjvm_backtrace_of(struct kjvm_thread *thread, const jref *object);
 

@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/classes.h"
 #include "runtime/exception.h"
+#include "runtime/instances.h"
 #include "runtime/loader.h"
 #include "runtime/strings.h"
 
@@ -146,6 +147,38 @@ static jref make_noted(struct kjvm_thread *thread)
 	return *exception;
 }
 
+int kjvm_reserve_errors(struct kjvm_thread *thread)
+{
+	jref *roots = thread->vm->roots;
+
+	for (int i = KJVM_ROOT_TRACED_ERRORS; i <= KJVM_ROOT_LAST_TRACED_ERROR; i++) {
+		jref *error = kjvm_handle(thread, kjvm_new_known(thread, KJVM_OutOfMemoryError));
+
+		if (!*error || kjvm_reserve_backtrace(thread, error))
+			return -KJVM_THROWN;
+		construct(thread, *error,
+			  kjvm_get_ref(thread, roots[KJVM_ROOT_HEAP_ERROR], Throwable_detailMessage),
+			  KJVM_NULL);
+		roots[i] = kjvm_release(thread, error);
+	}
+	return 0;
+}
+
+static jref take_reserved_error(struct kjvm_thread *thread)
+{
+	jref *roots = thread->vm->roots;
+
+	for (int i = KJVM_ROOT_TRACED_ERRORS; i <= KJVM_ROOT_LAST_TRACED_ERROR; i++) {
+		jref error = xchg(&roots[i], KJVM_NULL);
+
+		if (error) {
+			kjvm_fill_reserved_backtrace(thread, error);
+			return error;
+		}
+	}
+	return roots[KJVM_ROOT_HEAP_ERROR];
+}
+
 int kjvm_make_exception(struct kjvm_thread *thread, int status)
 {
 	struct kjvm_vm *vm = thread->vm;
@@ -162,10 +195,11 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 	if (thread->thrown.object)
 		return 0;
 
-	exception = make_noted(thread) ?: vm->roots[KJVM_ROOT_HEAP_ERROR];
+	exception = make_noted(thread);
 	thread->nr_handles = nr_handles;
 	if (kjvm_killed(vm->sandbox))
 		return -EINTR;
+	exception = exception ?: take_reserved_error(thread);
 	if (!exception) {
 		kjvm_log(vm->sandbox, KJVM_STREAM_STDERR,
 			 "Error occurred during initialization of VM\n%s\n", thread->thrown.message.text);

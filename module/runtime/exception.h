@@ -65,4 +65,7 @@ static inline void kjvm_clear_exception(struct kjvm_thread *thread)
 	thread->thrown.cause = KJVM_NULL;
 }
 
+/* Makes a few errors, with room for a stack trace, that are like the VM's spare. A GC point. */
+int kjvm_reserve_errors(struct kjvm_thread *thread);
+
 #endif

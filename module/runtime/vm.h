@@ -34,6 +34,8 @@ struct kjvm_engine {
 /* The references that the VM itself holds. */
 enum kjvm_vm_root {
 	KJVM_ROOT_HEAP_ERROR,		/* for when not even an error can be allocated */
+	KJVM_ROOT_TRACED_ERRORS,	/* the first few times, one of these; taken by xchg() */
+	KJVM_ROOT_LAST_TRACED_ERROR = KJVM_ROOT_TRACED_ERRORS + 3,
 	KJVM_ROOT_PLATFORM_LOADER,
 	KJVM_NR_VM_ROOTS
 };

@@ -51,6 +51,26 @@ class Areas extends Suite {
         sink = new byte[8 * MIB];
     }
 
+    static void fillToTheLastByte() {
+        while (true) {
+            sink = new Object[] { sink };
+        }
+    }
+
+    static void test_an_error_has_a_stack_trace_though_no_byte_is_free() {
+        for (int i = 0; i < 21 * 16; i++) {
+            kept.add(new byte[64 * KIB]);
+        }
+        try {
+            fillToTheLastByte();
+        } catch (OutOfMemoryError e) {
+            sink = null;
+            kept.clear();
+            expectEqual(e.getMessage(), "Java heap space");
+            expectEqual(e.getStackTrace()[0].getMethodName(), "fillToTheLastByte");
+        }
+    }
+
     static Class<?> define(byte[] file) {
         return new Scenario.Loader("own", null).define("A", file);
     }

@@ -60,8 +60,10 @@ void kjvm_direct_memory_destroy(struct kjvm_vm *vm)
 	if (!memory)
 		return;
 	release_blocks(memory->freed);
-	for (i = 0; i < memory->table->capacity; i++)
+	for (i = 0; i < memory->table->capacity; i++) {
 		release_blocks(memory->table->blocks[i]);
+		cond_resched();
+	}
 	for (table = memory->table; table; table = older) {
 		older = table->older;
 		kjvm_free(table);

@@ -70,6 +70,7 @@ static int set_constant_strings(struct kjvm_thread *thread, struct kjvm_class *c
 		const struct kjvm_field *field = &class->fields[i];
 		u32 index = field->info->constant_value;
 		jref string;
+		int err;
 
 		if (!index || field->type != KJVM_T_REF)
 			continue;
@@ -78,6 +79,10 @@ static int set_constant_strings(struct kjvm_thread *thread, struct kjvm_class *c
 			return -KJVM_THROWN;
 		kjvm_store_static_ref(&thread->mutator, (jref *)(class->statics + field->offset),
 				      string);
+		/* Interning has charged for the length. */
+		err = kjvm_work(thread, 1);
+		if (err)
+			return err;
 	}
 	return 0;
 }

@@ -23,6 +23,12 @@ static inline struct kjvm_field *kjvm_own_field(const struct kjvm_class *class,
 	return i < 0 ? NULL : &class->fields[i];
 }
 
+/* What looking for @key in one class can cost, in the units of kjvm_work(). */
+static inline long kjvm_lookup_work(struct kjvm_member_key key)
+{
+	return 4 + (key.name.length + key.descriptor.length) / 32;
+}
+
 /* Does it take part in overriding? */
 static inline bool kjvm_is_virtual(const struct kjvm_method_info *info)
 {
@@ -70,7 +76,11 @@ struct kjvm_class *kjvm_unlinked_supertype(const struct kjvm_class *class);
 struct kjvm_class *kjvm_load_constant(struct kjvm_thread *thread, struct kjvm_class *from,
 				      u32 index);
 
-/* permission.c. GC points that can be pending. @class is the one that the reference names. */
+/* permission.c. Is @name among the classes in @file's @attribute? 1, 0 or -EINTR. May sleep. */
+int kjvm_lists_class(struct kjvm_thread *thread, const struct kjvm_classfile *file,
+		     enum kjvm_attribute attribute, struct kjvm_name name);
+
+/* GC points that can be pending. @class is the one that the reference names. */
 int kjvm_check_field_access(struct kjvm_thread *thread, struct kjvm_class *from,
 			    struct kjvm_class *class, struct kjvm_field *field);
 int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from,

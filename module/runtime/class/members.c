@@ -40,7 +40,8 @@ static struct kjvm_field *search_field(struct kjvm_thread *thread, const struct 
 			return field;
 		for (u32 i = 0; next == class->super && i < class->nr_interfaces; i++) {
 			const struct kjvm_class *interface = class->interfaces[i];
-			int err = kjvm_work(thread, 4 * interface->links->nr_all_interfaces);
+			int err = kjvm_work(thread, kjvm_lookup_work(*key) *
+						    interface->links->nr_all_interfaces);
 
 			if (err)
 				return ERR_PTR(err);
@@ -69,7 +70,7 @@ int kjvm_search_interfaces(struct kjvm_thread *thread, const struct kjvm_class *
 			   const struct kjvm_member_key *key, struct kjvm_inherited *found)
 {
 	const struct kjvm_class_links *links = class->links;
-	int err = kjvm_work(thread, 4 * links->nr_all_interfaces);
+	int err = kjvm_work(thread, kjvm_lookup_work(*key) * links->nr_all_interfaces);
 	struct kjvm_method *last = NULL;
 
 	*found = (struct kjvm_inherited){};
@@ -81,7 +82,7 @@ int kjvm_search_interfaces(struct kjvm_thread *thread, const struct kjvm_class *
 			continue;
 		if (!is_overridden(links, i, key))
 			*(found->method ? &found->rival : &found->method) = method;
-		err = kjvm_work(thread, 4 * (links->nr_all_interfaces - i));
+		err = kjvm_work(thread, kjvm_lookup_work(*key) * (links->nr_all_interfaces - i));
 	}
 	/* Nothing overrides the last one, so without a default it is abstract. */
 	found->method = found->method ?: last;

@@ -9,19 +9,30 @@ static struct kjvm_class *settle_host(struct kjvm_class *class, struct kjvm_clas
 	return cmpxchg(&class->links->nest_host, NULL, host) ?: host;
 }
 
-static bool lists_member(const struct kjvm_class *host, const struct kjvm_class *class)
+int kjvm_lists_class(struct kjvm_thread *thread, const struct kjvm_classfile *file,
+		     enum kjvm_attribute attribute, struct kjvm_name name)
 {
-	const struct kjvm_classfile *file = host->file;
-	struct kjvm_rows rows;
+	struct kjvm_rows rows = kjvm_attribute_rows(file, file->attributes, attribute);
+	int err = 0;
 
-	if (!file || !kjvm_same_package(host, class))
-		return false;
-	rows = kjvm_attribute_rows(file, file->attributes, KJVM_ATTR_NEST_MEMBERS);
-	for (u32 i = 0; i < rows.count; i++)
-		if (kjvm_name_equal(kjvm_constant_class_name(file, kjvm_row_class(rows, i)),
-				    class->name))
-			return true;
-	return false;
+	/* Rows can share one long name, so a small file can ask for gigabytes to be compared. */
+	for (u32 i = 0; !err && i < rows.count; i++) {
+		if (kjvm_name_equal(kjvm_constant_class_name(file, kjvm_row_class(rows, i)), name))
+			return 1;
+		err = kjvm_breathe(thread);
+	}
+	return err;
+}
+
+/* A class whose claim @host does not confirm is its own host. */
+static struct kjvm_class *join_nest(struct kjvm_thread *thread, struct kjvm_class *class,
+				    struct kjvm_class *host)
+{
+	int listed = 0;
+
+	if (host->file && kjvm_same_package(host, class))
+		listed = kjvm_lists_class(thread, host->file, KJVM_ATTR_NEST_MEMBERS, class->name);
+	return listed < 0 ? ERR_PTR(listed) : settle_host(class, listed ? host : class);
 }
 
 static int validate_host(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -33,10 +44,7 @@ static int validate_host(struct kjvm_thread *thread, struct kjvm_task *task)
 		return 0;
 	attribute = kjvm_attribute_find(class->file, class->file->attributes, KJVM_ATTR_NEST_HOST);
 	host = kjvm_resolve_class(thread, class, kjvm_u16_at(attribute.data));
-	if (IS_ERR(host))
-		return PTR_ERR(host);
-	settle_host(class, lists_member(host, class) ? host : class);
-	return 0;
+	return PTR_ERR_OR_ZERO(IS_ERR(host) ? host : join_nest(thread, class, host));
 }
 
 static int host_failed(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -70,7 +78,7 @@ struct kjvm_class *kjvm_nest_host(struct kjvm_thread *thread, struct kjvm_class 
 	host = kjvm_find_loaded(thread->vm, class->loader,
 				kjvm_attribute_name(file, file->attributes, KJVM_ATTR_NEST_HOST));
 	if (host)
-		return settle_host(class, lists_member(host, class) ? host : class);
+		return join_nest(thread, class, host);
 	task = kjvm_push_task(thread, &host_task);
 	task->subject = class;
 	task->refs[0] = class->mirror;

@@ -10,6 +10,8 @@
 #define FEWEST_CELLS	4U
 #define MOST_CELLS	256U
 
+#define ROOTS_PER_RESCHED 4096
+
 struct kjvm_cells {
 	struct kjvm_cells *next;
 	u32 count, capacity;
@@ -64,6 +66,7 @@ void kjvm_free_space(struct kjvm_vm *vm, struct kjvm_space *space)
 	list_del(&space->node);
 	kjvm_arena_free(&space->arena);
 	kjvm_free(space);
+	cond_resched();
 }
 
 void *kjvm_space_alloc(struct kjvm_vm *vm, struct kjvm_space *space, size_t count, size_t size)
@@ -146,8 +149,11 @@ void kjvm_visit_space(struct kjvm_space *space, struct kjvm_visitor *visitor)
 	for (struct kjvm_class *class = space->classes; class; class = class->links->next) {
 		kjvm_visit(visitor, &class->mirror);
 		visit_refs(visitor, (jref *)class->statics, class->links->nr_static_refs);
-		if (!(++nr_visited % 256))
+		nr_visited += 1 + class->links->nr_static_refs;
+		if (nr_visited >= ROOTS_PER_RESCHED) {
+			nr_visited = 0;
 			cond_resched();
+		}
 	}
 	for (struct kjvm_cells *cells = space->cells; cells; cells = cells->next) {
 		visit_refs(visitor, cells->refs, cells->count);

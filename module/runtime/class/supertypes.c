@@ -34,23 +34,18 @@ int kjvm_throw_over_limit(struct kjvm_thread *thread, const struct kjvm_draft *d
 	return kjvm_say(thread, " is over this VM's limit of %u %s", limit, what);
 }
 
-static bool is_permitted(const struct kjvm_draft *draft, const struct kjvm_class *super)
+static int check_permitted(struct kjvm_thread *thread, const struct kjvm_draft *draft,
+			   const char *refusal, const struct kjvm_class *super)
 {
-	const struct kjvm_classfile *file = super->file;
-	struct kjvm_rows rows;
+	int listed = 0;
 
-	if (!kjvm_has_attribute(file->attributes, KJVM_ATTR_PERMITTED_SUBCLASSES))
-		return true;
-	if (draft->package->module != kjvm_module_of(super) ||
-	    (!(draft->file->access & ACC_PUBLIC) && draft->package != super->package))
-		return false;
-
-	rows = kjvm_attribute_rows(file, file->attributes, KJVM_ATTR_PERMITTED_SUBCLASSES);
-	for (u32 i = 0; i < rows.count; i++)
-		if (kjvm_name_equal(kjvm_constant_class_name(file, kjvm_row_class(rows, i)),
-				    draft->name))
-			return true;
-	return false;
+	if (!kjvm_has_attribute(super->file->attributes, KJVM_ATTR_PERMITTED_SUBCLASSES))
+		return 0;
+	if (draft->package->module == kjvm_module_of(super) &&
+	    ((draft->file->access & ACC_PUBLIC) || draft->package == super->package))
+		listed = kjvm_lists_class(thread, super->file, KJVM_ATTR_PERMITTED_SUBCLASSES,
+					  draft->name);
+	return listed ? min(listed, 0) : incompatible(thread, draft, refusal, super);
 }
 
 static int check_access(struct kjvm_thread *thread, const struct kjvm_draft *draft,
@@ -85,11 +80,10 @@ static int check_interface(struct kjvm_thread *thread, const struct kjvm_draft *
 		kjvm_say_origin(thread, kjvm_origin_of(super));
 		return kjvm_say(thread, ")");
 	}
-	if (!is_permitted(draft, super))
-		return incompatible(thread, draft, kjvm_draft_is_interface(draft) ?
-				    "cannot extend sealed interface" :
-				    "cannot implement sealed interface", super);
-	return check_access(thread, draft, super);
+	return check_permitted(thread, draft, kjvm_draft_is_interface(draft) ?
+			       "cannot extend sealed interface" :
+			       "cannot implement sealed interface", super) ?:
+	       check_access(thread, draft, super);
 }
 
 static int check_superclass(struct kjvm_thread *thread, const struct kjvm_draft *draft,
@@ -101,11 +95,10 @@ static int check_superclass(struct kjvm_thread *thread, const struct kjvm_draft 
 	}
 	if (super->access & ACC_FINAL)
 		return incompatible(thread, draft, "cannot inherit from final class", super);
-	if (!is_permitted(draft, super))
-		return incompatible(thread, draft, "cannot inherit from sealed class", super);
 	if (super->depth >= KJVM_MAX_SUPERCLASSES)
 		return kjvm_throw_over_limit(thread, draft, KJVM_MAX_SUPERCLASSES, "superclasses");
-	return check_access(thread, draft, super);
+	return check_permitted(thread, draft, "cannot inherit from sealed class", super) ?:
+	       check_access(thread, draft, super);
 }
 
 /* Like HotSpot, this takes a static final method for one that would be overridden. */
@@ -126,7 +119,7 @@ static int check_not_final(struct kjvm_thread *thread, const struct kjvm_draft *
 		return kjvm_say(thread, ".%.*s%.*s", KJVM_NAME_ARG(info->name),
 				KJVM_NAME_ARG(info->descriptor));
 	}
-	return kjvm_work(thread, 4 * draft->super->depth);
+	return kjvm_work(thread, kjvm_lookup_work(key) * (1 + draft->super->depth));
 }
 
 static int check_supertypes(struct kjvm_thread *thread, const struct kjvm_draft *draft)

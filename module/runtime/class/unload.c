@@ -14,8 +14,10 @@ void kjvm_classes_visit(struct kjvm_vm *vm, bool unloadable, struct kjvm_visitor
 	struct list_head *spaces = unloadable ? &vm->classes->unloadable : &vm->classes->permanent;
 	struct kjvm_space *space;
 
-	list_for_each_entry(space, spaces, node)
+	list_for_each_entry(space, spaces, node) {
 		kjvm_visit_space(space, visitor);
+		cond_resched();
+	}
 }
 
 static u32 read_id(const struct kjvm_heap *heap, jref object, u32 offset)
@@ -82,6 +84,7 @@ static void forget_dead_loaders(struct kjvm_classes *classes)
 			continue;
 		kjvm_dictionary_purge(loader);
 		kjvm_modules_purge(loader);
+		cond_resched();
 	}
 }
 

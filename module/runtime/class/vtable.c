@@ -39,6 +39,13 @@ static struct kjvm_method *overrider(const struct kjvm_draft *draft, u32 slot)
 	return &draft->methods[i];
 }
 
+static long overrider_work(const struct kjvm_draft *draft, u32 slot)
+{
+	const struct kjvm_class *super = draft->super;
+
+	return kjvm_lookup_work(kjvm_method_key(super->vtable[slot]->info)) + super->depth;
+}
+
 /* May calls of @method use @slot? Only if just what overrides @method will ever take the slot. */
 static bool can_share(const struct kjvm_draft *draft, const struct kjvm_method *method, u32 slot)
 {
@@ -88,7 +95,7 @@ static int share_slots(struct kjvm_thread *thread, struct kjvm_draft *draft)
 
 		if (method && needs_index(draft, method) && can_share(draft, method, slot))
 			method->index = slot;
-		err = kjvm_work(thread, 4 + draft->super->depth);
+		err = kjvm_work(thread, overrider_work(draft, slot));
 	}
 	return err;
 }
@@ -133,7 +140,7 @@ static int fill_virtuals(struct kjvm_thread *thread, const struct kjvm_draft *dr
 
 	for (u32 slot = 0; !err && super && slot < super->links->nr_virtuals; slot++) {
 		class->vtable[slot] = overrider(draft, slot) ?: super->vtable[slot];
-		err = kjvm_work(thread, 4 + super->depth);
+		err = kjvm_work(thread, overrider_work(draft, slot));
 	}
 	for (u32 i = 0; i < class->nr_methods; i++)
 		if (class->methods[i].index != KJVM_NO_INDEX)
@@ -196,7 +203,8 @@ static int fill_part(struct kjvm_thread *thread, struct kjvm_class *class,
 
 	for (u32 i = 0; i < interface->nr_methods; i++) {
 		const struct kjvm_method *method = &interface->methods[i];
-		int err = kjvm_work(thread, 4 * class->depth);
+		long work = kjvm_lookup_work(kjvm_method_key(method->info));
+		int err = kjvm_work(thread, work * class->depth);
 		struct kjvm_method *selected;
 
 		if (err)

@@ -97,11 +97,13 @@ test_stored_and_zip64_jars_and_those_behind_a_script_run()
 	done
 }
 
-test_a_manifest_that_opens_a_module_is_warned_of()
+test_a_manifest_opens_and_exports_nothing_and_is_warned_of()
 {
-	run kjvm run -jar "$INPUTS/opens.jar" ran
-	expect_lines '[ran]'
+	run kjvm run -jar "$INPUTS/opens.jar" private:java.lang.String \
+		exported:jdk.internal.misc private:demo.Show\$Inner exported:java.lang
+	expect_lines false false true true
 	expect_stderr_matches 'Add-Opens .* is ignored'
+	expect_stderr_matches 'Add-Exports .* is ignored'
 }
 
 test_an_argfile_from_windows_is_read()

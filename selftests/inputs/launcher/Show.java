@@ -5,6 +5,7 @@ package demo;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 
 /** Prints one line for each argument: what the launcher made of the thing that it names. */
 public final class Show {
@@ -18,6 +19,9 @@ public final class Show {
                 case "url:" -> ClassLoader.getSystemResource(subject);
                 case "class:" -> Class.forName(subject).getName();
                 case "module:" -> ModuleLayer.boot().findModule(subject).isPresent();
+                case "private:" -> canReachPrivateMembers(Class.forName(subject));
+                case "exported:" ->
+                        Object.class.getModule().isExported(subject, Show.class.getModule());
                 case "length:" -> subject.length();
                 case "assertions:" -> Show.class.desiredAssertionStatus();
                 case "version:" -> Show.class.getPackage().getImplementationVersion();
@@ -25,6 +29,11 @@ public final class Show {
                 default -> "[" + argument + "]";
             });
         }
+    }
+
+    private static boolean canReachPrivateMembers(Class<?> type) {
+        return Arrays.stream(type.getDeclaredConstructors())
+                .allMatch(constructor -> constructor.trySetAccessible());
     }
 
     private static String read(String name) throws IOException {

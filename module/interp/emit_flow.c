@@ -73,8 +73,11 @@ static void negate(struct kjvm_insn *branch)
 		branch->op = OP_IF_EQ + ((branch->op - OP_IF_EQ) ^ CONDITION_STRIDE);
 }
 
-/* Merges "i += k; if (i < limit)" at the end of the code, which starts at @first, into one. */
-static void fuse_loop(struct kjvm_emitter *e, u32 first)
+/*
+ * Merges "i += k; if (i < limit)" at the end of the code, which starts at @first,
+ * into one. Slots from @top up are dead after the test.
+ */
+static void fuse_loop(struct kjvm_emitter *e, u32 first, u32 top)
 {
 	struct kjvm_insn *step = &e->insns[first], *test = &e->insns[e->nr_insns - 1];
 	u32 op = test->op & ~KJVM_ACC, counter = step->a;
@@ -90,7 +93,7 @@ static void fuse_loop(struct kjvm_emitter *e, u32 first)
 		loop.c = loop.immediate;
 		loop.immediate = test->immediate;
 	} else if (test == step + 2 && (step[1].op & ~KJVM_ACC) == OP_LENGTH && op == OP_IF_GT &&
-		   test->b == step[1].a && test->b >= e->top && test->c == counter) {
+		   test->b == step[1].a && test->b >= top && test->c == counter) {
 		loop.op = OP_LOOP_LENGTH;
 		loop.c = step[1].b;
 	} else {
@@ -128,7 +131,7 @@ static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *he
 	}
 	negate(&e->insns[e->nr_insns - 1]);
 	if (step)
-		fuse_loop(e, step - 1);
+		fuse_loop(e, step - 1, head->exit->entry.top);
 	branch = &e->insns[e->nr_insns - 1];
 	branch->jump = (s32)(last + 1 - (e->nr_insns - 1)) * (s32)sizeof(*branch);
 	plain_goto(e, head->exit);

@@ -96,6 +96,11 @@ static u32 varying_effect(const struct kjvm_flow *flow, u32 bci, enum kjvm_type 
 	return (*gives == KJVM_T_VOID ? kjvm_type_slots(type) : 0) + (bytecode >= BC_getfield);
 }
 
+static bool loads_reference(u8 bytecode)
+{
+	return bytecode == BC_aload || (bytecode >= BC_aload_0 && bytecode <= BC_aload_3);
+}
+
 int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 bci)
 {
 	const struct kjvm_method_info *info = flow->info;
@@ -112,6 +117,9 @@ int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 b
 	if (state->top < info->max_locals + pops ||
 	    state->top - pops + pushes > info->max_locals + info->max_stack)
 		return kjvm_flow_refuse(flow, "its operand stack is out of bounds");
+	if (loads_reference(kjvm_bytecode_at(info->code, bci)) &&
+	    state->kinds[kjvm_bytecode_local(info->code, bci)] != KIND_REF)
+		return kjvm_flow_refuse(flow, "it loads a reference from a local that has none");
 	state->top -= pops;
 	operands = &state->kinds[state->top];
 

@@ -94,13 +94,13 @@ static void emit_prologue(struct kjvm_emitter *e)
 	u32 lock = 0;
 
 	enter_block(e, e->flow.contexts[0].blocks[0]);
+	/* The body may have other uses for the receiver's slot, and so other maps. */
+	kjvm_flow_entry(&e->flow, &e->state);
 	if (e->flow.nr_slots > KJVM_SMALL_FRAME)
 		kjvm_emit(e, OP_SLOW, NO_SLOT)->c = SLOW_RESERVE;
 	if (!(e->flow.info->access & ACC_SYNCHRONIZED))
 		return;
 
-	/* The body may have other uses for the receiver's slot, and so other maps. */
-	kjvm_flow_entry(&e->flow, &e->state);
 	if (kjvm_method_is_static(e->method)) {
 		insn = kjvm_emit(e, OP_GET_STATIC_32, NO_SLOT);
 		insn->address = &e->method->class->mirror;

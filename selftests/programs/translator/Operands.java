@@ -90,6 +90,12 @@ public class Operands {
             a synchronized method may overwrite its receiver
             Main | does 21 f, iconst_1, istore_0, invokestatic ~System.gc:()V, ldc string:done,
               areturn, main, make Main, call Main.f, areturn
+
+            a loop's test may leave its limit on the stack
+            Main | version 49, main, iconst_5, newarray 10, astore_0, iconst_0, istore_1, iconst_0,
+              istore_2, l: aload_0, arraylength, dup, iload_1, if_icmple e, iload_2, iadd, istore_2,
+              iload_2, iload_2, imul, pop, iinc 1 1, goto l,
+              e: iload_2, iadd, invokestatic ~Integer.valueOf:(I)L~Integer;, areturn
             """);
     }
 }

@@ -12,6 +12,20 @@
 /* What looking at one frame or handler costs, in the countdown's units. */
 #define UNWIND_WORK 4
 
+/* The class of the exception, or the superclass, that has the name of @from's constant. */
+static struct kjvm_class *namesake(struct kjvm_thread *thread, const struct kjvm_class *from,
+				   u32 index)
+{
+	struct kjvm_name name = kjvm_constant_class_name(from->file, index);
+	struct kjvm_class *class = kjvm_class(thread, kjvm_caught(thread));
+
+	thread->budget -= class->depth;
+	/* By the name in its file, which is the one that a hidden class knows itself by. */
+	while (class && !kjvm_name_equal(class->file->name, name))
+		class = class->super;
+	return class;
+}
+
 /* Resolves the class of a catch clause, then throws the exception again. */
 static int resolve_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 {
@@ -24,12 +38,17 @@ static int resolve_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 	return kjvm_throw_object(thread, task->refs[0]);
 }
 
-/* The error of a clause that cannot be resolved replaces the exception, and passes it by. */
+/*
+ * The error of a clause that cannot be resolved replaces the exception. The next
+ * exception tries again, since a full stack or heap passes; but not if the error
+ * itself would, for ever.
+ */
 static int abandon_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_catch *clause = task->detail;
 
-	cmpxchg(&clause->class, NULL, ERR_PTR(-ENOENT));
+	if (namesake(thread, task->subject, task->number))
+		cmpxchg(&clause->class, NULL, ERR_PTR(-ENOENT));
 	return -KJVM_THROWN;
 }
 
@@ -46,17 +65,14 @@ static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 inde
 	struct kjvm_class *thrown = kjvm_class(thread, kjvm_caught(thread));
 	struct kjvm_class *class = READ_ONCE(clause->class);
 	struct kjvm_task *task;
-	struct kjvm_name name;
 
 	if (class)
 		return !IS_ERR(class) && kjvm_is_subtype(thrown, class);
 
-	name = kjvm_constant_class_name(from->file, index);
-	for (class = thrown; class && !kjvm_name_equal(class->name, name);)
-		class = class->super;
+	class = namesake(thread, from, index);
 	if (!class)
 		return 0;
-	if (kjvm_name_starts(name, "java/")) {
+	if (kjvm_name_starts(class->file->name, "java/")) {
 		WRITE_ONCE(clause->class, class);
 		return 1;
 	}

@@ -51,7 +51,7 @@ struct kjvm_position {
 
 /* One entry of the exception table, in one context. */
 struct kjvm_catch {
-	struct kjvm_class *class;	/* NULL until it is needed; an ERR_PTR() if that failed */
+	struct kjvm_class *class;	/* NULL until it is needed; an ERR_PTR() once given up */
 	u32 target;			/* an index in @insns */
 };
 

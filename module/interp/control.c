@@ -9,9 +9,6 @@
 #include "runtime/stack.h"
 #include "runtime/task.h"
 
-/* What a turn through here costs, in the countdown's units. */
-#define SETTLE_WORK 16
-
 static struct kjvm_insn unprepared_stub = { .op = OP_SLOW, .c = SLOW_PREPARE };
 static struct kjvm_insn native_stub = { .op = OP_NATIVE };
 
@@ -150,7 +147,7 @@ int kjvm_slow_op(struct kjvm_thread *thread)
 static int run_task(struct kjvm_thread *thread)
 {
 	struct kjvm_task *task = (struct kjvm_task *)thread->fp;
-	int status = kjvm_work(thread, SETTLE_WORK) ?: task->type->run(thread, task);
+	int status = kjvm_work(thread, KJVM_SLOW_WORK) ?: task->type->run(thread, task);
 
 	if (!status)
 		kjvm_pop_frame(thread);

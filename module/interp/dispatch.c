@@ -36,10 +36,12 @@
 #define NEXT(units)	do { pc += (units); DISPATCH(); } while (0)
 #define YIELD(value, units) do { A.bits = acc = (value); NEXT(units); } while (0)
 
+/* A poll goes on at pc, so that instruction must not have had any effect yet. */
+#define COUNT_DOWN()	CHECK(--budget >= 0, poll)
+
 #define JUMP(bytes) do {			\
 	pc = (void *)pc + (bytes);		\
-	if (unlikely(--budget < 0))		\
-		goto poll;			\
+	COUNT_DOWN();				\
 	DISPATCH();				\
 } while (0)
 
@@ -374,10 +376,13 @@ void kjvm_dispatch(struct kjvm_thread *thread)
 	/* Calls. */
 
 	OP(RETURN)
+		COUNT_DOWN();
 		RETURN(acc);
 	OP(RETURN_BOOLEAN)
+		COUNT_DOWN();
 		RETURN(acc & 1);
 	BARE_OP(RETURN_CONST)
+		COUNT_DOWN();
 		/* A constructor's final fields come before any store that publishes the object. */
 		smp_wmb();
 		RETURN(pc->constant);
@@ -510,6 +515,7 @@ poll:
 	SLOW(kjvm_poll);
 
 slow:
+	budget -= KJVM_SLOW_WORK;
 	SAVE();
 	kjvm_close_fpu(thread);
 	status = slow_path(thread);

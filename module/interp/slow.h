@@ -10,6 +10,9 @@
 #include "interp/ops.h"
 #include "runtime/thread.h"
 
+/* What leaving the loop or running a task's step costs, in the countdown's units. */
+#define KJVM_SLOW_WORK 16
+
 void kjvm_dispatch(struct kjvm_thread *thread);
 
 /* Acts on @status until there is an instruction to run. False once the thread is done. */

@@ -12,8 +12,17 @@
 #define SPARE_SLOTS 1
 #define MAX_SLOTS 65000
 
-/* The countdown sees only jumps and calls, so a longer run without one gets a POLL. */
+/* The countdown sees only jumps, calls and returns, so a longer run without one gets a POLL. */
 #define MAX_RUN 128
+
+/* What a bytecode adds to a run if some operands make it take microseconds. */
+#define HEAVY_WEIGHT 8
+
+static bool is_heavy(u8 bytecode)
+{
+	return bytecode == BC_frem || bytecode == BC_drem || bytecode == BC_aastore ||
+	       bytecode == BC_checkcast || bytecode == BC_instanceof;
+}
 
 /* Returns whether the block goes on after it. */
 static bool emit_bytecode(struct kjvm_emitter *e, u8 bytecode)
@@ -71,12 +80,15 @@ static void emit_block(struct kjvm_emitter *e, struct kjvm_block *block)
 	enter_block(e, block);
 	block->insn = e->nr_insns + 1;
 	while (!e->status) {
+		u8 bytecode = kjvm_bytecode_at(e->code, e->bci);
+
 		if (e->since_poll >= MAX_RUN) {
 			kjvm_emit(e, OP_POLL, NO_SLOT);
 			e->since_poll = 0;
 		}
 		e->next_bci = e->bci + kjvm_bytecode_length(e->code, code_length, e->bci);
-		if (!emit_bytecode(e, kjvm_bytecode_at(e->code, e->bci)))
+		e->since_poll += is_heavy(bytecode) ? HEAVY_WEIGHT : 0;
+		if (!emit_bytecode(e, bytecode))
 			return;
 		e->status = e->status ?: kjvm_flow_step(&e->flow, &e->state, e->bci);
 		e->bci = e->next_bci;

@@ -15,6 +15,7 @@
 /* Which frames of a stack count. */
 struct cursor {
 	struct kjvm_walk walk;
+	u32 steps;		/* over all frames, those that do not count too */
 	bool valid;
 	bool hides_top;
 };
@@ -26,19 +27,26 @@ static bool constructs(const struct kjvm_method *method, const struct kjvm_class
 	       kjvm_is_subtype(throwable, method->class);
 }
 
+static void step(struct cursor *cursor)
+{
+	cursor->valid = kjvm_walk_next(&cursor->walk);
+	cursor->steps++;
+}
+
 static void skip_hidden(struct cursor *cursor)
 {
 	while (cursor->valid && cursor->walk.method->flags & KJVM_METHOD_HIDDEN)
-		cursor->valid = kjvm_walk_next(&cursor->walk);
+		step(cursor);
 }
 
-static struct cursor first_frame(const struct kjvm_thread *thread, const struct kjvm_class *throwable)
+static struct cursor first_frame(const struct kjvm_thread *thread,
+				 const struct kjvm_class *throwable)
 {
-	struct cursor cursor;
+	struct cursor cursor = {};
 
 	cursor.valid = kjvm_walk_first(&cursor.walk, thread);
 	while (throwable && cursor.valid && constructs(cursor.walk.method, throwable))
-		cursor.valid = kjvm_walk_next(&cursor.walk);
+		step(&cursor);
 	cursor.hides_top = cursor.valid && cursor.walk.method->flags & KJVM_METHOD_HIDDEN;
 	skip_hidden(&cursor);
 	return cursor;
@@ -46,7 +54,7 @@ static struct cursor first_frame(const struct kjvm_thread *thread, const struct 
 
 static void next_frame(struct cursor *cursor)
 {
-	cursor->valid = kjvm_walk_next(&cursor->walk);
+	step(cursor);
 	skip_hidden(cursor);
 }
 
@@ -62,21 +70,20 @@ static jref new_backtrace(struct kjvm_thread *thread, u32 depth)
 	return backtrace;
 }
 
-/* Returns how many frames it wrote. */
-static u32 record(struct kjvm_thread *thread, jref backtrace, struct cursor cursor)
+static void record(struct kjvm_thread *thread, jref backtrace, struct cursor cursor)
 {
 	u32 *places = kjvm_elements(thread, kjvm_get_element(thread, backtrace, 0));
-	u32 i;
+	u32 length = kjvm_length(thread, backtrace);
 
 	places[0] = cursor.hides_top ? HIDES_TOP : 0;
-	for (i = 1; i < kjvm_length(thread, backtrace) && cursor.valid; i++, next_frame(&cursor)) {
+	for (u32 i = 1; i < length && cursor.valid; i++, next_frame(&cursor)) {
 		const struct kjvm_method *method = cursor.walk.method;
+		u16 bci = kjvm_walk_bci(&cursor.walk);
 
-		places[i] = (method - method->class->methods) << 16 | (u16)kjvm_walk_bci(&cursor.walk);
+		places[i] = (method - method->class->methods) << 16 | bci;
 		kjvm_set_element(thread, backtrace, i, method->class->mirror);
 	}
-	thread->budget -= i;
-	return i - 1;
+	thread->budget -= cursor.steps;
 }
 
 int kjvm_fill_backtrace(struct kjvm_thread *thread, const jref *throwable)

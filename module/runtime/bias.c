@@ -52,7 +52,7 @@ static void revoke(struct kjvm_thread *thread, jref object)
 	struct kjvm_thread *owner = index == thread->index ? thread :
 							     thread->vm->threads->table[index];
 
-	for (u32 i = 0; owner && i < owner->nr_locks; i++) {
+	for (u32 i = 0; owner && i < owner->nr_locks; i++, thread->budget--) {
 		if (owner->locks[i].object == object) {
 			make_lightweight(owner, &owner->locks[i]);
 			return;

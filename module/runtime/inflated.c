@@ -39,7 +39,7 @@ struct waiter {
 	bool woken, notified;
 };
 
-/* @grow_lock serialises new chunks, and @lock guards @free. Both are leaves. */
+/* @grow_lock serialises new chunks, and @lock, a leaf, guards @free. */
 struct kjvm_monitors {
 	struct mutex grow_lock;
 	spinlock_t lock;
@@ -56,41 +56,54 @@ static void put_monitor(struct kjvm_monitors *pool, struct monitor *monitor)
 	spin_unlock(&pool->lock);
 }
 
+static struct monitor *take_free(struct kjvm_monitors *pool)
+{
+	struct monitor *monitor;
+
+	spin_lock(&pool->lock);
+	monitor = pool->free;
+	if (monitor)
+		pool->free = monitor->next_free;
+	spin_unlock(&pool->lock);
+	return monitor;
+}
+
 static int add_chunk(struct kjvm_vm *vm)
 {
 	struct kjvm_monitors *pool = vm->monitors;
+	u32 count = BIT(pool->next_chunk);
 	struct monitor *chunk = NULL;
-	u32 count;
 
-	mutex_lock(&pool->grow_lock);
-	count = BIT(pool->next_chunk);
+	lockdep_assert_held(&pool->grow_lock);
 	if (pool->next_chunk < NR_CHUNKS)
 		chunk = kjvm_alloc_array(vm->account, KJVM_USE_INTERNAL, count, sizeof(*chunk));
-	if (chunk)
-		pool->chunks[pool->next_chunk++] = chunk;
-	for (u32 i = 0; chunk && i < count; i++) {
+	if (!chunk)
+		return -ENOMEM;
+	pool->chunks[pool->next_chunk++] = chunk;
+	for (u32 i = 0; i < count; i++) {
 		spin_lock_init(&chunk[i].lock);
 		INIT_LIST_HEAD(&chunk[i].entering);
 		INIT_LIST_HEAD(&chunk[i].waiting);
 		chunk[i].index = count + i;
 		put_monitor(pool, &chunk[i]);
+		cond_resched();
 	}
-	mutex_unlock(&pool->grow_lock);
-	return chunk ? 0 : -ENOMEM;
+	return 0;
 }
 
 static struct monitor *get_monitor(struct kjvm_vm *vm)
 {
 	struct kjvm_monitors *pool = vm->monitors;
-	struct monitor *monitor;
+	struct monitor *monitor = take_free(pool);
 
+	if (monitor)
+		return monitor;
+	/* Look again first: or each thread that waited here would double the pool. */
+	mutex_lock(&pool->grow_lock);
 	do {
-		spin_lock(&pool->lock);
-		monitor = pool->free;
-		if (monitor)
-			pool->free = monitor->next_free;
-		spin_unlock(&pool->lock);
+		monitor = take_free(pool);
 	} while (!monitor && !add_chunk(vm));
+	mutex_unlock(&pool->grow_lock);
 	return monitor;
 }
 

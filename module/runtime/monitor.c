@@ -10,7 +10,7 @@
 /* How often to look at a lightweight lock before inflating it; most are held very briefly. */
 #define SPINS 200
 
-static int make_room_for_lock(struct kjvm_thread *thread)
+int kjvm_make_room_for_lock(struct kjvm_thread *thread)
 {
 	u32 count = 2 * thread->max_locks + 14;
 	void *locks;
@@ -32,7 +32,7 @@ static int make_room_for_lock(struct kjvm_thread *thread)
 int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
 {
 	u32 spins = thread->vm->sandbox->nr_cpus > 1 ? SPINS : 0;
-	int status = make_room_for_lock(thread);
+	int status = kjvm_make_room_for_lock(thread);
 
 	while (!status && !kjvm_try_lock(thread, *object, fp)) {
 		u64 mark = READ_ONCE(*kjvm_mark_of(thread, *object));

@@ -110,6 +110,9 @@ static __always_inline bool kjvm_try_leave(struct kjvm_thread *thread, const uni
 			     kjvm_try_unlock(thread, kjvm_top_lock(thread, fp, 0)->object, fp));
 }
 
+/* Makes sure of one more lock record. May sleep; no GC point. */
+int kjvm_make_room_for_lock(struct kjvm_thread *thread);
+
 /* A GC point. */
 int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp);
 

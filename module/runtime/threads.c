@@ -112,7 +112,8 @@ static struct kjvm_thread *new_thread(struct kjvm_vm *vm, const struct kjvm_task
 	thread->life = life;
 	thread->daemon = daemon;
 	thread->hash_seed = get_random_u32() | 1;
-	status = kjvm_stack_init(thread, stack_size);
+	/* It cannot end without a lock record. */
+	status = kjvm_stack_init(thread, stack_size) ?: kjvm_make_room_for_lock(thread);
 	if (!status) {
 		mutex_lock(&vm->threads->lock);
 		status = enter_in_table(thread);
@@ -157,16 +158,21 @@ static int call_own(struct kjvm_thread *thread, const char *name, const char *de
 /* Thread.join() waits on the Thread's monitor, so it dies under that. */
 static int announce_death(struct kjvm_thread *thread)
 {
-	int status = kjvm_lock(thread, &thread->object, thread->fp);
+	static const bool never;
+	int status;
 
-	if (status == -EINTR)
+	/* With no memory to queue for the lock, wait until it is free. */
+	while ((status = kjvm_lock(thread, &thread->object, thread->fp)) == -ENOMEM) {
+		status = kjvm_sleep(thread, &never, kjvm_deadline(1, NSEC_PER_MSEC), false);
+		if (status)
+			break;
+	}
+	if (status)
 		return status;
 	kjvm_set_thread_status(thread, KJVM_THREAD_TERMINATED);
 	kjvm_set(thread, s64, thread->object, Thread_eetop, 0);
-	if (!status) {
-		kjvm_notify(thread, thread->object, true);
-		kjvm_unlock_frame(thread, thread->fp);
-	}
+	kjvm_notify(thread, thread->object, true);
+	kjvm_unlock_frame(thread, thread->fp);
 	return 0;
 }
 

@@ -163,7 +163,6 @@ static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site
 			      struct kjvm_class *class, struct kjvm_method *method)
 {
 	u8 bytecode = site->code[site->bci];
-	jref receiver;
 
 	if (bytecode == BC_invokespecial) {
 		method = kjvm_select_special(thread, site->from, class, method);
@@ -174,11 +173,13 @@ static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site
 		return bind_exact(thread, site->insn, method);
 	}
 	if (bytecode == BC_invokeinterface) {
+		jref receiver = thread->fp[site->insn->b].ref;
+		const struct kjvm_class *actual = receiver ? kjvm_class(thread, receiver) : NULL;
+
 		if (method->index == KJVM_NO_INDEX && kjvm_is_interface(method->class))
 			return bind_checked(thread, site->insn, method, class);
-		receiver = thread->fp[site->insn->b].ref;
-		if (receiver && !kjvm_is_subtype(kjvm_class(thread, receiver), class))
-			return kjvm_throw_not_implemented(thread, kjvm_class(thread, receiver), class);
+		if (actual && !kjvm_is_subtype(actual, class))
+			return kjvm_throw_not_implemented(thread, actual, class);
 	}
 	if (method->index == KJVM_NO_INDEX || method->info->access & ACC_FINAL ||
 	    method->class->access & ACC_FINAL)

@@ -35,7 +35,8 @@ int kjvm_fail_bounds(struct kjvm_thread *thread)
 		index = fp[pc->b].i;
 	}
 	return kjvm_throw(thread, KJVM_ArrayIndexOutOfBoundsException,
-			  "Index %d out of bounds for length %u", index, kjvm_length(thread, array));
+			  "Index %d out of bounds for length %u", index,
+			  kjvm_length(thread, array));
 }
 
 static const struct kjvm_class *class_of_operand(const struct kjvm_thread *thread)
@@ -72,6 +73,8 @@ int kjvm_throw_not_implemented(struct kjvm_thread *thread, const struct kjvm_cla
 
 int kjvm_fail_interface(struct kjvm_thread *thread)
 {
+	u32 id = thread->pc[1].interface_id;
+
 	return kjvm_throw_not_implemented(thread, class_of_operand(thread),
-					  kjvm_objects(thread)->classes[thread->pc[1].interface_id]);
+					  kjvm_objects(thread)->classes[id]);
 }

@@ -78,7 +78,8 @@ static void put_chars(struct output *out, struct kjvm_chars chars)
 			put_char(out, kjvm_char_at(chars, i));
 		return;
 	} else if (out->length + chars.length <= out->capacity) {
-		memcpy(out->data + (out->length << out->wide), chars.data, chars.length << out->wide);
+		memcpy(out->data + (out->length << out->wide), chars.data,
+		       chars.length << out->wide);
 	}
 	out->length += chars.length;
 }
@@ -187,7 +188,9 @@ int kjvm_slow_concat(struct kjvm_thread *thread)
 	result = kjvm_handle(thread, kjvm_new_blank_string(thread, out.length, out.wide));
 	if (!*result)
 		return -KJVM_THROWN;
-	out = (struct output){ (void *)kjvm_chars_of(thread, *result).data, 0, out.length, out.wide };
+	out.data = (void *)kjvm_chars_of(thread, *result).data;
+	out.capacity = out.length;
+	out.length = 0;
 	status = follow_recipe(thread, &out, recipe, ref.descriptor, result);
 	if (status)
 		return status;

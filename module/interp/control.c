@@ -86,9 +86,10 @@ static int prepare(struct kjvm_thread *thread)
 		status = bind_native(thread, method);
 	if (status == -KJVM_DECLINED) {
 		status = kjvm_translate(thread, method);
-		/* Pairs with a call's load of the entry. */
-		if (!status)
+		if (!status) {
+			/* Pairs with a call's load of the entry. */
 			smp_store_release(&method->entry, method->code->insns);
+		}
 	}
 	if (status)
 		kjvm_pop_frame(thread);
@@ -114,7 +115,8 @@ int kjvm_slow_enter(struct kjvm_thread *thread)
 
 static int reserve_frame(struct kjvm_thread *thread)
 {
-	int status = kjvm_stack_reserve(thread, kjvm_frame_of(thread->fp)->method->code->frame_slots);
+	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+	int status = kjvm_stack_reserve(thread, method->code->frame_slots);
 
 	if (!status)
 		thread->pc++;

@@ -129,7 +129,8 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	if (bytecode != BC_invokedynamic) {
 		struct kjvm_name class = kjvm_constant_class_name(file, ref.class_index);
 
-		if (bytecode == BC_invokespecial && is_idle_constructor(e->method->class, class, ref)) {
+		if (bytecode == BC_invokespecial &&
+		    is_idle_constructor(e->method->class, class, ref)) {
 			e->top--;
 			return;
 		}
@@ -145,6 +146,7 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	call[1].address = site;
 	e->top = first;
 	kjvm_emit_result(e, call, kjvm_type_slots(returns));
-	if ((has_appendix || kjvm_is_linker_name(ref.name)) && kjvm_has_typed_result(ref.descriptor))
+	if ((has_appendix || kjvm_is_linker_name(ref.name)) &&
+	    kjvm_has_typed_result(ref.descriptor))
 		emit_result_check(e);
 }

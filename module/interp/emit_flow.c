@@ -171,7 +171,8 @@ static void branch_on_integers(struct kjvm_emitter *e, enum condition condition,
 	struct kjvm_insn *insn;
 
 	settle_below(e, 2 * slots);
-	if (!kjvm_is_constant(&y) && (kjvm_is_constant(kjvm_peek(e, left)) || y.slot == e->acc_slot)) {
+	if (!kjvm_is_constant(&y) &&
+	    (kjvm_is_constant(kjvm_peek(e, left)) || y.slot == e->acc_slot)) {
 		swap(left, right);
 		condition = mirrored[condition];
 		y = *kjvm_peek(e, right);
@@ -262,10 +263,13 @@ void kjvm_emit_switch(struct kjvm_emitter *e)
 	insn->immediate = table.low;
 	jump_to(e, insn, &insn->jump, block_at(e, table.default_target));
 	for (u32 i = 0; i < table.count; i++) {
-		if (!table.is_table)
+		const s32 *jump = (const s32 *)cases + i;
+
+		if (!table.is_table) {
 			cases[i].key = kjvm_switch_key(&table, i);
-		jump_to(e, insn, table.is_table ? (s32 *)cases + i : &cases[i].jump,
-			block_at(e, kjvm_switch_target(&table, i)));
+			jump = &cases[i].jump;
+		}
+		jump_to(e, insn, jump, block_at(e, kjvm_switch_target(&table, i)));
 	}
 	e->since_poll = 0;
 }

@@ -28,7 +28,8 @@ static const u16 operations[KJVM_NR_BYTECODES] = {
 	[BC_anewarray] = OP_SITE, [BC_checkcast] = OP_SITE, [BC_instanceof] = OP_SITE,
 };
 
-#define SWAPPED(name, type, result, swapped) [OP_##name / 2] = OP_##swapped,
+#define SWAPPED(name, type, result, swapped) \
+	[OP_##name / 2] = OP_##swapped,
 
 static const u16 swapped_operations[] = {
 	KJVM_INTEGER_OPS(SWAPPED) KJVM_DIVISION_OPS(SWAPPED) KJVM_FLOAT_OPS(SWAPPED)
@@ -220,8 +221,11 @@ void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode)
 	case BC_aconst_null ... BC_dconst_1:
 		kjvm_push_constant(e, small_constants[bytecode - BC_aconst_null], info->pushes);
 		break;
-	case BC_bipush ... BC_sipush:
-		kjvm_push_constant(e, bytecode == BC_bipush ? (s8)*operand : kjvm_s16_at(operand), 1);
+	case BC_bipush:
+		kjvm_push_constant(e, (s8)*operand, 1);
+		break;
+	case BC_sipush:
+		kjvm_push_constant(e, kjvm_s16_at(operand), 1);
 		break;
 	case BC_ldc ... BC_ldc2_w:
 		emit_ldc(e);

@@ -69,7 +69,8 @@ const struct kjvm_field *kjvm_getter_field(const struct kjvm_method *method)
 	struct kjvm_name returns;
 
 	if (!is_plain(method) || info->code_length != 5 || info->code[0] != BC_aload_0 ||
-	    info->code[1] != BC_getfield || info->code[4] < BC_ireturn || info->code[4] > BC_areturn)
+	    info->code[1] != BC_getfield || info->code[4] < BC_ireturn ||
+	    info->code[4] > BC_areturn)
 		return NULL;
 	field = kjvm_own_field(method->class, kjvm_bytecode_constant(info->code, 1));
 	returns = kjvm_return_descriptor(info->descriptor);

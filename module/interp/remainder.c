@@ -29,7 +29,8 @@ static u64 pack(struct unpacked number, int fraction_bits)
 		return 0;
 	shift = min(fraction_bits + 1 - fls64(number.significand), number.exponent - 1);
 	/* A normal number's leading bit carries into the exponent. */
-	return ((u64)(number.exponent - shift - 1) << fraction_bits) + (number.significand << shift);
+	return ((u64)(number.exponent - shift - 1) << fraction_bits) +
+	       (number.significand << shift);
 }
 
 static u64 truncated_remainder(u64 x, u64 y, int width, int fraction_bits)

@@ -41,7 +41,8 @@ static int check_final_write(struct kjvm_thread *thread, const struct kjvm_site 
 	if (field->class == site->from)
 		return kjvm_say(thread,
 				" attempted from a different method (%.*s) than the initializer method %.*s ",
-				KJVM_NAME_ARG(site->method->info->name), KJVM_NAME_ARG(initializer));
+				KJVM_NAME_ARG(site->method->info->name),
+				KJVM_NAME_ARG(initializer));
 	kjvm_say(thread, " attempted from a different class (");
 	kjvm_say_name(thread, site->from->name);
 	return kjvm_say(thread, ") than the field's declaring class");

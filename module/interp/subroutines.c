@@ -129,13 +129,15 @@ int kjvm_context_called(struct kjvm_flow *flow, u32 context, u32 bci)
 	if (status)
 		return status;
 	for (u32 i = 1; i < flow->nr_contexts; i++)
-		if (flow->contexts[i].parent == context && flow->contexts[i].return_bci == return_bci)
+		if (flow->contexts[i].parent == context &&
+		    flow->contexts[i].return_bci == return_bci)
 			return i;
 
 	for (u32 outer = context; outer; outer = flow->contexts[outer].parent)
 		depth++;
 	if (flow->nr_contexts == MAX_CONTEXTS || depth == 64)
-		return kjvm_flow_refuse(flow, "it has over 4095 calls of subroutines, or 64 nested");
+		return kjvm_flow_refuse(flow,
+					"it has over 4095 calls of subroutines, or 64 nested");
 	called = &flow->contexts[flow->nr_contexts];
 	called->parent = context;
 	called->subroutine = kjvm_bytecode_target(info->code, bci);

@@ -90,14 +90,14 @@ static int make_system_group(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int make_main_group(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	return construct(thread, KJVM_ThreadGroup, &task->refs[MAIN_GROUP], &task->refs[SYSTEM_GROUP],
-			 "main");
+	return construct(thread, KJVM_ThreadGroup, &task->refs[MAIN_GROUP],
+			 &task->refs[SYSTEM_GROUP], "main");
 }
 
 static int make_main_thread(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	return construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL), &task->refs[MAIN_GROUP],
-			 "main");
+	return construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL),
+			 &task->refs[MAIN_GROUP], "main");
 }
 
 static void set_constant(struct kjvm_class *class, const char *name, const char *descriptor,
@@ -173,7 +173,9 @@ static int end_vm(struct kjvm_thread *thread, int status)
 
 static int set_up_loaders(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	return task->result.i ? end_vm(thread, 1) : call_static(thread, KJVM_System, "initPhase3", "()V");
+	if (task->result.i)
+		return end_vm(thread, 1);
+	return call_static(thread, KJVM_System, "initPhase3", "()V");
 }
 
 static int find_platform_loader(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -234,8 +236,8 @@ static int await_others(struct kjvm_thread *thread, struct kjvm_task *task)
 /* The main thread is dead by now, and shutdown hooks need a live one to start them. */
 static int become_last_thread(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	return construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL), &task->refs[MAIN_GROUP],
-			 "DestroyJavaVM");
+	return construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL),
+			 &task->refs[MAIN_GROUP], "DestroyJavaVM");
 }
 
 static int run_shutdown_hooks(struct kjvm_thread *thread, struct kjvm_task *task)

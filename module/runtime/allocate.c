@@ -53,7 +53,7 @@ static int fill_dimensions(struct kjvm_thread *thread, const jref *outermost, co
 {
 	for (u32 depth = 0;;) {
 		const struct kjvm_class *class;
-		jref inner;
+		jref outer, inner;
 		int status;
 
 		if (depth == count - 1 || path[depth] == lengths[depth]) {
@@ -70,7 +70,8 @@ static int fill_dimensions(struct kjvm_thread *thread, const jref *outermost, co
 		inner = kjvm_new_array(thread, class, lengths[depth + 1]);
 		if (!inner)
 			return -KJVM_THROWN;
-		kjvm_set_element(thread, descend(thread, *outermost, path, depth), path[depth], inner);
+		outer = descend(thread, *outermost, path, depth);
+		kjvm_set_element(thread, outer, path[depth], inner);
 		depth++;
 	}
 }

@@ -62,8 +62,10 @@ static jref new_backtrace(struct kjvm_thread *thread, u32 depth)
 {
 	struct kjvm_class **arrays = thread->vm->arrays;
 	jref *places = kjvm_handle(thread, kjvm_new_array(thread, arrays[KJVM_T_INT], depth + 1));
-	jref backtrace = *places ? kjvm_new_array(thread, arrays[KJVM_T_REF], depth + 1) : KJVM_NULL;
+	jref backtrace = KJVM_NULL;
 
+	if (*places)
+		backtrace = kjvm_new_array(thread, arrays[KJVM_T_REF], depth + 1);
 	if (backtrace)
 		kjvm_set_element(thread, backtrace, 0, *places);
 	kjvm_release(thread, places);

@@ -87,7 +87,8 @@ static void change_prototype(struct kjvm_vm *vm, struct kjvm_class *class, u64 p
 static void count_revocation(struct kjvm_vm *vm, struct kjvm_class *class)
 {
 	const struct kjvm_options *options = vm->options;
-	u64 now = ktime_get_ns(), epoch = (class->prototype_mark + EPOCH_STEP) & KJVM_MARK_EPOCH_MASK;
+	u64 epoch = (class->prototype_mark + EPOCH_STEP) & KJVM_MARK_EPOCH_MASK;
+	u64 now = ktime_get_ns();
 
 	if (class->revocations >= options->bulk_rebias_threshold && class->last_bulk_rebias_ns &&
 	    now - class->last_bulk_rebias_ns >= options->biased_locking_decay_time * NSEC_PER_MSEC)

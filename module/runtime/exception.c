@@ -26,9 +26,10 @@ int kjvm_throw_object(struct kjvm_thread *thread, jref exception)
 
 static __printf(2, 0) void append(struct kjvm_thrown *thrown, const char *format, va_list args)
 {
-	size_t length = thrown->has_message ? strlen(thrown->message.text) : 0;
+	char *text = thrown->message.text;
+	size_t length = thrown->has_message ? strlen(text) : 0;
 
-	vsnprintf(thrown->message.text + length, sizeof(thrown->message.text) - length, format, args);
+	vsnprintf(text + length, sizeof(thrown->message.text) - length, format, args);
 	thrown->has_message = true;
 }
 
@@ -109,7 +110,8 @@ static jref throwable_static(struct kjvm_thread *thread, const char *name, const
 /* Does what Throwable's constructors do. */
 static void construct(struct kjvm_thread *thread, jref exception, jref message, jref cause)
 {
-	jref no_trace = throwable_static(thread, "UNASSIGNED_STACK", "[Ljava/lang/StackTraceElement;");
+	jref no_trace = throwable_static(thread, "UNASSIGNED_STACK",
+					 "[Ljava/lang/StackTraceElement;");
 	jref none = throwable_static(thread, "SUPPRESSED_SENTINEL", "Ljava/util/List;");
 
 	kjvm_set_ref(thread, exception, Throwable_detailMessage, message);
@@ -189,7 +191,8 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 		kjvm_throw(thread, KJVM_OutOfMemoryError, "Metaspace");
 	else if (status == -ENOMEM)
 		kjvm_throw(thread, KJVM_OutOfMemoryError,
-			   "Out of kernel memory: --memory-limit is %llu KiB", vm->account->limit >> 10);
+			   "Out of kernel memory: --memory-limit is %llu KiB",
+			   vm->account->limit >> 10);
 	else if (status != -KJVM_THROWN)
 		kjvm_throw(thread, KJVM_InternalError, "unexpected status %d", status);
 	if (thread->thrown.object)
@@ -202,7 +205,8 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 	exception = exception ?: take_reserved_error(thread);
 	if (!exception) {
 		kjvm_log(vm->sandbox, KJVM_STREAM_STDERR,
-			 "Error occurred during initialization of VM\n%s\n", thread->thrown.message.text);
+			 "Error occurred during initialization of VM\n%s\n",
+			 thread->thrown.message.text);
 		kjvm_sandbox_exit(vm->sandbox, 1);
 		return -EINTR;
 	}

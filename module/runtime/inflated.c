@@ -110,7 +110,8 @@ static struct monitor *get_monitor(struct kjvm_vm *vm)
 /* The object's monitor, locked; or NULL if it has none. */
 static struct monitor *lock_monitor(struct kjvm_thread *thread, jref object)
 {
-	const u64 *word = kjvm_mark_of(thread, object), name = KJVM_MARK_INDEX_MASK | KJVM_MARK_LOCK_MASK;
+	const u64 name = KJVM_MARK_INDEX_MASK | KJVM_MARK_LOCK_MASK;
+	const u64 *word = kjvm_mark_of(thread, object);
 
 	for (;;) {
 		u64 mark = READ_ONCE(*word);

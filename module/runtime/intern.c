@@ -100,7 +100,8 @@ static jref find_or_add(struct kjvm_thread *thread, struct kjvm_interned *table,
 			table->live++;
 			return string;
 		}
-		if (entry->hash == hash && entry->string && same_string(thread, entry->string, string))
+		if (entry->hash == hash && entry->string &&
+		    same_string(thread, entry->string, string))
 			return kjvm_keep_alive(&thread->mutator, entry->string);
 	}
 }

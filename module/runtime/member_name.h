@@ -43,7 +43,9 @@ static inline bool kjvm_kind_has_receiver(enum kjvm_reference_kind kind)
 static inline const struct kjvm_class *kjvm_apparent_owner(const struct kjvm_class *named,
 							   const struct kjvm_method *method)
 {
-	return kjvm_is_interface(method->class) && !kjvm_is_interface(named) ? named : method->class;
+	if (kjvm_is_interface(method->class) && !kjvm_is_interface(named))
+		return named;
+	return method->class;
 }
 
 /* The declaring class of what @member, a MemberName, stands for; NULL if it is unresolved. */

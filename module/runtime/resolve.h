@@ -38,7 +38,7 @@ struct kjvm_method *kjvm_lookup_method(struct kjvm_thread *thread, struct kjvm_c
 struct kjvm_method *kjvm_select_special(struct kjvm_thread *thread, struct kjvm_class *from,
 					struct kjvm_class *class, struct kjvm_method *method);
 
-/* IncompatibleClassChangeErrors: a class for an interface or the reverse, and the like of static. */
+/* IncompatibleClassChangeErrors: a class for an interface or the reverse; likewise for static. */
 int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *class);
 int kjvm_check_staticness(struct kjvm_thread *thread, const struct kjvm_method *method,
 			  bool is_static);
@@ -53,7 +53,8 @@ int kjvm_check_class_access(struct kjvm_thread *thread, struct kjvm_class *from,
  * or gives NULL if it is not settled.
  */
 jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
-int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index, jref value);
+int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
+			 jref value);
 
 /*
  * Remembers the exception just thrown, if it is a LinkageError. Returns

@@ -20,7 +20,8 @@ ktime_t kjvm_deadline(s64 amount, u32 unit_ns)
 {
 	s64 ns;
 
-	if (check_mul_overflow(amount, (s64)unit_ns, &ns) || check_add_overflow(ns, ktime_get(), &ns))
+	if (check_mul_overflow(amount, (s64)unit_ns, &ns) ||
+	    check_add_overflow(ns, ktime_get(), &ns))
 		return amount < 0 ? 0 : KTIME_MAX;
 	return ns;
 }

@@ -148,7 +148,8 @@ static int call_own(struct kjvm_thread *thread, const char *name, const char *de
 
 	if (IS_ERR(method))
 		return PTR_ERR(method);
-	args = kjvm_push_call(thread, kjvm_select_method(kjvm_class(thread, thread->object), method));
+	method = kjvm_select_method(kjvm_class(thread, thread->object), method);
+	args = kjvm_push_call(thread, method);
 	args[0].ref = thread->object;
 	if (argument)
 		args[1].ref = *argument;

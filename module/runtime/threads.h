@@ -79,7 +79,8 @@ void kjvm_set_thread_status(struct kjvm_thread *thread, enum kjvm_thread_status 
  * Context: A GC point.
  * Return: 0 for any of those, or -EINTR.
  */
-int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline, bool interruptible);
+int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline,
+	       bool interruptible);
 
 /* A deadline that far from now; it saturates. */
 ktime_t kjvm_deadline(s64 amount, u32 unit_ns);

@@ -18,10 +18,12 @@ static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 
 static void visit_roots(struct kjvm_heap *heap, enum kjvm_roots part, struct kjvm_visitor *visitor)
 {
+	struct kjvm_vm *vm = kjvm_vm_of(heap);
+
 	if (part == KJVM_ROOTS_VM)
-		visit_own_roots(kjvm_vm_of(heap), visitor);
+		visit_own_roots(vm, visitor);
 	else
-		kjvm_classes_visit(kjvm_vm_of(heap), part == KJVM_ROOTS_UNLOADABLE_CLASSES, visitor);
+		kjvm_classes_visit(vm, part == KJVM_ROOTS_UNLOADABLE_CLASSES, visitor);
 }
 
 static void visit_thread(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor, bool unloading)

@@ -59,7 +59,7 @@ struct kjvm_vm {
 	/* Serialises the publishing of translated methods and of resolved sites. A leaf. */
 	struct mutex code_lock;
 
-	/* When classes start to bias their instances' locks; U64_MAX once they have, or for never. */
+	/* When classes start to bias their instances' locks; U64_MAX once they have, or never. */
 	u64 bias_start_ns;
 	bool biasing;			/* changes only during a pause */
 

@@ -13,12 +13,15 @@ static int hash_code(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int object_wait(struct kjvm_thread *thread, union kjvm_slot *args)
 {
+	ktime_t deadline = KTIME_MAX;
 	s64 millis = args[1].j;
 
 	if (millis < 0)
-		return kjvm_throw(thread, KJVM_IllegalArgumentException, "timeout value is negative");
-	return kjvm_wait(thread, &args[0].ref,
-			 millis ? min(kjvm_deadline(millis, NSEC_PER_MSEC), KTIME_MAX - 1) : KTIME_MAX);
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "timeout value is negative");
+	if (millis)
+		deadline = min(kjvm_deadline(millis, NSEC_PER_MSEC), KTIME_MAX - 1);
+	return kjvm_wait(thread, &args[0].ref, deadline);
 }
 
 static int notify(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -44,9 +44,13 @@ static int thread_sleep(struct kjvm_thread *thread, union kjvm_slot *args)
 	int status;
 
 	if (args[0].j < 0)
-		return kjvm_throw(thread, KJVM_IllegalArgumentException, "timeout value is negative");
-	status = !args[0].j ? thread_yield(thread, args) :
-		 sleep_as(thread, KJVM_THREAD_SLEEPING, &never, kjvm_deadline(args[0].j, NSEC_PER_MSEC));
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "timeout value is negative");
+	if (args[0].j)
+		status = sleep_as(thread, KJVM_THREAD_SLEEPING, &never,
+				  kjvm_deadline(args[0].j, NSEC_PER_MSEC));
+	else
+		status = thread_yield(thread, args);
 	if (!status && kjvm_take_interrupt(thread))
 		return kjvm_throw(thread, KJVM_InterruptedException, "sleep interrupted");
 	return status;
@@ -70,7 +74,7 @@ static int is_alive(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, !!kjvm_get(thread, s64, args[0].ref, Thread_eetop));
 }
 
-static int stop(struct kjvm_thread *thread, union kjvm_slot *args)
+static int thread_stop(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	if (args[0].ref == thread->object && kjvm_is_instance(thread, args[1].ref, KJVM_Throwable))
 		return kjvm_throw_object(thread, args[1].ref);
@@ -80,7 +84,7 @@ static int stop(struct kjvm_thread *thread, union kjvm_slot *args)
 			  "kjvm cannot stop another thread: interrupt it");
 }
 
-static int suspend(struct kjvm_thread *thread, union kjvm_slot *args)
+static int thread_suspend(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 			  "kjvm cannot suspend a thread: let it wait or park");
@@ -157,11 +161,14 @@ static int dump_threads(struct kjvm_thread *thread, union kjvm_slot *args)
 		return kjvm_throw_null(thread);
 	for (u32 i = 0; i < 2 && !IS_ERR(class); i++)
 		class = kjvm_array_class(thread, class);
-	status = IS_ERR(class) ? PTR_ERR(class) : kjvm_initialize_known(thread, KJVM_StackTraceElement);
+	if (IS_ERR(class))
+		return PTR_ERR(class);
+	status = kjvm_initialize_known(thread, KJVM_StackTraceElement);
 	if (status)
 		return status;
 
-	traces = kjvm_handle(thread, kjvm_new_array(thread, class, kjvm_length(thread, args[0].ref)));
+	traces = kjvm_handle(thread,
+			     kjvm_new_array(thread, class, kjvm_length(thread, args[0].ref)));
 	for (u32 i = 0; *traces && i < kjvm_length(thread, *traces); i++) {
 		*object = kjvm_get_element(thread, args[0].ref, i);
 		if (!*object || !kjvm_get(thread, s64, *object, Thread_eetop))
@@ -188,8 +195,8 @@ static const struct kjvm_native thread_methods[] = {
 	{ "setPriority0", "(I)V", kjvm_native_nothing },
 	{ "sleep", "(J)V", thread_sleep },
 	{ "start0", "()V", start },
-	{ "stop0", "(Ljava/lang/Object;)V", stop },
-	{ "suspend0", "()V", suspend },
+	{ "stop0", "(Ljava/lang/Object;)V", thread_stop },
+	{ "suspend0", "()V", thread_suspend },
 	{ "yield", "()V", thread_yield },
 };
 

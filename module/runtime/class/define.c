@@ -71,18 +71,55 @@ static void stop_waiting(struct kjvm_vm *vm, struct waiting *waiting)
 	free_waiting(waiting);
 }
 
+/* Under the lock. Also clears away what this thread's dropped tasks have left. */
+static bool is_waiting(const struct kjvm_thread *thread, struct kjvm_loader *loader,
+		       struct kjvm_name name)
+{
+	struct waiting *old, *next;
+
+	list_for_each_entry_safe(old, next, &loader->waiting, node) {
+		if (old->thread != thread)
+			continue;
+		if (!old->started) {
+			list_del(&old->node);
+			free_waiting(old);
+		} else if (!old->hidden && kjvm_name_equal(old->file->name, name)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static int throw_circular(struct kjvm_thread *thread, struct kjvm_name name)
+{
+	return kjvm_throw(thread, KJVM_ClassCircularityError, "%.*s", KJVM_NAME_ARG(name));
+}
+
+/* A loader is not asked for a class that it is in the middle of defining. */
+static int load_supertype(struct kjvm_thread *thread, struct kjvm_loader *loader,
+			  struct kjvm_name name)
+{
+	bool circular;
+
+	kjvm_classes_lock(thread->vm);
+	circular = !kjvm_dictionary_find(loader, name) && is_waiting(thread, loader, name);
+	kjvm_classes_unlock(thread->vm);
+	if (circular)
+		return throw_circular(thread, name);
+	return PTR_ERR_OR_ZERO(kjvm_load_class(thread, loader, name)) ?: kjvm_work(thread, 32);
+}
+
 static int load_supertypes(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct waiting *waiting = task->subject;
 
 	waiting->started = true;
 	for (; task->number < kjvm_nr_supertypes(waiting->file); task->number++) {
-		struct kjvm_class *super;
+		int err = load_supertype(thread, waiting->loader,
+					 kjvm_supertype_name(waiting->file, task->number));
 
-		super = kjvm_load_class(thread, waiting->loader,
-					kjvm_supertype_name(waiting->file, task->number));
-		if (IS_ERR(super))
-			return PTR_ERR(super);
+		if (err)
+			return err;
 	}
 	stop_waiting(thread->vm, waiting);
 	return 0;
@@ -100,25 +137,6 @@ static const struct kjvm_task_type supertypes_task = {
 	.unwind = abandon_supertypes,
 };
 
-/* Under the lock. Also clears away what this thread's dropped tasks have left. */
-static bool is_circular(const struct waiting *new)
-{
-	struct waiting *old, *next;
-
-	list_for_each_entry_safe(old, next, &new->loader->waiting, node) {
-		if (old->thread != new->thread)
-			continue;
-		if (!old->started) {
-			list_del(&old->node);
-			free_waiting(old);
-		} else if (!old->hidden && !new->hidden &&
-			   kjvm_name_equal(old->file->name, new->file->name)) {
-			return true;
-		}
-	}
-	return false;
-}
-
 /* Takes over the class file if it returns -KJVM_PENDING. */
 static int wait_for_supertypes(struct kjvm_thread *thread, const struct kjvm_draft *draft)
 {
@@ -134,14 +152,13 @@ static int wait_for_supertypes(struct kjvm_thread *thread, const struct kjvm_dra
 	waiting->hidden = draft->flags & KJVM_CLASS_HIDDEN;
 
 	kjvm_classes_lock(thread->vm);
-	circular = is_circular(waiting);
+	circular = is_waiting(thread, draft->loader, draft->file->name) && !waiting->hidden;
 	if (!circular)
 		list_add(&waiting->node, &draft->loader->waiting);
 	kjvm_classes_unlock(thread->vm);
 	if (circular) {
 		kjvm_free(waiting);
-		return kjvm_throw(thread, KJVM_ClassCircularityError, "%.*s",
-				  KJVM_NAME_ARG(draft->name));
+		return throw_circular(thread, draft->name);
 	}
 
 	task = kjvm_push_task(thread, &supertypes_task);

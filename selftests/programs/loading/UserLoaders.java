@@ -96,6 +96,7 @@ public class UserLoaders {
         show("after", () -> loader.recorded("p.A") == a);
         show("no class of its own under that name", () -> loader.define("p/A", ""));
         show("defined twice", () -> other.define("p/A", ""));
+        show("its own superclass, unknown to its loader", () -> other.define("Self", "super Self"));
     }
 
     static void supertypesInOrder() {

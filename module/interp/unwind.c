@@ -92,7 +92,11 @@ static int enter_handler(struct kjvm_thread *thread, struct kjvm_method *method)
 	const struct kjvm_position *position = kjvm_position_of(method, thread->pc);
 	const struct kjvm_method_info *info = method->info;
 
-	for (u32 i = 0; position && i < info->nr_handlers; i++) {
+	/* A synchronized method that could not take its lock has not begun. */
+	if (!position || (!position->bci && (thread->pc->op & ~KJVM_ACC) == OP_LOCK))
+		return -KJVM_THROWN;
+
+	for (u32 i = 0; i < info->nr_handlers; i++) {
 		struct kjvm_handler_info handler = kjvm_method_handler(info, i);
 		struct kjvm_catch *clause;
 		int found = 1;

@@ -72,13 +72,14 @@ static jref new_backtrace(struct kjvm_thread *thread, u32 depth)
 	return backtrace;
 }
 
-static void record(struct kjvm_thread *thread, jref backtrace, struct cursor cursor)
+/* Returns how many frames it wrote. */
+static u32 record(struct kjvm_thread *thread, jref backtrace, struct cursor cursor)
 {
 	u32 *places = kjvm_elements(thread, kjvm_get_element(thread, backtrace, 0));
-	u32 length = kjvm_length(thread, backtrace);
+	u32 length = kjvm_length(thread, backtrace), i;
 
 	places[0] = cursor.hides_top ? HIDES_TOP : 0;
-	for (u32 i = 1; i < length && cursor.valid; i++, next_frame(&cursor)) {
+	for (i = 1; i < length && cursor.valid; i++, next_frame(&cursor)) {
 		const struct kjvm_method *method = cursor.walk.method;
 		u16 bci = kjvm_walk_bci(&cursor.walk);
 
@@ -86,6 +87,7 @@ static void record(struct kjvm_thread *thread, jref backtrace, struct cursor cur
 		kjvm_set_element(thread, backtrace, i, method->class->mirror);
 	}
 	thread->budget -= cursor.steps;
+	return i - 1;
 }
 
 int kjvm_fill_backtrace(struct kjvm_thread *thread, const jref *throwable)

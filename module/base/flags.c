@@ -36,7 +36,7 @@ const struct kjvm_flag_alias kjvm_flag_aliases[] = {
 
 #define NO_COMPILER	"kjvm only interprets"
 #define NO_NATIVE_CODE	"kjvm loads no agents and no native code"
-#define ONE_COLLECTOR	"the only collector is -XX:+UseSerialGC"
+#define NO_COLLECTOR	"that collector is not available; " KJVM_COLLECTOR_CHOICES
 #define SEALED		"nothing may open or replace the library's modules"
 #define VERIFIED	"all classes but the library's are always verified"
 
@@ -77,12 +77,10 @@ const struct kjvm_foreign_option kjvm_foreign_options[] = {
 	IGNORED("-XX:MaxRAMPercentage=*", "the heap's size is set by -Xmx"),
 	IGNORED("--illegal-access=*", SEALED),
 
-	REFUSED("-XX:+UseG1GC", ONE_COLLECTOR),
-	REFUSED("-XX:+UseParallelGC", ONE_COLLECTOR),
-	REFUSED("-XX:+UseConcMarkSweepGC", ONE_COLLECTOR),
-	REFUSED("-XX:+UseShenandoahGC", ONE_COLLECTOR),
-	REFUSED("-XX:+UseZGC", ONE_COLLECTOR),
-	REFUSED("-XX:-UseSerialGC", ONE_COLLECTOR),
+	REFUSED("-XX:+UseConcMarkSweepGC", NO_COLLECTOR),
+	REFUSED("-XX:+UseG1GC", NO_COLLECTOR),
+	REFUSED("-XX:+UseShenandoahGC", NO_COLLECTOR),
+	REFUSED("-XX:+UseZGC", NO_COLLECTOR),
 	REFUSED("--add-opens*", SEALED),
 	REFUSED("--add-exports*", SEALED),
 	REFUSED("--add-reads*", SEALED),

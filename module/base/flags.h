@@ -5,6 +5,10 @@
 
 #include "base/options.h"
 
+#define KJVM_COLLECTOR_CHOICES								\
+	"choose -XX:+UseSerialGC, -XX:+UseParNewGC, -XX:+UseParallelGC, or "		\
+	"-XX:+UseParallelGC -XX:-UseParallelOldGC"
+
 enum kjvm_flag_kind {
 	KJVM_FLAG_KIND_BOOL,
 	KJVM_FLAG_KIND_COUNT,

@@ -188,6 +188,23 @@ static int check_heap(const struct kjvm_options *options, struct kjvm_error *err
 	return 0;
 }
 
+/* Serial gives way to any collector that is asked for. Each parallel half implies the other. */
+static int settle_collectors(struct kjvm_options *options, struct kjvm_error *error)
+{
+	if (!kjvm_option_given(options, UseParallelGC))
+		options->use_parallel_gc = options->use_parallel_old_gc;
+	if (!kjvm_option_given(options, UseParallelOldGC))
+		options->use_parallel_old_gc = options->use_parallel_gc;
+	if (!kjvm_option_given(options, UseSerialGC))
+		options->use_serial_gc = !options->use_par_new_gc && !options->use_parallel_gc;
+
+	if (options->use_serial_gc + options->use_par_new_gc + options->use_parallel_gc == 1 &&
+	    (options->use_parallel_gc || !options->use_parallel_old_gc))
+		return 0;
+	return kjvm_fail(error, -EINVAL,
+			 "there is no such pairing of collectors: " KJVM_COLLECTOR_CHOICES);
+}
+
 int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *list,
 		       struct kjvm_error *error)
 {
@@ -212,5 +229,5 @@ int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *
 		options->memory_limit = options->max_heap_size + options->max_heap_size / 4 +
 					options->max_direct_memory_size +
 					options->max_metaspace_size + ROOM_BESIDE_HEAP;
-	return check_heap(options, error);
+	return settle_collectors(options, error) ?: check_heap(options, error);
 }

@@ -21,6 +21,8 @@ struct kjvm_sandbox;
 #define KJVM_HEAP_MAX	(4ULL << 30)
 #define KJVM_SIZE_MAX	(1ULL << 46)
 
+#define KJVM_MAX_GC_THREADS 256
+
 /*
  * X(HotSpot's name, field, type, default, least, most, help)
  *
@@ -43,6 +45,24 @@ struct kjvm_sandbox;
 	  "size of Eden over that of one survivor space")					\
 	X(UseSerialGC, use_serial_gc, BOOL, true, 0, 1,						\
 	  "use the Serial and Serial Old collectors")						\
+	X(UseParNewGC, use_par_new_gc, BOOL, false, 0, 1,					\
+	  "use ParNew and Serial Old")								\
+	X(UseParallelGC, use_parallel_gc, BOOL, false, 0, 1,					\
+	  "use Parallel Scavenge")								\
+	X(UseParallelOldGC, use_parallel_old_gc, BOOL, false, 0, 1,				\
+	  "pair it with Parallel Old, not Serial Old; on with UseParallelGC")			\
+	X(ParallelGCThreads, parallel_gc_threads, COUNT, 0, 1, KJVM_MAX_GC_THREADS,		\
+	  "threads that share a parallel collection; by default one for each CPU")		\
+	X(UseAdaptiveSizePolicy, use_adaptive_size_policy, BOOL, true, 0, 1,			\
+	  "let Parallel Scavenge size the generations toward its goals")			\
+	X(MaxGCPauseMillis, max_gc_pause_millis, COUNT, 0, 1, S32_MAX,				\
+	  "its first goal: the longest young pause")						\
+	X(GCTimeRatio, gc_time_ratio, COUNT, 99, 0, 100000,					\
+	  "its second goal: the program's time over the collector's")				\
+	X(InitialTenuringThreshold, initial_tenuring_threshold, COUNT, 7, 0, 15,		\
+	  "Parallel Scavenge's first tenuring threshold")					\
+	X(PrintAdaptiveSizePolicy, print_adaptive_size_policy, BOOL, false, 0, 1,		\
+	  "log the costs that it measures and the sizes that it chooses")			\
 	X(MinHeapFreeRatio, min_heap_free_ratio, COUNT, 40, 0, 100,				\
 	  "grow the old generation if a smaller percentage of it is free")			\
 	X(MaxHeapFreeRatio, max_heap_free_ratio, COUNT, 70, 0, 100,				\
@@ -141,7 +161,8 @@ enum kjvm_flag {
  * The parser derives @memory_limit and @max_direct_memory_size if they were not
  * given, fits a default @max_heap_size to -Xms, -Xmn and the limit, and ensures
  * that the heap's sizes agree. @initial_heap_size, @new_size, @max_new_size and
- * @max_metaspace_size stay 0 if not given. Nothing is aligned.
+ * @max_metaspace_size stay 0 if not given. Nothing is aligned. Exactly one of
+ * @use_serial_gc, @use_par_new_gc and @use_parallel_gc is on.
  */
 struct kjvm_options {
 #define KJVM_FLAG_FIELD(name, field, type, ...) KJVM_FLAG_TYPE_##type field;

@@ -38,10 +38,11 @@ static int run_young_plan(struct kjvm_collector *gc)
 		kjvm_gc_log_promotion_failure(gc);
 	else if (err)
 		return err;
-	kjvm_gc_log_plan_end(gc, before, kjvm_young_used(gc), kjvm_young_capacity(gc), start_ns);
+	kjvm_gc_log_plan_end(gc, gc->young_plan, before, kjvm_young_used(gc),
+			     kjvm_young_capacity(gc), start_ns);
 	kjvm_gc_count(gc, KJVM_STAT_YOUNG_GC_COUNT, KJVM_STAT_YOUNG_GC_TIME, start_ns);
 	if (!err)
-		kjvm_resize_after_young(gc, start_ns);
+		gc->size_policy->after_young(gc, start_ns);
 	return err;
 }
 
@@ -56,10 +57,18 @@ static int run_old_plan(struct kjvm_collector *gc)
 	err = gc->old_plan->collect(gc);
 	if (err)
 		return err;
-	kjvm_resize_after_full(gc);
-	kjvm_gc_log_plan_end(gc, before, kjvm_space_used(old), kjvm_space_capacity(old), start_ns);
+	gc->size_policy->after_full(gc, start_ns);
+	kjvm_gc_log_plan_end(gc, gc->old_plan, before, kjvm_space_used(old),
+			     kjvm_space_capacity(old), start_ns);
 	kjvm_gc_count(gc, KJVM_STAT_FULL_GC_COUNT, KJVM_STAT_FULL_GC_TIME, start_ns);
 	return 0;
+}
+
+/* The young collection that was asked for would not do, or has not. */
+static void note_choice_of_full(struct kjvm_collector *gc)
+{
+	if (gc->young_plan->ergonomic && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE)
+		kjvm_gc_set_cause(gc, KJVM_CAUSE_ERGONOMICS);
 }
 
 static int run_plans(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
@@ -67,21 +76,27 @@ static int run_plans(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 	int err = 0;
 
 	kjvm_gc_log_begin(gc);
-	if (scope == KJVM_GC_YOUNG && !prepare_young(gc))
+	if (scope == KJVM_GC_YOUNG && !prepare_young(gc)) {
 		scope = KJVM_GC_FULL;
+		note_choice_of_full(gc);
+	}
 	kjvm_gc_log_cause(gc, scope != KJVM_GC_YOUNG);
 	kjvm_buffers_report(gc);
 
 	gc->references.clear_soft = scope == KJVM_GC_FULL_CLEAR_SOFT;
 	if (scope == KJVM_GC_YOUNG)
 		err = run_young_plan(gc);
-	if (err == -ENOSPC)
+	if (err == -ENOSPC) {
 		scope = KJVM_GC_FULL;
+		note_choice_of_full(gc);
+		kjvm_gc_log_fallback(gc);
+	}
 	if (scope != KJVM_GC_YOUNG)
 		err = run_old_plan(gc);
 	if (err)
 		return err;
 
+	gc->sizing.last_end_ns = ktime_get_ns();
 	gc->crowded = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
 	kjvm_references_end(gc);
 	kjvm_buffers_restart(gc);

@@ -13,11 +13,14 @@
 #include <linux/sched.h>
 
 #include "base/sandbox.h"
+#include "gc/adaptive.h"
 #include "gc/buffers.h"
+#include "gc/gang.h"
 #include "gc/grey.h"
 #include "gc/heap.h"
 #include "gc/log.h"
 #include "gc/memory.h"
+#include "gc/plan.h"
 #include "gc/references.h"
 #include "gc/sizing.h"
 #include "gc/space.h"
@@ -32,27 +35,13 @@ enum kjvm_space_id {
 };
 
 /**
- * struct kjvm_plan - a collector of one generation
- * @name: of that generation in a collection's log line
- * @title: of that generation in the summary at exit
- * @collect: runs in a pause, with the buffers retired. Returns 0 or -EINTR; a
- *	young plan also -ENOSPC, when a promotion failed and the old plan must follow.
- */
-struct kjvm_plan {
-	const char *name;
-	const char *title;
-	int (*collect)(struct kjvm_collector *gc);
-};
-
-extern const struct kjvm_plan kjvm_serial_plan, kjvm_serial_old_plan;
-
-/**
  * struct kjvm_collector - the private half of a heap
  * @heap: the public half
  * @sandbox: the VM's
  * @options: the sandbox's
  * @young_plan: collects the young generation
  * @old_plan: collects the whole heap
+ * @size_policy: follows each collection
  * @from: the survivor space that holds the survivors
  * @to: the other; empty, unless a full collection had no other room
  * @starts: for each card of the old generation, the object that covers its first byte
@@ -65,10 +54,12 @@ extern const struct kjvm_plan kjvm_serial_plan, kjvm_serial_old_plan;
  * @spaces: see struct kjvm_space
  * @memory: the pages
  * @sizing: how large the generations should be
+ * @adaptive: the same, by Parallel Scavenge's goals
  * @tenuring: when objects are promoted
- * @grey: the mark bitmap and stack
+ * @grey: the mark bitmap, and the stack of the pause's owner
  * @references: the java.lang.ref objects that the running collection has found
  * @log: the line being written
+ * @gang: the workers
  *
  * Unless it says otherwise, a member changes only during a pause.
  */
@@ -77,6 +68,7 @@ struct kjvm_collector {
 	struct kjvm_sandbox *sandbox;
 	const struct kjvm_options *options;
 	const struct kjvm_plan *young_plan, *old_plan;
+	const struct kjvm_size_policy *size_policy;
 	struct kjvm_space *from, *to;
 	u32 *starts, *forwarding;
 	struct kjvm_buffers buffers;
@@ -87,10 +79,12 @@ struct kjvm_collector {
 	struct kjvm_space spaces[KJVM_NR_SPACES];
 	struct kjvm_memory memory;
 	struct kjvm_sizing sizing;
+	struct kjvm_adaptive adaptive;
 	struct kjvm_tenuring tenuring;
 	struct kjvm_grey_set grey;
 	struct kjvm_references references;
 	struct kjvm_gc_log log;
+	struct kjvm_gang gang;
 };
 
 #define kjvm_for_each_space(space, gc) \

@@ -5,10 +5,13 @@
  * The objects that start in one block stay together, and the bitmap has a bit for
  * each live word. So an object's new place is its block's entry in the forwarding
  * table plus a count of bits, which can be asked before, while and after it moves.
+ *
+ * Workers take regions in rising order. Objects only move down, so a region waits
+ * at most for lower ones to leave the place that it goes to, and the lowest never
+ * waits. Meanwhile its references are updated, which is most of the work.
  */
 #include "gc/compact.h"
 
-#include "gc/cards.h"
 #include "gc/objects.h"
 
 static __always_inline u32 bytes_of(u64 bits)
@@ -82,6 +85,7 @@ static int plan_by_block(struct kjvm_compaction *c, const struct kjvm_space *spa
 {
 	u32 at = kjvm_next_marked(c->marks, space->bottom, space->top), work = 0;
 
+	c->in_order_end = min(c->in_order_end, space->start);
 	while (at < space->top) {
 		u32 first = at, block = at >> KJVM_BLOCK_SHIFT, bytes = 0;
 		enum kjvm_space_id target = KJVM_OLD;
@@ -121,6 +125,7 @@ int kjvm_compaction_plan(struct kjvm_compaction *c, struct kjvm_collector *gc)
 		.marks = gc->grey.marks,
 		.forwarding = gc->forwarding,
 		.dense_end = find_dense_end(gc->grey.marks, &gc->spaces[KJVM_OLD]),
+		.in_order_end = U32_MAX,
 		.update.visit = update_root,
 		.liveness.survives = survives,
 	};
@@ -173,38 +178,155 @@ static __always_inline int move_object(struct kjvm_compaction *c, u32 at, u32 si
 	return 0;
 }
 
-static int move_space(struct kjvm_compaction *c, const struct kjvm_space *space)
-{
-	u32 at = space->bottom, top = space->top, work = 0;
+#define UPDATE	BIT(0)
+#define MOVE	BIT(1)
 
-	while ((at = kjvm_next_marked(c->marks, at, top)) < top) {
+static __always_inline int walk(struct kjvm_compaction *c, struct kjvm_range range,
+				unsigned int steps)
+{
+	u32 at = range.start, work = 0;
+
+	while ((at = kjvm_next_marked(c->marks, at, range.end)) < range.end) {
 		const struct kjvm_object *object = kjvm_object_at(&c->objects, at);
 		const struct kjvm_class *class = c->objects.classes[object->class_id];
 		u32 size = kjvm_object_size(class, object);
 
-		if (likely(!kjvm_is_array(class))) {
+		if (steps & UPDATE && likely(!kjvm_is_array(class))) {
 			kjvm_for_each_field(slot, at, class)
 				update_slot(c, kjvm_slot_at(&c->objects, slot));
-		} else if (class->kind == KJVM_KIND_REF_ARRAY) {
+		} else if (steps & UPDATE && class->kind == KJVM_KIND_REF_ARRAY) {
 			if (update_array(c, at, object->length, &work))
 				return -EINTR;
 		}
-		if (at >= c->dense_end && move_object(c, at, size, &work))
+		if (steps & MOVE && at >= c->dense_end && move_object(c, at, size, &work))
 			return -EINTR;
 		if (kjvm_gc_work(c->gc, &work, 1))
 			return -EINTR;
 		at += size;
 	}
-	return 0;
+	return kjvm_gc_break(c->gc);
 }
 
-int kjvm_compaction_move(struct kjvm_compaction *c)
+/**
+ * struct move - the workers' job
+ * @job: what each does
+ * @compaction: its plan
+ * @shared: there are several; one alone takes a whole space at a time
+ * @roots: those that are left
+ * @lock: guards the rest, and orders the changes of the workers' regions
+ * @space: where the next region is
+ * @next: where it starts
+ */
+struct move {
+	struct kjvm_job job;
+	struct kjvm_compaction *compaction;
+	bool shared;
+	struct kjvm_root_claims roots;
+	spinlock_t lock;
+	const struct kjvm_space *space;
+	u32 next;
+};
+
+/* Nothing at or above @move->next has been written to yet, in the heap or in the starts. */
+static u32 region_end(const struct move *move)
 {
-	kjvm_for_each_space(space, c->gc) {
-		if (move_space(c, space))
-			return -EINTR;
+	const struct kjvm_compaction *c = move->compaction;
+	u32 end = round_down(move->next, KJVM_REGION_SIZE) + KJVM_REGION_SIZE, last;
+
+	if (!move->shared || end >= move->space->top)
+		return move->space->top;
+	if (!kjvm_is_marked(c->marks, end))
+		return end;
+	last = c->gc->starts[end >> KJVM_CARD_SHIFT];
+	return last + kjvm_size_at(&c->objects, last);
+}
+
+/* Gives up the worker's last region, and takes the next. Returns false if there is none. */
+static bool next_region(struct move *move, struct kjvm_worker *worker, struct kjvm_range *region)
+{
+	struct kjvm_collector *gc = worker->gc;
+
+	spin_lock(&move->lock);
+	while (move->next == move->space->top && move->space < &gc->spaces[KJVM_NR_SPACES - 1])
+		move->next = (++move->space)->bottom;
+	*region = (struct kjvm_range){};
+	if (move->next < move->space->top) {
+		*region = (struct kjvm_range){ move->next, region_end(move) };
+		move->next = region->end;
 	}
-	return 0;
+	/* The last one has been read to its end; pairs with the acquire in is_vacated(). */
+	smp_store_release(&worker->region, (u64)region->end << 32 | region->start);
+	spin_unlock(&move->lock);
+	kjvm_gang_notify(&gc->gang);
+	return region->end;
+}
+
+/* A range that holds the new places of all of the region's objects. */
+static struct kjvm_range destination(const struct kjvm_compaction *c, struct kjvm_range region)
+{
+	if (region.end > c->in_order_end)
+		return (struct kjvm_range){ 0, region.end };
+	return (struct kjvm_range){
+		new_place(c, region.start),
+		new_place(c, region.end - KJVM_OBJECT_ALIGNMENT) + KJVM_OBJECT_ALIGNMENT,
+	};
+}
+
+static bool is_vacated(const struct kjvm_worker *worker, struct kjvm_range range)
+{
+	const struct kjvm_gang *gang = &worker->gc->gang;
+
+	for (u32 i = 0; i < gang->size; i++) {
+		/* Pairs with the release in next_region(). */
+		u64 other = smp_load_acquire(&gang->workers[i]->region);
+
+		if (i != worker->index && lower_32_bits(other) < range.end &&
+		    upper_32_bits(other) > range.start)
+			return false;
+	}
+	return true;
+}
+
+static int move_region(struct kjvm_compaction *c, struct kjvm_worker *worker,
+		       struct kjvm_range region)
+{
+	struct kjvm_range target = destination(c, region);
+	struct kjvm_collector *gc = c->gc;
+
+	if (is_vacated(worker, target))
+		return walk(c, region, UPDATE | MOVE);
+	if (walk(c, region, UPDATE))
+		return -EINTR;
+	kjvm_gang_wait(&gc->gang, is_vacated(worker, target) || kjvm_killed(gc->sandbox));
+	return kjvm_gc_break(gc) ?: walk(c, region, MOVE);
+}
+
+/* After a kill a worker keeps its region, so that no other writes over what is left of it. */
+static void move_regions(struct kjvm_job *job, struct kjvm_worker *worker)
+{
+	struct move *move = container_of(job, struct move, job);
+	struct kjvm_range region;
+
+	while (next_region(move, worker, &region)) {
+		if (move_region(move->compaction, worker, region))
+			return;
+	}
+	kjvm_visit_unclaimed_roots(&move->roots, &move->compaction->update);
+}
+
+int kjvm_compaction_move(struct kjvm_compaction *c, bool shared)
+{
+	struct move move = {
+		.job.run = move_regions,
+		.compaction = c,
+		.shared = shared,
+		.space = c->gc->spaces,
+		.next = c->gc->spaces->bottom,
+	};
+
+	spin_lock_init(&move.lock);
+	kjvm_root_claims_init(&move.roots, c->gc, true);
+	return kjvm_gang_run(c->gc, &move.job, shared);
 }
 
 int kjvm_compaction_finish(struct kjvm_compaction *c)

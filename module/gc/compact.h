@@ -3,7 +3,21 @@
 #ifndef KJVM_GC_COMPACT_H
 #define KJVM_GC_COMPACT_H
 
+#include "gc/cards.h"
 #include "gc/collector.h"
+
+/* Workers share a compaction in regions of about this size, each of whole objects. */
+#define KJVM_REGION_SIZE KJVM_GRANULE
+
+/*
+ * In a run of live objects the bitmap does not tell where one ends. So a marking for
+ * several workers notes each that covers a region's first byte, in the young spaces too.
+ */
+static __always_inline void kjvm_note_region_start(struct kjvm_collector *gc, u32 at, u32 size)
+{
+	if (unlikely(((at - 1) ^ (at + size - 1)) >= KJVM_REGION_SIZE))
+		kjvm_record_start(gc->starts, at, size);
+}
 
 /**
  * struct kjvm_compaction - one compaction
@@ -12,6 +26,7 @@
  * @marks: the bitmap
  * @forwarding: the collector's
  * @dense_end: no object below this moves
+ * @in_order_end: the objects below this keep their order, and leave no gaps
  * @tops: where each space will end
  * @update: rewrites a root to where its object goes
  * @liveness: the same for a weak root
@@ -21,7 +36,7 @@ struct kjvm_compaction {
 	struct kjvm_objects objects;
 	const u64 *marks;
 	u32 *forwarding;
-	u32 dense_end;
+	u32 dense_end, in_order_end;
 	u32 tops[KJVM_NR_SPACES];
 	struct kjvm_visitor update;
 	struct kjvm_liveness liveness;
@@ -35,10 +50,10 @@ u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *
 /* Decides where each object goes. From then on @update and @liveness work. */
 int kjvm_compaction_plan(struct kjvm_compaction *compaction, struct kjvm_collector *gc);
 
-/* Moves the objects, and updates the references in them. */
-int kjvm_compaction_move(struct kjvm_compaction *compaction);
+/* Moves the objects, and updates them and the strong roots. @shared is as for the marking. */
+int kjvm_compaction_move(struct kjvm_compaction *compaction, bool shared);
 
-/* Resets the spaces, the bitmap and the cards, once the roots are updated. */
+/* Resets the spaces, the bitmap and the cards, once the weak roots are updated. */
 int kjvm_compaction_finish(struct kjvm_compaction *compaction);
 
 #endif

@@ -8,28 +8,41 @@
 #define HEAP_BYTES_PER_ENTRY	SZ_8K
 #define MIN_ENTRIES		SZ_4K
 
-int kjvm_grey_init(struct kjvm_collector *gc)
+int kjvm_grey_init(struct kjvm_collector *gc, struct kjvm_grey_set *set, u32 share)
 {
-	struct kjvm_grey_set *set = &gc->grey;
-
 	set->capacity = gc->options->mark_stack_size ?:
-		max_t(u32, gc->options->max_heap_size / HEAP_BYTES_PER_ENTRY, MIN_ENTRIES);
+		max_t(u32, gc->options->max_heap_size / HEAP_BYTES_PER_ENTRY / share, MIN_ENTRIES);
 	set->stack = kjvm_alloc_array(&gc->sandbox->account, KJVM_USE_GC, set->capacity,
 				      sizeof(*set->stack));
 	return set->stack ? 0 : -ENOMEM;
 }
 
-void kjvm_grey_destroy(struct kjvm_collector *gc)
+void kjvm_grey_destroy(struct kjvm_grey_set *set)
 {
-	kjvm_free(gc->grey.stack);
+	kjvm_free(set->stack);
+}
+
+static void widen(struct kjvm_range *range, u32 start, u32 end)
+{
+	if (!range->end || start < range->start)
+		range->start = start;
+	range->end = max(range->end, end);
 }
 
 void kjvm_grey_overflow(struct kjvm_grey_set *set, u32 at)
 {
-	if (!set->overflow.end || at < set->overflow.start)
-		set->overflow.start = at;
-	set->overflow.end = max_t(u32, set->overflow.end, at + KJVM_MIN_OBJECT_SIZE);
+	widen(&set->overflow, at, at + KJVM_MIN_OBJECT_SIZE);
 	set->overflows++;
+}
+
+void kjvm_grey_adopt_overflow(struct kjvm_grey_set *set, struct kjvm_grey_set *other)
+{
+	if (!other->overflow.end)
+		return;
+	widen(&set->overflow, other->overflow.start, other->overflow.end);
+	set->overflows += other->overflows;
+	other->overflow.end = 0;
+	other->overflows = 0;
 }
 
 /*

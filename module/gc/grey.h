@@ -10,6 +10,7 @@
 #ifndef KJVM_GC_GREY_H
 #define KJVM_GC_GREY_H
 
+#include <linux/atomic.h>
 #include <linux/bitops.h>
 #include <linux/limits.h>
 #include <linux/minmax.h>
@@ -25,12 +26,16 @@ struct kjvm_collector;
 
 struct kjvm_grey {
 	u32 at;
-	u32 index;	/* in an array: the first element that is yet to be scanned */
+	/* Either is 0 for an object that is grey in the bitmap. */
+	union {
+		u32 index;	/* marking an array: the first element that is yet to be scanned */
+		u32 end;	/* copying: of the copies, or the slots, that start at @at */
+	};
 };
 
 /**
- * struct kjvm_grey_set - for one thread, during a pause
- * @marks: the bitmap
+ * struct kjvm_grey_set - one worker's, during a pause
+ * @marks: the bitmap, which all workers share
  * @stack: grey objects, and arrays that are partly scanned
  * @depth: entries in use
  * @capacity: entries in all
@@ -71,38 +76,63 @@ static __always_inline u32 kjvm_next_marked(const u64 *marks, u32 at, u32 end)
 	return min_t(u32, end, (block << KJVM_BLOCK_SHIFT) + __ffs64(bits) * KJVM_OBJECT_ALIGNMENT);
 }
 
-static __always_inline void kjvm_blacken(u64 *marks, u32 at, u32 size)
+/* In all that follows, @shared says that other workers may be writing to the bitmap. */
+static __always_inline void kjvm_set_marks(u64 *word, u64 bits, bool shared)
+{
+	if (shared)
+		atomic64_or(bits, (atomic64_t *)word);
+	else
+		*word |= bits;
+}
+
+static __always_inline void kjvm_blacken(u64 *marks, u32 at, u32 size, bool shared)
 {
 	u32 last = at + size - KJVM_OBJECT_ALIGNMENT, block = at >> KJVM_BLOCK_SHIFT;
 	u64 bits = -kjvm_mark_bit(at);
 
+	/* A word that the object fills is no other worker's business. */
 	for (; unlikely(block < last >> KJVM_BLOCK_SHIFT); bits = U64_MAX)
-		marks[block++] |= bits;
-	marks[block] |= bits & (kjvm_mark_bit(last) * 2 - 1);
+		kjvm_set_marks(&marks[block++], bits, shared && bits != U64_MAX);
+	kjvm_set_marks(&marks[block], bits & (kjvm_mark_bit(last) * 2 - 1), shared);
+}
+
+/* Returns false if the stack is full. */
+static __always_inline bool kjvm_grey_push(struct kjvm_grey_set *set, u32 at, u32 end)
+{
+	if (unlikely(set->depth == set->capacity))
+		return false;
+	set->stack[set->depth++] = (struct kjvm_grey){ .at = at, .end = end };
+	return true;
 }
 
 void kjvm_grey_overflow(struct kjvm_grey_set *set, u32 at);
 
-/* Makes an object grey, unless it is marked already. */
-static __always_inline void kjvm_shade(struct kjvm_grey_set *set, u32 at)
+/* Makes an object grey, unless it is marked already. Of several workers, one does. */
+static __always_inline void kjvm_shade(struct kjvm_grey_set *set, u32 at, bool shared)
 {
-	u64 *word = &set->marks[at >> KJVM_BLOCK_SHIFT];
+	u64 *word = &set->marks[at >> KJVM_BLOCK_SHIFT], bit = kjvm_mark_bit(at);
+	u64 bits = READ_ONCE(*word);
 
-	if (*word & kjvm_mark_bit(at))
-		return;
-	*word |= kjvm_mark_bit(at);
-	if (likely(set->depth < set->capacity))
-		set->stack[set->depth++] = (struct kjvm_grey){ .at = at };
-	else
+	do {
+		if (bits & bit)
+			return;
+	} while (shared && !try_cmpxchg(word, &bits, bits | bit));
+	if (!shared)
+		*word = bits | bit;
+	if (!kjvm_grey_push(set, at, 0))
 		kjvm_grey_overflow(set, at);
 }
 
-int kjvm_grey_init(struct kjvm_collector *gc);
-void kjvm_grey_destroy(struct kjvm_collector *gc);
+/* Gives @set the stack for one in @share of the work. Returns 0 or -ENOMEM. */
+int kjvm_grey_init(struct kjvm_collector *gc, struct kjvm_grey_set *set, u32 share);
+void kjvm_grey_destroy(struct kjvm_grey_set *set);
+
+/* Makes what overflowed from @other a matter for @set. */
+void kjvm_grey_adopt_overflow(struct kjvm_grey_set *set, struct kjvm_grey_set *other);
 
 /*
  * Once every entry that was popped has been scanned, puts objects that overflowed
- * on the empty stack. It stays empty if no object is grey. Returns 0 or -EINTR.
+ * on the leader's empty stack. It stays empty if no object is grey. Returns 0 or -EINTR.
  */
 int kjvm_grey_refill(struct kjvm_collector *gc);
 

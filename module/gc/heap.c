@@ -19,14 +19,13 @@ int kjvm_heap_init(struct kjvm_heap *heap, struct kjvm_sandbox *sandbox,
 	gc->heap = heap;
 	gc->sandbox = sandbox;
 	gc->options = &sandbox->options;
-	gc->young_plan = &kjvm_serial_plan;
-	gc->old_plan = &kjvm_serial_old_plan;
-	gc->tenuring.threshold = gc->options->max_tenuring_threshold;
+	if (kjvm_choose_plans(gc))
+		goto no_memory;
 
 	err = kjvm_sizing_init(gc, error);
 	if (err)
 		goto destroy;
-	if (kjvm_grey_init(gc) || kjvm_buffers_init(gc))
+	if (kjvm_grey_init(gc, &gc->grey, 1) || kjvm_buffers_init(gc))
 		goto no_memory;
 	kjvm_gc_stats_init(gc);
 	return 0;
@@ -46,7 +45,8 @@ void kjvm_heap_destroy(struct kjvm_heap *heap)
 		return;
 	kjvm_gc_stats_destroy(gc);
 	kjvm_buffers_destroy(gc);
-	kjvm_grey_destroy(gc);
+	kjvm_gang_destroy(gc);
+	kjvm_grey_destroy(&gc->grey);
 	kjvm_memory_destroy(&gc->memory);
 	kjvm_free(gc);
 	heap->collector = NULL;
@@ -103,6 +103,20 @@ const char *kjvm_heap_space_name(const struct kjvm_heap *heap, jref ref)
 	if (kjvm_offset_of(ref) < eden->start)
 		return "old";
 	return kjvm_offset_of(ref) < eden->limit ? "eden" : "survivor";
+}
+
+const char *kjvm_heap_bean_name(const struct kjvm_heap *heap, enum kjvm_heap_bean bean)
+{
+	const struct kjvm_collector *gc = heap->collector;
+	const char *const names[KJVM_NR_BEANS] = {
+		[KJVM_BEAN_EDEN]		= gc->young_plan->pools[0],
+		[KJVM_BEAN_SURVIVOR]		= gc->young_plan->pools[1],
+		[KJVM_BEAN_OLD]			= gc->old_plan->pools[0],
+		[KJVM_BEAN_YOUNG_COLLECTOR]	= gc->young_plan->bean,
+		[KJVM_BEAN_FULL_COLLECTOR]	= gc->old_plan->bean,
+	};
+
+	return names[bean];
 }
 
 void kjvm_heap_report_exit(struct kjvm_mutator *self)

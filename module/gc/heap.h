@@ -49,6 +49,8 @@ enum kjvm_roots {
  * @references_pending: @pending_references has grown
  *
  * Context: During a pause. They may sleep, and so may the visitors that they call.
+ * The first three run on any of the collector's threads, at once, and while objects
+ * move: @visit_roots and @visit_mutator must not look into the heap.
  */
 struct kjvm_heap_client {
 	void (*visit_roots)(struct kjvm_heap *heap, enum kjvm_roots part,
@@ -150,6 +152,19 @@ u64 kjvm_heap_used(const struct kjvm_heap *heap);
 
 /* "eden", "survivor" or "old": where an object is, until the next GC point. */
 const char *kjvm_heap_space_name(const struct kjvm_heap *heap, jref ref);
+
+/* The pools and the collectors of java.lang.management. */
+enum kjvm_heap_bean {
+	KJVM_BEAN_EDEN,
+	KJVM_BEAN_SURVIVOR,
+	KJVM_BEAN_OLD,
+	KJVM_BEAN_YOUNG_COLLECTOR,
+	KJVM_BEAN_FULL_COLLECTOR,
+	KJVM_NR_BEANS
+};
+
+/* HotSpot's name for one, under the collectors in use. */
+const char *kjvm_heap_bean_name(const struct kjvm_heap *heap, enum kjvm_heap_bean bean);
 
 /* The VM is about to end in good order: prints what the logging flags ask for. */
 void kjvm_heap_report_exit(struct kjvm_mutator *self);

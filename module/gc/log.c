@@ -80,6 +80,13 @@ static void print_duration(struct kjvm_collector *gc, u64 start_ns)
 	kjvm_gc_print(gc, ", " SECS " secs]", secs(ns));
 }
 
+static void read_cpu_time(const struct kjvm_collector *gc, u64 *user_ns, u64 *system_ns)
+{
+	task_cputime_adjusted(current, user_ns, system_ns);
+	*user_ns += gc->gang.user_ns;
+	*system_ns += gc->gang.system_ns;
+}
+
 void kjvm_gc_log_begin(struct kjvm_collector *gc)
 {
 	struct kjvm_gc_log *log = &gc->log;
@@ -88,8 +95,9 @@ void kjvm_gc_log_begin(struct kjvm_collector *gc)
 		return;
 	log->start_ns = ktime_get_ns();
 	log->heap_used = kjvm_heap_used(gc->heap);
+	log->young_used = kjvm_young_used(gc);
 	log->metaspace_used = metaspace_used(gc);
-	task_cputime_adjusted(current, &log->user_ns, &log->system_ns);
+	read_cpu_time(gc, &log->user_ns, &log->system_ns);
 }
 
 void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full)
@@ -102,7 +110,7 @@ void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full)
 
 void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *plan)
 {
-	if (!gc->options->print_gc_details)
+	if (!gc->options->print_gc_details || plan->ergonomic)
 		return;
 	print_time_stamp(gc, ktime_get_ns());
 	kjvm_gc_print(gc, "[%s", plan->name);
@@ -134,18 +142,47 @@ void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns)
 
 void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc)
 {
-	if (gc->options->print_gc_details)
+	if (gc->young_plan->ergonomic && is_logging(gc))
+		kjvm_gc_print(gc, "--");
+	else if (gc->options->print_gc_details)
 		kjvm_gc_print(gc, " (promotion failed) ");
 }
 
-void kjvm_gc_log_plan_end(struct kjvm_collector *gc, u32 before, u32 after, u32 capacity,
-			  u64 start_ns)
+/* Parallel Scavenge's form for a generation, or Metaspace: with no time of its own. */
+static void print_part(struct kjvm_collector *gc, const char *name, u64 before, u64 after,
+		       u64 capacity)
+{
+	kjvm_gc_print(gc, "[%s:", name);
+	print_change(gc, before, after, capacity);
+	kjvm_gc_print(gc, "]");
+}
+
+void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 before,
+			  u32 after, u32 capacity, u64 start_ns)
 {
 	if (!gc->options->print_gc_details)
 		return;
-	kjvm_gc_print(gc, ":");
-	print_change(gc, before, after, capacity);
-	print_duration(gc, start_ns);
+	if (!plan->ergonomic) {
+		kjvm_gc_print(gc, ":");
+		print_change(gc, before, after, capacity);
+		print_duration(gc, start_ns);
+		return;
+	}
+	if (plan == gc->old_plan) {
+		print_part(gc, gc->young_plan->name, gc->log.young_used, kjvm_young_used(gc),
+			   kjvm_young_capacity(gc));
+		kjvm_gc_print(gc, " ");
+	}
+	print_part(gc, plan->name, before, after, capacity);
+}
+
+void kjvm_gc_log_fallback(struct kjvm_collector *gc)
+{
+	if (!gc->young_plan->ergonomic)
+		return;
+	kjvm_gc_log_end(gc, false);
+	kjvm_gc_log_begin(gc);
+	kjvm_gc_log_cause(gc, true);
 }
 
 static void print_times(struct kjvm_collector *gc)
@@ -153,7 +190,7 @@ static void print_times(struct kjvm_collector *gc)
 	const struct kjvm_gc_log *log = &gc->log;
 	u64 user_ns, system_ns, real_ns = ktime_get_ns() - log->start_ns;
 
-	task_cputime_adjusted(current, &user_ns, &system_ns);
+	read_cpu_time(gc, &user_ns, &system_ns);
 	kjvm_gc_print(gc, " [Times: user=" ROUGH_SECS " sys=" ROUGH_SECS ", real=" ROUGH_SECS " secs] ",
 		      rough_secs(user_ns - log->user_ns), rough_secs(system_ns - log->system_ns),
 		      rough_secs(real_ns));
@@ -168,9 +205,9 @@ void kjvm_gc_log_end(struct kjvm_collector *gc, bool full)
 		return;
 	print_change(gc, log->heap_used, kjvm_heap_used(gc->heap), kjvm_heap_capacity(gc->heap));
 	if (full && details) {
-		kjvm_gc_print(gc, ", [Metaspace:");
-		print_change(gc, log->metaspace_used, metaspace_used(gc), metaspace_max(gc));
-		kjvm_gc_print(gc, "]");
+		kjvm_gc_print(gc, ", ");
+		print_part(gc, "Metaspace", log->metaspace_used, metaspace_used(gc),
+			   metaspace_max(gc));
 	}
 	print_duration(gc, log->start_ns);
 	if (details)
@@ -195,18 +232,21 @@ static void print_generation(struct kjvm_collector *gc, const struct kjvm_plan *
 			     u32 used, const struct kjvm_space *first,
 			     const struct kjvm_space *last)
 {
-	kjvm_gc_print(gc, " %-20s total %uK, used %uK [" OFFSET ", " OFFSET ", " OFFSET ")\n",
-		      plan->title, capacity / SZ_1K, used / SZ_1K, first->start, last->end,
-		      last->limit);
+	kjvm_gc_print(gc, " %-*s total %uK, used %uK [" OFFSET ", " OFFSET ", " OFFSET ")\n",
+		      plan->ergonomic ? 15 : 20, plan->title, capacity / SZ_1K, used / SZ_1K,
+		      first->start, last->end, last->limit);
 }
 
 static void print_space(struct kjvm_collector *gc, const char *name, const struct kjvm_space *space)
 {
 	u32 capacity = kjvm_space_capacity(space);
+	bool terse = gc->young_plan->ergonomic;
+	const char *comma = terse ? "," : ", ";
 
-	kjvm_gc_print(gc, "  %s space %uK, %3llu%% used [" OFFSET ", " OFFSET ", " OFFSET ")\n",
-		      name, capacity / SZ_1K, kjvm_space_used(space) * 100ULL / capacity,
-		      space->start, space->top, space->end);
+	kjvm_gc_print(gc, "  %s space %uK, %*llu%% used [" OFFSET "%s" OFFSET "%s" OFFSET ")\n",
+		      name, capacity / SZ_1K, terse ? 1 : 3,
+		      kjvm_space_used(space) * 100ULL / capacity, space->start, comma, space->top,
+		      comma, space->end);
 }
 
 void kjvm_gc_log_heap(struct kjvm_collector *gc)
@@ -221,7 +261,7 @@ void kjvm_gc_log_heap(struct kjvm_collector *gc)
 	print_space(gc, "from", gc->from);
 	print_space(gc, "to  ", gc->to);
 	print_generation(gc, gc->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old, old);
-	print_space(gc, " the", old);
+	print_space(gc, gc->old_plan->ergonomic ? "object" : " the", old);
 	kjvm_gc_print(gc, " Metaspace       used %lluK, capacity %lluK, committed %lluK, reserved %lluK\n",
 		      metaspace, metaspace, metaspace, metaspace_max(gc) / SZ_1K);
 }

@@ -14,16 +14,17 @@ struct kjvm_plan;
 /**
  * struct kjvm_gc_log - the line being written, and how the running collection began
  * @start_ns: the time
- * @user_ns: the collecting thread's user time
- * @system_ns: its system time
+ * @user_ns: the user time of the collecting thread and its helpers
+ * @system_ns: their system time
  * @heap_used: bytes
+ * @young_used: bytes
  * @metaspace_used: bytes
  * @length: of @line
  * @line: held back until it is whole, so that no other output lands inside it
  */
 struct kjvm_gc_log {
 	u64 start_ns, user_ns, system_ns;
-	u64 heap_used, metaspace_used;
+	u64 heap_used, young_used, metaspace_used;
 	u32 length;
 	char line[KJVM_LOG_LINE_MAX];
 };
@@ -37,8 +38,9 @@ void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *p
 void kjvm_gc_log_references(struct kjvm_collector *gc, const char *kind, long count, u64 start_ns);
 void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns);
 void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc);
-void kjvm_gc_log_plan_end(struct kjvm_collector *gc, u32 before, u32 after, u32 capacity,
-			  u64 start_ns);
+void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 before,
+			  u32 after, u32 capacity, u64 start_ns);
+void kjvm_gc_log_fallback(struct kjvm_collector *gc);	/* from a failed young plan to the old */
 void kjvm_gc_log_end(struct kjvm_collector *gc, bool full);
 
 /* A pause ends that was asked for at @begin_ns, and had all threads stopped at @stopped_ns. */

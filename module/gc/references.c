@@ -74,7 +74,9 @@ bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm
 		return false;
 	if (trace->liveness.survives(&trace->liveness, &referent))
 		return false;
-	push(heap, &gc->references.discovered[class->kind - KJVM_KIND_SOFT], reference);
+	/* Other workers add to the list too, but none follows it until all have finished. */
+	set_field(heap, reference, heap->reference.discovered,
+		  xchg(&gc->references.discovered[class->kind - KJVM_KIND_SOFT], reference));
 	return true;
 }
 
@@ -113,7 +115,7 @@ static long process_final(struct kjvm_trace *trace, jref *list)
 	long count = sift(trace, list, &dead, false);
 	u32 work = 0;
 
-	if (count < 0)
+	if (count < 0 || !dead)
 		return count;
 	while ((reference = pop(heap, &dead))) {
 		jref referent = *field(heap, reference, heap->reference.referent);

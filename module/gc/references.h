@@ -36,7 +36,7 @@ static inline bool kjvm_is_weak_field(const struct kjvm_heap *heap, u32 offset)
 
 void kjvm_references_begin(struct kjvm_collector *gc);
 
-/* Offers the reference at @at, once in a trace. If false, all of its fields are strong. */
+/* Any worker offers the reference at @at, once in a trace. If false, all its fields are strong. */
 bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm_class *class);
 
 /* Ends a drained trace: clears, resurrects and makes pending. Returns 0 or -EINTR. */

@@ -3,45 +3,81 @@
  * Copying, breadth first: the copies themselves are the work list, so it needs no
  * memory. A copy takes over the mark word, and the original's then says where it is.
  *
- * An object that finds no room keeps its mark word, and is marked in the bitmap
- * instead. Room only shrinks, so it finds none the next time either. The trace
- * goes on around it, and ends with every reference valid.
+ * Of several workers, the one that changes that word makes the copy. Nobody else
+ * looks at a copy before it is handed over, so nobody waits for it to be complete.
+ *
+ * An object that finds no room says so by a spare bit of its mark word, and is
+ * marked in the bitmap. The trace goes on around it, and ends with every
+ * reference valid.
  */
 #include "gc/scavenge.h"
 
 #include "gc/cards.h"
 #include "gc/objects.h"
 
-#define FORWARD_SHIFT 32
+#define FORWARD_SHIFT	32
+
+/* In a stack entry's offset: it stands for slots of an array, and not for objects. */
+#define SLOTS		1
+/* Fewer bytes of unscanned copies are not worth sharing. */
+#define MIN_SHARE	512
 
 static __always_inline bool is_forwarded(u64 mark)
 {
 	return (mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED;
 }
 
-static __always_inline bool has_room(const struct kjvm_copy_area *area, u32 size)
+/* Decides an object's fate, unless another worker has. Then *@mark is that decision. */
+static __always_inline bool decide(struct kjvm_object *object, u64 *mark, u64 fate, bool shared)
 {
-	return area->end - area->top >= size;
+	if (shared) {
+		*mark &= ~KJVM_MARK_STAYS;
+		return try_cmpxchg(&object->mark, mark, fate);
+	}
+	/* For one worker room only shrinks, so it never moves what it has left in place. */
+	object->mark = fate;
+	return true;
 }
 
-static __always_inline u32 take(struct kjvm_copy_area *area, u32 size)
+static u32 place_of(u32 at, u64 mark)
 {
-	area->top += size;
-	return area->top - size;
+	return is_forwarded(mark) ? mark >> FORWARD_SHIFT : at;
 }
 
-static noinline u32 leave_in_place(struct kjvm_scavenger *s, u32 at)
+static noinline u32 leave_in_place(struct kjvm_scavenger *s, u32 at, u64 mark)
 {
+	if (!decide(kjvm_object_at(&s->objects, at), &mark, mark | KJVM_MARK_STAYS, s->shared))
+		return place_of(at, mark);
 	s->failed = true;
-	kjvm_shade(&s->trace.gc->grey, at);
+	kjvm_shade(s->worker->grey, at, s->shared);
 	return at;
+}
+
+/* Returns the area that has given room, at *@to; or NULL. */
+static __always_inline struct kjvm_copy_area *find_room(struct kjvm_scavenger *s, u32 age,
+							u32 size, u32 *to)
+{
+	if (age < s->threshold) {
+		*to = kjvm_area_take(&s->survivor, s->worker, size);
+		if (*to)
+			return &s->survivor;
+		/* No buffer is left, so asking again for each object would only cost time. */
+		if (!kjvm_area_is_bypassed(&s->survivor, size))
+			s->threshold = 0;
+	}
+	*to = kjvm_area_take(&s->old, s->worker, size);
+	if (likely(*to))
+		return &s->old;
+	*to = kjvm_area_take(&s->survivor, s->worker, size);
+	return *to ? &s->survivor : NULL;
 }
 
 /* Returns where the young object at @at is from now on. */
 static __always_inline u32 evacuate(struct kjvm_scavenger *s, u32 at)
 {
 	struct kjvm_object *object = kjvm_object_at(&s->objects, at), *copy;
-	u64 mark = object->mark;
+	u64 mark = READ_ONCE(object->mark);
+	struct kjvm_copy_area *area;
 	u32 size, age, to;
 
 	if (is_forwarded(mark))
@@ -49,17 +85,20 @@ static __always_inline u32 evacuate(struct kjvm_scavenger *s, u32 at)
 	size = kjvm_object_size(s->objects.classes[object->class_id], object);
 	age = kjvm_mark_age(mark);
 
-	if ((age < s->threshold || unlikely(!has_room(&s->old, size))) &&
-	    has_room(&s->survivor, size)) {
-		to = take(&s->survivor, size);
+	area = find_room(s, age, size, &to);
+	if (unlikely(!area))
+		return leave_in_place(s, at, mark);
+	if (unlikely(!decide(object, &mark, (u64)to << FORWARD_SHIFT | KJVM_MARK_MARKED,
+			     s->shared))) {
+		kjvm_area_give_back(area, s->trace.gc, to, size);
+		return place_of(at, mark);
+	}
+	if (area == &s->survivor) {
 		age += age < KJVM_MAX_AGE;
 		mark = kjvm_mark_with_age(mark, age);
 		s->ages.bytes[age] += size;
-	} else if (likely(has_room(&s->old, size))) {
-		to = take(&s->old, size);
-		kjvm_record_start(s->starts, to, size);
 	} else {
-		return leave_in_place(s, at);
+		kjvm_record_start(s->starts, to, size);
 	}
 
 	copy = kjvm_object_at(&s->objects, to);
@@ -71,7 +110,8 @@ static __always_inline u32 evacuate(struct kjvm_scavenger *s, u32 at)
 		s->work += size / KJVM_SMALL_OBJECT_SIZE * (KJVM_GC_BATCH / SZ_1K);
 	}
 	copy->mark = mark;
-	object->mark = (u64)to << FORWARD_SHIFT | KJVM_MARK_MARKED;
+	if (unlikely(kjvm_is_outside_area(area, to)))
+		kjvm_defer_copies(s->worker, to, to + size);
 	return to;
 }
 
@@ -105,19 +145,28 @@ static noinline void scan_slots(struct kjvm_scavenger *s, u32 slot, u32 end)
 		scan_slot(s, slot);
 }
 
-/* A kill leaves the rest unscanned, and a break due. */
-static void scan_array(struct kjvm_scavenger *s, u32 at, u32 length)
+/* Others may have halves of a long run. A kill leaves the rest unscanned, and a break due. */
+static void scan_elements(struct kjvm_scavenger *s, u32 slot, u32 end)
 {
-	u32 done = 0;
+	const u32 batch = KJVM_GC_BATCH * sizeof(jref);
+	struct kjvm_grey_set *grey = s->worker->grey;
 
-	for (; length - done > KJVM_GC_BATCH; done += KJVM_GC_BATCH) {
-		scan_slots(s, kjvm_element_at(at, done), kjvm_element_at(at, done + KJVM_GC_BATCH));
+	while (end - slot > batch) {
+		u32 middle = slot + round_down((end - slot) / 2, sizeof(jref));
+
 		s->work = KJVM_GC_BATCH;
 		if (kjvm_gc_break(s->trace.gc))
 			return;
+		if (s->shared && kjvm_grey_push(grey, middle | SLOTS, end)) {
+			kjvm_offer_work(s->worker, DIV_ROUND_UP(grey->depth, 2));
+			end = middle;
+		} else {
+			scan_slots(s, slot, slot + batch);
+			slot += batch;
+		}
 	}
-	scan_slots(s, kjvm_element_at(at, done), kjvm_element_at(at, length));
-	s->work += length - done;
+	scan_slots(s, slot, end);
+	s->work += (end - slot) / sizeof(jref);
 }
 
 static noinline void scan_reference(struct kjvm_scavenger *s, u32 at,
@@ -131,56 +180,93 @@ static noinline void scan_reference(struct kjvm_scavenger *s, u32 at,
 	}
 }
 
-/* Returns the object's size. */
-static __always_inline u32 scan_object(struct kjvm_scavenger *s, u32 at)
+/* Steps *@cursor over an object, and then scans it, which may retire the cursor's buffer. */
+static __always_inline void scan_object(struct kjvm_scavenger *s, u32 *cursor)
 {
+	u32 at = *cursor;
 	const struct kjvm_object *object = kjvm_object_at(&s->objects, at);
 	const struct kjvm_class *class = s->objects.classes[object->class_id];
 
 	if (likely(class->kind <= KJVM_KIND_HOLDER)) {
+		*cursor += class->instance_size;
 		kjvm_for_each_field(slot, at, class)
 			scan_slot(s, slot);
-		return class->instance_size;
+		return;
 	}
+	*cursor += kjvm_object_size(class, object);
 	if (class->kind == KJVM_KIND_REF_ARRAY)
-		scan_array(s, at, object->length);
+		scan_elements(s, kjvm_element_at(at, 0), kjvm_element_at(at, object->length));
 	else if (kjvm_is_reference(class))
 		scan_reference(s, at, class);
-	return kjvm_object_size(class, object);
 }
 
-static int drain_copies(struct kjvm_scavenger *s)
+static noinline void take_from_stack(struct kjvm_scavenger *s)
 {
-	for (;;) {
-		struct kjvm_copy_area *area;
+	struct kjvm_grey_set *grey = s->worker->grey;
+	struct kjvm_grey entry = grey->stack[--grey->depth];
 
-		/* Before each scan, since a copy that a kill cut short must not be scanned. */
-		if (kjvm_gc_work(s->trace.gc, &s->work, 1))
-			return -EINTR;
-		area = s->survivor.scan < s->survivor.top ? &s->survivor : &s->old;
-		if (area->scan < area->top)
-			area->scan += scan_object(s, area->scan);
+	if (entry.at & SLOTS) {
+		scan_elements(s, entry.at & ~SLOTS, entry.end);
+		return;
+	}
+	if (!entry.end) {
+		entry.end = entry.at + kjvm_size_at(&s->objects, entry.at);
+		kjvm_blacken(grey->marks, entry.at, entry.end - entry.at, s->shared);
+	}
+	s->taken = (struct kjvm_range){ entry.at, entry.end };
+}
+
+/* Puts the first half of the copies from *@cursor to @end on the stack. */
+static void split(struct kjvm_scavenger *s, u32 *cursor, u32 end)
+{
+	u32 start = *cursor;
+
+	if (end - start < MIN_SHARE)
+		return;
+	while (*cursor - start < (end - start) / 2)
+		*cursor += kjvm_size_at(&s->objects, *cursor);
+	kjvm_defer_copies(s->worker, start, *cursor);
+}
+
+/* Only after a break: a copy that a kill cut short must not reach another worker. */
+static noinline void share(struct kjvm_scavenger *s)
+{
+	struct kjvm_grey_set *grey = s->worker->grey;
+
+	if (!kjvm_shelf_is_empty(&s->worker->shelf))
+		return;
+	if (!grey->depth)
+		split(s, &s->taken.start, s->taken.end);
+	if (!grey->depth)
+		split(s, &s->survivor.scan, s->survivor.top);
+	if (!grey->depth)
+		split(s, &s->old.scan, s->old.top);
+	kjvm_offer_work(s->worker, DIV_ROUND_UP(grey->depth, 2));
+}
+
+void kjvm_scavenge_all(struct kjvm_scavenger *s)
+{
+	/* A break before each scan, since a copy that a kill cut short must not be scanned. */
+	for (u32 step = 0; !kjvm_gc_work(s->trace.gc, &s->work, 1); step++) {
+		u32 *cursor = NULL;
+
+		if (s->shared && step % KJVM_SHELF_INTERVAL == 0)
+			share(s);
+		if (s->survivor.scan < s->survivor.top)
+			cursor = &s->survivor.scan;
+		else if (s->old.scan < s->old.top)
+			cursor = &s->old.scan;
+		else if (s->taken.start < s->taken.end)
+			cursor = &s->taken.start;
+
+		if (cursor)
+			scan_object(s, cursor);
 		else if (s->head != s->tail)
 			update_oldest_slot(s);
+		else if (s->worker->grey->depth || kjvm_find_work(s->worker))
+			take_from_stack(s);
 		else
-			return 0;
-	}
-}
-
-static int drain(struct kjvm_trace *trace)
-{
-	struct kjvm_scavenger *s = container_of(trace, struct kjvm_scavenger, trace);
-	struct kjvm_grey_set *grey = &trace->gc->grey;
-
-	for (;;) {
-		u32 at;
-
-		if (drain_copies(s) || (!grey->depth && kjvm_grey_refill(trace->gc)))
-			return -EINTR;
-		if (!grey->depth)
-			return 0;
-		at = grey->stack[--grey->depth].at;
-		kjvm_blacken(grey->marks, at, scan_object(s, at));
+			return;
 	}
 }
 
@@ -214,6 +300,8 @@ int kjvm_scavenge_cards(struct kjvm_scavenger *s, struct kjvm_range range)
 		scan_cards(s, run);
 		if (kjvm_gc_work(s->trace.gc, &s->work, (run.end - run.start) / sizeof(jref)))
 			return -EINTR;
+		if (s->shared)
+			share(s);
 	}
 	return 0;
 }
@@ -239,39 +327,49 @@ static bool survives(struct kjvm_liveness *liveness, jref *slot)
 
 	if (!is_collected(s, at))
 		return true;
-	mark = kjvm_object_at(&s->objects, at)->mark;
+	mark = READ_ONCE(kjvm_object_at(&s->objects, at)->mark);
 	if (!is_forwarded(mark))
-		return s->failed && kjvm_is_marked(s->trace.gc->grey.marks, at);
+		return mark & KJVM_MARK_STAYS;
 	*slot = kjvm_ref_at(mark >> FORWARD_SHIFT);
 	return true;
 }
 
-static struct kjvm_copy_area room_in(const struct kjvm_space *space)
+void kjvm_scavenger_init(struct kjvm_scavenger *s, struct kjvm_worker *worker, bool shared)
 {
-	return (struct kjvm_copy_area){ .scan = space->top, .top = space->top, .end = space->end };
-}
+	struct kjvm_collector *gc = worker->gc;
 
-void kjvm_scavenger_init(struct kjvm_scavenger *s, struct kjvm_collector *gc)
-{
 	*s = (struct kjvm_scavenger){
 		.objects = gc->heap->objects,
 		.young = kjvm_young_start(gc),
 		.threshold = gc->tenuring.threshold,
-		.survivor = room_in(gc->to),
-		.old = room_in(&gc->spaces[KJVM_OLD]),
+		.worker = worker,
 		.cards = gc->heap->cards,
 		.starts = gc->starts,
+		.shared = shared,
 		.trace.gc = gc,
 		.trace.keep.visit = keep,
 		.trace.liveness.survives = survives,
-		.trace.drain = drain,
 	};
+	kjvm_area_open(&s->survivor, gc, gc->to, shared);
+	kjvm_area_open(&s->old, gc, &gc->spaces[KJVM_OLD], shared);
 }
 
 void kjvm_scavenger_finish(struct kjvm_scavenger *s)
 {
-	struct kjvm_collector *gc = s->trace.gc;
+	kjvm_area_close(&s->survivor, s->trace.gc);
+	kjvm_area_close(&s->old, s->trace.gc);
+}
 
-	WRITE_ONCE(gc->to->top, s->survivor.top);
-	WRITE_ONCE(gc->spaces[KJVM_OLD].top, s->old.top);
+int kjvm_settle_stayers(struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	const struct kjvm_objects *objects = &gc->heap->objects;
+	u32 at = space->bottom, work = 0;
+
+	while ((at = kjvm_next_marked(gc->grey.marks, at, space->top)) < space->top) {
+		kjvm_object_at(objects, at)->mark &= ~KJVM_MARK_STAYS;
+		at += kjvm_size_at(objects, at);
+		if (kjvm_gc_work(gc, &work, 1))
+			return -EINTR;
+	}
+	return kjvm_clear_marks(gc, space->bottom, space->top);
 }

@@ -137,9 +137,9 @@ void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)
 		resize(gc, gc->sizing.young, needed);
 }
 
-static void resize_young(struct kjvm_collector *gc, u64 young)
+void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes)
 {
-	resize(gc, granules_within(young, gc->sizing.young_min, gc->sizing.young_max),
+	resize(gc, granules_within(bytes, gc->sizing.young_min, gc->sizing.young_max),
 	       kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
 }
 
@@ -148,8 +148,8 @@ void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes)
 	u64 ratio = gc->options->survivor_ratio;
 
 	if (bytes <= kjvm_space_max(&gc->spaces[KJVM_EDEN]))
-		resize_young(gc, max_t(u64, gc->sizing.young,
-				       bytes * (ratio + 2) / ratio + 2 * KJVM_GRANULE));
+		kjvm_resize_young(gc, max_t(u64, gc->sizing.young,
+					    bytes * (ratio + 2) / ratio + 2 * KJVM_GRANULE));
 }
 
 bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes)
@@ -157,7 +157,7 @@ bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes)
 	return bytes > max_t(u64, gc->sizing.old_goal, gc->sizing.young * gc->options->new_ratio);
 }
 
-void kjvm_resize_after_young(struct kjvm_collector *gc, u64 start_ns)
+static void resize_after_young(struct kjvm_collector *gc, u64 start_ns)
 {
 	struct kjvm_sizing *sizing = &gc->sizing;
 	u64 pause_ns = ktime_get_ns() - start_ns, program_ns = start_ns - sizing->last_end_ns;
@@ -165,13 +165,12 @@ void kjvm_resize_after_young(struct kjvm_collector *gc, u64 start_ns)
 	/* The first collection copies what booting has built, and says nothing of the program. */
 	if (sizing->last_end_ns && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE) {
 		if (program_ns < pause_ns * QUADRUPLE_BELOW)
-			resize_young(gc, sizing->young * 4ULL);
+			kjvm_resize_young(gc, sizing->young * 4ULL);
 		else if (program_ns < pause_ns * DOUBLE_BELOW)
-			resize_young(gc, sizing->young * 2ULL);
+			kjvm_resize_young(gc, sizing->young * 2ULL);
 		else if (program_ns > pause_ns * HALVE_ABOVE)
-			resize_young(gc, sizing->young / 2);
+			kjvm_resize_young(gc, sizing->young / 2);
 	}
-	sizing->last_end_ns = ktime_get_ns();
 }
 
 /* The capacity at which @percent of the old generation is free. */
@@ -196,7 +195,7 @@ static u32 shrunk(const struct kjvm_sizing *sizing, u32 size, u64 goal)
  * As in HotSpot, full collections in a row return 0, 10, 40 and then 100% of the
  * excess, so that a lull between two phases of a program costs it nothing.
  */
-void kjvm_resize_after_full(struct kjvm_collector *gc)
+static void resize_after_full(struct kjvm_collector *gc, u32 room, bool young_follows)
 {
 	struct kjvm_sizing *sizing = &gc->sizing;
 	u32 least = old_size_with_free(gc, gc->options->min_heap_free_ratio);
@@ -204,18 +203,43 @@ void kjvm_resize_after_full(struct kjvm_collector *gc)
 	u32 old = max(least, kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
 	u32 young_goal = granules_within(least / gc->options->new_ratio, sizing->young_min,
 					 sizing->young_max);
-	u32 young = max(young_goal, sizing->young);
+	u32 young = young_follows ? max(young_goal, sizing->young) : sizing->young;
+	u32 old_goal = granules_within((u64)kjvm_space_used(&gc->spaces[KJVM_OLD]) + room, least,
+				       kjvm_space_max(&gc->spaces[KJVM_OLD]));
 	bool excess;
 
 	/* A program that is busy allocating needs its Eden, and room to promote all of it. */
 	if (gc->cause != KJVM_CAUSE_SYSTEM_GC) {
 		young_goal = young;
-		most = max_t(u64, most, (u64)least + young);
+		most = max_t(u64, most, (u64)old_goal + young);
 	}
 	excess = old > most || young > young_goal;
 	resize(gc, shrunk(sizing, young, young_goal), shrunk(sizing, old, most));
 
 	sizing->shrink_percent = excess ? clamp(sizing->shrink_percent * 4, 10U, 100U) : 0;
-	sizing->old_goal = least;
-	sizing->last_end_ns = ktime_get_ns();
+	sizing->old_goal = old_goal;
 }
+
+void kjvm_resize_old(struct kjvm_collector *gc, u32 room)
+{
+	resize_after_full(gc, room, false);
+}
+
+void kjvm_resize_after_full(struct kjvm_collector *gc, u64 start_ns)
+{
+	resize_after_full(gc, 0, true);
+}
+
+static void keep_sizes(struct kjvm_collector *gc, u64 start_ns)
+{
+}
+
+const struct kjvm_size_policy kjvm_serial_size_policy = {
+	.after_young = resize_after_young,
+	.after_full = kjvm_resize_after_full,
+};
+
+const struct kjvm_size_policy kjvm_steady_size_policy = {
+	.after_young = keep_sizes,
+	.after_full = kjvm_resize_after_full,
+};

@@ -7,9 +7,7 @@
 #ifndef KJVM_GC_SIZING_H
 #define KJVM_GC_SIZING_H
 
-#include "base/error.h"
-
-struct kjvm_collector;
+#include "gc/plan.h"
 
 /**
  * struct kjvm_sizing - changes only during a pause
@@ -40,8 +38,19 @@ void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes);
 /* Is it time to look for garbage in the old generation, rather than to let it hold @bytes? */
 bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes);
 
-/* After a collection that began at @start_ns. */
-void kjvm_resize_after_young(struct kjvm_collector *gc, u64 start_ns);
-void kjvm_resize_after_full(struct kjvm_collector *gc);
+/* Gives the young generation @bytes, or the nearest size that it may have. */
+void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes);
+
+/*
+ * After a full collection: keeps the old generation's free share between the two
+ * ratios, and lets it take in at least @room bytes before the next one is due.
+ */
+void kjvm_resize_old(struct kjvm_collector *gc, u32 room);
+
+/* The same with no such room, and with a young generation that follows by NewRatio. */
+void kjvm_resize_after_full(struct kjvm_collector *gc, u64 start_ns);
+
+/* With the second, no measured time changes any size. */
+extern const struct kjvm_size_policy kjvm_serial_size_policy, kjvm_steady_size_policy;
 
 #endif

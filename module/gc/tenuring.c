@@ -12,13 +12,19 @@ u32 kjvm_desired_survivor_size(const struct kjvm_collector *gc)
 	return kjvm_space_capacity(gc->from) * gc->options->target_survivor_ratio / 100;
 }
 
+void kjvm_print_threshold(struct kjvm_collector *gc)
+{
+	if (gc->options->print_tenuring_distribution)
+		kjvm_gc_print(gc, "\nDesired survivor size %u bytes, new threshold %u (max %llu)\n",
+			      kjvm_desired_survivor_size(gc), gc->tenuring.threshold,
+			      gc->options->max_tenuring_threshold);
+}
+
 static void print_distribution(struct kjvm_collector *gc, const struct kjvm_ages *ages)
 {
 	u32 total = 0;
 
-	kjvm_gc_print(gc, "\nDesired survivor size %u bytes, new threshold %u (max %llu)\n",
-		      kjvm_desired_survivor_size(gc), gc->tenuring.threshold,
-		      gc->options->max_tenuring_threshold);
+	kjvm_print_threshold(gc);
 	for (u32 age = 1; age <= KJVM_MAX_AGE; age++) {
 		total += ages->bytes[age];
 		if (ages->bytes[age])

@@ -29,6 +29,9 @@ u32 kjvm_desired_survivor_size(const struct kjvm_collector *gc);
 /* Sets the next threshold from what a young collection has left in the survivor space. */
 void kjvm_adjust_tenuring(struct kjvm_collector *gc, const struct kjvm_ages *ages);
 
+/* The first line of -XX:+PrintTenuringDistribution, if that is on. */
+void kjvm_print_threshold(struct kjvm_collector *gc);
+
 void kjvm_note_promotion(struct kjvm_collector *gc, u32 bytes);
 
 /* The promotion guarantee: may a young collection go ahead with the room that there is? */

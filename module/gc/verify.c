@@ -71,7 +71,8 @@ static int check_header(struct verifier *v, const struct kjvm_space *space, u32 
 		class = v->objects->classes[object->class_id];
 	if (!class || class->id != object->class_id || kjvm_is_primitive(class))
 		return bad_object(v, at, "a bad class id", object->class_id);
-	if ((object->mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED)
+	if ((object->mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED ||
+	    object->mark & KJVM_MARK_STAYS)
 		return bad_object(v, at, "a collector's mark word", object->mark);
 	size = kjvm_is_array(class) ? kjvm_array_size(class, object->length) : class->instance_size;
 	if (size < KJVM_MIN_OBJECT_SIZE || size > space->top - at)
@@ -187,7 +188,7 @@ int kjvm_verify_heap(struct kjvm_collector *gc, const char *when)
 		if (check_references(&v, space))
 			return -EINTR;
 	}
-	if (kjvm_visit_roots(gc, &v.roots, true))
+	if (kjvm_visit_roots(gc, &v.roots))
 		return -EINTR;
 	gc->heap->client->sweep_weak_roots(gc->heap, &v.weak_roots);
 	kjvm_for_each_space(space, gc) {

@@ -30,6 +30,9 @@
 #define KJVM_MAX_AGE		15ULL
 #define KJVM_MARK_AGE_MASK	(KJVM_MAX_AGE << KJVM_MARK_AGE_SHIFT)
 
+/* The spare bit. Only during a pause: a young collection has no room to move the object. */
+#define KJVM_MARK_STAYS		(1ULL << 7)
+
 #define KJVM_MARK_HASH_SHIFT	8
 #define KJVM_MAX_HASH		0x7fffffffULL
 #define KJVM_MARK_HASH_MASK	(KJVM_MAX_HASH << KJVM_MARK_HASH_SHIFT)

@@ -444,7 +444,8 @@ struct kjvm_ioc_describe {
 	X(SYSTEM_GC,		"System.gc()")					\
 	X(METADATA_THRESHOLD,	"Metadata GC Threshold")			\
 	X(METADATA_CLEAR_SOFT,	"Metadata GC Clear Soft References")		\
-	X(GC_ALOT,		"GCALot")
+	X(GC_ALOT,		"GCALot")					\
+	X(ERGONOMICS,		"Ergonomics")
 
 enum kjvm_gc_cause {
 #define KJVM_GC_CAUSE_ENUM(name, text) KJVM_CAUSE_##name,

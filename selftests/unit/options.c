@@ -104,6 +104,31 @@ TEST(a_conflict_names_both_sides)
 	EXPECT_SAYS("-XX:MinHeapFreeRatio=80", "-XX:MaxHeapFreeRatio=70");
 }
 
+TEST(collectors_pair_as_in_hotspot)
+{
+	ASSERT_STREQ("", parse("-XX:-UseParallelGC"));
+	EXPECT_TRUE(options.use_serial_gc);
+	ASSERT_STREQ("", parse("-XX:+UseParNewGC"));
+	EXPECT_TRUE(options.use_par_new_gc && !options.use_serial_gc && !options.use_parallel_gc);
+	ASSERT_STREQ("", parse("-XX:+UseParallelGC"));
+	EXPECT_TRUE(options.use_parallel_old_gc && !options.use_serial_gc);
+	ASSERT_STREQ("", parse("-XX:+UseParallelOldGC"));
+	EXPECT_TRUE(options.use_parallel_gc);
+	ASSERT_STREQ("", parse("-XX:+UseParallelGC -XX:-UseParallelOldGC"));
+	EXPECT_TRUE(options.use_parallel_gc && !options.use_parallel_old_gc);
+}
+
+TEST(a_pairing_that_does_not_exist_is_refused_with_those_that_do)
+{
+	EXPECT_SAYS("-XX:+UseSerialGC -XX:+UseParallelGC", "no such pairing");
+	EXPECT_SAYS("-XX:+UseSerialGC -XX:+UseParNewGC", "no such pairing");
+	EXPECT_SAYS("-XX:+UseParNewGC -XX:+UseParallelOldGC", KJVM_COLLECTOR_CHOICES);
+	EXPECT_SAYS("-XX:-UseParallelGC -XX:+UseParallelOldGC", KJVM_COLLECTOR_CHOICES);
+	EXPECT_SAYS("-XX:-UseSerialGC", KJVM_COLLECTOR_CHOICES);
+	EXPECT_SAYS("-XX:+UseConcMarkSweepGC", "not available; " KJVM_COLLECTOR_CHOICES);
+	EXPECT_SAYS("-XX:+UseG1GC", "not available; " KJVM_COLLECTOR_CHOICES);
+}
+
 TEST(an_unknown_option_gets_the_nearest_spelling)
 {
 	EXPECT_SAYS("-XX:+PrintGc", "did you mean -XX:+PrintGC?");

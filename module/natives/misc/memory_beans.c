@@ -12,46 +12,48 @@
 
 #define UNDEFINED	(-1LL)
 
-enum bean { EDEN, SURVIVOR, OLD, YOUNG_COLLECTOR, FULL_COLLECTOR, NR_BEANS };
+#define YOUNG_POOLS	(BIT(KJVM_BEAN_EDEN) | BIT(KJVM_BEAN_SURVIVOR))
+#define POOLS		(YOUNG_POOLS | BIT(KJVM_BEAN_OLD))
+#define COLLECTORS	(BIT(KJVM_BEAN_YOUNG_COLLECTOR) | BIT(KJVM_BEAN_FULL_COLLECTOR))
 
-#define POOLS		(BIT(EDEN) | BIT(SURVIVOR) | BIT(OLD))
-#define COLLECTORS	(BIT(YOUNG_COLLECTOR) | BIT(FULL_COLLECTOR))
-
-/* HotSpot's names. @related has a pool's collectors, or a collector's pools. */
-static const struct {
-	const char *name;
-	u32 related;
-} beans[NR_BEANS] = {
-	[EDEN] = { "Eden Space", COLLECTORS },
-	[SURVIVOR] = { "Survivor Space", COLLECTORS },
-	[OLD] = { "Tenured Gen", BIT(FULL_COLLECTOR) },
-	[YOUNG_COLLECTOR] = { "Copy", BIT(EDEN) | BIT(SURVIVOR) },
-	[FULL_COLLECTOR] = { "MarkSweepCompact", POOLS },
+/* A pool's collectors, or a collector's pools. */
+static const u32 related[KJVM_NR_BEANS] = {
+	[KJVM_BEAN_EDEN] = COLLECTORS,
+	[KJVM_BEAN_SURVIVOR] = COLLECTORS,
+	[KJVM_BEAN_OLD] = BIT(KJVM_BEAN_FULL_COLLECTOR),
+	[KJVM_BEAN_YOUNG_COLLECTOR] = YOUNG_POOLS,
+	[KJVM_BEAN_FULL_COLLECTOR] = POOLS,
 };
 
-static enum bean bean_named(struct kjvm_thread *thread, jref string)
+static const char *name_of(const struct kjvm_thread *thread, enum kjvm_heap_bean bean)
 {
-	enum bean bean = 0;
+	return kjvm_heap_bean_name(&thread->vm->heap, bean);
+}
+
+static enum kjvm_heap_bean bean_named(struct kjvm_thread *thread, jref string)
+{
+	enum kjvm_heap_bean bean = 0;
 	char name[32] = "";
 
 	if (string)
 		kjvm_encode_string(thread, string, name, sizeof(name));
-	while (bean < NR_BEANS - 1 && strcmp(beans[bean].name, name))
+	while (bean < KJVM_NR_BEANS - 1 && strcmp(name_of(thread, bean), name))
 		bean++;
 	return bean;
 }
 
-static enum bean this_pool(struct kjvm_thread *thread, const union kjvm_slot *args)
+static enum kjvm_heap_bean this_pool(struct kjvm_thread *thread, const union kjvm_slot *args)
 {
 	return bean_named(thread, kjvm_get_ref(thread, args[0].ref, MemoryPoolImpl_name));
 }
 
-static enum bean this_collector(struct kjvm_thread *thread, const union kjvm_slot *args)
+static enum kjvm_heap_bean this_collector(struct kjvm_thread *thread, const union kjvm_slot *args)
 {
 	return bean_named(thread, kjvm_get_ref(thread, args[0].ref, MemoryManagerImpl_name));
 }
 
-static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, enum bean bean)
+static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task,
+			enum kjvm_heap_bean bean)
 {
 	bool is_pool = BIT(bean) & POOLS;
 	struct kjvm_method *factory;
@@ -68,7 +70,7 @@ static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, enum
 					    MANAGEMENT "GarbageCollectorMXBean;");
 	if (IS_ERR(factory))
 		return PTR_ERR(factory);
-	name = kjvm_new_string(thread, kjvm_name_of(beans[bean].name));
+	name = kjvm_new_string(thread, kjvm_name_of(name_of(thread, bean)));
 	if (!name)
 		return -KJVM_THROWN;
 
@@ -131,13 +133,13 @@ static int all_managers(struct kjvm_thread *thread, union kjvm_slot *args)
 static int pools_of_manager(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return return_beans(thread, KJVM_MemoryPoolMXBean,
-			    beans[this_collector(thread, args)].related & POOLS);
+			    related[this_collector(thread, args)] & POOLS);
 }
 
 static int managers_of_pool(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return return_beans(thread, KJVM_MemoryManagerMXBean,
-			    beans[this_pool(thread, args)].related & COLLECTORS);
+			    related[this_pool(thread, args)] & COLLECTORS);
 }
 
 static u64 counter(const struct kjvm_thread *thread, enum kjvm_stat stat)
@@ -183,11 +185,11 @@ static int pool_usage(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	kjvm_sandbox_update_stats(thread->vm->sandbox);
 	switch (this_pool(thread, args)) {
-	case EDEN:
+	case KJVM_BEAN_EDEN:
 		return return_usage(thread, counter(thread, KJVM_STAT_EDEN_USED),
 				    counter(thread, KJVM_STAT_EDEN_CAPACITY),
 				    counter(thread, KJVM_STAT_EDEN_MAX));
-	case SURVIVOR:
+	case KJVM_BEAN_SURVIVOR:
 		return return_usage(thread, counter(thread, KJVM_STAT_S0_USED) +
 					    counter(thread, KJVM_STAT_S1_USED),
 				    counter(thread, KJVM_STAT_S0_CAPACITY),
@@ -201,7 +203,7 @@ static int pool_usage(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int collection_count(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	bool young = this_collector(thread, args) == YOUNG_COLLECTOR;
+	bool young = this_collector(thread, args) == KJVM_BEAN_YOUNG_COLLECTOR;
 
 	return kjvm_return_long(thread, counter(thread, young ? KJVM_STAT_YOUNG_GC_COUNT :
 								KJVM_STAT_FULL_GC_COUNT));
@@ -209,7 +211,7 @@ static int collection_count(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int collection_time(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	bool young = this_collector(thread, args) == YOUNG_COLLECTOR;
+	bool young = this_collector(thread, args) == KJVM_BEAN_YOUNG_COLLECTOR;
 	u64 time = counter(thread, young ? KJVM_STAT_YOUNG_GC_TIME : KJVM_STAT_FULL_GC_TIME);
 
 	return kjvm_return_long(thread, time / NSEC_PER_MSEC);

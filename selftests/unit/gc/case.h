@@ -3,9 +3,12 @@
 #ifndef SELFTESTS_GC_CASE_H
 #define SELFTESTS_GC_CASE_H
 
+enum pairing { SERIAL, PAR_NEW, PARALLEL };
+
 struct test_case {
 	const char *name;
 	void (*run)(void);
+	enum pairing pairing;
 	struct test_case *next;
 };
 
@@ -14,13 +17,25 @@ void run_case(const struct test_case *test);
 _Noreturn void check_failed(const char *file, int line, const char *what, long long left,
 			    long long right);
 
-#define CASE(title)								\
+#define ADD_CASE(title, suffix, pairing)					\
 	static void title(void);						\
-	static struct test_case title##_case = { #title, title };		\
-	static void __attribute__((constructor)) title##_add(void)		\
+	static void __attribute__((constructor)) title##_add_##pairing(void)	\
 	{									\
-		add_case(&title##_case);					\
-	}									\
+		static struct test_case test = { #title suffix, title, pairing }; \
+										\
+		add_case(&test);						\
+	}
+
+#define CASE_UNDER(pairing, title)						\
+	ADD_CASE(title, "", pairing)						\
+	static void title(void)
+
+#define CASE(title) CASE_UNDER(SERIAL, title)
+
+#define CASE_UNDER_EACH(title)							\
+	ADD_CASE(title, ".Serial", SERIAL)					\
+	ADD_CASE(title, ".ParNew", PAR_NEW)					\
+	ADD_CASE(title, ".Parallel", PARALLEL)					\
 	static void title(void)
 
 #define CHECK_THAT(left, relation, right) do {					\

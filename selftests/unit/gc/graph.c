@@ -298,7 +298,7 @@ static void run_graph(u32 steps_per_thread)
 	CHECK_GT(counter(KJVM_STAT_YOUNG_GC_COUNT), 0);
 }
 
-CASE(random_graph_survives_a_growing_heap)
+CASE_UNDER_EACH(random_graph_survives_a_growing_heap)
 {
 	settings.initial_heap_size = SZ_1M;
 	settings.max_new_size = SZ_1M;
@@ -313,16 +313,16 @@ static void forget_promotions(void)
 	collector->tenuring.average_promotion = 0;
 }
 
-CASE(random_graph_survives_failed_promotions_and_a_full_heap)
+CASE_UNDER_EACH(random_graph_survives_failed_promotions_and_a_full_heap)
 {
 	vm.on_callback = forget_promotions;
 	fix_sizes(SZ_1M, SZ_512K);
 	run_graph(MAX_STEPS);
-	CHECK_GT(count_in_log("promotion failed"), 0);
+	CHECK_GT(failed_promotions(), 0);
 	CHECK_GT(times_full, 0);
 }
 
-CASE(random_graph_survives_mark_stack_overflow)
+CASE_UNDER_EACH(random_graph_survives_mark_stack_overflow)
 {
 	vm.on_callback = forget_promotions;
 	fix_sizes(SZ_1M, SZ_512K);
@@ -331,7 +331,7 @@ CASE(random_graph_survives_mark_stack_overflow)
 	CHECK_GT(collector->grey.overflows, 0);
 }
 
-CASE(random_graph_survives_without_buffers_or_aging)
+CASE_UNDER_EACH(random_graph_survives_without_buffers_or_aging)
 {
 	fix_sizes(SZ_4M, SZ_512K);
 	settings.use_tlab = false;
@@ -340,7 +340,7 @@ CASE(random_graph_survives_without_buffers_or_aging)
 	run_graph(25000);
 }
 
-CASE(random_graph_survives_constant_collection)
+CASE_UNDER_EACH(random_graph_survives_constant_collection)
 {
 	settings.gc_alot_interval = 7;
 	run_graph(1000);

@@ -8,6 +8,9 @@
 #define TIMES	" \\[Times: user=[0-9.]{4} sys=[0-9.]{4}, real=[0-9.]{4} secs\\] $"
 #define RANGE	" \\[0x[0-9a-f]{16}, 0x[0-9a-f]{16}, 0x[0-9a-f]{16}\\)$"
 
+#define CHANGE(before, after, size)	" " #before "K->" #after "K\\(" #size "K\\)"
+#define PART(name, before, after, size)	"\\[" name ":" CHANGE(before, after, size) "\\]"
+
 /* One young collection that promotes 6 MiB, then a full one. */
 static void run_program(void)
 {
@@ -47,6 +50,44 @@ CASE(details_name_each_generation_and_end_with_the_heap)
 	CHECK(log_matches("^  to   space 1024K,   0% used" RANGE));
 	CHECK(log_matches("^ tenured generation   total 10240K, used 8192K" RANGE));
 	CHECK(log_matches("^   the space 10240K,  80% used" RANGE));
+}
+
+CASE_UNDER(PAR_NEW, par_new_logs_like_serial_under_its_own_name)
+{
+	run_program();
+	CHECK(log_matches("^\\[GC \\(Allocation Failure\\) \\[ParNew: 6144K->0K\\(9216K\\)" END
+			  " 6144K->6144K\\(19456K\\)" END TIMES));
+	CHECK(log_matches("\\[Tenured: 6144K->8192K\\(10240K\\)" END));
+	CHECK(log_matches("^ par new generation   total 9216K, used 0K" RANGE));
+}
+
+CASE_UNDER(PARALLEL, parallel_scavenge_logs_in_a_form_of_its_own)
+{
+	settings.print_tenuring_distribution = true;
+	run_program();
+	CHECK(log_matches("^\\[GC \\(Allocation Failure\\) $"));
+	CHECK(log_matches("^Desired survivor size 524288 bytes, new threshold 7 \\(max 15\\)$"));
+	CHECK(log_matches("^" PART("PSYoungGen", 6144, 0, 9216) CHANGE(6144, 6144, 19456)
+			  END TIMES));
+	CHECK(log_matches("^\\[Full GC \\(System.gc\\(\\)\\) " PART("PSYoungGen", 2048, 0, 9216) " "
+			  PART("ParOldGen", 6144, 8192, 10240) CHANGE(8192, 8192, 19456)
+			  ", \\[Metaspace: 0K->0K\\([0-9]+K\\)\\]" END TIMES));
+	CHECK(log_matches("^ PSYoungGen      total 9216K, used 0K" RANGE));
+	CHECK(log_matches("^ ParOldGen       total 10240K, used 8192K" RANGE));
+	CHECK(log_matches("^  object space 10240K, 80% used \\[(0x[0-9a-f]{16}[,)]){3}$"));
+}
+
+CASE_UNDER(PARALLEL, full_collection_that_parallel_scavenge_chooses_is_put_down_to_ergonomics)
+{
+	settings.use_parallel_old_gc = false;
+	fix_sizes(20 * SZ_1M, 10 * SZ_1M);
+	boot();
+	vm.globals[0] = new_array(BYTES, SZ_8M);
+	for (int i = 1; i < 5; i++)
+		vm.globals[i] = new_array(BYTES, SZ_2M - SZ_1K * (i == 4));
+	try_new(main_thread, BYTES, SZ_1M);
+	CHECK(log_matches("^\\[GC \\(Allocation Failure\\) --\\[PSYoungGen: .*" TIMES
+			  "\n\\[Full GC \\(Ergonomics\\) \\[PSYoungGen: .*\\] \\[PSOldGen: "));
 }
 
 CASE(time_stamps_references_and_pauses_are_logged)

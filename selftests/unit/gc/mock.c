@@ -3,6 +3,7 @@
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "mock.h"
 
@@ -47,6 +48,11 @@ bool log_matches(const char *pattern)
 	return found;
 }
 
+int failed_promotions(void)
+{
+	return count_in_log(" (promotion failed) : ") + count_in_log("--[PSYoungGen: ");
+}
+
 void clear_log(void)
 {
 	log_length = 0;
@@ -60,8 +66,40 @@ void kill_vm(void)
 	for (int i = 0; i < MAX_THREADS; i++) {
 		if (vm.threads[i].task)
 			wake_up_process(vm.threads[i].task);
+		if (vm.helpers[i].task)
+			wake_up_process(vm.helpers[i].task);
 	}
 	pthread_mutex_unlock(&lock);
+}
+
+static void set_task(struct task_struct **place, struct task_struct *task)
+{
+	pthread_mutex_lock(&lock);
+	*place = task;
+	pthread_mutex_unlock(&lock);
+}
+
+static void *helper_main(void *arg)
+{
+	struct helper_thread *self = arg;
+
+	set_task(&self->task, current);
+	self->run(self->arg);
+	set_task(&self->task, NULL);
+	return NULL;
+}
+
+int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name)
+{
+	struct helper_thread *helper = &vm.helpers[vm.nr_helpers];
+
+	if (vm.nr_helpers >= vm.max_helpers)
+		return -EAGAIN;
+	*helper = (struct helper_thread){ .run = fn, .arg = arg };
+	strscpy(helper->name, name, sizeof(helper->name));
+	CHECK_EQ(pthread_create(&helper->pthread, NULL, helper_main, helper), 0);
+	vm.nr_helpers++;
+	return 0;
 }
 
 void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status)
@@ -94,16 +132,28 @@ static void visit_plugin(struct kjvm_visitor *visitor)
 	kjvm_visit(visitor, &vm.plugin_static);
 }
 
+/* On a small heap or a busy machine, the leader would often finish before a helper woke. */
+static void await_helpers(void)
+{
+	const struct kjvm_gang *gang = &collector->gang;
+
+	for (int i = 0; i < 10 && READ_ONCE(gang->job) && !READ_ONCE(gang->present); i++)
+		usleep(100);
+}
+
 static void visit_roots(struct kjvm_heap *heap, enum kjvm_roots part, struct kjvm_visitor *visitor)
 {
 	note_callback();
+	if (part == KJVM_ROOTS_VM)
+		await_helpers();
 	for (int i = 0; part == KJVM_ROOTS_VM && i < NR_GLOBALS; i++)
 		kjvm_visit(visitor, &vm.globals[i]);
 	if (part == KJVM_ROOTS_UNLOADABLE_CLASSES && !vm.plugin_unloaded)
 		visit_plugin(visitor);
 }
 
-static void visit_mutator(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor)
+static void visit_mutator(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor,
+			  bool unloading)
 {
 	note_callback();
 	for (int i = 0; i < NR_LOCALS; i++)
@@ -202,13 +252,6 @@ void fix_sizes(u64 heap, u64 young)
 	settings.max_new_size = young;
 }
 
-static void set_task(struct thread *self, struct task_struct *task)
-{
-	pthread_mutex_lock(&lock);
-	self->task = task;
-	pthread_mutex_unlock(&lock);
-}
-
 int try_boot(struct kjvm_error *error)
 {
 	int err = kjvm_heap_init(&vm.heap, &vm.sandbox, &client, error);
@@ -221,7 +264,7 @@ int try_boot(struct kjvm_error *error)
 	vm.heap.reference = (typeof(vm.heap.reference)){ REFERENT, NEXT, DISCOVERED, TIMESTAMP };
 	vm.heap.soft_clock = &vm.soft_clock;
 	vm.nr_threads = 1;
-	set_task(main_thread, current);
+	set_task(&main_thread->task, current);
 	return kjvm_mutator_attach(&vm.heap, &main_thread->mutator);
 }
 
@@ -235,6 +278,9 @@ void boot(void)
 void shut_down(void)
 {
 	kjvm_mutator_detach(&main_thread->mutator);
+	kill_vm();
+	while (vm.nr_helpers)
+		pthread_join(vm.helpers[--vm.nr_helpers].pthread, NULL);
 	kjvm_heap_destroy(&vm.heap);
 	CHECK_EQ(atomic64_read(&vm.sandbox.account.total), 0);
 	CHECK_EQ(vm.sandbox.status, 0);
@@ -250,6 +296,12 @@ void run_case(const struct test_case *test)
 #define SET_DEFAULT(name, member, type, value, ...) settings.member = value;
 	KJVM_FLAGS(SET_DEFAULT)
 #undef SET_DEFAULT
+	settings.use_serial_gc = test->pairing == SERIAL;
+	settings.use_par_new_gc = test->pairing == PAR_NEW;
+	settings.use_parallel_gc = test->pairing == PARALLEL;
+	settings.use_parallel_old_gc = test->pairing == PARALLEL;
+	settings.parallel_gc_threads = NR_WORKERS;
+	vm.max_helpers = MAX_THREADS;
 	settings.verify_before_gc = true;
 	settings.verify_after_gc = true;
 	settings.print_gc_details = true;
@@ -265,11 +317,11 @@ static void *thread_main(void *arg)
 {
 	struct thread *self = arg;
 
-	set_task(self, current);
+	set_task(&self->task, current);
 	if (!kjvm_mutator_attach(&vm.heap, &self->mutator))
 		self->run(self);
 	kjvm_mutator_detach(&self->mutator);
-	set_task(self, NULL);
+	set_task(&self->task, NULL);
 	return NULL;
 }
 
@@ -333,6 +385,23 @@ void grow_list(jref *root, u32 count)
 		store(node, LEFT, *root);
 		*root = node;
 	}
+}
+
+void grow_tree(jref *root, u32 depth)
+{
+	root[0] = new_node(depth);
+	for (u32 side = LEFT; depth && side <= RIGHT; side += sizeof(jref)) {
+		grow_tree(root + 1, depth - 1);
+		store(root[0], side, root[1]);
+		root[1] = KJVM_NULL;
+	}
+}
+
+void check_tree(jref tree, u32 depth)
+{
+	CHECK_EQ(field(u32, tree, VALUE), depth);
+	for (u32 side = LEFT; depth && side <= RIGHT; side += sizeof(jref))
+		check_tree(field(jref, tree, side), depth - 1);
 }
 
 u32 check_list(jref list)

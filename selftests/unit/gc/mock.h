@@ -38,6 +38,7 @@ enum field_offset {
 #define NR_GLOBALS	256
 #define NR_LOCALS	8
 #define MAX_THREADS	16
+#define NR_WORKERS	3
 
 struct thread {
 	struct kjvm_mutator mutator;
@@ -48,17 +49,27 @@ struct thread {
 	int index;
 };
 
+/* One that the collector has started. */
+struct helper_thread {
+	void (*run)(void *arg);
+	void *arg;
+	struct task_struct *task;
+	pthread_t pthread;
+	char name[TASK_COMM_LEN];
+};
+
 struct mock_vm {
 	struct kjvm_sandbox sandbox;
 	struct kjvm_heap heap;
 	struct kjvm_class *classes[NR_CLASSES];
 	struct thread threads[MAX_THREADS];
-	int nr_threads;
+	struct helper_thread helpers[MAX_THREADS];
+	int nr_threads, nr_helpers, max_helpers;
 	jref globals[NR_GLOBALS], weak_root, plugin_static;
 	s64 soft_clock;
 	bool plugin_unloaded, plugin_freed;
 	int handler_wakeups;
-	void (*on_callback)(void);	/* called whenever the collector calls the runtime */
+	void (*on_callback)(void);	/* called whenever a worker calls the runtime */
 };
 
 extern struct mock_vm vm;
@@ -81,6 +92,7 @@ void kill_vm(void);
 int count_in_log(const char *text);
 bool log_matches(const char *pattern);
 void clear_log(void);
+int failed_promotions(void);
 
 u64 counter(enum kjvm_stat stat);
 
@@ -97,6 +109,10 @@ void collect_full(void);
 void grow_list(jref *root, u32 count);
 /* Its length, after checking each value. */
 u32 check_list(jref list);
+
+/* A full binary tree at @root. The @depth roots that follow it are used meanwhile. */
+void grow_tree(jref *root, u32 depth);
+void check_tree(jref tree, u32 depth);
 
 static inline struct kjvm_object *object_of(jref ref)
 {

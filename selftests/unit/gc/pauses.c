@@ -144,11 +144,11 @@ CASE(kill_ends_the_wait_for_a_thread_that_never_polls)
 	join_threads();
 }
 
-static int callbacks_left;
+static atomic_t callbacks_left;
 
 static void kill_at_callback(void)
 {
-	if (!--callbacks_left)
+	if (atomic_dec_and_test(&callbacks_left))
 		kill_vm();
 }
 
@@ -166,7 +166,7 @@ static void allocate_until_killed(struct thread *self)
 	}
 }
 
-CASE(vm_can_be_killed_in_any_phase_of_a_collection)
+CASE_UNDER_EACH(vm_can_be_killed_in_any_phase_of_a_collection)
 {
 	settings.max_heap_size = SZ_4M;
 	settings.initial_heap_size = SZ_1M;
@@ -174,7 +174,7 @@ CASE(vm_can_be_killed_in_any_phase_of_a_collection)
 	for (int callback = 1; callback < 80; callback++) {
 		settings.verify_before_gc = callback % 8 == 0;
 		settings.verify_after_gc = settings.verify_before_gc;
-		callbacks_left = callback;
+		atomic_set(&callbacks_left, callback);
 		boot();
 		start_thread(allocate_until_killed);
 		start_thread(allocate_until_killed);
@@ -202,7 +202,7 @@ static void kill_soon(struct thread *self)
 	kill_vm();
 }
 
-CASE(kill_cuts_a_long_collection_short)
+CASE_UNDER_EACH(kill_cuts_a_long_collection_short)
 {
 	fix_sizes(SZ_256M, SZ_128M);
 	settings.verify_before_gc = false;

@@ -96,7 +96,7 @@ CASE(a_crowded_survivor_space_lowers_the_threshold)
 	CHECK(!is_promoted_early(70));
 }
 
-CASE(what_no_survivor_space_can_hold_is_promoted)
+CASE_UNDER_EACH(what_no_survivor_space_can_hold_is_promoted)
 {
 	fix_sizes(MIB(20), MIB(10));
 	boot();
@@ -142,7 +142,7 @@ CASE(large_promotions_so_far_call_for_a_full_collection)
 	CHECK_EQ(counter(KJVM_STAT_FULL_GC_COUNT), 1);
 }
 
-CASE(failed_promotion_loses_nothing)
+CASE_UNDER_EACH(failed_promotion_loses_nothing)
 {
 	const u64 biased = KJVM_MARK_BIASED | 77ULL << KJVM_MARK_INDEX_SHIFT;
 	u32 count = MIB(3) / NODE_SIZE;
@@ -164,7 +164,7 @@ CASE(failed_promotion_loses_nothing)
 	grow_list(&vm.globals[2], count);
 
 	new_array(BYTES, MIB(3));
-	CHECK_EQ(count_in_log("[DefNew (promotion failed) : "), 1);
+	CHECK_EQ(failed_promotions(), 1);
 	CHECK_EQ(check_list(vm.globals[1]), count);
 	CHECK_EQ(check_list(vm.globals[2]), count);
 	for (u32 i = 0; i < 1000; i++) {
@@ -175,7 +175,7 @@ CASE(failed_promotion_loses_nothing)
 	}
 }
 
-CASE(young_collection_reads_only_the_dirty_cards_of_an_array)
+CASE_UNDER_EACH(young_collection_reads_only_the_dirty_cards_of_an_array)
 {
 	const u32 length = MIB(1), hidden = length / 2;
 	jref young;
@@ -205,7 +205,7 @@ CASE(explicit_collection_can_be_disabled)
 	CHECK_EQ(counter(KJVM_STAT_GC_CAUSE), KJVM_CAUSE_NONE);
 }
 
-CASE(stress_mode_collects_at_every_nth_allocation_and_poisons)
+CASE_UNDER_EACH(stress_mode_collects_at_every_nth_allocation_and_poisons)
 {
 	jref stale;
 

@@ -65,7 +65,7 @@ static void check_cleared_only_when_unreachable(enum class_id kind, void (*colle
 	shut_down();
 }
 
-CASE(weak_and_phantom_references_are_cleared_and_made_pending_once)
+CASE_UNDER_EACH(weak_and_phantom_references_are_cleared_and_made_pending_once)
 {
 	check_cleared_only_when_unreachable(WEAK, collect_young);
 	check_cleared_only_when_unreachable(WEAK, collect_full);
@@ -73,7 +73,7 @@ CASE(weak_and_phantom_references_are_cleared_and_made_pending_once)
 	check_cleared_only_when_unreachable(PHANTOM, collect_full);
 }
 
-CASE(unreachable_reference_is_not_made_pending)
+CASE_UNDER_EACH(unreachable_reference_is_not_made_pending)
 {
 	make_reference(WEAK);
 	reference = KJVM_NULL;
@@ -82,9 +82,10 @@ CASE(unreachable_reference_is_not_made_pending)
 	CHECK_EQ(take_pending(), 0);
 }
 
-CASE(promoted_reference_follows_its_young_referent)
+CASE_UNDER_EACH(promoted_reference_follows_its_young_referent)
 {
 	settings.max_tenuring_threshold = 2;
+	settings.use_adaptive_size_policy = false;
 	boot();
 	other = new_node(0);
 	reference = new_array(WEAK, 0);
@@ -102,7 +103,7 @@ CASE(promoted_reference_follows_its_young_referent)
 	}
 }
 
-CASE(soft_reference_lives_while_it_is_used)
+CASE_UNDER_EACH(soft_reference_lives_while_it_is_used)
 {
 	make_reference(SOFT);
 	referent = KJVM_NULL;
@@ -116,7 +117,7 @@ CASE(soft_reference_lives_while_it_is_used)
 	CHECK(!has_referent(reference));
 }
 
-CASE(soft_reference_lives_longer_in_an_emptier_heap)
+CASE_UNDER_EACH(soft_reference_lives_longer_in_an_emptier_heap)
 {
 	make_reference(SOFT);
 	referent = KJVM_NULL;
@@ -130,7 +131,7 @@ CASE(soft_reference_lives_longer_in_an_emptier_heap)
 	CHECK(!has_referent(reference));
 }
 
-CASE(soft_references_are_cleared_before_an_allocation_fails)
+CASE_UNDER_EACH(soft_references_are_cleared_before_an_allocation_fails)
 {
 	make_reference(SOFT);
 	referent = KJVM_NULL;
@@ -174,13 +175,13 @@ static void check_finalization(void (*collect)(void))
 	shut_down();
 }
 
-CASE(finalizable_object_outlives_weak_references_but_not_phantom_ones)
+CASE_UNDER_EACH(finalizable_object_outlives_weak_references_but_not_phantom_ones)
 {
 	check_finalization(collect_young);
 	check_finalization(collect_full);
 }
 
-CASE(objects_that_die_together_are_finalized_together)
+CASE_UNDER_EACH(objects_that_die_together_are_finalized_together)
 {
 	make_reference(FINAL);
 	referent = new_node(42);
@@ -192,7 +193,7 @@ CASE(objects_that_die_together_are_finalized_together)
 	CHECK_EQ(take_pending(), 2);
 }
 
-CASE(weak_root_follows_its_object_and_dies_with_it)
+CASE_UNDER_EACH(weak_root_follows_its_object_and_dies_with_it)
 {
 	void (*collect[])(void) = { collect_young, collect_full };
 
@@ -215,7 +216,7 @@ static void load_plugin(void)
 	grow_list(&vm.plugin_static, 10);
 }
 
-CASE(class_is_unloaded_with_its_last_instance)
+CASE_UNDER_EACH(class_is_unloaded_with_its_last_instance)
 {
 	load_plugin();
 	collect_young();
@@ -229,7 +230,7 @@ CASE(class_is_unloaded_with_its_last_instance)
 	CHECK_EQ(kjvm_heap_used(&vm.heap), 0);
 }
 
-CASE(no_class_is_unloaded_under_noclassgc)
+CASE_UNDER_EACH(no_class_is_unloaded_under_noclassgc)
 {
 	settings.class_unloading = false;
 	load_plugin();

@@ -85,7 +85,7 @@ CASE(old_generation_keeps_its_free_share_between_the_two_ratios)
 	CHECK_EQ(counter(KJVM_STAT_OLD_CAPACITY), SZ_8M);
 }
 
-CASE(young_generation_grows_when_collections_take_much_of_the_time)
+CASE_UNDER_EACH(young_generation_grows_when_collections_take_much_of_the_time)
 {
 	settings.verify_before_gc = false;
 	settings.verify_after_gc = false;
@@ -97,7 +97,7 @@ CASE(young_generation_grows_when_collections_take_much_of_the_time)
 	CHECK_GT(counter(KJVM_STAT_EDEN_CAPACITY), SZ_8M - 1);
 }
 
-CASE(heap_stops_growing_at_the_memory_limit)
+CASE_UNDER_EACH(heap_stops_growing_at_the_memory_limit)
 {
 	vm.sandbox.account.limit = 12 * SZ_1M;
 	boot();
@@ -122,7 +122,7 @@ CASE(heap_that_cannot_start_names_the_cure_and_leaks_nothing)
 	CHECK_GT(failures, 64);
 }
 
-CASE(largest_heap_reaches_offsets_near_4_gib)
+CASE_UNDER_EACH(largest_heap_reaches_offsets_near_4_gib)
 {
 	settings.max_heap_size = KJVM_HEAP_MAX;
 	settings.max_new_size = SZ_4M;

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Parallel Old: the gang marks the whole heap, and compacts it region by region. */
+#include "gc/full.h"
+
+static int collect(struct kjvm_collector *gc)
+{
+	return kjvm_mark_compact(gc, kjvm_gang_muster(gc));
+}
+
+const struct kjvm_plan kjvm_parallel_old_plan = {
+	.name = "ParOldGen",
+	.title = "ParOldGen",
+	.bean = "PS MarkSweep",
+	.pools = { "PS Old Gen" },
+	.ergonomic = true,
+	.collect = collect,
+};

@@ -24,19 +24,24 @@ run_suite()
 	mkfifo input
 	run kjvm run -XX:+UseSerialGC "${flags[@]}" -cp "$INPUTS/classes" Suite \
 		"$(basename "$1" .java)" "${cases[@]}" <>input
-	echo "$status" >status
+	echo "$status" >ended
 }
 
 # holds SOURCE CASE
 holds()
 {
-	mkdir -p "$scratch/${1##*/}"
-	cd "$scratch/${1##*/}"
-	[ -e status ] || run_suite "$1"
-	grep -qx "ok $2" stdout && [ "$(<status)" = 0 ] && return
+	local folder=$scratch/${1##*/} lines status
+
+	# Starting a process is slow under emulation, so a case that passes starts none here.
+	[ -d "$folder" ] || mkdir "$folder"
+	cd "$folder"
+	[ -e ended ] || run_suite "$1"
+	mapfile -t lines <stdout
+	read -r status <ended
+	[[ $status != 0 || " ${lines[*]} " != *" ok $2 "* ]] || return 0
 	sed -n "s/^$2: //p" stdout | head -n 8
 	head -n 20 stderr
-	last_command='' fail "in ${1##*/}, whose VM ended with status $(<status)"
+	last_command='' fail "in ${1##*/}, whose VM ended with status $status"
 }
 
 begin_cases "$(cases_in "$sources"/*.java | wc -l)"

@@ -185,7 +185,8 @@ int kjvm_files_add(struct kjvm_files *files, struct kjvm_name path,
 	default:
 		reason = "out of memory; see --memory-limit";
 	}
-	return kjvm_fail(error, PTR_ERR(file), "cannot add %.*s: %s", KJVM_NAME_BRIEF(path), reason);
+	return kjvm_fail(error, PTR_ERR(file), "cannot add %.*s: %s", KJVM_NAME_BRIEF(path),
+			 reason);
 }
 
 int kjvm_files_graft(struct kjvm_files *files, const struct kjvm_files *from,

@@ -81,8 +81,8 @@ static void warn_if_given(struct kjvm_sandbox *sandbox, const struct kjvm_foreig
 
 	kjvm_strings_for_each(option, &sandbox->options.list) {
 		if (kjvm_foreign_option_matches(row, option)) {
-			kjvm_log(sandbox, KJVM_STREAM_STDERR, "kjvm: warning: ignoring %.200s: %s\n",
-				 option, row->reason);
+			kjvm_log(sandbox, KJVM_STREAM_STDERR,
+				 "kjvm: warning: ignoring %.200s: %s\n", option, row->reason);
 			break;
 		}
 	}
@@ -104,7 +104,8 @@ static void print_flag(struct kjvm_sandbox *sandbox, enum kjvm_flag flag)
 	amount = kjvm_amount_of(KJVM_FLAG_KIND_COUNT,
 				row->kind == KJVM_FLAG_KIND_KILOBYTES ? value >> 10 : value);
 	kjvm_log(sandbox, KJVM_STREAM_STDOUT, "%9s %-40s = %-30s %20s {%s}\n", types[row->kind],
-		 row->name, row->kind != KJVM_FLAG_KIND_BOOL ? amount.text : value ? "true" : "false",
+		 row->name,
+		 row->kind != KJVM_FLAG_KIND_BOOL ? amount.text : value ? "true" : "false",
 		 "{product}", sandbox->options.given[flag] ? "command line" : origin);
 }
 
@@ -171,7 +172,8 @@ static void describe_flag(struct text *text, enum kjvm_flag flag)
 	add(text, "  ");
 	for (const struct kjvm_flag_alias *alias = kjvm_flag_aliases; alias->spelling; alias++)
 		if (alias->flag == flag)
-			add(text, "%s%s, ", alias->spelling, alias->off ? " (turns it off)" : value);
+			add(text, "%s%s, ", alias->spelling,
+			    alias->off ? " (turns it off)" : value);
 	if (is_bool) {
 		add(text, "-XX:+%s\n        %s%s\n", row->name, row->help,
 		    row->initial ? " (the default)" : "");

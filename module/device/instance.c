@@ -74,8 +74,9 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 	kjvm_sandbox_kill(sandbox);
 	if (err == -EINTR)
 		return kjvm_refuse(call, -ESRCH, "the VM has been killed");
-	return kjvm_refuse(call, err, "cannot start the main thread: %s", err == -ENOMEM ?
-			   "out of memory; see --memory-limit" : "the kernel has no thread to give");
+	return kjvm_refuse(call, err, "cannot start the main thread: %s",
+			   err == -ENOMEM ? "out of memory; see --memory-limit" :
+					    "the kernel has no thread to give");
 }
 
 int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch)
@@ -200,7 +201,8 @@ void kjvm_instance_close(struct kjvm_instance *instance)
 
 static int refuse_second_vm(struct kjvm_call *call)
 {
-	return kjvm_refuse(call, -EALREADY, "this file has a VM; open the device again for another");
+	return kjvm_refuse(call, -EALREADY,
+			   "this file has a VM; open the device again for another");
 }
 
 int kjvm_ioctl_create(struct kjvm_call *call)

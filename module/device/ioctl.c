@@ -63,7 +63,8 @@ static int find_subject(struct kjvm_call *call, enum subject subject)
 		return kjvm_registry_find(call, call->args.by_id.id);
 	call->instance = kjvm_instance_of(call->file);
 	if (!call->instance)
-		return kjvm_refuse(call, -ENXIO, "this file has no VM: KJVM_IOC_CREATE comes first");
+		return kjvm_refuse(call, -ENXIO,
+				   "this file has no VM: KJVM_IOC_CREATE comes first");
 	kref_get(&call->instance->refs);
 	return 0;
 }

@@ -18,7 +18,8 @@ struct kjvm_library *kjvm_current_library(struct kjvm_call *call)
 	library = current_library ? kjvm_library_get(current_library) : NULL;
 	spin_unlock(&current_lock);
 	if (!library)
-		kjvm_refuse(call, -ENOPKG, "no class library is loaded; root must submit one first");
+		kjvm_refuse(call, -ENOPKG,
+			    "no class library is loaded; root must submit one first");
 	return library;
 }
 

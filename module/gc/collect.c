@@ -132,7 +132,8 @@ int kjvm_collect_for_stress(struct kjvm_collector *gc)
 	int done = kjvm_collect(gc, KJVM_CAUSE_GC_ALOT, full ? KJVM_GC_FULL : KJVM_GC_YOUNG);
 
 	/* Eden goes on where it was, or new objects would cover the poison at once. */
-	if (done >= 0 && !kjvm_space_used(eden) && top - eden->start < kjvm_space_capacity(eden) / 2)
+	if (done >= 0 && !kjvm_space_used(eden) &&
+	    top - eden->start < kjvm_space_capacity(eden) / 2)
 		kjvm_space_reset(eden, top, top);
 	return done;
 }

@@ -87,8 +87,9 @@ struct kjvm_collector {
 	struct kjvm_gang gang;
 };
 
-#define kjvm_for_each_space(space, gc) \
-	for (struct kjvm_space *space = (gc)->spaces; space < (gc)->spaces + KJVM_NR_SPACES; space++)
+#define kjvm_for_each_space(space, gc)                                                       \
+	for (struct kjvm_space *space = (gc)->spaces; space < (gc)->spaces + KJVM_NR_SPACES; \
+	     space++)
 
 static inline u32 kjvm_young_start(const struct kjvm_collector *gc)
 {

@@ -191,7 +191,8 @@ static void print_times(struct kjvm_collector *gc)
 	u64 user_ns, system_ns, real_ns = ktime_get_ns() - log->start_ns;
 
 	read_cpu_time(gc, &user_ns, &system_ns);
-	kjvm_gc_print(gc, " [Times: user=" ROUGH_SECS " sys=" ROUGH_SECS ", real=" ROUGH_SECS " secs] ",
+	kjvm_gc_print(gc,
+		      " [Times: user=" ROUGH_SECS " sys=" ROUGH_SECS ", real=" ROUGH_SECS " secs] ",
 		      rough_secs(user_ns - log->user_ns), rough_secs(system_ns - log->system_ns),
 		      rough_secs(real_ns));
 }
@@ -223,7 +224,8 @@ void kjvm_gc_log_pause(struct kjvm_collector *gc, u64 begin_ns, u64 stopped_ns)
 		return;
 	now_ns = ktime_get_ns();
 	print_time_stamp(gc, now_ns);
-	kjvm_gc_print(gc, "Total time for which application threads were stopped: " SECS " seconds, ",
+	kjvm_gc_print(gc,
+		      "Total time for which application threads were stopped: " SECS " seconds, ",
 		      secs(now_ns - begin_ns));
 	kjvm_gc_print(gc, "Stopping threads took: " SECS " seconds\n", secs(stopped_ns - begin_ns));
 }
@@ -260,8 +262,10 @@ void kjvm_gc_log_heap(struct kjvm_collector *gc)
 	print_space(gc, "eden", eden);
 	print_space(gc, "from", gc->from);
 	print_space(gc, "to  ", gc->to);
-	print_generation(gc, gc->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old, old);
+	print_generation(gc, gc->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old,
+			 old);
 	print_space(gc, gc->old_plan->ergonomic ? "object" : " the", old);
-	kjvm_gc_print(gc, " Metaspace       used %lluK, capacity %lluK, committed %lluK, reserved %lluK\n",
+	kjvm_gc_print(gc,
+		      " Metaspace       used %lluK, capacity %lluK, committed %lluK, reserved %lluK\n",
 		      metaspace, metaspace, metaspace, metaspace_max(gc) / SZ_1K);
 }

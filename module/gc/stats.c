@@ -28,7 +28,8 @@ void kjvm_gc_publish_stats(struct kjvm_collector *gc)
 	struct kjvm_stats *stats = &gc->sandbox->stats;
 
 	for (int id = 0; id < KJVM_NR_SPACES; id++)
-		kjvm_stat_set(stats, space_stats[id].capacity, kjvm_space_capacity(&gc->spaces[id]));
+		kjvm_stat_set(stats, space_stats[id].capacity,
+			      kjvm_space_capacity(&gc->spaces[id]));
 	kjvm_stat_set(stats, KJVM_STAT_TENURING_THRESHOLD, gc->tenuring.threshold);
 	kjvm_stat_set(stats, KJVM_STAT_DESIRED_SURVIVOR_SIZE, kjvm_desired_survivor_size(gc));
 	refresh(gc);

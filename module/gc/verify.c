@@ -54,7 +54,8 @@ static int check_starts(struct verifier *v, u32 at, u32 size)
 {
 	for (u32 card = kjvm_card_above(at); card < kjvm_card_above(at + size); card++) {
 		if (v->gc->starts[card] != at)
-			return bad_object(v, at, "a card that leads elsewhere", v->gc->starts[card]);
+			return bad_object(v, at, "a card that leads elsewhere",
+					  v->gc->starts[card]);
 	}
 	return 0;
 }

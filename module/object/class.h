@@ -121,7 +121,7 @@ struct kjvm_class {
 	u32 instance_size;		/* a multiple of 8 */
 	u8 kind;			/* enum kjvm_class_kind */
 	u8 element_shift;
-	u8 type;			/* enum kjvm_type: of a primitive, or of an array's elements */
+	u8 type;			/* enum kjvm_type: of a primitive, or of the elements */
 	u8 state;			/* enum kjvm_class_state: release and acquire */
 	u16 flags;			/* KJVM_CLASS_* */
 	u16 access;			/* ACC_* */
@@ -242,7 +242,8 @@ static inline struct kjvm_method *kjvm_select_method(const struct kjvm_class *cl
 	entry = kjvm_find_interface(class, method->class->id);
 	if (!entry)
 		return NULL;
-	return method->index == KJVM_NO_INDEX ? method : class->vtable[entry->start + method->index];
+	return method->index == KJVM_NO_INDEX ? method :
+						class->vtable[entry->start + method->index];
 }
 
 #endif

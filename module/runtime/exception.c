@@ -159,8 +159,8 @@ int kjvm_reserve_errors(struct kjvm_thread *thread)
 		if (!*error || kjvm_reserve_backtrace(thread, error))
 			return -KJVM_THROWN;
 		construct(thread, *error,
-			  kjvm_get_ref(thread, roots[KJVM_ROOT_HEAP_ERROR], Throwable_detailMessage),
-			  KJVM_NULL);
+			  kjvm_get_ref(thread, roots[KJVM_ROOT_HEAP_ERROR],
+				       Throwable_detailMessage), KJVM_NULL);
 		roots[i] = kjvm_release(thread, error);
 	}
 	return 0;

@@ -134,7 +134,8 @@ TEST_F(vm, input_that_does_not_fit_is_not_ended)
 	static char bytes[KJVM_INPUT_MAX + 10];
 
 	memset(bytes, 'x', sizeof(bytes));
-	EXPECT_EQ(KJVM_INPUT_MAX, write_input(self->fd, BYTES(bytes, sizeof(bytes)), KJVM_INPUT_END));
+	EXPECT_EQ(KJVM_INPUT_MAX,
+		  write_input(self->fd, BYTES(bytes, sizeof(bytes)), KJVM_INPUT_END));
 	ASSERT_DONE(start(self->fd, copy_input));
 	EXPECT_EQ(KJVM_EVENT_INPUT, await(self->fd, KJVM_EVENT_INPUT).events);
 	EXPECT_EQ(10, write_input(self->fd, BYTES(bytes, 10), KJVM_INPUT_END));
@@ -168,7 +169,8 @@ static int flood(struct kjvm_sandbox *sandbox)
 	int err = 0;
 
 	for (u32 at = 0, size; at < FLOOD_SIZE && !err; at += size) {
-		size = min3(1 + at * 7919 % (u32)sizeof(bytes), 70001 - at % 70001, FLOOD_SIZE - at);
+		size = min3(1 + at * 7919 % (u32)sizeof(bytes), 70001 - at % 70001,
+			    FLOOD_SIZE - at);
 		for (u32 i = 0; i < size; i++)
 			bytes[i] = (at + i) % 251;
 		err = kjvm_stream_write(sandbox, flood_stream(at), bytes, size);

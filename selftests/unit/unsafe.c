@@ -50,7 +50,8 @@ static u8 cards[HEAP_SIZE >> KJVM_CARD_SHIFT];
 static u8 writable_bytes[DIRECT_SIZE] __aligned(16), fixed_bytes[DIRECT_SIZE];
 static struct kjvm_direct_block writable = { writable_bytes, DIRECT_SIZE };
 static struct kjvm_direct_block fixed = { fixed_bytes, DIRECT_SIZE, true };
-static struct kjvm_direct_table table = { .capacity = 4, .blocks = { NULL, &writable, &fixed, NULL } };
+static struct kjvm_direct_table table = { .capacity = 4,
+					  .blocks = { NULL, &writable, &fixed, NULL } };
 static struct kjvm_direct_memory direct = { &table };
 static struct kjvm_vm vm;
 static struct kjvm_thread thread;
@@ -179,7 +180,8 @@ TEST(atomic_accesses_are_aligned)
 
 TEST(offsets_do_not_wrap)
 {
-	const s64 starts[] = { -64, 1LL << 32, S64_MAX - 63, S64_MIN, KJVM_STATIC_TAG + (1LL << 32) };
+	const s64 starts[] = { -64, 1LL << 32, S64_MAX - 63, S64_MIN,
+			       KJVM_STATIC_TAG + (1LL << 32) };
 	const jref bases[] = { mirror, node, bytes, nodes };
 
 	for (u32 i = 0; i < ARRAY_SIZE(starts); i++) {
@@ -216,7 +218,8 @@ TEST(statics_are_reached_only_through_their_mirror)
 {
 	u32 byte_word = STATIC_BYTE * KJVM_STATIC_STRIDE + 4;
 
-	EXPECT_EQ(GENMASK_ULL(byte_word + 3, byte_word), allowed("putByte", mirror, KJVM_STATIC_TAG));
+	EXPECT_EQ(GENMASK_ULL(byte_word + 3, byte_word),
+		  allowed("putByte", mirror, KJVM_STATIC_TAG));
 	EXPECT_EQ(BIT_ULL(byte_word), allowed("compareAndSetInt", mirror, KJVM_STATIC_TAG));
 	EXPECT_EQ(0, allowed("getLong", mirror, KJVM_STATIC_TAG));
 	EXPECT_EQ(BIT_ULL(STATIC_NODE * KJVM_STATIC_STRIDE),

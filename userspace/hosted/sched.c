@@ -80,7 +80,8 @@ long schedule_timeout(long timeout)
 		schedule();
 		return timeout;
 	}
-	deadline = ktime_add_safe(ktime_get(), min(timeout, LONG_MAX / NSEC_PER_MSEC) * NSEC_PER_MSEC);
+	deadline =
+		ktime_add_safe(ktime_get(), min(timeout, LONG_MAX / NSEC_PER_MSEC) * NSEC_PER_MSEC);
 	sleep_until(deadline);
 	return max(0LL, DIV_ROUND_UP(deadline - ktime_get(), NSEC_PER_MSEC));
 }

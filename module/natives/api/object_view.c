@@ -56,8 +56,9 @@ static int size_of(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (!object)
 		return kjvm_throw_null(thread);
-	return kjvm_return_long(thread, kjvm_object_size(kjvm_class(thread, object),
-							 kjvm_object(kjvm_objects(thread), object)));
+	return kjvm_return_long(thread,
+				kjvm_object_size(kjvm_class(thread, object),
+						 kjvm_object(kjvm_objects(thread), object)));
 }
 
 /* The VM's own fields come last, and are not counted. */

@@ -86,7 +86,8 @@ static int init(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int throw_unresolved(struct kjvm_thread *thread)
 {
-	return kjvm_throw(thread, KJVM_InternalError, "the MemberName is not resolved to such a member");
+	return kjvm_throw(thread, KJVM_InternalError,
+			  "the MemberName is not resolved to such a member");
 }
 
 /* Supplies whichever of class, name and type is missing. Java parses the descriptor. */
@@ -109,7 +110,8 @@ static int expand(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (!kjvm_get_ref(thread, *self, MemberName_name))
 		err = kjvm_set_new(thread, self, MemberName_name, kjvm_intern_name(thread, name));
 	if (!err && !kjvm_get_ref(thread, *self, MemberName_type))
-		err = kjvm_set_new(thread, self, MemberName_type, kjvm_new_string(thread, descriptor));
+		err = kjvm_set_new(thread, self, MemberName_type,
+				   kjvm_new_string(thread, descriptor));
 	return err;
 }
 

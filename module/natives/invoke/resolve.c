@@ -112,7 +112,8 @@ static int read_request(struct kjvm_thread *thread, jref self, struct request *r
 }
 
 /* Access to a field is left to Java, as is whether it should be static. */
-static int resolve_field(struct kjvm_thread *thread, const jref *self, const struct request *request)
+static int resolve_field(struct kjvm_thread *thread, const jref *self,
+			 const struct request *request)
 {
 	struct kjvm_field *field = kjvm_lookup_field(thread, NULL, request->class, request->name,
 						     request->descriptor);

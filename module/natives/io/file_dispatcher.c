@@ -85,7 +85,8 @@ static int do_writev(struct kjvm_thread *thread, union kjvm_slot *args)
 	s64 total = 0;
 
 	for (i = 0; i < args[3].i; i++) {
-		int err = get_vector(thread, args[1].j, i, &span) ?: kjvm_fd_write(thread, fd, span);
+		int err = get_vector(thread, args[1].j, i, &span) ?:
+			  kjvm_fd_write(thread, fd, span);
 
 		if (err)
 			return kjvm_throw_io(thread, err);

@@ -51,7 +51,8 @@ static int open_for(struct kjvm_thread *thread, union kjvm_slot *args, u32 acces
 	if (!err)
 		err = node.kind == KJVM_NODE_FOLDER ? -EISDIR : kjvm_node_access(&node, access);
 	if (err)
-		return throw_not_found(thread, args[1].ref, err == -ENOENT && writing ? -EROFS : err);
+		return throw_not_found(thread, args[1].ref,
+				       err == -ENOENT && writing ? -EROFS : err);
 
 	descriptor = descriptor_of(thread, args[0].ref);
 	if (!descriptor)
@@ -99,7 +100,8 @@ static int read_bytes(struct kjvm_thread *thread, union kjvm_slot *args)
 	fd = get_fd(thread, args);
 	if (fd < 0)
 		return fd;
-	return kjvm_return_read(thread, kjvm_fd_read(thread, fd, span, KJVM_AT_POSITION), span.size);
+	return kjvm_return_read(thread, kjvm_fd_read(thread, fd, span, KJVM_AT_POSITION),
+				span.size);
 }
 
 static int write_byte(struct kjvm_thread *thread, union kjvm_slot *args)

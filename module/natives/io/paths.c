@@ -86,7 +86,8 @@ struct kjvm_path *kjvm_path_of_string(struct kjvm_thread *thread, jref string)
 
 		if (is_surrogate(point, 0xd800) && i + 1 < chars.length &&
 		    is_surrogate(kjvm_char_at(chars, i + 1), 0xdc00))
-			point = 0x10000 + ((point & 0x3ff) << 10 | (kjvm_char_at(chars, ++i) & 0x3ff));
+			point = 0x10000 +
+				((point & 0x3ff) << 10 | (kjvm_char_at(chars, ++i) & 0x3ff));
 		append_code_point(path, point);
 	}
 	return finish_path(path);

@@ -102,7 +102,8 @@ static int create_file_exclusively(struct kjvm_thread *thread, union kjvm_slot *
 	struct kjvm_node node;
 	int err = kjvm_find_string(thread, args[1].ref, 0, &node);
 
-	return kjvm_throw_io(thread, err == -ENOENT ? -EROFS : err) ?: kjvm_return_int(thread, false);
+	return kjvm_throw_io(thread, err == -ENOENT ? -EROFS : err) ?:
+	       kjvm_return_int(thread, false);
 }
 
 static int get_name_max(struct kjvm_thread *thread, union kjvm_slot *args)

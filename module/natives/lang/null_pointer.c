@@ -270,7 +270,8 @@ static bool starts_instruction(const struct kjvm_method_info *info, int bci)
 
 static int get_extended_message(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	jref *backtrace = kjvm_handle(thread, kjvm_get_ref(thread, args[0].ref, Throwable_backtrace));
+	jref *backtrace =
+		kjvm_handle(thread, kjvm_get_ref(thread, args[0].ref, Throwable_backtrace));
 	struct kjvm_trace_entry top;
 	struct message *message;
 	int status;

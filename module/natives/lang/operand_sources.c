@@ -208,7 +208,8 @@ int kjvm_trace_operands(struct kjvm_thread *thread, const struct kjvm_method *me
 
 	kjvm_arena_init(arena, thread->vm->account, KJVM_USE_SCRATCH);
 	sources->before = kjvm_arena_array(arena, info->code_length, sizeof(*sources->before));
-	trace.stack = kjvm_arena_alloc(arena, struct_size(trace.stack, sources, info->max_stack + 1));
+	trace.stack =
+		kjvm_arena_alloc(arena, struct_size(trace.stack, sources, info->max_stack + 1));
 	if (!sources->before || !trace.stack)
 		return -ENOMEM;
 

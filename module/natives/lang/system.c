@@ -62,7 +62,8 @@ static int map_library_name(struct kjvm_thread *thread, union kjvm_slot *args)
 		return status;
 
 	status = -ENOMEM;
-	file_name = kjvm_alloc(thread->vm->account, KJVM_USE_SCRATCH, name.length + sizeof("lib.so"));
+	file_name =
+		kjvm_alloc(thread->vm->account, KJVM_USE_SCRATCH, name.length + sizeof("lib.so"));
 	if (file_name) {
 		snprintf(file_name, name.length + sizeof("lib.so"), "lib%.*s.so",
 			 KJVM_NAME_ARG(name));

@@ -233,7 +233,8 @@ static int list_rules(struct kjvm_thread *thread, const jref *directives,
 		if (!is_rule_for(option, scope, &rule))
 			continue;
 		((u8 *)kjvm_elements(thread, *enabled))[count] = rule.enable;
-		if (kjvm_set_new_element(thread, names, count++, kjvm_new_string(thread, rule.name)))
+		if (kjvm_set_new_element(thread, names, count++,
+					 kjvm_new_string(thread, rule.name)))
 			return -KJVM_THROWN;
 	}
 	kjvm_store_ref(&thread->mutator, *directives, names_offset, *names);

@@ -55,7 +55,8 @@ static struct kjvm_wide wide_log2(double x)
 		power++;
 	} else if (kjvm_high(x) > 0x3ff3988e) {
 		base = 1.5;
-		offset = (struct kjvm_wide){ 5.84962487220764160156e-01, 1.35003920212974897128e-08 };
+		offset = (struct kjvm_wide){ 5.84962487220764160156e-01,
+					     1.35003920212974897128e-08 };
 	}
 	series = log_series(x, base);
 
@@ -83,7 +84,8 @@ static double wide_exp2(double high, double low)
 
 	/* Times ln 2. */
 	high = fraction.high * 6.93147182464599609375e-01;
-	low = fraction.low * 6.93147180559945286227e-01 + fraction.high * -1.90465429995776804525e-09;
+	low = fraction.low * 6.93147180559945286227e-01 +
+	      fraction.high * -1.90465429995776804525e-09;
 	x = high + low;
 	lost = low - (x - high);
 	bend = kjvm_exp_bend(x);

@@ -151,7 +151,8 @@ static unsigned int reduce_by_digits(double x, struct kjvm_wide *rest)
 	do {
 		angle.count = lead + 1 + GUARD_DIGITS;
 		multiply(x, &angle);
-		for (lead = 0; lead < MAX_DIGITS - 1 - GUARD_DIGITS && lead < angle.count - 1; lead++)
+		for (lead = 0; lead < MAX_DIGITS - 1 - GUARD_DIGITS && lead < angle.count - 1;
+		     lead++)
 			if (angle.digits[lead])
 				break;
 	} while (lead + 1 + GUARD_DIGITS > angle.count);

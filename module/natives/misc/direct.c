@@ -214,7 +214,8 @@ int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bo
 {
 	struct kjvm_direct_block *block = kjvm_direct_block(thread->vm, address);
 
-	kjvm_throw(thread, KJVM_InternalError, "cannot %s %llu bytes at the direct address 0x%llx: ",
+	kjvm_throw(thread, KJVM_InternalError,
+		   "cannot %s %llu bytes at the direct address 0x%llx: ",
 		   writing ? "write" : "read", size, address);
 	if (!block)
 		return kjvm_say(thread, "nothing is allocated there");

@@ -61,8 +61,8 @@ static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task,
 	jref name;
 
 	if (is_pool)
-		factory = kjvm_known_method(thread, KJVM_ManagementFactoryHelper, "createMemoryPool",
-					    "(Ljava/lang/String;ZJJ)" POOL);
+		factory = kjvm_known_method(thread, KJVM_ManagementFactoryHelper,
+					    "createMemoryPool", "(Ljava/lang/String;ZJJ)" POOL);
 	else
 		factory = kjvm_known_method(thread, KJVM_ManagementFactoryHelper,
 					    "createGarbageCollector",

@@ -72,7 +72,8 @@ struct pairs {
 static void add(struct pairs *pairs, struct kjvm_name text)
 {
 	if (!pairs->err)
-		pairs->err = kjvm_string_array_set(pairs->thread, pairs->array, pairs->next++, text);
+		pairs->err =
+			kjvm_string_array_set(pairs->thread, pairs->array, pairs->next++, text);
 }
 
 static void add_property(struct pairs *pairs, const char *property)

@@ -77,7 +77,8 @@ static int named_field_offset(struct kjvm_thread *thread, union kjvm_slot *args)
 		return kjvm_throw_null(thread);
 	status = kjvm_copy_string(thread, args[2].ref, &name);
 	if (status)
-		return status == -ENAMETOOLONG ? kjvm_throw_bare(thread, KJVM_InternalError) : status;
+		return status == -ENAMETOOLONG ? kjvm_throw_bare(thread, KJVM_InternalError) :
+						 status;
 	field = field_named(thread, kjvm_mirrored(thread, args[1].ref), name);
 	kjvm_free(name.bytes);
 	return return_offset(thread, field);

@@ -97,7 +97,8 @@ static int copy(struct kjvm_thread *thread, const union kjvm_slot *args, u32 ele
 		memmove(to + skip, from + skip, count);
 		if (element_size > 1)
 			swap_elements(to + skip, count, element_size);
-		status = kjvm_work(thread, count / (element_size > 1 ? element_size : BYTES_PER_UNIT));
+		status = kjvm_work(thread,
+				   count / (element_size > 1 ? element_size : BYTES_PER_UNIT));
 	}
 	return status;
 }

@@ -75,7 +75,8 @@ int kjvm_store_signature(struct kjvm_thread *thread, const jref *holder, u32 off
 {
 	struct kjvm_name text = kjvm_attribute_name(class->file, attributes, KJVM_ATTR_SIGNATURE);
 
-	return text.bytes ? kjvm_store_new(thread, holder, offset, kjvm_new_string(thread, text)) : 0;
+	return text.bytes ? kjvm_store_new(thread, holder, offset, kjvm_new_string(thread, text)) :
+			    0;
 }
 
 int kjvm_store_attribute(struct kjvm_thread *thread, const jref *holder, u32 offset,

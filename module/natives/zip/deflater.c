@@ -186,7 +186,8 @@ static int next_output(struct kjvm_thread *thread, struct deflater *deflater,
 
 	if (!bytes)
 		return -KJVM_THROWN;
-	*output = drain_queue(deflater, span, bytes) && span->size ? bytes + room - span->size : NULL;
+	*output =
+		drain_queue(deflater, span, bytes) && span->size ? bytes + room - span->size : NULL;
 	return 0;
 }
 
@@ -341,7 +342,8 @@ static int set_dictionary_bytes(struct kjvm_thread *thread, union kjvm_slot *arg
 {
 	struct kjvm_span span;
 
-	return kjvm_span_of_array(thread, &span, args + 2) ?: set_dictionary(thread, args[0].j, span);
+	return kjvm_span_of_array(thread, &span, args + 2) ?:
+	       set_dictionary(thread, args[0].j, span);
 }
 
 static int set_dictionary_buffer(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -352,7 +354,8 @@ static int set_dictionary_buffer(struct kjvm_thread *thread, union kjvm_slot *ar
 /* (int level, int strategy, boolean nowrap) */
 static int init(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	size_t size = sizeof(struct deflater) + zlib_deflate_workspacesize(MAX_WBITS, DEF_MEM_LEVEL);
+	size_t size =
+		sizeof(struct deflater) + zlib_deflate_workspacesize(MAX_WBITS, DEF_MEM_LEVEL);
 	struct deflater *deflater = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, size);
 	int handle, err;
 

@@ -238,7 +238,8 @@ static int set_dictionary_bytes(struct kjvm_thread *thread, union kjvm_slot *arg
 {
 	struct kjvm_span span;
 
-	return kjvm_span_of_array(thread, &span, args + 2) ?: set_dictionary(thread, args[0].j, span);
+	return kjvm_span_of_array(thread, &span, args + 2) ?:
+	       set_dictionary(thread, args[0].j, span);
 }
 
 static int set_dictionary_buffer(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -29,7 +29,8 @@ void *kjvm_zip_borrow(struct kjvm_thread *thread, s64 handle, enum kjvm_node_kin
 	void *state = kjvm_fd_borrow_state(thread->vm, handle, kind);
 
 	if (!state)
-		kjvm_throw(thread, KJVM_InternalError, "zlib stream %lld is closed or busy", handle);
+		kjvm_throw(thread, KJVM_InternalError, "zlib stream %lld is closed or busy",
+			   handle);
 	return state;
 }
 

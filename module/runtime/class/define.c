@@ -37,7 +37,8 @@ const struct kjvm_classfile *kjvm_parse_class(struct kjvm_thread *thread,
 					      struct kjvm_account *account, const u8 *bytes,
 					      u32 size, unsigned int flags)
 {
-	struct kjvm_error *error = kjvm_alloc(thread->vm->account, KJVM_USE_SCRATCH, sizeof(*error));
+	struct kjvm_error *error =
+		kjvm_alloc(thread->vm->account, KJVM_USE_SCRATCH, sizeof(*error));
 	const struct kjvm_classfile *file;
 	int err;
 

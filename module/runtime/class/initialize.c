@@ -60,7 +60,8 @@ static int wait_for_other_thread(struct kjvm_thread *thread, const struct kjvm_c
 
 	kjvm_enter_safe_region(&thread->mutator);
 	wait_event_idle(vm->classes->initialized,
-			kjvm_state_of(class) != KJVM_CLASS_INITIALIZING || kjvm_killed(vm->sandbox));
+			kjvm_state_of(class) != KJVM_CLASS_INITIALIZING ||
+			kjvm_killed(vm->sandbox));
 	return kjvm_leave_safe_region(&thread->mutator);
 }
 

@@ -47,7 +47,8 @@ u32 kjvm_count_injected(enum kjvm_known_class id)
 void kjvm_inject_fields(enum kjvm_known_class id, struct kjvm_field *fields)
 {
 	for_each_known_field(field, injected, id)
-		*fields++ = (struct kjvm_field){ .info = &field->info, .flags = KJVM_FIELD_INJECTED };
+		*fields++ = (struct kjvm_field){ .info = &field->info,
+						 .flags = KJVM_FIELD_INJECTED };
 }
 
 /* Threads that race to define a class all store the same offsets. */

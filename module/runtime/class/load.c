@@ -90,7 +90,8 @@ static int call_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int accept_answer(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	struct kjvm_class *class = task->result.ref ? kjvm_mirrored(thread, task->result.ref) : NULL;
+	struct kjvm_class *class =
+		task->result.ref ? kjvm_mirrored(thread, task->result.ref) : NULL;
 	struct kjvm_name name = wanted_by(thread, task);
 
 	if (!class || !class->file || !kjvm_name_equal(class->name, element_of(name)))

@@ -38,7 +38,8 @@ static void **place_of(struct kjvm_class *class, u32 index)
 
 	if (!links->resolved) {
 		/* Readers must see it zeroed. */
-		smp_store_release(&links->resolved, kjvm_arena_array(arena, nr_pages, sizeof(*page)));
+		smp_store_release(&links->resolved,
+				  kjvm_arena_array(arena, nr_pages, sizeof(*page)));
 	}
 	if (!links->resolved)
 		return NULL;
@@ -191,7 +192,8 @@ static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_cla
 		if (IS_ERR(made) || kjvm_is_subtype(made, class))
 			return PTR_ERR_OR_ZERO(made);
 	}
-	kjvm_throw(thread, KJVM_LinkageError, "loader constraint violation: the class loader has a ");
+	kjvm_throw(thread, KJVM_LinkageError,
+		   "loader constraint violation: the class loader has a ");
 	kjvm_say_class(thread, class);
 	return kjvm_say(thread, " that is no superclass of the class being deserialized");
 }

@@ -19,7 +19,8 @@ static bool can_override(const struct kjvm_draft *draft, u32 slot)
 {
 	const struct kjvm_class *super;
 
-	for (super = draft->super; super && slot < super->links->nr_virtuals; super = super->super) {
+	for (super = draft->super; super && slot < super->links->nr_virtuals;
+	     super = super->super) {
 		const struct kjvm_method *method = super->vtable[slot];
 
 		if (!is_package_private(method->info) || method->class->package == draft->package)

@@ -20,7 +20,8 @@ static int compute_method_type(struct kjvm_thread *thread, struct kjvm_task *tas
 
 	if (task->step)
 		return settle(thread, task);
-	return kjvm_call_for_type(thread, task, kjvm_constant_method_type(from->file, task->number));
+	return kjvm_call_for_type(thread, task,
+				  kjvm_constant_method_type(from->file, task->number));
 }
 
 /* The library would find the same faults, but would not report them as resolution does. */

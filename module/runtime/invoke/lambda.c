@@ -153,7 +153,8 @@ static int take_markers(struct reader *reader)
 
 		if (!index)
 			return -KJVM_DECLINED;
-		err = add_interface(lambda, kjvm_resolve_class(reader->thread, lambda->caller, index));
+		err = add_interface(lambda,
+				    kjvm_resolve_class(reader->thread, lambda->caller, index));
 	}
 	return err;
 }
@@ -227,7 +228,8 @@ static bool adapts(struct kjvm_thread *thread, const struct kjvm_class *from,
 		   const struct kjvm_class *to, bool strict)
 {
 	if (kjvm_is_primitive(to)) {
-		enum kjvm_type type = kjvm_is_primitive(from) ? from->type : kjvm_wrapped_type(from);
+		enum kjvm_type type =
+			kjvm_is_primitive(from) ? from->type : kjvm_wrapped_type(from);
 
 		return type == KJVM_T_NONE ? !strict : widens(type, to->type);
 	}

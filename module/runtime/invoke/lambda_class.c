@@ -84,14 +84,16 @@ static void load_field(const struct draft *draft, u32 i)
 static void load_string(struct kjvm_writer *writer, struct kjvm_name text)
 {
 	kjvm_write_instruction(writer, BC_ldc_w,
-			       kjvm_pool_named(writer, CONSTANT_String, kjvm_pool_utf8(writer, text)));
+			       kjvm_pool_named(writer, CONSTANT_String,
+					       kjvm_pool_utf8(writer, text)));
 }
 
 static void call(struct kjvm_writer *writer, enum kjvm_bytecode opcode, u16 class, u16 name,
 		 u16 descriptor)
 {
 	kjvm_write_instruction(writer, opcode,
-			       kjvm_pool_member(writer, CONSTANT_Methodref, class, name, descriptor));
+			       kjvm_pool_member(writer, CONSTANT_Methodref, class, name,
+						descriptor));
 }
 
 static void begin_new(struct kjvm_writer *writer, u16 class)
@@ -102,7 +104,8 @@ static void begin_new(struct kjvm_writer *writer, u16 class)
 
 static void construct(struct kjvm_writer *writer, u16 class, u16 descriptor)
 {
-	call(writer, BC_invokespecial, class, kjvm_pool_utf8(writer, KJVM_NAME("<init>")), descriptor);
+	call(writer, BC_invokespecial, class, kjvm_pool_utf8(writer, KJVM_NAME("<init>")),
+	     descriptor);
 }
 
 static void widen(struct kjvm_writer *writer, enum kjvm_type from, enum kjvm_type to)
@@ -314,8 +317,9 @@ static void write_replacer(const struct draft *draft)
 	load_string(writer, lambda->dynamic.descriptor);
 	load_captured_array(draft);
 	construct(writer, serialized,
-		  kjvm_pool_utf8(writer, KJVM_NAME("(" J_CLASS J_STRING J_STRING J_STRING "I" J_STRING
-						   J_STRING J_STRING J_STRING "[" J_OBJECT ")V")));
+		  kjvm_pool_utf8(writer, KJVM_NAME("(" J_CLASS J_STRING J_STRING J_STRING
+						   "I" J_STRING J_STRING J_STRING J_STRING
+						   "[" J_OBJECT ")V")));
 	kjvm_write_u8(writer, BC_areturn);
 	kjvm_end_method(writer, WRITE_REPLACE_SLOTS, 1);
 }
@@ -324,7 +328,8 @@ static void write_refusal(struct kjvm_writer *writer, const char *name, const ch
 {
 	u16 exception = kjvm_pool_class(writer, NOT_SERIALIZABLE);
 
-	kjvm_begin_method(writer, ACC_PRIVATE | ACC_FINAL, kjvm_pool_utf8(writer, kjvm_name_of(name)),
+	kjvm_begin_method(writer, ACC_PRIVATE | ACC_FINAL,
+			  kjvm_pool_utf8(writer, kjvm_name_of(name)),
 			  kjvm_pool_utf8(writer, kjvm_name_of(descriptor)));
 	begin_new(writer, exception);
 	load_string(writer, KJVM_NAME("Non-serializable lambda"));
@@ -388,13 +393,15 @@ void kjvm_write_lambda(struct kjvm_writer *writer, const struct kjvm_lambda *lam
 {
 	struct kjvm_name factory = lambda->factory.descriptor;
 	struct kjvm_name constructor[] = {
-		kjvm_name_slice(factory, 0, factory.length - kjvm_return_descriptor(factory).length),
+		kjvm_name_slice(factory, 0,
+				factory.length - kjvm_return_descriptor(factory).length),
 		KJVM_NAME("V"),
 	};
 	struct draft draft = { writer, lambda };
 
-	draft.class = kjvm_pool_named(writer, CONSTANT_Class,
-				      pool_numbered(writer, lambda->caller->name, "$$Lambda$", number));
+	draft.class =
+		kjvm_pool_named(writer, CONSTANT_Class,
+				pool_numbered(writer, lambda->caller->name, "$$Lambda$", number));
 	draft.constructor_type = kjvm_pool_joined(writer, constructor, ARRAY_SIZE(constructor));
 
 	kjvm_write_u16(writer, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC);

@@ -217,7 +217,8 @@ static __always_inline struct kjvm_method *admit(struct kjvm_thread *thread, enu
 		return target;
 	if (unlikely(!receiver || !kjvm_is_subtype(kjvm_class(thread, receiver), target->class)))
 		return refuse_argument(thread, receiver, target->class);
-	return linker < TO_VIRTUAL ? target : kjvm_select_method(kjvm_class(thread, receiver), target);
+	return linker < TO_VIRTUAL ? target :
+				     kjvm_select_method(kjvm_class(thread, receiver), target);
 }
 
 /* A caller may drop the result. */
@@ -299,7 +300,8 @@ struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct 
 
 	target = likely(site.bits) ? named_target(thread, site.linker, args, site.slots) : NULL;
 	linkage = likely(target) ? linkage_of(target) : NULL;
-	if (unlikely(!linkage || linkage->shape != site.shape || !result_fits(site.returns, linkage)))
+	if (unlikely(!linkage || linkage->shape != site.shape ||
+		     !result_fits(site.returns, linkage)))
 		return link_slowly(thread, linker, descriptor, args, cache);
 	return admit(thread, site.linker, target, linkage, args);
 }

@@ -33,7 +33,8 @@ static int settle(struct kjvm_thread *thread, struct kjvm_task *task, struct kjv
 
 	if (appendix && !cell)
 		return -ENOMEM;
-	if (target->class->flags & KJVM_CLASS_UNLOADABLE && !keep(thread, task, target->class->mirror))
+	if (target->class->flags & KJVM_CLASS_UNLOADABLE &&
+	    !keep(thread, task, target->class->mirror))
 		return -ENOMEM;
 
 	mutex_lock(&thread->vm->code_lock);
@@ -75,7 +76,8 @@ static bool takes(struct kjvm_name wanted, struct kjvm_name given)
 
 /* @receiver is the class of a polymorphic method, or NULL. */
 static bool target_fits(struct kjvm_thread *thread, const struct kjvm_method *target,
-			const struct kjvm_class *receiver, struct kjvm_name descriptor, jref appendix)
+			const struct kjvm_class *receiver, struct kjvm_name descriptor,
+			jref appendix)
 {
 	struct kjvm_name own = target->info->descriptor, wanted = {}, given;
 	struct kjvm_class **classes = target->parameters;
@@ -104,7 +106,8 @@ static int accept_target(struct kjvm_thread *thread, struct kjvm_task *task,
 	int err;
 
 	if (!target || target->flags & KJVM_METHOD_POLYMORPHIC)
-		return kjvm_throw(thread, KJVM_InternalError, "a call site was linked to no method");
+		return kjvm_throw(thread, KJVM_InternalError,
+				  "a call site was linked to no method");
 	/* Java has the MemberName, and could make it let go of the class. */
 	task->refs[KJVM_LINK_TYPE] = target->class->mirror;
 	err = kjvm_prepare_target(thread, target) ?: kjvm_initialize(thread, target->class);

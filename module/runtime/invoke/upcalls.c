@@ -212,7 +212,8 @@ int kjvm_call_bootstrap(struct kjvm_thread *thread, struct kjvm_task *task)
 		method = upcall(thread, "linkCallSite",
 				"(" BOOTSTRAP_PARAMETERS "[" J_OBJECT ")" J_MEMBER_NAME);
 	else
-		method = upcall(thread, "linkDynamicConstant", "(" BOOTSTRAP_PARAMETERS ")" J_OBJECT);
+		method = upcall(thread, "linkDynamicConstant",
+				"(" BOOTSTRAP_PARAMETERS ")" J_OBJECT);
 	if (IS_ERR(method))
 		return PTR_ERR(method);
 	if (is_site && make_appendix_box(thread, task))
@@ -279,7 +280,8 @@ int kjvm_call_link_handle(struct kjvm_thread *thread, struct kjvm_task *task,
 	struct kjvm_method *linker;
 	union kjvm_slot *args;
 
-	linker = upcall(thread, "linkMethodHandleConstant", "(" MEMBER_PARAMETERS ")" J_METHOD_HANDLE);
+	linker = upcall(thread, "linkMethodHandleConstant",
+			"(" MEMBER_PARAMETERS ")" J_METHOD_HANDLE);
 	args = push_member(thread, task, linker, class, name);
 	if (IS_ERR(args))
 		return PTR_ERR(args);

@@ -34,7 +34,8 @@ static u32 below(u64 *state, u32 bound)
 
 static u64 mark_for(u32 number)
 {
-	static const u64 states[] = { KJVM_MARK_UNLOCKED, KJVM_MARK_LIGHTWEIGHT, KJVM_MARK_INFLATED };
+	static const u64 states[] = { KJVM_MARK_UNLOCKED, KJVM_MARK_LIGHTWEIGHT,
+				      KJVM_MARK_INFLATED };
 	u64 state = states[number % ARRAY_SIZE(states)];
 	u64 index = state == KJVM_MARK_UNLOCKED ? 0 : KJVM_MAX_MARK_INDEX - number;
 

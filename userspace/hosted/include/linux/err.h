@@ -14,6 +14,9 @@ static inline void *ERR_CAST(const void *pointer) { return (void *)pointer; }
 static inline long PTR_ERR(const void *pointer) { return (long)pointer; }
 static inline bool IS_ERR(const void *pointer) { return IS_ERR_VALUE(pointer); }
 static inline bool IS_ERR_OR_NULL(const void *pointer) { return !pointer || IS_ERR(pointer); }
-static inline int PTR_ERR_OR_ZERO(const void *pointer) { return IS_ERR(pointer) ? (long)pointer : 0; }
+static inline int PTR_ERR_OR_ZERO(const void *pointer)
+{
+	return IS_ERR(pointer) ? (long)pointer : 0;
+}
 
 #endif

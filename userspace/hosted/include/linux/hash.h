@@ -5,7 +5,10 @@
 
 #include <linux/types.h>
 
-static inline u32 hash_64(u64 x, unsigned int bits) { return x * 0x9e3779b97f4a7c15 >> (64 - bits); }
+static inline u32 hash_64(u64 x, unsigned int bits)
+{
+	return x * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
 
 #define hash_32(x, bits)	hash_64((u32)(x), bits)
 #define hash_long		hash_64

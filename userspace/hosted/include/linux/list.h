@@ -15,7 +15,10 @@ static inline void hosted_list_join(struct list_head *before, struct list_head *
 }
 
 static inline void INIT_LIST_HEAD(struct list_head *head) { hosted_list_join(head, head); }
-static inline bool list_empty(const struct list_head *head) { return READ_ONCE(head->next) == head; }
+static inline bool list_empty(const struct list_head *head)
+{
+	return READ_ONCE(head->next) == head;
+}
 
 static inline bool list_is_singular(const struct list_head *head)
 {

@@ -28,8 +28,11 @@ static inline bool llist_add(struct llist_node *node, struct llist_head *head)
 	return !first;
 }
 
-#define HOSTED_LLIST_ENTRY(node, at, member) \
-	({ struct llist_node *_node = (node); _node ? llist_entry(_node, typeof(*at), member) : NULL; })
+#define HOSTED_LLIST_ENTRY(node, at, member)                            \
+	({                                                              \
+		struct llist_node *_node = (node);                      \
+		_node ? llist_entry(_node, typeof(*at), member) : NULL; \
+	})
 #define llist_for_each_entry(at, node, member)			\
 	for (at = HOSTED_LLIST_ENTRY(node, at, member); at;	\
 	     at = HOSTED_LLIST_ENTRY(at->member.next, at, member))

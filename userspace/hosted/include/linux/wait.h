@@ -17,7 +17,7 @@ struct wait_queue_entry {
 	struct list_head entry;
 };
 
-#define DECLARE_WAIT_QUEUE_HEAD(name)	wait_queue_head_t name = { .head = LIST_HEAD_INIT(name.head) }
+#define DECLARE_WAIT_QUEUE_HEAD(name) wait_queue_head_t name = { .head = LIST_HEAD_INIT(name.head) }
 #define DEFINE_WAIT(name) \
 	struct wait_queue_entry name = { .task = current, .entry = LIST_HEAD_INIT(name.entry) }
 
@@ -52,8 +52,12 @@ void hosted_wake_up(wait_queue_head_t *queue, bool all);
 	_holds && _left <= 0 ? 1 : _left;						\
 })
 
-#define HOSTED_WAIT_LONG(queue, condition, state, prepare) \
-	({ HOSTED_WAIT(queue, condition, state, prepare, MAX_SCHEDULE_TIMEOUT) < 0 ? -ERESTARTSYS : 0; })
+#define HOSTED_WAIT_LONG(queue, condition, state, prepare)                                \
+	({                                                                                \
+		HOSTED_WAIT(queue, condition, state, prepare, MAX_SCHEDULE_TIMEOUT) < 0 ? \
+			-ERESTARTSYS :                                                    \
+			0;                                                                \
+	})
 
 #define wait_event(queue, condition) \
 	((void)HOSTED_WAIT_LONG(queue, condition, TASK_UNINTERRUPTIBLE, prepare_to_wait))

@@ -12,7 +12,7 @@ static jref exchange(jref *slot, jref old, jref new)
 					 kjvm_offset_of(new)));
 
 	if (found != old)
-		smp_mb(); /* A failed cmpxchg() orders nothing, but Java's is still a volatile read. */
+		smp_mb(); /* A failed cmpxchg() orders nothing; Java's is a volatile read. */
 	return found;
 }
 

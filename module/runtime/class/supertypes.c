@@ -161,7 +161,7 @@ int kjvm_find_supertypes(struct kjvm_thread *thread, struct kjvm_draft *draft)
 							kjvm_classfile_interface(file, i));
 	draft->super = kjvm_find_loaded(vm, draft->loader, file->super_name);
 
-	/* The library is taken on trust; so is an accessor, if it got the superclass that it meant. */
+	/* The library is trusted; so is an accessor, if it got the superclass that it meant. */
 	if (!draft->owns_file ||
 	    ((draft->flags & KJVM_CLASS_ACCESSOR) && kjvm_is_boot_class(draft->super)))
 		return 0;

@@ -44,8 +44,9 @@ CASE(details_name_each_generation_and_end_with_the_heap)
 	run_program();
 	CHECK(log_matches("^\\[GC \\(Allocation Failure\\) \\[DefNew: 6144K->0K\\(9216K\\)" END
 			  " 6144K->6144K\\(19456K\\)" END TIMES));
-	CHECK(log_matches("\\[Tenured: 6144K->8192K\\(10240K\\)" END " 8192K->8192K\\(19456K\\), "
-			  "\\[Metaspace: 0K->0K\\([0-9]+K\\)\\]" END TIMES));
+	CHECK(log_matches("\\[Tenured: 6144K->8192K\\(10240K\\)" END
+			  " 8192K->8192K\\(19456K\\), \\[Metaspace: 0K->0K\\([0-9]+K\\)\\]" END
+			  TIMES));
 	CHECK(log_matches("^ def new generation   total 9216K, used 0K" RANGE));
 	CHECK(log_matches("^  to   space 1024K,   0% used" RANGE));
 	CHECK(log_matches("^ tenured generation   total 10240K, used 8192K" RANGE));

@@ -14,6 +14,9 @@ ccflags-y := -I$(src)/module
 CFLAGS_module/interp/dispatch.o := -fno-gcse -fno-crossjumping -fno-stack-protector \
 	$(if $(CONFIG_INIT_STACK_NONE),,-ftrivial-auto-var-init=uninitialized)
 
+# The loop's computed gotos crash sparse's optimiser. Its type checks come before that.
+$(obj)/module/interp/dispatch.o: CHECKFLAGS += -foptim-disable
+
 # Only these files may have floats. Java rounds after every operation, so none is fused.
 kjvm-float-flags := -mhard-float -msse -msse2 -mfpmath=sse -ffp-contract=off -fno-math-errno \
 	-fno-tree-vectorize

@@ -107,25 +107,15 @@ static struct monitor *get_monitor(struct kjvm_vm *vm)
 	return monitor;
 }
 
-/* The object's monitor, locked; or NULL if it has none. */
-static struct monitor *lock_monitor(struct kjvm_thread *thread, jref object)
+/* The monitor that the object's mark word names at this moment, or NULL. */
+static struct monitor *monitor_of(struct kjvm_thread *thread, jref object)
 {
-	const u64 name = KJVM_MARK_INDEX_MASK | KJVM_MARK_LOCK_MASK;
-	const u64 *word = kjvm_mark_of(thread, object);
+	u64 mark = READ_ONCE(*kjvm_mark_of(thread, object));
+	u32 index = kjvm_mark_index(mark);
 
-	for (;;) {
-		u64 mark = READ_ONCE(*word);
-		u32 index = kjvm_mark_index(mark);
-		struct monitor *monitor;
-
-		if ((mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_INFLATED)
-			return NULL;
-		monitor = &thread->vm->monitors->chunks[__fls(index)][index - BIT(__fls(index))];
-		spin_lock(&monitor->lock);
-		if ((READ_ONCE(*word) & name) == (mark & name))
-			return monitor;
-		spin_unlock(&monitor->lock);
-	}
+	if ((mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_INFLATED)
+		return NULL;
+	return &thread->vm->monitors->chunks[__fls(index)][index - BIT(__fls(index))];
 }
 
 /* Gives a lightweight lock a monitor, on its owner's behalf. It may lose a race. */
@@ -162,6 +152,7 @@ static void release(struct monitor *monitor)
 /* Called with the monitor locked and @waiter among its users, and ends both. */
 static int acquire(struct kjvm_thread *thread, struct monitor *monitor, struct waiter *waiter,
 		   int status)
+	__releases(&monitor->lock)
 {
 	/* A thread that is running may take the lock first: that beats waiting for a sleeper. */
 	while (!status && monitor->owner) {
@@ -191,12 +182,19 @@ int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
 
 	if (status)
 		return status;
-	monitor = lock_monitor(thread, *object);
+	monitor = monitor_of(thread, *object);
 	if (!monitor)
 		return -EAGAIN;
-	if (monitor->owner == thread->index) {
+
+	/* Only its owner can count on a monitor not to be deflated meanwhile. */
+	spin_lock(&monitor->lock);
+	if (monitor_of(thread, *object) != monitor)
+		status = -EAGAIN;
+	else if (monitor->owner == thread->index)
+		status = -EALREADY;
+	if (status) {
 		spin_unlock(&monitor->lock);
-		return -EALREADY;
+		return status;
 	}
 	monitor->users++;
 	return acquire(thread, monitor, &waiter, 0);
@@ -204,12 +202,13 @@ int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
 
 bool kjvm_inflated_exit(struct kjvm_thread *thread, jref object)
 {
-	struct monitor *monitor = lock_monitor(thread, object);
+	struct monitor *monitor = monitor_of(thread, object);
 	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
 	bool idle;
 
 	if (!monitor)
 		return false;
+	spin_lock(&monitor->lock);
 	release(monitor);
 	idle = !monitor->users;
 	/* Only a new hash can get in the way. */
@@ -227,13 +226,14 @@ int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t d
 	struct monitor *monitor;
 	int status = 0;
 
-	while (!status && !(monitor = lock_monitor(thread, *object)))
+	while (!status && !(monitor = monitor_of(thread, *object)))
 		status = inflate(thread, *object);
 	if (status)
 		return status;
 
 	kjvm_set_thread_status(thread, deadline == KTIME_MAX ? KJVM_THREAD_WAITING :
 							       KJVM_THREAD_WAITING_TIMED);
+	spin_lock(&monitor->lock);
 	list_add_tail(&waiter.node, &monitor->waiting);
 	monitor->users++;
 	release(monitor);
@@ -254,11 +254,12 @@ int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t d
 /* A notified thread sleeps on, in the entry queue, until the lock is free. */
 void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all)
 {
-	struct monitor *monitor = lock_monitor(thread, object);
+	struct monitor *monitor = monitor_of(thread, object);
 	struct waiter *waiter, *next;
 
 	if (!monitor)
 		return;
+	spin_lock(&monitor->lock);
 	list_for_each_entry_safe(waiter, next, &monitor->waiting, node) {
 		list_move_tail(&waiter->node, &monitor->entering);
 		waiter->notified = true;

@@ -41,7 +41,7 @@ build/$1/userspace/%.o: userspace/%.c scripts/hosted.mk | $$(PACKAGES)
 # The core and libkjvm both name their symbols kjvm_*, so the core shows only hosted_*.
 build/$1/core.o: $$(CORE_OBJECTS:%=build/$1/%)
 	$$(call show,LD)$$(LD) -r -o $$@ $$^
-	$$(Q)objcopy --wildcard --keep-global-symbol='hosted_*' $$@
+	$$(Q)objcopy --wildcard --keep-global-symbol='hosted_*' --keep-global-symbol='__x86_*' $$@
 
 build/$1/core.a: $$(CORE_OBJECTS:%=build/$1/%)
 	$$(archive)

@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -37,8 +30,6 @@ import java.util.function.Supplier;
 public final class Script {
     static final boolean IN_KERNEL = Script.class.getClassLoader() == null;
 
-    private static final List<Consumer<String>> INPUT_HANDLERS = new ArrayList<>();
-
     private Script() {
     }
 
@@ -66,16 +57,7 @@ public final class Script {
      * @param handler gets each line, without its line break, after any handlers that came before
      */
     public static void onInput(Consumer<String> handler) {
-        Objects.requireNonNull(handler);
-        synchronized (INPUT_HANDLERS) {
-            if (INPUT_HANDLERS.isEmpty()) {
-                Thread reader = new Thread(Script::readInput, "Script Input");
-
-                reader.setDaemon(false);
-                reader.start();
-            }
-            INPUT_HANDLERS.add(handler);
-        }
+        Input.addHandler(Objects.requireNonNull(handler));
     }
 
     /**
@@ -129,36 +111,6 @@ public final class Script {
      */
     public static <T> Optional<T> inherited(String key, Class<T> type) {
         return Optional.ofNullable(type.cast(Handover.receive(key)));
-    }
-
-    private static List<Consumer<String>> inputHandlers() {
-        synchronized (INPUT_HANDLERS) {
-            return List.copyOf(INPUT_HANDLERS);
-        }
-    }
-
-    private static void readInput() {
-        var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-
-        try {
-            for (String line; (line = input.readLine()) != null;) {
-                for (Consumer<String> handler : inputHandlers()) {
-                    deliver(handler, line);
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static void deliver(Consumer<String> handler, String line) {
-        try {
-            OneAtATime.run(() -> handler.accept(line));
-        } catch (Throwable failure) {
-            Thread self = Thread.currentThread();
-
-            self.getUncaughtExceptionHandler().uncaughtException(self, failure);
-        }
     }
 
     private static native void ready0();

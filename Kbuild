@@ -13,7 +13,7 @@ endif
 
 obj-m := kjvm.o
 
-kjvm-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/module/*/*.c $(src)/module/*/*/*.c)))
+kjvm-y := $(patsubst $(src)/%.c,%.o,$(sort $(shell find $(src)/module/ -name '*.c')))
 
 ccflags-y := -I$(src)/module
 

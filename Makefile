@@ -17,6 +17,9 @@ compile = $(call show,CC)$(CC) $1 -MMD -MP -c -o $@ $<
 link = $(call show,LD)$(CC) $1 $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $2
 archive = $(call show,AR)rm -f $@; $(AR) rcs $@ $^
 
+# files_under FOLDERS,PATTERN: the files of that name at any depth, in those folders that exist.
+files_under = $(if $(wildcard $1),$(sort $(shell find $(wildcard $1) -type f -name '$2')))
+
 .PHONY: all
 all: module tool hosted api examples ## the module, the tool, the hosted build and the script API
 
@@ -63,8 +66,8 @@ USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -p
 # libkjvm loads libzip itself, when it meets a jar.
 USER_LIBS := -ldl -pthread
 
-LIB_SOURCES := $(wildcard userspace/lib/*.c)
-CLI_SOURCES := $(wildcard userspace/cli/*.c)
+LIB_SOURCES := $(call files_under,userspace/lib,*.c)
+CLI_SOURCES := $(call files_under,userspace/cli,*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=build/tool/%.o)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=build/tool/%.o)
 

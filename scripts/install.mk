@@ -35,7 +35,8 @@ $(eval $(call installs,644,$(PREFIX)/include,userspace/lib/libkjvm.h))
 $(eval $(call installs,644,$(PREFIX)/include/kjvm,$(wildcard module/uapi/*.h)))
 $(eval $(call installs,644,$(DATADIR)/kjvm,$(API_JARS)))
 $(eval $(call installs,644,$(DATADIR)/doc/kjvm,README.md))
-$(eval $(call installs,644,$(DATADIR)/doc/kjvm/Documentation,$(wildcard Documentation/*)))
+$(foreach page,$(call files_under,Documentation,*), \
+	$(eval $(call installs,644,$(DATADIR)/doc/kjvm/$(patsubst %/,%,$(dir $(page))),$(page))))
 $(eval $(call installs,644,$(DATADIR)/doc/kjvm/examples,$(EXAMPLE_SOURCES) \
 	userspace/system/firewall.conf))
 $(eval $(call installs,644,$(DATADIR)/bash-completion/completions,build/install/kjvm))

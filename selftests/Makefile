@@ -49,7 +49,7 @@ build/selftests/unit/%.o: selftests/unit/%.c | $(KSELFTEST)/kselftest.h
 
 # The core is an archive, so a test gets only what it uses and may stand in for the rest.
 # The C files in a folder of the test's name are part of it.
-parts_of = $(patsubst %.c,build/%.o,$(wildcard $(1:build/%.test=%)/*.c))
+parts_of = $(patsubst %.c,build/%.o,$(call files_under,$(1:build/%.test=%),*.c))
 $(foreach test,$(UNIT_TESTS),$(eval $(test): $(call parts_of,$(test))))
 
 $(UNIT_TESTS): %.test: %.o build/hosted-asan/core.a
@@ -70,5 +70,5 @@ $(TOOL_TESTS): %.test: %.o build/hosted-asan/tool.a
 include selftests/bench/bench.mk
 include selftests/fuzz/fuzz.mk
 
--include $(wildcard build/selftests/*.d build/selftests/long/*.d build/selftests/unit/*.d \
-	build/selftests/unit/*/*.d)
+-include $(wildcard build/selftests/*.d build/selftests/long/*.d) \
+	$(call files_under,build/selftests/unit,*.d)

@@ -25,9 +25,9 @@ build/selftests/unit/fuzz.test: TEST_LDFLAGS := $(FUZZ_LDFLAGS)
 
 # For libFuzzer, clang compiles only the files whose coverage counts. The rest is gcc's.
 FUZZ_CC := clang-14
-FUZZED_CORE := $(wildcard $(addprefix module/,classfile/*.c verify/*.c interp/*.c \
-	runtime/class/*.c runtime/invoke/*.c natives/lang/*.c natives/reflect/*.c \
-	base/options.c base/options_help.c base/script_options.c base/assertions.c gc/sizing.c))
+FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify interp \
+	runtime/class runtime/invoke natives/lang natives/reflect \
+	base/options.c base/options_help.c base/script_options.c base/assertions.c gc/sizing.c),*.c)
 FUZZED_TOOL := userspace/lib/manifest.c userspace/cli/service_file.c userspace/cli/argfile.c
 FUZZ_CFLAGS := -O1 -g -fno-pie -w -D__SANITIZE_ADDRESS__ -fsanitize=fuzzer-no-link $(hosted-asan_FLAGS)
 

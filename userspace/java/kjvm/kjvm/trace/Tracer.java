@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import kjvm.Attachment;
 import kjvm.OneAtATime;
 import kjvm.internal.Attached;
+import kjvm.internal.Pending;
 import kjvm.internal.Runner;
 
 /** The thread that takes events from the rings, in batches, and calls their handlers. */
@@ -70,6 +71,12 @@ final class Tracer extends Runner {
             if (tracer == null) {
                 Tracer first = new Tracer(create(Integer.getInteger("kjvm.trace.ringKiB", 0)));
 
+                Pending.register(new Runnable() {
+                    @Override
+                    public void run() {
+                        flush();
+                    }
+                });
                 first.begin();
                 tracer = first;
             }

@@ -20,13 +20,13 @@ ccflags-y := -I$(src)/module
 # Each handler keeps an indirect jump of its own, for the branch predictor. The
 # loop has no buffer on the stack to guard or to clear. Its ENDBR marks stay:
 # where the kernel tracks indirect branches, a handler without one would fault.
-CFLAGS_module/interp/dispatch.o := -fno-gcse -fno-crossjumping -fno-stack-protector \
+CFLAGS_module/exec/interp/dispatch.o := -fno-gcse -fno-crossjumping -fno-stack-protector \
 	-fno-var-tracking $(if $(CONFIG_INIT_STACK_NONE),,-ftrivial-auto-var-init=uninitialized)
-CFLAGS_module/interp/dispatch_tree.o := $(CFLAGS_module/interp/dispatch.o)
+CFLAGS_module/exec/interp/dispatch_tree.o := $(CFLAGS_module/exec/interp/dispatch.o)
 
 # So many jumps crash sparse. They add nothing to its type checks.
-$(obj)/module/interp/dispatch.o: CHECKFLAGS += '-DDISPATCH_TO(op)=(void)handlers[op]'
-$(obj)/module/interp/dispatch.o $(obj)/module/interp/dispatch_tree.o: CHECKFLAGS += -foptim-disable
+$(obj)/module/exec/interp/dispatch.o: CHECKFLAGS += '-DDISPATCH_TO(op)=(void)handlers[op]'
+$(obj)/module/exec/interp/dispatch.o $(obj)/module/exec/interp/dispatch_tree.o: CHECKFLAGS += -foptim-disable
 
 # Stable kernels differ in this, so no version tells.
 CFLAGS_module/hooks/net/hold.o := $(shell grep -qs in_nf_duplicate \

@@ -28,7 +28,7 @@ hosted-unguarded_FLAGS := -DKJVM_UNGUARDED
 STAND_IN_SOURCES := $(filter-out %/transport.c,$(call files_under,userspace/hosted,*.c))
 # The subfolders of hooks/ only make sense in a kernel.
 KERNEL_ONLY := $(patsubst %.c,%.o,$(call files_under,module/hooks/*/,*.c))
-RETPOLINE_ONLY := module/interp/dispatch_tree.o
+RETPOLINE_ONLY := module/exec/interp/dispatch_tree.o
 CORE_OBJECTS := $(filter-out $(KERNEL_ONLY) $(RETPOLINE_ONLY),$(kjvm-y)) $(STAND_IN_SOURCES:.c=.o)
 LAUNCHER_OBJECTS := $(CLI_SOURCES:.c=.o) userspace/hosted/transport.o \
 	$(filter-out %/transport.o,$(LIB_SOURCES:.c=.o))

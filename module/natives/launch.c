@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a VM together from its layers, and taking it apart. */
-#include "interp/interp.h"
+#include "exec/interp/interp.h"
 #include "natives/boot.h"
 #include "natives/io/files.h"
 #include "natives/launch.h"

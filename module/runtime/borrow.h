@@ -6,7 +6,7 @@
  * known to be safe there: the thread is parked, and its own task goes on from
  * that point, by passing @thread->parked_status to the loop.
  *
- * Known to be safe are the loop itself, the slow paths in interp/borrowed.c, and
+ * Known to be safe are the loop itself, the slow paths in exec/interp/borrowed.c, and
  * the natives that say so in their flags. Those ask kjvm_may_sleep() before they
  * do more. Allocating and polling ask it themselves.
  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A translated method. The instructions are interp/'s business; the runtime
+ * A translated method. The instructions are exec/'s business; the runtime
  * needs to know where each came from and which slots hold references there.
  */
 #ifndef KJVM_RUNTIME_CODE_H

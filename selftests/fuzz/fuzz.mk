@@ -25,7 +25,7 @@ build/selftests/unit/fuzz.test: TEST_LDFLAGS := $(FUZZ_LDFLAGS)
 
 # For libFuzzer, clang compiles only the files whose coverage counts. The rest is gcc's.
 FUZZ_CC := clang-14
-FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify interp \
+FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \
 	runtime/class runtime/invoke natives/lang natives/reflect \
 	base/options.c base/options_help.c base/script_options.c base/assertions.c gc/sizing.c),*.c)
 FUZZED_TOOL := userspace/lib/manifest.c userspace/cli/service_file.c userspace/cli/argfile.c

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rounding to whole numbers, and the IEEE remainder. All of these are exact. */
-#include "interp/float.h"
+#include "exec/code/float.h"
 #include "natives/math/math.h"
 
 /* From here up, every double is whole. */

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Prints the rows of interp/fused.h. The arguments are their number, and a file of traces for
+ * Prints the rows of exec/code/fused.h. The arguments are their number, and a file of traces for
  * each program. After a "--" come programs that are measured and have no say.
  *
  * <p>It adds one row at a time: that which saves the largest share of dispatches. No program's

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "interp/steps.h"
+#include "exec/interp/steps.h"
 
 #define LONGEST_TRACE	31
 #define TABLE_SIZE	SZ_1M
@@ -89,4 +89,4 @@ static void __attribute__((destructor)) write_traces(void)
 }
 
 #define TRACED(op) record(r, op, outcome == WENT_ON)
-#include "interp/dispatch.c"
+#include "exec/interp/dispatch.c"

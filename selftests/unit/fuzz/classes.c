@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "classes.h"
+#include "exec/translate/translate.h"
 #include "gc/verify.h"
-#include "interp/translate.h"
 #include "lib/libkjvm.h"
 #include "natives/natives.h"
 

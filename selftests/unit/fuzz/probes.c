@@ -5,9 +5,9 @@
  * that code, and where they were is poisoned: a wrong reference map then shows.
  */
 #include "classes.h"
+#include "exec/interp/slow.h"
 #include "gc/collect.h"
 #include "gc/safepoint.h"
-#include "interp/slow.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"
 #include "runtime/monitor.h"

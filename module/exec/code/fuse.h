@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Changing the operations of code that threads may be running. */
+#ifndef KJVM_EXEC_CODE_FUSE_H
+#define KJVM_EXEC_CODE_FUSE_H
+
+#include "exec/code/ops.h"
+#include "runtime/thread.h"
+
+/* Gives @insn, of the top frame, its operation once its operands are there. Returns @op. */
+enum kjvm_op kjvm_publish(struct kjvm_thread *thread, struct kjvm_insn *insn, enum kjvm_op op);
+
+/* Fuses each instruction from unit @from up to @to with those after it. Any context. */
+void kjvm_fuse(struct kjvm_code *code, u32 from, u32 to);
+
+/* What @insn itself does, without KJVM_ACC, whatever it has been fused with. */
+enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn);
+
+#endif

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a borrowed thread (runtime/borrow.h) does outside the dispatch loop, and where it parks. */
+#include "exec/interp/slow.h"
+#include "runtime/borrow.h"
+#include "runtime/exception.h"
+#include "runtime/profile.h"
+#include "runtime/stack.h"
+
+/* A failed check only takes a note. Its instruction could not be run again. */
+static bool only_throws(kjvm_slow_path *path)
+{
+	return path == kjvm_fail_null || path == kjvm_fail_division || path == kjvm_fail_bounds ||
+	       path == kjvm_fail_store || path == kjvm_fail_cast || path == kjvm_fail_interface;
+}
+
+static bool is_atomic(const struct kjvm_thread *thread, kjvm_slow_path *path)
+{
+	if (path == kjvm_slow_op)
+		return thread->pc->c == SLOW_CONCAT || thread->pc->c == SLOW_RESERVE;
+	return path == kjvm_slow_new || path == kjvm_slow_new_array || path == kjvm_slow_lock ||
+	       only_throws(path);
+}
+
+static bool only_polls(const struct kjvm_thread *thread, kjvm_slow_path *path)
+{
+	return path == kjvm_slow_poll ||
+	       (path == kjvm_slow_enter && thread->fp <= thread->stack_limit);
+}
+
+int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path)
+{
+	if (only_polls(thread, path) && kjvm_profile_handler(thread))
+		return 0;
+	return is_atomic(thread, path) ? path(thread) : kjvm_park(thread);
+}
+
+/* A static method loads its lock into a slot that no reference map has. */
+static bool locks_its_class(const struct kjvm_thread *thread)
+{
+	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+
+	return kjvm_own_op(thread->pc) == OP_LOCK && kjvm_method_is_static(method) &&
+	       !kjvm_position_of(method, thread->pc)->bci;
+}
+
+bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
+{
+	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+
+	thread->nr_handles = 0;
+	if (unlikely(thread->must_park)) {
+		thread->must_park = false;
+		thread->pc -= locks_its_class(thread);
+		status = -KJVM_PENDING;
+	} else if (status == -KJVM_DECLINED && READ_ONCE(method->code)) {
+		status = kjvm_slow_declined(thread);
+	}
+	thread->parked_status = status;
+	return !status && method;
+}
+
+/* Loading, linking and initialising are left to finish: an error there would be for ever. */
+static bool is_in_plain_java(const struct kjvm_thread *thread)
+{
+	const struct kjvm_frame *frame = kjvm_frame_of(thread->fp);
+
+	while (frame->method)
+		frame = kjvm_frame_of(frame->caller_fp);
+	return !frame->caller_fp;
+}
+
+int kjvm_slow_poll(struct kjvm_thread *thread)
+{
+	int status = kjvm_poll(thread);
+
+	if (likely(status || !kjvm_must_be_stopped(thread)))
+		return status;
+	thread->budget = thread->period;
+	if (!is_in_plain_java(thread))
+		return 0;
+	thread->grace_polls = 1;
+	return kjvm_throw(thread, KJVM_Error, "the handler has run past its time limit");
+}

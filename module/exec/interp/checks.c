@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The exceptions for the dispatch loop's failed checks, in HotSpot's words. */
+#include "exec/interp/slow.h"
+#include "runtime/access.h"
+#include "runtime/exception.h"
+#include "runtime/resolve.h"
+
+/* The message is worked out from the bytecode, if anybody asks for it. */
+int kjvm_fail_null(struct kjvm_thread *thread)
+{
+	return kjvm_throw_null(thread);
+}
+
+int kjvm_fail_division(struct kjvm_thread *thread)
+{
+	return kjvm_throw(thread, KJVM_ArithmeticException, "/ by zero");
+}
+
+int kjvm_fail_bounds(struct kjvm_thread *thread)
+{
+	const struct kjvm_insn *pc = thread->pc;
+	const union kjvm_slot *fp = thread->fp;
+	u32 op = kjvm_own_op(pc);
+	/* Which of the forms of a load it is, for any type. */
+	u32 form = OP_GET_S8 + (op - OP_GET_S8) % (OP_GET_U16 - OP_GET_S8);
+	jref array = fp[pc->b].ref;
+	s32 index = fp[pc->c].i;
+
+	if (op >= OP_PUT_8) {
+		array = fp[pc->a].ref;
+	} else if (form == OP_LOAD_S8_K) {
+		index = pc->immediate;
+	} else if (form == OP_LOAD_S8_SWAPPED) {
+		array = fp[pc->c].ref;
+		index = fp[pc->b].i;
+	}
+	return kjvm_throw(thread, KJVM_ArrayIndexOutOfBoundsException,
+			  "Index %d out of bounds for length %u", index,
+			  kjvm_length(thread, array));
+}
+
+static const struct kjvm_class *class_of_operand(const struct kjvm_thread *thread)
+{
+	return kjvm_class(thread, thread->fp[thread->pc->b].ref);
+}
+
+int kjvm_fail_store(struct kjvm_thread *thread)
+{
+	kjvm_throw_bare(thread, KJVM_ArrayStoreException);
+	return kjvm_say_name(thread, class_of_operand(thread)->name);
+}
+
+int kjvm_fail_cast(struct kjvm_thread *thread)
+{
+	const struct kjvm_class *class = class_of_operand(thread), *target = thread->pc->class;
+
+	kjvm_throw(thread, KJVM_ClassCastException, "class ");
+	kjvm_say_name(thread, class->name);
+	kjvm_say(thread, " cannot be cast to class ");
+	kjvm_say_name(thread, target->name);
+	kjvm_say(thread, " ");
+	return kjvm_say_origins(thread, class, target);
+}
+
+int kjvm_throw_not_implemented(struct kjvm_thread *thread, const struct kjvm_class *class,
+			       const struct kjvm_class *interface)
+{
+	kjvm_throw(thread, KJVM_IncompatibleClassChangeError, "Class ");
+	kjvm_say_name(thread, class->name);
+	kjvm_say(thread, " does not implement the requested interface ");
+	return kjvm_say_name(thread, interface->name);
+}
+
+int kjvm_fail_interface(struct kjvm_thread *thread)
+{
+	u32 id = thread->pc[1].interface_id;
+
+	return kjvm_throw_not_implemented(thread, class_of_operand(thread),
+					  kjvm_objects(thread)->classes[id]);
+}

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What happens between two instructions: tasks, first calls and the end of a thread. */
+#include "base/arch.h"
+#include "exec/interp/interp.h"
+#include "exec/interp/slow.h"
+#include "exec/translate/translate.h"
+#include "runtime/access.h"
+#include "runtime/borrow.h"
+#include "runtime/exception.h"
+#include "runtime/native.h"
+#include "runtime/stack.h"
+#include "runtime/task.h"
+
+static struct kjvm_insn unprepared_stub = { .op = OP_SLOW, .c = SLOW_PREPARE };
+static struct kjvm_insn native_stub = { .op = OP_NATIVE };
+
+/* To a method that returns, a task looks like a call whose result goes to slot 0. */
+static struct kjvm_insn task_stub[KJVM_CALL_UNITS + 1] = {
+	[0] = { .op = OP_SLOW, .c = SLOW_TASK },
+	[KJVM_CALL_UNITS] = { .op = OP_SLOW, .c = SLOW_TASK },
+};
+
+void kjvm_interpreter_init(struct kjvm_engine *engine)
+{
+	BUILD_BUG_ON(offsetof(struct kjvm_task, result) != 0);
+	engine->unprepared = &unprepared_stub;
+	engine->task_call = task_stub;
+	engine->task_start = task_stub + KJVM_CALL_UNITS;
+	engine->run = kjvm_has_retpolines() ? kjvm_dispatch_by_tree : kjvm_dispatch;
+}
+
+static int say_method(struct kjvm_thread *thread, const struct kjvm_method *method)
+{
+	return kjvm_say_method(thread, method->class->name, method->info->name,
+			       method->info->descriptor);
+}
+
+/* Selection found @method, but it cannot be run. */
+static int throw_unselectable(struct kjvm_thread *thread, const struct kjvm_method *method)
+{
+	const struct kjvm_class *receiver = kjvm_class(thread, thread->fp[0].ref);
+
+	if (method->flags & KJVM_METHOD_CONFLICT)
+		kjvm_throw(thread, KJVM_IncompatibleClassChangeError,
+			   "Conflicting default methods: class ");
+	else if (method->flags & KJVM_METHOD_NOT_PUBLIC)
+		kjvm_throw(thread, KJVM_IllegalAccessError, "Receiver class ");
+	else
+		kjvm_throw(thread, KJVM_AbstractMethodError, "Receiver class ");
+	kjvm_say_name(thread, receiver->name);
+	if (method->flags & KJVM_METHOD_CONFLICT)
+		kjvm_say(thread, " inherits another beside '");
+	else if (method->flags & KJVM_METHOD_NOT_PUBLIC)
+		kjvm_say(thread, " implements an interface with the non-public method '");
+	else
+		kjvm_say(thread, " does not define or inherit an implementation of '");
+	say_method(thread, method);
+	return kjvm_say(thread, "'");
+}
+
+static bool is_unselectable(const struct kjvm_method *method)
+{
+	return method->flags & (KJVM_METHOD_CONFLICT | KJVM_METHOD_NOT_PUBLIC) ||
+	       method->info->access & ACC_ABSTRACT;
+}
+
+bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method)
+{
+	/* Pairs with the release below. */
+	const struct kjvm_insn *entry = smp_load_acquire(&method->entry);
+	const struct kjvm_native *native;
+
+	if (entry != &unprepared_stub || is_unselectable(method))
+		return entry == &native_stub;
+	native = thread->vm->engine.find_native(method);
+	if (!native)
+		return false;
+	method->native = native;
+	/* Pairs with a call's load of the entry. */
+	smp_store_release(&method->entry, &native_stub);
+	return true;
+}
+
+static int bind_bytecode(struct kjvm_thread *thread, struct kjvm_method *method)
+{
+	int status;
+
+	if (!method->info->code) {
+		kjvm_throw(thread, KJVM_UnsatisfiedLinkError, "'");
+		say_method(thread, method);
+		return kjvm_say(thread, "': kjvm has no JNI");
+	}
+	status = kjvm_translate(thread, method);
+	if (status)
+		return status;
+	/* Pairs with a call's load of the entry. */
+	smp_store_release(&method->entry, method->code->insns);
+	return 0;
+}
+
+/* The first call of a method. A failure is the caller's, so the new frame goes. */
+static int prepare(struct kjvm_thread *thread)
+{
+	struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+	int status = 0;
+
+	if (is_unselectable(method))
+		status = throw_unselectable(thread, method);
+	else if (!kjvm_bind_native(thread, method))
+		status = bind_bytecode(thread, method);
+	if (status)
+		kjvm_pop_frame(thread);
+	else
+		thread->pc = method->entry;
+	return status;
+}
+
+int kjvm_slow_declined(struct kjvm_thread *thread)
+{
+	struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+	int status = kjvm_translate(thread, method);
+
+	if (!status)
+		thread->pc = method->code->insns;
+	return status;
+}
+
+int kjvm_slow_enter(struct kjvm_thread *thread)
+{
+	return kjvm_stack_reserve(thread, 0) ?: kjvm_work(thread, 0);
+}
+
+static int reserve_frame(struct kjvm_thread *thread)
+{
+	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+	int status = kjvm_stack_reserve(thread, method->code->frame_slots);
+
+	if (!status)
+		thread->pc++;
+	return status;
+}
+
+int kjvm_slow_op(struct kjvm_thread *thread)
+{
+	const struct kjvm_insn *pc = thread->pc;
+
+	switch ((enum kjvm_slow_op)pc->c) {
+	case SLOW_PREPARE:
+		return prepare(thread);
+	case SLOW_TASK:
+		return 0;
+	case SLOW_RESERVE:
+		return reserve_frame(thread);
+	case SLOW_THROW:
+		if (!thread->fp[pc->b].ref)
+			return kjvm_throw_null(thread);
+		return kjvm_throw_object(thread, thread->fp[pc->b].ref);
+	case SLOW_MULTI_ARRAY:
+		return kjvm_slow_new_array(thread);
+	case SLOW_CONCAT:
+		return kjvm_slow_concat(thread);
+	}
+	return -EINVAL;
+}
+
+static int run_task(struct kjvm_thread *thread)
+{
+	struct kjvm_task *task = (struct kjvm_task *)thread->fp;
+	int status = kjvm_work(thread, KJVM_SLOW_WORK) ?: task->type->run(thread, task);
+
+	if (!status)
+		kjvm_pop_frame(thread);
+	return status;
+}
+
+/* A task has ended with a result for the native that pushed it. */
+static void return_from_native(struct kjvm_thread *thread)
+{
+	kjvm_pop_frame(thread);
+	kjvm_pop_frame(thread);
+	thread->fp[thread->pc->a] = thread->result;
+	thread->pc += KJVM_CALL_UNITS;
+	/* Only the instruction that the loop resumes at does without the accumulator. */
+	while (thread->pc->op == OP_ARGUMENTS)
+		thread->pc++;
+}
+
+bool kjvm_settle(struct kjvm_thread *thread, int status)
+{
+	if (kjvm_is_borrowed(thread))
+		return kjvm_settle_borrowed(thread, status);
+
+	for (;;) {
+		thread->nr_handles = 0;
+		if (status == -EINTR || kjvm_killed(thread->vm->sandbox) || !thread->fp)
+			return false;
+
+		switch (status) {
+		case 0:
+			if (!kjvm_in_task(thread))
+				return true;
+			status = run_task(thread);
+			break;
+		case -KJVM_PENDING:
+			status = kjvm_stack_reserve(thread, 0);
+			break;
+		case -KJVM_RETURNED:
+			return_from_native(thread);
+			status = 0;
+			break;
+		case -KJVM_DECLINED:
+			status = kjvm_slow_declined(thread);
+			break;
+		default:
+			status = kjvm_unwind(thread, status);
+		}
+	}
+}

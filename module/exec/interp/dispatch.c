@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The dispatch loop, threaded: each handler ends in an indirect jump of its own. */
+#include "exec/interp/steps.h"
+
+/* The tool that chooses the fused operations records each one here. */
+#ifndef TRACED
+#define TRACED(op) (op)
+#endif
+
+/* Kbuild gives sparse another. */
+#ifndef DISPATCH_TO
+#define DISPATCH_TO(op) goto *handlers[TRACED(op)]
+#endif
+
+DISPATCH_LOOP void kjvm_dispatch(struct kjvm_thread *thread)
+{
+#define KJVM_OP(name) &&op_##name, &&op_##name##_ACC,
+#define KJVM_BARE_OP(name) &&op_##name, &&op_##name,
+	static const void * const handlers[KJVM_NR_OPS] __annotate_jump_table = { KJVM_ALL_OPS };
+#undef KJVM_BARE_OP
+#undef KJVM_OP
+
+#include "exec/interp/loop.h"
+}

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The dispatch loop without an indirect jump, for processors on which the kernel
+ * makes each of those a retpoline. Such a kernel is built without jump tables,
+ * so the switch becomes a tree of comparisons, which the processor can predict.
+ */
+#include "exec/interp/steps.h"
+
+#define DISPATCH_TO(op) do { next = (op); goto choose; } while (0)
+
+DISPATCH_LOOP void kjvm_dispatch_by_tree(struct kjvm_thread *thread)
+{
+	u32 next;
+
+#include "exec/interp/loop.h"
+
+#undef KJVM_BARE_OP
+#undef KJVM_OP
+#define KJVM_OP(name) case OP_##name: goto op_##name; case OP_##name##_ACC: goto op_##name##_ACC;
+#define KJVM_BARE_OP(name) case OP_##name ... OP_##name##_ACC: goto op_##name;
+choose:
+	switch (next) {
+	KJVM_ALL_OPS
+	}
+	goto op_NONE;
+}

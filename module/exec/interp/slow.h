@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the dispatch loop leaves to other files. Each function works on the
+ * instruction at thread->pc, outside any FPU section, and returns a status
+ * (runtime/thread.h) for kjvm_settle(). After 0, the loop goes on at thread->pc.
+ */
+#ifndef KJVM_EXEC_INTERP_SLOW_H
+#define KJVM_EXEC_INTERP_SLOW_H
+
+#include <linux/ktime.h>
+
+#include "base/arch.h"
+#include "exec/code/fuse.h"
+#include "runtime/thread.h"
+
+/* What leaving the loop or running a task's step costs, in the countdown's units. */
+#define KJVM_SLOW_WORK 16
+
+/*
+ * Before C code whose cost a class file can raise, by long names or many
+ * attributes, and which does not count it all: the clock makes a poll due.
+ */
+static inline void kjvm_poll_soon_if_late(struct kjvm_thread *thread)
+{
+	if (unlikely(ktime_get_coarse_ns() > thread->last_poll + NSEC_PER_MSEC))
+		thread->budget = -1;
+}
+
+typedef int kjvm_slow_path(struct kjvm_thread *thread);
+
+/* The dispatch loop, in its two forms. */
+void kjvm_dispatch(struct kjvm_thread *thread);
+void kjvm_dispatch_by_tree(struct kjvm_thread *thread);
+
+/* Acts on @status until there is an instruction to run. False once the thread is done. */
+bool kjvm_settle(struct kjvm_thread *thread, int status);
+
+/* For a borrowed thread: takes @path if that cannot sleep, and otherwise parks. */
+int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path);
+
+/* kjvm_settle() for a borrowed thread. False if it is parked. */
+bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status);
+
+/* The poll between two instructions, which is where an overdue handler is stopped. */
+int kjvm_slow_poll(struct kjvm_thread *thread);
+
+/* Finds the handler for a failure, popping frames on the way. */
+int kjvm_unwind(struct kjvm_thread *thread, int status);
+
+/* A frame has just been pushed, and the stack or the countdown has run out. */
+int kjvm_slow_enter(struct kjvm_thread *thread);
+
+int kjvm_slow_op(struct kjvm_thread *thread);
+int kjvm_slow_new(struct kjvm_thread *thread);
+int kjvm_slow_new_array(struct kjvm_thread *thread);
+int kjvm_slow_lock(struct kjvm_thread *thread);
+int kjvm_slow_unlock(struct kjvm_thread *thread);
+int kjvm_slow_leave(struct kjvm_thread *thread);
+int kjvm_slow_finalizable(struct kjvm_thread *thread);
+int kjvm_slow_concat(struct kjvm_thread *thread);
+
+/* The top frame is an intrinsic's, which has declined: runs the method's bytecode. */
+int kjvm_slow_declined(struct kjvm_thread *thread);
+
+/* Each throws for one failed check of the dispatch loop. */
+int kjvm_fail_null(struct kjvm_thread *thread);
+int kjvm_fail_division(struct kjvm_thread *thread);
+int kjvm_fail_bounds(struct kjvm_thread *thread);
+int kjvm_fail_store(struct kjvm_thread *thread);
+int kjvm_fail_cast(struct kjvm_thread *thread);
+int kjvm_fail_interface(struct kjvm_thread *thread);
+int kjvm_throw_not_implemented(struct kjvm_thread *thread, const struct kjvm_class *class,
+			       const struct kjvm_class *interface);
+
+/*
+ * These return the operation to run in the instruction's place, or a failure.
+ * They publish it too, unless it is right only for this one time.
+ */
+int kjvm_resolve_site(struct kjvm_thread *thread);
+int kjvm_resolve_call(struct kjvm_thread *thread);
+
+/* A site that has seen two classes goes through the tables from now on. Any context. */
+enum kjvm_op kjvm_give_up_cache(struct kjvm_thread *thread);
+
+/* Links the call site whose appendix the instruction loads. */
+int kjvm_resolve_appendix(struct kjvm_thread *thread);
+
+/* Is @method in C? If so, its entry now leads there. */
+bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method);
+
+/* What a CALL_LINKER's address points to. */
+struct kjvm_linker_site {
+	const struct kjvm_method *linker;
+	struct kjvm_name descriptor;
+	u64 cache;
+};
+
+/* The bytecode that the top frame is at. */
+struct kjvm_site {
+	struct kjvm_insn *insn;
+	struct kjvm_method *method;
+	struct kjvm_class *from;
+	const u8 *code;
+	u32 bci;
+};
+
+static inline struct kjvm_site kjvm_current_site(const struct kjvm_thread *thread)
+{
+	struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+
+	return (struct kjvm_site){ thread->pc, method, method->class, method->info->code,
+				   kjvm_position_of(method, thread->pc)->bci };
+}
+
+#endif

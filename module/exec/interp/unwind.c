@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Carrying an exception to its handler. */
+#include "classfile/constants.h"
+#include "exec/interp/slow.h"
+#include "runtime/access.h"
+#include "runtime/exception.h"
+#include "runtime/monitor.h"
+#include "runtime/resolve.h"
+#include "runtime/stack.h"
+#include "runtime/task.h"
+
+/* What looking at one frame or handler costs, in the countdown's units. */
+#define UNWIND_WORK 4
+
+/* The class of the exception, or the superclass, that has the name of @from's constant. */
+static struct kjvm_class *namesake(struct kjvm_thread *thread, const struct kjvm_class *from,
+				   u32 index)
+{
+	struct kjvm_name name = kjvm_constant_class_name(from->file, index);
+	struct kjvm_class *class = kjvm_class(thread, kjvm_caught(thread));
+
+	thread->budget -= class->depth * (1 + name.length / 32);
+	/* By the name in its file, which is the one that a hidden class knows itself by. */
+	while (class && !kjvm_name_equal(class->file->name, name))
+		class = class->super;
+	return class;
+}
+
+/* Resolves the class of a catch clause, then throws the exception again. */
+static int resolve_catch(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_class *class = kjvm_resolve_class(thread, task->subject, task->number);
+	struct kjvm_catch *clause = task->detail;
+
+	if (IS_ERR(class))
+		return PTR_ERR(class);
+	WRITE_ONCE(clause->class, class);
+	return kjvm_throw_object(thread, task->refs[0]);
+}
+
+/*
+ * The error of a clause that cannot be resolved replaces the exception. The next
+ * exception tries again, since a full stack or heap passes; but not if the error
+ * itself would, for ever.
+ */
+static int abandon_catch(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_catch *clause = task->detail;
+
+	if (namesake(thread, task->subject, task->number))
+		cmpxchg(&clause->class, NULL, ERR_PTR(-ENOENT));
+	return -KJVM_THROWN;
+}
+
+static const struct kjvm_task_type catch_task = { resolve_catch, abandon_catch };
+
+/*
+ * Returns 1 if the clause takes the exception. A class is resolved only once an
+ * exception has a superclass of that name, and a name under java/ means the same
+ * to every loader: so a full stack or heap needs no Java to reach its handler.
+ */
+static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
+		   struct kjvm_catch *clause)
+{
+	struct kjvm_class *thrown = kjvm_class(thread, kjvm_caught(thread));
+	struct kjvm_class *class = READ_ONCE(clause->class);
+	struct kjvm_task *task;
+
+	if (class)
+		return !IS_ERR(class) && kjvm_is_subtype(thrown, class);
+
+	class = namesake(thread, from, index);
+	if (!class)
+		return 0;
+	if (kjvm_name_starts(class->file->name, "java/")) {
+		WRITE_ONCE(clause->class, class);
+		return 1;
+	}
+
+	task = kjvm_push_task(thread, &catch_task);
+	task->subject = from;
+	task->number = index;
+	task->detail = clause;
+	task->refs[0] = kjvm_caught(thread);
+	kjvm_clear_exception(thread);
+	return -KJVM_PENDING;
+}
+
+/* Returns 0 at a handler of the top frame, or -KJVM_THROWN if it has none. */
+static int enter_handler(struct kjvm_thread *thread, struct kjvm_method *method)
+{
+	const struct kjvm_position *position = kjvm_position_of(method, thread->pc);
+	const struct kjvm_method_info *info = method->info;
+
+	/* A synchronized method that could not take its lock has not begun. */
+	if (!position || (!position->bci && kjvm_own_op(thread->pc) == OP_LOCK))
+		return -KJVM_THROWN;
+
+	for (u32 i = 0; i < info->nr_handlers; i++) {
+		struct kjvm_handler_info handler = kjvm_method_handler(info, i);
+		struct kjvm_catch *clause;
+		int found = 1;
+
+		if (kjvm_work(thread, UNWIND_WORK))
+			return -EINTR;
+		if (position->bci < handler.start || position->bci >= handler.end)
+			continue;
+		clause = &method->code->catches[position->context * info->nr_handlers + i];
+		if (handler.catch_type)
+			found = catches(thread, method->class, handler.catch_type, clause);
+		if (found < 0)
+			return found;
+		if (found) {
+			thread->fp[info->max_locals].bits = kjvm_offset_of(kjvm_caught(thread));
+			thread->pc = method->code->insns + clause->target;
+			kjvm_clear_exception(thread);
+			return 0;
+		}
+	}
+	return -KJVM_THROWN;
+}
+
+static int unwind_task(struct kjvm_thread *thread)
+{
+	struct kjvm_task *task = (struct kjvm_task *)thread->fp;
+	int status = task->type->unwind ? task->type->unwind(thread, task) : -KJVM_THROWN;
+
+	if (status)
+		kjvm_pop_frame(thread);
+	else
+		kjvm_clear_exception(thread);
+	return status;
+}
+
+int kjvm_unwind(struct kjvm_thread *thread, int status)
+{
+	if (!kjvm_caught(thread))
+		kjvm_poll_soon_if_late(thread);
+	status = kjvm_make_exception(thread, status);
+	while (!status) {
+		struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+
+		status = kjvm_work(thread, UNWIND_WORK);
+		if (status)
+			break;
+		if (!method)
+			return unwind_task(thread);
+		status = enter_handler(thread, method);
+		if (status != -KJVM_THROWN)
+			break;
+		kjvm_unlock_frame(thread, thread->fp);
+		kjvm_pop_frame(thread);
+		status = 0;
+	}
+	return status;
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The translator's second pass. It runs the operand stack at translation time:
+ * a load or a constant only leaves a note of where the value is, and the
+ * instruction that uses it reads it from there. Between blocks every operand is
+ * in its own slot.
+ *
+ * A failure sticks in @status, and emitting goes on into a spare instruction,
+ * so that only the loop over bytecodes has to look.
+ */
+#ifndef KJVM_EXEC_TRANSLATE_EMIT_H
+#define KJVM_EXEC_TRANSLATE_EMIT_H
+
+#include "exec/code/ops.h"
+#include "exec/translate/flow.h"
+
+#define NO_SLOT		U16_MAX
+#define SECOND_HALF	(U16_MAX - 1)	/* of a long or a double: there is nothing to move */
+
+/* A value on the operand stack: a constant if @slot is NO_SLOT. */
+struct kjvm_operand {
+	s64 constant;
+	u16 slot;
+};
+
+/* A jump whose target has yet to be translated. */
+struct kjvm_fixup {
+	struct kjvm_fixup *next;
+	const struct kjvm_block *target;
+	u32 insn;		/* that jumps */
+	u32 field;		/* the offset of its s32 in the code, in bytes */
+};
+
+struct kjvm_emitter {
+	struct kjvm_flow flow;
+	struct kjvm_arena arena;
+	struct kjvm_method *method;
+	const u8 *code;
+	int status;
+
+	/* Where it is: the state is the one before the bytecode at @bci. */
+	struct kjvm_block *block;
+	const struct kjvm_block *next_block;	/* in the order of translation */
+	u32 bci, next_bci;
+	struct kjvm_frame_state state;
+	struct kjvm_operand *operands;		/* by slot; those below @top count */
+	u32 top;
+	u32 acc_slot;		/* whose value the accumulator has, or NO_SLOT */
+	u32 producer;		/* the last instruction, plus one, if it wrote @acc_slot */
+	u32 since_poll;
+
+	struct kjvm_insn *insns;
+	struct kjvm_position *positions;
+	u32 nr_insns, max_insns;
+	u32 *maps;
+	u32 map_words, nr_map_words, max_map_words;
+	struct kjvm_fixup *fixups;
+	struct kjvm_insn spare[2];
+};
+
+/* Appends @units zeroed units at the current position; they stay put until the next call. */
+struct kjvm_insn *kjvm_emit_units(struct kjvm_emitter *e, u32 units);
+
+/* An instruction that reads slot @b, through the accumulator if it can. @b may be NO_SLOT. */
+struct kjvm_insn *kjvm_emit(struct kjvm_emitter *e, enum kjvm_op op, u32 b);
+
+/* Makes @insn, the last one, push a value of @slots slots. */
+void kjvm_emit_result(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 slots);
+
+void kjvm_push_slot(struct kjvm_emitter *e, u32 slot, u32 slots);
+void kjvm_push_constant(struct kjvm_emitter *e, s64 constant, u32 slots);
+
+/* The operand @depth slots from the top; the topmost slot has depth 1. */
+static inline struct kjvm_operand *kjvm_peek(struct kjvm_emitter *e, u32 depth)
+{
+	return &e->operands[e->top - depth];
+}
+
+static inline bool kjvm_is_constant(const struct kjvm_operand *operand)
+{
+	return operand->slot == NO_SLOT;
+}
+
+/* A slot that has the operand at @depth; a constant is put into its own first. */
+u32 kjvm_slot_of(struct kjvm_emitter *e, u32 depth);
+
+/* Puts each operand from slot @from up to slot @to into its own slot. */
+void kjvm_settle_operands(struct kjvm_emitter *e, u32 from, u32 to);
+
+/* Saves the operands that are notes of a local which is about to change. */
+void kjvm_detach_local(struct kjvm_emitter *e, u32 local, u32 slots);
+
+void kjvm_emit_store(struct kjvm_emitter *e, u32 local, u32 slots);
+void kjvm_emit_shuffle(struct kjvm_emitter *e, u8 bytecode);
+
+/* emit_flow.c. The fused forms say whether they took the branch that follows. */
+void kjvm_emit_branch(struct kjvm_emitter *e, u8 bytecode);
+bool kjvm_emit_compare_and_branch(struct kjvm_emitter *e, u8 bytecode);
+void kjvm_emit_goto(struct kjvm_emitter *e, const struct kjvm_block *target);
+void kjvm_emit_switch(struct kjvm_emitter *e);
+void kjvm_emit_subroutine(struct kjvm_emitter *e, u8 bytecode);
+void kjvm_emit_return(struct kjvm_emitter *e, u8 bytecode);
+
+/* emit_calls.c */
+void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode);
+
+/* emit_values.c: every other bytecode. */
+void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode);
+
+/* Keeps only as much of the top operand as @type has room for. */
+void kjvm_emit_narrow(struct kjvm_emitter *e, enum kjvm_type type);
+
+#endif

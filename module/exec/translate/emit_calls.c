@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Translating calls. What a call is bound to is decided when it first runs. */
+#include <linux/minmax.h>
+
+#include "classfile/constants.h"
+#include "classfile/opcodes.h"
+#include "exec/translate/emit.h"
+#include "exec/translate/recipe.h"
+#include "runtime/classes.h"
+#include "runtime/dynamic.h"
+
+/* Where the operand in @slot is. A spare argument reads slot 0, which every frame has. */
+static u32 argument(const struct kjvm_emitter *e, u32 slot, u32 end)
+{
+	return slot < end && e->operands[slot].slot != SECOND_HALF ? e->operands[slot].slot : 0;
+}
+
+static void settle_constants(struct kjvm_emitter *e, u32 slots)
+{
+	for (u32 depth = slots; depth; depth--)
+		kjvm_slot_of(e, depth);
+}
+
+/* A call of the operands from slot @first up to @end, none of them a constant. */
+static struct kjvm_insn *emit_call(struct kjvm_emitter *e, u32 first, u32 end)
+{
+	u32 more = end - first > 4 ? DIV_ROUND_UP(end - first - 4, 4) : 0;
+	struct kjvm_insn *call, *unit;
+
+	call = kjvm_emit(e, OP_CALL_SITE, first < end ? argument(e, first, end) : NO_SLOT);
+	call->c = e->top + KJVM_FRAME_SLOTS;
+	for (u32 i = 0; i < 3; i++)
+		call[1].args[i] = argument(e, first + 1 + i, end);
+
+	unit = more ? kjvm_emit_units(e, more) : NULL;
+	if (e->status || !unit)
+		return e->status ? e->spare : call;
+	for (u32 i = 0; i < 4 * more; i++) {
+		unit[i / 4].op = OP_ARGUMENTS;
+		unit[i / 4].more_args[i % 4] = argument(e, first + 4 + i, end);
+	}
+	return unit - KJVM_CALL_UNITS;
+}
+
+/* Replaces a part of a concatenation by its string, which takes Java to make. */
+static void emit_stringifier(struct kjvm_emitter *e, u32 slot, enum kjvm_type type)
+{
+	struct kjvm_insn *call = emit_call(e, slot, slot + 1);
+
+	/* A type's number is a slot that every stack has, if not every frame. */
+	call[1].args[2] = type;
+	call->a = slot;
+	e->state.kinds[slot] = KIND_REF;
+}
+
+static void emit_concat(struct kjvm_emitter *e, u32 index, struct kjvm_name descriptor, u32 slots)
+{
+	u32 first = e->top - slots, slot = first;
+	struct kjvm_name parameter;
+	struct kjvm_insn *insn;
+
+	kjvm_settle_operands(e, first, e->top);
+	kjvm_for_each_parameter(parameter, descriptor) {
+		enum kjvm_type type = kjvm_descriptor_type(parameter);
+
+		if (kjvm_concat_needs_java(parameter))
+			emit_stringifier(e, slot, type);
+		slot += kjvm_type_slots(type);
+	}
+	insn = kjvm_emit(e, OP_SLOW, first);
+	insn->c = SLOW_CONCAT;
+	insn->address = kjvm_split_recipe(e->flow.thread->vm, e->method->class, index);
+	if (!insn->address)
+		e->status = e->status ?: -ENOMEM;
+	e->top = first;
+	kjvm_emit_result(e, insn, 1);
+}
+
+/* Pushes the last, hidden argument of a call that java.lang.invoke links. */
+static struct kjvm_call_site *emit_appendix(struct kjvm_emitter *e)
+{
+	struct kjvm_call_site *site;
+
+	site = kjvm_class_alloc(e->flow.thread->vm, e->method->class, sizeof(*site));
+	if (!site)
+		e->status = e->status ?: -ENOMEM;
+	kjvm_emit_result(e, kjvm_emit(e, OP_SITE, NO_SLOT), 1);
+	return site;
+}
+
+/* Only these two classes have signature polymorphic methods. */
+static bool may_be_polymorphic(struct kjvm_name class, struct kjvm_name name)
+{
+	return kjvm_name_is(class, "java/lang/invoke/VarHandle") ||
+	       (kjvm_name_is(class, "java/lang/invoke/MethodHandle") &&
+		(kjvm_name_is(name, "invoke") || kjvm_name_is(name, "invokeExact")));
+}
+
+/* Only the library's bookkeeping vouches for such a result. calls.c supplies the class. */
+static void emit_result_check(struct kjvm_emitter *e)
+{
+	struct kjvm_insn *check = kjvm_emit(e, OP_CAST, --e->top);
+
+	check->class = e->flow.thread->vm->known[KJVM_Object];
+	kjvm_emit_result(e, check, 1);
+}
+
+/* Object's constructor only registers finalizers, and this class can have none. */
+static bool is_idle_constructor(const struct kjvm_class *from, struct kjvm_name class,
+				struct kjvm_member_ref ref)
+{
+	return from->access & ACC_FINAL && !(from->flags & KJVM_CLASS_FINALIZABLE) &&
+	       kjvm_name_is(class, "java/lang/Object") && kjvm_name_is(ref.name, "<init>") &&
+	       kjvm_name_is(ref.descriptor, "()V");
+}
+
+void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
+{
+	const struct kjvm_classfile *file = e->flow.file;
+	u32 index = kjvm_bytecode_constant(e->code, e->bci);
+	struct kjvm_member_ref ref = kjvm_constant_member(file, index);
+	enum kjvm_type returns = kjvm_descriptor_type(kjvm_return_descriptor(ref.descriptor));
+	u32 slots = kjvm_parameter_slots(ref.descriptor), first;
+	bool has_appendix = bytecode == BC_invokedynamic;
+	struct kjvm_call_site *site = NULL;
+	struct kjvm_insn *call;
+
+	if (bytecode == BC_invokedynamic && kjvm_is_plain_concat(file, index)) {
+		emit_concat(e, index, ref.descriptor, slots);
+		return;
+	}
+	if (bytecode != BC_invokedynamic) {
+		struct kjvm_name class = kjvm_constant_class_name(file, ref.class_index);
+
+		if (bytecode == BC_invokespecial &&
+		    is_idle_constructor(e->method->class, class, ref)) {
+			e->top--;
+			return;
+		}
+		slots += bytecode != BC_invokestatic;
+		has_appendix = bytecode == BC_invokevirtual && may_be_polymorphic(class, ref.name);
+	}
+
+	first = e->top - slots;
+	settle_constants(e, slots);
+	if (has_appendix)
+		site = emit_appendix(e);
+	call = emit_call(e, first, e->top);
+	call[1].address = site;
+	e->top = first;
+	kjvm_emit_result(e, call, kjvm_type_slots(returns));
+	if ((has_appendix || kjvm_is_linker_name(ref.name)) &&
+	    kjvm_has_typed_result(ref.descriptor))
+		emit_result_check(e);
+}

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Translating branches, switches and returns. */
+#include <linux/minmax.h>
+
+#include "classfile/opcodes.h"
+#include "exec/code/float.h"
+#include "exec/translate/emit.h"
+
+/* In the order of the bytecodes and of KJVM_BRANCH_OPS; a condition's opposite is its pair. */
+enum condition { EQ, NE, LT, GE, GT, LE, NR_CONDITIONS };
+
+#define CONDITION_STRIDE (OP_IF_NE - OP_IF_EQ)
+
+/* A loop's test may have this many instructions, and still be copied to its end. */
+#define MAX_LOOP_TEST 4
+
+static const u8 mirrored[NR_CONDITIONS] = { EQ, NE, GT, LE, LT, GE };
+
+static bool holds(enum condition condition, s64 x, s64 y)
+{
+	bool first_of_pair = condition < LT ? x == y : condition < GT ? x < y : x > y;
+
+	return first_of_pair != (condition & 1);
+}
+
+static const struct kjvm_block *block_at(const struct kjvm_emitter *e, u32 bci)
+{
+	return kjvm_flow_block(&e->flow, e->block->context, bci);
+}
+
+/* Has @field, in the instruction @insn or its table, lead to @target. */
+static void jump_to(struct kjvm_emitter *e, const struct kjvm_insn *insn, const s32 *field,
+		    const struct kjvm_block *target)
+{
+	struct kjvm_fixup *fixup = e->status ? NULL : kjvm_arena_alloc(&e->arena, sizeof(*fixup));
+
+	if (!fixup) {
+		e->status = e->status ?: -ENOMEM;
+		return;
+	}
+	*fixup = (struct kjvm_fixup){ e->fixups, target, insn - e->insns,
+				      (const u8 *)field - (const u8 *)e->insns };
+	e->fixups = fixup;
+}
+
+/* Ends a block: all but the top @takes slots go where the next one expects them. */
+static void settle_below(struct kjvm_emitter *e, u32 takes)
+{
+	kjvm_settle_operands(e, e->flow.info->max_locals, e->top - takes);
+}
+
+static void plain_goto(struct kjvm_emitter *e, const struct kjvm_block *target)
+{
+	struct kjvm_insn *insn;
+
+	if (target == e->next_block)
+		return;
+	insn = kjvm_emit(e, OP_GOTO, NO_SLOT);
+	jump_to(e, insn, &insn->jump, target);
+	e->since_poll = 0;
+}
+
+static bool is_branch(const struct kjvm_insn *insn)
+{
+	return insn->op >= OP_IF_EQ && insn->op <= OP_IF_DOUBLE_ACC;
+}
+
+static void negate(struct kjvm_insn *branch)
+{
+	if (branch->op >= OP_IF_FLOAT)
+		branch->a ^= GENMASK(KJVM_UNORDERED, 0);
+	else
+		branch->op = OP_IF_EQ + ((branch->op - OP_IF_EQ) ^ CONDITION_STRIDE);
+}
+
+/*
+ * Merges "i += k; if (i < limit)" at the end of the code, which starts at @first,
+ * into one. Slots from @top up are dead after the test.
+ */
+static void fuse_loop(struct kjvm_emitter *e, u32 first, u32 top)
+{
+	struct kjvm_insn *step = &e->insns[first], *test = &e->insns[e->nr_insns - 1];
+	u32 op = test->op & ~KJVM_ACC, counter = step->a;
+	struct kjvm_insn loop = { .op = OP_LOOP, .a = counter, .b = counter,
+				  .immediate = step->constant };
+
+	if ((step->op & ~KJVM_ACC) != OP_IADD_K || step->b != counter)
+		return;
+	if (test == step + 1 && op == OP_IF_LT && test->b == counter && test->c != counter) {
+		loop.c = test->c;
+	} else if (test == step + 1 && op == OP_IF_LT_K && test->b == counter &&
+		   loop.immediate == (s16)loop.immediate) {
+		loop.op = OP_LOOP_K;
+		loop.c = loop.immediate;
+		loop.immediate = test->immediate;
+	} else if (test == step + 2 && (step[1].op & ~KJVM_ACC) == OP_LENGTH && op == OP_IF_GT &&
+		   test->b == step[1].a && test->b >= top && test->c == counter) {
+		loop.op = OP_LOOP_LENGTH;
+		loop.c = step[1].b;
+	} else {
+		return;
+	}
+	/* The position is that of what can throw; its map holds before the step too. */
+	e->positions[first] = e->positions[first + 1];
+	*step = loop;
+	e->nr_insns = first + 1;
+}
+
+/*
+ * javac tests a loop at its top and jumps back to there. Repeating the test at
+ * the bottom, turned around, saves a dispatch in each turn.
+ */
+static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *head)
+{
+	u32 first = head->insn - 1, last = first, step = e->producer;
+	struct kjvm_insn *branch;
+
+	if (!head->insn || !head->exit)
+		return false;
+	for (; !is_branch(&e->insns[last]); last++)
+		if (last - first == MAX_LOOP_TEST - 1 || e->insns[last].op >= OP_CALL_SITE ||
+		    (e->insns[last].op & ~KJVM_ACC) == OP_POLL)
+			return false;
+
+	for (u32 i = first; i <= last; i++) {
+		struct kjvm_insn *copy = kjvm_emit_units(e, 1);
+
+		if (e->status)
+			return true;
+		*copy = e->insns[i];
+		e->positions[e->nr_insns - 1] = e->positions[i];
+	}
+	negate(&e->insns[e->nr_insns - 1]);
+	if (step)
+		fuse_loop(e, step - 1, head->exit->entry.top);
+	branch = &e->insns[e->nr_insns - 1];
+	branch->jump = (s32)(last + 1 - (e->nr_insns - 1)) * (s32)sizeof(*branch);
+	plain_goto(e, head->exit);
+	return true;
+}
+
+void kjvm_emit_goto(struct kjvm_emitter *e, const struct kjvm_block *target)
+{
+	u8 bytecode = e->code[target->bci];
+
+	/* A jump to a return is that return, unless it has locks to see to and might throw. */
+	if (kjvm_bytecodes[bytecode].flags & BC_RETURNS && !e->flow.has_monitors &&
+	    !(e->flow.info->access & ACC_SYNCHRONIZED)) {
+		kjvm_emit_return(e, bytecode);
+		return;
+	}
+	settle_below(e, 0);
+	if (!repeat_loop_test(e, target))
+		plain_goto(e, target);
+}
+
+/* @insn, the last one, is the branch of the bytecode at @bci, and takes @takes slots. */
+static void finish_branch(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 bci, u32 takes)
+{
+	e->block->exit = block_at(e, kjvm_bytecode_target(e->code, bci));
+	jump_to(e, insn, &insn->jump, e->block->exit);
+	e->top -= takes;
+	plain_goto(e, block_at(e, bci + kjvm_bytecodes[e->code[bci]].length));
+}
+
+/* Compares the top two values of @slots slots each. */
+static void branch_on_integers(struct kjvm_emitter *e, enum condition condition, u32 slots, u32 bci)
+{
+	enum kjvm_op op = slots == 2 ? OP_IF_LONG_EQ : OP_IF_EQ;
+	u32 left = 2 * slots, right = slots, b, c;
+	struct kjvm_operand y = *kjvm_peek(e, right);
+	struct kjvm_insn *insn;
+
+	settle_below(e, 2 * slots);
+	if (!kjvm_is_constant(&y) &&
+	    (kjvm_is_constant(kjvm_peek(e, left)) || y.slot == e->acc_slot)) {
+		swap(left, right);
+		condition = mirrored[condition];
+		y = *kjvm_peek(e, right);
+	}
+	op += condition * CONDITION_STRIDE;
+	b = kjvm_slot_of(e, left);
+	if (kjvm_is_constant(&y) && (slots == 1 || y.constant == (s32)y.constant)) {
+		insn = kjvm_emit(e, op + KJVM_WITH_CONSTANT, b);
+		insn->immediate = y.constant;
+	} else {
+		c = kjvm_slot_of(e, right);
+		insn = kjvm_emit(e, op, b);
+		insn->c = c;
+	}
+	finish_branch(e, insn, bci, 2 * slots);
+}
+
+void kjvm_emit_branch(struct kjvm_emitter *e, u8 bytecode)
+{
+	u32 first = bytecode >= BC_ifnull ? BC_ifnull : BC_ifeq;
+	enum condition condition = (bytecode - first) % NR_CONDITIONS;
+	struct kjvm_operand *x, *y;
+
+	if (kjvm_bytecodes[bytecode].pops == 1)
+		kjvm_push_constant(e, 0, 1);
+	x = kjvm_peek(e, 2);
+	y = kjvm_peek(e, 1);
+	if (!kjvm_is_constant(x) || !kjvm_is_constant(y)) {
+		branch_on_integers(e, condition, 1, e->bci);
+		return;
+	}
+	e->top -= 2;
+	kjvm_emit_goto(e, block_at(e, holds(condition, (s32)x->constant, (s32)y->constant) ?
+				      kjvm_bytecode_target(e->code, e->bci) : e->next_bci));
+}
+
+static void branch_on_floats(struct kjvm_emitter *e, enum condition condition, u8 bytecode)
+{
+	u32 slots = kjvm_bytecodes[bytecode].pops / 2, orders = 0, b, c;
+	s32 if_unordered = bytecode == BC_fcmpl || bytecode == BC_dcmpl ? -1 : 1;
+	struct kjvm_insn *insn;
+
+	settle_below(e, 2 * slots);
+	b = kjvm_slot_of(e, 2 * slots);
+	c = kjvm_slot_of(e, slots);
+	if (c == e->acc_slot) {
+		swap(b, c);
+		condition = mirrored[condition];
+		if_unordered = -if_unordered;
+	}
+	for (u32 order = 0; order <= KJVM_UNORDERED; order++)
+		orders |= holds(condition, kjvm_order_sign(order, if_unordered), 0) << order;
+	insn = kjvm_emit(e, slots == 2 ? OP_IF_DOUBLE : OP_IF_FLOAT, b);
+	insn->a = orders;
+	insn->c = c;
+	finish_branch(e, insn, e->next_bci, 2 * slots);
+}
+
+bool kjvm_emit_compare_and_branch(struct kjvm_emitter *e, u8 bytecode)
+{
+	u32 condition = e->code[e->next_bci] - BC_ifeq;
+
+	if (condition >= NR_CONDITIONS || e->flow.block_numbers[e->next_bci])
+		return false;
+	if (bytecode == BC_lcmp)
+		branch_on_integers(e, condition, 2, e->next_bci);
+	else
+		branch_on_floats(e, condition, bytecode);
+	return true;
+}
+
+void kjvm_emit_switch(struct kjvm_emitter *e)
+{
+	struct kjvm_switch table = kjvm_bytecode_switch(e->code, e->bci);
+	u32 size = table.count * (table.is_table ? sizeof(s32) : sizeof(struct kjvm_case));
+	u32 units = DIV_ROUND_UP(size, sizeof(struct kjvm_insn));
+	struct kjvm_insn *insn;
+	struct kjvm_case *cases;
+
+	settle_below(e, 1);
+	kjvm_emit(e, table.is_table ? OP_TABLE_SWITCH : OP_LOOKUP_SWITCH, kjvm_slot_of(e, 1));
+	cases = (void *)kjvm_emit_units(e, units);
+	if (e->status)
+		return;
+
+	insn = (struct kjvm_insn *)cases - 1;
+	insn->c = table.count;
+	insn->immediate = table.low;
+	jump_to(e, insn, &insn->jump, block_at(e, table.default_target));
+	for (u32 i = 0; i < table.count; i++) {
+		const s32 *jump = (const s32 *)cases + i;
+
+		if (!table.is_table) {
+			cases[i].key = kjvm_switch_key(&table, i);
+			jump = &cases[i].jump;
+		}
+		jump_to(e, insn, jump, block_at(e, kjvm_switch_target(&table, i)));
+	}
+	e->since_poll = 0;
+}
+
+/* Each jsr has its own copy of the subroutine, so both are jumps and the address is unused. */
+void kjvm_emit_subroutine(struct kjvm_emitter *e, u8 bytecode)
+{
+	const struct kjvm_context *ended;
+	int context;
+	u32 target;
+
+	if (bytecode == BC_ret) {
+		ended = kjvm_context_ended(&e->flow, &e->state, e->bci);
+		context = ended->parent;
+		target = ended->return_bci;
+	} else {
+		kjvm_push_slot(e, e->top, 1);
+		context = kjvm_context_called(&e->flow, e->block->context, e->bci);
+		target = kjvm_bytecode_target(e->code, e->bci);
+	}
+	if (context < 0) {
+		e->status = context;
+		return;
+	}
+	settle_below(e, 0);
+	plain_goto(e, kjvm_flow_block(&e->flow, context, target));
+}
+
+void kjvm_emit_return(struct kjvm_emitter *e, u8 bytecode)
+{
+	const struct kjvm_method_info *info = e->flow.info;
+	enum kjvm_type type = kjvm_descriptor_type(kjvm_return_descriptor(info->descriptor));
+	bool is_synchronized = info->access & ACC_SYNCHRONIZED;
+	struct kjvm_operand value = { 0, NO_SLOT };
+
+	if (is_synchronized || e->flow.has_monitors)
+		kjvm_emit(e, OP_LEAVE, NO_SLOT)->a = is_synchronized;
+	if (bytecode != BC_return) {
+		if (type != KJVM_T_BOOLEAN || kjvm_is_constant(kjvm_peek(e, 1)))
+			kjvm_emit_narrow(e, type);
+		value = *kjvm_peek(e, kjvm_type_slots(type));
+	}
+	if (kjvm_is_constant(&value))
+		kjvm_emit(e, OP_RETURN_CONST, NO_SLOT)->constant = value.constant;
+	else
+		kjvm_emit(e, type == KJVM_T_BOOLEAN ? OP_RETURN_BOOLEAN : OP_RETURN, value.slot);
+	e->since_poll = 0;
+}

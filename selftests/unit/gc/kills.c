@@ -3,6 +3,7 @@
  * A kill in the middle of each phase of each collector. A first run counts the breaks that
  * a phase takes, and a second is killed at half of them. The phase must then never end.
  */
+#include <pthread.h>
 #include <stdio.h>
 
 #include "mock.h"
@@ -28,16 +29,20 @@ static bool is_under_way(const struct phase *phase, const char *log)
 	return since && !strstr(since, phase->ended);
 }
 
+/* The lock keeps other threads from finishing the phase between the fatal break and the kill. */
 static void take_break(void)
 {
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	char log[SZ_4K];
 
+	pthread_mutex_lock(&lock);
 	read_log(log, sizeof(log));
 	for (int i = 0; i < nr_phases; i++) {
 		if (is_under_way(&phases[i], log) &&
 		    atomic_inc_return(&breaks[i]) == fatal_break && i == victim)
 			kill_vm();
 	}
+	pthread_mutex_unlock(&lock);
 }
 
 /* A list that lives, and weak references to objects that only the array at @root[2] holds. */
@@ -74,11 +79,14 @@ static void fill_heap(void)
 	}
 }
 
-/* Returns whether the VM was killed. Shutting it down checks that its threads and memory go. */
+/*
+ * Returns whether a kill has left the victim's phase unfinished. Shutting the VM down checks
+ * that its threads and memory go.
+ */
 static bool run(void (*collect)(void))
 {
 	char log[SZ_4K];
-	bool killed;
+	bool cut_short;
 
 	settings.initiating_heap_occupancy_percent = 100;
 	boot();
@@ -87,13 +95,29 @@ static bool run(void (*collect)(void))
 	memset(breaks, 0, sizeof(breaks));
 	hosted_on_resched = take_break;
 	collect();
-	killed = kjvm_killed(&vm.sandbox);
 	join_helpers();
 	hosted_on_resched = NULL;
 	read_log(log, sizeof(log));
-	CHECK(!killed || is_under_way(&phases[victim], log));
+	cut_short = kjvm_killed(&vm.sandbox) && is_under_way(&phases[victim], log);
 	shut_down();
-	return killed;
+	return cut_short;
+}
+
+/*
+ * A worker that waits for work takes breaks too, so their number depends on the scheduler. A run
+ * with far fewer than @expected ends before the kill. It is repeated with its own, lower count.
+ */
+static void kill_midway(void (*collect)(void), int expected)
+{
+	for (;;) {
+		printf("# %d breaks after %s\n", expected, phases[victim].begun);
+		CHECK(expected >= MIN_BREAKS);
+		fatal_break = expected / 2;
+		if (run(collect))
+			return;
+		CHECK(atomic_read(&breaks[victim]) < expected);
+		expected = atomic_read(&breaks[victim]);
+	}
 }
 
 static void kill_in_each(void (*collect)(void), const struct phase *list, int count)
@@ -108,17 +132,14 @@ static void kill_in_each(void (*collect)(void), const struct phase *list, int co
 	settings.cms_max_abortable_preclean_time = 0;
 	phases = list;
 	nr_phases = count;
+	victim = 0;
 	fatal_break = 0;
 	CHECK(!run(collect));
 	for (int i = 0; i < count; i++)
 		counted[i] = atomic_read(&breaks[i]);
 
-	for (victim = 0; victim < count; victim++) {
-		printf("# %d breaks after %s\n", counted[victim], phases[victim].begun);
-		CHECK(counted[victim] >= MIN_BREAKS);
-		fatal_break = counted[victim] / 2;
-		CHECK(run(collect));
-	}
+	for (victim = 0; victim < count; victim++)
+		kill_midway(collect, counted[victim]);
 }
 
 #define KILL_IN_EACH(collect, ...) do {				\

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 
 #include "device/instance.h"
-#include "gc/history.h"
+#include "gc/report/history.h"
 #include "runtime/profile.h"
 
 #define CALLERS_MEMORY		(GFP_KERNEL_ACCOUNT | __GFP_NOWARN)

@@ -2,7 +2,7 @@
 /* Making objects from C. */
 #include <linux/limits.h>
 
-#include "gc/overhead.h"
+#include "gc/collectors/generational/overhead.h"
 #include "runtime/access.h"
 #include "runtime/allocate.h"
 #include "runtime/borrow.h"

@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "gc/g1/g1.h"
+#include "gc/collectors/g1/g1.h"
 #include "natives/misc/direct.h"
 #include "natives/misc/unsafe.h"
 #include "natives/natives.h"

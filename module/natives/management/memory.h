@@ -3,7 +3,7 @@
 #ifndef KJVM_NATIVES_MANAGEMENT_MEMORY_H
 #define KJVM_NATIVES_MANAGEMENT_MEMORY_H
 
-#include "gc/pools.h"
+#include "gc/report/pools.h"
 #include "natives/natives.h"
 
 #define KJVM_MEMORY_USAGE "Ljava/lang/management/MemoryUsage;"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The thresholds of the memory pools. Listeners run on a thread of their own, which starts
- * when the first threshold is set, and passes on what gc/pools.c has noticed.
+ * when the first threshold is set, and passes on what gc/report/pools.c has noticed.
  */
 #include "natives/management/memory.h"
 #include "runtime/threads.h"

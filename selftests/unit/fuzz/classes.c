@@ -12,7 +12,7 @@
 
 #include "classes.h"
 #include "exec/translate/translate.h"
-#include "gc/verify.h"
+#include "gc/driver/verify.h"
 #include "lib/libkjvm.h"
 #include "natives/natives.h"
 

@@ -6,7 +6,7 @@
  */
 #include "classes.h"
 #include "exec/interp/slow.h"
-#include "gc/collect.h"
+#include "gc/driver/collect.h"
 #include "gc/safepoint.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cms.h"
-#include "gc/pools.h"
+#include "gc/report/pools.h"
 
 #define holder		(vm.globals[0])
 #define other		(vm.globals[1])

@@ -3,7 +3,7 @@
 #ifndef SELFTESTS_GC_CMS_H
 #define SELFTESTS_GC_CMS_H
 
-#include "gc/cms/cms.h"
+#include "gc/collectors/cms/cms.h"
 #include "mock.h"
 
 /* Arrays of this many bytes start old. Nodes are promoted by their first young collection. */

@@ -3,7 +3,7 @@
 #ifndef SELFTESTS_GC_G1_H
 #define SELFTESTS_GC_G1_H
 
-#include "gc/g1/g1.h"
+#include "gc/collectors/g1/g1.h"
 #include "mock.h"
 
 #define REGION		SZ_64K

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* G1's regions: humongous objects, mixed collections, failures, sizes, and its verifier. */
 #include "g1.h"
-#include "gc/verify.h"
+#include "gc/driver/verify.h"
 #include "gc/walk.h"
 
 #define table	(vm.globals[0])

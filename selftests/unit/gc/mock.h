@@ -11,7 +11,7 @@
 
 #include "case.h"
 #include "gc/barrier.h"
-#include "gc/collect.h"
+#include "gc/driver/collect.h"
 #include "object/mark.h"
 
 enum class_id {

@@ -2,7 +2,7 @@
 /* The heap verifier finds what is planted, says what it is, and ends only the VM. */
 #include <linux/mm.h>
 
-#include "gc/verify.h"
+#include "gc/driver/verify.h"
 #include "mock.h"
 
 #define old	(vm.globals[0])

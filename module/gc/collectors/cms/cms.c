@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CMS: cycles mark and sweep the old generation while the program runs; they are in
+ * gc/cms/. A full collection is what happens when they fail, or are not enough.
+ */
+#include "gc/collectors/cms/cms.h"
+#include "gc/collectors/generational/full.h"
+#include "gc/driver/collect.h"
+
+static bool lacks_room(const struct kjvm_collector *gc)
+{
+	return gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE || gc->cause == KJVM_CAUSE_GC_ALOT ||
+	       gc->cause == KJVM_CAUSE_CMS_FINAL_REMARK;
+}
+
+static bool must_compact(const struct kjvm_collector *gc)
+{
+	const struct kjvm_options *options = gc->options;
+
+	/* Nothing else frees a survivor space, or is the last try before an OutOfMemoryError. */
+	if (kjvm_space_used(gc->to) || gc->references.clear_soft)
+		return true;
+	return options->use_cms_compact_at_full_collection &&
+	       (!lacks_room(gc) || gc->cms->uncompacted >= options->cms_full_gcs_before_compaction);
+}
+
+static int collect(struct kjvm_collector *gc)
+{
+	struct kjvm_cms *cms = gc->cms;
+	int err;
+
+	if (cms->state != KJVM_CMS_IDLE) {
+		if (gc->options->print_gc_details)
+			kjvm_gc_print(gc, " (concurrent mode %s)",
+				      lacks_room(gc) ? "failure" : "interrupted");
+		if (lacks_room(gc))
+			kjvm_cms_time_cycle(gc, true);
+	}
+	if (kjvm_cms_abort(gc))
+		return -EINTR;
+
+	if (!must_compact(gc)) {
+		cms->uncompacted++;
+		err = kjvm_mark_sweep(gc);
+		if (err != -ENOSPC)
+			return err;
+	}
+	cms->uncompacted = 0;
+	kjvm_drop_chunks(gc);
+	return kjvm_mark_compact(gc, false);
+}
+
+static const struct kjvm_plan plan = {
+	.name = "CMS",
+	.title = "concurrent mark-sweep generation",
+	.bean = "ConcurrentMarkSweep",
+	.pools = { "CMS Old Gen" },
+	.collect = collect,
+};
+
+/* The initial mark scans the young generation, so this is when it costs the least. */
+static void after_young(struct kjvm_collector *gc, u64 start_ns)
+{
+	kjvm_serial_size_policy.after_young(gc, start_ns);
+	gc->cms->young_collections++;
+	kjvm_cms_forget_samples(gc);
+	kjvm_cms_consider_cycle(gc);
+}
+
+static void after_full(struct kjvm_collector *gc, u64 start_ns)
+{
+	kjvm_resize_after_full(gc, start_ns);
+	kjvm_cms_forget_samples(gc);
+}
+
+static const struct kjvm_size_policy size_policy = {
+	.after_young = after_young,
+	.after_full = after_full,
+};
+
+/* The cycle that is under way may have marked what has died since, so a new one follows it. */
+static int collect_concurrently(struct kjvm_mutator *self)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+	int done = kjvm_concurrent_await(self) ?: kjvm_pause_begin(self);
+
+	if (done)
+		return done;
+	done = kjvm_collect(gc, KJVM_CAUSE_SYSTEM_GC, KJVM_GC_YOUNG);
+	if (done == KJVM_GC_YOUNG && !kjvm_concurrent_request(gc))
+		done = -EAGAIN;
+	kjvm_pause_end(self);
+	return done < 0 ? done : kjvm_concurrent_await(self);
+}
+
+/* Linking cannot collect, so near a limit dead classes must go at once. */
+static bool metaspace_can_wait(const struct kjvm_collector *gc)
+{
+	const struct kjvm_account *account = &gc->sandbox->account;
+	u64 used = atomic64_read(&account->used[KJVM_USE_CLASS]);
+
+	return gc->options->cms_class_unloading_enabled &&
+	       used * 3 < (gc->options->max_metaspace_size ?: U64_MAX) &&
+	       used * 2 + atomic64_read(&account->total) < account->limit;
+}
+
+int kjvm_cms_request(struct kjvm_mutator *self, enum kjvm_gc_request request)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+
+	if (request == KJVM_GC_SYSTEM_GC && gc->options->explicit_gc_invokes_concurrent)
+		return collect_concurrently(self);
+	if (request == KJVM_GC_METASPACE && metaspace_can_wait(gc) && kjvm_concurrent_request(gc))
+		return kjvm_safepoint_poll(self);
+	return -EAGAIN;
+}
+
+int kjvm_cms_init(struct kjvm_collector *gc)
+{
+	struct kjvm_cms *cms = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*cms));
+
+	if (!cms)
+		return -ENOMEM;
+	mutex_init(&cms->lock);
+	spin_lock_init(&cms->workers_lock);
+	cms->pace.since_ns = ktime_get_ns();
+	gc->cms = cms;
+	gc->heap->precleaned = gc->options->cms_precleaning_enabled;
+	gc->old_plan = &plan;
+	gc->size_policy = &size_policy;
+	gc->memory.extra_tables |= BIT(KJVM_TABLE_MOD_UNION) | BIT(KJVM_TABLE_YOUNG_SLOTS);
+	return kjvm_concurrent_init(gc, "CMS Thread", kjvm_cms_cycle);
+}

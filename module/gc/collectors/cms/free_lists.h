@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The holes of a space that is swept, in lists by size. A free chunk looks like an int[],
+ * so the space can be walked and each card still leads to a header. Its mark word says
+ * "marked", which no object's does outside a young collection, and holds its two links.
+ * The room above the space's top is on no list, and is used last.
+ */
+#ifndef KJVM_GC_COLLECTORS_CMS_FREE_LISTS_H
+#define KJVM_GC_COLLECTORS_CMS_FREE_LISTS_H
+
+#include "gc/objects.h"
+#include "object/mark.h"
+
+/* One list for each size below 1 KiB, and four for each power of two above. */
+#define KJVM_NR_FREE_LISTS 256
+
+/**
+ * struct kjvm_free_lists - the old generation's; the caller does the locking
+ * @heads: the first chunk of each list, or 0
+ * @filled: a bit for each list that has one
+ */
+struct kjvm_free_lists {
+	u32 heads[KJVM_NR_FREE_LISTS];
+	u64 filled[KJVM_NR_FREE_LISTS / 64];
+};
+
+/* For an object of the old generation. */
+static inline bool kjvm_is_free_chunk(const struct kjvm_objects *objects, u32 at)
+{
+	return (READ_ONCE(kjvm_object_at(objects, at)->mark) & KJVM_MARK_LOCK_MASK) ==
+	       KJVM_MARK_MARKED;
+}
+
+/*
+ * Takes the room that best fits @least bytes, and up to about *@size if that has more.
+ * What is beyond @least is nothing, or enough for a chunk. Returns 0 if there is none.
+ */
+u32 kjvm_take_chunk(struct kjvm_collector *gc, u32 least, u32 *size);
+
+/* Frees [@start, @end). The cards below @known lead to @start already. */
+void kjvm_add_chunk(struct kjvm_collector *gc, u32 start, u32 known, u32 end);
+
+/* Takes a free chunk off its list. It is then a dead object. */
+void kjvm_remove_chunk(struct kjvm_collector *gc, u32 at);
+
+/* The same for all, before a compaction. */
+void kjvm_drop_chunks(struct kjvm_collector *gc);
+
+#endif

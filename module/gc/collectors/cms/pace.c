@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* When a cycle starts: at an occupancy, or earlier if it would not end in time. */
+#include "gc/collectors/cms/cms.h"
+
+/* The first cycle starts at this occupancy, to measure what one takes. */
+#define BOOTSTRAP_PERCENT	50
+/* How many times its estimates a cycle is allowed. */
+#define MARGIN			2
+/* A shorter time says too little about a rate. */
+#define MIN_SAMPLE_MS		4
+
+/* The capacity runs ahead of what the generation is meant to hold, so that counts too. */
+static bool is_fuller_than(const struct kjvm_collector *gc, u64 percent)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	u64 used = kjvm_space_used(old) * 100ULL;
+
+	return !percent || used > percent * kjvm_space_capacity(old) ||
+	       kjvm_old_is_due(gc, used / percent);
+}
+
+/* It follows a rise at once, and a fall by quarters. */
+static u64 cautious_average(u64 average, u64 sample)
+{
+	return max(sample, (average * 3 + sample) / 4);
+}
+
+static void measure_rate(struct kjvm_cms_pace *pace)
+{
+	u64 now_ns = ktime_get_ns(), ms = (now_ns - pace->since_ns) / NSEC_PER_MSEC;
+
+	if (ms < MIN_SAMPLE_MS)
+		return;
+	pace->rate = cautious_average(pace->rate, pace->intake / ms);
+	pace->intake = 0;
+	pace->since_ns = now_ns;
+}
+
+static u64 elapsed_ms(const struct kjvm_cms_pace *pace)
+{
+	return DIV_ROUND_UP(ktime_get_ns() - pace->began_ns, NSEC_PER_MSEC);
+}
+
+/* Whether the old generation might fill up before a cycle that began now had ended. */
+bool kjvm_cms_is_late(const struct kjvm_collector *gc)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	const struct kjvm_cms_pace *pace = &gc->cms->pace;
+	u64 needed = gc->tenuring.average_promotion;
+
+	/* Before any has been timed, the one that runs is the measure. */
+	if (!pace->cycle_ms && gc->cms->state != KJVM_CMS_IDLE)
+		needed += pace->rate * elapsed_ms(pace);
+	else
+		needed += pace->rate * pace->cycle_ms;
+	return kjvm_space_used(old) + needed * MARGIN >= kjvm_space_max(old);
+}
+
+static bool is_due(const struct kjvm_collector *gc)
+{
+	if (is_fuller_than(gc, gc->options->cms_initiating_occupancy_fraction))
+		return true;
+	if (gc->options->use_cms_initiating_occupancy_only)
+		return false;
+	return kjvm_cms_is_late(gc) ||
+	       (!gc->cms->pace.cycle_ms && is_fuller_than(gc, BOOTSTRAP_PERCENT));
+}
+
+void kjvm_cms_consider_cycle(struct kjvm_collector *gc)
+{
+	measure_rate(&gc->cms->pace);
+	if (!kjvm_concurrent_is_busy(gc) && is_due(gc))
+		kjvm_concurrent_request(gc);
+}
+
+void kjvm_cms_time_cycle(struct kjvm_collector *gc, bool failed)
+{
+	struct kjvm_cms_pace *pace = &gc->cms->pace;
+	u64 ms = elapsed_ms(pace);
+
+	pace->cycle_ms = cautious_average(pace->cycle_ms, failed ? ms * MARGIN : ms);
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The dirty cards in a young collection. Objects are promoted into holes on those very
+ * cards, where a walk would meet half-made copies. So all cards are walked first, and
+ * their slots that refer to young objects are noted in a bitmap. Copying reads only that.
+ */
+#include <linux/string.h>
+
+#include "gc/collectors/cms/cms.h"
+#include "gc/copy/scavenge.h"
+
+#define SLOTS_PER_WORD	64
+#define WORDS_PER_CARD	(KJVM_CARD_SIZE / sizeof(jref) / SLOTS_PER_WORD)
+
+struct search {
+	struct kjvm_job job;
+	struct kjvm_range stripes;
+};
+
+/* All clear between two young collections. */
+static u64 *young_slots(const struct kjvm_collector *gc)
+{
+	return kjvm_memory_table(&gc->memory, KJVM_TABLE_YOUNG_SLOTS);
+}
+
+/* Has the running cycle, if any, scan the cards of @range again. */
+void kjvm_cms_note_changes(struct kjvm_collector *gc, struct kjvm_range range)
+{
+	u32 first = range.start >> KJVM_CARD_SHIFT;
+
+	if (gc->cms->state == KJVM_CMS_MARKING)
+		memset(kjvm_mod_union(gc) + first, KJVM_CARD_DIRTY,
+		       kjvm_card_above(range.end) - first);
+}
+
+static __always_inline void note_if_young(void *data, u32 slot)
+{
+	struct kjvm_collector *gc = data;
+	u32 index = slot / sizeof(jref);
+
+	if (kjvm_offset_of(*kjvm_slot_at(&gc->heap->objects, slot)) < kjvm_young_start(gc))
+		return;
+	young_slots(gc)[index / SLOTS_PER_WORD] |= BIT_ULL(index % SLOTS_PER_WORD);
+	gc->heap->cards[slot >> KJVM_CARD_SHIFT] = KJVM_CARD_NOTED;
+}
+
+static void note_young_slots(struct kjvm_collector *gc, struct kjvm_range run)
+{
+	const struct kjvm_objects objects = gc->heap->objects;
+
+	for (u32 at = gc->starts[run.start >> KJVM_CARD_SHIFT]; at < run.end;)
+		at = kjvm_visit_slots_within(&objects, at, run, note_if_young, gc);
+}
+
+static void search_stripes(struct kjvm_job *job, struct kjvm_worker *worker)
+{
+	struct search *search = container_of(job, struct search, job);
+	struct kjvm_collector *gc = worker->gc;
+	struct kjvm_range stripe, run;
+	u32 work = 0;
+
+	while (kjvm_claim_stripe(&search->stripes, &stripe)) {
+		while (kjvm_take_dirty_cards(gc->heap->cards, &stripe, &run)) {
+			kjvm_cms_note_changes(gc, run);
+			note_young_slots(gc, run);
+			if (kjvm_gc_work(gc, &work, (run.end - run.start) / sizeof(jref)))
+				return;
+		}
+	}
+}
+
+int kjvm_cms_find_young_slots(struct kjvm_collector *gc, bool shared)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	struct search search = { .job.run = search_stripes, .stripes = { old->bottom, old->top } };
+
+	return kjvm_gang_run(gc, &search.job, shared);
+}
+
+int kjvm_cms_scavenge_slots(struct kjvm_scavenger *scavenger, struct kjvm_range range)
+{
+	struct kjvm_collector *gc = scavenger->trace.gc;
+	u32 card = range.start >> KJVM_CARD_SHIFT, end = kjvm_card_above(range.end), work = 0;
+	u8 *cards = gc->heap->cards;
+	u64 *words = young_slots(gc);
+
+	for (; (card = kjvm_next_dirty_card(cards, card, end)) < end; card++) {
+		/* It stays dirty if a copy that was promoted there has made it so. */
+		cmpxchg(&cards[card], KJVM_CARD_NOTED, KJVM_CARD_CLEAN);
+		for (u32 i = card * WORDS_PER_CARD; i < (card + 1) * WORDS_PER_CARD; i++) {
+			for (; words[i]; words[i] &= words[i] - 1, work++)
+				kjvm_scavenge_slot(scavenger, (i * SLOTS_PER_WORD +
+							       __ffs64(words[i])) * sizeof(jref));
+		}
+		if (kjvm_gc_work(gc, &work, 1))
+			return -EINTR;
+	}
+	return 0;
+}

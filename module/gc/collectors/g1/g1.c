@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* G1: pauses evacuate regions, a cycle marks beside the program, and compaction comes last. */
+#include "gc/collectors/g1/g1.h"
+#include "gc/collectors/g1/log.h"
+#include "gc/driver/collect.h"
+#include "gc/report/stats.h"
+
+/* Regions beyond the bytes to be copied: the last of each kind stays partly empty. */
+#define SPARE_REGIONS 2
+
+const struct kjvm_plan kjvm_g1_young_plan = {
+	.bean = "G1 Young Generation",
+	.pools = { "G1 Eden Space", "G1 Survivor Space" },
+	.collect = kjvm_g1_evacuate,
+};
+
+const struct kjvm_plan kjvm_g1_old_plan = {
+	.bean = "G1 Old Generation",
+	.pools = { "G1 Old Gen" },
+	.collect = kjvm_g1_compact,
+};
+
+/* Whether the caller of a young collection wants a cycle with it. */
+static bool cycle_is_asked_for(const struct kjvm_collector *gc)
+{
+	return gc->cause == KJVM_CAUSE_SYSTEM_GC || gc->cause == KJVM_CAUSE_METADATA_THRESHOLD;
+}
+
+/* Has the leader run one when this pause ends, if it is time. Returns whether it will. */
+static bool start_cycle(struct kjvm_g1 *g1)
+{
+	struct kjvm_collector *gc = g1->regions.gc;
+
+	if (!cycle_is_asked_for(gc))
+		return kjvm_g1_cycle_is_due(g1, g1->asked_regions) && kjvm_concurrent_request(gc);
+	if (kjvm_concurrent_is_busy(gc) || !kjvm_concurrent_request(gc))
+		return false;
+	kjvm_g1_drop_candidates(g1);
+	/* A cycle judges only old objects, and this one is to judge all. */
+	gc->tenuring.threshold = 0;
+	return true;
+}
+
+/* The heap cannot be mapped anew while objects are being copied, so it grows beforehand. */
+static int collect_young(struct kjvm_collector *gc, struct kjvm_g1 *g1)
+{
+	struct kjvm_census census = kjvm_g1_census(&g1->regions);
+	struct kjvm_g1_pause *pause = &g1->pause;
+	u32 needed;
+
+	pause->stalled_ns = atomic64_xchg(&g1->stalled_ns, 0);
+	pause->young_bytes = census.eden_bytes + census.survivor_bytes;
+	needed = kjvm_regions_for(&g1->regions, pause->young_bytes) + SPARE_REGIONS;
+	if (census.free < needed)
+		kjvm_g1_grow(g1, needed - census.free);
+	pause->old_regions = kjvm_g1_choose_old(g1, pause->young_bytes, kjvm_g1_spare_bytes(g1));
+	kjvm_g1_log_evacuation(gc);
+	kjvm_buffers_report(gc);
+
+	if (gc->young_plan->collect(gc) || (pause->initial_mark && kjvm_g1_initial_mark(g1)))
+		return -EINTR;
+	kjvm_g1_after_evacuation(g1);
+	kjvm_g1_log_evacuation_end(gc);
+	kjvm_gc_count(gc, KJVM_STAT_YOUNG_GC_COUNT, KJVM_STAT_YOUNG_GC_TIME, pause->start_ns);
+	return 0;
+}
+
+static int collect_full(struct kjvm_collector *gc, struct kjvm_g1 *g1)
+{
+	kjvm_gc_log_cause(gc, true);
+	kjvm_buffers_report(gc);
+	if (gc->old_plan->collect(gc))
+		return -EINTR;
+	kjvm_g1_after_compaction(g1);
+	kjvm_g1_log_full_end(gc);
+	kjvm_gc_count(gc, KJVM_STAT_FULL_GC_COUNT, KJVM_STAT_FULL_GC_TIME, g1->pause.start_ns);
+	return 0;
+}
+
+int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
+{
+	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
+
+	kjvm_gc_log_begin(gc);
+	g1->pause = (struct kjvm_g1_pause){
+		.start_ns = ktime_get_ns(),
+		.before = kjvm_measure(gc),
+	};
+	gc->references.clear_soft = scope == KJVM_GC_FULL_CLEAR_SOFT;
+	if (scope == KJVM_GC_YOUNG) {
+		if (kjvm_g1_finish_root_scan(g1))
+			return -EINTR;
+		g1->pause.initial_mark = start_cycle(g1);
+		/* No thread could be started for it. */
+		if (cycle_is_asked_for(gc) && !kjvm_concurrent_is_busy(gc))
+			scope = KJVM_GC_FULL;
+	}
+	if (scope == KJVM_GC_YOUNG ? collect_young(gc, g1) : collect_full(gc, g1))
+		return -EINTR;
+
+	gc->sizing.last_end_ns = ktime_get_ns();
+	kjvm_references_end(gc);
+	kjvm_buffers_restart(gc);
+	return scope;
+}
+
+int kjvm_g1_request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+	int err;
+
+	if (cause != KJVM_CAUSE_METADATA_THRESHOLD &&
+	    (cause != KJVM_CAUSE_SYSTEM_GC || !gc->options->explicit_gc_invokes_concurrent))
+		return -EAGAIN;
+	/* A cycle that is under way keeps what has died since it began. */
+	err = kjvm_concurrent_await(self) ?: kjvm_pause_begin(self);
+	if (err)
+		return err;
+	err = kjvm_collect(gc, cause, KJVM_GC_YOUNG);
+	kjvm_pause_end(self);
+	return err < 0 ? err : kjvm_concurrent_await(self);
+}

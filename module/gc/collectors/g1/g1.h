@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the parts of G1 share. Each pause evacuates all young regions. When old ones fill
+ * enough of the heap, a cycle finds out beside the program what lives in them, and the
+ * next pauses also evacuate those that repay it most.
+ */
+#ifndef KJVM_GC_COLLECTORS_G1_G1_H
+#define KJVM_GC_COLLECTORS_G1_G1_H
+
+#include "gc/collectors/g1/policy.h"
+#include "gc/collectors/g1/remset.h"
+#include "gc/collectors/g1/snapshot.h"
+
+enum kjvm_g1_phase {
+	KJVM_G1_IDLE,		/* or a cycle is clearing its bitmap */
+	KJVM_G1_MARKING,	/* from the initial mark to the remark */
+	KJVM_G1_SCRUBBING,	/* from there to the cleanup: what is not marked is dead */
+};
+
+/**
+ * struct kjvm_region_notes - what a cycle, or a full collection, knows of one region
+ * @live: the bytes that are marked in it; from the cleanup on, with all that is newer
+ * @scrub_top: its top at the remark
+ * @planned_top: its top after the running full collection
+ * @planned_kind: its kind then
+ */
+struct kjvm_region_notes {
+	u32 live, scrub_top;
+	u32 planned_top;
+	u8 planned_kind;
+};
+
+/* One worker's time in an evacuation. */
+enum kjvm_g1_step { KJVM_G1_ROOTS, KJVM_G1_CARDS, KJVM_G1_COPY, KJVM_G1_NR_STEPS };
+
+struct kjvm_g1_times {
+	u64 ns[KJVM_G1_NR_STEPS];
+};
+
+/**
+ * struct kjvm_g1_pause - the record of an evacuation, for the policy and the log
+ * @initial_mark: a cycle begins with it
+ * @failed: some object found no room
+ * @old_regions: in its collection set
+ * @young_bytes: in its collection set
+ * @copied: bytes
+ * @cards: how many it scanned
+ * @start_ns: when it began
+ * @choose_ns: the time that it took to choose the regions and to gather their cards
+ * @parallel_ns: to copy
+ * @references_ns: to process references and weak roots
+ * @failure_ns: to make old regions of those that could not be emptied
+ * @free_ns: to free the others
+ * @stalled_ns: the time for which threads had waited for a late cycle, in sum
+ * @before: the heap at its start
+ */
+struct kjvm_g1_pause {
+	bool initial_mark, failed;
+	u32 old_regions, young_bytes, copied, cards;
+	u64 start_ns, choose_ns, parallel_ns, references_ns, failure_ns, free_ns, stalled_ns;
+	struct kjvm_usage before;
+};
+
+/**
+ * struct kjvm_g1 - a collector's
+ * @regions: the heap
+ * @phase: of the cycle
+ * @rebuilding: its scrubbing has remembered sets to build
+ * @mark_tops: each region's top at the initial mark; what lies above counts as alive.
+ *	Outside a cycle, and for a young region, its start.
+ * @notes: for each region
+ * @next_root: the first object of the survivor regions that the marking has yet to
+ *	scan; 0 if there is none
+ * @scanned: the ranges whose cards the running evacuation scans
+ * @times: each worker's in it
+ * @asked_regions: for the humongous object that has caused the running pause, if one has
+ * @stalled_ns: how long threads have waited for a late cycle since the last evacuation.
+ *	It changes at any time.
+ * @evacuations: how many there have been
+ * @snapshot: what the program has overwritten during the marking
+ * @policy: sizes and predictions
+ * @pause: the running evacuation, or the last
+ *
+ * A member changes during a pause, or on the cycle's leader while that runs.
+ */
+struct kjvm_g1 {
+	struct kjvm_regions regions;
+	enum kjvm_g1_phase phase;
+	bool rebuilding;
+	u32 *mark_tops;
+	struct kjvm_region_notes *notes;
+	u32 next_root;
+	struct kjvm_range *scanned;
+	struct kjvm_g1_times *times;
+	u32 asked_regions;
+	atomic64_t stalled_ns;
+	u64 evacuations;
+	struct kjvm_snapshot snapshot;
+	struct kjvm_g1_policy policy;
+	struct kjvm_g1_pause pause;
+};
+
+static inline struct kjvm_g1 *kjvm_g1_of(const struct kjvm_collector *gc)
+{
+	return container_of(gc->regions, struct kjvm_g1, regions);
+}
+
+/* The regions of each kind, and the bytes in them. A humongous object's count as old. */
+struct kjvm_census {
+	u32 free, eden, survivor, old;
+	u32 eden_bytes, survivor_bytes, old_bytes;
+};
+
+/* gc/collectors/g1/table.c. The census may be taken in any context; the rest is for a pause. */
+int kjvm_g1_init(struct kjvm_collector *gc, struct kjvm_error *error);
+void kjvm_g1_destroy(struct kjvm_collector *gc);
+struct kjvm_census kjvm_g1_census(const struct kjvm_regions *regions);
+
+/*
+ * Gives the heap @count regions, or the nearest number that it may have; those that it
+ * loses must be free. The heap moves. Returns 0; or -ENOMEM or -EINTR, and nothing changes.
+ */
+int kjvm_g1_resize(struct kjvm_g1 *g1, u64 count);
+
+/* Makes region @i empty and free. It must not be part of a humongous object that stays. */
+void kjvm_g1_reset_region(struct kjvm_g1 *g1, u32 i);
+
+/* The same for all the regions of the space at @i. Returns 0 or -EINTR. */
+int kjvm_g1_free_space(struct kjvm_g1 *g1, u32 i);
+
+/* Turns the dead objects in [@start, @end) of an old region into one filler. */
+void kjvm_g1_plug(struct kjvm_collector *gc, u32 start, u32 end);
+
+/* gc/collectors/g1/g1.c. The first is the layout's. */
+int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope);
+
+/* Serves a request by a whole cycle. A GC point. Returns 0, -EINTR, or -EAGAIN if it will not. */
+int kjvm_g1_request(struct kjvm_mutator *self, enum kjvm_gc_cause cause);
+
+/* gc/collectors/g1/evacuate.c and full.c: the two kinds of collection. Each returns 0 or -EINTR. */
+int kjvm_g1_evacuate(struct kjvm_collector *gc);
+int kjvm_g1_compact(struct kjvm_collector *gc);
+
+/* gc/collectors/g1/cycle.c. All but the first are for a pause, and return 0 or -EINTR. */
+int kjvm_g1_run_cycle(struct kjvm_concurrent_thread *self);
+int kjvm_g1_initial_mark(struct kjvm_g1 *g1);
+/* The survivors are roots of a marking, and must be scanned before they move. */
+int kjvm_g1_finish_root_scan(struct kjvm_g1 *g1);
+int kjvm_g1_abort_cycle(struct kjvm_g1 *g1);
+
+/* gc/collectors/g1/scrub.c, for the cycle's leader. They return as kjvm_concurrent_yield() does. */
+int kjvm_g1_count_live(struct kjvm_concurrent_thread *self);
+int kjvm_g1_scrub(struct kjvm_concurrent_thread *self);
+
+/* gc/collectors/g1/verify.c, for gc/driver/verify.c. A fault is a phrase; NULL if there is none. */
+bool kjvm_g1_is_garbage(const struct kjvm_collector *gc, u32 at);
+const char *kjvm_g1_region_fault(const struct kjvm_collector *gc, const struct kjvm_space *space);
+const char *kjvm_g1_slot_fault(const struct kjvm_collector *gc, u32 slot, u32 target);
+
+#endif

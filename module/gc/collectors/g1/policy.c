@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Eden is as large as the pause goal allows, and as leaves room for what survives it.
+ * The heap grows when pauses take more of the time than GCTimeRatio allows.
+ */
+#include "gc/collectors/g1/g1.h"
+
+#define PERMILLE		1000
+/* The newest sample's weight in an estimate, in tenths. */
+#define NEW_WEIGHT		3
+
+/* Until they are measured. */
+#define FIRST_FIXED_NS		NSEC_PER_MSEC
+#define FIRST_COPY_NS		2000
+#define FIRST_CARD_NS		500
+#define FIRST_YOUNG_SIZE	SZ_8M
+
+/* Less than this says nothing of the cost of more. */
+#define MIN_COPIED		SZ_32K
+#define MIN_CARDS		64
+
+/* New pages are zeroed in the pause, so one that is in no need takes only this many bytes. */
+#define GROWTH_STEP		SZ_32M
+
+static u64 blend(u64 average, u64 sample)
+{
+	return (average * (10 - NEW_WEIGHT) + sample * NEW_WEIGHT) / 10;
+}
+
+static void note(struct kjvm_estimate *estimate, u64 sample)
+{
+	u64 distance = max(sample, estimate->average) - min(sample, estimate->average);
+
+	if (estimate->measured) {
+		estimate->deviation = blend(estimate->deviation, distance);
+		estimate->average = blend(estimate->average, sample);
+	} else {
+		*estimate = (struct kjvm_estimate){ .average = sample, .measured = true };
+	}
+}
+
+static const struct kjvm_options *options_of(const struct kjvm_g1 *g1)
+{
+	return g1->regions.gc->options;
+}
+
+static u32 capacity(const struct kjvm_g1 *g1)
+{
+	return g1->regions.committed - 1;
+}
+
+static bool can_grow(const struct kjvm_g1 *g1)
+{
+	return g1->regions.committed < g1->regions.count;
+}
+
+/* A bound on the young regions, by the first of these flags that is given. */
+static u32 young_bound(const struct kjvm_g1 *g1, u64 bytes, u64 percent)
+{
+	const struct kjvm_options *options = options_of(g1);
+	u64 count = capacity(g1) * percent / 100;
+
+	if (bytes)
+		count = kjvm_regions_for(&g1->regions, bytes);
+	else if (kjvm_option_given(options, NewRatio))
+		count = capacity(g1) / (options->new_ratio + 1);
+	return clamp_t(u64, count, 1, g1->regions.count - 2);
+}
+
+static u32 least_young(const struct kjvm_g1 *g1)
+{
+	const struct kjvm_options *options = options_of(g1);
+	u32 least = young_bound(g1, options->new_size, options->g1_new_size_percent);
+
+	return options->max_new_size ? min(least, young_bound(g1, options->max_new_size, 0)) :
+				       least;
+}
+
+static u32 most_young(const struct kjvm_g1 *g1)
+{
+	const struct kjvm_options *options = options_of(g1);
+
+	return max(least_young(g1),
+		   young_bound(g1, options->max_new_size, options->g1_max_new_size_percent));
+}
+
+static u32 survival(const struct kjvm_g1 *g1)
+{
+	return min_t(u64, kjvm_predict(&g1->policy.survival), PERMILLE);
+}
+
+void kjvm_g1_grow(struct kjvm_g1 *g1, u64 count)
+{
+	/* Mapping anew costs the same for any step, so the steps grow with the heap. */
+	u64 ample = min_t(u64, capacity(g1) / 4, kjvm_regions_for(&g1->regions, GROWTH_STEP));
+
+	if (ample <= count || kjvm_g1_resize(g1, capacity(g1) + ample))
+		kjvm_g1_resize(g1, capacity(g1) + count);
+}
+
+bool kjvm_g1_cycle_is_due(const struct kjvm_g1 *g1, u32 count)
+{
+	u64 regions = max(capacity(g1), g1->policy.wanted_regions);
+
+	return !kjvm_concurrent_is_busy(g1->regions.gc) && !g1->policy.nr_candidates &&
+	       ((u64)kjvm_g1_census(&g1->regions).old + count) * 100 >
+	       regions * options_of(g1)->initiating_heap_occupancy_percent;
+}
+
+u32 kjvm_g1_spare_bytes(const struct kjvm_g1 *g1)
+{
+	struct kjvm_census census = kjvm_g1_census(&g1->regions);
+	u32 copies = DIV_ROUND_UP((census.eden + census.survivor) * survival(g1), PERMILLE);
+
+	return (census.free - min(census.free, copies + 1)) << g1->regions.shift;
+}
+
+static u32 reserve(const struct kjvm_g1 *g1)
+{
+	return DIV_ROUND_UP(capacity(g1) * options_of(g1)->g1_reserve_percent, 100);
+}
+
+bool kjvm_g1_cycle_is_late(const struct kjvm_g1 *g1)
+{
+	return kjvm_concurrent_is_busy(g1->regions.gc) && !can_grow(g1) &&
+	       kjvm_g1_spare_bytes(g1) >> g1->regions.shift < reserve(g1);
+}
+
+u64 kjvm_g1_young_pause_ns(const struct kjvm_g1 *g1, u32 bytes)
+{
+	const struct kjvm_g1_policy *policy = &g1->policy;
+
+	return kjvm_predict(&policy->fixed_ns) + bytes / SZ_1K * kjvm_predict(&policy->young_ns);
+}
+
+/* A large heap hints at more cards. */
+u32 kjvm_g1_likely_work(const struct kjvm_g1 *g1)
+{
+	return g1->pause.young_bytes / PERMILLE * survival(g1) +
+	       (g1->pause.old_regions << g1->regions.shift) + g1->pause.before.heap.used / 256;
+}
+
+static void aim_young(struct kjvm_g1 *g1)
+{
+	struct kjvm_g1_policy *policy = &g1->policy;
+	u64 goal_ns = options_of(g1)->max_gc_pause_millis * NSEC_PER_MSEC;
+	u64 fixed_ns = kjvm_g1_young_pause_ns(g1, 0);
+	u64 region_ns = kjvm_g1_young_pause_ns(g1, kjvm_region_size(&g1->regions)) - fixed_ns;
+	u64 fitting;
+
+	/* While most objects survive, a longer pause saves next to no time. */
+	if (survival(g1) > PERMILLE / 2)
+		goal_ns /= 8;
+	fitting = (goal_ns - min(goal_ns, fixed_ns)) / (region_ns + 1);
+	/* A prediction is not trusted far beyond what has been tried. */
+	policy->young_goal = clamp_t(u64, min(fitting, 2ULL * policy->young_goal), least_young(g1),
+				     most_young(g1));
+}
+
+/* The most that Eden may have. While memory can be had, there is room for all of it to survive. */
+static u32 eden_with_room(const struct kjvm_g1 *g1, const struct kjvm_census *census)
+{
+	u32 share = can_grow(g1) ? PERMILLE : survival(g1), room = census->free + census->eden;
+	u32 kept = (can_grow(g1) ? 2 : reserve(g1)) + census->survivor * share / PERMILLE;
+
+	/* In a heap that is nearly full, the reserve would leave nothing. */
+	return max((room - min(room, kept)) * PERMILLE / (PERMILLE + share), room / 3);
+}
+
+static void size_eden(struct kjvm_g1 *g1)
+{
+	struct kjvm_g1_policy *policy = &g1->policy;
+	struct kjvm_regions *regions = &g1->regions;
+	struct kjvm_census census = kjvm_g1_census(regions);
+	/* Mixed collections spend the pause on old regions, and should come soon. */
+	u32 young = policy->nr_candidates ? least_young(g1) : policy->young_goal;
+	u32 eden = min(young - min(young, census.survivor), eden_with_room(g1, &census));
+	u32 survivor_ratio = options_of(g1)->survivor_ratio;
+
+	eden = max3(eden, census.eden, 1U);
+	WRITE_ONCE(policy->eden_regions, eden);
+	atomic_set(&regions->eden.budget, eden - census.eden);
+	regions->survivor_room = DIV_ROUND_UP(eden + census.survivor, survivor_ratio) <<
+				 regions->shift;
+}
+
+/* Makes room for the smallest young generation and its copies, and a step toward the wish. */
+static void size_heap(struct kjvm_g1 *g1)
+{
+	struct kjvm_census census = kjvm_g1_census(&g1->regions);
+	u32 needed = census.old + 2 * max(least_young(g1), census.survivor + 1) + 2;
+	u32 step = kjvm_regions_for(&g1->regions, GROWTH_STEP);
+
+	needed = max(needed, min(g1->policy.wanted_regions, capacity(g1) + step));
+	if (needed <= capacity(g1))
+		return;
+	kjvm_g1_grow(g1, needed - capacity(g1));
+	/* Either -Xmx or the memory limit is in the way. */
+	if (capacity(g1) < needed)
+		g1->policy.wanted_regions = 0;
+}
+
+static void want(struct kjvm_g1 *g1, u64 count)
+{
+	g1->policy.wanted_regions = clamp_t(u64, count, g1->policy.wanted_regions,
+					    g1->regions.count - 1);
+}
+
+static void resize(struct kjvm_g1 *g1)
+{
+	size_heap(g1);
+	aim_young(g1);
+	size_eden(g1);
+}
+
+void kjvm_g1_policy_init(struct kjvm_g1 *g1)
+{
+	struct kjvm_g1_policy *policy = &g1->policy;
+	struct kjvm_sizing *sizing = &g1->regions.gc->sizing;
+
+	policy->fixed_ns.average = FIRST_FIXED_NS;
+	policy->young_ns.average = FIRST_COPY_NS;
+	policy->copy_ns.average = FIRST_COPY_NS;
+	policy->card_ns.average = FIRST_CARD_NS;
+	policy->survival.average = PERMILLE;
+	policy->young_goal = kjvm_regions_for(&g1->regions, FIRST_YOUNG_SIZE / 2);
+	sizing->young_max = (g1->regions.count - 1) << g1->regions.shift;
+	resize(g1);
+}
+
+static void note_costs(struct kjvm_g1 *g1, u64 pause_ns)
+{
+	const struct kjvm_g1_pause *pause = &g1->pause;
+	struct kjvm_g1_policy *policy = &g1->policy;
+	/* The leader is there from start to end, so its times are the clock's. */
+	u64 cards_ns = g1->times[0].ns[KJVM_G1_CARDS], copy_ns = g1->times[0].ns[KJVM_G1_COPY];
+	u64 young_ns = cards_ns + copy_ns + pause->references_ns + pause->free_ns;
+
+	note(&policy->fixed_ns, pause_ns - min(pause_ns, young_ns));
+	if (pause->copied >= MIN_COPIED)
+		note(&policy->copy_ns, copy_ns * SZ_1K / pause->copied);
+	if (pause->cards >= MIN_CARDS)
+		note(&policy->card_ns, cards_ns / pause->cards);
+	if (!pause->old_regions && pause->young_bytes >= MIN_COPIED) {
+		note(&policy->young_ns, young_ns * SZ_1K / pause->young_bytes);
+		note(&policy->survival, (u64)pause->copied * PERMILLE / pause->young_bytes);
+	}
+}
+
+static void note_overhead(struct kjvm_g1 *g1, u64 end_ns)
+{
+	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_estimate *overhead = &g1->policy.overhead;
+
+	/* The first pause copies what booting has built, and says nothing of the program. */
+	if (!gc->sizing.last_end_ns || (gc->cause != KJVM_CAUSE_G1_EVACUATION_PAUSE &&
+					gc->cause != KJVM_CAUSE_G1_HUMONGOUS_ALLOCATION))
+		return;
+	note(overhead, (end_ns - g1->pause.start_ns) * PERMILLE /
+		       (end_ns - gc->sizing.last_end_ns + 1));
+	if (overhead->average * (1 + gc->options->gc_time_ratio) <= PERMILLE)
+		return;
+	want(g1, capacity(g1) + capacity(g1) / 2);
+	*overhead = (struct kjvm_estimate){};
+}
+
+void kjvm_g1_after_evacuation(struct kjvm_g1 *g1)
+{
+	u64 end_ns = ktime_get_ns();
+
+	if (!g1->pause.failed)
+		note_costs(g1, end_ns - g1->pause.start_ns);
+	else
+		note(&g1->policy.survival, PERMILLE);
+	note_overhead(g1, end_ns);
+	kjvm_g1_review_candidates(g1);
+	resize(g1);
+}
+
+/* So that the next cycle is not due at once, what lives should be two thirds of its threshold. */
+static void want_room_for_garbage(struct kjvm_g1 *g1, u32 live_bytes)
+{
+	u64 live = kjvm_regions_for(&g1->regions, live_bytes);
+	u64 percent = options_of(g1)->initiating_heap_occupancy_percent;
+
+	want(g1, min(live * 150 / (percent ?: 1), live * 4));
+}
+
+void kjvm_g1_after_cleanup(struct kjvm_g1 *g1, u32 live_bytes)
+{
+	want_room_for_garbage(g1, live_bytes);
+	kjvm_g1_review_candidates(g1);
+	size_eden(g1);
+}
+
+/* The regions of a heap that has @percent free. */
+static u64 regions_with_free(const struct kjvm_g1 *g1, u64 percent)
+{
+	u64 used = kjvm_g1_census(&g1->regions).old;
+
+	return percent >= 100 ? g1->regions.count : DIV_ROUND_UP(used * 100, 100 - percent);
+}
+
+void kjvm_g1_after_compaction(struct kjvm_g1 *g1)
+{
+	const struct kjvm_options *options = options_of(g1);
+	u64 least = regions_with_free(g1, options->min_heap_free_ratio);
+	u64 most = max(least, regions_with_free(g1, options->max_heap_free_ratio));
+
+	g1->policy.wanted_regions = 0;
+	/* A program that has run out of room has no use for less. */
+	if (g1->regions.gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE)
+		most = g1->regions.count;
+	kjvm_g1_resize(g1, clamp_t(u64, capacity(g1), least, max(least, most)));
+	resize(g1);
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The cycle's passes over the old regions, beside the program. Scrubbing turns what the
+ * marking found dead into fillers, so that nothing is left that refers to a freed region or
+ * class. It also builds the remembered sets from what lives; what the program stores
+ * meanwhile dirties a card, which a pause adds to them.
+ */
+#include "gc/collectors/g1/g1.h"
+#include "gc/objects.h"
+
+/* A pause may have to wait for this many bytes to be gone through. */
+#define STEP SZ_32K
+
+static u32 marked_bytes(const struct kjvm_g1 *g1, u32 i)
+{
+	const u64 *marks = g1->regions.gc->concurrent.marks;
+	u32 start = g1->regions.spaces[i].start, top = g1->mark_tops[i], words = 0;
+
+	if (g1->regions.kinds[i] == KJVM_REGION_HUMONGOUS)
+		return kjvm_is_marked(marks, start) ? top - start : 0;
+	for (u32 at = start; at < top; at += KJVM_BLOCK_SIZE)
+		words += hweight64(marks[at >> KJVM_BLOCK_SHIFT]);
+	return words * KJVM_OBJECT_ALIGNMENT;
+}
+
+int kjvm_g1_count_live(struct kjvm_concurrent_thread *self)
+{
+	struct kjvm_g1 *g1 = kjvm_g1_of(self->gc);
+
+	kjvm_for_each_region(i, &g1->regions) {
+		int err;
+
+		if (g1->mark_tops[i] == g1->regions.spaces[i].start)
+			continue;
+		g1->notes[i].live = marked_bytes(g1, i);
+		err = kjvm_concurrent_yield(self);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static __always_inline void remember_slot(void *data, u32 slot)
+{
+	struct kjvm_regions *regions = data;
+	jref ref = READ_ONCE(*kjvm_slot_at(&regions->gc->heap->objects, slot));
+	u32 to = kjvm_offset_of(ref) >> regions->shift;
+
+	if (to != slot >> regions->shift && READ_ONCE(regions->remsets[to].tracked))
+		kjvm_remset_add(regions, to, slot);
+}
+
+/* Where no set is being built, no live object has to be read. */
+static u32 plug_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
+{
+	struct kjvm_collector *gc = g1->regions.gc;
+	u32 mark_top = g1->mark_tops[i];
+
+	while (at < min(mark_top, range.end)) {
+		u32 dead = kjvm_next_unmarked(gc->concurrent.marks, at, mark_top);
+
+		at = kjvm_next_marked(gc->concurrent.marks, dead, mark_top);
+		kjvm_g1_plug(gc, dead, at);
+	}
+	return at < mark_top ? at : g1->notes[i].scrub_top;
+}
+
+/* @at is the object that holds @range's start. Returns the one that holds its end, or a later. */
+static u32 rebuild_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
+{
+	struct kjvm_collector *gc = g1->regions.gc;
+	const struct kjvm_objects *objects = &gc->heap->objects;
+	u32 mark_top = g1->mark_tops[i], end;
+
+	for (; at < range.end; at = end) {
+		if (at < mark_top && !kjvm_is_marked(gc->concurrent.marks, at)) {
+			end = kjvm_next_marked(gc->concurrent.marks, at, mark_top);
+			kjvm_g1_plug(gc, at, end);
+			continue;
+		}
+		__builtin_prefetch(objects->base + at + SZ_1K);
+		end = kjvm_visit_slots_within(objects, at, range, remember_slot, &g1->regions);
+		if (end > range.end)
+			break;
+	}
+	return at;
+}
+
+/* A pause may free a humongous array at any yield, and then resets the region's notes. */
+static int scrub_region(struct kjvm_concurrent_thread *self, u32 i)
+{
+	struct kjvm_g1 *g1 = kjvm_g1_of(self->gc);
+	struct kjvm_range range = { .end = g1->regions.spaces[i].start };
+	u32 at = range.end;
+	int err = 0;
+
+	g1->notes[i].live = marked_bytes(g1, i);
+	/* The cleanup frees a dead one. */
+	if (g1->regions.kinds[i] == KJVM_REGION_HUMONGOUS &&
+	    (!g1->rebuilding || kjvm_g1_is_garbage(self->gc, at)))
+		return kjvm_concurrent_yield(self);
+	while (!err && max(at, range.end) < g1->notes[i].scrub_top) {
+		range.start = max(at, range.end);
+		range.end = range.start + min_t(u32, g1->notes[i].scrub_top - range.start, STEP);
+		at = g1->rebuilding ? rebuild_step(g1, i, at, range) : plug_step(g1, i, at, range);
+		err = kjvm_concurrent_yield(self);
+	}
+	return err;
+}
+
+int kjvm_g1_scrub(struct kjvm_concurrent_thread *self)
+{
+	struct kjvm_g1 *g1 = kjvm_g1_of(self->gc);
+
+	kjvm_for_each_region(i, &g1->regions) {
+		int err = g1->notes[i].scrub_top ? scrub_region(self, i) : 0;
+
+		if (err)
+			return err;
+	}
+	return 0;
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Allocation, when the CPU's buffer has no room: a new buffer, then the spaces
+ * themselves, then ever more thorough collections.
+ */
+#include <linux/string.h>
+
+#include "gc/driver/collect.h"
+#include "gc/objects.h"
+
+/* After this many pauses of others that left it no room, a thread queues for its own. */
+#define MAX_PAUSES_LOST 2
+
+/* No larger object is zeroed where there can be no break. */
+#define MAX_ATOMIC_SIZE SZ_64K
+
+static u32 claim_or_collect(struct kjvm_mutator *self, u32 size)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+	u32 at;
+
+	for (int lost = 0; !(at = gc->layout->claim(gc, size)); lost++) {
+		int err = !lost && gc->layout->stall ? gc->layout->stall(self) : 0;
+
+		if (!err)
+			err = lost < MAX_PAUSES_LOST ? kjvm_pause_try_begin(self) :
+						       kjvm_pause_begin(self);
+		if (err == -EAGAIN)
+			continue;
+		if (!err) {
+			at = gc->layout->claim_in_pause(gc, size);
+			kjvm_pause_end(self);
+		}
+		break;
+	}
+	return at;
+}
+
+static int stress(struct kjvm_mutator *self)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+	int err;
+
+	if (atomic64_inc_return(&gc->stress_allocations) % gc->options->gc_alot_interval)
+		return 0;
+	err = kjvm_pause_begin(self);
+	if (err)
+		return err;
+	err = kjvm_collect_for_stress(gc);
+	kjvm_pause_end(self);
+	return min(err, 0);
+}
+
+/* Returns zeroed room, or 0. No pause can come between this and the header. */
+static noinline u32 allocate_slowly(struct kjvm_mutator *self, u32 size)
+{
+	struct kjvm_collector *gc = self->heap->collector;
+	u32 at;
+
+	if (kjvm_killed(gc->sandbox) || (gc->options->gc_alot_interval && stress(self)))
+		return 0;
+	at = kjvm_buffers_refill(gc, size);
+	if (at)
+		return at;
+	at = claim_or_collect(self, size);
+	if (!at || kjvm_killed(gc->sandbox))
+		return 0;
+	kjvm_buffers_count(gc, size);
+	return kjvm_fill_words(gc, self->heap->objects.base + at, 0, size) ? 0 : at;
+}
+
+/* One that no heap could hold fails like any other: after soft references are cleared. */
+static u32 size_of(const struct kjvm_class *class, u32 length)
+{
+	return kjvm_is_array(class) ? min_t(u64, kjvm_array_size(class, length), U32_MAX) :
+				      class->instance_size;
+}
+
+static jref give_header(struct kjvm_heap *heap, jref ref, const struct kjvm_class *class,
+			u32 length)
+{
+	struct kjvm_object *object = kjvm_object(&heap->objects, ref);
+
+	if (!ref)
+		return KJVM_NULL;
+	if (kjvm_is_array(class))
+		object->length = length;
+	kjvm_set_header(object, class);
+	return ref;
+}
+
+jref kjvm_heap_allocate(struct kjvm_mutator *self, const struct kjvm_class *class, u32 length)
+{
+	struct kjvm_heap *heap = self->heap;
+	u32 size = size_of(class, length);
+	jref ref = kjvm_heap_bump(heap->buffer, size) ?: kjvm_ref_at(allocate_slowly(self, size));
+
+	return give_header(heap, ref, class, length);
+}
+
+static u32 allocate_atomically(struct kjvm_collector *gc, u32 size)
+{
+	u32 at = kjvm_buffers_refill(gc, size), taken = size;
+
+	if (at || size > MAX_ATOMIC_SIZE)
+		return at;
+	at = gc->layout->claim_buffer(gc, size, &taken);
+	if (!at)
+		return 0;
+	kjvm_buffers_count(gc, size);
+	memset(gc->heap->objects.base + at, 0, size);
+	return at;
+}
+
+jref kjvm_heap_try_allocate(struct kjvm_heap *heap, const struct kjvm_class *class, u32 length)
+{
+	u32 size = size_of(class, length);
+	jref ref = kjvm_heap_bump(heap->buffer, size) ?:
+		   kjvm_ref_at(allocate_atomically(heap->collector, size));
+
+	return give_header(heap, ref, class, length);
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Committing and returning a heap's pages. A module cannot change part of a
+ * mapping, so each change lists the page of every position and maps that. Only the
+ * committed pages are remembered: a small heap pays little for a large -Xmx.
+ */
+#include "gc/heap/memory.h"
+
+#include <linux/bitmap.h>
+#include <linux/minmax.h>
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+#include <linux/vmalloc.h>
+
+#include "base/sandbox.h"
+
+/* Bytes of heap for each byte of a table, as a power of two. */
+static const u8 table_shift[KJVM_NR_TABLES] = {
+	[KJVM_TABLE_OBJECTS]	= 0,
+	[KJVM_TABLE_MARKS]	= 6,
+	[KJVM_TABLE_FORWARDING]	= 7,
+	[KJVM_TABLE_STARTS]	= 7,
+	[KJVM_TABLE_CARDS]	= 9,
+	[KJVM_TABLE_CYCLE_MARKS] = 6,
+	[KJVM_TABLE_MOD_UNION]	= 9,
+	[KJVM_TABLE_YOUNG_SLOTS] = 5,
+	[KJVM_TABLE_REMSETS]	= 6,
+};
+
+static bool has_table(const struct kjvm_memory *memory, enum kjvm_heap_table table)
+{
+	return table < KJVM_TABLE_CYCLE_MARKS || memory->extra_tables & BIT(table);
+}
+
+static u32 nr_pages(const struct kjvm_memory *memory)
+{
+	return memory->first_page[KJVM_NR_TABLES];
+}
+
+static enum kjvm_use use_of(const struct kjvm_memory *memory, u32 position)
+{
+	return position < memory->first_page[KJVM_TABLE_OBJECTS + 1] ? KJVM_USE_HEAP : KJVM_USE_GC;
+}
+
+u32 kjvm_memory_max(void)
+{
+	/* vmap() refuses more positions than there are pages, and the side tables need some. */
+	u64 mappable = (u64)totalram_pages() * PAGE_SIZE / 16 * 15;
+
+	/* An offset, the end of the last space too, has 32 bits. */
+	return round_down(min_t(u64, mappable, U32_MAX), KJVM_GRANULE);
+}
+
+int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size)
+{
+	size_t page_tables;
+
+	memory->sandbox = sandbox;
+	for (int table = 0; table < KJVM_NR_TABLES; table++) {
+		u64 bytes = has_table(memory, table) ? size >> table_shift[table] : 0;
+
+		memory->first_page[table + 1] = memory->first_page[table] +
+						DIV_ROUND_UP(bytes, PAGE_SIZE);
+	}
+
+	page_tables = nr_pages(memory) * sizeof(u64);
+	if (kjvm_charge(&sandbox->account, KJVM_USE_GC, page_tables))
+		return -ENOMEM;
+	memory->page_tables = page_tables;
+	memory->filler = kjvm_alloc_page(&sandbox->account, KJVM_USE_GC);
+	return memory->filler ? 0 : -ENOMEM;
+}
+
+static bool covers(const struct kjvm_backing *backing, u32 position)
+{
+	return backing->positions && test_bit(position, backing->positions);
+}
+
+/* Frees @backing, with its pages at those positions that @kept does not cover. */
+static void release(struct kjvm_memory *memory, const struct kjvm_backing *backing,
+		    const struct kjvm_backing *kept)
+{
+	struct page **next = backing->pages;
+
+	for (u32 i = 0; next && i < nr_pages(memory); i++) {
+		struct page *page = covers(backing, i) ? *next++ : NULL;
+
+		if (!page || covers(kept, i))
+			continue;
+		kjvm_free_page(&memory->sandbox->account, use_of(memory, i), page);
+		cond_resched();
+	}
+	kjvm_free(backing->pages);
+	kjvm_free(backing->positions);
+}
+
+void kjvm_memory_destroy(struct kjvm_memory *memory)
+{
+	if (memory->base)
+		vunmap(memory->base);
+	release(memory, &memory->backing, &(struct kjvm_backing){});
+	if (memory->filler)
+		kjvm_free_page(&memory->sandbox->account, KJVM_USE_GC, memory->filler);
+	if (memory->page_tables)
+		kjvm_uncharge(&memory->sandbox->account, KJVM_USE_GC, memory->page_tables);
+}
+
+/* Gives @backing the positions at which the tables describe @ranges, and no pages yet. */
+static int plan(struct kjvm_memory *memory, struct kjvm_backing *backing,
+		const struct kjvm_range *ranges, u32 count)
+{
+	struct kjvm_account *account = &memory->sandbox->account;
+
+	backing->positions = kjvm_alloc_array(account, KJVM_USE_GC, BITS_TO_LONGS(nr_pages(memory)),
+					      sizeof(*backing->positions));
+	if (!backing->positions)
+		return -ENOMEM;
+	for (int table = 0; table < KJVM_NR_TABLES; table++) {
+		u32 shift = table_shift[table] + PAGE_SHIFT;
+
+		for (u32 i = 0; i < count && has_table(memory, table); i++) {
+			u32 first = ranges[i].start >> shift, last = (ranges[i].end - 1) >> shift;
+
+			bitmap_set(backing->positions, memory->first_page[table] + first,
+				   last + 1 - first);
+		}
+	}
+	backing->pages = kjvm_alloc_array(account, KJVM_USE_GC,
+					  bitmap_weight(backing->positions, nr_pages(memory)),
+					  sizeof(*backing->pages));
+	return backing->pages ? 0 : -ENOMEM;
+}
+
+/* Gives @backing its pages, the present ones where there are any, and lists all in @map. */
+static int populate(struct kjvm_memory *memory, struct kjvm_backing *backing, struct page **map)
+{
+	struct page **present = memory->backing.pages, **next = backing->pages;
+
+	for (u32 i = 0; i < nr_pages(memory); i++) {
+		struct page *page = covers(&memory->backing, i) ? *present++ : NULL;
+
+		if (!covers(backing, i)) {
+			map[i] = memory->filler;
+			continue;
+		}
+		if (!page) {
+			cond_resched();
+			if (kjvm_killed(memory->sandbox))
+				return -EINTR;
+			page = kjvm_alloc_page(&memory->sandbox->account, use_of(memory, i));
+			if (!page)
+				return -ENOMEM;
+		}
+		map[i] = page;
+		*next++ = page;
+	}
+	return 0;
+}
+
+int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *ranges, u32 count)
+{
+	struct kjvm_backing backing = {};
+	struct page **map;
+	u8 *base = NULL;
+	int err;
+
+	map = kjvm_alloc_array(&memory->sandbox->account, KJVM_USE_GC, nr_pages(memory),
+			       sizeof(*map));
+	if (!map)
+		return -ENOMEM;
+	err = plan(memory, &backing, ranges, count) ?: populate(memory, &backing, map);
+	if (!err)
+		base = vmap(map, nr_pages(memory), VM_MAP, PAGE_KERNEL);
+	kjvm_free(map);
+	if (!base) {
+		release(memory, &backing, &memory->backing);
+		return err ?: -ENOMEM;
+	}
+
+	if (memory->base)
+		vunmap(memory->base);
+	release(memory, &memory->backing, &backing);
+	memory->base = base;
+	memory->backing = backing;
+	return 0;
+}
+
+void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table table)
+{
+	return memory->base + (size_t)memory->first_page[table] * PAGE_SIZE;
+}
+
+bool kjvm_memory_filler_is_intact(const struct kjvm_memory *memory)
+{
+	return !memchr_inv(page_address(memory->filler), 0, PAGE_SIZE);
+}

@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Compaction in one pass over the live objects, and none over the dead.
+ *
+ * The objects that start in one block stay together, and the bitmap has a bit for
+ * each live word. So an object's new place is its block's entry in the forwarding
+ * table plus a count of bits, which can be asked before, while and after it moves.
+ *
+ * Workers take regions in rising order. Objects only move down, so a region waits
+ * at most for lower ones to leave the place that it goes to, and the lowest never
+ * waits. Meanwhile its references are updated, which is most of the work.
+ */
+#include "gc/mark/compact.h"
+
+#include "gc/objects.h"
+
+static __always_inline u32 bytes_of(u64 bits)
+{
+	return hweight64(bits) * KJVM_OBJECT_ALIGNMENT;
+}
+
+static __always_inline u32 live_before(const u64 *marks, u32 at)
+{
+	return bytes_of(marks[at >> KJVM_BLOCK_SHIFT] & (kjvm_mark_bit(at) - 1));
+}
+
+static __always_inline u32 new_place(const struct kjvm_compaction *c, u32 at)
+{
+	return c->forwarding[at >> KJVM_BLOCK_SHIFT] + live_before(c->marks, at);
+}
+
+static __always_inline void update_slot(const struct kjvm_compaction *c, jref *slot)
+{
+	if (kjvm_offset_of(*slot) >= c->dense_end)
+		*slot = kjvm_ref_at(new_place(c, kjvm_offset_of(*slot)));
+}
+
+static void update_root(struct kjvm_visitor *visitor, jref *slot)
+{
+	update_slot(container_of(visitor, struct kjvm_compaction, update), slot);
+}
+
+static bool survives(struct kjvm_liveness *liveness, jref *slot)
+{
+	struct kjvm_compaction *c = container_of(liveness, struct kjvm_compaction, liveness);
+
+	if (*slot && !kjvm_is_marked(c->marks, kjvm_offset_of(*slot)))
+		return false;
+	update_slot(c, slot);
+	return true;
+}
+
+#define for_each_block(block, space) \
+	for (u32 block = (space)->bottom >> KJVM_BLOCK_SHIFT, \
+		 end__ = DIV_ROUND_UP((space)->top, KJVM_BLOCK_SIZE); block < end__; block++)
+
+u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	u32 bytes = 0;
+
+	for_each_block(block, space)
+		bytes += bytes_of(gc->grey.marks[block]);
+	return bytes;
+}
+
+static u32 room_in(const struct kjvm_compaction *c, enum kjvm_space_id id)
+{
+	return c->gc->spaces[id].end - c->tops[id];
+}
+
+/* Only the bitmap is read. Returns where the objects will end. */
+u32 kjvm_plan_whole(struct kjvm_compaction *c, const struct kjvm_space *space, u32 to)
+{
+	for_each_block(block, space) {
+		c->forwarding[block] = to;
+		to += bytes_of(c->marks[block]);
+	}
+	return to;
+}
+
+/* The first space with room, which at the latest is the objects' own. */
+static u32 place_in_generations(struct kjvm_compaction *c, u32 bytes)
+{
+	enum kjvm_space_id target = KJVM_OLD;
+
+	while (room_in(c, target) < bytes)
+		target++;
+	c->tops[target] += bytes;
+	return c->tops[target] - bytes;
+}
+
+int kjvm_plan_by_block(struct kjvm_compaction *c, const struct kjvm_space *space)
+{
+	u32 at = kjvm_next_marked(c->marks, space->bottom, space->top), work = 0;
+
+	c->in_order_end = min(c->in_order_end, space->start);
+	while (at < space->top) {
+		u32 first = at, block = at >> KJVM_BLOCK_SHIFT, bytes = 0;
+
+		do {
+			u32 size = kjvm_size_at(&c->objects, at);
+
+			bytes += size;
+			at = kjvm_next_marked(c->marks, at + size, space->top);
+		} while (at < space->top && at >> KJVM_BLOCK_SHIFT == block);
+
+		c->forwarding[block] = c->place(c, bytes) - live_before(c->marks, first);
+		if (kjvm_gc_work(c->gc, &work, 1))
+			return -EINTR;
+	}
+	return 0;
+}
+
+void kjvm_compaction_init(struct kjvm_compaction *c, struct kjvm_collector *gc,
+			  u32 (*place)(struct kjvm_compaction *c, u32 bytes))
+{
+	*c = (struct kjvm_compaction){
+		.gc = gc,
+		.objects = gc->heap->objects,
+		.marks = gc->grey.marks,
+		.forwarding = gc->forwarding,
+		.dense_end = KJVM_GRANULE,
+		.place = place,
+		.update.visit = update_root,
+		.liveness.survives = survives,
+	};
+}
+
+int kjvm_compaction_plan(struct kjvm_compaction *c, struct kjvm_collector *gc)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+
+	kjvm_compaction_init(c, gc, place_in_generations);
+	c->dense_end = kjvm_next_unmarked(c->marks, old->bottom, old->top);
+	c->in_order_end = U32_MAX;
+	for (int id = 0; id < KJVM_NR_SPACES; id++)
+		c->tops[id] = gc->spaces[id].start;
+
+	kjvm_for_each_space(space, gc) {
+		if (space == old || kjvm_marked_bytes(gc, space) <= room_in(c, KJVM_OLD))
+			c->tops[KJVM_OLD] = kjvm_plan_whole(c, space, c->tops[KJVM_OLD]);
+		else if (kjvm_plan_by_block(c, space))
+			return -EINTR;
+		if (kjvm_gc_break(gc))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static int update_array(struct kjvm_compaction *c, u32 at, u32 length, u32 *work)
+{
+	jref *elements = kjvm_slot_at(&c->objects, kjvm_element_at(at, 0));
+
+	while (length) {
+		u32 count = min_t(u32, length, KJVM_GC_BATCH);
+
+		for (u32 i = 0; i < count; i++)
+			update_slot(c, &elements[i]);
+		elements += count;
+		length -= count;
+		if (kjvm_gc_work(c->gc, work, count))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static __always_inline int move_object(struct kjvm_compaction *c, u32 at, u32 size, u32 *work)
+{
+	const struct kjvm_object *object = kjvm_object_at(&c->objects, at);
+	u32 to = new_place(c, at);
+	struct kjvm_object *copy = kjvm_object_at(&c->objects, to);
+
+	if (to < kjvm_young_start(c->gc))
+		kjvm_record_start(c->gc->starts, to, size);
+	if (unlikely(size > KJVM_SMALL_OBJECT_SIZE)) {
+		*work += size / KJVM_SMALL_OBJECT_SIZE;
+		return to == at ? 0 : kjvm_move_bytes(c->gc, to, at, size);
+	}
+	copy->mark = object->mark;
+	kjvm_copy_body(copy, object, size);
+	return 0;
+}
+
+#define UPDATE	BIT(0)
+#define MOVE	BIT(1)
+
+static __always_inline int walk(struct kjvm_compaction *c, struct kjvm_range range,
+				unsigned int steps)
+{
+	u32 at = range.start, work = 0;
+
+	while ((at = kjvm_next_marked(c->marks, at, range.end)) < range.end) {
+		const struct kjvm_object *object = kjvm_object_at(&c->objects, at);
+		const struct kjvm_class *class = c->objects.classes[object->class_id];
+		u32 size = kjvm_object_size(class, object);
+
+		if (steps & UPDATE && likely(!kjvm_is_array(class))) {
+			kjvm_for_each_field(slot, at, class)
+				update_slot(c, kjvm_slot_at(&c->objects, slot));
+		} else if (steps & UPDATE && class->kind == KJVM_KIND_REF_ARRAY) {
+			if (update_array(c, at, object->length, &work))
+				return -EINTR;
+		}
+		if (steps & MOVE && at >= c->dense_end && move_object(c, at, size, &work))
+			return -EINTR;
+		if (kjvm_gc_work(c->gc, &work, 1))
+			return -EINTR;
+		at += size;
+	}
+	return kjvm_gc_break(c->gc);
+}
+
+/**
+ * struct move - the workers' job
+ * @job: what each does
+ * @compaction: its plan
+ * @shared: there are several; one alone takes a whole space at a time
+ * @roots: those that are left
+ * @lock: guards the rest, and orders the changes of the workers' regions
+ * @space: where the next region is
+ * @next: where it starts
+ */
+struct move {
+	struct kjvm_job job;
+	struct kjvm_compaction *compaction;
+	bool shared;
+	struct kjvm_root_claims roots;
+	spinlock_t lock;
+	const struct kjvm_space *space;
+	u32 next;
+};
+
+/* Nothing at or above @move->next has been written to yet, in the heap or in the starts. */
+static u32 region_end(const struct move *move)
+{
+	const struct kjvm_compaction *c = move->compaction;
+	u32 end = round_down(move->next, KJVM_REGION_SIZE) + KJVM_REGION_SIZE, last;
+
+	if (!move->shared || end >= move->space->top)
+		return move->space->top;
+	if (!kjvm_is_marked(c->marks, end))
+		return end;
+	last = c->gc->starts[end >> KJVM_CARD_SHIFT];
+	return last + kjvm_size_at(&c->objects, last);
+}
+
+/* Gives up the worker's last region, and takes the next. Returns false if there is none. */
+static bool next_region(struct move *move, struct kjvm_worker *worker, struct kjvm_range *region)
+{
+	struct kjvm_collector *gc = worker->gc;
+
+	spin_lock(&move->lock);
+	while (move->next == move->space->top && move->space < &gc->all_spaces[gc->nr_spaces - 1])
+		move->next = (++move->space)->bottom;
+	*region = (struct kjvm_range){};
+	if (move->next < move->space->top) {
+		*region = (struct kjvm_range){ move->next, region_end(move) };
+		move->next = region->end;
+	}
+	/* The last one has been read to its end; pairs with the acquire in is_vacated(). */
+	smp_store_release(&worker->region, (u64)region->end << 32 | region->start);
+	spin_unlock(&move->lock);
+	kjvm_gang_notify(&gc->gang);
+	return region->end;
+}
+
+/* A range that holds the new places of all of the region's objects. */
+static struct kjvm_range destination(const struct kjvm_compaction *c, struct kjvm_range region)
+{
+	if (region.end > c->in_order_end)
+		return (struct kjvm_range){ 0, region.end };
+	return (struct kjvm_range){
+		new_place(c, region.start),
+		new_place(c, region.end - KJVM_OBJECT_ALIGNMENT) + KJVM_OBJECT_ALIGNMENT,
+	};
+}
+
+static bool is_vacated(const struct kjvm_worker *worker, struct kjvm_range range)
+{
+	const struct kjvm_gang *gang = &worker->gc->gang;
+
+	for (u32 i = 0; i < gang->size; i++) {
+		/* Pairs with the release in next_region(). */
+		u64 other = smp_load_acquire(&gang->workers[i]->region);
+
+		if (i != worker->index && lower_32_bits(other) < range.end &&
+		    upper_32_bits(other) > range.start)
+			return false;
+	}
+	return true;
+}
+
+static int move_region(struct kjvm_compaction *c, struct kjvm_worker *worker,
+		       struct kjvm_range region)
+{
+	struct kjvm_range target = destination(c, region);
+	struct kjvm_collector *gc = c->gc;
+
+	if (is_vacated(worker, target))
+		return walk(c, region, UPDATE | MOVE);
+	if (walk(c, region, UPDATE))
+		return -EINTR;
+	kjvm_gang_wait(&gc->gang, is_vacated(worker, target) || kjvm_killed(gc->sandbox));
+	return kjvm_gc_break(gc) ?: walk(c, region, MOVE);
+}
+
+/* After a kill a worker keeps its region, so that no other writes over what is left of it. */
+static void move_regions(struct kjvm_job *job, struct kjvm_worker *worker)
+{
+	struct move *move = container_of(job, struct move, job);
+	struct kjvm_range region;
+
+	while (next_region(move, worker, &region)) {
+		if (move_region(move->compaction, worker, region))
+			return;
+	}
+	kjvm_visit_unclaimed_roots(&move->roots, &move->compaction->update);
+}
+
+int kjvm_compaction_move(struct kjvm_compaction *c, bool shared)
+{
+	struct move move = {
+		.job.run = move_regions,
+		.compaction = c,
+		.shared = shared,
+		.space = c->gc->all_spaces,
+		.next = c->gc->all_spaces->bottom,
+	};
+
+	spin_lock_init(&move.lock);
+	kjvm_root_claims_init(&move.roots, c->gc, true);
+	return kjvm_gang_run(c->gc, &move.job, shared);
+}
+
+int kjvm_compaction_finish(struct kjvm_compaction *c)
+{
+	struct kjvm_collector *gc = c->gc;
+
+	kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_CLEAN);
+	for (int id = 0; id < KJVM_NR_SPACES; id++) {
+		struct kjvm_space *space = &gc->spaces[id];
+
+		if (kjvm_clear_marks(gc, space->bottom, space->top) ||
+		    kjvm_poison(gc, max(c->tops[id], space->bottom), space->top))
+			return -EINTR;
+		kjvm_space_reset(space, space->start, c->tops[id]);
+	}
+	/* Any old object may refer to what had to stay young. */
+	if (kjvm_young_used(gc))
+		kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_DIRTY);
+	if (!kjvm_space_used(gc->from) && kjvm_space_used(gc->to))
+		swap(gc->from, gc->to);
+	return 0;
+}

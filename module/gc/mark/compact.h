@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Sliding the marked objects of all spaces together, into the old generation first. */
+#ifndef KJVM_GC_MARK_COMPACT_H
+#define KJVM_GC_MARK_COMPACT_H
+
+#include "gc/heap/cards.h"
+#include "gc/heap/collector.h"
+
+/* Workers share a compaction in regions of about this size, each of whole objects. */
+#define KJVM_REGION_SIZE KJVM_GRANULE
+
+/*
+ * In a run of live objects the bitmap does not tell where one ends. So a marking for
+ * several workers notes each that covers a region's first byte, in the young spaces too.
+ */
+static __always_inline void kjvm_note_region_start(struct kjvm_collector *gc, u32 at, u32 size)
+{
+	if (unlikely(((at - 1) ^ (at + size - 1)) >= KJVM_REGION_SIZE))
+		kjvm_record_start(gc->starts, at, size);
+}
+
+/**
+ * struct kjvm_compaction - one compaction
+ * @gc: its collector
+ * @objects: a copy of the heap's
+ * @marks: the bitmap
+ * @forwarding: the collector's
+ * @dense_end: no object below this moves
+ * @in_order_end: the objects below this keep their order, and leave no gaps
+ * @tops: where each of the generations' spaces will end
+ * @place: returns where @bytes of objects go that must stay together
+ * @update: rewrites a root to where its object goes
+ * @liveness: the same for a weak root
+ */
+struct kjvm_compaction {
+	struct kjvm_collector *gc;
+	struct kjvm_objects objects;
+	const u64 *marks;
+	u32 *forwarding;
+	u32 dense_end, in_order_end;
+	u32 tops[KJVM_NR_SPACES];
+	u32 (*place)(struct kjvm_compaction *compaction, u32 bytes);
+	struct kjvm_visitor update;
+	struct kjvm_liveness liveness;
+};
+
+/* The bytes that are marked in a space. */
+u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *space);
+
+/* The steps, in order, after a complete marking. Each returns 0 or -EINTR. */
+
+/* Decides where each object goes. From then on @update and @liveness work. */
+int kjvm_compaction_plan(struct kjvm_compaction *compaction, struct kjvm_collector *gc);
+
+/*
+ * Or, for a plan of the caller's own: starts one, and then plans each space, in rising
+ * order. No object may move up. A space goes to @to as a whole, or else block by block.
+ */
+void kjvm_compaction_init(struct kjvm_compaction *compaction, struct kjvm_collector *gc,
+			  u32 (*place)(struct kjvm_compaction *compaction, u32 bytes));
+u32 kjvm_plan_whole(struct kjvm_compaction *compaction, const struct kjvm_space *space, u32 to);
+int kjvm_plan_by_block(struct kjvm_compaction *compaction, const struct kjvm_space *space);
+
+/* Moves the objects, and updates them and the strong roots. @shared is as for the marking. */
+int kjvm_compaction_move(struct kjvm_compaction *compaction, bool shared);
+
+/* Resets the spaces, the bitmap and the cards, once the weak roots are updated. */
+int kjvm_compaction_finish(struct kjvm_compaction *compaction);
+
+#endif

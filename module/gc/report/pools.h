@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The memory pools of java.lang.management: their use now, at its peak and after the last
+ * collection, and the thresholds on those. All of it is for a task that keeps the VM alive.
+ */
+#ifndef KJVM_GC_REPORT_POOLS_H
+#define KJVM_GC_REPORT_POOLS_H
+
+#include <linux/bits.h>
+#include <linux/spinlock.h>
+#include <linux/wait.h>
+
+#include "gc/heap.h"
+
+enum kjvm_pool_id {
+	KJVM_POOL_EDEN,
+	KJVM_POOL_SURVIVOR,
+	KJVM_POOL_OLD,
+	KJVM_POOL_METASPACE,
+	KJVM_NR_POOLS
+};
+
+#define KJVM_YOUNG_POOLS (BIT(KJVM_POOL_EDEN) | BIT(KJVM_POOL_SURVIVOR))
+
+/* A java.lang.management.MemoryUsage. A @max of 0 means that there is none. */
+struct kjvm_pool_usage {
+	u64 init, used, committed, max;
+};
+
+enum kjvm_pool_moment { KJVM_POOL_NOW, KJVM_POOL_PEAK, KJVM_POOL_COLLECTED };
+
+/* Each pool has a sensor of its use, and one of its use after a collection. */
+#define KJVM_SENSOR(pool, after_collection)	(2 * (pool) + (after_collection))
+#define KJVM_NR_SENSORS				(2 * KJVM_NR_POOLS)
+
+/**
+ * struct kjvm_sensor - a threshold, and what Java has yet to hear of it
+ * @threshold: 0 for none
+ * @on: the use was at or above it when last looked at
+ * @told_on: what Java believes of that
+ * @crossings: those that Java has not been told of
+ * @usage: at the last of them
+ */
+struct kjvm_sensor {
+	u64 threshold;
+	bool on, told_on;
+	u32 crossings;
+	struct kjvm_pool_usage usage;
+};
+
+/**
+ * struct kjvm_pools - the pools of a heap
+ * @sweeps: the old generation's concurrent collections
+ * @init: each pool's first size; constant
+ * @news: whoever tells Java of the sensors waits here
+ * @lock: guards the rest; a leaf
+ * @has_news: a sensor has changed since kjvm_pools_await()
+ * @peak: each pool's
+ * @collected: each pool's usage after its last collection
+ * @sensors: by KJVM_SENSOR()
+ */
+struct kjvm_pools {
+	atomic64_t sweeps;
+	u64 init[KJVM_NR_POOLS];
+	wait_queue_head_t news;
+	spinlock_t lock;
+	bool has_news;
+	struct kjvm_pool_usage peak[KJVM_NR_POOLS], collected[KJVM_NR_POOLS];
+	struct kjvm_sensor sensors[KJVM_NR_SENSORS];
+};
+
+void kjvm_pools_init(struct kjvm_collector *gc);
+
+/* Brings the peaks and the sensors of use up to date. */
+void kjvm_pools_check(const struct kjvm_heap *heap);
+
+/* The same, after a collection of the pools in @set. */
+void kjvm_pools_collected(struct kjvm_collector *gc, u32 set);
+
+struct kjvm_pool_usage kjvm_pool_usage(const struct kjvm_heap *heap, enum kjvm_pool_id pool,
+				       enum kjvm_pool_moment moment);
+void kjvm_pool_reset_peak(const struct kjvm_heap *heap, enum kjvm_pool_id pool);
+
+/* Whether the young collector takes from the old generation too. */
+bool kjvm_young_collector_is_mixed(const struct kjvm_heap *heap);
+
+/* The collections and their nanoseconds, for the young collector's bean or the old one's. */
+u64 kjvm_collector_count(const struct kjvm_heap *heap, bool young);
+u64 kjvm_collector_time(const struct kjvm_heap *heap, bool young);
+
+void kjvm_sensor_set(const struct kjvm_heap *heap, u32 sensor, u64 threshold);
+
+/*
+ * Takes one piece of news, if there is any: the threshold was crossed *@crossings times, or, if
+ * that is 0, the use has fallen below it. Returns the sensor's number, or -EAGAIN.
+ */
+int kjvm_sensors_next(const struct kjvm_heap *heap, u32 *crossings, struct kjvm_pool_usage *usage);
+
+/* Sleeps until there may be news. A GC point. Returns 0 or -EINTR. */
+int kjvm_pools_await(struct kjvm_mutator *self);
+
+#endif

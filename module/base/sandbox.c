@@ -5,17 +5,11 @@
 #include <linux/sched.h>
 
 #include "base/handover.h"
+#include "base/placement.h"
 #include "base/sandbox.h"
 
 static_assert(KJVM_STAT_MEMORY_INTERNAL - KJVM_STAT_MEMORY_HEAP == KJVM_NR_USES - 1,
 	      "each use of memory has a counter, in the same order");
-
-void kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox)
-{
-	sandbox->nice = task_nice(current);
-	cpumask_and(sandbox->cpus, current->cpus_ptr, cpu_online_mask);
-	sandbox->nr_cpus = cpumask_weight(sandbox->cpus) ?: 1;
-}
 
 int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *options,
 		      struct kjvm_library *library, struct kjvm_quota *quota)
@@ -46,12 +40,13 @@ int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *o
 		kjvm_sandbox_destroy(sandbox);
 		return -ENOMEM;
 	}
-	kjvm_sandbox_adopt(sandbox);
+	kjvm_placement_note_caller(sandbox);
 	return 0;
 }
 
 void kjvm_sandbox_destroy(struct kjvm_sandbox *sandbox)
 {
+	kjvm_placement_destroy(sandbox);
 	kjvm_handover_destroy(sandbox);
 	kjvm_files_destroy(&sandbox->files);
 	kjvm_input_destroy(sandbox);

@@ -14,6 +14,7 @@
 #include <linux/wait.h>
 
 #include "base/account.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/library.h"
 #include "base/oom_watch.h"
@@ -63,6 +64,7 @@ struct kjvm_launch {
  * @events: the launcher waits here
  * @nice: of its threads
  * @cpus: of its threads
+ * @anchor: what its threads take their cgroups from; see base/placement.c
  * @lock: guards @exited to @finished
  * @exited: it ended by itself, with @status
  * @status: its exit status
@@ -95,6 +97,7 @@ struct kjvm_sandbox {
 
 	int nice;
 	cpumask_var_t cpus;
+	struct kjvm_anchor *anchor;
 	spinlock_t lock;
 	bool exited;
 	int status;
@@ -173,11 +176,11 @@ void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox);
  * @arg: for @fn
  * @name: for ps and top; it is copied, cut and made printable
  *
- * The thread has the starter's cgroups, nice value and CPU mask, and its kernel
+ * The thread has the starter's limits, nice value and CPU mask, and its kernel
  * stack is counted. Nobody needs to join it. Its task_struct may go at any time
  * after @fn has returned.
  *
- * Context: Any task; the starter's, until the VM has a thread. May sleep.
+ * Context: Any task, after kjvm_sandbox_adopt(). May sleep.
  * Return: 0, and @fn will run, even if the VM is killed first; or -ENOMEM,
  * -EAGAIN beyond -XX:ThreadLimit or the kernel's own, or -EINTR if killed.
  */
@@ -210,8 +213,11 @@ int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *o
 		      struct kjvm_library *library, struct kjvm_quota *quota);
 void kjvm_sandbox_destroy(struct kjvm_sandbox *sandbox);
 
-/* Makes the calling task the starter, whose nice value and CPU mask the threads get. */
-void kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox);
+/*
+ * Makes the calling task the starter, whose limits, nice value and CPU mask all threads get from
+ * now on, whoever starts them. It may succeed only once, so a restart does not call it again.
+ */
+int kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error);
 
 /* Joins threads as they finish, and returns when the VM is killed and has none left. */
 void kjvm_sandbox_join(struct kjvm_sandbox *sandbox);

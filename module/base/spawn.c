@@ -5,7 +5,6 @@
  * stays empty.
  */
 
-#include <linux/cgroup.h>
 #include <linux/ctype.h>
 #include <linux/err.h>
 #include <linux/kthread.h>
@@ -14,18 +13,15 @@
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
-#include <uapi/linux/sched/types.h>
 
 #include "base/control.h"
+#include "base/placement.h"
 #include "base/quota.h"
 #include "base/sandbox.h"
 #include "base/spawn.h"
 #include "base/stack_depth.h"
 
-/*
- * Holds a reference to @task. @node is in the sandbox's threads, then in its finished ones.
- * @followers counts the new threads that are taking after it.
- */
+/* Holds a reference to @task. @node is in the sandbox's threads, then in its finished ones. */
 struct worker {
 	struct list_head node;
 	struct kjvm_sandbox *sandbox;
@@ -33,7 +29,6 @@ struct worker {
 	void (*fn)(void *arg);
 	void *arg;
 	struct kjvm_account *account;
-	atomic_t followers;
 	cpumask_var_t cpus;
 };
 
@@ -145,8 +140,6 @@ static int run_worker(void *data)
 	--*count_of(worker);
 	spin_unlock(&sandbox->lock);
 	wake_up(&sandbox->reaper);
-	/* Once it has exited, its cgroup can be removed, and no task may be moved there then. */
-	wait_event_idle(sandbox->reaper, !atomic_read_acquire(&worker->followers));
 	return 0;
 }
 
@@ -156,61 +149,10 @@ const struct kjvm_sandbox *kjvm_sandbox_of_kthread(const void *fn, const void *d
 	return fn == run_worker && data ? ((const struct worker *)data)->sandbox : NULL;
 }
 
-/* The VM's oldest thread, which does not exit before let_go_of(); or NULL. */
-static struct worker *hold_oldest(struct kjvm_sandbox *sandbox)
-{
-	struct worker *worker, *oldest = NULL;
-
-	spin_lock(&sandbox->lock);
-	list_for_each_entry(worker, &sandbox->threads, node) {
-		/* One that came before the VM's start has the cgroups of a tool. */
-		if (worker->account == &visitors)
-			continue;
-		atomic_inc(&worker->followers);
-		oldest = worker;
-		break;
-	}
-	spin_unlock(&sandbox->lock);
-	return oldest;
-}
-
-static void let_go_of(struct worker *oldest)
-{
-	struct kjvm_sandbox *sandbox = oldest->sandbox;
-
-	if (atomic_dec_and_test(&oldest->followers))
-		wake_up(&sandbox->reaper);
-}
-
-static int take_after(struct worker *worker, struct task_struct *model)
-{
-	struct sched_attr humble = { .sched_policy = READ_ONCE(model->policy) };
-	struct task_struct *task = worker->task;
-
-	/* A real-time policy is not passed on. */
-	if ((humble.sched_policy == SCHED_IDLE || humble.sched_policy == SCHED_BATCH) &&
-	    sched_setattr_nocheck(task, &humble))
-		return -EAGAIN;
-#ifdef CONFIG_CGROUPS
-	/* Moving a task takes a machine-wide lock and an RCU grace period. */
-	if (rcu_access_pointer(model->cgroups) != rcu_access_pointer(task->cgroups) &&
-	    cgroup_attach_task_all(model, task))
-		return -EAGAIN;
-#endif
-	set_user_nice(task, worker->sandbox->nice);
-	/* Our mask would override a cpuset, and that may have changed since the start. */
-	if (!cpumask_and(worker->cpus, worker->sandbox->cpus, model->cpus_ptr))
-		cpumask_copy(worker->cpus, model->cpus_ptr);
-	set_cpus_allowed_ptr(task, worker->cpus);
-	return 0;
-}
-
 static int create_task(struct worker *worker, const char *name)
 {
 	char comm[TASK_COMM_LEN];
 	struct task_struct *task;
-	struct worker *oldest;
-	int err;
 
 	if (!zalloc_cpumask_var(&worker->cpus, GFP_KERNEL))
 		return -ENOMEM;
@@ -224,12 +166,7 @@ static int create_task(struct worker *worker, const char *name)
 	if (IS_ERR(task))
 		return PTR_ERR(task) == -ENOMEM ? -ENOMEM : -EAGAIN;
 	worker->task = get_task_struct(task);
-	/* The first thread takes after the starter, and the others after the oldest. */
-	oldest = hold_oldest(worker->sandbox);
-	err = take_after(worker, oldest ? oldest->task : current);
-	if (oldest)
-		let_go_of(oldest);
-	return err;
+	return kjvm_place_thread(worker->sandbox, task, worker->cpus);
 }
 
 static int start_worker(struct worker *worker, u32 limit)

@@ -92,12 +92,12 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 	if (kjvm_killed(sandbox))
 		return refuse_killed(call);
 	err = kjvm_check_lockdown(call, sandbox->options.grants) ?:
-	      kjvm_registry_claim_name(call, instance, false);
+	      kjvm_registry_claim_name(call, instance, false) ?:
+	      kjvm_sandbox_adopt(sandbox, &call->error);
 	if (err)
 		return err;
 
 	swap(sandbox->launch, *launch);
-	kjvm_sandbox_adopt(sandbox);
 	sandbox->script.net_cookie = current->nsproxy->net_ns->net_cookie;
 	vm = kjvm_vm_create(sandbox, &call->error);
 	if (IS_ERR(vm)) {

@@ -1,19 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
+import java.io.InvalidObjectException;
+import java.io.Serializable;
+
 /**
  * An IPv4 or IPv6 address: an immutable value, fit to be a map's key. An IPv4 address never equals
  * an IPv6 one, not even its mapped form, which anybody can put into an IPv6 header.
  */
-public final class Address implements Comparable<Address> {
+public final class Address implements Comparable<Address>, Serializable {
+    private static final long serialVersionUID = 1;
     private static final int GROUPS = 8;
 
     // An IPv4 address is the low 32 bits. The VM makes a packet's addresses without the
     // constructor, and compares two by their bytes: see hooks/net/packet.c before changing these.
+
+    /** Whether it has 128 bits. */
     final boolean isIpv6;
+    /** The first 64 bits of an IPv6 address, or 0. */
     final long high;
+    /** The remaining bits. */
     final long low;
-    private final int hash;
+    private final transient int hash;
 
     Address(boolean isIpv6, long high, long low) {
         this.isIpv6 = isIpv6;
@@ -104,6 +112,16 @@ public final class Address implements Comparable<Address> {
         return new Address(isIpv6, high | ones(hostBits - 64), low | ones(hostBits));
     }
 
+    /** The following address. The caller knows that there is one. */
+    Address next() {
+        return new Address(isIpv6, low == -1 ? high + 1 : high, low + 1);
+    }
+
+    int trailingZeros() {
+        return Math.min(bits(), low != 0 ? Long.numberOfTrailingZeros(low)
+                : Long.SIZE + Long.numberOfTrailingZeros(high));
+    }
+
     int bits() {
         return isIpv6 ? 128 : 32;
     }
@@ -133,6 +151,19 @@ public final class Address implements Comparable<Address> {
     @Override
     public int hashCode() {
         return hash;
+    }
+
+    /**
+     * Checks an address that was deserialised.
+     *
+     * @return an equal one, with its hash
+     * @throws InvalidObjectException if it has too many bits
+     */
+    private Object readResolve() throws InvalidObjectException {
+        if (!isIpv6 && (high != 0 || low >>> 32 != 0)) {
+            throw new InvalidObjectException("an IPv4 address has more than 32 bits");
+        }
+        return new Address(isIpv6, high, low);
     }
 
     /** {@return the usual text; for IPv6, the one of RFC 5952} */

@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,40 +24,35 @@ import java.util.StringJoiner;
  * AddressSet local = AddressSet.of("10.0.0.0/8", "fe80::/10", "192.0.2.7");
  * if (local.contains(packet.source())) ...
  * }</pre>
+ *
+ * <p>A set is made from lines of text. Each line has at most one of these, in IPv4 or IPv6:
+ *
+ * <pre>
+ * 192.0.2.7                  # an address
+ * 10.0.0.0/8                 # a network; the address's other bits are ignored
+ * 10.0.0.0/255.0.0.0         # the same with a netmask, which may also follow a space
+ * 192.0.2.1 - 192.0.2.9      # a range, with both its ends; also 192.0.2.1-9
+ * </pre>
+ *
+ * <p>A comment starts with {@code #}, {@code ;} or {@code //}. Blank lines, space and byte order
+ * marks are ignored. Any other line causes an {@link IllegalArgumentException} with its number.
  */
-public final class AddressSet {
-    private record Network(Address first, Address last, int prefixLength)
-            implements Comparable<Network> {
-        /** Of two that start together, the one that holds the other comes first. */
-        @Override
-        public int compareTo(Network other) {
-            int order = first.compareTo(other.first);
+public final class AddressSet implements Serializable {
+    private static final long serialVersionUID = 1;
 
-            return order != 0 ? order : prefixLength - other.prefixLength;
-        }
+    /** In order, and none inside another. A deserialised set is replaced by a new one. */
+    private final transient Network[] networks;
+    private transient List<Network> deserialised;
 
-        @Override
-        public String toString() {
-            return prefixLength == first.bits() ? first.toString() : first + "/" + prefixLength;
-        }
-    }
-
-    /** In order, and none inside another. */
-    private final Network[] networks;
-
-    private AddressSet(Network[] known, Collection<String> more) {
-        List<Network> all = new ArrayList<>(Arrays.asList(known));
+    private AddressSet(List<Network> all) {
         List<Network> outermost = new ArrayList<>();
         Address end = null;
 
-        for (String text : more) {
-            all.add(parse(text));
-        }
         all.sort(null);
         for (Network network : all) {
-            if (end == null || end.compareTo(network.first) < 0) {
+            if (end == null || end.compareTo(network.first()) < 0) {
                 outermost.add(network);
-                end = network.last;
+                end = network.last();
             }
         }
         networks = outermost.toArray(new Network[0]);
@@ -57,22 +61,65 @@ public final class AddressSet {
     /**
      * Makes a set.
      *
-     * @param networks each an address, or one with a prefix length, whose other bits are ignored
-     * @return their union
-     * @throws IllegalArgumentException for one that is neither
+     * @param lines each one line, or several
+     * @return the union of their networks
+     * @throws IllegalArgumentException for a wrong line
      */
-    public static AddressSet of(String... networks) {
-        return of(Arrays.asList(networks));
+    public static AddressSet of(String... lines) {
+        return of(Arrays.asList(lines));
     }
 
     /**
      * Makes a set, as from the lines of a file.
      *
-     * @param networks as for {@link #of(String...)}
-     * @return their union
+     * @param lines as for {@link #of(String...)}
+     * @return the union of their networks
      */
-    public static AddressSet of(Collection<String> networks) {
-        return new AddressSet(new Network[0], networks);
+    public static AddressSet of(Collection<String> lines) {
+        return new AddressSet(parse(lines));
+    }
+
+    /**
+     * Reads a list to its end.
+     *
+     * @param text which is left open
+     * @return the union of its networks
+     * @throws IOException if it cannot be read
+     * @throws IllegalArgumentException for a wrong line
+     */
+    public static AddressSet read(Reader text) throws IOException {
+        AddressList list = new AddressList();
+
+        list.addLines(text);
+        return new AddressSet(list.networks);
+    }
+
+    /**
+     * Reads a list in UTF-8, or in UTF-16 with a byte order mark.
+     *
+     * @param bytes which are left open
+     * @return the union of its networks
+     * @throws IOException if it cannot be read
+     * @throws IllegalArgumentException for a wrong line
+     */
+    public static AddressSet read(InputStream bytes) throws IOException {
+        return read(AddressList.decode(bytes));
+    }
+
+    /**
+     * Reads a file, as {@link #read(InputStream)} does.
+     *
+     * @param file which
+     * @return the union of its networks
+     * @throws IOException if it cannot be read
+     * @throws IllegalArgumentException for a wrong line, with the file's name
+     */
+    public static AddressSet read(Path file) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return read(bytes);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ", " + e.getMessage());
+        }
     }
 
     /**
@@ -82,7 +129,10 @@ public final class AddressSet {
      * @return the union of this set and those
      */
     public AddressSet with(String... more) {
-        return new AddressSet(networks, Arrays.asList(more));
+        List<Network> all = parse(Arrays.asList(more));
+
+        all.addAll(Arrays.asList(networks));
+        return new AddressSet(all);
     }
 
     /**
@@ -97,13 +147,13 @@ public final class AddressSet {
         while (from < to) {
             int middle = from + to >>> 1;
 
-            if (networks[middle].first.compareTo(address) <= 0) {
+            if (networks[middle].first().compareTo(address) <= 0) {
                 from = middle + 1;
             } else {
                 to = middle;
             }
         }
-        return from > 0 && address.compareTo(networks[from - 1].last) <= 0;
+        return from > 0 && address.compareTo(networks[from - 1].last()) <= 0;
     }
 
     /** {@return whether it has no address} */
@@ -122,16 +172,72 @@ public final class AddressSet {
         return text.toString();
     }
 
-    private static Network parse(String text) {
-        int slash = text.indexOf('/');
-        Address address = Address.of(slash < 0 ? text : text.substring(0, slash));
-        int length = slash < 0 ? address.bits()
-                : Address.parseNumber(text.substring(slash + 1).strip(), 10, 3);
+    private static List<Network> parse(Collection<String> lines) {
+        AddressList list = new AddressList();
 
-        if (length < 0 || length > address.bits()) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" needs a prefix length from 0 to " + address.bits());
+        for (String text : lines) {
+            list.addLines(text);
         }
-        return new Network(address.network(length), address.last(length), length);
+        return list.networks;
+    }
+
+    /**
+     * Writes the networks.
+     *
+     * @serialData their number as an int. For each, as bytes: the size of its first address, that
+     *     address, and its prefix length.
+     * @param out where to
+     * @throws IOException from the stream
+     */
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        out.writeInt(networks.length);
+        for (Network network : networks) {
+            byte[] address = network.first().bytes();
+
+            out.writeByte(address.length);
+            out.write(address);
+            out.writeByte(network.prefixLength());
+        }
+    }
+
+    /**
+     * Reads and checks the networks.
+     *
+     * @param in where from
+     * @throws IOException if one is impossible, or from the stream
+     * @throws ClassNotFoundException from the stream
+     */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        int count = in.readInt();
+
+        if (count < 0) {
+            throw new InvalidObjectException("an AddressSet cannot have " + count + " networks");
+        }
+        deserialised = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            byte[] address = new byte[in.readUnsignedByte()];
+
+            in.readFully(address);
+            try {
+                deserialised.add(Network.of(Address.of(address), in.readUnsignedByte()));
+            } catch (IllegalArgumentException e) {
+                throw new InvalidObjectException(e.getMessage());
+            }
+        }
+    }
+
+    /**
+     * Puts the networks that were read in order.
+     *
+     * @return the set of them
+     * @throws InvalidObjectException if the stream had none of this class's data
+     */
+    private Object readResolve() throws InvalidObjectException {
+        if (deserialised == null) {
+            throw new InvalidObjectException("an AddressSet lacks its networks");
+        }
+        return new AddressSet(deserialised);
     }
 }

@@ -50,9 +50,9 @@ u64 kjvm_journal_end(struct kjvm_sandbox *sandbox)
 {
 	u64 end;
 
-	spin_lock(&sandbox->output.lock);
+	spin_lock_bh(&sandbox->output.lock);
 	end = sandbox->output.journal->end;
-	spin_unlock(&sandbox->output.lock);
+	spin_unlock_bh(&sandbox->output.lock);
 	return end;
 }
 
@@ -80,7 +80,7 @@ static void read_locked(const struct kjvm_journal *journal, struct kjvm_journal_
 
 void kjvm_journal_read(struct kjvm_sandbox *sandbox, struct kjvm_journal_piece *piece, u8 *bytes)
 {
-	spin_lock(&sandbox->output.lock);
+	spin_lock_bh(&sandbox->output.lock);
 	read_locked(sandbox->output.journal, piece, bytes);
-	spin_unlock(&sandbox->output.lock);
+	spin_unlock_bh(&sandbox->output.lock);
 }

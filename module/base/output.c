@@ -16,7 +16,6 @@
 #define RING_SIZE	SZ_128K
 #define LOG_RESERVE	SZ_16K		/* of the ring, for KJVM_STREAM_LOG alone */
 #define LOG_PATIENCE	HZ
-#define ATOMIC_WRITE	SZ_4K		/* no other thread's bytes come in between */
 #define LONGEST_COPY	SZ_16K		/* under the spinlock */
 
 int kjvm_output_init(struct kjvm_sandbox *sandbox)
@@ -43,10 +42,10 @@ static void drop_spent_ring(struct kjvm_output *output)
 	u8 *spent = NULL;
 
 	lockdep_assert_held(&output->read_lock);
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	if (output->journal && !kjvm_ring_used(&output->ring))
 		swap(spent, output->ring.bytes);
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	kjvm_free(spent);
 }
 
@@ -54,9 +53,9 @@ void kjvm_output_divert(struct kjvm_sandbox *sandbox, struct kjvm_journal *journ
 {
 	struct kjvm_output *output = &sandbox->output;
 
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	WRITE_ONCE(output->journal, journal);
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	/* If a reader is at work, this is left to it or to the next. */
 	if (mutex_trylock(&output->read_lock)) {
 		drop_spent_ring(output);
@@ -119,15 +118,15 @@ ssize_t kjvm_stream_try_write(struct kjvm_sandbox *sandbox, enum kjvm_stream str
 
 	if (kjvm_killed(sandbox))
 		return -EINTR;
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	room = min_t(u32, room_for(output, stream), LONGEST_COPY);
 	if (output->closed & BIT(stream)) {
 		taken = -EPIPE;
-	} else if (room >= min_t(size_t, size, ATOMIC_WRITE)) {
+	} else if (room >= min_t(size_t, size, KJVM_ATOMIC_WRITE)) {
 		taken = min_t(size_t, size, room);
 		append(sandbox, stream, bytes, taken);
 	}
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	tell_reader(sandbox);
 	return taken;
 }
@@ -137,9 +136,9 @@ static bool worth_writing(struct kjvm_sandbox *sandbox, enum kjvm_stream stream)
 	struct kjvm_output *output = &sandbox->output;
 	bool worth;
 
-	spin_lock(&output->lock);
-	worth = room_for(output, stream) >= ATOMIC_WRITE || output->closed & BIT(stream);
-	spin_unlock(&output->lock);
+	spin_lock_bh(&output->lock);
+	worth = room_for(output, stream) >= KJVM_ATOMIC_WRITE || output->closed & BIT(stream);
+	spin_unlock_bh(&output->lock);
 	return worth || kjvm_killed(sandbox);
 }
 
@@ -188,7 +187,7 @@ void kjvm_log(struct kjvm_sandbox *sandbox, enum kjvm_stream stream, const char 
 
 	might_sleep();
 	do {
-		spin_lock(&output->lock);
+		spin_lock_bh(&output->lock);
 		done = output->closed & BIT(stream);
 		if (!done && room_for(output, stream) >= sizeof(output->line)) {
 			va_start(arguments, format);
@@ -197,7 +196,7 @@ void kjvm_log(struct kjvm_sandbox *sandbox, enum kjvm_stream stream, const char 
 			va_end(arguments);
 			done = true;
 		}
-		spin_unlock(&output->lock);
+		spin_unlock_bh(&output->lock);
 		tell_reader(sandbox);
 	} while (!done && wait_to_log(sandbox, stream));
 }
@@ -207,9 +206,9 @@ bool kjvm_output_pending(struct kjvm_sandbox *sandbox)
 	struct kjvm_output *output = &sandbox->output;
 	bool pending;
 
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	pending = kjvm_ring_used(&output->ring);
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	return pending;
 }
 
@@ -218,14 +217,14 @@ static bool open_record(struct kjvm_output *output)
 {
 	struct kjvm_ring *ring = &output->ring;
 
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	if (!output->partial.size && kjvm_ring_used(ring)) {
 		if (output->newest == ring->tail)
 			output->can_append = false;
 		kjvm_ring_load(ring, ring->tail, &output->partial, sizeof(output->partial));
 		ring->tail += sizeof(output->partial);
 	}
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	return output->partial.size;
 }
 
@@ -240,9 +239,9 @@ static ssize_t take_record(struct kjvm_output *output, u8 __user *to, size_t cap
 	    kjvm_ring_load_user(&output->ring, output->ring.tail, to + sizeof(record), record.size))
 		return -EFAULT;
 	output->partial.size -= record.size;
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	output->ring.tail += record.size;
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	return KJVM_RECORD_SPACE(record.size);
 }
 
@@ -275,8 +274,8 @@ void kjvm_output_close(struct kjvm_sandbox *sandbox, enum kjvm_stream stream)
 {
 	struct kjvm_output *output = &sandbox->output;
 
-	spin_lock(&output->lock);
+	spin_lock_bh(&output->lock);
 	output->closed |= BIT(stream);
-	spin_unlock(&output->lock);
+	spin_unlock_bh(&output->lock);
 	wake_up_all(&output->room);
 }

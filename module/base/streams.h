@@ -23,6 +23,7 @@ struct kjvm_sandbox;
 /**
  * struct kjvm_output - the ring of struct kjvm_record and their unpadded bytes
  * @lock: guards @ring to @line. Nobody sleeps or touches user memory under it.
+ *	Packet handlers write in softirq context, so it is taken with bottom halves off.
  * @ring: the bytes; freed when it is empty and there is a @journal
  * @newest: position of the newest record, while more may be appended to it
  * @can_append: whether that is so
@@ -77,7 +78,13 @@ struct kjvm_input {
 int kjvm_stream_write(struct kjvm_sandbox *sandbox, enum kjvm_stream stream,
 		      const void *bytes, size_t size);
 
-/* Never sleeps. Returns how many bytes it took, perhaps 0; or -EINTR or -EPIPE. */
+/* No other thread's bytes come in between those of a write up to this size. */
+#define KJVM_ATOMIC_WRITE 4096
+
+/*
+ * Never sleeps, and may be called from a softirq. Returns how many bytes it took, perhaps 0; or
+ * -EINTR or -EPIPE. It takes all or none of an atomic write.
+ */
 ssize_t kjvm_stream_try_write(struct kjvm_sandbox *sandbox, enum kjvm_stream stream,
 			      const void *bytes, size_t size);
 

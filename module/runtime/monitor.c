@@ -11,6 +11,12 @@
 /* How often to look at a lightweight lock before inflating it; most are held very briefly. */
 #define SPINS 200
 
+/*
+ * A carrier looks for about as long as another CPU's inline call can last. Once a lock is
+ * inflated, every call that needs it parks, and under a flood those calls keep it inflated.
+ */
+#define CARRIER_SPINS 4096
+
 int kjvm_make_room_for_lock(struct kjvm_thread *thread)
 {
 	u32 count = 2 * thread->max_locks + 14;
@@ -34,7 +40,7 @@ int kjvm_make_room_for_lock(struct kjvm_thread *thread)
 
 int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
 {
-	u32 spins = thread->vm->sandbox->nr_cpus > 1 ? SPINS : 0;
+	u32 spins = thread->vm->sandbox->nr_cpus == 1 ? 0 : thread->carrier ? CARRIER_SPINS : SPINS;
 	int status = kjvm_make_room_for_lock(thread);
 
 	while (!status && !kjvm_try_lock(thread, *object, fp)) {
@@ -42,11 +48,12 @@ int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_s
 
 		if (kjvm_mark_is_biased(mark)) {
 			status = kjvm_take_bias(thread, object);
+		} else if (spins && (mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_INFLATED) {
+			spins--;
+			thread->budget--;
+			cpu_relax();
 		} else if (kjvm_is_borrowed(thread)) {
 			status = kjvm_park(thread);
-		} else if (spins && (mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_LIGHTWEIGHT) {
-			spins--;
-			cpu_relax();
 		} else {
 			status = kjvm_inflated_enter(thread, object);
 			if (!status || status == -EALREADY) {

@@ -58,23 +58,23 @@ static int write_line(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	if (!__ratelimit(&limit))
-		return kjvm_return_int(thread, false);
-	line = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, sizeof(*line));
+	/* A packet handler calls this in softirq context. The line is freed before it returns. */
+	line = __ratelimit(&limit) ? kzalloc(sizeof(*line), GFP_ATOMIC | __GFP_NOWARN) : NULL;
 	if (!line)
-		return -ENOMEM;
+		return kjvm_return_int(thread, false);
 	kjvm_encode_string(thread, args[1].ref, line->raw, TEXT_SIZE);
 	/* The last byte stays a NUL. */
 	string_escape_str(line->raw, line->escaped, TEXT_SIZE - 1,
 			  ESCAPE_SPACE | ESCAPE_HEX | ESCAPE_NAP, NULL);
 	print(thread->vm->sandbox, args[0].i, line->escaped);
-	kjvm_free(line);
+	thread->budget -= TEXT_SIZE;
+	kfree(line);
 	return kjvm_return_int(thread, true);
 }
 
 static const struct kjvm_native methods[] = {
 	{ "checkAccess", "()V", check_access, KJVM_NATIVE_LEAF },
-	{ "writeLine", "(ILjava/lang/String;)Z", write_line },
+	{ "writeLine", "(ILjava/lang/String;)Z", write_line, KJVM_NATIVE_LEAF },
 };
 
 KJVM_NATIVES(KernelLog, "kjvm/KernelLog", methods);

@@ -208,7 +208,7 @@ KJVM_NATIVES(FileInputStream, "java/io/FileInputStream", input_methods);
 static const struct kjvm_native output_methods[] = {
 	{ "open0", "(Ljava/lang/String;Z)V", open_output },
 	{ "write", "(IZ)V", write_byte },
-	{ "writeBytes", "([BIIZ)V", write_bytes },
+	{ "writeBytes", "([BIIZ)V", write_bytes, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(FileOutputStream, "java/io/FileOutputStream", output_methods);

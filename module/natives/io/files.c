@@ -26,12 +26,14 @@ struct open_file {
  * @table: by descriptor; it moves when it grows
  * @capacity: its length
  * @first_unused: no lower descriptor is unused
+ * @closed: for each standard descriptor; read without the lock
  */
 struct kjvm_open_files {
 	struct mutex lock;
 	struct kjvm_name working_folder;
 	struct open_file *table;
 	u32 capacity, first_unused;
+	bool closed[NR_STANDARD];
 };
 
 static bool has_state(const struct open_file *open)
@@ -167,13 +169,20 @@ int kjvm_fd_close(struct kjvm_vm *vm, int fd)
 		if (has_state(open))
 			state = open->state;
 		*open = (struct open_file){};
-		if (fd < NR_STANDARD)
+		if (fd < NR_STANDARD) {
 			open->node.kind = KJVM_NODE_NULL;
+			WRITE_ONCE(files->closed[fd], true);
+		}
 		files->first_unused = min_t(u32, files->first_unused, fd);
 	}
 	mutex_unlock(&files->lock);
 	kjvm_free(state);
 	return open ? 0 : -EBADF;
+}
+
+bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd)
+{
+	return (u32)fd < NR_STANDARD && !READ_ONCE(vm->open_files->closed[fd]);
 }
 
 int kjvm_fd_node(struct kjvm_vm *vm, int fd, struct kjvm_node *node)

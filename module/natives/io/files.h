@@ -50,6 +50,9 @@ int kjvm_fd_open(struct kjvm_vm *vm, const struct kjvm_node *node);
 /* Descriptors 0 to 2 turn into /dev/null, so that no later file is taken for them. */
 int kjvm_fd_close(struct kjvm_vm *vm, int fd);
 
+/* Whether @fd is 0, 1 or 2 and has not been closed. Any context. */
+bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd);
+
 int kjvm_fd_node(struct kjvm_vm *vm, int fd, struct kjvm_node *node);
 
 /* Moves to @offset, or by it. Returns the new position, -ESPIPE or -EINVAL. */

@@ -7,9 +7,13 @@
 
 #include "natives/io/paths.h"
 #include "natives/io/transfer.h"
+#include "runtime/borrow.h"
 
 /* Random bytes cost some ten times as much as copied ones. */
 #define RANDOM_PIECE SZ_4K
+
+/* What any write costs, in the units of kjvm_work(). */
+#define WRITE_WORK 64
 
 static int wait_readable(struct kjvm_thread *thread, u32 size)
 {
@@ -158,10 +162,27 @@ static int output_of(struct kjvm_thread *thread, int fd)
 	}
 }
 
+/* A native that parks is run again from its start, so this writes everything or nothing. */
+static int write_inline(struct kjvm_thread *thread, int fd, struct kjvm_span span)
+{
+	enum kjvm_stream stream = fd == 1 ? KJVM_STREAM_STDOUT : KJVM_STREAM_STDERR;
+
+	if (!fd || !kjvm_fd_is_standard(thread->vm, fd) || !span.array ||
+	    span.size > KJVM_ATOMIC_WRITE ||
+	    kjvm_stream_try_write(thread->vm->sandbox, stream,
+				  kjvm_span_bytes(thread, &span, false), span.size) <= 0)
+		return kjvm_park(thread);
+	thread->budget -= WRITE_WORK + span.size / 32;
+	return 0;
+}
+
 int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span)
 {
-	int stream = output_of(thread, fd), err = 0;
+	int stream, err = 0;
 
+	if (kjvm_is_borrowed(thread))
+		return write_inline(thread, fd, span);
+	stream = output_of(thread, fd);
 	if (stream <= 0)
 		return stream;
 	while (span.size && !err) {
@@ -175,7 +196,8 @@ int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span)
 		if (count < 0)
 			return count;
 		kjvm_span_advance(&span, count);
-		err = count ? kjvm_work(thread, 64 + count / 32) : wait_writable(thread, stream);
+		err = count ? kjvm_work(thread, WRITE_WORK + count / 32) :
+			      wait_writable(thread, stream);
 	}
 	return err;
 }

@@ -22,7 +22,7 @@ int kjvm_fd_read_byte(struct kjvm_thread *thread, int fd);
 
 #define KJVM_END_OF_FILE 256
 
-/* These write everything, and return 0. */
+/* These write everything, and return 0. The first may be called on a borrowed thread. */
 int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span);
 int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte);
 

@@ -199,6 +199,77 @@ router_rules()
 	ip netns exec router nft -f - <<<"table ip rules { $1; }"
 }
 
+# Puts the client and the server in one network, across a bridge that has no address.
+make_bridge()
+{
+	modprobe -q br_netfilter || skip "this kernel has no br_netfilter"
+	make_network
+	ip -n router -batch - <<-END
+		link add bridge up type bridge mcast_snooping 0
+		address flush dev left
+		address flush dev right
+		link set left master bridge
+		link set right master bridge
+	END
+	ip -n server -batch - <<-END
+		address add 10.0.1.3/24 dev eth0
+		address add fd00:1::3/64 dev eth0 nodad
+	END
+}
+
+guest_test_a_bridge_without_an_address_rejects_for_the_destination()
+{
+	local server hook
+
+	make_bridge
+	inside=router start_script Refuser
+	for server in 10.0.1.3 fd00:1::3; do
+		expect_traffic hello -f client -t server tcp $server 7000 hello
+		for hook in 0 2 4; do
+			expect_traffic refused -f client -t server tcp $server "710$hook" hello
+			expect_traffic refused -f client -t server udp $server 7000 "reject $hook"
+		done
+	done
+	expect_no_failures
+}
+
+is_tracked_as()
+{
+	ip netns exec router grep -qw "$1" /proc/net/nf_conntrack
+}
+
+guest_test_a_rejected_connection_is_closed_for_connection_tracking()
+{
+	make_network
+	need_module nf_conntrack
+	[ -e /proc/net/nf_conntrack ] || skip "this kernel does not list its connections in /proc"
+	ip netns exec router bash -c 'echo 600 >/proc/sys/net/netfilter/nf_conntrack_tcp_timeout_close'
+	inside=router start_script Refuser track
+	traffic -f client -t server tcp 10.0.2.2 7000 "reject 2" &
+	wait_until counter_is_over drops 0
+	wait_until is_tracked_as CLOSE
+}
+
+guest_test_a_reset_that_a_rule_has_changed_is_not_rejected_in_turn()
+{
+	make_network
+	router_rules 'chain out { type filter hook output priority -100; @th,104,8 set 0x10; }'
+	inside=router start_script Refuser
+	traffic -x -f router tcp 10.0.1.2 7103
+	wait_until counter_is_over drops 1
+	expect_traffic hello -f router -t client udp 10.0.1.2 7000 hello
+	[ "$(counter drops)" -lt 20 ] || fail "$(counter drops) packets were rejected"
+}
+
+guest_test_each_limit_on_filters_is_named()
+{
+	start_script Everywhere
+	run kjvm run --allow net -cp "$INPUTS/classes" ManyFilters
+	expect_status 0
+	expect_stdout_matches '^102[0-3] too many filters at this hook: the kernel allows 1024'
+	expect_stdout_has '1024 too many filters: a VM may have 1024 at once'
+}
+
 guest_test_a_held_duplicate_is_not_duplicated_again()
 {
 	modprobe -q nft_dup_ipv4 || skip "this kernel cannot duplicate packets"

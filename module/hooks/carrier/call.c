@@ -31,20 +31,24 @@ static noinline struct kjvm_carrier *give_cpu_a_carrier(struct kjvm_carriers *po
 	return carrier;
 }
 
-/* A flow that only shares a bucket with a held one is queued too, as a flow of its own. */
-static noinline bool flow_may_be_held(struct kjvm_handler *handler, const void *event)
+static noinline bool may_call(struct kjvm_handler *handler, const void *event)
 {
-	return !hlist_empty(kjvm_flow_bucket(handler->pool, handler->type->flow(event)));
+	struct kjvm_traits traits;
+
+	handler->type->traits(event, &traits);
+	return kjvm_may_call(handler->pool, &traits);
 }
 
 static noinline int queue(struct kjvm_handler *handler, const void *event)
 {
 	struct kjvm_carriers *pool = handler->pool;
-	struct kjvm_job *job = kjvm_queue_has_room(handler) ? kjvm_new_job(handler, event) : NULL;
+	struct kjvm_job *job = NULL;
 
+	if (kjvm_queue_has_room(handler, event))
+		job = kjvm_new_job(handler, event);
 	if (!job) {
 		kjvm_hook_count(&handler->hook, KJVM_HOOK_LOST, 1);
-		kjvm_handler_report(handler, KJVM_NEWS_OVERFLOW);
+		kjvm_handler_report(handler, KJVM_NOTICE_OVERFLOW);
 		return handler->fallback;
 	}
 	spin_lock(&pool->lock);
@@ -59,12 +63,15 @@ static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *hand
 {
 	struct kjvm_job *job = kjvm_new_job(handler, carrier->event);
 	struct kjvm_carriers *pool = handler->pool;
+	struct kjvm_traits traits;
 
+	handler->type->traits(carrier->event, &traits);
 	__this_cpu_write(*pool->on_cpu, NULL);
 	carrier->event = NULL;
 	spin_lock(&pool->lock);
 	if (job)
 		kjvm_add_job(job, carrier);
+	kjvm_begin_call(carrier, &traits);
 	carrier->time_left = handler->time_limit;
 	kjvm_start_watchdog(pool);
 	kjvm_wake_carrier(carrier, KJVM_CARRIER_PARKED);
@@ -73,7 +80,7 @@ static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *hand
 		return KJVM_EVENT_HELD;
 
 	kjvm_hook_count(&handler->hook, KJVM_HOOK_FAILURES, 1);
-	kjvm_handler_report(handler, KJVM_NEWS_OVERFLOW);
+	kjvm_handler_report(handler, KJVM_NOTICE_OVERFLOW);
 	return handler->fallback;
 }
 
@@ -120,8 +127,10 @@ static __always_inline bool may_start(struct kjvm_handler *handler, const void *
 {
 	if (kjvm_held(handler->hook.sandbox))
 		return false;
+	if (unlikely(kjvm_carriers_are_scarce(handler->pool)) && !may_call(handler, event))
+		return false;
 	/* Pairs with remove_job(): an event that is no longer held has been passed on. */
-	return !smp_load_acquire(&handler->nr_held) || !flow_may_be_held(handler, event);
+	return !smp_load_acquire(&handler->nr_held) || !kjvm_flow_is_held(handler, event);
 }
 
 int kjvm_handler_call(struct kjvm_handler *handler, void *event)

@@ -31,6 +31,8 @@ enum kjvm_carrier_state {
  *	nests inside the pool's
  * @state: changes under the pool's lock, as do @has_served to @time_left, and the nodes
  * @has_served: it counts among the pool's carriers
+ * @in_call: its task runs a call, or logs that call's failure
+ * @traits: of that call's event
  * @job: that holds @event
  * @time_left: jiffies until the call that its task runs is overdue; 0 for no such call
  * @started_ns: when its task took that on
@@ -53,7 +55,8 @@ struct kjvm_carrier {
 
 	spinlock_t lock;
 	enum kjvm_carrier_state state;
-	bool has_served;
+	bool has_served, in_call;
+	struct kjvm_traits traits;
 	struct kjvm_job *job;
 	unsigned long time_left;
 	u64 started_ns;
@@ -66,12 +69,16 @@ struct kjvm_carrier {
 int kjvm_carriers_init(struct kjvm_vm *vm);
 
 /*
- * Sleeps until the pool, which has been sent @started carriers so far, wants
- * another (1) or a handler has news (0). A GC point; may return -EINTR.
+ * Sleeps until the pool wants another carrier (1) or a handler has notices (0).
+ * A GC point; may return -EINTR.
  */
-int kjvm_carriers_await(struct kjvm_thread *thread, u32 started);
+int kjvm_carriers_await(struct kjvm_thread *thread);
 
-/* Makes the caller a carrier, for the rest of the VM's life. Returns 0 or -ENOMEM. */
+/*
+ * Makes the caller a carrier, for the rest of the VM's life. A thread that cannot become one, or
+ * that comes here again, is short of memory, and is made to sleep a while so that it cannot spin.
+ * A GC point. Returns 0, -ENOMEM or -EINTR.
+ */
 int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *event_class,
 			u32 slot_offset);
 

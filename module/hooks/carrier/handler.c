@@ -12,6 +12,7 @@ static struct kjvm_handler *handler_of(struct kjvm_hook *hook)
 bool kjvm_handler_init(struct kjvm_handler *handler, struct kjvm_vm *vm)
 {
 	handler->pool = vm->carriers;
+	INIT_LIST_HEAD(&handler->jobs);
 	return handler->slot < KJVM_MAX_HANDLERS &&
 	       !test_and_set_bit(handler->slot, handler->pool->slots);
 }
@@ -61,52 +62,16 @@ bool kjvm_handler_is_busy(struct kjvm_hook *hook)
 	return READ_ONCE(handler_of(hook)->nr_held);
 }
 
-/* Adds the jobs in question to @claimed, if it is given. Returns whether any is leaving. */
-static bool find_jobs(struct kjvm_handler *handler, kjvm_event_test *test, const void *data,
-		      struct list_head *claimed)
-{
-	struct kjvm_carriers *pool = handler->pool;
-	bool any_leaving = false;
-	struct kjvm_job *job;
-
-	spin_lock_bh(&pool->lock);
-	list_for_each_entry(job, &pool->jobs, member) {
-		if (!handler->nr_held)
-			break;
-		if (job->handler != handler || (test && !test(job->event, data)))
-			continue;
-		if (claimed && job->state != KJVM_JOB_LEAVING) {
-			kjvm_claim_job(job);
-			list_add_tail(&job->queue, claimed);
-		}
-		any_leaving |= job->state == KJVM_JOB_LEAVING;
-	}
-	spin_unlock_bh(&pool->lock);
-	return any_leaving;
-}
-
-void kjvm_handler_dismiss(struct kjvm_handler *handler, kjvm_event_test *test, const void *data,
-			  int verdict)
-{
-	LIST_HEAD(claimed);
-
-	if (!find_jobs(handler, test, data, &claimed))
-		return;
-	kjvm_dismiss_jobs(handler->pool, &claimed, verdict);
-	/* Those that others had claimed; they wait for nothing on their way. */
-	wait_event_idle(handler->pool->released, !find_jobs(handler, test, data, NULL));
-}
-
-void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_news news)
+void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_notice notice)
 {
 	struct kjvm_carriers *pool = handler->pool;
 
-	if (test_bit(news, &handler->news) || test_and_set_bit(news, &handler->news))
+	if (test_bit(notice, &handler->notices) || test_and_set_bit(notice, &handler->notices))
 		return;
 	spin_lock_bh(&pool->lock);
-	pool->has_news = true;
-	if (news == KJVM_NEWS_ORPHANED)
-		pool->next_news = jiffies;
+	pool->has_notices = true;
+	if (notice == KJVM_NOTICE_ORPHANED)
+		pool->next_notices = jiffies;
 	kjvm_start_watchdog(pool);
 	spin_unlock_bh(&pool->lock);
 }

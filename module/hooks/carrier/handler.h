@@ -11,6 +11,7 @@
 #ifndef KJVM_HOOKS_CARRIER_HANDLER_H
 #define KJVM_HOOKS_CARRIER_HANDLER_H
 
+#include "hooks/carrier/crowd.h"
 #include "hooks/hook.h"
 #include "runtime/thread.h"
 
@@ -28,16 +29,17 @@ enum {
 };
 
 /* What the script's log is yet to be told; as in kjvm.net.Filter. */
-enum kjvm_news {
-	KJVM_NEWS_OVERFLOW,
-	KJVM_NEWS_TIMEOUT,
-	KJVM_NEWS_ORPHANED,		/* what it was attached to has gone */
+enum kjvm_notice {
+	KJVM_NOTICE_OVERFLOW,
+	KJVM_NOTICE_TIMEOUT,
+	KJVM_NOTICE_ORPHANED,		/* what it was attached to has gone */
 };
 
 /**
  * struct kjvm_event_type - how to hold one kind of event
  * @held_size: of a held event
  * @flow: a keyed hash; events for which it is equal are handled and released in order
+ * @traits: what a flood of such events may have in common
  * @pinned: the memory that holding it would keep in use
  * @hold: makes @held outlast the hook's call, or fails
  * @release: carries out a verdict, and undoes @hold. In a task, under no spinlock.
@@ -45,6 +47,7 @@ enum kjvm_news {
 struct kjvm_event_type {
 	size_t held_size;
 	u32 (*flow)(const void *event);
+	void (*traits)(const void *event, struct kjvm_traits *traits);
 	u32 (*pinned)(const void *event);
 	bool (*hold)(void *held, const void *event);
 	void (*release)(void *held, int verdict);
@@ -56,13 +59,15 @@ struct kjvm_event_type {
  * @open: it takes events
  * @slot: its name for Java
  * @fallback: the verdict for an event on which it gives none
- * @queue_limit: how many events may be held
+ * @queue_limit: how many events may be held, apart from the reserve (crowd.h)
  * @time_limit: for one call, in jiffies
  * @type: of its events
  * @hook: in the registry
  * @nr_held: events; changes under the pool's lock
  * @held_size: their memory; likewise
- * @news: atomic bits, by enum kjvm_news
+ * @jobs: the held events, oldest first; under the pool's lock
+ * @crowd: their traits; changes under the pool's lock
+ * @notices: atomic bits, by enum kjvm_notice
  * @lingering: in the pool, while it is detached but has events held
  */
 struct kjvm_handler {
@@ -76,7 +81,9 @@ struct kjvm_handler {
 	struct kjvm_hook hook;
 	u32 nr_held;
 	u64 held_size;
-	unsigned long news;
+	struct list_head jobs;
+	struct kjvm_crowd crowd;
+	unsigned long notices;
 	struct list_head lingering;
 };
 
@@ -111,6 +118,6 @@ void kjvm_handler_dismiss(struct kjvm_handler *handler, kjvm_event_test *test, c
 			  int verdict);
 
 /* Any context. */
-void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_news news);
+void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_notice notice);
 
 #endif

@@ -9,16 +9,15 @@
 #define BYTES_PER_EVENT		SZ_4K
 #define MIN_QUEUE_BYTES		SZ_1M
 
-/* A walk of all jobs is done under the lock. */
-#define MAX_JOBS		KJVM_MAX_QUEUE_LIMIT
-
-bool kjvm_queue_has_room(const struct kjvm_handler *handler)
+bool kjvm_queue_has_room(const struct kjvm_handler *handler, const void *event)
 {
-	u64 bytes = max_t(u64, (u64)handler->queue_limit * BYTES_PER_EVENT, MIN_QUEUE_BYTES);
+	u32 limit = handler->queue_limit;
+	u64 bytes = max_t(u64, (u64)limit * BYTES_PER_EVENT, MIN_QUEUE_BYTES);
+	struct kjvm_traits traits;
 
-	return READ_ONCE(handler->nr_held) < handler->queue_limit &&
-	       READ_ONCE(handler->held_size) < bytes &&
-	       READ_ONCE(handler->pool->nr_jobs) < MAX_JOBS;
+	handler->type->traits(event, &traits);
+	return kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->nr_held), limit) &&
+	       kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->held_size), bytes);
 }
 
 struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
@@ -41,6 +40,7 @@ struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
 	}
 	job->handler = handler;
 	job->flow = type->flow(event);
+	type->traits(event, &job->traits);
 	job->size = size;
 	job->held_at = jiffies;
 	INIT_LIST_HEAD(&job->siblings);
@@ -49,27 +49,46 @@ struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
 	return job;
 }
 
-static void make_ready(struct kjvm_job *job)
+static struct hlist_head *bucket_of(struct kjvm_carriers *pool, u32 flow)
 {
-	job->state = KJVM_JOB_READY;
-	job->ready_at = jiffies;
-	list_add_tail(&job->queue, &job->handler->pool->ready);
+	return &pool->flows[flow % HASH_SIZE(pool->flows)];
+}
+
+static struct kjvm_job *first_of_flow(struct kjvm_handler *handler, u32 flow)
+{
+	struct kjvm_job *first;
+
+	lockdep_assert_held(&handler->pool->lock);
+	hlist_for_each_entry(first, bucket_of(handler->pool, flow), bucket)
+		if (first->flow == flow && first->handler == handler)
+			return first;
+	return NULL;
+}
+
+bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event)
+{
+	struct kjvm_carriers *pool = handler->pool;
+	u32 flow = handler->type->flow(event);
+	bool held;
+
+	if (hlist_empty(bucket_of(pool, flow)))
+		return false;
+	spin_lock(&pool->lock);
+	held = first_of_flow(handler, flow);
+	spin_unlock(&pool->lock);
+	return held;
 }
 
 /* Returns whether it is the first of its flow. */
 static bool join_flow(struct kjvm_job *job)
 {
-	struct hlist_head *bucket = kjvm_flow_bucket(job->handler->pool, job->flow);
-	struct kjvm_job *first;
+	struct kjvm_job *first = first_of_flow(job->handler, job->flow);
 
-	hlist_for_each_entry(first, bucket, bucket) {
-		if (first->flow == job->flow && first->handler == job->handler) {
-			list_add_tail(&job->siblings, &first->siblings);
-			return false;
-		}
-	}
-	hlist_add_head(&job->bucket, bucket);
-	return true;
+	if (first)
+		list_add_tail(&job->siblings, &first->siblings);
+	else
+		hlist_add_head(&job->bucket, bucket_of(job->handler->pool, job->flow));
+	return !first;
 }
 
 static void leave_flow(struct kjvm_job *job)
@@ -83,7 +102,7 @@ static void leave_flow(struct kjvm_job *job)
 	if (next != job) {
 		hlist_add_behind(&next->bucket, &job->bucket);
 		if (next->state == KJVM_JOB_WAITING)
-			make_ready(next);
+			kjvm_make_ready(next);
 	}
 	hlist_del(&job->bucket);
 }
@@ -97,13 +116,15 @@ void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on)
 
 	lockdep_assert_held(&pool->lock);
 	list_add_tail(&job->member, &pool->jobs);
+	list_add_tail(&job->of_handler, &handler->jobs);
+	kjvm_crowd_add(&handler->crowd, &job->traits);
 	WRITE_ONCE(pool->nr_jobs, pool->nr_jobs + 1);
 	WRITE_ONCE(handler->nr_held, handler->nr_held + 1);
 	WRITE_ONCE(handler->held_size, handler->held_size + job->size);
 	if (started_on)
 		kjvm_start_job(job, started_on);
 	else if (is_first)
-		make_ready(job);
+		kjvm_make_ready(job);
 	kjvm_start_watchdog(pool);
 }
 
@@ -145,6 +166,8 @@ static void remove_job(struct kjvm_job *job)
 	spin_lock_bh(&pool->lock);
 	leave_flow(job);
 	list_del(&job->member);
+	list_del(&job->of_handler);
+	kjvm_crowd_remove(&handler->crowd, &job->traits);
 	WRITE_ONCE(pool->nr_jobs, pool->nr_jobs - 1);
 	WRITE_ONCE(handler->held_size, handler->held_size - job->size);
 	/* Pairs with may_start(). */
@@ -167,20 +190,4 @@ void kjvm_release_job(struct kjvm_job *job, int verdict)
 	remove_job(job);
 	kfree(job);
 	cond_resched();
-}
-
-void kjvm_dismiss_jobs(struct kjvm_carriers *pool, struct list_head *claimed, int verdict)
-{
-	struct kjvm_job *job, *next;
-
-	if (list_empty(claimed))
-		return;
-	list_for_each_entry_safe(job, next, claimed, queue) {
-		kjvm_hook_count(&job->handler->hook,
-				job->called ? KJVM_HOOK_FAILURES : KJVM_HOOK_LOST, 1);
-		kjvm_release_job(job, verdict);
-	}
-	spin_lock_bh(&pool->lock);
-	kjvm_call_worker(pool, pool->sandbox->nr_cpus);
-	spin_unlock_bh(&pool->lock);
 }

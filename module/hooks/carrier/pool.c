@@ -8,8 +8,8 @@
 
 #include "hooks/carrier/pool.h"
 
-/* Beside one for each CPU. When all of them are blocked, jobs wait. */
-#define MAX_WORKERS 32
+/* How long a thread that is short of memory waits before it tries again. */
+#define RETRY_JIFFIES	(HZ / 10)
 
 static size_t on_cpu_size(void)
 {
@@ -51,6 +51,7 @@ int kjvm_carriers_init(struct kjvm_vm *vm)
 	INIT_LIST_HEAD(&pool->spares);
 	INIT_LIST_HEAD(&pool->jobs);
 	INIT_LIST_HEAD(&pool->ready);
+	INIT_LIST_HEAD(&pool->deferred);
 	INIT_LIST_HEAD(&pool->lingering);
 	init_waitqueue_head(&pool->steward);
 	init_waitqueue_head(&pool->released);
@@ -66,17 +67,25 @@ free_pool:
 	return -ENOMEM;
 }
 
+static int back_off(struct kjvm_thread *thread)
+{
+	kjvm_enter_safe_region(&thread->mutator);
+	schedule_timeout_idle(RETRY_JIFFIES);
+	return kjvm_leave_safe_region(&thread->mutator);
+}
+
 int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *event_class,
 			u32 slot_offset)
 {
 	struct kjvm_carriers *pool = thread->vm->carriers;
 	struct kjvm_carrier *carrier;
 
+	/* It may have failed even to give up its event. */
 	if (thread->carrier)
-		return 0;
+		return kjvm_carrier_fail(thread) < 0 ? -EINTR : back_off(thread);
 	carrier = kjvm_alloc(thread->vm->account, KJVM_USE_THREAD, sizeof(*carrier));
 	if (!carrier)
-		return -ENOMEM;
+		return back_off(thread) ?: -ENOMEM;
 	carrier->thread = thread;
 	carrier->event_class = event_class;
 	carrier->slot_offset = slot_offset;
@@ -120,37 +129,58 @@ void kjvm_call_worker(struct kjvm_carriers *pool, u32 enough)
 {
 	struct kjvm_carrier *carrier;
 
-	if (list_empty(&pool->ready) || pool->nr_working >= enough)
+	if (!kjvm_has_ready_jobs(pool) || pool->nr_working >= enough)
 		return;
 	carrier = kjvm_take_spare(pool);
 	if (carrier)
 		kjvm_wake_carrier(carrier, KJVM_CARRIER_WORKING);
 }
 
-/* Returns 1 for a carrier, 0 for news, and otherwise -EAGAIN. */
-static int steward_task(struct kjvm_carriers *pool, u32 started)
+static bool wants_carrier(const struct kjvm_carriers *pool)
+{
+	return !pool->nr_spares && pool->nr_carriers < num_online_cpus() + 2 * KJVM_CALL_LIMIT;
+}
+
+/*
+ * Returns 1 for a carrier, 0 for notices, and otherwise -EAGAIN with the time to sleep. A carrier
+ * that was asked for may never come, for lack of memory, so the request is repeated.
+ */
+static int steward_task(struct kjvm_carriers *pool, long *timeout)
 {
 	int task = -EAGAIN;
 
+	*timeout = MAX_SCHEDULE_TIMEOUT;
 	spin_lock_bh(&pool->lock);
-	if (pool->news_is_due) {
-		pool->news_is_due = false;
+	if (pool->notices_are_due) {
+		pool->notices_are_due = false;
 		task = 0;
-	} else if (!pool->nr_spares && pool->nr_carriers >= started &&
-		   started < num_online_cpus() + MAX_WORKERS) {
-		task = 1;
+	} else if (wants_carrier(pool)) {
+		*timeout = RETRY_JIFFIES;
+		if (!pool->expects_carrier || jiffies - pool->asked_at >= RETRY_JIFFIES) {
+			pool->expects_carrier = true;
+			pool->asked_at = jiffies;
+			task = 1;
+		}
 	}
 	spin_unlock_bh(&pool->lock);
 	return task;
 }
 
-int kjvm_carriers_await(struct kjvm_thread *thread, u32 started)
+int kjvm_carriers_await(struct kjvm_thread *thread)
 {
 	struct kjvm_carriers *pool = thread->vm->carriers;
-	int task = 0;
+	DEFINE_WAIT(wait);
+	long timeout;
+	int task;
 
 	kjvm_enter_safe_region(&thread->mutator);
-	wait_event_idle(pool->steward,
-			kjvm_killed(pool->sandbox) || (task = steward_task(pool, started)) >= 0);
+	for (;;) {
+		prepare_to_wait(&pool->steward, &wait, TASK_IDLE);
+		task = steward_task(pool, &timeout);
+		if (task >= 0 || kjvm_killed(pool->sandbox))
+			break;
+		schedule_timeout(timeout);
+	}
+	finish_wait(&pool->steward, &wait);
 	return kjvm_leave_safe_region(&thread->mutator) ?: task;
 }

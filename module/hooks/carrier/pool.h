@@ -8,7 +8,13 @@
 
 #include "hooks/carrier/carrier.h"
 
-#define KJVM_FLOW_BITS 10
+#define KJVM_FLOW_BITS		10
+
+/* How many calls of any kind may run on their carriers' tasks. As many again are the reserve. */
+#define KJVM_CALL_LIMIT		32
+
+/* The most jobs that a walk visits before it drops the pool's lock. */
+#define KJVM_JOBS_PER_LOCK	64
 
 enum kjvm_job_state {
 	KJVM_JOB_WAITING,	/* behind another of its flow */
@@ -23,14 +29,16 @@ enum kjvm_job_state {
  * @state: where it is
  * @called: the handler has been started on it
  * @flow: its hash
+ * @traits: its event's
  * @size: what it is charged for
  * @carrier: while it is started
  * @held_at: in jiffies
  * @ready_at: likewise
  * @member: in the pool's @jobs
+ * @of_handler: in its handler's @jobs
  * @bucket: in the pool's @flows, if it is the first of its flow
  * @siblings: a ring of the jobs of its flow, in order
- * @queue: in the pool's @ready, or in a list of whoever has claimed it
+ * @queue: in the pool's @ready or @deferred, or in a list of whoever has claimed it
  * @event: what the type's hold() made
  *
  * It stays in its flow until it has been released, so that no later event can
@@ -41,9 +49,10 @@ struct kjvm_job {
 	enum kjvm_job_state state;
 	bool called;
 	u32 flow, size;
+	struct kjvm_traits traits;
 	struct kjvm_carrier *carrier;
 	unsigned long held_at, ready_at;
-	struct list_head member;
+	struct list_head member, of_handler;
 	struct hlist_node bucket;
 	struct list_head siblings, queue;
 	u8 event[] __aligned(8);
@@ -64,16 +73,20 @@ struct kjvm_job {
  * @nr_working: those that are not idle
  * @jobs: all, oldest first
  * @ready: those that want a carrier
+ * @deferred: those that want a carrier, but resemble too many of @calls
  * @nr_jobs: all
+ * @asked_at: when the steward was last asked for a carrier, in jiffies
+ * @expects_carrier: none has come since then
  * @lingering: detached handlers that still have jobs, each with a reference
  * @watching: @watchdog is queued or running
- * @has_news: for the steward, when it is next due to hear any
- * @news_is_due: it is to look now
+ * @has_notices: for the steward, when it is next due to hear any
+ * @notices_are_due: it is to look now
  * @last_tick: of @watchdog, in jiffies
- * @next_news: likewise
+ * @next_notices: likewise
  * @watchdog: runs every few milliseconds while anything is held
- * @steward: the Java thread that starts carriers and logs news waits here
+ * @steward: the Java thread that starts carriers and logs notices waits here
  * @released: a job has gone
+ * @calls: those that carriers' own tasks run; read without the lock
  * @flows: the first job of each; whether a bucket is empty is read without the lock
  */
 struct kjvm_carriers {
@@ -85,25 +98,26 @@ struct kjvm_carriers {
 	spinlock_t lock;
 	struct list_head carriers, spares;
 	u32 nr_carriers, nr_spares, nr_working;
-	struct list_head jobs, ready;
+	struct list_head jobs, ready, deferred;
 	u32 nr_jobs;
+	unsigned long asked_at;
+	bool expects_carrier;
 	struct list_head lingering;
-	bool watching, has_news, news_is_due;
-	unsigned long last_tick, next_news;
+	bool watching, has_notices, notices_are_due;
+	unsigned long last_tick, next_notices;
 	struct delayed_work watchdog;
 	wait_queue_head_t steward, released;
+	struct kjvm_crowd calls;
 	DECLARE_HASHTABLE(flows, KJVM_FLOW_BITS);
 };
-
-static inline struct hlist_head *kjvm_flow_bucket(struct kjvm_carriers *pool, u32 flow)
-{
-	return &pool->flows[flow % HASH_SIZE(pool->flows)];
-}
 
 /* jobs.c */
 
 /* Takes no lock, so CPUs that race may each add one more. */
-bool kjvm_queue_has_room(const struct kjvm_handler *handler);
+bool kjvm_queue_has_room(const struct kjvm_handler *handler, const void *event);
+
+/* Whether an event of the same flow is held. Context: Bottom halves off. */
+bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event);
 
 /* Holds @event, however long the queue is, or returns NULL. Context: Bottom halves off. */
 struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event);
@@ -118,8 +132,40 @@ void kjvm_claim_job(struct kjvm_job *job);
 /* Frees it too. The next of its flow is then ready, but has no carrier called for it. May sleep. */
 void kjvm_release_job(struct kjvm_job *job, int verdict);
 
+/* dismiss.c */
+
 /* Releases claimed jobs, which count as failed or lost. May sleep. */
 void kjvm_dismiss_jobs(struct kjvm_carriers *pool, struct list_head *claimed, int verdict);
+
+/* ready.c; the first two need no lock, and the others are called under it */
+
+static inline bool kjvm_carriers_are_scarce(const struct kjvm_carriers *pool)
+{
+	return READ_ONCE(pool->calls.size) >= KJVM_CALL_LIMIT;
+}
+
+/* Whether a call for such an event may start now. */
+bool kjvm_may_call(const struct kjvm_carriers *pool, const struct kjvm_traits *traits);
+
+/* These count the call that a carrier's own task runs. Ending it twice is harmless. */
+void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_traits *traits);
+void kjvm_end_call(struct kjvm_carrier *carrier);
+
+/* For a job that has become the first of its flow. */
+void kjvm_make_ready(struct kjvm_job *job);
+
+/* Whether kjvm_next_job() may find one. */
+static inline bool kjvm_has_ready_jobs(const struct kjvm_carriers *pool)
+{
+	return !list_empty(&pool->ready) ||
+	       (!list_empty(&pool->deferred) && !kjvm_carriers_are_scarce(pool));
+}
+
+/* The job to start next. NULL if there is none among the first few that it looks at. */
+struct kjvm_job *kjvm_next_job(struct kjvm_carriers *pool);
+
+/* Gives a few deferred jobs another chance, since the calls that they resembled may have ended. */
+void kjvm_review_deferred_jobs(struct kjvm_carriers *pool);
 
 /* pool.c; all under the lock */
 

@@ -13,14 +13,14 @@
 /* A held packet pins its socket, and through that its namespace. */
 #define MAX_WAIT	(30 * HZ)
 
-#define NEWS_INTERVAL	(10 * HZ)
+#define NOTICE_INTERVAL	(10 * HZ)
 
 static void expire(struct kjvm_job *job, struct list_head *expired)
 {
 	kjvm_claim_job(job);
 	list_add_tail(&job->queue, expired);
-	if (!test_and_set_bit(KJVM_NEWS_TIMEOUT, &job->handler->news))
-		job->handler->pool->has_news = true;
+	if (!test_and_set_bit(KJVM_NOTICE_TIMEOUT, &job->handler->notices))
+		job->handler->pool->has_notices = true;
 }
 
 static void stop_overdue_calls(struct kjvm_carriers *pool, unsigned long elapsed,
@@ -44,18 +44,23 @@ static void stop_overdue_calls(struct kjvm_carriers *pool, unsigned long elapsed
 	}
 }
 
-/* A call in progress has its own limit, unless the VM is paused. */
-static void expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expired)
+/* A call in progress has its own limit, unless the VM is paused. Returns whether more are left. */
+static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
 	bool killed = kjvm_killed(pool->sandbox), stopped = killed || kjvm_held(pool->sandbox);
 	struct kjvm_job *job;
+	u32 count = 0;
 
 	list_for_each_entry(job, &pool->jobs, member) {
 		if (!killed && time_before(jiffies, job->held_at + MAX_WAIT))
 			break;
-		if (job->state != KJVM_JOB_LEAVING && (stopped || job->state != KJVM_JOB_STARTED))
-			expire(job, expired);
+		if (job->state == KJVM_JOB_LEAVING || (!stopped && job->state == KJVM_JOB_STARTED))
+			continue;
+		if (count++ == KJVM_JOBS_PER_LOCK)
+			return true;
+		expire(job, expired);
 	}
+	return false;
 }
 
 /* Those that are at work may all be blocked, perhaps for want of this very job. */
@@ -63,17 +68,17 @@ static void add_worker_if_stalled(struct kjvm_carriers *pool)
 {
 	struct kjvm_job *job = list_first_entry_or_null(&pool->ready, struct kjvm_job, queue);
 
-	if (job && time_after(jiffies, job->ready_at + TICK))
+	if (!job || time_after(jiffies, job->ready_at + TICK))
 		kjvm_call_worker(pool, U32_MAX);
 }
 
-static void pass_on_news(struct kjvm_carriers *pool)
+static void pass_on_notices(struct kjvm_carriers *pool)
 {
-	if (!pool->has_news || time_before(jiffies, pool->next_news))
+	if (!pool->has_notices || time_before(jiffies, pool->next_notices))
 		return;
-	pool->has_news = false;
-	pool->news_is_due = true;
-	pool->next_news = jiffies + NEWS_INTERVAL;
+	pool->has_notices = false;
+	pool->notices_are_due = true;
+	pool->next_notices = jiffies + NOTICE_INTERVAL;
 	wake_up(&pool->steward);
 }
 
@@ -99,11 +104,17 @@ static void look_at_jobs(struct kjvm_carriers *pool)
 	spin_lock_bh(&pool->lock);
 	if (!READ_ONCE(pool->safepoint->requested) && !kjvm_held(pool->sandbox)) {
 		stop_overdue_calls(pool, min(jiffies - pool->last_tick, 2 * TICK), &expired);
+		kjvm_review_deferred_jobs(pool);
 		add_worker_if_stalled(pool);
 	}
 	pool->last_tick = jiffies;
-	expire_old_jobs(pool, &expired);
-	pass_on_news(pool);
+	while (expire_old_jobs(pool, &expired)) {
+		spin_unlock_bh(&pool->lock);
+		kjvm_dismiss_jobs(pool, &expired, KJVM_NO_VERDICT);
+		INIT_LIST_HEAD(&expired);
+		spin_lock_bh(&pool->lock);
+	}
+	pass_on_notices(pool);
 	spin_unlock_bh(&pool->lock);
 	kjvm_dismiss_jobs(pool, &expired, KJVM_NO_VERDICT);
 }
@@ -112,7 +123,7 @@ static bool has_work(const struct kjvm_carriers *pool)
 {
 	const struct kjvm_carrier *carrier;
 
-	if (pool->nr_jobs || pool->has_news || !list_empty(&pool->lingering))
+	if (pool->nr_jobs || pool->has_notices || !list_empty(&pool->lingering))
 		return true;
 	list_for_each_entry(carrier, &pool->carriers, member)
 		if (carrier->time_left)
@@ -147,7 +158,7 @@ void kjvm_start_watchdog(struct kjvm_carriers *pool)
 void kjvm_watchdog_init(struct kjvm_carriers *pool)
 {
 	INIT_DELAYED_WORK(&pool->watchdog, tick);
-	pool->next_news = jiffies;
+	pool->next_notices = jiffies;
 }
 
 static bool has_no_jobs(struct kjvm_carriers *pool)
@@ -160,7 +171,7 @@ static bool has_no_jobs(struct kjvm_carriers *pool)
 	return none;
 }
 
-/* The watchdog goes last: as long as there is a handler, news of it can start it again. */
+/* The watchdog goes last: as long as there is a handler, a notice of it can start it again. */
 void kjvm_watchdog_destroy(struct kjvm_carriers *pool)
 {
 	look_at_jobs(pool);

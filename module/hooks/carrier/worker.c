@@ -35,8 +35,14 @@ static bool take_job(struct kjvm_carrier *carrier)
 	struct kjvm_job *job;
 
 	spin_lock_bh(&pool->lock);
-	job = list_first_entry_or_null(&pool->ready, struct kjvm_job, queue);
+	kjvm_end_call(carrier);
+	while (!(job = kjvm_next_job(pool)) && kjvm_has_ready_jobs(pool)) {
+		spin_unlock_bh(&pool->lock);
+		cond_resched();
+		spin_lock_bh(&pool->lock);
+	}
 	if (job) {
+		kjvm_begin_call(carrier, &job->traits);
 		kjvm_hook_count(&job->handler->hook, KJVM_HOOK_CALLS, 1);
 		kjvm_start_job(job, carrier);
 		carrier->starting = true;
@@ -50,6 +56,7 @@ static bool take_job(struct kjvm_carrier *carrier)
 	if (unlikely(!carrier->has_served)) {
 		carrier->has_served = true;
 		pool->nr_carriers++;
+		pool->expects_carrier = false;
 		wake_up(&pool->steward);
 	}
 	spin_unlock_bh(&pool->lock);
@@ -78,7 +85,7 @@ static enum kjvm_carrier_state sleep_while_idle(struct kjvm_carrier *carrier)
 }
 
 /* The jobs of a VM that is paused stay in their queue. A kill is noticed later. */
-static void wait_out_hold(struct kjvm_thread *thread)
+static void wait_while_paused(struct kjvm_thread *thread)
 {
 	int status = 0;
 
@@ -98,7 +105,7 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	kjvm_enter_safe_region(&thread->mutator);
 	finish_job(carrier, verdict);
 	while (state == KJVM_CARRIER_WORKING) {
-		wait_out_hold(thread);
+		wait_while_paused(thread);
 		if (take_job(carrier))
 			break;
 		state = sleep_while_idle(carrier);

@@ -101,7 +101,7 @@ static int explain(struct kjvm_thread *thread, int err)
 				  "trackConnections() needs the kernel module nf_conntrack");
 	case -E2BIG:
 		return kjvm_throw(thread, KJVM_IllegalStateException,
-				  "netfilter has no room for another filter at this hook");
+				  "too many filters at this hook: the kernel allows 1024 there in one network namespace, counting those of other VMs and nftables' chains");
 	}
 	return kjvm_throw(thread, KJVM_IllegalStateException,
 			  "netfilter refused the filter with error %d", -err);
@@ -167,22 +167,22 @@ static int is_taken(struct kjvm_thread *thread, union kjvm_slot *args)
 			       thread->vm->carriers && kjvm_slot_is_taken(thread->vm, args[0].u));
 }
 
-static int take_news(struct kjvm_thread *thread, union kjvm_slot *args)
+static int take_notices(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_hook *hook = kjvm_hook_find(thread->vm->sandbox, args[0].u, &filter_type);
-	unsigned long news = 0;
+	unsigned long notices = 0;
 
 	if (hook)
-		news = xchg(&container_of(hook, struct kjvm_handler, hook)->news, 0);
+		notices = xchg(&container_of(hook, struct kjvm_handler, hook)->notices, 0);
 	kjvm_hook_put(hook);
-	return kjvm_return_int(thread, news);
+	return kjvm_return_int(thread, notices);
 }
 
 static const struct kjvm_native filter_methods[] = {
 	{ "attach", "(Ljava/lang/String;IIIIIIIZLjava/lang/Class;)I", attach },
 	{ "isTaken", "(I)Z", is_taken },
 	{ "prepare", "()V", prepare },
-	{ "takeNews", "(I)I", take_news },
+	{ "takeNotices", "(I)I", take_notices },
 };
 
 KJVM_NATIVES(Filter, "kjvm/net/Filter", filter_methods);
@@ -216,14 +216,13 @@ static int give_up(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int await_task(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int task = thread->vm->carriers ? kjvm_carriers_await(thread, args[0].u) :
-					  refuse_call(thread);
+	int task = thread->vm->carriers ? kjvm_carriers_await(thread) : refuse_call(thread);
 
 	return task < 0 ? task : kjvm_return_int(thread, task);
 }
 
 static const struct kjvm_native carrier_methods[] = {
-	{ "awaitNeed", "(I)Z", await_task },
+	{ "awaitNeed", "()Z", await_task },
 	{ "enlist", "(Ljava/lang/Class;)V", enlist },
 	{ "giveUp", "()I", give_up },
 	{ "next", "(I)Lkjvm/net/KernelPacket;", next_packet, KJVM_NATIVE_ATOMIC },

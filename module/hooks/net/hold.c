@@ -14,6 +14,7 @@
 #include <net/netfilter/nf_conntrack.h>
 #include <net/netfilter/nf_conntrack_extend.h>
 #include <net/sock.h>
+#include <net/tcp.h>
 
 #include "hooks/net/filter.h"
 
@@ -24,6 +25,7 @@ struct held_packet {
 	struct nf_hook_state state;
 	struct net_device *devices[NR_DEVICES];	/* each with a reference, or NULL */
 	bool is_duplicate;			/* made by a rule that must not copy it again */
+	bool is_rejection;			/* sent by REJECT, and so never answered */
 };
 
 /* The fragments of a datagram are one flow, though only the first has ports. */
@@ -38,6 +40,20 @@ u32 kjvm_packet_flow(const void *event)
 		return packet->first_flow;
 	seed = jhash_2words(headers->is_fragment ? 0 : ports, headers->protocol, seed);
 	return jhash(headers->addresses, sizeof(headers->addresses), seed) ?: 1;
+}
+
+static void traits_of(const void *event, struct kjvm_traits *traits)
+{
+	const struct kjvm_packet *packet = event;
+	const struct kjvm_headers *headers = &packet->headers;
+	u32 seed = packet->filter->seed;
+	u16 *hash = traits->hashes;
+
+	*hash++ = jhash_2words(headers->protocol, headers->tcp_flags & TCPHDR_SYN, seed);
+	for (int side = KJVM_SOURCE; side <= KJVM_DESTINATION; side++) {
+		*hash++ = jhash(&headers->addresses[side], sizeof(headers->addresses[side]), seed);
+		*hash++ = jhash_1word(headers->ports[side], seed);
+	}
 }
 
 static u32 pinned_by(const void *event)
@@ -138,7 +154,8 @@ static bool hold(void *copy, const void *event)
 		return false;
 
 	*held = (struct held_packet){
-		*packet, *state, { state->in, state->out, skb->dev }, is_duplicating()
+		*packet, *state, { state->in, state->out, skb->dev }, is_duplicating(),
+		this_cpu_read(kjvm_sending_rejection)
 	};
 	held->packet.state = &held->state;
 	note_bridge_ports(held);
@@ -215,12 +232,14 @@ static void release(void *copy, int verdict)
 	rcu_read_lock();
 	was_duplicating = is_duplicating();
 	set_duplicating(held->is_duplicate);
+	__this_cpu_write(kjvm_sending_rejection, held->is_rejection);
 	if (has_lost_bridge_port(held))
 		verdict = KJVM_DROP;
 	if (carry_out(&held->packet, verdict) == NF_ACCEPT)
 		pass_on(held);
 	else
 		kfree_skb_reason(held->packet.skb, SKB_DROP_REASON_NETFILTER_DROP);
+	__this_cpu_write(kjvm_sending_rejection, false);
 	set_duplicating(was_duplicating);
 	rcu_read_unlock();
 	if (held->state.sk)
@@ -233,6 +252,7 @@ static void release(void *copy, int verdict)
 const struct kjvm_event_type kjvm_packet_events = {
 	.held_size = sizeof(struct held_packet),
 	.flow = kjvm_packet_flow,
+	.traits = traits_of,
 	.pinned = pinned_by,
 	.hold = hold,
 	.release = release,

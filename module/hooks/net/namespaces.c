@@ -99,7 +99,7 @@ static void on_namespace_exit(struct net *net)
 		if (filter->net != net)
 			continue;
 		kjvm_handler_dismiss(&filter->handler, NULL, NULL, KJVM_DROP);
-		kjvm_handler_report(&filter->handler, KJVM_NEWS_ORPHANED);
+		kjvm_handler_report(&filter->handler, KJVM_NOTICE_ORPHANED);
 		take_out(filter);
 	}
 	mutex_unlock(&filters_lock);

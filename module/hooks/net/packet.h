@@ -70,6 +70,9 @@ int kjvm_set_ttl(struct kjvm_packet *packet, u8 ttl);
 int kjvm_set_dscp(struct kjvm_packet *packet, u8 dscp);
 int kjvm_set_payload(struct kjvm_packet *packet, u32 offset, const void *bytes, u32 length);
 
+/* Set, with bottom halves off, while a reset or an ICMP error of REJECT is on its way out. */
+DECLARE_PER_CPU(bool, kjvm_sending_rejection);
+
 /* Tells the sender that the packet is refused, where that is proper. Context: Under RCU. */
 void kjvm_reject_packet(struct kjvm_packet *packet);
 

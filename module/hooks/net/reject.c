@@ -1,24 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Refusing a packet as a closed port would: with a reset for TCP, and otherwise
- * with ICMP's "port unreachable". The kernel's own nf_reject does the same, but
- * is in modules that kjvm would have to depend on.
+ * with ICMP's "port unreachable". The kernel's nf_send_reset() and its kin are in two
+ * modules of their own, without which kjvm.ko could then not be loaded. They also need
+ * a route to the sender, which a bridge without an address does not have.
  */
+#include <linux/etherdevice.h>
 #include <linux/icmpv6.h>
+#include <linux/netfilter_bridge.h>
 #include <linux/netfilter_ipv6.h>
 #include <net/dst_metadata.h>
 #include <net/icmp.h>
 #include <net/ip.h>
 #include <net/ip6_checksum.h>
 #include <net/ipv6.h>
-#include <net/ipv6_stubs.h>
+#include <net/netfilter/nf_conntrack.h>
 #include <net/netfilter/nf_reject.h>
 #include <net/route.h>
 #include <net/tcp.h>
 
 #include "hooks/net/packet.h"
 
-#define RESET_TTL 64
+#define ANSWER_TTL	64
+#define HEADROOM	(LL_MAX_HEADER + sizeof(struct ipv6hdr))
+
+/* How much of a packet an ICMP error quotes, so that the error fits any link. */
+#define MAX_QUOTE	(576 - sizeof(struct iphdr) - sizeof(struct icmphdr))
+
+DEFINE_PER_CPU(bool, kjvm_sending_rejection);
 
 static const struct in6_addr *address_of(const struct kjvm_packet *packet, int side)
 {
@@ -68,85 +77,137 @@ static struct dst_entry *route_ipv6(const struct kjvm_packet *packet)
 		return NULL;
 	if (device && ipv6_addr_type(&flow.daddr) & IPV6_ADDR_LINKLOCAL)
 		flow.flowi6_oif = device->ifindex;
-	route = ipv6_stub->ipv6_dst_lookup_flow(net, NULL, &flow, NULL);
+	route = ip6_dst_lookup_flow(net, NULL, &flow, NULL);
 	return IS_ERR(route) ? NULL : route;
 }
 
-/* As RFC 9293 has it for a connection that does not exist. */
-static void put_reset(struct sk_buff *reply, const struct tcphdr *refused, u32 payload_length)
+/* Room for an answer with @size bytes after its IP header, or NULL. */
+static struct sk_buff *new_answer(const struct kjvm_packet *packet, u32 size)
 {
-	struct tcphdr *reset = skb_put_zero(reply, sizeof(*reset));
+	struct sk_buff *answer = alloc_skb(HEADROOM + size, GFP_ATOMIC | __GFP_NOWARN);
 
-	skb_reset_transport_header(reply);
-	reset->source = refused->dest;
-	reset->dest = refused->source;
+	if (!answer)
+		return NULL;
+	skb_reserve(answer, HEADROOM);
+	skb_put_zero(answer, size);
+	skb_reset_transport_header(answer);
+	answer->mark = IP4_REPLY_MARK(packet->state->net, packet->skb->mark);
+	return answer;
+}
+
+/* Puts the IP header in front, and fills in the checksum of what follows it at @check. */
+static void finish_answer(const struct kjvm_packet *packet, struct sk_buff *answer, u8 protocol,
+			  __sum16 *check)
+{
+	const struct in6_addr *from = address_of(packet, KJVM_DESTINATION);
+	const struct in6_addr *to = address_of(packet, KJVM_SOURCE);
+	u32 size = answer->len;
+	__wsum sum = csum_partial(answer->data, size, 0);
+
+	if (packet->headers.version == 4) {
+		struct iphdr *ip = skb_push(answer, sizeof(*ip));
+
+		*ip = (struct iphdr){
+			.version = 4,
+			.ihl = sizeof(*ip) / 4,
+			.tot_len = htons(answer->len),
+			.frag_off = htons(IP_DF),
+			.ttl = ANSWER_TTL,
+			.protocol = protocol,
+		};
+		ip->saddr = from->s6_addr32[3];
+		ip->daddr = to->s6_addr32[3];
+		ip_send_check(ip);
+		*check = protocol == IPPROTO_ICMP ? csum_fold(sum) :
+			 csum_tcpudp_magic(ip->saddr, ip->daddr, size, protocol, sum);
+		answer->protocol = htons(ETH_P_IP);
+	} else {
+		struct ipv6hdr *ip = skb_push(answer, sizeof(*ip));
+
+		*ip = (struct ipv6hdr){
+			.version = 6,
+			.payload_len = htons(size),
+			.nexthdr = protocol,
+			.hop_limit = ANSWER_TTL,
+		};
+		ip->saddr = *from;
+		ip->daddr = *to;
+		*check = csum_ipv6_magic(from, to, size, protocol, sum);
+		answer->protocol = htons(ETH_P_IPV6);
+	}
+	skb_reset_network_header(answer);
+}
+
+/* As RFC 9293 has it for a connection that does not exist. May return NULL. */
+static struct sk_buff *make_reset(const struct kjvm_packet *packet)
+{
+	struct tcphdr refused, *reset;
+	struct sk_buff *answer;
+
+	if (skb_copy_bits(packet->skb, packet->headers.transport, &refused, sizeof(refused)))
+		return NULL;
+	answer = new_answer(packet, sizeof(*reset));
+	if (!answer)
+		return NULL;
+	reset = tcp_hdr(answer);
+	reset->source = refused.dest;
+	reset->dest = refused.source;
 	reset->doff = sizeof(*reset) / 4;
 	reset->rst = 1;
-	if (refused->ack) {
-		reset->seq = refused->ack_seq;
-		return;
+	if (refused.ack) {
+		reset->seq = refused.ack_seq;
+	} else {
+		reset->ack = 1;
+		reset->ack_seq = htonl(ntohl(refused.seq) + refused.syn + refused.fin +
+				       packet->headers.payload_length);
 	}
-	reset->ack = 1;
-	reset->ack_seq = htonl(ntohl(refused->seq) + refused->syn + refused->fin + payload_length);
+	finish_answer(packet, answer, IPPROTO_TCP, &reset->check);
+	/* Connection tracking does not see the reset, and would keep the entry for days. */
+	nf_ct_set_closing(skb_nfct(packet->skb));
+	return answer;
 }
 
-static void send_ipv4(const struct kjvm_packet *packet, struct sk_buff *reply)
+/* For a bridge, where icmp_send() cannot serve. Of ICMP, only a ping is answered. Or NULL. */
+static struct sk_buff *make_unreachable(const struct kjvm_packet *packet)
 {
-	struct tcphdr *reset = tcp_hdr(reply);
-	struct iphdr *ip = skb_push(reply, sizeof(*ip));
+	const struct kjvm_headers *headers = &packet->headers;
+	int start = skb_network_offset(packet->skb);
+	u32 quoted = min_t(u32, packet->skb->len - start, MAX_QUOTE);
+	bool is_ipv4 = headers->version == 4;
+	struct sk_buff *answer;
+	struct icmphdr *icmp;
 
-	*ip = (struct iphdr){
-		.version = 4,
-		.ihl = sizeof(*ip) / 4,
-		.frag_off = htons(IP_DF),
-		.ttl = RESET_TTL,
-		.protocol = IPPROTO_TCP,
-	};
-	ip->saddr = address_of(packet, KJVM_DESTINATION)->s6_addr32[3];
-	ip->daddr = address_of(packet, KJVM_SOURCE)->s6_addr32[3];
-	reset->check = tcp_v4_check(sizeof(*reset), ip->saddr, ip->daddr,
-				    csum_partial(reset, sizeof(*reset), 0));
-	skb_reset_network_header(reply);
-	ip_local_out(packet->state->net, NULL, reply);
-}
-
-static void send_ipv6(const struct kjvm_packet *packet, struct sk_buff *reply)
-{
-	struct tcphdr *reset = tcp_hdr(reply);
-	struct ipv6hdr *ip = skb_push(reply, sizeof(*ip));
-
-	*ip = (struct ipv6hdr){ .version = 6, .nexthdr = IPPROTO_TCP, .hop_limit = RESET_TTL };
-	ip->saddr = *address_of(packet, KJVM_DESTINATION);
-	ip->daddr = *address_of(packet, KJVM_SOURCE);
-	reset->check = csum_ipv6_magic(&ip->saddr, &ip->daddr, sizeof(*reset), IPPROTO_TCP,
-				       csum_partial(reset, sizeof(*reset), 0));
-	skb_reset_network_header(reply);
-	ip6_local_out(packet->state->net, NULL, reply);
+	if (headers->icmp_type >= 0 &&
+	    headers->icmp_type != (is_ipv4 ? ICMP_ECHO : ICMPV6_ECHO_REQUEST))
+		return NULL;
+	answer = new_answer(packet, sizeof(*icmp) + quoted);
+	if (!answer || skb_copy_bits(packet->skb, start, answer->data + sizeof(*icmp), quoted)) {
+		kfree_skb(answer);
+		return NULL;
+	}
+	icmp = icmp_hdr(answer);
+	icmp->type = is_ipv4 ? ICMP_DEST_UNREACH : ICMPV6_DEST_UNREACH;
+	icmp->code = is_ipv4 ? ICMP_PORT_UNREACH : ICMPV6_PORT_UNREACH;
+	finish_answer(packet, answer, is_ipv4 ? IPPROTO_ICMP : IPPROTO_ICMPV6, &icmp->checksum);
+	return answer;
 }
 
 /* Takes over @route. */
 static void send_reset(const struct kjvm_packet *packet, struct dst_entry *route)
 {
-	const u32 headroom = LL_MAX_HEADER + sizeof(struct ipv6hdr);
-	struct sk_buff *reply = alloc_skb(headroom + sizeof(struct tcphdr), GFP_ATOMIC);
-	struct tcphdr refused;
+	struct sk_buff *answer = make_reset(packet);
 
-	if (!reply ||
-	    skb_copy_bits(packet->skb, packet->headers.transport, &refused, sizeof(refused))) {
-		kfree_skb(reply);
+	if (!answer) {
 		dst_release(route);
 		return;
 	}
-	skb_reserve(reply, headroom);
-	skb_dst_set(reply, route);
-	reply->mark = IP4_REPLY_MARK(packet->state->net, packet->skb->mark);
-	put_reset(reply, &refused, packet->headers.payload_length);
+	skb_dst_set(answer, route);
 	/* So that it passes for a part of that connection. */
-	nf_ct_attach(reply, packet->skb);
+	nf_ct_attach(answer, packet->skb);
 	if (packet->headers.version == 4)
-		send_ipv4(packet, reply);
+		ip_local_out(packet->state->net, NULL, answer);
 	else
-		send_ipv6(packet, reply);
+		ip6_local_out(packet->state->net, NULL, answer);
 }
 
 /* Takes over @route. Before routing a packet has none, and on its way out perhaps no device. */
@@ -178,19 +239,91 @@ static bool is_corrupt(const struct kjvm_packet *packet)
 			   headers->version == 4 ? AF_INET : AF_INET6);
 }
 
-/* ICMP itself sees to it that no error is answered, and limits its rate. */
-void kjvm_reject_packet(struct kjvm_packet *packet)
+static bool gets_reset(const struct kjvm_headers *headers)
 {
-	const struct kjvm_headers *headers = &packet->headers;
+	return headers->protocol == IPPROTO_TCP && !headers->is_fragment;
+}
+
+/* ICMP itself sees to it that no error is answered, and limits its rate. */
+static void answer_by_route(const struct kjvm_packet *packet)
+{
 	struct dst_entry *route;
 
-	if (!headers->transport || headers->tcp_flags & TCPHDR_RST || is_corrupt(packet))
-		return;
-	route = headers->version == 4 ? route_ipv4(packet) : route_ipv6(packet);
+	route = packet->headers.version == 4 ? route_ipv4(packet) : route_ipv6(packet);
 	if (!route)
 		return;
-	if (headers->protocol == IPPROTO_TCP && !headers->is_fragment)
+	if (gets_reset(&packet->headers))
 		send_reset(packet, route);
 	else
 		send_unreachable(packet, route);
+}
+
+/*
+ * The port by which a packet has entered a bridge, or NULL. Also NULL if this host has routed
+ * the packet or translated its addresses, since the answer must then go back through the host.
+ */
+static struct net_device *bridge_port_of(const struct kjvm_packet *packet)
+{
+#if IS_ENABLED(CONFIG_BRIDGE_NETFILTER)
+	const struct sk_buff *skb = packet->skb;
+	const struct nf_conn *connection = (void *)skb_nfct(skb);
+
+	if (nf_bridge_info_exists(skb) && skb_mac_header_was_set(skb) &&
+	    (!skb_valid_dst(skb) || skb_dst(skb)->flags & DST_FAKE_RTABLE) &&
+	    !(connection && connection->status & IPS_NAT_MASK))
+		return dev_get_by_index_rcu(packet->state->net, nf_bridge_get_physinif(skb));
+#endif
+	return NULL;
+}
+
+static bool is_unicast(const struct kjvm_packet *packet, int side)
+{
+	__be32 ipv4 = address_of(packet, side)->s6_addr32[3];
+
+	if (packet->headers.version == 6)
+		return ipv6_addr_type(address_of(packet, side)) & IPV6_ADDR_UNICAST;
+	return ipv4 && !ipv4_is_multicast(ipv4) && !ipv4_is_lbcast(ipv4);
+}
+
+/* The answer leaves as if the destination had sent it, with that host's Ethernet address. */
+static void answer_on_bridge(const struct kjvm_packet *packet, struct net_device *port)
+{
+	const struct ethhdr *frame = eth_hdr(packet->skb);
+	struct sk_buff *answer;
+
+	if (!is_unicast_ether_addr(frame->h_dest) || !is_unicast(packet, KJVM_SOURCE) ||
+	    !is_unicast(packet, KJVM_DESTINATION))
+		return;
+	answer = gets_reset(&packet->headers) ? make_reset(packet) : make_unreachable(packet);
+	if (!answer)
+		return;
+	answer->dev = port;
+	if (dev_hard_header(answer, port, ntohs(answer->protocol), frame->h_source, frame->h_dest,
+			    answer->len) < 0)
+		kfree_skb(answer);
+	else
+		dev_queue_xmit(answer);
+}
+
+/*
+ * An answer passes the output hooks within this call. If a rule or a tunnel changes it so that it
+ * no longer looks like an answer, and a filter rejects that, answering again would never end.
+ */
+void kjvm_reject_packet(struct kjvm_packet *packet)
+{
+	const struct kjvm_headers *headers = &packet->headers;
+	struct net_device *port;
+
+	if (this_cpu_read(kjvm_sending_rejection) || !headers->transport ||
+	    headers->tcp_flags & TCPHDR_RST || is_corrupt(packet))
+		return;
+	local_bh_disable();
+	__this_cpu_write(kjvm_sending_rejection, true);
+	port = bridge_port_of(packet);
+	if (port)
+		answer_on_bridge(packet, port);
+	else
+		answer_by_route(packet);
+	__this_cpu_write(kjvm_sending_rejection, false);
+	local_bh_enable();
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
-import java.util.concurrent.locks.LockSupport;
 import kjvm.OneAtATime;
 import kjvm.internal.Turns;
 
@@ -13,13 +12,13 @@ import kjvm.internal.Turns;
 final class Carrier extends Thread {
     private static final int NO_VERDICT = -1;
     private static final int FIRST_CARRIERS = 3;
-    private static final long RETRY_NANOS = 100_000_000;
 
     // Changed under Filter's lock until there is a steward, and then by that alone.
     private static int started;
     private static boolean hasSteward;
 
     private boolean serving;
+    private volatile boolean enlisted;
 
     private Carrier() {
         super(null, null, "Carrier-" + started, 0, false);
@@ -41,9 +40,12 @@ final class Carrier extends Thread {
         hasSteward = true;
     }
 
-    private static void startOne() {
-        new Carrier().start();
+    private static Carrier startOne() {
+        Carrier carrier = new Carrier();
+
+        carrier.start();
         started++;
+        return carrier;
     }
 
     @Override
@@ -54,15 +56,13 @@ final class Carrier extends Thread {
         }
         serving = true;
         // The kernel holds on to this thread, so it must never end.
-        for (boolean failed = false;;) {
+        for (;;) {
             try {
-                if (failed) {
-                    LockSupport.parkNanos(RETRY_NANOS);
-                }
+                enlist(KernelPacket.class);
+                enlisted = true;
                 serve();
             } catch (Throwable shortage) {
-                // Memory has run out even for giving up. The next call of next() does that.
-                failed = true;
+                // Memory has run out even for giving up. enlist() does that, and waits a while.
             }
         }
     }
@@ -70,7 +70,6 @@ final class Carrier extends Thread {
     private static void serve() {
         PacketHandler[] handlers = Filter.HANDLERS;
 
-        enlist(KernelPacket.class);
         for (;;) {
             try {
                 for (int verdict = NO_VERDICT;;) {
@@ -96,22 +95,21 @@ final class Carrier extends Thread {
     private static final class Steward implements Runnable {
         @Override
         public void run() {
-            for (;;) {
+            for (Carrier newest = null;;) {
                 try {
-                    if (awaitNeed(started)) {
-                        startOne();
-                    } else {
-                        Filter.logNews();
+                    if (!awaitNeed()) {
+                        Filter.logNotices();
+                    } else if (newest == null || newest.enlisted || !newest.isAlive()) {
+                        newest = startOne();
                     }
                 } catch (Throwable shortage) {
-                    interrupted();
-                    LockSupport.parkNanos(RETRY_NANOS);
+                    // The kernel asks again after a while, if it still needs a carrier.
                 }
             }
         }
     }
 
-    /** Makes the caller a carrier; doing so twice is harmless. */
+    /** Makes the caller a carrier. If it is one already, this gives up its packet and waits. */
     private static native void enlist(Class<KernelPacket> packets);
 
     /** Gives the verdict on the last packet, and waits for another. */
@@ -120,6 +118,6 @@ final class Carrier extends Thread {
     /** Gives the last packet its filter's failure verdict, and returns that filter's slot. */
     private static native int giveUp();
 
-    /** Waits until another carrier is needed (true), or a filter has news (false). */
-    private static native boolean awaitNeed(int started);
+    /** Waits until another carrier is needed (true), or a filter has notices (false). */
+    private static native boolean awaitNeed();
 }

@@ -7,7 +7,7 @@ import kjvm.internal.Attached;
 final class Filter extends Attached {
     private static final int SLOTS = 1024;
 
-    // As in enum kjvm_news.
+    // As in enum kjvm_notice.
     private static final int OVERFLOW = 1;
     private static final int TIMEOUT = 2;
     private static final int ORPHANED = 4;
@@ -84,24 +84,24 @@ final class Filter extends Attached {
     }
 
     /** Logs what has happened to packets without any Java running. */
-    static void logNews() {
+    static void logNotices() {
         for (int slot = 0; slot < SLOTS; slot++) {
             Filter filter = in(slot);
 
             if (filter != null) {
-                filter.logNews(takeNews(filter.id()));
+                filter.logNotices(takeNotices(filter.id()));
             }
         }
     }
 
-    private void logNews(int news) {
-        if ((news & OVERFLOW) != 0) {
+    private void logNotices(int notices) {
+        if ((notices & OVERFLOW) != 0) {
             logFailures("had no room for packets (queueLimit is " + queueLimit + ")");
         }
-        if ((news & TIMEOUT) != 0) {
+        if ((notices & TIMEOUT) != 0) {
             logFailures("was too slow for packets (timeLimit is " + timeLimitMillis + " ms)");
         }
-        if ((news & ORPHANED) != 0) {
+        if ((notices & ORPHANED) != 0) {
             try {
                 System.err.println(this + " is detached: its network namespace has gone");
             } finally {
@@ -124,5 +124,5 @@ final class Filter extends Attached {
 
     private static native boolean isTaken(int slot);
 
-    private static native int takeNews(int id);
+    private static native int takeNotices(int id);
 }

@@ -184,7 +184,7 @@ int kjvm_files_add(struct kjvm_files *files, struct kjvm_name path,
 		reason = "nothing can be added under java.home";
 		break;
 	default:
-		reason = "out of memory; see --memory-limit";
+		reason = kjvm_why_no_memory(files->arena.account);
 	}
 	return kjvm_fail(error, PTR_ERR(file), "cannot add %.*s: %s", KJVM_NAME_BRIEF(path),
 			 reason);

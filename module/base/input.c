@@ -32,6 +32,7 @@ ssize_t kjvm_stream_try_read(struct kjvm_sandbox *sandbox, void *bytes, size_t s
 	if (!size)
 		return 0;
 	spin_lock(&input->lock);
+	input->abandoned = false;
 	count = min_t(size_t, size, kjvm_ring_used(&input->ring));
 	kjvm_ring_load(&input->ring, input->ring.tail, bytes, count);
 	input->ring.tail += count;
@@ -41,6 +42,17 @@ ssize_t kjvm_stream_try_read(struct kjvm_sandbox *sandbox, void *bytes, size_t s
 	return count;
 }
 
+void kjvm_input_abandon(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_input *input = &sandbox->input;
+
+	spin_lock(&input->lock);
+	input->abandoned = true;
+	spin_unlock(&input->lock);
+	/* Any other thread that is waiting to read takes that back. */
+	wake_up_all(&input->arrival);
+}
+
 /* Asks anew after each wake-up, since another thread may have taken what came. */
 static bool readable_or_ask(struct kjvm_sandbox *sandbox, size_t size)
 {
@@ -48,6 +60,7 @@ static bool readable_or_ask(struct kjvm_sandbox *sandbox, size_t size)
 	bool readable;
 
 	spin_lock(&input->lock);
+	input->abandoned = false;
 	readable = kjvm_ring_used(&input->ring) || input->ended;
 	if (!readable)
 		WRITE_ONCE(input->wanted, clamp_t(size_t, size, 1, KJVM_INPUT_MAX));
@@ -134,7 +147,7 @@ ssize_t kjvm_input_give(struct kjvm_sandbox *sandbox, const u8 __user *bytes, si
 	return count;
 }
 
-/* Returns 0, -EAGAIN for lack of room, -EPIPE, or -EINTR. @bytes are in the kernel. */
+/* Returns 0, -EAGAIN for lack of room, -EPIPE, -ENXIO if its reader has died, or -EINTR. */
 int kjvm_input_give_whole(struct kjvm_sandbox *sandbox, const void *bytes, size_t size)
 {
 	struct kjvm_input *input = &sandbox->input;
@@ -146,6 +159,8 @@ int kjvm_input_give_whole(struct kjvm_sandbox *sandbox, const void *bytes, size_
 	spin_lock(&input->lock);
 	if (input->ended || kjvm_killed(sandbox)) {
 		err = -EPIPE;
+	} else if (input->abandoned) {
+		err = -ENXIO;
 	} else if (size > ring->size - kjvm_ring_used(ring)) {
 		err = -EAGAIN;
 	} else {

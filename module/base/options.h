@@ -216,6 +216,8 @@ struct kjvm_sandbox;
 	  "most kernel threads at once")							\
 	X(LogSize, log_size, SIZE, SZ_256K, SZ_4K, SZ_64M,					\
 	  "how much of its latest output a resident VM keeps")					\
+	X(ExitOnOutOfMemoryError, exit_on_out_of_memory_error, BOOL, false, 0, 1,		\
+	  "end the VM with status 3 at the first OutOfMemoryError")				\
 	X(HeapDumpOnOutOfMemoryError, heap_dump_on_out_of_memory_error, BOOL, false, 0, 1,	\
 	  "have the launcher dump the heap at the first OutOfMemoryError")			\
 	X(HeapDumpPath, heap_dump_path, TEXT, 0, 0, 0,						\

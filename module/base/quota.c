@@ -12,6 +12,7 @@
 #include <linux/slab.h>
 
 #include "base/quota.h"
+#include "base/sandbox.h"
 
 #define PART_OF_RAM UINT_MAX
 
@@ -70,11 +71,14 @@ void kjvm_quota_init(void)
 		max_user_memory_mb = ram_mb / 2;
 }
 
+static s64 most_of(const struct limit *limit)
+{
+	return (s64)READ_ONCE(*limit->value) * limit->unit ?: S64_MAX;
+}
+
 static bool add_within(atomic64_t *used, u64 amount, const struct limit *limit)
 {
-	u64 most = (u64)READ_ONCE(*limit->value) * limit->unit;
-
-	return kjvm_add_below(used, amount, most ?: S64_MAX) >= 0;
+	return kjvm_add_below(used, amount, most_of(limit)) >= 0;
 }
 
 /* Returns the limit that is in the way, or NULL. */
@@ -90,14 +94,50 @@ static const struct limit *take(struct kjvm_quota *quota, enum kjvm_resource res
 	return &machine_limits[resource];
 }
 
-bool kjvm_quota_take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount)
+static const struct limit *take_or_warn(struct kjvm_quota *quota, enum kjvm_resource resource,
+					u64 amount)
 {
 	const struct limit *limit = quota ? take(quota, resource, amount) : NULL;
 
 	if (limit)
 		pr_warn_ratelimited("kjvm: a VM has reached the module's limit %s=%u\n", limit->name,
 				    READ_ONCE(*limit->value));
-	return !limit;
+	return limit;
+}
+
+bool kjvm_quota_take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount)
+{
+	return !take_or_warn(quota, resource, amount);
+}
+
+enum kjvm_limit kjvm_quota_take_memory(struct kjvm_quota *quota, u64 bytes)
+{
+	const struct limit *limit = take_or_warn(quota, KJVM_RESOURCE_MEMORY, bytes);
+
+	if (!limit)
+		return KJVM_LIMIT_NONE;
+	return limit == &user_limits[KJVM_RESOURCE_MEMORY] ? KJVM_LIMIT_USER : KJVM_LIMIT_ALL_VMS;
+}
+
+static bool has_all_threads(const struct kjvm_quota *quota, const struct limit *limits)
+{
+	return atomic64_read(&quota->used[KJVM_RESOURCE_THREADS]) >=
+	       most_of(&limits[KJVM_RESOURCE_THREADS]);
+}
+
+const char *kjvm_why_no_thread(const struct kjvm_sandbox *sandbox, int err)
+{
+	const struct kjvm_quota *quota = sandbox->account.quota;
+
+	if (err == -ENOMEM)
+		return kjvm_why_no_memory(&sandbox->account);
+	if (READ_ONCE(sandbox->nr_threads) >= sandbox->options.thread_limit)
+		return "-XX:ThreadLimit is reached";
+	if (quota && quota != &machine && has_all_threads(quota, user_limits))
+		return "the module's max_user_threads is reached";
+	if (has_all_threads(&machine, machine_limits))
+		return "the module's max_threads is reached";
+	return "the kernel has refused it; see the cgroup's pids.max, and kernel.threads-max";
 }
 
 void kjvm_quota_return(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount)

@@ -6,6 +6,7 @@
 #include <linux/atomic.h>
 #include <linux/cred.h>
 
+#include "base/account.h"
 #include "base/error.h"
 
 enum kjvm_resource {
@@ -35,6 +36,14 @@ void kjvm_quota_leave(struct kjvm_quota *quota);
 /* Any context. A NULL @quota has no limits. A refusal is noted in the kernel's log. */
 bool kjvm_quota_take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);
 void kjvm_quota_return(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);
+
+/* Takes memory in the same way, and returns the limit that is in the way, if any. */
+enum kjvm_limit kjvm_quota_take_memory(struct kjvm_quota *quota, u64 bytes);
+
+struct kjvm_sandbox;
+
+/* After kjvm_spawn() has failed with @err: the reason, for a person to read. Any context. */
+const char *kjvm_why_no_thread(const struct kjvm_sandbox *sandbox, int err);
 
 /* Returns the new count, or -1. A refused charge never shows, so it fails nobody else. */
 static inline s64 kjvm_add_below(atomic64_t *count, u64 size, u64 limit)

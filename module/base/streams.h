@@ -50,12 +50,13 @@ struct kjvm_output {
 
 /**
  * struct kjvm_input - a ring of stdin
- * @lock: guards @ring to @ended. Nobody sleeps or touches user memory under it.
+ * @lock: guards @ring to @abandoned. Nobody sleeps or touches user memory under it.
  * @ring: KJVM_INPUT_MAX bytes
  * @wanted: how many bytes a waiting reader asks for, or 0
  * @available: the launcher's last answer to a query
  * @queried: a query awaits its answer
  * @ended: nothing more will be added
+ * @abandoned: its reader has died, and no other thread has read since
  * @arrival: readers wait here
  * @write_lock: serialises the launcher's writes, which alone move the head and set @ended
  */
@@ -63,7 +64,7 @@ struct kjvm_input {
 	spinlock_t lock;
 	struct kjvm_ring ring;
 	u32 wanted, available;
-	bool queried, ended;
+	bool queried, ended, abandoned;
 	wait_queue_head_t arrival;
 	struct mutex write_lock;
 };
@@ -73,6 +74,9 @@ struct kjvm_input {
  * VM's own threads. The heap may move during a sleep, so for bytes in the heap
  * use the functions that never sleep, and wait in between.
  */
+
+/* The thread that was reading stdin has died. Does not sleep. */
+void kjvm_input_abandon(struct kjvm_sandbox *sandbox);
 
 /* Writes all @size bytes, sleeping for room. Returns 0, -EINTR or -EPIPE. */
 int kjvm_stream_write(struct kjvm_sandbox *sandbox, enum kjvm_stream stream,

@@ -38,9 +38,8 @@ void *kjvm_take_bytes(struct kjvm_call *call, const char *what, const struct kjv
 					   from->size, what, most));
 	bytes = kjvm_alloc(account, KJVM_USE_INTERNAL, from->size + 1);
 	if (!bytes)
-		return ERR_PTR(kjvm_refuse(call, -ENOMEM, "out of memory for %s (%llu bytes)%s",
-					   what, from->size,
-					   account->limit < S64_MAX ? "; see --memory-limit" : ""));
+		return ERR_PTR(kjvm_refuse(call, -ENOMEM, "out of memory for %s (%llu bytes): %s",
+					   what, from->size, kjvm_why_no_memory(account)));
 	err = kjvm_copy_in(call, what, bytes, from->address, from->size);
 	if (err) {
 		kjvm_free(bytes);

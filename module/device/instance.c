@@ -116,8 +116,7 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 	if (err == -EINTR)
 		return refuse_killed(call);
 	return kjvm_refuse(call, err, "cannot start the main thread: %s",
-			   err == -ENOMEM ? "out of memory; see --memory-limit" :
-					    "no thread is to be had; see the module's max_user_threads and max_threads");
+			   kjvm_why_no_thread(sandbox, err));
 }
 
 int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch)
@@ -178,8 +177,8 @@ static int make_sandbox(struct kjvm_call *call, struct kjvm_instance *instance,
 	if (err)
 		kjvm_quota_leave(quota);
 	if (err == -ENOMEM)
-		return kjvm_refuse(call, err,
-				   "out of memory for a new VM; see --memory-limit, and the module's max_user_memory_mb and max_memory_mb");
+		return kjvm_refuse(call, err, "out of memory for a new VM: %s",
+				   kjvm_why_no_memory(&instance->sandbox.account));
 	return err;
 }
 

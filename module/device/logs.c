@@ -104,6 +104,9 @@ int kjvm_ioctl_send(struct kjvm_call *call)
 	kfree(bytes);
 	if (err == -EAGAIN)
 		return kjvm_refuse(call, err, "VM %u is not reading its input", sandbox->id);
+	if (err == -ENXIO)
+		return kjvm_refuse(call, -EPIPE, "the thread that read the input of VM %u has died",
+				   sandbox->id);
 	if (err == -EPIPE)
 		return kjvm_refuse(call, err, "VM %u has %s", sandbox->id,
 				   kjvm_killed(sandbox) ? "ended" : "no more input");

@@ -5,6 +5,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "base/quota.h"
 #include "device/instance.h"
 #include "gc/report/history.h"
 #include "runtime/profile.h"
@@ -113,8 +114,8 @@ static int refuse_profile(struct kjvm_call *call, int err)
 		return kjvm_refuse(call, err, "VM %u is already being profiled", id);
 	if (err == -EINTR)
 		return kjvm_refuse(call, -ESRCH, "VM %u has ended", id);
-	return kjvm_refuse(call, err, "VM %u has no room for a sampling thread; see %s", id,
-			   err == -ENOMEM ? "--memory-limit" : "-XX:ThreadLimit");
+	return kjvm_refuse(call, err, "VM %u has no room for a sampling thread: %s", id,
+			   kjvm_why_no_thread(&call->instance->sandbox, err));
 }
 
 static int take_profile(struct kjvm_call *call, struct kjvm_profile *profile)

@@ -133,8 +133,8 @@ static int prepare_locked(struct kjvm_call *call, struct kjvm_instance *old)
 		return err;
 	if (kjvm_journal_open(sandbox)) {
 		kjvm_handover_finish(sandbox);
-		return kjvm_refuse(call, -ENOMEM,
-				   "out of memory for the log; see -XX:LogSize and --memory-limit");
+		return kjvm_refuse(call, -ENOMEM, "out of memory for a log of -XX:LogSize: %s",
+				   kjvm_why_no_memory(&sandbox->account));
 	}
 	sandbox->script.replaces = old ? old->sandbox.id : 0;
 	sandbox->script.off_duty = old;

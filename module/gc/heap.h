@@ -163,6 +163,7 @@ enum kjvm_gc_request {
 	KJVM_GC_SYSTEM_GC,
 	KJVM_GC_METASPACE,		/* Metaspace has passed its threshold */
 	KJVM_GC_LAST_DITCH,		/* before an OutOfMemoryError: clears soft references */
+	KJVM_GC_SHRINK,			/* the same, and gives back all the room that is left */
 };
 
 /* Collects the whole heap. A GC point. Returns 0 or -EINTR. */

@@ -135,20 +135,10 @@ static int initialize_core_classes(struct kjvm_thread *thread, struct kjvm_task 
 	       kjvm_initialize_known(thread, KJVM_Throwable);
 }
 
-/* The spare has no stack trace, and takes neither a cause nor suppressed exceptions. */
-static int make_spare_error(struct kjvm_thread *thread, struct kjvm_task *task)
+static int reserve_errors(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	jref *error = &thread->vm->roots[KJVM_ROOT_HEAP_ERROR];
-	int status = kjvm_initialize_known(thread, KJVM_StackOverflowError) ?:
-		     kjvm_initialize_known(thread, KJVM_OutOfMemoryError);
-
-	if (status)
-		return status;
-	*error = kjvm_new_known(thread, KJVM_OutOfMemoryError);
-	return !*error ? -KJVM_THROWN :
-	       kjvm_set_new(thread, error, Throwable_detailMessage,
-			    kjvm_new_string(thread, KJVM_NAME("Java heap space"))) ?:
-	       kjvm_reserve_errors(thread);
+	return kjvm_initialize_known(thread, KJVM_StackOverflowError) ?:
+	       kjvm_initialize_known(thread, KJVM_OutOfMemoryError) ?: kjvm_reserve_errors(thread);
 }
 
 static int set_up_system(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -267,7 +257,7 @@ static step_fn * const boot_steps[] = {
 	make_main_thread,
 	describe_platform,
 	initialize_core_classes,
-	make_spare_error,
+	reserve_errors,
 	set_up_system,
 	boot_modules,
 	set_up_loaders,

@@ -8,10 +8,10 @@
 #include "natives/natives.h"
 #include "runtime/threads.h"
 
-static void *out_of_memory(struct kjvm_error *error)
+static void *out_of_memory(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
 {
-	return ERR_PTR(kjvm_fail(error, -ENOMEM,
-				 "not enough memory to start a VM: raise --memory-limit"));
+	return ERR_PTR(kjvm_fail(error, -ENOMEM, "not enough memory to start a VM: %s",
+				 kjvm_why_no_memory(&sandbox->account)));
 }
 
 struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
@@ -20,7 +20,7 @@ struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *
 	int status;
 
 	if (!vm)
-		return out_of_memory(error);
+		return out_of_memory(sandbox, error);
 	kjvm_interpreter_init(&vm->engine);
 	vm->engine.find_native = kjvm_find_native;
 	status = kjvm_runtime_init(vm, sandbox, error);
@@ -30,7 +30,7 @@ struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *
 	}
 	if (kjvm_direct_memory_init(vm) || kjvm_open_files_init(vm)) {
 		kjvm_vm_destroy(vm);
-		return out_of_memory(error);
+		return out_of_memory(sandbox, error);
 	}
 	return vm;
 }

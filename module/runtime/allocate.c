@@ -2,13 +2,13 @@
 /* Making objects from C. */
 #include <linux/limits.h>
 
-#include "gc/collectors/generational/overhead.h"
 #include "runtime/access.h"
 #include "runtime/allocate.h"
 #include "runtime/borrow.h"
 #include "runtime/classes.h"
 #include "runtime/exception.h"
 #include "runtime/instances.h"
+#include "runtime/shortage.h"
 #include "runtime/task.h"
 
 /* HotSpot's limit, which the library knows. */
@@ -29,19 +29,16 @@ static jref allocate_or_park(struct kjvm_thread *thread, const struct kjvm_class
 static jref allocate(struct kjvm_thread *thread, const struct kjvm_class *class, u32 length,
 		     u64 size)
 {
-	const char *shortage;
-	jref object;
-
 	thread->budget -= size / 32;
 	if (kjvm_is_borrowed(thread))
 		return allocate_or_park(thread, class, length);
-	object = kjvm_heap_allocate(&thread->mutator, class, length);
-	if (object)
-		return object;
-	shortage = kjvm_heap_shortage(&thread->mutator);
-	kjvm_report_shortage(thread, shortage);
-	kjvm_throw(thread, KJVM_OutOfMemoryError, "%s", shortage);
-	return KJVM_NULL;
+	for (u32 failures = 0;; failures++) {
+		int refusals = atomic_read(&thread->vm->account->refusals);
+		jref object = kjvm_heap_allocate(&thread->mutator, class, length);
+
+		if (object || kjvm_make_heap_room(thread, failures, refusals))
+			return object;
+	}
 }
 
 jref kjvm_new_instance(struct kjvm_thread *thread, const struct kjvm_class *class)
@@ -53,8 +50,10 @@ jref kjvm_new_array(struct kjvm_thread *thread, const struct kjvm_class *class, 
 {
 	if (length < 0)
 		kjvm_throw(thread, KJVM_NegativeArraySizeException, "%d", length);
+	else if (length > MAX_ARRAY_LENGTH && kjvm_is_borrowed(thread))
+		kjvm_park(thread);
 	else if (length > MAX_ARRAY_LENGTH)
-		kjvm_throw(thread, KJVM_OutOfMemoryError, "Requested array size exceeds VM limit");
+		kjvm_throw_shortage(thread, "Requested array size exceeds VM limit");
 	else
 		return allocate(thread, class, length, kjvm_array_size(class, length));
 	return KJVM_NULL;
@@ -97,6 +96,12 @@ static int fill_dimensions(struct kjvm_thread *thread, const jref *outermost, co
 	}
 }
 
+static int new_path(struct kjvm_thread *thread, u32 count, u32 **path)
+{
+	*path = kjvm_alloc_array(thread->vm->account, KJVM_USE_SCRATCH, count, sizeof(**path));
+	return *path ? 0 : -ENOMEM;
+}
+
 jref kjvm_new_multi_array(struct kjvm_thread *thread, const struct kjvm_class *class,
 			  const s32 *lengths, u32 count)
 {
@@ -108,9 +113,8 @@ jref kjvm_new_multi_array(struct kjvm_thread *thread, const struct kjvm_class *c
 		if (lengths[i] < 0)
 			return kjvm_new_array(thread, class, lengths[i]);
 
-	path = kjvm_alloc_array(thread->vm->account, KJVM_USE_SCRATCH, count, sizeof(*path));
-	if (!path)
-		return kjvm_null_for(thread, -ENOMEM);
+	if (kjvm_with_room(thread, new_path(thread, count, &path)))
+		return KJVM_NULL;
 	array = kjvm_handle(thread, kjvm_new_array(thread, class, lengths[0]));
 	if (*array)
 		status = fill_dimensions(thread, array, lengths, count, path);

@@ -92,9 +92,6 @@ struct kjvm_class **kjvm_method_signature(struct kjvm_thread *thread, struct kjv
 /* Zeroed Metaspace that lasts as long as @class, or NULL. No GC point. */
 void *kjvm_class_alloc(struct kjvm_vm *vm, struct kjvm_class *class, size_t size);
 
-/* After an -ENOMEM: is MaxMetaspaceSize nearer than the limit on all memory? No GC point. */
-bool kjvm_metaspace_is_tightest(const struct kjvm_vm *vm);
-
 /* A root, at first null, that lasts as long as @class; or NULL. No GC point. */
 jref *kjvm_class_cell(struct kjvm_vm *vm, struct kjvm_class *class);
 

@@ -8,6 +8,7 @@
 #include "runtime/exception.h"
 #include "runtime/instances.h"
 #include "runtime/loader.h"
+#include "runtime/shortage.h"
 #include "runtime/strings.h"
 
 int kjvm_throw_bare(struct kjvm_thread *thread, enum kjvm_known_class class)
@@ -149,47 +150,63 @@ static jref make_noted(struct kjvm_thread *thread)
 	return *exception;
 }
 
+/* A spare has no stack trace, and takes neither a cause nor suppressed exceptions. */
+static int make_spare_error(struct kjvm_thread *thread, enum kjvm_limit limit)
+{
+	jref *error = kjvm_handle(thread, kjvm_new_known(thread, KJVM_OutOfMemoryError));
+	struct kjvm_name text = kjvm_name_of(kjvm_full_heap_message(limit));
+	jref message = *error ? kjvm_new_string(thread, text) : KJVM_NULL;
+
+	if (!message)
+		return -KJVM_THROWN;
+	kjvm_set_ref(thread, *error, Throwable_detailMessage, message);
+	thread->vm->roots[KJVM_ROOT_HEAP_ERROR + limit] = kjvm_release(thread, error);
+	return 0;
+}
+
 int kjvm_reserve_errors(struct kjvm_thread *thread)
 {
-	jref *roots = thread->vm->roots;
+	for (int limit = 0; limit <= KJVM_ROOT_LAST_HEAP_ERROR - KJVM_ROOT_HEAP_ERROR; limit++)
+		if (make_spare_error(thread, limit))
+			return -KJVM_THROWN;
 
 	for (int i = KJVM_ROOT_TRACED_ERRORS; i <= KJVM_ROOT_LAST_TRACED_ERROR; i++) {
 		jref *error = kjvm_handle(thread, kjvm_new_known(thread, KJVM_OutOfMemoryError));
 
 		if (!*error || kjvm_reserve_backtrace(thread, error))
 			return -KJVM_THROWN;
-		construct(thread, *error,
-			  kjvm_get_ref(thread, roots[KJVM_ROOT_HEAP_ERROR],
-				       Throwable_detailMessage), KJVM_NULL);
-		roots[i] = kjvm_release(thread, error);
+		construct(thread, *error, KJVM_NULL, KJVM_NULL);
+		thread->vm->roots[i] = kjvm_release(thread, error);
 	}
 	return 0;
 }
 
 static jref take_reserved_error(struct kjvm_thread *thread)
 {
-	jref *roots = thread->vm->roots;
+	jref *roots = thread->vm->roots, spare = roots[KJVM_ROOT_HEAP_ERROR + thread->heap_limit];
 
 	for (int i = KJVM_ROOT_TRACED_ERRORS; i <= KJVM_ROOT_LAST_TRACED_ERROR; i++) {
 		jref error = xchg(&roots[i], KJVM_NULL);
 
 		if (error) {
+			kjvm_set_ref(thread, error, Throwable_detailMessage,
+				     kjvm_get_ref(thread, spare, Throwable_detailMessage));
 			kjvm_fill_reserved_backtrace(thread, error);
 			return error;
 		}
 	}
-	return roots[KJVM_ROOT_HEAP_ERROR];
+	return spare;
 }
 
-int kjvm_report_shortage(struct kjvm_thread *thread, const char *shortage)
+static jref make_noted_or_shortage(struct kjvm_thread *thread)
 {
-	struct kjvm_vm *vm = thread->vm;
+	enum kjvm_known_class class = thread->thrown.class;
+	jref exception = make_noted(thread);
 
-	if (!vm->options->heap_dump_on_out_of_memory_error || kjvm_killed(vm->sandbox))
-		return 0;
-	kjvm_enter_safe_region(&thread->mutator);
-	kjvm_oom_announce(vm->sandbox, vm, shortage);
-	return kjvm_leave_safe_region(&thread->mutator);
+	/* It may have been Metaspace that ran out, for the exception's class, and not the heap. */
+	if (!exception && class != KJVM_OutOfMemoryError && !kjvm_killed(thread->vm->sandbox))
+		exception = thread->thrown.object ?: make_noted(thread);
+	return exception;
 }
 
 int kjvm_make_exception(struct kjvm_thread *thread, int status)
@@ -198,23 +215,15 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 	u32 nr_handles = thread->nr_handles;
 	jref exception;
 
-	if (status == -ENOMEM && kjvm_metaspace_is_tightest(vm))
-		kjvm_throw(thread, KJVM_OutOfMemoryError, "Metaspace");
-	else if (status == -ENOMEM)
-		kjvm_throw(thread, KJVM_OutOfMemoryError,
-			   "Out of kernel memory: --memory-limit is %llu KiB",
-			   vm->account->limit >> 10);
-	else if (status != -KJVM_THROWN)
+	if (status == -ENOMEM && kjvm_throw_no_memory(thread) == -EINTR)
+		return -EINTR;
+	if (status != -ENOMEM && status != -KJVM_THROWN)
 		kjvm_throw(thread, KJVM_InternalError, "unexpected status %d", status);
 	if (thread->thrown.object)
 		return 0;
-	if (status == -ENOMEM &&
-	    kjvm_report_shortage(thread, kjvm_metaspace_is_tightest(vm) ? "Metaspace" :
-									  "Out of kernel memory"))
-		return -EINTR;
 
 	/* Before the first classes are there, no object can be made. */
-	exception = vm->heap.filler ? make_noted(thread) : KJVM_NULL;
+	exception = vm->heap.filler ? make_noted_or_shortage(thread) : KJVM_NULL;
 	thread->nr_handles = nr_handles;
 	if (kjvm_killed(vm->sandbox))
 		return -EINTR;
@@ -226,6 +235,9 @@ int kjvm_make_exception(struct kjvm_thread *thread, int status)
 		kjvm_sandbox_exit(vm->sandbox, 1);
 		return -EINTR;
 	}
+	if (kjvm_is_instance(thread, exception, KJVM_OutOfMemoryError) ||
+	    kjvm_is_instance(thread, exception, KJVM_StackOverflowError))
+		thread->mishaps++;
 	kjvm_clear_exception(thread);
 	thread->thrown.object = exception;
 	return 0;

@@ -65,10 +65,7 @@ static inline void kjvm_clear_exception(struct kjvm_thread *thread)
 	thread->thrown.cause = KJVM_NULL;
 }
 
-/* Makes a few errors, with room for a stack trace, that are like the VM's spare. A GC point. */
+/* Makes the errors that are thrown when the heap has no room for one. A GC point. */
 int kjvm_reserve_errors(struct kjvm_thread *thread);
-
-/* An OutOfMemoryError is due: has the heap dumped, if the options say so. A GC point. */
-int kjvm_report_shortage(struct kjvm_thread *thread, const char *shortage);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/classes.h"
 #include "runtime/exception.h"
 #include "runtime/instances.h"
+#include "runtime/shortage.h"
 
 int kjvm_initialize_known(struct kjvm_thread *thread, enum kjvm_known_class id)
 {
@@ -27,7 +28,8 @@ jref kjvm_new_known(struct kjvm_thread *thread, enum kjvm_known_class id)
 
 	if (IS_ERR(class))
 		return kjvm_null_for(thread, PTR_ERR(class));
-	status = kjvm_is_initialized(class) ? 0 : kjvm_link_class(thread, class);
+	status = kjvm_is_initialized(class) ? 0 :
+		 kjvm_with_room(thread, kjvm_link_class(thread, class));
 	return status ? kjvm_null_for(thread, status) : kjvm_new_instance(thread, class);
 }
 

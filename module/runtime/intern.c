@@ -5,6 +5,7 @@
 #include <linux/sizes.h>
 
 #include "runtime/instances.h"
+#include "runtime/shortage.h"
 #include "runtime/strings.h"
 
 #define MIN_ENTRIES 1024
@@ -106,20 +107,30 @@ static jref find_or_add(struct kjvm_thread *thread, struct kjvm_interned *table,
 	}
 }
 
-jref kjvm_intern(struct kjvm_thread *thread, jref string)
+/* Replaces *@string by its equal in the table. */
+static int intern(struct kjvm_thread *thread, jref *string, u32 hash)
 {
 	struct kjvm_interned *table = thread->vm->interned;
-	u32 hash = hash_of(thread, string);
 	int status = 0;
 
 	mutex_lock(&table->lock);
 	if (table->used >= table->size / 4 * 3)
 		status = rebuild(thread->vm, table);
 	if (!status)
-		string = find_or_add(thread, table, string, hash);
+		*string = find_or_add(thread, table, *string, hash);
 	mutex_unlock(&table->lock);
+	return status;
+}
+
+jref kjvm_intern(struct kjvm_thread *thread, jref string)
+{
+	u32 hash = hash_of(thread, string);
+	jref *handle = kjvm_handle(thread, string);
+
 	thread->budget -= bytes_of(thread, string).length / 8;
-	return status ? kjvm_null_for(thread, status) : string;
+	if (kjvm_with_room(thread, intern(thread, handle, hash)))
+		*handle = KJVM_NULL;
+	return kjvm_release(thread, handle);
 }
 
 jref kjvm_intern_name(struct kjvm_thread *thread, struct kjvm_name text)

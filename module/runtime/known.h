@@ -252,6 +252,8 @@
 	X(Thread, parkBlocker, "Ljava/lang/Object;") \
 	X(Thread, priority, "I") \
 	X(Thread, stackSize, "J") \
+	X(Thread, stillborn, "Z") \
+	X(Thread, target, "Ljava/lang/Runnable;") \
 	X(Thread, threadStatus, "I") \
 	X(Thread, tid, "J") \
 	X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;") \

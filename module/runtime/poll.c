@@ -34,8 +34,9 @@ int kjvm_poll(struct kjvm_thread *thread)
 		thread->grace_polls = 0;
 	else if (!kjvm_must_be_stopped(thread))
 		thread->grace_polls++;
-	/* An overdue handler polls on, until it comes to a poll that can throw. */
-	thread->budget = kjvm_must_be_stopped(thread) ? 0 : thread->period;
+	/* A thread that is to be stopped polls on, until it comes to a poll that can throw. */
+	thread->budget = kjvm_must_be_stopped(thread) || READ_ONCE(thread->stop) ? 0 :
+										  thread->period;
 	thread->last_poll = now;
 	kjvm_profile_poll(thread, now);
 

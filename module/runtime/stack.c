@@ -6,6 +6,7 @@
 #include "runtime/borrow.h"
 #include "runtime/code.h"
 #include "runtime/exception.h"
+#include "runtime/shortage.h"
 #include "runtime/stack.h"
 #include "runtime/task.h"
 
@@ -64,6 +65,7 @@ static int move_stack(struct kjvm_thread *thread, u32 slots)
 int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots)
 {
 	u32 needed = thread->fp - thread->stack + slots + RED_ZONE;
+	u32 ample = min(max(needed, 2 * thread->stack_slots), thread->max_stack_slots);
 	u32 spare = kjvm_in_task(thread) ? KJVM_TASK_ZONE : 0;
 	int status;
 
@@ -74,8 +76,7 @@ int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots)
 	if (needed > thread->max_stack_slots + spare)
 		status = kjvm_throw_bare(thread, KJVM_StackOverflowError);
 	else
-		status = move_stack(thread, min(max(needed, 2 * thread->stack_slots),
-						thread->max_stack_slots));
+		status = kjvm_with_room(thread, move_stack(thread, ample));
 	if (status)
 		kjvm_pop_frame(thread);
 	return status;
@@ -111,7 +112,7 @@ struct kjvm_task *kjvm_push_task(struct kjvm_thread *thread, const struct kjvm_t
 {
 	struct kjvm_task *task = (void *)push_frame(thread, NULL, thread->vm->engine.task_start);
 
-	*task = (struct kjvm_task){ .type = type };
+	*task = (struct kjvm_task){ .type = type, .mishaps = thread->mishaps };
 	return task;
 }
 

@@ -33,11 +33,12 @@ struct kjvm_task {
 	union kjvm_slot result;		/* of its last call; a root if that is a reference */
 	const struct kjvm_task_type *type;
 	bool result_is_ref;
-	u16 step;			/* from here on, all is the type's own */
+	u16 step;			/* from here to @refs, all is the type's own */
 	u32 number;
 	void *subject;
 	void *detail;
 	jref refs[KJVM_TASK_REFS];	/* roots */
+	u32 mishaps;			/* the thread's, when the task was pushed */
 };
 
 #define KJVM_TASK_SLOTS (sizeof(struct kjvm_task) / sizeof(union kjvm_slot))

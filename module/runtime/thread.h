@@ -11,7 +11,9 @@
  *                  at work will be run again from its start, so until its last
  *                  call that can be pending it must do nothing that it would
  *                  mind doing twice.
- *   -ENOMEM        the account is exhausted; becomes an OutOfMemoryError
+ *   -ENOMEM        the account is exhausted. The VM frees what it can and runs the
+ *                  same work again, as above; if that does not help, this becomes
+ *                  an OutOfMemoryError (runtime/shortage.h).
  *   -EINTR         the VM has been killed; touch no object on the way out
  *
  * One that returns a jref gives null for a failure, after which its caller
@@ -61,6 +63,13 @@ struct kjvm_waits {
 	u64 since_ns;		/* when the one in progress began, if it is being timed */
 };
 
+/* A thread of the VM's own must outlive any shortage of memory (runtime/shortage.h). */
+enum kjvm_thread_role {
+	KJVM_ROLE_PROGRAM,
+	KJVM_ROLE_SERVICE,	/* one of the script API's */
+	KJVM_ROLE_CLEANER,	/* the Reference Handler, the Finalizer, or a Cleaner's */
+};
+
 /* Only the thread itself touches this, and others during a pause. */
 struct kjvm_thread {
 	struct kjvm_mutator mutator;
@@ -84,12 +93,20 @@ struct kjvm_thread {
 	u32 index;			/* its name in mark words */
 	jref object;			/* its java.lang.Thread */
 	const struct kjvm_task_type *life;	/* its first task */
+	enum kjvm_thread_role role;
 	bool daemon;
+	bool counted;			/* in the statistics, from its start until it can be joined */
+	bool ending;			/* its run() is over, and nothing stops it any more */
+	bool reads_input;
+
+	u32 mishaps;			/* counts the errors that say nothing about the code they hit */
+	enum kjvm_limit heap_limit;	/* what kept the heap from growing when it last ran out */
 
 	/* Other threads set the flags and wake the task, under the lock of struct kjvm_threads. */
 	struct task_struct *task;
 	bool permit;			/* LockSupport's */
 	bool poked;			/* look at the interrupt flag again */
+	jref stop;			/* what Thread.stop() wants it to throw; a root */
 
 	struct kjvm_lock_record *locks;	/* the monitors that it has entered, oldest first */
 	u32 nr_locks, max_locks;

@@ -7,9 +7,11 @@
 #include <linux/sched.h>
 
 #include "base/control.h"
+#include "base/quota.h"
 #include "runtime/classes.h"
 #include "runtime/exception.h"
 #include "runtime/monitor.h"
+#include "runtime/shortage.h"
 #include "runtime/stack.h"
 #include "runtime/strings.h"
 #include "runtime/threads.h"
@@ -25,20 +27,22 @@ static void free_thread(struct kjvm_thread *thread)
 	kjvm_free(thread);
 }
 
-static void count_threads(struct kjvm_vm *vm, const struct kjvm_thread *thread, int change)
+/* The statistics count a thread for as long as its Thread is alive. */
+static void set_counted(struct kjvm_thread *thread, bool counted)
 {
-	struct kjvm_stats *stats = &vm->sandbox->stats;
-	struct kjvm_threads *threads = vm->threads;
+	struct kjvm_stats *stats = &thread->vm->sandbox->stats;
+	int change = counted - thread->counted;
+	s64 live;
 
-	lockdep_assert_held(&threads->lock);
-	threads->nr_live += change;
-	threads->nr_keepers += thread->daemon ? 0 : change;
+	mutex_lock(&thread->vm->threads->lock);
+	thread->counted = counted;
+	live = kjvm_stat_get(stats, KJVM_STAT_THREADS_LIVE) + change;
+	kjvm_stat_set(stats, KJVM_STAT_THREADS_LIVE, live);
 	kjvm_stat_add(stats, KJVM_STAT_THREADS_STARTED, change > 0);
-	kjvm_stat_set(stats, KJVM_STAT_THREADS_LIVE, threads->nr_live);
-	kjvm_stat_set(stats, KJVM_STAT_THREADS_DAEMON,
-		      threads->nr_live + threads->nr_other_keepers - threads->nr_keepers);
-	if (threads->nr_live > kjvm_stat_get(stats, KJVM_STAT_THREADS_PEAK))
-		kjvm_stat_set(stats, KJVM_STAT_THREADS_PEAK, threads->nr_live);
+	kjvm_stat_add(stats, KJVM_STAT_THREADS_DAEMON, thread->daemon ? change : 0);
+	if (live > kjvm_stat_get(stats, KJVM_STAT_THREADS_PEAK))
+		kjvm_stat_set(stats, KJVM_STAT_THREADS_PEAK, live);
+	mutex_unlock(&thread->vm->threads->lock);
 }
 
 static int enter_in_table(struct kjvm_thread *thread)
@@ -62,7 +66,7 @@ static int enter_in_table(struct kjvm_thread *thread)
 	threads->table[index] = thread;
 	threads->first_free = index + 1;
 	thread->index = index;
-	count_threads(thread->vm, thread, 1);
+	threads->nr_keepers += !thread->daemon;
 	return 0;
 }
 
@@ -70,10 +74,11 @@ static void leave_table(struct kjvm_thread *thread)
 {
 	struct kjvm_threads *threads = thread->vm->threads;
 
+	set_counted(thread, false);
 	mutex_lock(&threads->lock);
 	threads->table[thread->index] = NULL;
 	threads->first_free = min(threads->first_free, thread->index);
-	count_threads(thread->vm, thread, -1);
+	threads->nr_keepers -= !thread->daemon;
 	mutex_unlock(&threads->lock);
 	wake_up(&threads->ended);
 }
@@ -81,14 +86,20 @@ static void leave_table(struct kjvm_thread *thread)
 static void run_thread(void *argument)
 {
 	struct kjvm_thread *thread = argument;
+	bool cleans = thread->role == KJVM_ROLE_CLEANER;
 	struct kjvm_vm *vm = thread->vm;
+	struct kjvm_reserve_pass pass;
 
 	/* Whoever sets a flag and finds no task to wake has set it before the first sleep. */
 	smp_store_mb(thread->task, current);
+	if (cleans)
+		kjvm_open_reserve(vm->account, &pass, KJVM_CLEANERS_RESERVE);
 	if (!kjvm_mutator_attach(&vm->heap, &thread->mutator)) {
 		kjvm_push_task(thread, thread->life);
 		vm->engine.run(thread);
 	}
+	if (cleans)
+		kjvm_close_reserve(vm->account, &pass);
 	/* Its pool points to a carrier for as long as the VM lives, so that must not end alone. */
 	if (thread->carrier && !kjvm_killed(vm->sandbox))
 		kjvm_sandbox_kill_for(vm->sandbox, "the VM was killed: a carrier thread ended");
@@ -156,6 +167,7 @@ void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task)
 void kjvm_adopt_thread_object(struct kjvm_thread *thread, jref object)
 {
 	thread->object = object;
+	set_counted(thread, true);
 	kjvm_set(thread, s64, object, Thread_eetop, thread->index);
 	kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
 }
@@ -191,11 +203,20 @@ static int announce_death(struct kjvm_thread *thread)
 	}
 	if (status)
 		return status;
+	set_counted(thread, false);
 	kjvm_set_thread_status(thread, KJVM_THREAD_TERMINATED);
 	kjvm_set(thread, s64, thread->object, Thread_eetop, 0);
 	kjvm_notify(thread, thread->object, true);
 	kjvm_unlock_frame(thread, thread->fp);
 	return 0;
+}
+
+static void refuse_stops(struct kjvm_thread *thread)
+{
+	mutex_lock(&thread->vm->threads->lock);
+	thread->ending = true;
+	WRITE_ONCE(thread->stop, KJVM_NULL);
+	mutex_unlock(&thread->vm->threads->lock);
 }
 
 enum { END_REPORT, END_EXIT, END_ANNOUNCE };
@@ -204,6 +225,9 @@ int kjvm_end_thread(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	if (task->number == END_REPORT) {
 		task->number = END_EXIT;
+		refuse_stops(thread);
+		if (task->refs[0] && thread->reads_input)
+			kjvm_input_abandon(thread->vm->sandbox);
 		if (task->refs[0])
 			return call_own(thread, "dispatchUncaughtException",
 					"(Ljava/lang/Throwable;)V", &task->refs[0]);
@@ -240,7 +264,7 @@ int kjvm_keep_uncaught(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int live(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	if (task->step)
+	if (task->step || kjvm_get(thread, u8, thread->object, Thread_stillborn))
 		return kjvm_end_thread(thread, task);
 	task->step = 1;
 	return call_own(thread, "run", "()V", NULL);
@@ -253,8 +277,15 @@ int kjvm_start_thread(struct kjvm_thread *thread, jref object)
 	return kjvm_start_thread_with(thread, object, &thread_life);
 }
 
-int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
-			   const struct kjvm_task_type *life)
+/* Whoever sees the role under the lock sees the thread's Thread too. */
+static void set_role(struct kjvm_thread *thread, enum kjvm_thread_role role)
+{
+	mutex_lock(&thread->vm->threads->lock);
+	thread->role = role;
+	mutex_unlock(&thread->vm->threads->lock);
+}
+
+static int try_start(struct kjvm_thread *thread, jref object, const struct kjvm_task_type *life)
 {
 	s64 wanted = kjvm_get(thread, s64, object, Thread_stackSize);
 	u64 stack_size = wanted > 0 ? clamp_t(s64, wanted, SZ_64K, MAX_STACK_SIZE) :
@@ -273,6 +304,8 @@ int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
 			   kjvm_get(thread, u8, object, Thread_daemon));
 	if (child) {
 		kjvm_adopt_thread_object(child, object);
+		if (life == &thread_life)
+			set_role(child, kjvm_role_of(thread, object));
 		status = kjvm_spawn(thread->vm->sandbox, run_thread, child, name);
 	}
 	if (!status || status == -EINTR)
@@ -283,8 +316,56 @@ int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
 	free_thread(child);
 	kjvm_set(thread, s64, object, Thread_eetop, 0);
 	kjvm_set(thread, s32, object, Thread_threadStatus, 0);
-	return kjvm_throw(thread, KJVM_OutOfMemoryError,
-			  "unable to create native thread: possibly out of memory or process/resource limits reached");
+	return status;
+}
+
+int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
+			   const struct kjvm_task_type *life)
+{
+	const jref *handle = kjvm_handle(thread, object);
+	int refusal, status = kjvm_with_room(thread, refusal = try_start(thread, *handle, life));
+
+	if (status == -EINTR || (refusal != -ENOMEM && refusal != -EAGAIN))
+		return status;
+	return kjvm_throw(thread, KJVM_OutOfMemoryError, "unable to create native thread: %s",
+			  kjvm_why_no_thread(thread->vm->sandbox, refusal));
+}
+
+int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception)
+{
+	struct kjvm_threads *threads = thread->vm->threads;
+	struct kjvm_thread *other;
+	bool is_own, stops;
+
+	mutex_lock(&threads->lock);
+	other = kjvm_thread_of(thread, object);
+	/* Of the threads that the VM starts with a life of its own, only the first is a program's. */
+	is_own = other && (other->role != KJVM_ROLE_PROGRAM || READ_ONCE(other->carrier) ||
+			   (other->life != &thread_life && other->daemon));
+	stops = other && !is_own && !other->ending;
+	if (stops) {
+		/* A thread that the interrupt wakes must find this, so it is stored first. */
+		smp_store_mb(other->stop, exception);
+		kjvm_set(thread, u8, object, Thread_interrupted, true);
+	} else if (!other) {
+		kjvm_set(thread, u8, object, Thread_stillborn, true);
+	}
+	mutex_unlock(&threads->lock);
+
+	if (is_own)
+		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+				  "a thread that serves the VM cannot be stopped");
+	if (stops)
+		kjvm_interrupt(thread, object);
+	return 0;
+}
+
+int kjvm_throw_if_stopped(struct kjvm_thread *thread)
+{
+	if (likely(!READ_ONCE(thread->stop)))
+		return 0;
+	thread->mishaps++;
+	return kjvm_throw_object(thread, xchg(&thread->stop, KJVM_NULL));
 }
 
 int kjvm_await_other_threads(struct kjvm_thread *thread)

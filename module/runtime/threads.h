@@ -25,8 +25,7 @@ enum kjvm_thread_status {
  * @table: by index; entry 0 is unused, as are those of threads that have ended
  * @size: of @table
  * @first_free: no lower entry is free
- * @nr_live: threads in @table
- * @nr_keepers: those that are no daemons, and @nr_other_keepers
+ * @nr_keepers: the threads in @table that are no daemons, and @nr_other_keepers
  * @nr_other_keepers: what else keeps the VM alive
  * @ended: the main thread waits here for those
  */
@@ -34,7 +33,7 @@ struct kjvm_threads {
 	struct mutex lock;
 	struct kjvm_thread **table;
 	u32 size, first_free;
-	u32 nr_live, nr_keepers, nr_other_keepers;
+	u32 nr_keepers, nr_other_keepers;
 	wait_queue_head_t ended;
 };
 
@@ -47,7 +46,7 @@ int kjvm_start_main_thread(struct kjvm_vm *vm, const struct kjvm_task_type *task
 /* A thread of kjvm_spawn() lives @task as a Java thread, memory permitting. It makes its Thread. */
 void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task);
 
-/* Thread.start0(). No GC point. */
+/* Thread.start0(). A GC point if memory is short. */
 int kjvm_start_thread(struct kjvm_thread *thread, jref object);
 
 /* The same for a thread of the VM's own, which runs @life in place of Thread.run(). */
@@ -75,6 +74,12 @@ void kjvm_add_keepers(struct kjvm_vm *vm, int change);
 
 /* The live thread behind a Thread, or NULL. Context: Under the threads' lock, or in a pause. */
 struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object);
+
+/* Thread.stop0() of another thread. No GC point. */
+int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception);
+
+/* Throws what another thread has asked for in that way, or returns 0. No GC point. */
+int kjvm_throw_if_stopped(struct kjvm_thread *thread);
 
 /* sleep.c */
 

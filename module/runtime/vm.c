@@ -11,9 +11,12 @@ static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 	for (u32 i = 0; i < KJVM_NR_VM_ROOTS; i++)
 		kjvm_visit(visitor, &vm->roots[i]);
 	/* Here, because a thread has its Thread before it is a mutator. */
-	for (u32 i = 0; i < vm->threads->size; i++)
-		if (vm->threads->table[i])
-			kjvm_visit(visitor, &vm->threads->table[i]->object);
+	for (u32 i = 0; i < vm->threads->size; i++) {
+		if (!vm->threads->table[i])
+			continue;
+		kjvm_visit(visitor, &vm->threads->table[i]->object);
+		kjvm_visit(visitor, &vm->threads->table[i]->stop);
+	}
 }
 
 static void visit_roots(struct kjvm_heap *heap, enum kjvm_roots part, struct kjvm_visitor *visitor)
@@ -82,7 +85,8 @@ int kjvm_runtime_init(struct kjvm_vm *vm, struct kjvm_sandbox *sandbox, struct k
 		 kjvm_classes_init(vm);
 	if (status) {
 		kjvm_runtime_destroy(vm);
-		kjvm_fail(error, status, "not enough memory to start a VM: raise --memory-limit");
+		kjvm_fail(error, status, "not enough memory to start a VM: %s",
+			  kjvm_why_no_memory(vm->account));
 	}
 	return status;
 }

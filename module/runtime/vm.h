@@ -24,6 +24,7 @@ struct kjvm_threads;
  * @task_call: where a task's frame stands while it calls Java
  * @run: interprets until the thread's first task ends or the VM is killed
  * @find_native: the C implementation of a method, or NULL
+ * @release_direct: gives back direct memory that has been freed. A GC point; 0 or -EINTR.
  * @destroy_carriers: set along with the VM's @carriers
  */
 struct kjvm_engine {
@@ -32,12 +33,15 @@ struct kjvm_engine {
 	struct kjvm_insn *task_call;
 	void (*run)(struct kjvm_thread *thread);
 	const struct kjvm_native *(*find_native)(const struct kjvm_method *method);
+	int (*release_direct)(struct kjvm_thread *thread);
 	void (*destroy_carriers)(struct kjvm_carriers *carriers);
 };
 
 /* The references that the VM itself holds. */
 enum kjvm_vm_root {
-	KJVM_ROOT_HEAP_ERROR,		/* for when not even an error can be allocated */
+	/* For when not even an error can be allocated: one for each limit to the heap's growth. */
+	KJVM_ROOT_HEAP_ERROR,
+	KJVM_ROOT_LAST_HEAP_ERROR = KJVM_ROOT_HEAP_ERROR + KJVM_LIMIT_MACHINE,
 	KJVM_ROOT_TRACED_ERRORS,	/* the first few times, one of these; taken by xchg() */
 	KJVM_ROOT_LAST_TRACED_ERROR = KJVM_ROOT_TRACED_ERRORS + 3,
 	KJVM_ROOT_SYSTEM_GROUP,		/* the root ThreadGroup, once the library has booted */
@@ -76,11 +80,15 @@ struct kjvm_vm {
 	/* Whether threads measure how long they block and wait. */
 	bool times_waits;
 
+	/* Set by the thread that ends the VM for -XX:+ExitOnOutOfMemoryError. */
+	int ran_out;
+
 	/* Numbers the classes that are made for lambdas. */
 	atomic_t nr_lambdas;
 
 	/* The Reference Handler waits here for heap.pending_references. */
 	wait_queue_head_t references_pending;
+	bool handles_references;	/* it is not waiting there */
 
 	/* Each is set when its class is defined. */
 	struct kjvm_class *known[KJVM_NR_KNOWN_CLASSES];

@@ -5,6 +5,7 @@
 #include "runtime/exception.h"
 #include "runtime/profile.h"
 #include "runtime/stack.h"
+#include "runtime/threads.h"
 
 /* A failed check only takes a note. Its instruction could not be run again. */
 static bool only_throws(kjvm_slow_path *path)
@@ -71,7 +72,7 @@ static bool is_in_plain_java(const struct kjvm_thread *thread)
 
 int kjvm_slow_poll(struct kjvm_thread *thread)
 {
-	int status = kjvm_poll(thread);
+	int status = kjvm_poll(thread) ?: kjvm_throw_if_stopped(thread);
 
 	if (likely(status || !kjvm_must_be_stopped(thread)))
 		return status;

@@ -8,8 +8,10 @@
 #include "runtime/borrow.h"
 #include "runtime/exception.h"
 #include "runtime/native.h"
+#include "runtime/shortage.h"
 #include "runtime/stack.h"
 #include "runtime/task.h"
+#include "runtime/threads.h"
 
 static struct kjvm_insn unprepared_stub = { .op = OP_SLOW, .c = SLOW_PREPARE };
 static struct kjvm_insn native_stub = { .op = OP_NATIVE };
@@ -90,7 +92,7 @@ static int bind_bytecode(struct kjvm_thread *thread, struct kjvm_method *method)
 		say_method(thread, method);
 		return kjvm_say(thread, "': kjvm has no JNI");
 	}
-	status = kjvm_translate(thread, method);
+	status = kjvm_with_room(thread, kjvm_translate(thread, method));
 	if (status)
 		return status;
 	/* Pairs with a call's load of the entry. */
@@ -118,7 +120,7 @@ static int prepare(struct kjvm_thread *thread)
 int kjvm_slow_declined(struct kjvm_thread *thread)
 {
 	struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
-	int status = kjvm_translate(thread, method);
+	int status = kjvm_with_room(thread, kjvm_translate(thread, method));
 
 	if (!status)
 		thread->pc = method->code->insns;
@@ -127,7 +129,15 @@ int kjvm_slow_declined(struct kjvm_thread *thread)
 
 int kjvm_slow_enter(struct kjvm_thread *thread)
 {
-	return kjvm_stack_reserve(thread, 0) ?: kjvm_work(thread, 0);
+	int status = kjvm_stack_reserve(thread, 0) ?: kjvm_work(thread, 0);
+
+	if (status)
+		return status;
+	/* A recursion may have no loop in which to be stopped. The new frame has not begun. */
+	status = kjvm_throw_if_stopped(thread);
+	if (status)
+		kjvm_pop_frame(thread);
+	return status;
 }
 
 static int reserve_frame(struct kjvm_thread *thread)
@@ -166,23 +176,43 @@ int kjvm_slow_op(struct kjvm_thread *thread)
 static int run_task(struct kjvm_thread *thread)
 {
 	struct kjvm_task *task = (struct kjvm_task *)thread->fp;
-	int status = kjvm_work(thread, KJVM_SLOW_WORK) ?: task->type->run(thread, task);
+	int status = kjvm_work(thread, KJVM_SLOW_WORK) ?:
+		     kjvm_with_room(thread, task->type->run(thread, task));
 
 	if (!status)
 		kjvm_pop_frame(thread);
 	return status;
 }
 
-/* A task has ended with a result for the native that pushed it. */
+/* The top frame is a native's, and its result is in the thread. */
 static void return_from_native(struct kjvm_thread *thread)
 {
-	kjvm_pop_frame(thread);
 	kjvm_pop_frame(thread);
 	thread->fp[thread->pc->a] = thread->result;
 	thread->pc += KJVM_CALL_UNITS;
 	/* Only the instruction that the loop resumes at does without the accumulator. */
 	while (thread->pc->op == OP_ARGUMENTS)
 		thread->pc++;
+}
+
+int kjvm_slow_again(struct kjvm_thread *thread, kjvm_slow_path *path)
+{
+	int status = -ENOMEM;
+
+	for (u32 failures = 0; status == -ENOMEM; failures++) {
+		thread->nr_handles = 0;
+		status = kjvm_make_room(thread, failures) ?: path(thread);
+	}
+	return status;
+}
+
+static int call_native(struct kjvm_thread *thread)
+{
+	int status = kjvm_frame_of(thread->fp)->method->native->call(thread, thread->fp);
+
+	if (!status)
+		return_from_native(thread);
+	return status;
 }
 
 bool kjvm_settle(struct kjvm_thread *thread, int status)
@@ -204,7 +234,13 @@ bool kjvm_settle(struct kjvm_thread *thread, int status)
 		case -KJVM_PENDING:
 			status = kjvm_stack_reserve(thread, 0);
 			break;
+		case -ENOMEM:
+			status = thread->pc == &native_stub ? kjvm_slow_again(thread, call_native) :
+							      kjvm_unwind(thread, status);
+			break;
 		case -KJVM_RETURNED:
+			/* A task has ended with a result for the native that pushed it. */
+			kjvm_pop_frame(thread);
 			return_from_native(thread);
 			status = 0;
 			break;

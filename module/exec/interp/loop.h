@@ -59,6 +59,8 @@ leave:
 	kjvm_close_fpu(thread);
 	status = kjvm_is_borrowed(thread) ? kjvm_slow_borrowed(thread, slow_paths[outcome]) :
 					    slow_paths[outcome](thread);
+	if (unlikely(status == -ENOMEM))
+		status = kjvm_slow_again(thread, slow_paths[outcome]);
 	if (status > 0) {
 		thread->nr_handles = 0;
 		goto substitute;

@@ -6,7 +6,9 @@
 #include "runtime/exception.h"
 #include "runtime/monitor.h"
 #include "runtime/resolve.h"
+#include "runtime/shortage.h"
 #include "runtime/task.h"
+#include "runtime/threads.h"
 
 static int yield_new(struct kjvm_thread *thread, jref object)
 {
@@ -82,8 +84,12 @@ static int go_on_unless(struct kjvm_thread *thread, int status)
 int kjvm_slow_lock(struct kjvm_thread *thread)
 {
 	jref *object = kjvm_handle(thread, thread->fp[thread->pc->b].ref);
+	int status = kjvm_with_room(thread, kjvm_lock(thread, object, thread->fp));
 
-	return go_on_unless(thread, kjvm_lock(thread, object, thread->fp));
+	/* A thread that was stopped while it waited for the lock does not get to use it. */
+	if (!status && READ_ONCE(thread->stop))
+		status = kjvm_unlock(thread, *object, thread->fp) ?: kjvm_throw_if_stopped(thread);
+	return go_on_unless(thread, status);
 }
 
 int kjvm_slow_unlock(struct kjvm_thread *thread)

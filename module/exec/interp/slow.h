@@ -35,6 +35,9 @@ void kjvm_dispatch_by_tree(struct kjvm_thread *thread);
 /* Acts on @status until there is an instruction to run. False once the thread is done. */
 bool kjvm_settle(struct kjvm_thread *thread, int status);
 
+/* @path has given -ENOMEM: makes room, and takes it again (runtime/shortage.h). */
+int kjvm_slow_again(struct kjvm_thread *thread, kjvm_slow_path *path);
+
 /* For a borrowed thread: takes @path if that cannot sleep, and otherwise parks. */
 int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path);
 

@@ -56,8 +56,9 @@ static const struct kjvm_task_type catch_task = { resolve_catch, abandon_catch }
 
 /*
  * Returns 1 if the clause takes the exception. A class is resolved only once an
- * exception has a superclass of that name, and a name under java/ means the same
- * to every loader: so a full stack or heap needs no Java to reach its handler.
+ * exception has a superclass of that name. A name under java/ means the same to
+ * every loader, and one in the clause's own run-time package can mean only that
+ * class: so a full stack or heap needs no Java to reach such a handler.
  */
 static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
 		   struct kjvm_catch *clause)
@@ -72,7 +73,8 @@ static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 inde
 	class = namesake(thread, from, index);
 	if (!class)
 		return 0;
-	if (kjvm_name_starts(class->file->name, "java/")) {
+	if (kjvm_name_starts(class->file->name, "java/") ||
+	    (class->package == from->package && !(class->flags & KJVM_CLASS_HIDDEN))) {
 		WRITE_ONCE(clause->class, class);
 		return 1;
 	}

@@ -34,7 +34,8 @@ int kjvm_heap_init(struct kjvm_heap *heap, struct kjvm_sandbox *sandbox,
 	return 0;
 
 no_memory:
-	err = kjvm_fail(error, -ENOMEM, "no memory for the collector: raise --memory-limit");
+	err = kjvm_fail(error, -ENOMEM, "no memory for the collector: %s",
+			kjvm_why_no_memory(&sandbox->account));
 destroy:
 	kjvm_heap_destroy(heap);
 	return err;
@@ -59,12 +60,24 @@ void kjvm_heap_destroy(struct kjvm_heap *heap)
 	heap->collector = NULL;
 }
 
+/* Context: A pause, after a full collection. */
+static void shrink(struct kjvm_collector *gc)
+{
+	if (gc->regions)
+		kjvm_g1_shrink_to_fit(kjvm_g1_of(gc));
+	else
+		kjvm_shrink_to_fit(gc);
+	kjvm_buffers_resize(gc);
+	kjvm_gc_publish_stats(gc);
+}
+
 int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request)
 {
 	static const enum kjvm_gc_cause causes[] = {
 		[KJVM_GC_SYSTEM_GC]	= KJVM_CAUSE_SYSTEM_GC,
 		[KJVM_GC_METASPACE]	= KJVM_CAUSE_METADATA_THRESHOLD,
 		[KJVM_GC_LAST_DITCH]	= KJVM_CAUSE_METADATA_CLEAR_SOFT,
+		[KJVM_GC_SHRINK]	= KJVM_CAUSE_METADATA_CLEAR_SOFT,
 	};
 	struct kjvm_collector *gc = self->heap->collector;
 	int err;
@@ -81,7 +94,9 @@ int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request)
 	if (err)
 		return err;
 	err = kjvm_collect(gc, causes[request],
-			   request == KJVM_GC_LAST_DITCH ? KJVM_GC_FULL_CLEAR_SOFT : KJVM_GC_FULL);
+			   request >= KJVM_GC_LAST_DITCH ? KJVM_GC_FULL_CLEAR_SOFT : KJVM_GC_FULL);
+	if (err >= 0 && request == KJVM_GC_SHRINK)
+		shrink(gc);
 	kjvm_pause_end(self);
 	return min(err, 0);
 }

@@ -38,6 +38,7 @@ static long try_read(struct kjvm_thread *thread, const struct kjvm_node *node, u
 {
 	switch (node->kind) {
 	case KJVM_NODE_STDIN:
+		thread->reads_input = true;
 		return kjvm_stream_try_read(thread->vm->sandbox, bytes, size);
 	case KJVM_NODE_RANDOM:
 		size = min_t(u32, size, RANDOM_PIECE);

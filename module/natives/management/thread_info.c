@@ -128,6 +128,7 @@ static int make_next_info(struct kjvm_thread *thread, struct kjvm_task *task)
 	u32 entry = task->number, frames = entry + KJVM_ENTRY_FRAMES, nr_frames, nr_monitors;
 	struct kjvm_method *constructor;
 	struct parts parts;
+	int status;
 
 	if (entry == number_at(thread, task, KJVM_SNAPSHOT_SYNCHRONIZERS))
 		return kjvm_task_return(thread, kjvm_ref_slot(task->refs[RESULT]));
@@ -142,12 +143,14 @@ static int make_next_info(struct kjvm_thread *thread, struct kjvm_task *task)
 	parts.synchronizers = kjvm_handle(thread, KJVM_NULL);
 	nr_frames = number_at(thread, task, entry + KJVM_ENTRY_NR_FRAMES);
 	nr_monitors = number_at(thread, task, entry + KJVM_ENTRY_NR_MONITORS);
+	status = make_trace(thread, task, frames, nr_frames, parts.trace) ?:
+		 make_monitors(thread, task, frames + nr_frames, nr_monitors, &parts) ?:
+		 make_synchronizers(thread, task, number_at(thread, task, entry + KJVM_ENTRY_OWNER),
+				    parts.synchronizers);
+	if (status)
+		return status;
 	task->number = frames + nr_frames + nr_monitors;
-	return make_trace(thread, task, frames, nr_frames, parts.trace) ?:
-	       make_monitors(thread, task, frames + nr_frames, nr_monitors, &parts) ?:
-	       make_synchronizers(thread, task, number_at(thread, task, entry + KJVM_ENTRY_OWNER),
-				  parts.synchronizers) ?:
-	       construct(thread, task, constructor, entry, &parts);
+	return construct(thread, task, constructor, entry, &parts);
 }
 
 static const struct kjvm_task_type make_infos_task = { .run = make_next_info };

@@ -34,6 +34,29 @@ static void release_blocks(struct kjvm_direct_block *block)
 	}
 }
 
+/* Takes every thread through a GC point, after which none has a pointer into a freed block. */
+static int release_freed(struct kjvm_thread *thread)
+{
+	struct kjvm_direct_memory *memory = thread->vm->direct_memory;
+	struct kjvm_direct_block *freed;
+	int err;
+
+	if (!READ_ONCE(memory->freed_size))
+		return 0;
+	err = kjvm_pause_begin(&thread->mutator);
+	if (err)
+		return err;
+	mutex_lock(&memory->lock);
+	freed = memory->freed;
+	memory->freed = NULL;
+	WRITE_ONCE(memory->freed_size, 0);
+	mutex_unlock(&memory->lock);
+	kjvm_pause_end(&thread->mutator);
+
+	release_blocks(freed);
+	return 0;
+}
+
 int kjvm_direct_memory_init(struct kjvm_vm *vm)
 {
 	struct kjvm_direct_memory *memory;
@@ -48,6 +71,7 @@ int kjvm_direct_memory_init(struct kjvm_vm *vm)
 	}
 	mutex_init(&memory->lock);
 	vm->direct_memory = memory;
+	vm->engine.release_direct = release_freed;
 	return 0;
 }
 
@@ -118,27 +142,6 @@ static int install(struct kjvm_vm *vm, struct kjvm_direct_block *block, u64 *add
 	return err;
 }
 
-/* Takes every thread through a GC point, after which none has a pointer into a freed block. */
-static int release_freed(struct kjvm_thread *thread)
-{
-	struct kjvm_direct_memory *memory = thread->vm->direct_memory;
-	struct kjvm_direct_block *freed;
-	int err;
-
-	err = kjvm_pause_begin(&thread->mutator);
-	if (err)
-		return err;
-	mutex_lock(&memory->lock);
-	freed = memory->freed;
-	memory->freed = NULL;
-	WRITE_ONCE(memory->freed_size, 0);
-	mutex_unlock(&memory->lock);
-	kjvm_pause_end(&thread->mutator);
-
-	release_blocks(freed);
-	return 0;
-}
-
 /* Clearing a large block takes long, and no pause should have to wait for that. */
 static int allocate_block(struct kjvm_thread *thread, u32 size, struct kjvm_direct_block **block)
 {
@@ -160,10 +163,9 @@ int kjvm_direct_allocate(struct kjvm_thread *thread, u64 size, u64 *address)
 	int err;
 
 	if (size > U32_MAX)
-		return -ENOMEM;
+		return kjvm_throw(thread, KJVM_OutOfMemoryError,
+				  "Unable to allocate %llu bytes: a block is below 4 GiB", size);
 	err = allocate_block(thread, size, &block);
-	if (err == -ENOMEM && READ_ONCE(thread->vm->direct_memory->freed_size))
-		err = release_freed(thread) ?: allocate_block(thread, size, &block);
 	if (err)
 		return err;
 	block->bytes = block->own;

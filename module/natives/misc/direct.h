@@ -93,7 +93,7 @@ int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bo
 
 /* These are GC points, and may sleep. They return a status. */
 
-/* @size zeroed bytes. -ENOMEM for 4 GiB or more. */
+/* @size zeroed bytes. Throws for 4 GiB or more. */
 int kjvm_direct_allocate(struct kjvm_thread *thread, u64 size, u64 *address);
 
 /* A read-only block of @bytes, which outlast the VM. */

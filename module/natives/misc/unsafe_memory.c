@@ -2,18 +2,12 @@
 /* jdk.internal.misc.Unsafe: allocating and freeing direct memory. */
 #include "natives/misc/span.h"
 
-/* For a refusal Unsafe expects 0, and throws its own OutOfMemoryError. */
-static int return_address(struct kjvm_thread *thread, int err, u64 address)
-{
-	return err && err != -ENOMEM ? err : kjvm_return_long(thread, err ? 0 : address);
-}
-
 static int allocate_memory(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	u64 address = 0;
 	int err = kjvm_direct_allocate(thread, args[1].j, &address);
 
-	return return_address(thread, err, address);
+	return err ?: kjvm_return_long(thread, address);
 }
 
 static int copy_block(struct kjvm_thread *thread, u64 to, u64 from, u32 size)
@@ -46,11 +40,11 @@ static int reallocate_memory(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	err = kjvm_direct_allocate(thread, size, &address);
 	if (err)
-		return return_address(thread, err, 0);
+		return err;
 	err = copy_block(thread, address, old, kept) ?: kjvm_direct_free(thread, old);
 	if (err == -KJVM_THROWN)
 		return kjvm_direct_free(thread, address) ?: err;
-	return return_address(thread, err, address);
+	return err ?: kjvm_return_long(thread, address);
 }
 
 static int free_memory(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -15,13 +15,16 @@ static int object_wait(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	ktime_t deadline = KTIME_MAX;
 	s64 millis = args[1].j;
+	int status;
 
 	if (millis < 0)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
 				  "timeout value is negative");
 	if (millis)
 		deadline = min(kjvm_deadline(millis, NSEC_PER_MSEC), KTIME_MAX - 1);
-	return kjvm_wait(thread, &args[0].ref, deadline);
+	status = kjvm_wait(thread, &args[0].ref, deadline);
+	/* A stop takes the place of the InterruptedException that it has caused. */
+	return status == -EINTR ? status : kjvm_throw_if_stopped(thread) ?: status;
 }
 
 static int notify(struct kjvm_thread *thread, union kjvm_slot *args)

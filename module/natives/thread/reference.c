@@ -23,6 +23,8 @@ static int await_pending(struct kjvm_thread *thread, union kjvm_slot *args)
 	struct kjvm_vm *vm = thread->vm;
 	int status;
 
+	/* Pairs with the acquire in cleaners_are_busy(). */
+	smp_store_release(&vm->handles_references, false);
 	do {
 		long delay = kjvm_heap_idle_delay(&vm->heap), left;
 
@@ -33,6 +35,7 @@ static int await_pending(struct kjvm_thread *thread, union kjvm_slot *args)
 		if (!status && !left)
 			status = kjvm_heap_rest_if_idle(&thread->mutator);
 	} while (!status && !has_work(vm));
+	WRITE_ONCE(vm->handles_references, true);
 	return status;
 }
 

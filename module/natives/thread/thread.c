@@ -52,9 +52,10 @@ static int thread_sleep(struct kjvm_thread *thread, union kjvm_slot *args)
 				  kjvm_deadline(args[0].j, NSEC_PER_MSEC));
 	else
 		status = thread_yield(thread, args);
-	if (!status && kjvm_take_interrupt(thread))
-		return kjvm_throw(thread, KJVM_InterruptedException, "sleep interrupted");
-	return status;
+	if (status || !kjvm_take_interrupt(thread))
+		return status;
+	return kjvm_throw_if_stopped(thread) ?:
+	       kjvm_throw(thread, KJVM_InterruptedException, "sleep interrupted");
 }
 
 static int interrupt(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -77,12 +78,11 @@ static int is_alive(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int thread_stop(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	if (args[0].ref == thread->object && kjvm_is_instance(thread, args[1].ref, KJVM_Throwable))
+	if (!kjvm_is_instance(thread, args[1].ref, KJVM_Throwable))
+		return kjvm_throw_null(thread);
+	if (args[0].ref == thread->object)
 		return kjvm_throw_object(thread, args[1].ref);
-	if (!kjvm_get(thread, s64, args[0].ref, Thread_eetop))
-		return 0;
-	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
-			  "kjvm cannot stop another thread: interrupt it");
+	return kjvm_stop_thread(thread, args[0].ref, args[1].ref);
 }
 
 static int thread_suspend(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -220,7 +220,7 @@ static int park(struct kjvm_thread *thread, union kjvm_slot *args)
 		status = sleep_as(thread, KJVM_THREAD_PARKED, &thread->permit, KTIME_MAX);
 	/* The caller's next look at its condition must come after this. */
 	smp_store_mb(thread->permit, false);
-	return status;
+	return status ?: kjvm_throw_if_stopped(thread);
 }
 
 static int unpark(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -4,6 +4,8 @@
 #include <linux/overflow.h>
 
 #include "runtime/class/linkage.h"
+#include "runtime/shortage.h"
+#include "runtime/stack.h"
 
 /* The exception itself if it had been made, and otherwise what to make it from. */
 struct kjvm_failure {
@@ -33,13 +35,19 @@ static bool is_linkage_error(const struct kjvm_thread *thread)
 	}
 }
 
+/* An error that C has noted, with no cause from Java, is about the class and nothing else. */
+static bool is_passing(const struct kjvm_thread *thread)
+{
+	return (thread->thrown.object || thread->thrown.cause) && kjvm_failure_may_pass(thread);
+}
+
 struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm_class *class)
 {
 	const struct kjvm_thrown *thrown = &thread->thrown;
 	size_t length = !thrown->object && thrown->has_message ? strlen(thrown->message.text) : 0;
 	struct kjvm_failure *failure;
 
-	if (!is_linkage_error(thread))
+	if (!is_linkage_error(thread) || (kjvm_in_task(thread) && is_passing(thread)))
 		return NULL;
 	failure = kjvm_class_alloc(thread->vm, class, struct_size(failure, message, length + 1));
 	if (!failure)

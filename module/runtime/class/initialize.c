@@ -3,6 +3,7 @@
 
 #include "runtime/class/linkage.h"
 #include "runtime/code.h"
+#include "runtime/shortage.h"
 #include "runtime/strings.h"
 #include "runtime/task.h"
 
@@ -194,17 +195,39 @@ static int remember_failure(struct kjvm_thread *thread, struct kjvm_class *class
 	return 0;
 }
 
+static bool is_of_library(const struct kjvm_class *class)
+{
+	return kjvm_is_boot_class(class) ||
+	       kjvm_name_starts(kjvm_module_of(class)->location, "jrt:/");
+}
+
+/*
+ * The specification has a class fail for good once its initialiser has failed, and a program's
+ * own classes do. But a VM that runs for months must not lose String.format() because memory was
+ * short for a moment, so the library's classes get another attempt. So does a class whose
+ * initialiser has not begun.
+ */
+static bool deserves_another_attempt(const struct kjvm_thread *thread, const struct kjvm_task *task)
+{
+	return kjvm_failure_may_pass(thread) &&
+	       (task->step != STEP_INITIALIZER || is_of_library(task->subject));
+}
+
 static int fail(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	jref *exception = &task->refs[EXCEPTION_REF];
 	struct kjvm_class *class = task->subject;
-	int err;
+	int err = 0;
 
 	if (task->step == STEP_CLAIM)
 		return -KJVM_THROWN;
 	*exception = kjvm_caught(thread);
-	err = remember_failure(thread, class, exception);
-	finish(thread->vm, class, KJVM_CLASS_ERRONEOUS);
+	if (deserves_another_attempt(thread, task)) {
+		finish(thread->vm, class, KJVM_CLASS_LINKED);
+	} else {
+		err = remember_failure(thread, class, exception);
+		finish(thread->vm, class, KJVM_CLASS_ERRONEOUS);
+	}
 	if (err)
 		return err;
 	if (kjvm_is_instance(thread, *exception, KJVM_Error))

@@ -5,6 +5,7 @@
 #include <linux/sizes.h>
 
 #include "runtime/class/registry.h"
+#include "runtime/shortage.h"
 
 /* Less growth than this never causes a collection. */
 #define SMALLEST_GROWTH		SZ_64K
@@ -32,20 +33,14 @@ static u64 room_in_account(const struct kjvm_vm *vm)
 	return room_below(vm->account->limit, atomic64_read(&vm->account->total));
 }
 
-bool kjvm_metaspace_is_tightest(const struct kjvm_vm *vm)
-{
-	return room_in_metaspace(vm) <= room_in_account(vm);
-}
-
 void kjvm_metaspace_collected(struct kjvm_vm *vm)
 {
 	WRITE_ONCE(vm->classes->metaspace_live, metaspace_used(vm->account));
 }
 
 /*
- * Linking and translation take Metaspace where they cannot collect. So that they
- * do not fail while it is full of dead classes, a collection is also due
- * whenever half of the room below a limit has gone.
+ * A collection at a limit clears soft references. To spare them while Metaspace is full of
+ * dead classes, one is also due whenever half of the room below a limit has gone.
  */
 static bool collection_is_due(const struct kjvm_vm *vm)
 {
@@ -71,13 +66,8 @@ struct kjvm_class *kjvm_make_class(struct kjvm_thread *thread,
 							      const void *recipe),
 				   const void *recipe)
 {
-	struct kjvm_class *class = make(thread, recipe);
+	struct kjvm_class *class;
+	int err = kjvm_with_room(thread, PTR_ERR_OR_ZERO(class = make(thread, recipe)));
 
-	/* Until the heap has its filler there is nothing to collect. */
-	if (class == ERR_PTR(-ENOMEM) && thread->vm->heap.filler) {
-		int err = kjvm_heap_collect(&thread->mutator, KJVM_GC_LAST_DITCH);
-
-		class = err ? ERR_PTR(err) : make(thread, recipe);
-	}
-	return class;
+	return err ? ERR_PTR(err) : class;
 }

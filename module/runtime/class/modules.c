@@ -323,6 +323,12 @@ enum kjvm_class_access kjvm_class_access(struct kjvm_vm *vm, const struct kjvm_p
 	return access;
 }
 
+/* A proxy's package is in a module that was made up for it, and Java has no Package for that. */
+static bool is_of_library(const struct kjvm_vm *vm, const struct kjvm_package *package)
+{
+	return kjvm_library_find_module(vm->sandbox->library, package->module->name) >= 0;
+}
+
 struct kjvm_package **kjvm_boot_packages(struct kjvm_vm *vm, u32 *count)
 {
 	const struct kjvm_table *table = &vm->boot_loader->packages;
@@ -335,7 +341,7 @@ struct kjvm_package **kjvm_boot_packages(struct kjvm_vm *vm, u32 *count)
 	kjvm_table_for_each(entry, table) {
 		struct kjvm_package *package = container_of(entry, struct kjvm_package, entry);
 
-		if (packages && package->has_classes)
+		if (packages && package->has_classes && is_of_library(vm, package))
 			packages[(*count)++] = package;
 	}
 	kjvm_classes_unlock(vm);

@@ -34,7 +34,7 @@ enum kjvm_export_scope {
 int kjvm_add_exports(struct kjvm_thread *thread, struct kjvm_module *from, struct kjvm_name package,
 		     enum kjvm_export_scope scope, struct kjvm_module *to);
 
-/* The boot loader's packages that have classes, for kjvm_free(); or NULL without memory. */
+/* The boot loader's packages that have library classes, for kjvm_free(); or NULL. */
 struct kjvm_package **kjvm_boot_packages(struct kjvm_vm *vm, u32 *count);
 
 /* One of them, or NULL. */

@@ -9,6 +9,7 @@
 #include "runtime/invoke/invoke.h"
 #include "runtime/invoke/lambda.h"
 #include "runtime/resolve.h"
+#include "runtime/shortage.h"
 
 static bool is_settled(const struct kjvm_call_site *site)
 {
@@ -53,7 +54,8 @@ static int remember_failure(struct kjvm_thread *thread, struct kjvm_task *task)
 	struct kjvm_call_site *site = task->detail;
 	jref *cell = NULL;
 
-	if (kjvm_is_instance(thread, kjvm_caught(thread), KJVM_LinkageError))
+	if (kjvm_is_instance(thread, kjvm_caught(thread), KJVM_LinkageError) &&
+	    !kjvm_failure_may_pass(thread))
 		cell = keep(thread, task, kjvm_caught(thread));
 	if (!cell)
 		return -KJVM_THROWN;

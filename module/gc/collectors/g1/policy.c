@@ -314,3 +314,10 @@ void kjvm_g1_after_compaction(struct kjvm_g1 *g1)
 	kjvm_g1_resize(g1, clamp_t(u64, capacity(g1), least, max(least, most)));
 	resize(g1);
 }
+
+void kjvm_g1_shrink_to_fit(struct kjvm_g1 *g1)
+{
+	/* One region for Eden, and one for its survivors. */
+	kjvm_g1_resize(g1, min_t(u64, capacity(g1), regions_with_free(g1, 0) + 2));
+	resize(g1);
+}

@@ -78,6 +78,9 @@ void kjvm_g1_after_evacuation(struct kjvm_g1 *g1);
 void kjvm_g1_after_cleanup(struct kjvm_g1 *g1, u32 live_bytes);
 void kjvm_g1_after_compaction(struct kjvm_g1 *g1);
 
+/* After that, gives back all the regions that the program can go on without. */
+void kjvm_g1_shrink_to_fit(struct kjvm_g1 *g1);
+
 /* gc/collectors/g1/mixed.c. None of these moves the heap. */
 
 /* At the remark: starts the sets of the regions worth evacuating. Returns whether there are any. */

@@ -137,14 +137,16 @@ int kjvm_g1_init(struct kjvm_collector *gc, struct kjvm_error *error)
 	      kjvm_g1_resize(g1, 0);
 	if (err)
 		return kjvm_fail(error, err,
-				 "no memory for a heap of %uk that may grow to %uk: lower -Xms or -Xmx, or raise --memory-limit",
+				 "no memory for a heap of %uk that may grow to %uk, as %s; lower -Xms or -Xmx",
 				 (g1->policy.least_regions << regions->shift) / SZ_1K,
-				 ((regions->count - 1) << regions->shift) / SZ_1K);
+				 ((regions->count - 1) << regions->shift) / SZ_1K,
+				 kjvm_why_no_memory(&gc->sandbox->account));
 	kjvm_g1_policy_init(g1);
 	return 0;
 
 no_memory:
-	return kjvm_fail(error, -ENOMEM, "no memory for G1's tables: raise --memory-limit");
+	return kjvm_fail(error, -ENOMEM, "no memory for G1's tables: %s",
+			 kjvm_why_no_memory(&gc->sandbox->account));
 }
 
 int kjvm_g1_resize(struct kjvm_g1 *g1, u64 count)

@@ -204,8 +204,9 @@ int kjvm_sizing_init(struct kjvm_collector *gc, struct kjvm_error *error)
 	if (!err)
 		return 0;
 	return kjvm_fail(error, err,
-			 "no memory for a heap of %uk that may grow to %uk: lower -Xms or -Xmx, or raise --memory-limit",
-			 (sizing->young_min + sizing->old_min) / SZ_1K, heap_max / SZ_1K);
+			 "no memory for a heap of %uk that may grow to %uk, as %s; lower -Xms or -Xmx",
+			 (sizing->young_min + sizing->old_min) / SZ_1K, heap_max / SZ_1K,
+			 kjvm_why_no_memory(&gc->sandbox->account));
 }
 
 void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)

@@ -1,62 +1,154 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** The thread that reads {@code System.in} for {@link Script#onInput}. */
-final class Input {
-    private static final List<Consumer<String>> HANDLERS = new ArrayList<>();
+/**
+ * The thread that reads {@code System.in} for {@link Script#onInput}.
+ *
+ * <p>While the heap is full a line waits, and none is lost. For that, all progress is kept in
+ * fields, and a step that runs out of memory has changed none of them, so it can be repeated.
+ */
+final class Input extends Thread {
+    private static final int USUAL_LINE = 256;
+    private static final long FIRST_DELAY_NANOS = 20_000_000;
+    private static final long LONGEST_DELAY_NANOS = 1_000_000_000;
+
+    /** Only ever grows, and changes under the lock of this class. */
+    private static final List<Consumer<String>> HANDLERS = new CopyOnWriteArrayList<>();
+    private static boolean started;
+
+    private final InputStream source = System.in;
+    private final byte[] unprintable =
+            "Exception in a handler of input; there is no memory to print it\n"
+                    .getBytes(StandardCharsets.UTF_8);
+
+    /** The part of a line that has been read. */
+    private byte[] bytes = new byte[USUAL_LINE];
+    private int length;
+    private boolean complete;
+    private boolean afterReturn;
+    private boolean ended;
 
     private Input() {
+        super("Script Input");
+        setDaemon(false);
     }
 
     /** Adds a handler. The first one starts the thread. */
-    static void addHandler(Consumer<String> handler) {
-        synchronized (HANDLERS) {
-            if (HANDLERS.isEmpty()) {
-                Thread reader = new Thread(Input::read, "Script Input");
-
-                reader.setDaemon(false);
-                reader.start();
-            }
-            HANDLERS.add(handler);
+    static synchronized void addHandler(Consumer<String> handler) {
+        HANDLERS.add(handler);
+        if (started) {
+            return;
         }
-    }
-
-    private static List<Consumer<String>> handlers() {
-        synchronized (HANDLERS) {
-            return List.copyOf(HANDLERS);
-        }
-    }
-
-    private static void read() {
-        var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-
         try {
-            for (String line; (line = input.readLine()) != null;) {
-                for (Consumer<String> handler : handlers()) {
-                    deliver(handler, line);
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            // Loads the classes that the thread needs, while there is memory.
+            LockSupport.parkNanos(0);
+            OneAtATime.isEnabled();
+            new Input().start();
+            started = true;
+        } catch (OutOfMemoryError e) {
+            HANDLERS.clear();
+            throw e;
         }
     }
 
-    private static void deliver(Consumer<String> handler, String line) {
+    @Override
+    public void run() {
+        // A handler can get hold of its thread.
+        if (currentThread() != this) {
+            throw new IllegalStateException("this thread is running already");
+        }
+        for (String line; (line = awaitLine()) != null;) {
+            for (int i = 0, count = HANDLERS.size(); i < count; i++) {
+                deliver(HANDLERS.get(i), line);
+            }
+        }
+    }
+
+    private String awaitLine() {
+        for (long delay = FIRST_DELAY_NANOS;; delay = Math.min(2 * delay, LONGEST_DELAY_NANOS)) {
+            try {
+                return readLine();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (OutOfMemoryError e) {
+                // An interrupt that a handler has left behind would cut every wait short.
+                interrupted();
+                LockSupport.parkNanos(delay);
+            }
+        }
+    }
+
+    /** Returns null at the end of the input. */
+    private String readLine() throws IOException {
+        while (!complete && !ended) {
+            readByte();
+        }
+        if (!complete && length == 0) {
+            return null;
+        }
+        byte[] next = bytes.length > USUAL_LINE ? new byte[USUAL_LINE] : bytes;
+        String line = new String(bytes, 0, length, StandardCharsets.UTF_8);
+
+        bytes = next;
+        length = 0;
+        complete = false;
+        return line;
+    }
+
+    /** One at a time, since a longer read that fails does not tell how much it has consumed. */
+    private void readByte() throws IOException {
+        if (length == bytes.length) {
+            bytes = Arrays.copyOf(bytes, (int) Math.min(2L * length, Integer.MAX_VALUE));
+        }
+        int next = source.read();
+
+        if (next < 0) {
+            ended = true;
+        } else if (next == '\r' || next == '\n') {
+            complete = next == '\r' || !afterReturn;
+        } else {
+            bytes[length++] = (byte) next;
+        }
+        afterReturn = next == '\r';
+    }
+
+    private void deliver(Consumer<String> handler, String line) {
+        if (!OneAtATime.isEnabled()) {
+            call(handler, line);
+            return;
+        }
+        synchronized (OneAtATime.lock()) {
+            call(handler, line);
+        }
+    }
+
+    private void call(Consumer<String> handler, String line) {
         try {
-            OneAtATime.run(() -> handler.accept(line));
+            handler.accept(line);
         } catch (Throwable failure) {
-            Thread self = Thread.currentThread();
+            report(failure);
+        }
+    }
 
-            self.getUncaughtExceptionHandler().uncaughtException(self, failure);
+    private void report(Throwable failure) {
+        try {
+            try {
+                getUncaughtExceptionHandler().uncaughtException(this, failure);
+            } catch (OutOfMemoryError e) {
+                System.err.write(unprintable, 0, unprintable.length);
+            }
+        } catch (Throwable e) {
+            // What the handler of uncaught exceptions throws is ignored, as for any thread.
         }
     }
 }

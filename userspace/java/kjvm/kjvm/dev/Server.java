@@ -116,7 +116,11 @@ final class Server extends Runner {
             rest();
         }
         while (!sessions.isEmpty()) {
-            call(node, sessions.remove(sessions.size() - 1).file::release);
+            // This takes memory, so the session stays in the list until that has been had.
+            Runnable release = sessions.get(sessions.size() - 1).file::release;
+
+            sessions.remove(sessions.size() - 1);
+            call(node, release);
         }
     }
 

@@ -14,6 +14,7 @@
 #include <linux/vmalloc.h>
 
 #include "base/account.h"
+#include "base/cgroup_mirror.h"
 #include "base/guards.h"
 #include "base/quota.h"
 
@@ -102,8 +103,11 @@ const char *kjvm_why_no_memory(const struct kjvm_account *account)
 /* The limits that the account shares with others. Returns the one that is in the way. */
 static enum kjvm_limit charge_shared(struct kjvm_account *account, size_t size, u64 total)
 {
-	enum kjvm_limit limit = kjvm_quota_take_memory(account->quota, size);
+	enum kjvm_limit limit;
 
+	if (!kjvm_mirror_admits(account, size))
+		return KJVM_LIMIT_CGROUP;
+	limit = kjvm_quota_take_memory(account->quota, size);
 	/* Small allocations ask the machine once for each page that they add up to. */
 	if (limit || offset_in_page(total - size) + size < PAGE_SIZE || machine_can_spare(size))
 		return limit;

@@ -50,6 +50,7 @@ enum kjvm_limit {
  * @class_limit: cap on @used[KJVM_USE_CLASS], in bytes
  * @memcg: the cgroup that pays, or NULL
  * @quota: the user's share of the machine that it counts against, or NULL
+ * @member: its place among the cgroups' mirrors, or NULL; see base/cgroup_mirror.h
  * @total: sum of @used
  * @peak: the highest that @total has been
  * @used: bytes held, by use
@@ -66,6 +67,7 @@ struct kjvm_account {
 	u64 class_limit;
 	struct mem_cgroup *memcg;
 	struct kjvm_quota *quota;
+	struct kjvm_mirror_member *member;
 	atomic64_t total;
 	atomic64_t peak;
 	atomic64_t used[KJVM_NR_USES];

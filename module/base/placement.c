@@ -2,7 +2,8 @@
 /*
  * Where a VM's threads run. The kernel lets a module move a task only to where another task is,
  * and a VM needs new threads long after its starter has gone. So each VM has an anchor: a thread
- * that takes after the starter once, and then only sleeps. All other threads take after it.
+ * that takes after the starter, moves on to the mirror of the starter's cgroup, and then only
+ * sleeps. All other threads take after it.
  */
 
 #include <linux/cgroup.h>
@@ -12,14 +13,18 @@
 #include <linux/sched/task.h>
 #include <uapi/linux/sched/types.h>
 
+#include "base/cgroup_mirror.h"
 #include "base/placement.h"
 #include "base/sandbox.h"
 
-/* Holds a reference to @task. */
+/* Holds a reference to @task, which sets @err, and on failure @error, before it is @settled. */
 struct kjvm_anchor {
 	struct task_struct *task;
 	struct kjvm_sandbox *sandbox;
+	struct kjvm_mirror_member member;
 	struct completion settled;
+	struct kjvm_error *error;
+	int err;
 };
 
 static int take_after(struct task_struct *task, struct task_struct *model)
@@ -60,6 +65,7 @@ static int run_anchor(void *data)
 {
 	struct kjvm_anchor *anchor = data;
 
+	anchor->err = kjvm_mirror_enter(&anchor->member, anchor->sandbox, anchor->error);
 	set_cpus_allowed_ptr(current, anchor->sandbox->cpus);
 	complete(&anchor->settled);
 	for (;;) {
@@ -78,6 +84,7 @@ static void free_anchor(struct kjvm_anchor *anchor)
 		kthread_stop(anchor->task);
 		put_task_struct(anchor->task);
 	}
+	kjvm_mirror_leave(&anchor->member);
 	kjvm_uncharge(&anchor->sandbox->account, KJVM_USE_INTERNAL, KJVM_KTHREAD_SIZE);
 	kjvm_free(anchor);
 }
@@ -105,9 +112,10 @@ static int start_anchor(struct kjvm_anchor *anchor, struct kjvm_error *error)
 	anchor->task = get_task_struct(task);
 	if (take_after(task, current))
 		return kjvm_fail(error, -EAGAIN, "cannot give a thread the caller's cgroups");
+	anchor->error = error;
 	wake_up_process(task);
 	wait_for_completion(&anchor->settled);
-	return 0;
+	return anchor->err;
 }
 
 void kjvm_placement_note_caller(struct kjvm_sandbox *sandbox)

@@ -6,6 +6,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/cgroup_mirror.h"
 #include "base/quota.h"
 #include "base/release.h"
 #include "device/instance.h"
@@ -57,6 +58,7 @@ static void __exit kjvm_module_exit(void)
 {
 	misc_deregister(&kjvm_device);
 	kjvm_residents_exit();
+	kjvm_mirrors_exit();
 	kjvm_drop_current_library();
 }
 

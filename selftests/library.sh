@@ -89,4 +89,21 @@ guest_test_root_loads_and_widens_the_library_on_use_and_others_are_told_how()
 	rmmod kjvm
 }
 
+guest_test_loading_the_library_takes_cap_sys_module()
+{
+	local without=(setpriv --bounding-set -sys_module)
+
+	rmmod kjvm
+	insmod "$KJVM_MODULE"
+	expect_refusal 'lacks CAP_SYS_MODULE' "${without[@]}" kjvm library load
+	expect_refusal 'lacks CAP_SYS_MODULE' "${without[@]}" kjvm run -version
+	run "${without[@]}" kjvm doctor
+	expect_stdout_matches '^PROBLEM +library .*lacks CAP_SYS_MODULE'
+	run kjvm doctor
+	expect_stdout_matches '^ok +library .*will load it'
+	expect_refusal 'no class library' kjvm library status
+	kjvm library load
+	"${without[@]}" kjvm run -version
+}
+
 run_tests

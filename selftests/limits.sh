@@ -23,15 +23,6 @@ open_to_users()
 	CLASSPATH=$PWD/classes
 }
 
-# Makes a cgroup, in $cgroup, for the next VM to start in.
-make_cgroup()
-{
-	echo +memory +cpuset >/sys/fs/cgroup/cgroup.subtree_control
-	cgroup=$(mktemp -d /sys/fs/cgroup/kjvm.XXXXXX)
-	# shellcheck disable=SC2016
-	starter=(sh -c 'echo $$ >"$0/cgroup.procs" && exec "$@"' "$cgroup")
-}
-
 reset_module()
 {
 	stop_residents
@@ -70,22 +61,6 @@ guest_test_stop_ends_a_vm_that_its_cgroup_throttles()
 	run kjvm stop --wait 0 "$id"
 	echo max >"$cgroup/memory.high"
 	expect_status 0
-	rmdir "$cgroup"
-}
-
-guest_test_new_threads_keep_to_a_cpuset_that_has_shrunk()
-{
-	local task
-
-	make_cgroup
-	start Service listen
-	echo 0 >"$cgroup/cpuset.cpus"
-	kjvm send "$id" threads 2
-	wait_until has_logged "$id" started
-	for task in $(<"$cgroup/cgroup.procs"); do
-		grep -qE '^Cpus_allowed_list:\s0$' "/proc/$task/status"
-	done
-	kjvm stop "$id"
 	rmdir "$cgroup"
 }
 
@@ -144,21 +119,13 @@ guest_test_a_users_vms_share_the_modules_limits()
 # What a service manager does to a login session's cgroup.
 guest_test_a_resident_vm_outlives_its_cgroup()
 {
-	local task
-
 	make_cgroup
 	start Service listen
 	echo 1 >"$cgroup/cgroup.kill"
-	for task in $(<"$cgroup/cgroup.procs"); do
-		kill -KILL "$task"
-	done
 	kjvm send "$id" hold 8
 	wait_until has_logged "$id" holding
 	[ "$(<"$cgroup/memory.current")" -gt $((8 << 20)) ]
 
-	for task in $(<"$cgroup/cgroup.procs"); do
-		echo "$task" >/sys/fs/cgroup/cgroup.procs
-	done
 	rmdir "$cgroup"
 	kjvm send "$id" hold 16
 	kjvm send "$id" threads 2

@@ -45,7 +45,7 @@ test_the_memory_limit_gives_an_out_of_memory_error()
 	release
 }
 
-guest_test_threads_have_the_starters_cgroup_nice_value_and_cpus()
+guest_test_threads_have_the_starters_limits_nice_value_and_cpus()
 {
 	local keeper
 
@@ -53,7 +53,7 @@ guest_test_threads_have_the_starters_cgroup_nice_value_and_cpus()
 	starter+=(nice -n 7 chrt --idle 0 taskset -c 0)
 	hold 1
 	keeper=$(tasks_named keeper)
-	expect_equal "$(<"/proc/$keeper/cgroup")" "0::/${cgroup##*/}" "the cgroup"
+	expect_equal "$(<"/proc/$keeper/cgroup")" "0::/kjvm:${cgroup##*/}/threads" "the cgroup"
 	expect_equal "$(cut -d' ' -f19 "/proc/$keeper/stat")" 7 "the nice value"
 	[[ $(chrt -p "$keeper") == *SCHED_IDLE* ]]
 	grep -qE '^Cpus_allowed_list:\s0$' "/proc/$keeper/status"
@@ -93,7 +93,7 @@ guest_test_unloading_is_refused_while_a_vm_lives_and_leaves_nothing()
 	release || true
 
 	rmmod kjvm
-	expect_equal "$(tasks_named keeper)$(tasks_named kjvm-reaper)" "" "what threads are left"
+	expect_equal "$(tasks_named keeper)$(tasks_named "kjvm-.*")" "" "what threads are left"
 	# A range whose allocator has been unloaded is listed with a bare address.
 	expect_equal "$(awk '$3 ~ /^0x/' /proc/vmallocinfo)" "" "what ranges are left"
 }

@@ -55,6 +55,9 @@ bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants);
 int kjvm_check_grants(struct kjvm_call *call, u32 grants);
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants);
 
+/* Refuses with a text unless the caller may submit the class library. */
+int kjvm_check_library_trust(struct kjvm_call *call);
+
 int kjvm_check_reserved(struct kjvm_call *call, u32 reserved);
 
 /* In what follows, @what names the field for a refusal's text. All of it may sleep. */

@@ -3,7 +3,6 @@
 
 #include <linux/err.h>
 #include <linux/kernel.h>
-#include <linux/security.h>
 
 #include "device/instance.h"
 
@@ -127,15 +126,10 @@ static int take_library(struct kjvm_call *call, struct kjvm_library *library)
 int kjvm_ioctl_library_submit(struct kjvm_call *call)
 {
 	struct kjvm_library *library;
-	int err;
+	int err = kjvm_check_library_trust(call);
 
-	if (!kjvm_caller_is_root(call))
-		return kjvm_refuse(call, -EPERM, "only root may submit the class library");
-	/* Its classes run unverified, so it is as powerful as a module without a signature. */
-	if (security_locked_down(LOCKDOWN_MODULE_SIGNATURE))
-		return kjvm_refuse(call, -EPERM,
-				   "the kernel is locked down, and the class library is not signed");
-
+	if (err)
+		return err;
 	library = kjvm_library_new();
 	if (!library)
 		return -ENOMEM;

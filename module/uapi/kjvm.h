@@ -164,7 +164,8 @@ struct kjvm_class_spec {
  *	leaves out "module-info".
  * @files: an array of struct kjvm_file_spec, with paths under @java_home; no stubs
  *
- * For root only, and not in a kernel that is locked down (EPERM).
+ * For root with CAP_SYS_MODULE only, and not in a kernel that is locked down,
+ * enforces module signatures or has kernel.modules_disabled set (EPERM).
  * It takes effect as a whole or not at all. The library of another Java release
  * gives ENOEXEC.
  */

@@ -13,10 +13,10 @@
 #include "command.h"
 #include "file.h"
 #include "jdk.h"
+#include "library.h"
 
 #define MODULE_FOLDER	"/sys/module/kjvm"
 #define SECURE_BOOT	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
-#define LOCKDOWN	"/sys/kernel/security/lockdown"
 #define SIGNATURE_MARK	"~Module signature appended~\n"
 
 enum verdict { FINE, NOTE, PROBLEM };
@@ -189,19 +189,25 @@ static void check_jdk(struct patient *patient)
 		report(patient, PROBLEM, "API", "%s is missing; install kjvm again", API_JAR);
 }
 
+static void check_library_can_load(struct patient *patient)
+{
+	int error = library_check_permission(patient->kjvm);
+
+	if (!error)
+		report(patient, FINE, "library", "the first program will load it");
+	else if (library_needs_root(error))
+		report(patient, PROBLEM, "library", "not loaded; as root, run 'kjvm library load'");
+	else
+		report(patient, PROBLEM, "library", "not loaded: %s", libkjvm_error());
+}
+
 static void check_library(struct patient *patient)
 {
 	const struct libkjvm_library_info *library;
 	int error = libkjvm_library_info(patient->kjvm, &library);
 
-	if (error == -ENOPKG &&
-	    (file_holds(LOCKDOWN, "[integrity]") || file_holds(LOCKDOWN, "[confidentiality]")))
-		report(patient, PROBLEM, "library", "the kernel is locked down, and refuses it; %s",
-		       "boot without lockdown, which Secure Boot may have turned on");
-	else if (error == -ENOPKG && !geteuid())
-		report(patient, FINE, "library", "the first program will load it");
-	else if (error == -ENOPKG)
-		report(patient, PROBLEM, "library", "not loaded; as root, run 'kjvm library load'");
+	if (error == -ENOPKG)
+		check_library_can_load(patient);
 	else if (error)
 		report(patient, PROBLEM, "library", "%s", libkjvm_error());
 	else if (patient->has_jdk && strcmp(library->runtime_version, patient->jdk.runtime_version))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "library.h"
 #include "modules.h"
 
 static void print_modules(void)
@@ -39,7 +40,7 @@ static int submit(struct libkjvm *kjvm, const char *modules)
 {
 	int error = libkjvm_library_load(kjvm, NULL, modules);
 
-	if (error == -EPERM)
+	if (library_needs_root(error))
 		fail(error, "only root may load the class library, since every VM trusts it");
 	return error;
 }

@@ -119,6 +119,20 @@ int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char
 	return modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
 }
 
+/* The kernel looks at the caller first, and only then finds that an empty library is none. */
+int library_check_permission(struct libkjvm *kjvm)
+{
+	struct kjvm_ioc_library_submit nothing = {};
+	int error = request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &nothing.request);
+
+	return error == -EINVAL ? 0 : error;
+}
+
+bool library_needs_root(int error)
+{
+	return error == -EPERM && after_prefix(libkjvm_error(), "only root ");
+}
+
 static int ask_for_root(uint32_t loaded, uint32_t wanted)
 {
 	struct buffer missing = {}, extra = {};
@@ -147,5 +161,5 @@ int library_provide(struct libkjvm *kjvm, uint32_t modules)
 	if (!error || error == -ENOPKG)
 		error = load(kjvm, library.java_home, modules | loaded);
 	reply_free(&reply);
-	return error == -EPERM ? ask_for_root(loaded, modules) : error;
+	return library_needs_root(error) ? ask_for_root(loaded, modules) : error;
 }

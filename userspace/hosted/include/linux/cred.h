@@ -12,6 +12,7 @@ kuid_t current_euid(void);
 pid_t pid_vnr(struct pid *pid);
 
 #define CAP_NET_ADMIN	12
+#define CAP_SYS_MODULE	16
 #define CAP_SYS_ADMIN	21
 #define CAP_MKNOD	27
 

@@ -16,6 +16,7 @@ void hosted_module_exit(void);
 #define THIS_MODULE		((struct module *)NULL)
 #define __module_get(module)	((void)0)
 #define module_put(module)	((void)0)
+#define is_module_sig_enforced()	false
 #define MODULE_LICENSE(text)	static_assert(sizeof(text))
 #define MODULE_DESCRIPTION	MODULE_LICENSE
 #define MODULE_VERSION		MODULE_LICENSE

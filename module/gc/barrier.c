@@ -4,15 +4,14 @@
 
 #include <linux/atomic.h>
 
+#include "base/arch.h"
 #include "gc/objects.h"
 
 static jref exchange(struct kjvm_mutator *self, jref *slot, jref old, jref new)
 {
-	jref found = kjvm_ref_at(cmpxchg((__force u32 *)slot, kjvm_offset_of(old),
-					 kjvm_offset_of(new)));
+	u32 *word = (__force u32 *)slot, expected = kjvm_offset_of(old), value = kjvm_offset_of(new);
+	jref found = kjvm_ref_at(kjvm_as_volatile_read(cmpxchg(word, expected, value)));
 
-	if (found != old)
-		smp_mb(); /* A failed cmpxchg() orders nothing; Java's is a volatile read. */
 	/* It has been overwritten, or may have been read from a referent field. */
 	return kjvm_keep_alive(self, found);
 }

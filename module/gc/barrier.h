@@ -76,7 +76,7 @@ static __always_inline void kjvm_store_static_ref(struct kjvm_mutator *self, jre
 	WRITE_ONCE(*slot, value);
 }
 
-/* Fully ordered. Each returns the value that it found. */
+/* Each returns the value that it found, and is ordered like Java's compareAndExchange(). */
 jref kjvm_cmpxchg_ref(struct kjvm_mutator *self, jref holder, u32 offset, jref old, jref new);
 jref kjvm_cmpxchg_static_ref(struct kjvm_mutator *self, jref *slot, jref old, jref new);
 

@@ -159,6 +159,9 @@ jref kjvm_heap_allocate(struct kjvm_mutator *self, const struct kjvm_class *clas
  */
 jref kjvm_heap_try_allocate(struct kjvm_heap *heap, const struct kjvm_class *class, u32 length);
 
+/* The message of the OutOfMemoryError for an allocation that has just failed. */
+const char *kjvm_heap_shortage(struct kjvm_mutator *self);
+
 enum kjvm_gc_request {
 	KJVM_GC_SYSTEM_GC,
 	KJVM_GC_METASPACE,		/* Metaspace has passed its threshold */

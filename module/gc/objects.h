@@ -5,8 +5,6 @@
 
 #include "object/object.h"
 
-struct kjvm_collector;
-
 static __always_inline struct kjvm_object *kjvm_object_at(const struct kjvm_objects *objects,
 							  u32 at)
 {
@@ -52,17 +50,5 @@ static __always_inline void kjvm_copy_body(struct kjvm_object *to, const struct 
 		((u64 *)to)[i] = READ_ONCE(((const u64 *)from)[i]);
 	} while (++i < size / sizeof(u64));
 }
-
-/* These take breaks, so they may sleep, and they return 0 or -EINTR. */
-
-/* The ranges may overlap if @to is the lower. */
-int kjvm_move_bytes(struct kjvm_collector *gc, u32 to, u32 from, u32 size);
-int kjvm_fill_words(struct kjvm_collector *gc, void *words, u64 pattern, u32 size);
-
-/* Under -XX:GCALotInterval, fills what objects have left, so that a stale reference fails. */
-int kjvm_poison(struct kjvm_collector *gc, u32 start, u32 end);
-
-/* Makes a hole of KJVM_MIN_OBJECT_SIZE or more look like an object. Any context. */
-void kjvm_plug(struct kjvm_collector *gc, u32 start, u32 end);
 
 #endif

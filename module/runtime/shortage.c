@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Running out of memory: freeing what can be freed, waiting for more, or giving up. */
 #include "classfile/constants.h"
-#include "gc/collectors/generational/overhead.h"
+#include "gc/heap.h"
 #include "runtime/access.h"
 #include "runtime/borrow.h"
 #include "runtime/exception.h"

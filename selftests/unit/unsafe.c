@@ -220,15 +220,15 @@ static bool keeps_referent_alive(const char *name)
 	u64 marks[HEAP_SIZE / KJVM_BLOCK_SIZE] = {};
 	u32 mark_top = HEAP_SIZE, notes[SMP_CACHE_BYTES] = {};
 	struct kjvm_g1 g1 = {
+		.gc.cycle_marks = marks,
 		.regions.shift = ilog2(HEAP_SIZE),
 		.mark_tops = &mark_top,
 		.snapshot = { .buffers = notes, .nr_buffers = 1, .size = 1 },
 	};
-	struct kjvm_collector gc = { .regions = &g1.regions, .concurrent.marks = marks };
 
 	try_store(node, AT_NEXT, node);
 	vm.known[KJVM_Reference] = &node_class;
-	vm.heap.collector = &gc;
+	vm.heap.collector = &g1.gc;
 	vm.heap.snapshot = true;
 	try_value(name, node, AT_NEXT, 0);
 	vm.heap.snapshot = false;

@@ -13,16 +13,20 @@
 int kjvm_concurrent_init(struct kjvm_collector *gc, const char *name,
 			 int (*run)(struct kjvm_concurrent_thread *self))
 {
-	struct kjvm_concurrent *concurrent = &gc->concurrent;
 	u32 parallel = gc->options->parallel_gc_threads ?: gc->sandbox->nr_cpus;
+	struct kjvm_concurrent *concurrent;
 
+	concurrent = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*concurrent));
+	if (!concurrent)
+		return -ENOMEM;
+	gc->concurrent = concurrent;
 	concurrent->name = name;
 	concurrent->run = run;
 	concurrent->wanted = gc->options->conc_gc_threads ?:
 			     min_t(u32, DIV_ROUND_UP(parallel, 4), KJVM_MAX_GC_THREADS);
 	init_waitqueue_head(&concurrent->changed);
 	mutex_init(&concurrent->lock);
-	gc->memory.extra_tables |= BIT(KJVM_TABLE_CYCLE_MARKS);
+	kjvm_memory_add_table(&gc->memory, KJVM_TABLE_CYCLE_MARKS, KJVM_MARKS_SHIFT);
 	concurrent->threads = kjvm_alloc_array(&gc->sandbox->account, KJVM_USE_GC,
 					       concurrent->wanted, sizeof(*concurrent->threads));
 	return concurrent->threads ? kjvm_cycle_marking_init(gc) : -ENOMEM;
@@ -30,18 +34,21 @@ int kjvm_concurrent_init(struct kjvm_collector *gc, const char *name,
 
 void kjvm_concurrent_destroy(struct kjvm_collector *gc)
 {
+	if (!gc->concurrent)
+		return;
 	kjvm_cycle_marking_destroy(gc);
-	kjvm_free(gc->concurrent.threads);
+	kjvm_free(gc->concurrent->threads);
+	kjvm_free(gc->concurrent);
 }
 
 bool kjvm_concurrent_is_busy(const struct kjvm_collector *gc)
 {
-	return READ_ONCE(gc->concurrent.busy);
+	return READ_ONCE(gc->concurrent->busy);
 }
 
 static bool is_over(const struct kjvm_collector *gc, u64 cycle)
 {
-	return !kjvm_concurrent_is_busy(gc) || READ_ONCE(gc->concurrent.cycle) != cycle;
+	return !kjvm_concurrent_is_busy(gc) || READ_ONCE(gc->concurrent->cycle) != cycle;
 }
 
 bool kjvm_concurrent_must_stop(const struct kjvm_concurrent_thread *self)
@@ -70,7 +77,7 @@ int kjvm_concurrent_yield(struct kjvm_concurrent_thread *self)
 int kjvm_concurrent_sleep(struct kjvm_concurrent_thread *self, u32 ms)
 {
 	kjvm_enter_safe_region(&self->mutator);
-	wait_event_idle_timeout(self->gc->concurrent.changed, kjvm_concurrent_must_stop(self),
+	wait_event_idle_timeout(self->gc->concurrent->changed, kjvm_concurrent_must_stop(self),
 				msecs_to_jiffies(ms));
 	return kjvm_concurrent_resume(self);
 }
@@ -107,7 +114,7 @@ static void end_cycle(struct kjvm_concurrent *concurrent, u64 cycle)
 static int lead(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
-	struct kjvm_concurrent *concurrent = &gc->concurrent;
+	struct kjvm_concurrent *concurrent = gc->concurrent;
 	int err;
 
 	kjvm_enter_safe_region(&self->mutator);
@@ -138,7 +145,7 @@ static void run_thread(void *arg)
 
 static int add_thread(struct kjvm_collector *gc)
 {
-	struct kjvm_concurrent *concurrent = &gc->concurrent;
+	struct kjvm_concurrent *concurrent = gc->concurrent;
 	struct kjvm_concurrent_thread *thread = &concurrent->threads[concurrent->started];
 	char name[TASK_COMM_LEN + 8];
 	int err;
@@ -155,7 +162,7 @@ static int add_thread(struct kjvm_collector *gc)
 
 bool kjvm_concurrent_request(struct kjvm_collector *gc)
 {
-	struct kjvm_concurrent *concurrent = &gc->concurrent;
+	struct kjvm_concurrent *concurrent = gc->concurrent;
 	bool possible;
 
 	mutex_lock(&concurrent->lock);
@@ -174,16 +181,16 @@ bool kjvm_concurrent_request(struct kjvm_collector *gc)
 int kjvm_concurrent_await(struct kjvm_mutator *self)
 {
 	struct kjvm_collector *gc = self->heap->collector;
-	u64 cycle = READ_ONCE(gc->concurrent.cycle);
+	u64 cycle = READ_ONCE(gc->concurrent->cycle);
 
 	kjvm_enter_safe_region(self);
-	wait_event_idle(gc->concurrent.changed, is_over(gc, cycle) || kjvm_killed(gc->sandbox));
+	wait_event_idle(gc->concurrent->changed, is_over(gc, cycle) || kjvm_killed(gc->sandbox));
 	return kjvm_leave_safe_region(self);
 }
 
 int kjvm_concurrent_abort(struct kjvm_collector *gc)
 {
-	if (gc->concurrent.busy)
-		end_cycle(&gc->concurrent, gc->concurrent.cycle);
+	if (gc->concurrent->busy)
+		end_cycle(gc->concurrent, gc->concurrent->cycle);
 	return kjvm_cycle_marking_abandon(gc);
 }

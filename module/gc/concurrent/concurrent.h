@@ -29,10 +29,9 @@ struct kjvm_concurrent_thread {
 };
 
 /**
- * struct kjvm_concurrent - all zero under a collector that has no such threads
+ * struct kjvm_concurrent - a collector's concurrent threads
  * @name: the threads are called after it
  * @run: one cycle
- * @marks: the cycle's own bitmap, as in gc/heap/grey.h; moves in a pause
  * @marking: private to gc/concurrent/concurrent_mark.c
  * @threads: room for @wanted of them
  * @wanted: how many there should be
@@ -45,7 +44,6 @@ struct kjvm_concurrent_thread {
 struct kjvm_concurrent {
 	const char *name;
 	int (*run)(struct kjvm_concurrent_thread *self);
-	u64 *marks;
 	struct kjvm_cycle_marking *marking;
 	struct kjvm_concurrent_thread *threads;
 	u32 wanted;

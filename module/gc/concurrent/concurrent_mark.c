@@ -8,7 +8,10 @@
 #include <linux/jiffies.h>
 #include <linux/string.h>
 
+#include "gc/concurrent/concurrent.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
+#include "gc/trace/references.h"
 
 #define POOL_SIZE	256
 /* The bytes of heap whose marks are cleared between two yields. */
@@ -40,14 +43,14 @@ struct kjvm_cycle_marking {
 
 int kjvm_cycle_marking_init(struct kjvm_collector *gc)
 {
-	u32 count = gc->concurrent.wanted;
+	u32 count = gc->concurrent->wanted;
 	struct kjvm_cycle_marking *marking;
 
 	marking = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC,
 			     struct_size(marking, threads, count));
 	if (!marking)
 		return -ENOMEM;
-	gc->concurrent.marking = marking;
+	gc->concurrent->marking = marking;
 	spin_lock_init(&marking->lock);
 	for (u32 i = 0; i < count; i++) {
 		if (kjvm_grey_init(gc, &marking->threads[i].grey, i ? count : 1))
@@ -58,9 +61,9 @@ int kjvm_cycle_marking_init(struct kjvm_collector *gc)
 
 void kjvm_cycle_marking_destroy(struct kjvm_collector *gc)
 {
-	struct kjvm_cycle_marking *marking = gc->concurrent.marking;
+	struct kjvm_cycle_marking *marking = gc->concurrent->marking;
 
-	for (u32 i = 0; marking && i < gc->concurrent.wanted; i++)
+	for (u32 i = 0; marking && i < gc->concurrent->wanted; i++)
 		kjvm_grey_destroy(&marking->threads[i].grey);
 	kjvm_free(marking);
 }
@@ -68,9 +71,9 @@ void kjvm_cycle_marking_destroy(struct kjvm_collector *gc)
 /* A pause may have moved the heap, its tables and the table of classes. */
 static struct kjvm_marker *marker_of(struct kjvm_collector *gc, u32 index)
 {
-	struct thread_marking *thread = &gc->concurrent.marking->threads[index];
+	struct thread_marking *thread = &gc->concurrent->marking->threads[index];
 
-	thread->grey.marks = gc->concurrent.marks;
+	thread->grey.marks = gc->cycle_marks;
 	thread->marker.objects = gc->heap->objects;
 	return &thread->marker;
 }
@@ -83,19 +86,19 @@ struct kjvm_marker *kjvm_cycle_marker(struct kjvm_collector *gc)
 struct kjvm_marker *kjvm_cycle_marking_begin(struct kjvm_collector *gc,
 					     struct kjvm_mark_bounds bounds, bool unloading)
 {
-	struct kjvm_cycle_marking *marking = gc->concurrent.marking;
+	struct kjvm_cycle_marking *marking = gc->concurrent->marking;
 
 	marking->begun = true;
 	marking->references = (struct kjvm_references){
 		.discovering = true,
-		.soft_lifetime_ms = gc->references.soft_lifetime_ms,
+		.soft_lifetime_ms = gc->references->soft_lifetime_ms,
 	};
-	for (u32 i = 0; i < gc->concurrent.wanted; i++) {
+	for (u32 i = 0; i < gc->concurrent->wanted; i++) {
 		struct thread_marking *thread = &marking->threads[i];
 
 		kjvm_marker_init(&thread->marker, gc, &thread->grey);
 		thread->marker.bounds = bounds;
-		thread->marker.shared = gc->concurrent.wanted > 1;
+		thread->marker.shared = gc->concurrent->wanted > 1;
 		thread->marker.unloading = unloading;
 		thread->marker.trace.references = &marking->references;
 	}
@@ -114,10 +117,10 @@ int kjvm_visit_cycle_roots(struct kjvm_collector *gc)
 /* The oldest entries lead to the most work. The newest fill their place. */
 static void offer_work(struct kjvm_collector *gc, struct kjvm_grey_set *grey)
 {
-	struct kjvm_cycle_marking *marking = gc->concurrent.marking;
+	struct kjvm_cycle_marking *marking = gc->concurrent->marking;
 	u32 count = min_t(u32, grey->depth / 2, POOL_SIZE);
 
-	if (!count || READ_ONCE(gc->concurrent.started) == 1 || READ_ONCE(marking->pooled))
+	if (!count || READ_ONCE(gc->concurrent->started) == 1 || READ_ONCE(marking->pooled))
 		return;
 	spin_lock(&marking->lock);
 	if (!marking->pooled) {
@@ -127,7 +130,7 @@ static void offer_work(struct kjvm_collector *gc, struct kjvm_grey_set *grey)
 		WRITE_ONCE(marking->pooled, count);
 	}
 	spin_unlock(&marking->lock);
-	wake_up_all(&gc->concurrent.changed);
+	wake_up_all(&gc->concurrent->changed);
 }
 
 /* Moves half of the pool to an empty stack. */
@@ -161,7 +164,7 @@ static int mark_own(struct kjvm_concurrent_thread *self, void (*feed)(struct kjv
 /* Waits for work in the pool, and does it. */
 int kjvm_help_marking(struct kjvm_concurrent_thread *self)
 {
-	struct kjvm_concurrent *concurrent = &self->gc->concurrent;
+	struct kjvm_concurrent *concurrent = self->gc->concurrent;
 	struct kjvm_cycle_marking *marking = concurrent->marking;
 	bool taken;
 	int err;
@@ -193,7 +196,7 @@ int kjvm_help_marking(struct kjvm_concurrent_thread *self)
 /* Not for long, since the leader also has to feed the marking. */
 static int await_helpers(struct kjvm_concurrent_thread *self)
 {
-	struct kjvm_concurrent *concurrent = &self->gc->concurrent;
+	struct kjvm_concurrent *concurrent = self->gc->concurrent;
 	struct kjvm_cycle_marking *marking = concurrent->marking;
 
 	kjvm_enter_safe_region(&self->mutator);
@@ -207,10 +210,10 @@ static int await_helpers(struct kjvm_concurrent_thread *self)
 static int recover_overflow(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
-	struct thread_marking *threads = gc->concurrent.marking->threads;
+	struct thread_marking *threads = gc->concurrent->marking->threads;
 	int err = 0;
 
-	for (u32 i = 1; i < gc->concurrent.wanted; i++)
+	for (u32 i = 1; i < gc->concurrent->wanted; i++)
 		kjvm_grey_adopt_overflow(&threads[0].grey, &threads[i].grey);
 	while (!err && kjvm_grey_refill_step(gc, kjvm_cycle_marker(gc)->grey))
 		err = kjvm_concurrent_yield(self);
@@ -220,7 +223,7 @@ static int recover_overflow(struct kjvm_concurrent_thread *self)
 int kjvm_concurrent_mark(struct kjvm_concurrent_thread *self,
 			 void (*feed)(struct kjvm_marker *marker))
 {
-	struct kjvm_cycle_marking *marking = self->gc->concurrent.marking;
+	struct kjvm_cycle_marking *marking = self->gc->concurrent->marking;
 	struct kjvm_grey_set *grey = &marking->threads[0].grey;
 	int err;
 
@@ -248,7 +251,7 @@ int kjvm_concurrent_clear_marks(struct kjvm_concurrent_thread *self, u32 start, 
 	while (!err && block < last) {
 		u32 count = min_t(u32, last - block, CLEAR_STEP / KJVM_BLOCK_SIZE);
 
-		memset64(self->gc->concurrent.marks + block, 0, count);
+		memset64(self->gc->cycle_marks + block, 0, count);
 		block += count;
 		err = kjvm_concurrent_yield(self);
 	}
@@ -257,14 +260,14 @@ int kjvm_concurrent_clear_marks(struct kjvm_concurrent_thread *self, u32 start, 
 
 int kjvm_cycle_marking_abandon(struct kjvm_collector *gc)
 {
-	struct kjvm_cycle_marking *marking = gc->concurrent.marking;
+	struct kjvm_cycle_marking *marking = gc->concurrent->marking;
 
-	if (!marking || !marking->begun)
+	if (!marking->begun)
 		return 0;
 	marking->begun = false;
 	WRITE_ONCE(marking->helping, 0);
 	WRITE_ONCE(marking->pooled, 0);
-	for (u32 i = 0; i < gc->concurrent.wanted; i++) {
+	for (u32 i = 0; i < gc->concurrent->wanted; i++) {
 		struct kjvm_grey_set *grey = &marking->threads[i].grey;
 
 		grey->depth = 0;
@@ -275,7 +278,7 @@ int kjvm_cycle_marking_abandon(struct kjvm_collector *gc)
 		u32 blocks = DIV_ROUND_UP(max(space->top, space->end) - space->start,
 					  KJVM_BLOCK_SIZE);
 
-		if (kjvm_fill_words(gc, gc->concurrent.marks + (space->start >> KJVM_BLOCK_SHIFT),
+		if (kjvm_fill_words(gc, gc->cycle_marks + (space->start >> KJVM_BLOCK_SHIFT),
 				    0, blocks * sizeof(u64)))
 			return -EINTR;
 	}
@@ -298,8 +301,8 @@ int kjvm_remark_trace(struct kjvm_collector *gc, struct kjvm_marking *remark, bo
 			return -EINTR;
 	}
 	kjvm_grey_adopt_overflow(&gc->grey, marker->grey);
-	swap(gc->grey.marks, gc->concurrent.marks);
-	gc->references = *marker->trace.references;
+	swap(gc->grey.marks, gc->cycle_marks);
+	*gc->references = *marker->trace.references;
 	*marker->trace.references = (struct kjvm_references){};
 
 	kjvm_marking_init(remark, gc, shared, marker->unloading);
@@ -327,6 +330,6 @@ void kjvm_remark_end(struct kjvm_marking *remark)
 	struct kjvm_collector *gc = trace->gc;
 
 	gc->heap->client->sweep_weak_roots(gc->heap, &trace->liveness);
-	swap(gc->grey.marks, gc->concurrent.marks);
+	swap(gc->grey.marks, gc->cycle_marks);
 	kjvm_references_end(gc);
 }

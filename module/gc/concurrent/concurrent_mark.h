@@ -8,6 +8,7 @@
 #ifndef KJVM_GC_CONCURRENT_CONCURRENT_MARK_H
 #define KJVM_GC_CONCURRENT_CONCURRENT_MARK_H
 
+#include "gc/concurrent/concurrent.h"
 #include "gc/mark/marker.h"
 
 /* For gc/concurrent/concurrent.c. */

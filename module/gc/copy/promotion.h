@@ -8,31 +8,33 @@
 
 #include "gc/heap/collector.h"
 
+struct kjvm_worker;
+
+/* Kept back at the end of each buffer, so that whatever is left over can hold a filler. */
+#define KJVM_AREA_RESERVE	KJVM_MIN_OBJECT_SIZE
+#define KJVM_AREA_MAX_BUFFER	SZ_32K
+
 /**
  * struct kjvm_copy_area - one worker's room in one space
  * @scan: the copies from here up are yet to be scanned
  * @top: where the next one goes
  * @end: the end of the room; in a buffer, room for a filler follows
  * @buffer_size: of a new buffer; 0 if the area is all the room that there is
- * @space: where it is
- * @cursor: or, if not NULL, the regions that it is in
- * @swept: the space has free lists, and the buffers come from those
- * @chunk: then, all of the current buffer
- * @refused: then, the least size that found no room, or 0
+ * @space: the space that the current buffer lies in
+ * @chunk: for a space with free lists, the whole of the current buffer
+ * @refused: for a space with free lists, the smallest size that found no room, or 0
  */
 struct kjvm_copy_area {
 	u32 scan, top, end;
 	u32 buffer_size;
 	struct kjvm_space *space;
-	struct kjvm_region_cursor *cursor;
-	bool swept;
 	struct kjvm_range chunk;
 	u32 refused;
 };
 
+/* Unless @buffered, the area is all the free room of @space, and no other worker may use that. */
 void kjvm_area_open(struct kjvm_copy_area *area, struct kjvm_collector *gc,
-		    struct kjvm_space *space, bool shared);
-void kjvm_area_open_regions(struct kjvm_copy_area *area, struct kjvm_region_cursor *cursor);
+		    struct kjvm_space *space, bool buffered);
 
 /* Hands the copies over to the space, once all are scanned. */
 void kjvm_area_close(struct kjvm_copy_area *area, struct kjvm_collector *gc);
@@ -50,20 +52,19 @@ static __always_inline bool kjvm_is_outside_area(const struct kjvm_copy_area *ar
 	return at >= area->end || at < area->scan;
 }
 
-u32 kjvm_area_take_slowly(struct kjvm_copy_area *area, struct kjvm_worker *worker, u32 size);
+/* Finds room in @area->space for an object that does not fit the buffer. Returns 0 if it cannot. */
+u32 kjvm_area_refill(struct kjvm_copy_area *area, struct kjvm_worker *worker, u32 size);
 
-/* Returns 0 if there is no room. A full buffer's unscanned copies go on the worker's stack. */
-static __always_inline u32 kjvm_area_take(struct kjvm_copy_area *area, struct kjvm_worker *worker,
-					  u32 size)
-{
-	if (unlikely(area->end - area->top < size))
-		return area->buffer_size ? kjvm_area_take_slowly(area, worker, size) : 0;
-	area->top += size;
-	return area->top - size;
-}
+/*
+ * Makes @buffer, which was claimed from @space, the area's buffer, and returns room for @size
+ * bytes in it. The copies in the old buffer that have not been scanned go on the worker's stack.
+ */
+u32 kjvm_area_use_buffer(struct kjvm_copy_area *area, struct kjvm_worker *worker,
+			 struct kjvm_space *space, struct kjvm_range buffer, u32 size);
 
-/* Undoes the last kjvm_area_take(). */
-void kjvm_area_give_back(struct kjvm_copy_area *area, struct kjvm_collector *gc, u32 at, u32 size);
+/* Returns the room that was taken last, at @at in @space, because another worker made the copy. */
+void kjvm_area_give_back(struct kjvm_copy_area *area, struct kjvm_collector *gc,
+			 struct kjvm_space *space, u32 at, u32 size);
 
 /* Leaves the copies in [@start, @end) to be scanned later, by any worker. */
 void kjvm_defer_copies(struct kjvm_worker *worker, u32 start, u32 end);

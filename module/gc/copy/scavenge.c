@@ -1,393 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Copying, breadth first: the copies themselves are the work list, so it needs no
- * memory. A copy takes over the mark word, and the original's then says where it is.
- *
- * Of several workers, the one that changes that word makes the copy. Nobody else
- * looks at a copy before it is handed over, so nobody waits for it to be complete.
- *
- * An object that finds no room says so by a spare bit of its mark word, and is
- * marked in the bitmap. The trace goes on around it, and ends with every
- * reference valid.
- */
+/* The steps of a copying trace: the roots, the dirty cards, all that they reach, the references. */
 #include "gc/copy/scavenge.h"
 
-#include "gc/collectors/g1/remset.h"
 #include "gc/heap/cards.h"
-#include "gc/objects.h"
+#include "gc/trace/references.h"
 
-#define FORWARD_SHIFT	32
-
-/* In a stack entry's offset: it stands for slots of an array, and not for objects. */
-#define SLOTS		1
-/* Fewer bytes of unscanned copies are not worth sharing. */
-#define MIN_SHARE	512
-
-static __always_inline bool is_forwarded(u64 mark)
-{
-	return (mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED;
-}
-
-/* Decides an object's fate, unless another worker has. Then *@mark is that decision. */
-static __always_inline bool decide(struct kjvm_object *object, u64 *mark, u64 fate, bool shared)
-{
-	if (shared)
-		return try_cmpxchg(&object->mark, mark, fate);
-	object->mark = fate;
-	return true;
-}
-
-static u32 place_of(u32 at, u64 mark)
-{
-	return is_forwarded(mark) ? mark >> FORWARD_SHIFT : at;
-}
-
-static noinline u32 leave_in_place(struct kjvm_scavenger *s, u32 at, u64 mark)
-{
-	if (!decide(kjvm_object_at(&s->objects, at), &mark, mark | KJVM_MARK_STAYS, s->shared))
-		return place_of(at, mark);
-	s->failed = true;
-	kjvm_shade(s->worker->grey, at, s->shared);
-	return at;
-}
-
-/* Returns the area that has given room, at *@to; or NULL. */
-static __always_inline struct kjvm_copy_area *find_room(struct kjvm_scavenger *s, u32 age,
-							u32 size, u32 *to)
-{
-	if (age < s->threshold) {
-		*to = kjvm_area_take(&s->survivor, s->worker, size);
-		if (*to)
-			return &s->survivor;
-		/* No buffer is left, so asking again for each object would only cost time. */
-		if (!kjvm_area_is_bypassed(&s->survivor, size))
-			s->threshold = 0;
-	}
-	*to = kjvm_area_take(&s->old, s->worker, size);
-	if (likely(*to))
-		return &s->old;
-	*to = kjvm_area_take(&s->survivor, s->worker, size);
-	return *to ? &s->survivor : NULL;
-}
-
-/* Returns where the young object at @at is from now on. */
-static __always_inline u32 evacuate(struct kjvm_scavenger *s, u32 at)
-{
-	struct kjvm_object *object = kjvm_object_at(&s->objects, at), *copy;
-	u64 mark = READ_ONCE(object->mark);
-	struct kjvm_copy_area *area;
-	u32 size, age, to;
-
-	if (is_forwarded(mark))
-		return mark >> FORWARD_SHIFT;
-	if (unlikely(mark & KJVM_MARK_STAYS))
-		return at;
-	size = kjvm_object_size(s->objects.classes[object->class_id], object);
-	age = kjvm_mark_age(mark);
-	if (s->regions) {
-		if (unlikely(s->regions->fail_every) && ++s->requests % s->regions->fail_every == 0)
-			return leave_in_place(s, at, mark);
-		if (kjvm_fate_of(s->regions, at) == KJVM_FATE_OLD)
-			age = KJVM_MAX_AGE;
-	}
-
-	area = find_room(s, age, size, &to);
-	if (unlikely(!area))
-		return leave_in_place(s, at, mark);
-	if (unlikely(!decide(object, &mark, (u64)to << FORWARD_SHIFT | KJVM_MARK_MARKED,
-			     s->shared))) {
-		kjvm_area_give_back(area, s->trace.gc, to, size);
-		return place_of(at, mark);
-	}
-	if (area == &s->survivor) {
-		age += age < KJVM_MAX_AGE;
-		mark = kjvm_mark_with_age(mark, age);
-		s->ages.bytes[age] += size;
-	} else {
-		kjvm_record_start(s->starts, to, size);
-		s->ages.bytes[0] += age ? 0 : size;
-	}
-
-	copy = kjvm_object_at(&s->objects, to);
-	if (likely(size <= KJVM_SMALL_OBJECT_SIZE)) {
-		kjvm_copy_body(copy, object, size);
-	} else {
-		/* If a kill cuts this short, the break that is now due ends the trace. */
-		kjvm_move_bytes(s->trace.gc, to, at, size);
-		s->work += size / KJVM_SMALL_OBJECT_SIZE * (KJVM_GC_BATCH / SZ_1K);
-	}
-	copy->mark = mark;
-	if (unlikely(kjvm_is_outside_area(area, to)))
-		kjvm_defer_copies(s->worker, to, to + size);
-	return to;
-}
-
-static __always_inline void update_oldest_slot(struct kjvm_scavenger *s)
-{
-	u32 slot = s->waiting[s->tail++ % KJVM_SCAVENGE_LOOKAHEAD];
-	jref *ref = kjvm_slot_at(&s->objects, slot);
-	u32 to = evacuate(s, kjvm_offset_of(*ref));
-
-	*ref = kjvm_ref_at(to);
-	if (s->regions)
-		kjvm_remember(s->regions, s->cards, slot, to);
-	else if (slot < s->young && to >= s->young)
-		kjvm_dirty_card(s->cards, slot);
-}
-
-/* Copying waits for the cache more than it computes, so each slot queues while its object loads. */
-static __always_inline void scan_slot(struct kjvm_scavenger *s, u32 slot)
-{
-	u32 at = kjvm_offset_of(*kjvm_slot_at(&s->objects, slot));
-
-	if (at < s->young)
-		return;
-	if (s->regions && !kjvm_region_reach(s->regions, at)) {
-		kjvm_remember(s->regions, s->cards, slot, at);
-		return;
-	}
-	__builtin_prefetch(s->objects.base + at, 1);
-	if (s->head - s->tail == KJVM_SCAVENGE_LOOKAHEAD)
-		update_oldest_slot(s);
-	s->waiting[s->head++ % KJVM_SCAVENGE_LOOKAHEAD] = slot;
-}
-
-static noinline void scan_slots(struct kjvm_scavenger *s, u32 slot, u32 end)
-{
-	for (; slot < end; slot += sizeof(jref))
-		scan_slot(s, slot);
-}
-
-/* Others may have halves of a long run. A kill leaves the rest unscanned, and a break due. */
-static void scan_elements(struct kjvm_scavenger *s, u32 slot, u32 end)
-{
-	const u32 batch = KJVM_GC_BATCH * sizeof(jref);
-	struct kjvm_grey_set *grey = s->worker->grey;
-
-	while (end - slot > batch) {
-		u32 middle = slot + round_down((end - slot) / 2, sizeof(jref));
-
-		s->work = KJVM_GC_BATCH;
-		if (kjvm_gc_break(s->trace.gc))
-			return;
-		if (s->shared && kjvm_grey_push(grey, middle | SLOTS, end)) {
-			kjvm_offer_work(s->worker, DIV_ROUND_UP(grey->depth, 2));
-			end = middle;
-		} else {
-			scan_slots(s, slot, slot + batch);
-			slot += batch;
-		}
-	}
-	scan_slots(s, slot, end);
-	s->work += (end - slot) / sizeof(jref);
-}
-
-static noinline void scan_reference(struct kjvm_scavenger *s, u32 at,
-				    const struct kjvm_class *class)
-{
-	bool discovered = kjvm_discover_reference(&s->trace, at, class);
-
-	kjvm_for_each_field(slot, at, class) {
-		if (!discovered || !kjvm_is_weak_field(s->trace.gc->heap, slot - at))
-			scan_slots(s, slot, slot + sizeof(jref));
-	}
-}
-
-/* Steps *@cursor over an object, and then scans it, which may retire the cursor's buffer. */
-static __always_inline void scan_object(struct kjvm_scavenger *s, u32 *cursor)
-{
-	u32 at = *cursor;
-	const struct kjvm_object *object = kjvm_object_at(&s->objects, at);
-	const struct kjvm_class *class = s->objects.classes[object->class_id];
-
-	if (likely(class->kind <= KJVM_KIND_HOLDER)) {
-		*cursor += class->instance_size;
-		kjvm_for_each_field(slot, at, class)
-			scan_slot(s, slot);
-		return;
-	}
-	*cursor += kjvm_object_size(class, object);
-	if (class->kind == KJVM_KIND_REF_ARRAY)
-		scan_elements(s, kjvm_element_at(at, 0), kjvm_element_at(at, object->length));
-	else if (kjvm_is_reference(class))
-		scan_reference(s, at, class);
-}
-
-static noinline void take_from_stack(struct kjvm_scavenger *s)
-{
-	struct kjvm_grey_set *grey = s->worker->grey;
-	struct kjvm_grey entry = grey->stack[--grey->depth];
-
-	if (entry.at & SLOTS) {
-		scan_elements(s, entry.at & ~SLOTS, entry.end);
-		return;
-	}
-	if (!entry.end) {
-		entry.end = entry.at + kjvm_size_at(&s->objects, entry.at);
-		kjvm_blacken(grey->marks, entry.at, entry.end - entry.at, s->shared);
-	}
-	s->taken = (struct kjvm_range){ entry.at, entry.end };
-}
-
-/* Puts the first half of the copies from *@cursor to @end on the stack. */
-static void split(struct kjvm_scavenger *s, u32 *cursor, u32 end)
-{
-	u32 start = *cursor;
-
-	if (end - start < MIN_SHARE)
-		return;
-	while (*cursor - start < (end - start) / 2)
-		*cursor += kjvm_size_at(&s->objects, *cursor);
-	kjvm_defer_copies(s->worker, start, *cursor);
-}
-
-/* Only after a break: a copy that a kill cut short must not reach another worker. */
-static noinline void share(struct kjvm_scavenger *s)
-{
-	struct kjvm_grey_set *grey = s->worker->grey;
-
-	if (!kjvm_shelf_is_empty(&s->worker->shelf))
-		return;
-	if (!grey->depth)
-		split(s, &s->taken.start, s->taken.end);
-	if (!grey->depth)
-		split(s, &s->survivor.scan, s->survivor.top);
-	if (!grey->depth)
-		split(s, &s->old.scan, s->old.top);
-	kjvm_offer_work(s->worker, DIV_ROUND_UP(grey->depth, 2));
-}
-
-void kjvm_scavenge_all(struct kjvm_scavenger *s)
-{
-	/* A break before each scan, since a copy that a kill cut short must not be scanned. */
-	for (u32 step = 0; !kjvm_gc_work(s->trace.gc, &s->work, 1); step++) {
-		u32 *cursor = NULL;
-
-		if (s->shared && step % KJVM_SHELF_INTERVAL == 0)
-			share(s);
-		if (s->survivor.scan < s->survivor.top)
-			cursor = &s->survivor.scan;
-		else if (s->old.scan < s->old.top)
-			cursor = &s->old.scan;
-		else if (s->taken.start < s->taken.end)
-			cursor = &s->taken.start;
-
-		if (cursor)
-			scan_object(s, cursor);
-		else if (s->head != s->tail)
-			update_oldest_slot(s);
-		else if (s->worker->grey->depth || kjvm_find_work(s->worker))
-			take_from_stack(s);
-		else
-			return;
-	}
-}
-
-static __always_inline void scan_old_slot(void *s, u32 slot)
-{
-	scan_slot(s, slot);
-}
-
-/* An old java.lang.ref object holds its referent strongly here, until a full collection. */
-static void scan_cards(struct kjvm_scavenger *s, struct kjvm_range run)
-{
-	for (u32 at = s->starts[run.start >> KJVM_CARD_SHIFT]; at < run.end;)
-		at = kjvm_visit_slots_within(&s->objects, at, run, scan_old_slot, s);
-}
-
-int kjvm_scavenge_cards(struct kjvm_scavenger *s, struct kjvm_range range)
-{
-	struct kjvm_range run;
-
-	while (kjvm_take_dirty_cards(s->cards, &range, &run)) {
-		scan_cards(s, run);
-		s->cards_scanned += kjvm_card_above(run.end - run.start);
-		if (kjvm_gc_work(s->trace.gc, &s->work, (run.end - run.start) / sizeof(jref)))
-			return -EINTR;
-		if (s->shared)
-			share(s);
-	}
-	return 0;
-}
-
-void kjvm_scavenge_slot(struct kjvm_scavenger *s, u32 slot)
-{
-	scan_slot(s, slot);
-}
-
-static bool is_collected(const struct kjvm_scavenger *s, u32 at)
-{
-	if (s->regions)
-		return kjvm_fate_of(s->regions, at) >= KJVM_FATE_YOUNG;
-	return at >= s->young && !kjvm_space_contains(s->trace.gc->to, at);
-}
-
-static void keep(struct kjvm_visitor *visitor, jref *slot)
-{
-	struct kjvm_scavenger *s = container_of(visitor, struct kjvm_scavenger, trace.keep);
-	u32 at = kjvm_offset_of(*slot);
-
-	if (s->regions ? kjvm_region_reach(s->regions, at) : is_collected(s, at))
-		*slot = kjvm_ref_at(evacuate(s, at));
-}
-
-static bool survives(struct kjvm_liveness *liveness, jref *slot)
-{
-	struct kjvm_scavenger *s = container_of(liveness, struct kjvm_scavenger, trace.liveness);
-	u32 at = kjvm_offset_of(*slot);
-	u64 mark;
-
-	if (!is_collected(s, at))
-		return !s->regions || kjvm_fate_of(s->regions, at) != KJVM_FATE_UNREACHED;
-	mark = READ_ONCE(kjvm_object_at(&s->objects, at)->mark);
-	if (!is_forwarded(mark))
-		return mark & KJVM_MARK_STAYS;
-	*slot = kjvm_ref_at(mark >> FORWARD_SHIFT);
-	return true;
-}
-
-void kjvm_scavenger_init(struct kjvm_scavenger *s, struct kjvm_worker *worker, bool shared)
+static void start(struct kjvm_copying *copying, struct kjvm_scavenger *s,
+		  struct kjvm_worker *worker, bool shared)
 {
 	struct kjvm_collector *gc = worker->gc;
 
 	*s = (struct kjvm_scavenger){
 		.objects = gc->heap->objects,
-		.young = gc->regions ? kjvm_region_size(gc->regions) : kjvm_young_start(gc),
-		.regions = gc->regions,
-		.threshold = gc->tenuring.threshold,
+		.threshold = gc->tenuring_threshold,
 		.worker = worker,
 		.cards = gc->heap->cards,
 		.starts = gc->starts,
 		.shared = shared,
 		.trace.gc = gc,
-		.trace.keep.visit = keep,
-		.trace.liveness.survives = survives,
+		.trace.keep.visit = copying->ops->keep,
+		.trace.liveness.survives = copying->ops->survives,
 	};
-	if (s->regions) {
-		kjvm_area_open_regions(&s->survivor, &s->regions->survivor);
-		kjvm_area_open_regions(&s->old, &s->regions->old);
-		return;
-	}
-	kjvm_area_open(&s->survivor, gc, gc->to, shared);
-	kjvm_area_open(&s->old, gc, &gc->spaces[KJVM_OLD], shared);
+	copying->ops->open(s);
 }
 
-void kjvm_scavenger_finish(struct kjvm_scavenger *s)
+static void finish(struct kjvm_copying *copying, struct kjvm_scavenger *scavenger)
+{
+	copying->ops->close(scavenger);
+	spin_lock(&copying->lock);
+	copying->failed |= scavenger->failed;
+	for (u32 age = 0; age <= KJVM_MAX_AGE; age++)
+		copying->ages->bytes[age] += scavenger->ages.bytes[age];
+	spin_unlock(&copying->lock);
+}
+
+static void copy(struct kjvm_job *job, struct kjvm_worker *worker)
+{
+	struct kjvm_copying *copying = container_of(job, struct kjvm_copying, job);
+	struct kjvm_scavenger helper;
+
+	if (!worker->index) {
+		copying->scavenge(copying, &copying->leader);
+		return;
+	}
+	start(copying, &helper, worker, true);
+	copying->scavenge(copying, &helper);
+	finish(copying, &helper);
+}
+
+static int drain(struct kjvm_trace *trace)
+{
+	struct kjvm_copying *copying = container_of(trace, struct kjvm_copying, leader.trace);
+
+	return kjvm_trace_run(trace->gc, &copying->job, copying->leader.shared);
+}
+
+int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying, u32 old_top,
+			bool shared)
+{
+	struct kjvm_range last_card = { round_down(old_top, KJVM_CARD_SIZE), old_top };
+	struct kjvm_trace *trace = &copying->leader.trace;
+	int err;
+
+	*copying->ages = (struct kjvm_ages){};
+	copying->job.run = copy;
+	spin_lock_init(&copying->lock);
+	kjvm_root_claims_init(&copying->roots, gc, true);
+	start(copying, &copying->leader, gc->gang->workers[0], shared);
+	trace->drain = drain;
+	kjvm_references_begin(gc);
+	/* Promoted objects will dirty that card, so it is cleaned before there is any. */
+	err = copying->ops->scavenge_cards(&copying->leader, last_card) ?: drain(trace);
+	copying->drained_ns = ktime_get_ns();
+	err = err ?: kjvm_process_references(trace);
+	if (err)
+		return err;
+	kjvm_sweep_weak_roots(gc, &trace->liveness);
+	finish(copying, &copying->leader);
+	return 0;
+}
+
+void kjvm_close_areas(struct kjvm_scavenger *s)
 {
 	kjvm_area_close(&s->survivor, s->trace.gc);
 	kjvm_area_close(&s->old, s->trace.gc);
-}
-
-int kjvm_settle_stayers(struct kjvm_collector *gc, const struct kjvm_space *space)
-{
-	const struct kjvm_objects *objects = &gc->heap->objects;
-	u32 at = space->bottom, work = 0;
-
-	while ((at = kjvm_next_marked(gc->grey.marks, at, space->top)) < space->top) {
-		kjvm_object_at(objects, at)->mark &= ~KJVM_MARK_STAYS;
-		at += kjvm_size_at(objects, at);
-		if (kjvm_gc_work(gc, &work, 1))
-			return -EINTR;
-	}
-	return kjvm_clear_marks(gc, space->bottom, space->top);
 }

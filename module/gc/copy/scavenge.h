@@ -4,6 +4,9 @@
 #define KJVM_GC_COPY_SCAVENGE_H
 
 #include "gc/copy/promotion.h"
+#include "gc/copy/tenuring.h"
+#include "gc/trace/trace.h"
+#include "gc/workers/gang.h"
 
 #define KJVM_SCAVENGE_LOOKAHEAD 16
 
@@ -11,7 +14,6 @@
  * struct kjvm_scavenger - one worker's copying
  * @objects: a copy of the heap's
  * @young: no object below this moves
- * @regions: if not NULL, these tell which of the others do, and remember references
  * @threshold: the tenuring threshold
  * @survivor: where the younger objects go
  * @old: where the others go
@@ -33,7 +35,6 @@
 struct kjvm_scavenger {
 	struct kjvm_objects objects;
 	u32 young, threshold;
-	struct kjvm_regions *regions;
 	struct kjvm_copy_area survivor, old;
 	struct kjvm_range taken;
 	struct kjvm_worker *worker;
@@ -47,21 +48,56 @@ struct kjvm_scavenger {
 	struct kjvm_trace trace;
 };
 
-void kjvm_scavenger_init(struct kjvm_scavenger *scavenger, struct kjvm_worker *worker, bool shared);
+/**
+ * struct kjvm_scavenger_ops - a collector's instance of gc/copy/scavenge_loop.h
+ * @open: sets @young, and opens the two areas
+ * @close: hands the copies over to their spaces
+ * @scavenge_cards: copies what the dirty cards in @range refer to. Returns 0 or -EINTR.
+ * @scavenge_all: scans copies until no worker has any left, or the VM is killed
+ * @keep: for the scavenger's struct kjvm_trace
+ * @survives: also for that
+ */
+struct kjvm_scavenger_ops {
+	void (*open)(struct kjvm_scavenger *s);
+	void (*close)(struct kjvm_scavenger *s);
+	int (*scavenge_cards)(struct kjvm_scavenger *s, struct kjvm_range range);
+	void (*scavenge_all)(struct kjvm_scavenger *s);
+	void (*keep)(struct kjvm_visitor *visitor, jref *slot);
+	bool (*survives)(struct kjvm_liveness *liveness, jref *slot);
+};
 
-/* Keeps what the dirty cards in @range refer to. Returns 0 or -EINTR. */
-int kjvm_scavenge_cards(struct kjvm_scavenger *scavenger, struct kjvm_range range);
+/* The @close operation for spaces that are filled from their bottom up. */
+void kjvm_close_areas(struct kjvm_scavenger *s);
 
-/* The same for one slot of the old generation. */
-void kjvm_scavenge_slot(struct kjvm_scavenger *scavenger, u32 slot);
+/**
+ * struct kjvm_copying - the workers' job; the caller sets the first three, and zeroes the rest
+ * @ops: the collector's copying loop
+ * @scavenge: one worker's part: takes roots and cards, and ends with @ops->scavenge_all
+ * @ages: receives those of the objects that stay young
+ * @job: what each does
+ * @roots: those that are left
+ * @lock: guards @failed and @ages
+ * @failed: as in struct kjvm_scavenger, for those that have finished
+ * @drained_ns: when only references were left to do
+ * @leader: lasts from job to job, since references are processed between them
+ */
+struct kjvm_copying {
+	const struct kjvm_scavenger_ops *ops;
+	void (*scavenge)(struct kjvm_copying *copying, struct kjvm_scavenger *scavenger);
+	struct kjvm_ages *ages;
+	struct kjvm_job job;
+	struct kjvm_root_claims roots;
+	spinlock_t lock;
+	bool failed;
+	u64 drained_ns;
+	struct kjvm_scavenger leader;
+};
 
-/* Scans copies until no worker has any left, or the VM is killed. */
-void kjvm_scavenge_all(struct kjvm_scavenger *scavenger);
-
-/* Hands the copies over to their spaces. */
-void kjvm_scavenger_finish(struct kjvm_scavenger *scavenger);
-
-/* After a failure, makes ordinary objects of those that stayed in @space. Returns 0 or -EINTR. */
-int kjvm_settle_stayers(struct kjvm_collector *gc, const struct kjvm_space *space);
+/*
+ * Copies all that can be reached, and sees to references and weak roots. Promotion starts
+ * at @old_top; @scavenge must leave out the card that holds it. Returns 0 or -EINTR.
+ */
+int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying, u32 old_top,
+			bool shared);
 
 #endif

@@ -6,6 +6,7 @@
 #include <linux/string.h>
 
 #include "gc/driver/collect.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
 
 /* After this many pauses of others that left it no room, a thread queues for its own. */
@@ -19,8 +20,8 @@ static u32 claim_or_collect(struct kjvm_mutator *self, u32 size)
 	struct kjvm_collector *gc = self->heap->collector;
 	u32 at;
 
-	for (int lost = 0; !(at = gc->layout->claim(gc, size)); lost++) {
-		int err = !lost && gc->layout->stall ? gc->layout->stall(self) : 0;
+	for (int lost = 0; !(at = gc->ops->claim(gc, size)); lost++) {
+		int err = !lost && gc->ops->stall ? gc->ops->stall(self) : 0;
 
 		if (!err)
 			err = lost < MAX_PAUSES_LOST ? kjvm_pause_try_begin(self) :
@@ -28,7 +29,7 @@ static u32 claim_or_collect(struct kjvm_mutator *self, u32 size)
 		if (err == -EAGAIN)
 			continue;
 		if (!err) {
-			at = gc->layout->claim_in_pause(gc, size);
+			at = gc->ops->claim_in_pause(gc, size);
 			kjvm_pause_end(self);
 		}
 		break;
@@ -41,7 +42,7 @@ static int stress(struct kjvm_mutator *self)
 	struct kjvm_collector *gc = self->heap->collector;
 	int err;
 
-	if (atomic64_inc_return(&gc->stress_allocations) % gc->options->gc_alot_interval)
+	if (atomic64_inc_return(&gc->stress.allocations) % gc->options->gc_alot_interval)
 		return 0;
 	err = kjvm_pause_begin(self);
 	if (err)
@@ -104,7 +105,7 @@ static u32 allocate_atomically(struct kjvm_collector *gc, u32 size)
 
 	if (at || size > MAX_ATOMIC_SIZE)
 		return at;
-	at = gc->layout->claim_buffer(gc, size, &taken);
+	at = gc->ops->claim_buffer(gc, size, &taken);
 	if (!at)
 		return 0;
 	kjvm_buffers_count(gc, size);

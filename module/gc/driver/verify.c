@@ -9,16 +9,19 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "gc/collectors/g1/g1.h"
 #include "gc/heap/cards.h"
 #include "gc/objects.h"
+#include "gc/report/log.h"
+#include "gc/trace/trace.h"
 #include "gc/walk.h"
+#include "object/mark.h"
 
 /* Enough of a class's name to know it by. */
 #define MAX_NAME 100
 
 struct verifier {
 	struct kjvm_collector *gc;
+	const struct kjvm_layout *layout;
 	const struct kjvm_objects *objects;
 	const char *when;
 	u32 work;
@@ -29,7 +32,7 @@ struct verifier {
 
 static __printf(2, 3) int corrupt(struct verifier *v, const char *format, ...)
 {
-	struct kjvm_gc_log *log = &v->gc->log;
+	struct kjvm_gc_log *log = v->gc->log;
 	va_list args;
 
 	/* No collection's line is open, so its buffer is free. */
@@ -51,14 +54,6 @@ static int bad_object(struct verifier *v, u32 at, const char *fault, u64 value)
 {
 	return corrupt(v, "the object at %#x (%s) has %s: %#llx", at, space_name(v, at), fault,
 		       value);
-}
-
-static bool is_old(const struct verifier *v, u32 at)
-{
-	const struct kjvm_regions *regions = v->gc->regions;
-
-	return regions ? kjvm_region_is_old(regions, at >> regions->shift) :
-			 at < kjvm_young_start(v->gc);
 }
 
 static int check_starts(struct verifier *v, u32 at, u32 size)
@@ -83,7 +78,7 @@ static int check_header(struct verifier *v, const struct kjvm_space *space, u32 
 		class = v->objects->classes[object->class_id];
 	if (!class || class->id != object->class_id || kjvm_is_primitive(class))
 		return bad_object(v, at, "a bad class id", object->class_id);
-	if (v->gc->cms && at < kjvm_young_start(v->gc) && class == v->gc->heap->filler &&
+	if (space->holes && class == v->gc->heap->filler &&
 	    (object->mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED)
 		v->holes += kjvm_array_size(class, object->length);
 	else if ((object->mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED ||
@@ -92,21 +87,17 @@ static int check_header(struct verifier *v, const struct kjvm_space *space, u32 
 	size = kjvm_is_array(class) ? kjvm_array_size(class, object->length) : class->instance_size;
 	if (size < KJVM_MIN_OBJECT_SIZE || size > space->top - at)
 		return bad_object(v, at, "a size that its space cannot hold", size);
-	return is_old(v, at) ? check_starts(v, at, size) : 0;
+	return v->layout->is_old(v->gc, at) ? check_starts(v, at, size) : 0;
 }
 
 static int check_headers(struct verifier *v, const struct kjvm_space *space)
 {
-	const char *fault = v->gc->regions ? kjvm_g1_region_fault(v->gc, space) : NULL;
+	const char *fault = v->layout->space_fault(v->gc, space);
 	u64 *marks = v->gc->grey.marks;
 	u32 at;
 
 	if (fault)
-		return corrupt(v, "the region at %#x has %s", space->start, fault);
-	if (space->start > space->bottom || space->bottom > space->top ||
-	    (space->top > space->end && !v->gc->regions))
-		return corrupt(v, "the top of a space (%s) is outside it: %#x",
-			       space_name(v, space->start), space->top);
+		return corrupt(v, "the %s at %#x has %s", v->layout->unit, space->start, fault);
 	at = kjvm_next_marked(marks, space->start, space->end);
 	if (at < space->end)
 		return corrupt(v, "the mark bitmap is not clear at %#x", at);
@@ -127,7 +118,7 @@ static int check_headers(struct verifier *v, const struct kjvm_space *space)
 
 static bool is_null_or_object(const struct verifier *v, u32 at)
 {
-	return !at || (at < v->gc->all_spaces[v->gc->nr_spaces - 1].limit &&
+	return !at || (at < v->gc->spaces[v->gc->nr_spaces - 1].limit &&
 		       IS_ALIGNED(at, KJVM_OBJECT_ALIGNMENT) &&
 		       kjvm_is_marked(v->gc->grey.marks, at));
 }
@@ -135,16 +126,12 @@ static bool is_null_or_object(const struct verifier *v, u32 at)
 static int check_slot(struct verifier *v, u32 at, const struct kjvm_class *class, u32 slot)
 {
 	u32 target = kjvm_offset_of(*kjvm_slot_at(v->objects, slot));
-	u32 young = kjvm_young_start(v->gc);
-	const char *fault = NULL;
+	const char *fault;
 
 	if (!is_null_or_object(v, target))
 		fault = "where no object is";
-	else if (v->gc->regions)
-		fault = kjvm_g1_slot_fault(v->gc, slot, target);
-	else if (slot < young && target >= young &&
-		 v->gc->heap->cards[slot >> KJVM_CARD_SHIFT] == KJVM_CARD_CLEAN)
-		fault = "a young object, from a clean card";
+	else
+		fault = v->layout->slot_fault(v->gc, slot, target);
 	if (!fault)
 		return kjvm_gc_work(v->gc, &v->work, 1);
 	return corrupt(v, "offset %u of the %.*s at %#x (%s) refers to %#x, %s", slot - at,
@@ -201,6 +188,7 @@ int kjvm_verify_heap(struct kjvm_collector *gc, const char *when)
 {
 	struct verifier v = {
 		.gc = gc,
+		.layout = gc->ops->layout,
 		.objects = &gc->heap->objects,
 		.when = when,
 		.roots.visit = check_strong_root,

@@ -2,23 +2,18 @@
 /* Walking, collecting and describing the heap for a tool. */
 #include "gc/walk.h"
 
-#include "gc/collectors/cms/hooks.h"
-#include "gc/collectors/g1/g1.h"
 #include "gc/driver/collect.h"
 #include "gc/objects.h"
+#include "gc/report/log.h"
 
 bool kjvm_is_garbage(const struct kjvm_collector *gc, u32 at)
 {
-	if (gc->regions)
-		return kjvm_g1_is_garbage(gc, at);
-	return gc->cms && kjvm_cms_is_garbage(gc, at);
+	return gc->ops->is_garbage && gc->ops->is_garbage(gc, at);
 }
 
 static bool may_hold_garbage(const struct kjvm_collector *gc, const struct kjvm_space *space)
 {
-	if (gc->regions)
-		return kjvm_g1_of(gc)->phase == KJVM_G1_SCRUBBING;
-	return gc->cms && space == gc->spaces;
+	return gc->ops->may_hold_garbage && gc->ops->may_hold_garbage(gc, space);
 }
 
 /* The runs between that garbage. */
@@ -66,7 +61,9 @@ int kjvm_heap_collect_paused(struct kjvm_heap *heap, enum kjvm_gc_cause cause)
 
 int kjvm_heap_settle(struct kjvm_heap *heap)
 {
-	if (!kjvm_concurrent_is_busy(heap->collector))
+	const struct kjvm_collector *gc = heap->collector;
+
+	if (!gc->ops->is_in_cycle || !gc->ops->is_in_cycle(gc))
 		return 0;
 	return kjvm_heap_collect_paused(heap, KJVM_CAUSE_HEAP_INSPECTION);
 }
@@ -76,8 +73,8 @@ void kjvm_heap_summarize(struct kjvm_heap *heap, void (*take)(void *data, const 
 {
 	struct kjvm_collector *gc = heap->collector;
 
-	gc->log.divert = take;
-	gc->log.divert_data = data;
+	gc->log->divert = take;
+	gc->log->divert_data = data;
 	kjvm_gc_log_heap(gc);
-	gc->log.divert = NULL;
+	gc->log->divert = NULL;
 }

@@ -10,6 +10,7 @@
 #include <linux/string.h>
 
 #include "gc/heap/collector.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
 
 /* Kept back at the end of each buffer, so that any leftover can hold a filler. */
@@ -80,7 +81,7 @@ u32 kjvm_buffers_refill(struct kjvm_collector *gc, u32 size)
 		this_cpu_inc(buffer->slow_allocations);
 		return 0;
 	}
-	at = gc->layout->claim_buffer(gc, size + RESERVE, &taken);
+	at = gc->ops->claim_buffer(gc, size + RESERVE, &taken);
 	if (!at)
 		return 0;
 	memset64((u64 *)(gc->heap->objects.base + at), 0, taken / sizeof(u64));
@@ -119,41 +120,6 @@ void kjvm_buffers_retire(struct kjvm_collector *gc)
 	}
 }
 
-static void report_waste(struct kjvm_collector *gc, const struct kjvm_cpu_buffer *buffer)
-{
-	u32 permille = (buffer->gc_waste + buffer->refill_waste) * 1000 / (buffer->allocated ?: 1);
-
-	kjvm_gc_print(gc, "refills: %llu slow allocs: %llu waste: %2u.%u%% gc: %lluB slow: %lluB\n",
-		      buffer->refills, buffer->slow_allocations, permille / 10, permille % 10,
-		      buffer->gc_waste, buffer->refill_waste);
-}
-
-void kjvm_buffers_report(struct kjvm_collector *gc)
-{
-	struct kjvm_cpu_buffer total = {};
-	int cpu, nr_cpus = 0;
-
-	if (!gc->options->print_tlab)
-		return;
-	for_each_possible_cpu(cpu) {
-		const struct kjvm_cpu_buffer *buffer = per_cpu_ptr(gc->buffers.cpus, cpu);
-
-		if (!buffer->refills && !buffer->slow_allocations)
-			continue;
-		kjvm_gc_print(gc, "TLAB: gc cpu: %d desired_size: %uKB alloc: %lluKB ", cpu,
-			      gc->buffers.size / SZ_1K, buffer->allocated / SZ_1K);
-		report_waste(gc, buffer);
-		total.refills += buffer->refills;
-		total.slow_allocations += buffer->slow_allocations;
-		total.allocated += buffer->allocated;
-		total.refill_waste += buffer->refill_waste;
-		total.gc_waste += buffer->gc_waste;
-		nr_cpus++;
-	}
-	kjvm_gc_print(gc, "TLAB totals: cpus: %d  ", nr_cpus);
-	report_waste(gc, &total);
-}
-
 static u32 buffer_size(const struct kjvm_collector *gc)
 {
 	const struct kjvm_options *options = gc->options;
@@ -164,12 +130,7 @@ static u32 buffer_size(const struct kjvm_collector *gc)
 	if (!options->use_tlab || options->gc_alot_interval)
 		return 0;
 	size = clamp_t(u32, size, MIN_BUFFER_SIZE, MAX_BUFFER_SIZE);
-	/* A humongous object must not fit. */
-	if (gc->regions)
-		size = min(size, -gc->heap->region_mask / 4);
-	/* Nor must one that is to be pretenured. */
-	else if (options->pretenure_size_threshold)
-		size = min_t(u64, size, options->pretenure_size_threshold);
+	size = min_t(u64, size, gc->buffers.limit ?: size);
 	return size < RESERVE ? 0 : round_down(size, KJVM_OBJECT_ALIGNMENT);
 }
 

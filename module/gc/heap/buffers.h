@@ -30,6 +30,7 @@ struct kjvm_cpu_buffer {
 struct kjvm_buffers {
 	struct kjvm_cpu_buffer __percpu *cpus;
 	u32 size;	/* of a new buffer; 0 if there are to be none */
+	u64 limit;	/* on @size, so that objects which belong elsewhere do not fit; 0 for none */
 };
 
 int kjvm_buffers_init(struct kjvm_collector *gc);
@@ -49,9 +50,6 @@ u64 kjvm_buffers_total(const struct kjvm_collector *gc, int cpu);
 
 /* The rest is for a pause. Retiring plugs all buffers, so that Eden can be walked. */
 void kjvm_buffers_retire(struct kjvm_collector *gc);
-
-/* Prints what -XX:+PrintTLAB asks for. */
-void kjvm_buffers_report(struct kjvm_collector *gc);
 
 /* Sizes the next buffers from Eden. */
 void kjvm_buffers_resize(struct kjvm_collector *gc);

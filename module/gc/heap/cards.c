@@ -71,10 +71,3 @@ bool kjvm_take_dirty_cards(u8 *cards, struct kjvm_range *range, struct kjvm_rang
 	run->end = min(range->start, range->end);
 	return true;
 }
-
-void kjvm_set_cards(struct kjvm_collector *gc, u32 end, u8 value)
-{
-	u32 first = gc->spaces[KJVM_OLD].start >> KJVM_CARD_SHIFT;
-
-	memset(gc->heap->cards + first, value, kjvm_card_above(end) - first);
-}

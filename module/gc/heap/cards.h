@@ -68,7 +68,4 @@ bool kjvm_claim_stripe(struct kjvm_range *stripes, struct kjvm_range *stripe);
  */
 bool kjvm_take_dirty_cards(u8 *cards, struct kjvm_range *range, struct kjvm_range *run);
 
-/* Sets the cards of the old generation below @end to @value. */
-void kjvm_set_cards(struct kjvm_collector *gc, u32 end, u8 value);
-
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Moving and filling ranges of the heap, however large they are. */
-#include "gc/objects.h"
+/* Large ranges are done in chunks, so that the CPU can be given up in between. */
+#include "gc/heap/fill.h"
 
 #include <linux/string.h>
 

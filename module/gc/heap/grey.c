@@ -3,6 +3,7 @@
 #include "gc/heap/grey.h"
 
 #include "gc/heap/collector.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
 
 #define HEAP_BYTES_PER_ENTRY	SZ_8K

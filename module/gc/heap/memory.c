@@ -13,24 +13,25 @@
 #include <linux/string.h>
 #include <linux/vmalloc.h>
 
-#include "base/sandbox.h"
+#include "gc/heap/collector.h"
 
 /* Bytes of heap for each byte of a table, as a power of two. */
 static const u8 table_shift[KJVM_NR_TABLES] = {
 	[KJVM_TABLE_OBJECTS]	= 0,
-	[KJVM_TABLE_MARKS]	= 6,
+	[KJVM_TABLE_MARKS]	= KJVM_MARKS_SHIFT,
 	[KJVM_TABLE_FORWARDING]	= 7,
 	[KJVM_TABLE_STARTS]	= 7,
 	[KJVM_TABLE_CARDS]	= 9,
-	[KJVM_TABLE_CYCLE_MARKS] = 6,
-	[KJVM_TABLE_MOD_UNION]	= 9,
-	[KJVM_TABLE_YOUNG_SLOTS] = 5,
-	[KJVM_TABLE_REMSETS]	= 6,
 };
 
 static bool has_table(const struct kjvm_memory *memory, enum kjvm_heap_table table)
 {
 	return table < KJVM_TABLE_CYCLE_MARKS || memory->extra_tables & BIT(table);
+}
+
+static u32 shift_of(const struct kjvm_memory *memory, enum kjvm_heap_table table)
+{
+	return table_shift[table] ?: memory->extra_shifts[table];
 }
 
 static u32 nr_pages(const struct kjvm_memory *memory)
@@ -52,13 +53,29 @@ u32 kjvm_memory_max(void)
 	return round_down(min_t(u64, mappable, U32_MAX), KJVM_GRANULE);
 }
 
+u32 kjvm_choose_heap_max(struct kjvm_collector *gc)
+{
+	u64 wanted = round_up(gc->options->max_heap_size, KJVM_GRANULE);
+	u32 most = kjvm_memory_max() - KJVM_GRANULE;
+
+	/* Further tables take further positions of the mapping. */
+	if (gc->memory.extra_tables && most < KJVM_HEAP_MAX - 2 * KJVM_GRANULE)
+		most = round_down(most - most / 16, KJVM_GRANULE);
+	/* The first and the last granule of 4 GiB are not worth a warning. */
+	if (wanted > (u64)most + 2 * KJVM_GRANULE)
+		kjvm_log(gc->sandbox, KJVM_STREAM_STDERR,
+			 "kjvm: warning: -Xmx is cut to %um, as this machine has no more memory\n",
+			 most / SZ_1M);
+	return min_t(u64, wanted, most);
+}
+
 int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size)
 {
 	size_t page_tables;
 
 	memory->sandbox = sandbox;
 	for (int table = 0; table < KJVM_NR_TABLES; table++) {
-		u64 bytes = has_table(memory, table) ? size >> table_shift[table] : 0;
+		u64 bytes = has_table(memory, table) ? size >> shift_of(memory, table) : 0;
 
 		memory->first_page[table + 1] = memory->first_page[table] +
 						DIV_ROUND_UP(bytes, PAGE_SIZE);
@@ -117,7 +134,7 @@ static int plan(struct kjvm_memory *memory, struct kjvm_backing *backing,
 	if (!backing->positions)
 		return -ENOMEM;
 	for (int table = 0; table < KJVM_NR_TABLES; table++) {
-		u32 shift = table_shift[table] + PAGE_SHIFT;
+		u32 shift = shift_of(memory, table) + PAGE_SHIFT;
 
 		for (u32 i = 0; i < count && has_table(memory, table); i++) {
 			u32 first = ranges[i].start >> shift, last = (ranges[i].end - 1) >> shift;
@@ -189,6 +206,16 @@ int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *rang
 void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table table)
 {
 	return memory->base + (size_t)memory->first_page[table] * PAGE_SIZE;
+}
+
+void kjvm_follow_mapping(struct kjvm_collector *gc)
+{
+	gc->heap->objects.base = kjvm_memory_table(&gc->memory, KJVM_TABLE_OBJECTS);
+	gc->heap->cards = kjvm_memory_table(&gc->memory, KJVM_TABLE_CARDS);
+	gc->starts = kjvm_memory_table(&gc->memory, KJVM_TABLE_STARTS);
+	gc->forwarding = kjvm_memory_table(&gc->memory, KJVM_TABLE_FORWARDING);
+	gc->grey.marks = kjvm_memory_table(&gc->memory, KJVM_TABLE_MARKS);
+	gc->cycle_marks = kjvm_memory_table(&gc->memory, KJVM_TABLE_CYCLE_MARKS);
 }
 
 bool kjvm_memory_filler_is_intact(const struct kjvm_memory *memory)

@@ -6,14 +6,19 @@
 #ifndef KJVM_GC_HEAP_MEMORY_H
 #define KJVM_GC_HEAP_MEMORY_H
 
+#include <linux/bits.h>
 #include <linux/sizes.h>
 #include <linux/types.h>
 
+struct kjvm_collector;
 struct kjvm_sandbox;
 struct page;
 
 /* Spaces start and end at multiples of this, and the first one holds no object. */
 #define KJVM_GRANULE SZ_64K
+
+/* A mark bitmap has a byte for each 64 bytes of heap. */
+#define KJVM_MARKS_SHIFT 6
 
 /* Each is indexed by heap offset, at a scale of its own. */
 enum kjvm_heap_table {
@@ -24,9 +29,8 @@ enum kjvm_heap_table {
 	KJVM_TABLE_CARDS,	/* a byte for each card */
 	/* These exist only for the collectors that ask for them. */
 	KJVM_TABLE_CYCLE_MARKS,	/* a second bitmap: gc/concurrent/concurrent.h */
-	KJVM_TABLE_MOD_UNION,	/* a byte for each card: gc/collectors/cms/cms.h */
-	KJVM_TABLE_YOUNG_SLOTS,	/* a bit for 4 bytes: gc/collectors/cms/remembered.c */
-	KJVM_TABLE_REMSETS,	/* a u64 for each card: gc/collectors/g1/remset.h */
+	KJVM_TABLE_PRIVATE_0,	/* for whatever the collector likes */
+	KJVM_TABLE_PRIVATE_1,
 	KJVM_NR_TABLES
 };
 
@@ -44,6 +48,7 @@ struct kjvm_backing {
  * struct kjvm_memory - the mapping; it changes only during a pause
  * @sandbox: who pays
  * @extra_tables: a bit for each optional table that it has; set before it is laid out
+ * @extra_shifts: the scale of each of those tables
  * @base: where it is now
  * @backing: what is committed
  * @filler: the page at every position that is not committed
@@ -53,6 +58,7 @@ struct kjvm_backing {
 struct kjvm_memory {
 	struct kjvm_sandbox *sandbox;
 	u32 extra_tables;
+	u8 extra_shifts[KJVM_NR_TABLES];
 	u8 *base;
 	struct kjvm_backing backing;
 	struct page *filler;
@@ -60,8 +66,19 @@ struct kjvm_memory {
 	size_t page_tables;
 };
 
+/* Asks for an optional table with a byte for each 2^@shift bytes of heap. Call this first. */
+static inline void kjvm_memory_add_table(struct kjvm_memory *memory, enum kjvm_heap_table table,
+					 u8 shift)
+{
+	memory->extra_tables |= BIT(table);
+	memory->extra_shifts[table] = shift;
+}
+
 /* The largest heap that this machine can map. */
 u32 kjvm_memory_max(void);
+
+/* Returns -Xmx, or less with a warning if this machine cannot map that much. */
+u32 kjvm_choose_heap_max(struct kjvm_collector *gc);
 
 /* Lays out offsets below @size, and maps nothing yet. Returns 0 or -ENOMEM. */
 int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size);
@@ -81,6 +98,9 @@ void kjvm_memory_destroy(struct kjvm_memory *memory);
 int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *ranges, u32 count);
 
 void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table table);
+
+/* After kjvm_memory_commit(), updates the pointers of @gc to the heap and its tables. */
+void kjvm_follow_mapping(struct kjvm_collector *gc);
 
 /* False if something has written to a range that is not committed. */
 bool kjvm_memory_filler_is_intact(const struct kjvm_memory *memory);

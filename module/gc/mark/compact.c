@@ -12,7 +12,10 @@
  */
 #include "gc/mark/compact.h"
 
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
+#include "gc/trace/trace.h"
+#include "gc/workers/gang.h"
 
 static __always_inline u32 bytes_of(u64 bits)
 {
@@ -63,11 +66,6 @@ u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *
 	return bytes;
 }
 
-static u32 room_in(const struct kjvm_compaction *c, enum kjvm_space_id id)
-{
-	return c->gc->spaces[id].end - c->tops[id];
-}
-
 /* Only the bitmap is read. Returns where the objects will end. */
 u32 kjvm_plan_whole(struct kjvm_compaction *c, const struct kjvm_space *space, u32 to)
 {
@@ -76,17 +74,6 @@ u32 kjvm_plan_whole(struct kjvm_compaction *c, const struct kjvm_space *space, u
 		to += bytes_of(c->marks[block]);
 	}
 	return to;
-}
-
-/* The first space with room, which at the latest is the objects' own. */
-static u32 place_in_generations(struct kjvm_compaction *c, u32 bytes)
-{
-	enum kjvm_space_id target = KJVM_OLD;
-
-	while (room_in(c, target) < bytes)
-		target++;
-	c->tops[target] += bytes;
-	return c->tops[target] - bytes;
 }
 
 int kjvm_plan_by_block(struct kjvm_compaction *c, const struct kjvm_space *space)
@@ -126,27 +113,6 @@ void kjvm_compaction_init(struct kjvm_compaction *c, struct kjvm_collector *gc,
 	};
 }
 
-int kjvm_compaction_plan(struct kjvm_compaction *c, struct kjvm_collector *gc)
-{
-	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-
-	kjvm_compaction_init(c, gc, place_in_generations);
-	c->dense_end = kjvm_next_unmarked(c->marks, old->bottom, old->top);
-	c->in_order_end = U32_MAX;
-	for (int id = 0; id < KJVM_NR_SPACES; id++)
-		c->tops[id] = gc->spaces[id].start;
-
-	kjvm_for_each_space(space, gc) {
-		if (space == old || kjvm_marked_bytes(gc, space) <= room_in(c, KJVM_OLD))
-			c->tops[KJVM_OLD] = kjvm_plan_whole(c, space, c->tops[KJVM_OLD]);
-		else if (kjvm_plan_by_block(c, space))
-			return -EINTR;
-		if (kjvm_gc_break(gc))
-			return -EINTR;
-	}
-	return 0;
-}
-
 static int update_array(struct kjvm_compaction *c, u32 at, u32 length, u32 *work)
 {
 	jref *elements = kjvm_slot_at(&c->objects, kjvm_element_at(at, 0));
@@ -170,7 +136,7 @@ static __always_inline int move_object(struct kjvm_compaction *c, u32 at, u32 si
 	u32 to = new_place(c, at);
 	struct kjvm_object *copy = kjvm_object_at(&c->objects, to);
 
-	if (to < kjvm_young_start(c->gc))
+	if (to < c->gc->starts_end)
 		kjvm_record_start(c->gc->starts, to, size);
 	if (unlikely(size > KJVM_SMALL_OBJECT_SIZE)) {
 		*work += size / KJVM_SMALL_OBJECT_SIZE;
@@ -250,7 +216,7 @@ static bool next_region(struct move *move, struct kjvm_worker *worker, struct kj
 	struct kjvm_collector *gc = worker->gc;
 
 	spin_lock(&move->lock);
-	while (move->next == move->space->top && move->space < &gc->all_spaces[gc->nr_spaces - 1])
+	while (move->next == move->space->top && move->space < &gc->spaces[gc->nr_spaces - 1])
 		move->next = (++move->space)->bottom;
 	*region = (struct kjvm_range){};
 	if (move->next < move->space->top) {
@@ -260,7 +226,7 @@ static bool next_region(struct move *move, struct kjvm_worker *worker, struct kj
 	/* The last one has been read to its end; pairs with the acquire in is_vacated(). */
 	smp_store_release(&worker->region, (u64)region->end << 32 | region->start);
 	spin_unlock(&move->lock);
-	kjvm_gang_notify(&gc->gang);
+	kjvm_gang_notify(gc->gang);
 	return region->end;
 }
 
@@ -277,7 +243,7 @@ static struct kjvm_range destination(const struct kjvm_compaction *c, struct kjv
 
 static bool is_vacated(const struct kjvm_worker *worker, struct kjvm_range range)
 {
-	const struct kjvm_gang *gang = &worker->gc->gang;
+	const struct kjvm_gang *gang = worker->gc->gang;
 
 	for (u32 i = 0; i < gang->size; i++) {
 		/* Pairs with the release in next_region(). */
@@ -300,7 +266,7 @@ static int move_region(struct kjvm_compaction *c, struct kjvm_worker *worker,
 		return walk(c, region, UPDATE | MOVE);
 	if (walk(c, region, UPDATE))
 		return -EINTR;
-	kjvm_gang_wait(&gc->gang, is_vacated(worker, target) || kjvm_killed(gc->sandbox));
+	kjvm_gang_wait(gc->gang, is_vacated(worker, target) || kjvm_killed(gc->sandbox));
 	return kjvm_gc_break(gc) ?: walk(c, region, MOVE);
 }
 
@@ -323,32 +289,11 @@ int kjvm_compaction_move(struct kjvm_compaction *c, bool shared)
 		.job.run = move_regions,
 		.compaction = c,
 		.shared = shared,
-		.space = c->gc->all_spaces,
-		.next = c->gc->all_spaces->bottom,
+		.space = c->gc->spaces,
+		.next = c->gc->spaces->bottom,
 	};
 
 	spin_lock_init(&move.lock);
 	kjvm_root_claims_init(&move.roots, c->gc, true);
 	return kjvm_gang_run(c->gc, &move.job, shared);
-}
-
-int kjvm_compaction_finish(struct kjvm_compaction *c)
-{
-	struct kjvm_collector *gc = c->gc;
-
-	kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_CLEAN);
-	for (int id = 0; id < KJVM_NR_SPACES; id++) {
-		struct kjvm_space *space = &gc->spaces[id];
-
-		if (kjvm_clear_marks(gc, space->bottom, space->top) ||
-		    kjvm_poison(gc, max(c->tops[id], space->bottom), space->top))
-			return -EINTR;
-		kjvm_space_reset(space, space->start, c->tops[id]);
-	}
-	/* Any old object may refer to what had to stay young. */
-	if (kjvm_young_used(gc))
-		kjvm_set_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_DIRTY);
-	if (!kjvm_space_used(gc->from) && kjvm_space_used(gc->to))
-		swap(gc->from, gc->to);
-	return 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sliding the marked objects of all spaces together, into the old generation first. */
+/* Sliding the marked objects of all spaces together. The collector decides where they go. */
 #ifndef KJVM_GC_MARK_COMPACT_H
 #define KJVM_GC_MARK_COMPACT_H
 
@@ -27,7 +27,6 @@ static __always_inline void kjvm_note_region_start(struct kjvm_collector *gc, u3
  * @forwarding: the collector's
  * @dense_end: no object below this moves
  * @in_order_end: the objects below this keep their order, and leave no gaps
- * @tops: where each of the generations' spaces will end
  * @place: returns where @bytes of objects go that must stay together
  * @update: rewrites a root to where its object goes
  * @liveness: the same for a weak root
@@ -38,7 +37,6 @@ struct kjvm_compaction {
 	const u64 *marks;
 	u32 *forwarding;
 	u32 dense_end, in_order_end;
-	u32 tops[KJVM_NR_SPACES];
 	u32 (*place)(struct kjvm_compaction *compaction, u32 bytes);
 	struct kjvm_visitor update;
 	struct kjvm_liveness liveness;
@@ -47,14 +45,11 @@ struct kjvm_compaction {
 /* The bytes that are marked in a space. */
 u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *space);
 
-/* The steps, in order, after a complete marking. Each returns 0 or -EINTR. */
-
-/* Decides where each object goes. From then on @update and @liveness work. */
-int kjvm_compaction_plan(struct kjvm_compaction *compaction, struct kjvm_collector *gc);
-
 /*
- * Or, for a plan of the caller's own: starts one, and then plans each space, in rising
- * order. No object may move up. A space goes to @to as a whole, or else block by block.
+ * After a complete marking, the collector initialises a compaction and plans each space, in rising
+ * order. No object may move up. kjvm_plan_whole() sends all objects of a space to @to and returns
+ * where they will end. kjvm_plan_by_block() asks @place for each block, and returns 0 or -EINTR.
+ * Once all spaces are planned, @update and @liveness can be used.
  */
 void kjvm_compaction_init(struct kjvm_compaction *compaction, struct kjvm_collector *gc,
 			  u32 (*place)(struct kjvm_compaction *compaction, u32 bytes));
@@ -63,8 +58,5 @@ int kjvm_plan_by_block(struct kjvm_compaction *compaction, const struct kjvm_spa
 
 /* Moves the objects, and updates them and the strong roots. @shared is as for the marking. */
 int kjvm_compaction_move(struct kjvm_compaction *compaction, bool shared);
-
-/* Resets the spaces, the bitmap and the cards, once the weak roots are updated. */
-int kjvm_compaction_finish(struct kjvm_compaction *compaction);
 
 #endif

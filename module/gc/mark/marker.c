@@ -7,6 +7,7 @@
 
 #include "gc/mark/compact.h"
 #include "gc/objects.h"
+#include "gc/trace/references.h"
 
 /* An array is scanned this many elements at a time, so that it cannot flood the stack. */
 #define ARRAY_SLICE	256
@@ -282,4 +283,18 @@ void kjvm_marking_init(struct kjvm_marking *marking, struct kjvm_collector *gc, 
 	marking->leader.shared = shared;
 	marking->leader.unloading = unloading;
 	marking->leader.trace.drain = drain;
+}
+
+int kjvm_mark_heap(struct kjvm_collector *gc, bool shared, bool unloading)
+{
+	struct kjvm_marking marking;
+	struct kjvm_trace *trace = &marking.leader.trace;
+	int err;
+
+	kjvm_marking_init(&marking, gc, shared, unloading);
+	kjvm_references_begin(gc);
+	err = trace->drain(trace) ?: kjvm_process_references(trace);
+	if (!err && unloading)
+		gc->heap->client->unload_classes(gc->heap, &trace->liveness);
+	return err;
 }

@@ -4,6 +4,8 @@
 #define KJVM_GC_MARK_MARKER_H
 
 #include "gc/heap/collector.h"
+#include "gc/trace/trace.h"
+#include "gc/workers/gang.h"
 
 #define KJVM_MARK_LOOKAHEAD 8
 
@@ -57,6 +59,12 @@ struct kjvm_marking {
 
 void kjvm_marking_init(struct kjvm_marking *marking, struct kjvm_collector *gc, bool shared,
 		       bool unloading);
+
+/*
+ * The first half of a full collection: marks the whole heap, processes references and, if
+ * @unloading, takes the dead classes out of the roots. In a pause. Returns 0 or -EINTR.
+ */
+int kjvm_mark_heap(struct kjvm_collector *gc, bool shared, bool unloading);
 
 /* The rest is for the marking of a concurrent cycle, which has bounds. None of it sleeps long. */
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing the collector's log. Where HotSpot prints an address, this prints a heap offset. */
+/* Writing the collector's log. */
 #include "gc/report/log.h"
 
 #include <linux/kernel.h>
@@ -12,8 +12,6 @@
 #define secs(ns)	(u64)((ns) / NSEC_PER_SEC), (u64)((ns) % NSEC_PER_SEC / 100)
 #define ROUGH_SECS	"%llu.%02llu"
 #define rough_secs(ns)	centiseconds(ns) / 100, centiseconds(ns) % 100
-
-#define OFFSET		"0x%016x"
 
 static const char *const cause_names[] = {
 #define CAUSE_NAME(name, text) text,
@@ -28,7 +26,7 @@ static u64 centiseconds(u64 ns)
 
 void kjvm_gc_print(struct kjvm_collector *gc, const char *format, ...)
 {
-	struct kjvm_gc_log *log = &gc->log;
+	struct kjvm_gc_log *log = gc->log;
 	va_list args;
 
 	va_start(args, format);
@@ -75,7 +73,7 @@ void kjvm_gc_log_time_stamp(struct kjvm_collector *gc, u64 at_ns)
 		kjvm_gc_print(gc, "%llu.%03llu: ", ms / 1000, ms % 1000);
 }
 
-static void print_change(struct kjvm_collector *gc, u64 before, u64 after, u64 capacity)
+void kjvm_gc_log_change(struct kjvm_collector *gc, u64 before, u64 after, u64 capacity)
 {
 	kjvm_gc_print(gc, " %lluK->%lluK(%lluK)", before / SZ_1K, after / SZ_1K, capacity / SZ_1K);
 }
@@ -90,19 +88,18 @@ void kjvm_gc_log_duration(struct kjvm_collector *gc, u64 start_ns)
 static void read_cpu_time(const struct kjvm_collector *gc, u64 *user_ns, u64 *system_ns)
 {
 	task_cputime_adjusted(current, user_ns, system_ns);
-	*user_ns += gc->gang.user_ns;
-	*system_ns += gc->gang.system_ns;
+	*user_ns += gc->log->helper_user_ns;
+	*system_ns += gc->log->helper_system_ns;
 }
 
 void kjvm_gc_log_begin(struct kjvm_collector *gc)
 {
-	struct kjvm_gc_log *log = &gc->log;
+	struct kjvm_gc_log *log = gc->log;
 
 	if (!kjvm_gc_is_logging(gc))
 		return;
 	log->start_ns = ktime_get_ns();
 	log->heap_used = kjvm_heap_used(gc->heap);
-	log->young_used = kjvm_young_used(gc);
 	log->metaspace_used = metaspace_used(gc);
 	read_cpu_time(gc, &log->user_ns, &log->system_ns);
 }
@@ -111,16 +108,8 @@ void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full)
 {
 	if (!kjvm_gc_is_logging(gc))
 		return;
-	kjvm_gc_log_time_stamp(gc, gc->log.start_ns);
+	kjvm_gc_log_time_stamp(gc, gc->log->start_ns);
 	kjvm_gc_print(gc, "[%s (%s) ", full ? "Full GC" : "GC", cause_names[gc->cause]);
-}
-
-void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *plan)
-{
-	if (!gc->options->print_gc_details || plan->ergonomic)
-		return;
-	kjvm_gc_log_time_stamp(gc, ktime_get_ns());
-	kjvm_gc_print(gc, "[%s", plan->name);
 }
 
 static bool is_logging_references(const struct kjvm_collector *gc)
@@ -147,49 +136,12 @@ void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns)
 	kjvm_gc_log_duration(gc, start_ns);
 }
 
-void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc)
-{
-	if (gc->young_plan->ergonomic && kjvm_gc_is_logging(gc))
-		kjvm_gc_print(gc, "--");
-	else if (gc->options->print_gc_details)
-		kjvm_gc_print(gc, " (promotion failed)%s", gc->options->use_par_new_gc ? "" : " ");
-}
-
-/* Parallel Scavenge's form for a generation, or Metaspace: with no time of its own. */
-static void print_part(struct kjvm_collector *gc, const char *name, u64 before, u64 after,
+void kjvm_gc_log_part(struct kjvm_collector *gc, const char *name, u64 before, u64 after,
 		       u64 capacity)
 {
 	kjvm_gc_print(gc, "[%s:", name);
-	print_change(gc, before, after, capacity);
+	kjvm_gc_log_change(gc, before, after, capacity);
 	kjvm_gc_print(gc, "]");
-}
-
-void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 before,
-			  u32 after, u32 capacity, u64 start_ns)
-{
-	if (!gc->options->print_gc_details)
-		return;
-	if (!plan->ergonomic) {
-		kjvm_gc_print(gc, ":");
-		print_change(gc, before, after, capacity);
-		kjvm_gc_log_duration(gc, start_ns);
-		return;
-	}
-	if (plan == gc->old_plan) {
-		print_part(gc, gc->young_plan->name, gc->log.young_used, kjvm_young_used(gc),
-			   kjvm_young_capacity(gc));
-		kjvm_gc_print(gc, " ");
-	}
-	print_part(gc, plan->name, before, after, capacity);
-}
-
-void kjvm_gc_log_fallback(struct kjvm_collector *gc)
-{
-	if (!gc->young_plan->ergonomic)
-		return;
-	kjvm_gc_log_end(gc, false);
-	kjvm_gc_log_begin(gc);
-	kjvm_gc_log_cause(gc, true);
 }
 
 void kjvm_gc_log_times(struct kjvm_collector *gc, const struct kjvm_cpu_times *times)
@@ -203,17 +155,17 @@ void kjvm_gc_log_times(struct kjvm_collector *gc, const struct kjvm_cpu_times *t
 
 void kjvm_gc_log_cpu_times(struct kjvm_collector *gc)
 {
-	struct kjvm_cpu_times times = { .real_ns = ktime_get_ns() - gc->log.start_ns };
+	struct kjvm_cpu_times times = { .real_ns = ktime_get_ns() - gc->log->start_ns };
 
 	read_cpu_time(gc, &times.user_ns, &times.system_ns);
-	times.user_ns -= gc->log.user_ns;
-	times.system_ns -= gc->log.system_ns;
+	times.user_ns -= gc->log->user_ns;
+	times.system_ns -= gc->log->system_ns;
 	kjvm_gc_log_times(gc, &times);
 }
 
 void kjvm_gc_log_close(struct kjvm_collector *gc)
 {
-	kjvm_gc_log_duration(gc, gc->log.start_ns);
+	kjvm_gc_log_duration(gc, gc->log->start_ns);
 	if (gc->options->print_gc_details)
 		kjvm_gc_log_cpu_times(gc);
 	else
@@ -223,14 +175,14 @@ void kjvm_gc_log_close(struct kjvm_collector *gc)
 void kjvm_gc_log_metaspace(struct kjvm_collector *gc)
 {
 	kjvm_gc_print(gc, ", ");
-	print_part(gc, "Metaspace", gc->log.metaspace_used, metaspace_used(gc), metaspace_max(gc));
+	kjvm_gc_log_part(gc, "Metaspace", gc->log->metaspace_used, metaspace_used(gc), metaspace_max(gc));
 }
 
 void kjvm_gc_log_end(struct kjvm_collector *gc, bool full)
 {
 	if (!kjvm_gc_is_logging(gc))
 		return;
-	print_change(gc, gc->log.heap_used, kjvm_heap_used(gc->heap), kjvm_heap_capacity(gc->heap));
+	kjvm_gc_log_change(gc, gc->log->heap_used, kjvm_heap_used(gc->heap), kjvm_heap_capacity(gc->heap));
 	if (full && gc->options->print_gc_details)
 		kjvm_gc_log_metaspace(gc);
 	kjvm_gc_log_close(gc);
@@ -250,49 +202,48 @@ void kjvm_gc_log_pause(struct kjvm_collector *gc, u64 begin_ns, u64 stopped_ns)
 	kjvm_gc_print(gc, "Stopping threads took: " SECS " seconds\n", secs(stopped_ns - begin_ns));
 }
 
-static void print_generation(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 capacity,
-			     u32 used, const struct kjvm_space *first,
-			     const struct kjvm_space *last)
-{
-	kjvm_gc_print(gc, " %-*s total %uK, used %uK [" OFFSET ", " OFFSET ", " OFFSET ")\n",
-		      plan->ergonomic ? 15 : 20, plan->title, capacity / SZ_1K, used / SZ_1K,
-		      first->start, last->end, last->limit);
-}
-
-static void print_space(struct kjvm_collector *gc, const char *name, const struct kjvm_space *space)
-{
-	u32 capacity = kjvm_space_capacity(space);
-	bool terse = gc->young_plan->ergonomic;
-	const char *comma = terse ? "," : ", ";
-
-	kjvm_gc_print(gc, "  %s space %uK, %*llu%% used [" OFFSET "%s" OFFSET "%s" OFFSET ")\n",
-		      name, capacity / SZ_1K, terse ? 1 : 3,
-		      kjvm_space_used(space) * 100ULL / capacity, space->start, comma, space->top,
-		      comma, space->end);
-}
-
-void kjvm_gc_log_generations(struct kjvm_collector *gc)
-{
-	const struct kjvm_space *eden = &gc->spaces[KJVM_EDEN], *old = &gc->spaces[KJVM_OLD];
-
-	print_generation(gc, gc->young_plan, kjvm_young_capacity(gc), kjvm_young_used(gc), eden,
-			 &gc->spaces[KJVM_SURVIVOR_1]);
-	print_space(gc, "eden", eden);
-	print_space(gc, "from", gc->from);
-	print_space(gc, "to  ", gc->to);
-	print_generation(gc, gc->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old,
-			 old);
-	if (!gc->cms)
-		print_space(gc, gc->old_plan->ergonomic ? "object" : " the", old);
-}
-
 void kjvm_gc_log_heap(struct kjvm_collector *gc)
 {
 	u64 metaspace = metaspace_used(gc) / SZ_1K;
 
 	kjvm_gc_print(gc, "Heap\n");
-	gc->layout->log_heap(gc);
+	gc->ops->log_heap(gc);
 	kjvm_gc_print(gc,
 		      " Metaspace       used %lluK, capacity %lluK, committed %lluK, reserved %lluK\n",
 		      metaspace, metaspace, metaspace, metaspace_max(gc) / SZ_1K);
+}
+
+static void report_waste(struct kjvm_collector *gc, const struct kjvm_cpu_buffer *buffer)
+{
+	u32 permille = (buffer->gc_waste + buffer->refill_waste) * 1000 / (buffer->allocated ?: 1);
+
+	kjvm_gc_print(gc, "refills: %llu slow allocs: %llu waste: %2u.%u%% gc: %lluB slow: %lluB\n",
+		      buffer->refills, buffer->slow_allocations, permille / 10, permille % 10,
+		      buffer->gc_waste, buffer->refill_waste);
+}
+
+void kjvm_gc_log_buffers(struct kjvm_collector *gc)
+{
+	struct kjvm_cpu_buffer total = {};
+	int cpu, nr_cpus = 0;
+
+	if (!gc->options->print_tlab)
+		return;
+	for_each_possible_cpu(cpu) {
+		const struct kjvm_cpu_buffer *buffer = per_cpu_ptr(gc->buffers.cpus, cpu);
+
+		if (!buffer->refills && !buffer->slow_allocations)
+			continue;
+		kjvm_gc_print(gc, "TLAB: gc cpu: %d desired_size: %uKB alloc: %lluKB ", cpu,
+			      gc->buffers.size / SZ_1K, buffer->allocated / SZ_1K);
+		report_waste(gc, buffer);
+		total.refills += buffer->refills;
+		total.slow_allocations += buffer->slow_allocations;
+		total.allocated += buffer->allocated;
+		total.refill_waste += buffer->refill_waste;
+		total.gc_waste += buffer->gc_waste;
+		nr_cpus++;
+	}
+	kjvm_gc_print(gc, "TLAB totals: cpus: %d  ", nr_cpus);
+	report_waste(gc, &total);
 }

@@ -9,7 +9,6 @@
 #include "base/streams.h"
 
 struct kjvm_collector;
-struct kjvm_plan;
 
 /**
  * struct kjvm_gc_log - the line being written, and how the running collection began
@@ -17,8 +16,9 @@ struct kjvm_plan;
  * @user_ns: the user time of the collecting thread and its helpers
  * @system_ns: their system time
  * @heap_used: bytes
- * @young_used: bytes
  * @metaspace_used: bytes
+ * @helper_user_ns: the user time of the gang's helpers in all jobs; added to under its lock
+ * @helper_system_ns: their system time
  * @divert: takes the lines in place of the log, unless it is NULL
  * @divert_data: for @divert
  * @length: of @line
@@ -26,7 +26,8 @@ struct kjvm_plan;
  */
 struct kjvm_gc_log {
 	u64 start_ns, user_ns, system_ns;
-	u64 heap_used, young_used, metaspace_used;
+	u64 heap_used, metaspace_used;
+	u64 helper_user_ns, helper_system_ns;
 	void (*divert)(void *data, const char *text);
 	void *divert_data;
 	u32 length;
@@ -45,13 +46,9 @@ void kjvm_gc_log_metaspace(struct kjvm_collector *gc);
 /* The parts of a collection's line, in their order. */
 void kjvm_gc_log_begin(struct kjvm_collector *gc);
 void kjvm_gc_log_cause(struct kjvm_collector *gc, bool full);
-void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *plan);
+void kjvm_gc_log_buffers(struct kjvm_collector *gc);	/* for -XX:+PrintTLAB */
 void kjvm_gc_log_references(struct kjvm_collector *gc, const char *kind, long count, u64 start_ns);
 void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns);
-void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc);
-void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 before,
-			  u32 after, u32 capacity, u64 start_ns);
-void kjvm_gc_log_fallback(struct kjvm_collector *gc);	/* from a failed young plan to the old */
 void kjvm_gc_log_end(struct kjvm_collector *gc, bool full);
 
 struct kjvm_cpu_times {
@@ -61,6 +58,9 @@ struct kjvm_cpu_times {
 /* Pieces for a plan's own lines. Only the first asks the options whether to print. */
 void kjvm_gc_log_time_stamp(struct kjvm_collector *gc, u64 at_ns);
 void kjvm_gc_log_duration(struct kjvm_collector *gc, u64 start_ns);	/* closes a bracket */
+void kjvm_gc_log_change(struct kjvm_collector *gc, u64 before, u64 after, u64 capacity);
+void kjvm_gc_log_part(struct kjvm_collector *gc, const char *name, u64 before, u64 after,
+		      u64 capacity);
 void kjvm_gc_log_times(struct kjvm_collector *gc, const struct kjvm_cpu_times *times);
 void kjvm_gc_log_close(struct kjvm_collector *gc);	/* what kjvm_gc_log_begin() began */
 

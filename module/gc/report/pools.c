@@ -126,7 +126,7 @@ void kjvm_pool_reset_peak(const struct kjvm_heap *heap, enum kjvm_pool_id pool)
 
 bool kjvm_young_collector_is_mixed(const struct kjvm_heap *heap)
 {
-	return heap->collector->options->use_g1_gc;
+	return heap->collector->beans.young_is_mixed;
 }
 
 u64 kjvm_collector_count(const struct kjvm_heap *heap, bool young)
@@ -139,13 +139,12 @@ u64 kjvm_collector_count(const struct kjvm_heap *heap, bool young)
 	       atomic64_read(&pools_of(heap)->sweeps);
 }
 
-/* As on HotSpot, CMS's cycles belong to its old collector, and G1's to neither. */
 u64 kjvm_collector_time(const struct kjvm_heap *heap, bool young)
 {
 	const struct kjvm_stats *stats = &heap->collector->sandbox->stats;
 	u64 time = kjvm_stat_get(stats, young ? KJVM_STAT_YOUNG_GC_TIME : KJVM_STAT_FULL_GC_TIME);
 
-	if (!young && heap->collector->options->use_conc_mark_sweep_gc)
+	if (!young && heap->collector->beans.full_includes_cycles)
 		time += kjvm_stat_get(stats, KJVM_STAT_CONCURRENT_GC_TIME);
 	return time;
 }

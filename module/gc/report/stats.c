@@ -39,9 +39,19 @@ void kjvm_gc_publish_stats(struct kjvm_collector *gc)
 
 	for (int id = 0; id < KJVM_NR_SPACES; id++)
 		kjvm_stat_set(stats, space_stats[id].capacity, usage.pools[id].capacity);
-	kjvm_stat_set(stats, KJVM_STAT_TENURING_THRESHOLD, gc->tenuring.threshold);
-	kjvm_stat_set(stats, KJVM_STAT_DESIRED_SURVIVOR_SIZE, kjvm_desired_survivor_size(gc));
+	kjvm_stat_set(stats, KJVM_STAT_TENURING_THRESHOLD, gc->tenuring_threshold);
+	kjvm_stat_set(stats, KJVM_STAT_DESIRED_SURVIVOR_SIZE,
+		      kjvm_desired_survivor_size(gc, usage.survivor_room));
 	refresh(gc);
+}
+
+void kjvm_gc_publish_limits(struct kjvm_collector *gc, u32 young_min, u32 young_max, u32 old_min)
+{
+	struct kjvm_stats *stats = &gc->sandbox->stats;
+
+	kjvm_stat_set(stats, KJVM_STAT_YOUNG_MIN, young_min);
+	kjvm_stat_set(stats, KJVM_STAT_YOUNG_MAX, young_max);
+	kjvm_stat_set(stats, KJVM_STAT_OLD_MIN, old_min);
 }
 
 void kjvm_gc_stats_init(struct kjvm_collector *gc)
@@ -51,9 +61,6 @@ void kjvm_gc_stats_init(struct kjvm_collector *gc)
 
 	for (int id = 0; id < KJVM_NR_SPACES; id++)
 		kjvm_stat_set(stats, space_stats[id].max, usage.pools[id].max);
-	kjvm_stat_set(stats, KJVM_STAT_YOUNG_MIN, gc->sizing.young_min);
-	kjvm_stat_set(stats, KJVM_STAT_YOUNG_MAX, gc->sizing.young_max);
-	kjvm_stat_set(stats, KJVM_STAT_OLD_MIN, gc->sizing.old_min);
 	kjvm_stat_set(stats, KJVM_STAT_MAX_TENURING_THRESHOLD, gc->options->max_tenuring_threshold);
 	kjvm_gc_publish_stats(gc);
 	kjvm_stats_set_refresh(stats, refresh, gc);

@@ -8,6 +8,9 @@
 void kjvm_gc_stats_init(struct kjvm_collector *gc);
 void kjvm_gc_stats_destroy(struct kjvm_collector *gc);
 
+/* A collector calls this once, when it has laid the heap out. */
+void kjvm_gc_publish_limits(struct kjvm_collector *gc, u32 young_min, u32 young_max, u32 old_min);
+
 /* The rest is for a pause. Publishes the sizes, which only a pause changes. */
 void kjvm_gc_publish_stats(struct kjvm_collector *gc);
 

@@ -9,6 +9,7 @@
 #include "gc/heap/cards.h"
 #include "gc/heap/collector.h"
 #include "gc/objects.h"
+#include "gc/report/log.h"
 
 static const char *const kind_names[KJVM_NR_REFERENCE_KINDS] = {
 	"SoftReference", "WeakReference", "FinalReference", "PhantomReference",
@@ -48,7 +49,7 @@ static jref pop(struct kjvm_heap *heap, jref *list)
 
 void kjvm_references_begin(struct kjvm_collector *gc)
 {
-	gc->references.discovering = true;
+	gc->references->discovering = true;
 }
 
 static bool used_recently(const struct kjvm_heap *heap, const struct kjvm_references *references,
@@ -77,7 +78,7 @@ bool kjvm_is_discovered(const struct kjvm_heap *heap, u32 at, const struct kjvm_
 
 bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm_class *class)
 {
-	struct kjvm_references *references = trace->references ?: &trace->gc->references;
+	struct kjvm_references *references = trace->references ?: trace->gc->references;
 	struct kjvm_heap *heap = trace->gc->heap;
 	jref reference = kjvm_ref_at(at), next;
 	jref referent = READ_ONCE(*field(heap, reference, heap->reference.referent));
@@ -166,9 +167,9 @@ int kjvm_process_references(struct kjvm_trace *trace)
 {
 	struct kjvm_collector *gc = trace->gc;
 
-	gc->references.discovering = false;
+	gc->references->discovering = false;
 	for (int i = 0; i < KJVM_NR_REFERENCE_KINDS; i++) {
-		jref *list = &gc->references.discovered[i];
+		jref *list = &gc->references->discovered[i];
 		u64 start_ns = ktime_get_ns();
 		long count;
 
@@ -196,7 +197,7 @@ void kjvm_references_end(struct kjvm_collector *gc)
 	struct kjvm_heap *heap = gc->heap;
 	u64 free = kjvm_heap_max(heap) - min(kjvm_heap_used(heap), kjvm_heap_max(heap));
 
-	gc->references.soft_lifetime_ms = free / SZ_1M * gc->options->soft_ref_lru_policy_ms_per_mb;
+	gc->references->soft_lifetime_ms = free / SZ_1M * gc->options->soft_ref_lru_policy_ms_per_mb;
 	if (heap->soft_clock)
 		*heap->soft_clock = kjvm_uptime_ns(gc->sandbox) / NSEC_PER_MSEC;
 	if (heap->pending_references)

@@ -3,13 +3,14 @@
 #include "gc/trace/trace.h"
 
 #include "gc/heap/collector.h"
+#include "gc/workers/gang.h"
 
 /* Less than this, found again after an overflow, is not worth waking the helpers for. */
 #define MIN_ENTRIES_TO_SHARE 16
 
 int kjvm_trace_run(struct kjvm_collector *gc, struct kjvm_job *job, bool shared)
 {
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 	bool with_helpers = shared;
 
 	do {

@@ -6,6 +6,7 @@
 #include <linux/sched/cputime.h>
 
 #include "gc/heap/collector.h"
+#include "gc/report/log.h"
 
 /* To copy this much takes several times as long as to wake a helper. */
 #define BYTES_PER_WORKER SZ_256K
@@ -20,16 +21,19 @@ static void init_worker(struct kjvm_worker *worker, struct kjvm_collector *gc,
 {
 	worker->gc = gc;
 	worker->grey = grey;
-	worker->index = gc->gang.size;
+	worker->index = gc->gang->size;
 	spin_lock_init(&worker->shelf.lock);
 }
 
 int kjvm_gang_init(struct kjvm_collector *gc, u32 wanted)
 {
 	struct kjvm_account *account = &gc->sandbox->account;
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = kjvm_alloc(account, KJVM_USE_GC, sizeof(*gang));
 	struct kjvm_worker *leader;
 
+	if (!gang)
+		return -ENOMEM;
+	gc->gang = gang;
 	gang->wanted = wanted;
 	init_waitqueue_head(&gang->called);
 	init_waitqueue_head(&gang->progress);
@@ -51,13 +55,16 @@ static void free_helper(struct helper *helper)
 
 void kjvm_gang_destroy(struct kjvm_collector *gc)
 {
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 
+	if (!gang)
+		return;
 	for (u32 i = 1; i < gang->size; i++)
 		free_helper(container_of(gang->workers[i], struct helper, worker));
 	if (gang->size)
 		kjvm_free(gang->workers[0]);
 	kjvm_free(gang->workers);
+	kjvm_free(gang);
 }
 
 /* Returns NULL if the job is over already. Either way, *@seen counts it. */
@@ -77,7 +84,7 @@ static struct kjvm_job *join(struct kjvm_gang *gang, u64 *seen)
 
 static void help(struct kjvm_worker *worker, struct kjvm_job *job)
 {
-	struct kjvm_gang *gang = &worker->gc->gang;
+	struct kjvm_gang *gang = worker->gc->gang;
 	u64 user_ns[2] = {}, system_ns[2] = {};
 	bool timed = worker->gc->options->print_gc_details;
 
@@ -93,8 +100,8 @@ static void help(struct kjvm_worker *worker, struct kjvm_job *job)
 		task_cputime_adjusted(current, &user_ns[1], &system_ns[1]);
 
 	spin_lock(&gang->lock);
-	gang->user_ns += user_ns[1] - user_ns[0];
-	gang->system_ns += system_ns[1] - system_ns[0];
+	worker->gc->log->helper_user_ns += user_ns[1] - user_ns[0];
+	worker->gc->log->helper_system_ns += system_ns[1] - system_ns[0];
 	/* Pairs with the acquire in all_have_left(). */
 	smp_store_release(&gang->present, gang->present - 1);
 	spin_unlock(&gang->lock);
@@ -105,7 +112,7 @@ static void run_helper(void *arg)
 {
 	struct kjvm_worker *worker = arg;
 	struct kjvm_sandbox *sandbox = worker->gc->sandbox;
-	struct kjvm_gang *gang = &worker->gc->gang;
+	struct kjvm_gang *gang = worker->gc->gang;
 	u64 seen = 0;
 
 	while (!kjvm_killed(sandbox)) {
@@ -122,7 +129,7 @@ static void run_helper(void *arg)
 static int add_helper(struct kjvm_collector *gc)
 {
 	struct helper *helper = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*helper));
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 	char name[TASK_COMM_LEN + 8];
 	int err;
 
@@ -141,7 +148,7 @@ static int add_helper(struct kjvm_collector *gc)
 
 static bool muster(struct kjvm_collector *gc, u32 count)
 {
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 
 	while (gang->size < count && !add_helper(gc))
 		cond_resched();
@@ -150,14 +157,14 @@ static bool muster(struct kjvm_collector *gc, u32 count)
 
 bool kjvm_gang_muster(struct kjvm_collector *gc)
 {
-	return muster(gc, gc->gang.wanted);
+	return muster(gc, gc->gang->wanted);
 }
 
 bool kjvm_gang_muster_for(struct kjvm_collector *gc, u32 bytes)
 {
 	if (gc->options->parallel_gc_threads)
 		return kjvm_gang_muster(gc);
-	return muster(gc, min_t(u32, gc->gang.wanted, bytes / BYTES_PER_WORKER));
+	return muster(gc, min_t(u32, gc->gang->wanted, bytes / BYTES_PER_WORKER));
 }
 
 static void post(struct kjvm_gang *gang, struct kjvm_job *job)
@@ -176,7 +183,7 @@ static bool all_have_left(const struct kjvm_gang *gang)
 
 int kjvm_gang_run(struct kjvm_collector *gc, struct kjvm_job *job, bool with_helpers)
 {
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 
 	atomic_set(&gang->busy, 1);
 	if (with_helpers) {

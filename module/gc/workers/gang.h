@@ -48,8 +48,6 @@ struct kjvm_job {
  * @job: the one that helpers may join, or NULL
  * @jobs: how many there have been
  * @present: the helpers that are inside the job
- * @user_ns: the helpers' user time in all jobs, if the log shows it
- * @system_ns: their system time
  */
 struct kjvm_gang {
 	struct kjvm_worker **workers;
@@ -60,7 +58,6 @@ struct kjvm_gang {
 	struct kjvm_job *job;
 	u64 jobs;
 	u32 present;
-	u64 user_ns, system_ns;
 };
 
 /* Makes a gang of the leader alone, that may grow to @wanted. Returns 0 or -ENOMEM. */

@@ -9,6 +9,7 @@
 #include <linux/string.h>
 
 #include "gc/heap/collector.h"
+#include "gc/workers/gang.h"
 
 void kjvm_offer_work(struct kjvm_worker *worker, u32 count)
 {
@@ -23,7 +24,7 @@ void kjvm_offer_work(struct kjvm_worker *worker, u32 count)
 	memcpy(shelf->entries, grey->stack, count * sizeof(*grey->stack));
 	WRITE_ONCE(shelf->count, count);
 	spin_unlock(&shelf->lock);
-	kjvm_gang_notify(&worker->gc->gang);
+	kjvm_gang_notify(worker->gc->gang);
 
 	/* The newest entries fill the gap, so that a deep stack costs no more than a flat one. */
 	moved = min(count, grey->depth - count);
@@ -62,7 +63,7 @@ static bool take_from_any(struct kjvm_gang *gang, struct kjvm_worker *worker)
 
 static bool is_worth_a_look(const struct kjvm_collector *gc)
 {
-	const struct kjvm_gang *gang = &gc->gang;
+	const struct kjvm_gang *gang = gc->gang;
 
 	for (u32 i = 0; i < gang->size; i++) {
 		if (!kjvm_shelf_is_empty(&gang->workers[i]->shelf))
@@ -74,7 +75,7 @@ static bool is_worth_a_look(const struct kjvm_collector *gc)
 bool kjvm_find_work(struct kjvm_worker *worker)
 {
 	struct kjvm_collector *gc = worker->gc;
-	struct kjvm_gang *gang = &gc->gang;
+	struct kjvm_gang *gang = gc->gang;
 
 	while (!take_from_any(gang, worker)) {
 		if (atomic_dec_and_test(&gang->busy)) {

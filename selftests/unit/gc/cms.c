@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "cms.h"
+#include "gc/concurrent/concurrent.h"
+#include "gc/report/log.h"
 #include "gc/report/pools.h"
 
 #define holder		(vm.globals[0])
@@ -18,7 +20,7 @@ static bool held;
 
 static void take_line(void *data, const char *line)
 {
-	struct kjvm_mutator *leader = &collector->concurrent.threads[0].mutator;
+	struct kjvm_mutator *leader = &collector->concurrent->threads[0].mutator;
 	const char *text = READ_ONCE(hold_at);
 
 	kjvm_log(&vm.sandbox, KJVM_STREAM_LOG, "%s", line);
@@ -29,7 +31,7 @@ static void take_line(void *data, const char *line)
 		kill_vm();
 		return;
 	}
-	collector->log.length = 0;
+	collector->log->length = 0;
 	WRITE_ONCE(hold_at, NULL);
 	kjvm_enter_safe_region(leader);
 	WRITE_ONCE(held, true);
@@ -61,7 +63,7 @@ void release_cycle(void)
 
 void run_cycle_until(const char *text)
 {
-	collector->log.divert = take_line;
+	collector->log->divert = take_line;
 	WRITE_ONCE(hold_at, text);
 	CHECK(kjvm_concurrent_request(collector));
 	release_cycle();
@@ -171,9 +173,9 @@ CASE_UNDER(CMS, precleaning_marks_before_the_remark_has_to)
 	run_cycle_until("concurrent-mark: ");
 	other = new_array(BYTES, LARGE);
 	store(holder, LEFT, other);
-	CHECK(!kjvm_is_marked(collector->concurrent.marks, kjvm_offset_of(other)));
+	CHECK(!kjvm_is_marked(collector->cycle_marks, kjvm_offset_of(other)));
 	run_cycle_until("preclean: ");
-	CHECK(kjvm_is_marked(collector->concurrent.marks, kjvm_offset_of(other)));
+	CHECK(kjvm_is_marked(collector->cycle_marks, kjvm_offset_of(other)));
 	CHECK_EQ(vm.heap.cards[(kjvm_offset_of(holder) + LEFT) >> KJVM_CARD_SHIFT],
 		 KJVM_CARD_PRECLEANED);
 	finish_cycle();

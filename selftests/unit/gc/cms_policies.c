@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CMS's free lists, when a cycle starts, and what a full collection does in its place. */
 #include "cms.h"
+#include "gc/concurrent/concurrent.h"
+#include "gc/heap/fill.h"
 #include "gc/walk.h"
 
 #define old_space	(&collector->spaces[KJVM_OLD])
@@ -135,7 +137,7 @@ CASE_UNDER_BOTH_CMS(object_that_found_no_room_stays_though_room_turns_up)
 	kjvm_plug(collector, room.start, room.end);
 	kjvm_record_start(collector->starts, room.start, room.end - room.start);
 
-	vm.globals[i++] = new_block(kjvm_space_capacity(collector->to));
+	vm.globals[i++] = new_block(kjvm_space_capacity(kjvm_to_space(collector)));
 	vm.globals[i++] = new_block(size);
 	for (u32 n = 0; n < holes; n++)
 		vm.globals[i++] = new_block(small);
@@ -153,7 +155,7 @@ CASE_UNDER_BOTH_CMS(object_that_found_no_room_stays_though_room_turns_up)
 static u32 first_occupancy(void)
 {
 	boot();
-	for (u32 i = 0; !collector->concurrent.cycle; i++)
+	for (u32 i = 0; !collector->concurrent->cycle; i++)
 		vm.globals[i] = new_block(BLOCK_SIZE / 2);
 	return old_used() * 100 / counter(KJVM_STAT_OLD_CAPACITY);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "g1.h"
+#include "gc/concurrent/concurrent.h"
 
 #define holder	(vm.globals[0])
 #define hideout	(vm.globals[1])
@@ -25,7 +26,7 @@ void boot_g1(u64 size)
 
 void promote_all(void)
 {
-	collector->tenuring.threshold = 0;
+	collector->tenuring_threshold = 0;
 	collect_young();
 }
 
@@ -40,7 +41,7 @@ static int run_when_released(struct kjvm_concurrent_thread *thread)
 void begin_g1_cycle(void)
 {
 	WRITE_ONCE(held, true);
-	collector->concurrent.run = run_when_released;
+	collector->concurrent->run = run_when_released;
 	settings.initiating_heap_occupancy_percent = 0;
 	collect_young();
 	settings.initiating_heap_occupancy_percent = 100;

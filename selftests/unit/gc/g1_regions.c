@@ -163,8 +163,8 @@ CASE_UNDER(G1, g1_full_remembered_set_names_whole_regions)
 			store(large, element(i), KJVM_NULL);
 	}
 	thin_out(a_quarter);
-	kjvm_for_each_region(i, collector->regions)
-		coarsened += atomic_read(&collector->regions->remsets[i].whole_regions);
+	kjvm_for_each_region(i, kjvm_regions_of(collector))
+		coarsened += atomic_read(&kjvm_regions_of(collector)->remsets[i].whole_regions);
 	CHECK_GT(coarsened, 0);
 	run_mixed_collections();
 	for (u32 i = 0; i < REGION; i += 64)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gc/collectors/generational/generations.h"
 #include "mock.h"
 
 #define NR_THREADS	4
@@ -311,7 +312,7 @@ CASE_UNDER_EACH(random_graph_survives_a_growing_heap)
 /* Then a young collection is risked however little room there is. */
 static void forget_promotions(void)
 {
-	collector->tenuring.average_promotion = 0;
+	kjvm_promotions_of(collector)->average = 0;
 }
 
 CASE_UNDER_EACH(random_graph_survives_failed_promotions_and_a_full_heap)

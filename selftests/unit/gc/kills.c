@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "gc/concurrent/concurrent.h"
 #include "mock.h"
 
 #define LIVE_NODES	50000

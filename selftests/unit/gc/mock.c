@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "gc/report/log.h"
+#include "gc/workers/gang.h"
 #include "mock.h"
 
 struct mock_vm vm;
@@ -51,8 +53,8 @@ bool log_matches(const char *pattern)
 void read_log(char *text, size_t size)
 {
 	pthread_mutex_lock(&lock);
-	scnprintf(text, size, "%s%.*s", log_text, READ_ONCE(collector->log.length),
-		  collector->log.line);
+	scnprintf(text, size, "%s%.*s", log_text, READ_ONCE(collector->log->length),
+		  collector->log->line);
 	pthread_mutex_unlock(&lock);
 }
 
@@ -144,7 +146,7 @@ static void visit_plugin(struct kjvm_visitor *visitor)
 /* On a small heap or a busy machine, the leader would often finish before a helper woke. */
 static void await_helpers(void)
 {
-	const struct kjvm_gang *gang = &collector->gang;
+	const struct kjvm_gang *gang = collector->gang;
 
 	for (int i = 0; i < 10 && READ_ONCE(gang->job) && !READ_ONCE(gang->present); i++)
 		usleep(100);

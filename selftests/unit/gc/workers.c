@@ -2,6 +2,8 @@
 /* The parallel collectors' threads: that they start, share the work, and may be missing. */
 #include <unistd.h>
 
+#include "gc/collectors/generational/generations.h"
+#include "gc/workers/gang.h"
 #include "mock.h"
 
 #define DEPTH		16
@@ -11,8 +13,8 @@ static u64 stolen(void)
 {
 	u64 count = 0;
 
-	for (u32 i = 0; i < collector->gang.size; i++)
-		count += collector->gang.workers[i]->shelf.stolen;
+	for (u32 i = 0; i < collector->gang->size; i++)
+		count += collector->gang->workers[i]->shelf.stolen;
 	return count;
 }
 
@@ -55,7 +57,7 @@ CASE_UNDER(PARALLEL, helpers_that_cannot_be_had_are_done_without_and_tried_again
 		collect_young();
 		collect_full();
 		check_tree(vm.globals[0], 12);
-		CHECK_EQ(collector->gang.size, vm.max_helpers + 1);
+		CHECK_EQ(collector->gang->size, vm.max_helpers + 1);
 	}
 }
 
@@ -121,7 +123,7 @@ CASE_UNDER(PAR_NEW, object_that_workers_race_for_is_copied_or_left_but_never_bot
 	for (int i = 0; i < 10; i++) {
 		vm.globals[1] = KJVM_NULL;
 		collect_full();
-		collector->tenuring.average_promotion = 0;
+		kjvm_promotions_of(collector)->average = 0;
 		race_for_objects();
 	}
 	CHECK_EQ(failed_promotions(), 10);

@@ -4,8 +4,13 @@
  * gc/cms/. A full collection is what happens when they fail, or are not enough.
  */
 #include "gc/collectors/cms/cms.h"
-#include "gc/collectors/generational/full.h"
+#include "gc/concurrent/concurrent.h"
 #include "gc/driver/collect.h"
+#include "gc/report/log.h"
+#include "gc/trace/references.h"
+
+/* CMS is chosen for its pauses, so unless a flag says otherwise it keeps young ones short. */
+#define CMS_YOUNG_PER_WORKER	SZ_16M
 
 static bool lacks_room(const struct kjvm_collector *gc)
 {
@@ -18,15 +23,15 @@ static bool must_compact(const struct kjvm_collector *gc)
 	const struct kjvm_options *options = gc->options;
 
 	/* Nothing else frees a survivor space, or is the last try before an OutOfMemoryError. */
-	if (kjvm_space_used(gc->to) || gc->references.clear_soft)
+	if (kjvm_space_used(kjvm_to_space(gc)) || gc->references->clear_soft)
 		return true;
 	return options->use_cms_compact_at_full_collection &&
-	       (!lacks_room(gc) || gc->cms->uncompacted >= options->cms_full_gcs_before_compaction);
+	       (!lacks_room(gc) || kjvm_cms_of(gc)->uncompacted >= options->cms_full_gcs_before_compaction);
 }
 
 static int collect(struct kjvm_collector *gc)
 {
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	int err;
 
 	if (cms->state != KJVM_CMS_IDLE) {
@@ -62,7 +67,7 @@ static const struct kjvm_plan plan = {
 static void after_young(struct kjvm_collector *gc, u64 start_ns)
 {
 	kjvm_serial_size_policy.after_young(gc, start_ns);
-	gc->cms->young_collections++;
+	kjvm_cms_of(gc)->young_collections++;
 	kjvm_cms_forget_samples(gc);
 	kjvm_cms_consider_cycle(gc);
 }
@@ -104,30 +109,79 @@ static bool metaspace_can_wait(const struct kjvm_collector *gc)
 	       used * 2 + atomic64_read(&account->total) < account->limit;
 }
 
-int kjvm_cms_request(struct kjvm_mutator *self, enum kjvm_gc_request request)
+static int request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
 {
 	struct kjvm_collector *gc = self->heap->collector;
 
-	if (request == KJVM_GC_SYSTEM_GC && gc->options->explicit_gc_invokes_concurrent)
+	if (cause == KJVM_CAUSE_SYSTEM_GC && gc->options->explicit_gc_invokes_concurrent)
 		return collect_concurrently(self);
-	if (request == KJVM_GC_METASPACE && metaspace_can_wait(gc) && kjvm_concurrent_request(gc))
+	if (cause == KJVM_CAUSE_METADATA_THRESHOLD && metaspace_can_wait(gc) &&
+	    kjvm_concurrent_request(gc))
 		return kjvm_safepoint_poll(self);
 	return -EAGAIN;
 }
 
-int kjvm_cms_init(struct kjvm_collector *gc)
+static u32 claim_buffer(struct kjvm_collector *gc, u32 least, u32 *size)
 {
-	struct kjvm_cms *cms = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*cms));
+	u32 at = kjvm_space_claim_up_to(&gc->spaces[KJVM_EDEN], least, size);
 
-	if (!cms)
-		return -ENOMEM;
+	if (at)
+		kjvm_cms_sample_eden(gc, at);
+	return at;
+}
+
+static u32 claim(struct kjvm_collector *gc, u32 size)
+{
+	return kjvm_claim_in_generations(gc, size, kjvm_cms_allocate);
+}
+
+static bool may_hold_garbage(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	return space == &gc->spaces[KJVM_OLD];
+}
+
+static const struct kjvm_old_ops old_ops = {
+	.claim = kjvm_cms_allocate,
+	.prepare_young = kjvm_cms_prepare_young,
+	.start_cycle = kjvm_concurrent_request,
+};
+
+static int init(struct kjvm_collector *gc, struct kjvm_error *error)
+{
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
+
 	mutex_init(&cms->lock);
 	spin_lock_init(&cms->workers_lock);
 	cms->pace.since_ns = ktime_get_ns();
-	gc->cms = cms;
+	kjvm_choose_plans(gc);
+	cms->generations.old_ops = &old_ops;
+	cms->generations.old_plan = &plan;
+	cms->generations.size_policy = &size_policy;
 	gc->heap->precleaned = gc->options->cms_precleaning_enabled;
-	gc->old_plan = &plan;
-	gc->size_policy = &size_policy;
-	gc->memory.extra_tables |= BIT(KJVM_TABLE_MOD_UNION) | BIT(KJVM_TABLE_YOUNG_SLOTS);
-	return kjvm_concurrent_init(gc, "CMS Thread", kjvm_cms_cycle);
+	gc->beans.full_includes_cycles = true;
+	kjvm_memory_add_table(&gc->memory, KJVM_TABLE_MOD_UNION, KJVM_CARD_SHIFT);
+	kjvm_memory_add_table(&gc->memory, KJVM_TABLE_YOUNG_SLOTS, KJVM_YOUNG_SLOTS_SHIFT);
+	if (kjvm_concurrent_init(gc, "CMS Thread", kjvm_cms_cycle))
+		return kjvm_fail(error, -ENOMEM, "no memory for CMS's tables: %s",
+				 kjvm_why_no_memory(&gc->sandbox->account));
+	return kjvm_generations_init(gc, (u64)CMS_YOUNG_PER_WORKER * gc->gang->wanted, error);
 }
+
+/* An idle heap does not shrink, because the start of a cycle depends on how much room is left. */
+const struct kjvm_collector_ops kjvm_cms_ops = {
+	.size = sizeof(struct kjvm_cms),
+	.layout = &kjvm_generations_layout,
+	.init = init,
+	.claim_buffer = claim_buffer,
+	.claim = claim,
+	.claim_in_pause = kjvm_generations_claim_in_pause,
+	.collect = kjvm_collect_generations,
+	.shrink_to_fit = kjvm_shrink_to_fit,
+	.log_heap = kjvm_gc_log_generations,
+	.destroy = kjvm_concurrent_destroy,
+	.request = request,
+	.collect_for_stress = kjvm_stress_generations,
+	.is_in_cycle = kjvm_concurrent_is_busy,
+	.may_hold_garbage = may_hold_garbage,
+	.is_garbage = kjvm_cms_is_garbage,
+};

@@ -11,9 +11,15 @@
 #define KJVM_GC_COLLECTORS_CMS_CMS_H
 
 #include "gc/collectors/cms/free_lists.h"
-#include "gc/collectors/cms/hooks.h"
+#include "gc/collectors/generational/young.h"
 #include "gc/concurrent/concurrent_mark.h"
 #include "gc/heap/cards.h"
+
+/* A byte for each card. See the top of this file. */
+#define KJVM_TABLE_MOD_UNION	KJVM_TABLE_PRIVATE_0
+/* A bit for each slot, which makes a byte for each 32 bytes of heap. See scavenge.c. */
+#define KJVM_TABLE_YOUNG_SLOTS	KJVM_TABLE_PRIVATE_1
+#define KJVM_YOUNG_SLOTS_SHIFT	5
 
 /* To a young collection these cards are dirty too. */
 #define KJVM_CARD_PRECLEANED	2	/* the cycle has seen it since the last store */
@@ -52,6 +58,7 @@ struct kjvm_cms_pace {
 
 /**
  * struct kjvm_cms - the collector
+ * @generations: the heap, and the young collector
  * @state: changes in a pause
  * @bound: of its marking: the start of the young generation
  * @young_collections: how many there have been; changes in a pause
@@ -65,6 +72,7 @@ struct kjvm_cms_pace {
  * @pace: when to start
  */
 struct kjvm_cms {
+	struct kjvm_generations generations;
 	enum kjvm_cms_state state;
 	u32 bound;
 	u64 young_collections, uncompacted;
@@ -76,10 +84,27 @@ struct kjvm_cms {
 	struct kjvm_cms_pace pace;
 };
 
+extern const struct kjvm_collector_ops kjvm_cms_ops;
+
+static inline struct kjvm_cms *kjvm_cms_of(const struct kjvm_collector *gc)
+{
+	return container_of(gc, struct kjvm_cms, generations.gc);
+}
+
 static inline u8 *kjvm_mod_union(const struct kjvm_collector *gc)
 {
 	return kjvm_memory_table(&gc->memory, KJVM_TABLE_MOD_UNION);
 }
+
+/* allocate.c */
+/* Takes room in the old generation for a new object, or returns 0. May sleep; not a GC point. */
+u32 kjvm_cms_allocate(struct kjvm_collector *gc, u32 size);
+/* In a pause: whether the object at @at is a free chunk, or is dead and waits for the sweep. */
+bool kjvm_cms_is_garbage(const struct kjvm_collector *gc, u32 at);
+/* For the old area, these replace kjvm_area_refill(), _give_back() and _close(). */
+u32 kjvm_cms_area_take(struct kjvm_copy_area *area, struct kjvm_worker *worker, u32 size);
+void kjvm_cms_area_give_back(struct kjvm_copy_area *area, u32 at);
+void kjvm_cms_area_close(struct kjvm_copy_area *area, struct kjvm_collector *gc);
 
 /* cycle.c */
 int kjvm_cms_cycle(struct kjvm_concurrent_thread *self);
@@ -92,7 +117,8 @@ bool kjvm_cms_is_late(const struct kjvm_collector *gc);
 /* In the pause in which a cycle ends. */
 void kjvm_cms_time_cycle(struct kjvm_collector *gc, bool failed);
 
-/* remembered.c */
+/* scavenge.c */
+int kjvm_cms_prepare_young(struct kjvm_collector *gc, struct kjvm_young_job *job, bool shared);
 void kjvm_cms_note_changes(struct kjvm_collector *gc, struct kjvm_range range);
 
 /* rescan.c */
@@ -113,6 +139,8 @@ struct kjvm_cms_remark {
 
 /* kjvm_remark_trace(), from the young generation and the changed cards too. */
 int kjvm_cms_rescan(struct kjvm_collector *gc, struct kjvm_cms_remark *remark, bool shared);
+/* Notes that an allocation buffer, and so an object, starts at @at in Eden. Any context. */
+void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at);
 /* After a collection has emptied or moved Eden's objects. */
 void kjvm_cms_forget_samples(struct kjvm_collector *gc);
 

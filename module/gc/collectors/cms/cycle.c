@@ -4,9 +4,11 @@
 
 #include "gc/collectors/cms/cms.h"
 #include "gc/collectors/cms/log.h"
+#include "gc/concurrent/concurrent.h"
 #include "gc/driver/collect.h"
 #include "gc/driver/verify.h"
 #include "gc/report/history.h"
+#include "gc/report/log.h"
 #include "gc/report/stats.h"
 
 /* How long abortable precleaning sleeps between two passes: longer while Eden stands still. */
@@ -66,7 +68,7 @@ static bool unloads_classes(const struct kjvm_collector *gc)
 
 static int shade_roots(struct kjvm_collector *gc)
 {
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	struct kjvm_mark_bounds old_only = { .limits = &cms->bound, .shift = 32 };
 	struct kjvm_marker *marker;
 
@@ -97,9 +99,9 @@ static bool is_late(struct kjvm_collector *gc)
 {
 	bool late;
 
-	mutex_lock(&gc->cms->lock);
+	mutex_lock(&kjvm_cms_of(gc)->lock);
 	late = kjvm_cms_is_late(gc);
-	mutex_unlock(&gc->cms->lock);
+	mutex_unlock(&kjvm_cms_of(gc)->lock);
 	return late;
 }
 
@@ -112,15 +114,15 @@ static int preclean_until_remark(struct kjvm_concurrent_thread *self)
 	struct kjvm_collector *gc = self->gc;
 	const struct kjvm_space *eden = &gc->spaces[KJVM_EDEN];
 	u64 share = gc->options->cms_schedule_remark_eden_penetration;
-	u64 start_ns = ktime_get_ns(), round = gc->cms->young_collections;
+	u64 start_ns = ktime_get_ns(), round = kjvm_cms_of(gc)->young_collections;
 	u64 end_ns = start_ns + gc->options->cms_max_abortable_preclean_time * NSEC_PER_MSEC;
 	u32 nap_ms = MIN_NAP_MS, used = kjvm_space_used(eden);
 
 	round += used * 100ULL > share * kjvm_space_capacity(eden);
-	while (ktime_get_ns() < end_ns && !is_late(gc) && gc->cms->young_collections <= round) {
+	while (ktime_get_ns() < end_ns && !is_late(gc) && kjvm_cms_of(gc)->young_collections <= round) {
 		int err;
 
-		if (gc->cms->young_collections == round &&
+		if (kjvm_cms_of(gc)->young_collections == round &&
 		    used * 100ULL >= share * kjvm_space_capacity(eden))
 			break;
 		err = kjvm_concurrent_sleep(self, nap_ms) ?: kjvm_cms_preclean(self);
@@ -129,7 +131,7 @@ static int preclean_until_remark(struct kjvm_concurrent_thread *self)
 		nap_ms = used == kjvm_space_used(eden) ? min(nap_ms * 2, MAX_NAP_MS) : MIN_NAP_MS;
 		used = kjvm_space_used(eden);
 	}
-	gc->cms->pace.began_ns += ktime_get_ns() - start_ns;
+	kjvm_cms_of(gc)->pace.began_ns += ktime_get_ns() - start_ns;
 	return 0;
 }
 
@@ -175,7 +177,7 @@ static int finish_marking(struct kjvm_collector *gc)
 	kjvm_remark_end(&remark.marking);
 	kjvm_cms_log_part_end(gc, start_ns);
 
-	gc->cms->state = KJVM_CMS_SWEEPING;
+	kjvm_cms_of(gc)->state = KJVM_CMS_SWEEPING;
 	kjvm_sweep_begin(gc);
 	return 0;
 }
@@ -200,9 +202,9 @@ static int sweep(struct kjvm_concurrent_thread *self)
 	int err;
 
 	do {
-		mutex_lock(&gc->cms->lock);
-		more = kjvm_sweep_step(gc, gc->concurrent.marks);
-		mutex_unlock(&gc->cms->lock);
+		mutex_lock(&kjvm_cms_of(gc)->lock);
+		more = kjvm_sweep_step(gc, gc->cycle_marks);
+		mutex_unlock(&kjvm_cms_of(gc)->lock);
 		err = kjvm_concurrent_yield(self);
 	} while (more && !err);
 	return err;
@@ -220,7 +222,7 @@ static int conclude(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
 
-	gc->cms->state = KJVM_CMS_IDLE;
+	kjvm_cms_of(gc)->state = KJVM_CMS_IDLE;
 	if (unloads_classes(gc))
 		gc->heap->client->free_unloaded_classes(gc->heap);
 	kjvm_resize_old(gc, 0);
@@ -244,7 +246,7 @@ int kjvm_cms_cycle(struct kjvm_concurrent_thread *self)
 int kjvm_cms_abort(struct kjvm_collector *gc)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 
 	if (cms->state == KJVM_CMS_MARKING)
 		memset(kjvm_mod_union(gc) + (old->start >> KJVM_CARD_SHIFT), KJVM_CARD_CLEAN,

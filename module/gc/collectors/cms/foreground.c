@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The full collection that leaves the old generation's objects where they are. */
 #include "gc/collectors/cms/cms.h"
-#include "gc/collectors/generational/full.h"
+#include "gc/heap/fill.h"
 #include "gc/mark/compact.h"
+#include "gc/trace/references.h"
 
 static int mark(struct kjvm_collector *gc, bool unloading)
 {
@@ -64,5 +65,5 @@ int kjvm_mark_sweep(struct kjvm_collector *gc)
 		gc->heap->client->free_unloaded_classes(gc->heap);
 
 	kjvm_grow_old(gc, (u64)old->top - old->start + young);
-	return young <= kjvm_space_free(old) ? gc->young_plan->collect(gc) : 0;
+	return young <= kjvm_space_free(old) ? kjvm_generations_of(gc)->young_plan->collect(gc) : 0;
 }

@@ -6,6 +6,7 @@
 #include <linux/string.h>
 
 #include "gc/collectors/cms/cms.h"
+#include "gc/heap/fill.h"
 
 #define EXACT_SHIFT	10
 #define NR_EXACT_LISTS	(BIT(EXACT_SHIFT) / KJVM_OBJECT_ALIGNMENT)
@@ -58,13 +59,13 @@ static void count_holes(struct kjvm_collector *gc, s64 change)
 
 void kjvm_add_chunk(struct kjvm_collector *gc, u32 start, u32 known, u32 end)
 {
-	struct kjvm_free_lists *lists = &gc->cms->lists;
+	struct kjvm_free_lists *lists = &kjvm_cms_of(gc)->lists;
 	struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 	u32 list = list_for(end - start), next = lists->heads[list];
 
 	if (end == old->top) {
 		/* Above the top there are no headers for a sweep to follow. */
-		gc->cms->sweep.end = min(gc->cms->sweep.end, start);
+		kjvm_cms_of(gc)->sweep.end = min(kjvm_cms_of(gc)->sweep.end, start);
 		WRITE_ONCE(old->top, start);
 		return;
 	}
@@ -81,7 +82,7 @@ void kjvm_add_chunk(struct kjvm_collector *gc, u32 start, u32 known, u32 end)
 
 void kjvm_remove_chunk(struct kjvm_collector *gc, u32 at)
 {
-	struct kjvm_free_lists *lists = &gc->cms->lists;
+	struct kjvm_free_lists *lists = &kjvm_cms_of(gc)->lists;
 	struct kjvm_object *chunk = chunk_at(gc, at);
 	u32 previous = previous_of(chunk), next = next_of(chunk), list = list_for(size_of(chunk));
 
@@ -99,7 +100,7 @@ void kjvm_remove_chunk(struct kjvm_collector *gc, u32 at)
 
 void kjvm_drop_chunks(struct kjvm_collector *gc)
 {
-	memset(&gc->cms->lists, 0, sizeof(gc->cms->lists));
+	memset(&kjvm_cms_of(gc)->lists, 0, sizeof(kjvm_cms_of(gc)->lists));
 	WRITE_ONCE(gc->spaces[KJVM_OLD].holes, 0);
 }
 
@@ -122,7 +123,7 @@ static bool fits(u32 room, u32 size)
 
 static u32 find_chunk(struct kjvm_collector *gc, u32 size)
 {
-	const struct kjvm_free_lists *lists = &gc->cms->lists;
+	const struct kjvm_free_lists *lists = &kjvm_cms_of(gc)->lists;
 
 	for (u32 list = list_for(size); (list = next_filled(lists, list)) < KJVM_NR_FREE_LISTS;
 	     list++) {

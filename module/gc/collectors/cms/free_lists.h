@@ -11,6 +11,8 @@
 #include "gc/objects.h"
 #include "object/mark.h"
 
+struct kjvm_collector;
+
 /* One list for each size below 1 KiB, and four for each power of two above. */
 #define KJVM_NR_FREE_LISTS 256
 

@@ -4,6 +4,9 @@
 
 #include <linux/sched/cputime.h>
 
+#include "gc/collectors/generational/generations.h"
+#include "gc/report/log.h"
+
 static void read_times(struct kjvm_cpu_times *times)
 {
 	task_cputime_adjusted(current, &times->user_ns, &times->system_ns);

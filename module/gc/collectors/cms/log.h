@@ -3,7 +3,7 @@
 #ifndef KJVM_GC_COLLECTORS_CMS_LOG_H
 #define KJVM_GC_COLLECTORS_CMS_LOG_H
 
-#include "gc/heap/collector.h"
+#include "gc/report/log.h"
 
 /* Of a concurrent phase. Young collections are logged between its two lines. */
 void kjvm_cms_log_phase_begin(struct kjvm_collector *gc, const char *name,

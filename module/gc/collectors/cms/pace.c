@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When a cycle starts: at an occupancy, or earlier if it would not end in time. */
 #include "gc/collectors/cms/cms.h"
+#include "gc/concurrent/concurrent.h"
 
 /* The first cycle starts at this occupancy, to measure what one takes. */
 #define BOOTSTRAP_PERCENT	50
@@ -45,11 +46,11 @@ static u64 elapsed_ms(const struct kjvm_cms_pace *pace)
 bool kjvm_cms_is_late(const struct kjvm_collector *gc)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	const struct kjvm_cms_pace *pace = &gc->cms->pace;
-	u64 needed = gc->tenuring.average_promotion;
+	const struct kjvm_cms_pace *pace = &kjvm_cms_of(gc)->pace;
+	u64 needed = kjvm_promotions_of(gc)->average;
 
 	/* Before any has been timed, the one that runs is the measure. */
-	if (!pace->cycle_ms && gc->cms->state != KJVM_CMS_IDLE)
+	if (!pace->cycle_ms && kjvm_cms_of(gc)->state != KJVM_CMS_IDLE)
 		needed += pace->rate * elapsed_ms(pace);
 	else
 		needed += pace->rate * pace->cycle_ms;
@@ -63,19 +64,19 @@ static bool is_due(const struct kjvm_collector *gc)
 	if (gc->options->use_cms_initiating_occupancy_only)
 		return false;
 	return kjvm_cms_is_late(gc) ||
-	       (!gc->cms->pace.cycle_ms && is_fuller_than(gc, BOOTSTRAP_PERCENT));
+	       (!kjvm_cms_of(gc)->pace.cycle_ms && is_fuller_than(gc, BOOTSTRAP_PERCENT));
 }
 
 void kjvm_cms_consider_cycle(struct kjvm_collector *gc)
 {
-	measure_rate(&gc->cms->pace);
+	measure_rate(&kjvm_cms_of(gc)->pace);
 	if (!kjvm_concurrent_is_busy(gc) && is_due(gc))
 		kjvm_concurrent_request(gc);
 }
 
 void kjvm_cms_time_cycle(struct kjvm_collector *gc, bool failed)
 {
-	struct kjvm_cms_pace *pace = &gc->cms->pace;
+	struct kjvm_cms_pace *pace = &kjvm_cms_of(gc)->pace;
 	u64 ms = elapsed_ms(pace);
 
 	pace->cycle_ms = cautious_average(pace->cycle_ms, failed ? ms * MARGIN : ms);

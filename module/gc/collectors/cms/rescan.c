@@ -6,6 +6,7 @@
 #include <linux/string.h>
 
 #include "gc/collectors/cms/cms.h"
+#include "gc/concurrent/concurrent.h"
 
 /* Between two yields, precleaning looks at this much of the heap, and scans this many cards. */
 #define PRECLEAN_SPAN	SZ_16M
@@ -91,7 +92,7 @@ int kjvm_cms_preclean(struct kjvm_concurrent_thread *self)
 void kjvm_cms_forget_samples(struct kjvm_collector *gc)
 {
 	u32 capacity = kjvm_space_capacity(&gc->spaces[KJVM_EDEN]);
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 
 	memset(cms->eden_samples, 0, sizeof(cms->eden_samples));
 	cms->sample_size = max_t(u32, MIN_SAMPLE_SIZE, capacity / KJVM_NR_EDEN_SAMPLES);
@@ -99,7 +100,7 @@ void kjvm_cms_forget_samples(struct kjvm_collector *gc)
 
 void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at)
 {
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	u32 index = (at - kjvm_young_start(gc)) / (cms->sample_size ?: MIN_SAMPLE_SIZE);
 
 	if (index < KJVM_NR_EDEN_SAMPLES)
@@ -112,7 +113,7 @@ void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at)
 static struct kjvm_range young_part(const struct kjvm_collector *gc, u32 part)
 {
 	const struct kjvm_space *space = &gc->spaces[part < 2 ? KJVM_SURVIVOR_0 + part : KJVM_EDEN];
-	const u32 *samples = gc->cms->eden_samples;
+	const u32 *samples = kjvm_cms_of(gc)->eden_samples;
 	struct kjvm_range range = { part < 3 ? space->bottom : samples[part - 3], space->top };
 
 	if (!range.start)

@@ -4,6 +4,7 @@
  * chunks between them becomes one chunk. The lists are whole after every step.
  */
 #include "gc/collectors/cms/cms.h"
+#include "gc/heap/fill.h"
 
 /* Objects, or words of the bitmap. An allocation or a pause may have to wait for a step. */
 #define STEP_WORK 1024
@@ -12,7 +13,7 @@ void kjvm_sweep_begin(struct kjvm_collector *gc)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 
-	gc->cms->sweep = (struct kjvm_sweep){ .at = old->bottom, .end = old->top };
+	kjvm_cms_of(gc)->sweep = (struct kjvm_sweep){ .at = old->bottom, .end = old->top };
 }
 
 /* Steps over the live objects in one word of the bitmap. */
@@ -41,7 +42,7 @@ static u32 resume_run(struct kjvm_collector *gc, const struct kjvm_sweep *sweep)
 static u32 free_run(struct kjvm_collector *gc, const u64 *marks, u32 budget)
 {
 	const struct kjvm_objects *objects = &gc->heap->objects;
-	struct kjvm_sweep *sweep = &gc->cms->sweep;
+	struct kjvm_sweep *sweep = &kjvm_cms_of(gc)->sweep;
 	u32 start = resume_run(gc, sweep), known = sweep->at, at = known, count = 0;
 
 	do {
@@ -63,7 +64,7 @@ static u32 free_run(struct kjvm_collector *gc, const u64 *marks, u32 budget)
 
 bool kjvm_sweep_step(struct kjvm_collector *gc, const u64 *marks)
 {
-	struct kjvm_sweep *sweep = &gc->cms->sweep;
+	struct kjvm_sweep *sweep = &kjvm_cms_of(gc)->sweep;
 
 	for (u32 work = 0; sweep->at < sweep->end; work++) {
 		if (work >= STEP_WORK)

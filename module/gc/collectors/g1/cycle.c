@@ -6,6 +6,7 @@
  */
 #include "gc/collectors/g1/g1.h"
 #include "gc/collectors/g1/log.h"
+#include "gc/concurrent/concurrent.h"
 #include "gc/concurrent/concurrent_mark.h"
 #include "gc/driver/verify.h"
 #include "gc/objects.h"
@@ -65,8 +66,8 @@ int kjvm_g1_abort_cycle(struct kjvm_g1 *g1)
 {
 	g1->phase = KJVM_G1_IDLE;
 	g1->next_root = 0;
-	g1->regions.gc->heap->snapshot = false;
-	return kjvm_concurrent_abort(g1->regions.gc);
+	g1->gc.heap->snapshot = false;
+	return kjvm_concurrent_abort(&g1->gc);
 }
 
 static int scan_roots(struct kjvm_concurrent_thread *self)
@@ -187,7 +188,7 @@ end:
 
 static int clear_marks(struct kjvm_concurrent_thread *self)
 {
-	const struct kjvm_regions *regions = self->gc->regions;
+	const struct kjvm_regions *regions = kjvm_regions_of(self->gc);
 
 	return kjvm_concurrent_clear_marks(self, kjvm_region_size(regions),
 					   regions->committed << regions->shift);

@@ -49,12 +49,12 @@ static void scavenge(struct kjvm_copying *copying, struct kjvm_scavenger *scaven
 		return;
 	lap(&times[KJVM_G1_ROOTS], &since_ns);
 	while ((n = atomic_inc_return(&evacuation->next_range) - 1) < evacuation->nr_ranges) {
-		if (kjvm_scavenge_cards(scavenger, g1->scanned[n]))
+		if (copying->ops->scavenge_cards(scavenger, g1->scanned[n]))
 			return;
 	}
 	atomic_add(scavenger->cards_scanned - cards, &evacuation->cards);
 	lap(&times[KJVM_G1_CARDS], &since_ns);
-	kjvm_scavenge_all(scavenger);
+	copying->ops->scavenge_all(scavenger);
 	lap(&times[KJVM_G1_COPY], &since_ns);
 }
 
@@ -199,12 +199,12 @@ static int copy(struct kjvm_g1 *g1, struct kjvm_ages *ages, u64 *since_ns)
 	u32 used = bytes_in_use(regions);
 	bool shared = kjvm_gang_muster_for(gc, kjvm_g1_likely_work(g1));
 	struct evacuation evacuation = {
-		.copying = { .scavenge = scavenge, .ages = ages },
+		.copying = { .ops = &kjvm_g1_scavenger_ops, .scavenge = scavenge, .ages = ages },
 		.g1 = g1,
 		.nr_ranges = list_ranges(g1),
 	};
 
-	memset(g1->times, 0, gc->gang.size * sizeof(*g1->times));
+	memset(g1->times, 0, gc->gang->size * sizeof(*g1->times));
 	open_cursors(g1);
 	lap(&pause->choose_ns, since_ns);
 	if (kjvm_copy_reachable(gc, &evacuation.copying, regions->spaces[regions->old.index].top,
@@ -239,6 +239,6 @@ int kjvm_g1_evacuate(struct kjvm_collector *gc)
 	if (free_regions(g1))
 		return -EINTR;
 	lap(&pause->free_ns, &since_ns);
-	kjvm_adjust_tenuring(gc, &ages);
+	kjvm_adjust_tenuring(gc, &ages, regions->survivor_room);
 	return 0;
 }

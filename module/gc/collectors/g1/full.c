@@ -5,9 +5,11 @@
  * and start at most one more. So none has to move up.
  */
 #include "gc/collectors/g1/g1.h"
-#include "gc/collectors/generational/full.h"
+#include "gc/heap/fill.h"
 #include "gc/mark/compact.h"
+#include "gc/mark/marker.h"
 #include "gc/objects.h"
+#include "gc/trace/references.h"
 
 /* A region with less than this share left is full: filling it would cost a pass over objects. */
 #define FULL_FRACTION 64
@@ -105,7 +107,7 @@ static int finish(struct plan *plan)
 
 static int compact(struct kjvm_g1 *g1, bool shared)
 {
-	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_collector *gc = &g1->gc;
 	struct plan plan = { .g1 = g1, .unused = 1 };
 
 	kjvm_compaction_init(&plan.compaction, gc, place);

@@ -2,23 +2,14 @@
 /* G1: pauses evacuate regions, a cycle marks beside the program, and compaction comes last. */
 #include "gc/collectors/g1/g1.h"
 #include "gc/collectors/g1/log.h"
+#include "gc/concurrent/concurrent.h"
 #include "gc/driver/collect.h"
+#include "gc/report/log.h"
 #include "gc/report/stats.h"
+#include "gc/trace/references.h"
 
 /* Regions beyond the bytes to be copied: the last of each kind stays partly empty. */
 #define SPARE_REGIONS 2
-
-const struct kjvm_plan kjvm_g1_young_plan = {
-	.bean = "G1 Young Generation",
-	.pools = { "G1 Eden Space", "G1 Survivor Space" },
-	.collect = kjvm_g1_evacuate,
-};
-
-const struct kjvm_plan kjvm_g1_old_plan = {
-	.bean = "G1 Old Generation",
-	.pools = { "G1 Old Gen" },
-	.collect = kjvm_g1_compact,
-};
 
 /* Whether the caller of a young collection wants a cycle with it. */
 static bool cycle_is_asked_for(const struct kjvm_collector *gc)
@@ -29,7 +20,7 @@ static bool cycle_is_asked_for(const struct kjvm_collector *gc)
 /* Has the leader run one when this pause ends, if it is time. Returns whether it will. */
 static bool start_cycle(struct kjvm_g1 *g1)
 {
-	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_collector *gc = &g1->gc;
 
 	if (!cycle_is_asked_for(gc))
 		return kjvm_g1_cycle_is_due(g1, g1->asked_regions) && kjvm_concurrent_request(gc);
@@ -37,7 +28,7 @@ static bool start_cycle(struct kjvm_g1 *g1)
 		return false;
 	kjvm_g1_drop_candidates(g1);
 	/* A cycle judges only old objects, and this one is to judge all. */
-	gc->tenuring.threshold = 0;
+	gc->tenuring_threshold = 0;
 	return true;
 }
 
@@ -55,9 +46,9 @@ static int collect_young(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 		kjvm_g1_grow(g1, needed - census.free);
 	pause->old_regions = kjvm_g1_choose_old(g1, pause->young_bytes, kjvm_g1_spare_bytes(g1));
 	kjvm_g1_log_evacuation(gc);
-	kjvm_buffers_report(gc);
+	kjvm_gc_log_buffers(gc);
 
-	if (gc->young_plan->collect(gc) || (pause->initial_mark && kjvm_g1_initial_mark(g1)))
+	if (kjvm_g1_evacuate(gc) || (pause->initial_mark && kjvm_g1_initial_mark(g1)))
 		return -EINTR;
 	kjvm_g1_after_evacuation(g1);
 	kjvm_g1_log_evacuation_end(gc);
@@ -68,8 +59,8 @@ static int collect_young(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 static int collect_full(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 {
 	kjvm_gc_log_cause(gc, true);
-	kjvm_buffers_report(gc);
-	if (gc->old_plan->collect(gc))
+	kjvm_gc_log_buffers(gc);
+	if (kjvm_g1_compact(gc))
 		return -EINTR;
 	kjvm_g1_after_compaction(g1);
 	kjvm_g1_log_full_end(gc);
@@ -77,7 +68,7 @@ static int collect_full(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 	return 0;
 }
 
-int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
+static int collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 {
 	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
 
@@ -86,7 +77,7 @@ int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 		.start_ns = ktime_get_ns(),
 		.before = kjvm_measure(gc),
 	};
-	gc->references.clear_soft = scope == KJVM_GC_FULL_CLEAR_SOFT;
+	gc->references->clear_soft = scope == KJVM_GC_FULL_CLEAR_SOFT;
 	if (scope == KJVM_GC_YOUNG) {
 		if (kjvm_g1_finish_root_scan(g1))
 			return -EINTR;
@@ -98,13 +89,13 @@ int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 	if (scope == KJVM_GC_YOUNG ? collect_young(gc, g1) : collect_full(gc, g1))
 		return -EINTR;
 
-	gc->sizing.last_end_ns = ktime_get_ns();
+	gc->last_end_ns = ktime_get_ns();
 	kjvm_references_end(gc);
 	kjvm_buffers_restart(gc);
 	return scope;
 }
 
-int kjvm_g1_request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
+static int request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
 {
 	struct kjvm_collector *gc = self->heap->collector;
 	int err;
@@ -120,3 +111,43 @@ int kjvm_g1_request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
 	kjvm_pause_end(self);
 	return err < 0 ? err : kjvm_concurrent_await(self);
 }
+
+static bool may_hold_garbage(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	return kjvm_g1_of(gc)->phase == KJVM_G1_SCRUBBING;
+}
+
+static const struct kjvm_beans beans = {
+	.names = {
+		[KJVM_BEAN_EDEN]		= "G1 Eden Space",
+		[KJVM_BEAN_SURVIVOR]		= "G1 Survivor Space",
+		[KJVM_BEAN_OLD]			= "G1 Old Gen",
+		[KJVM_BEAN_YOUNG_COLLECTOR]	= "G1 Young Generation",
+		[KJVM_BEAN_FULL_COLLECTOR]	= "G1 Old Generation",
+	},
+	.young_is_mixed = true,
+};
+
+static int init(struct kjvm_collector *gc, struct kjvm_error *error)
+{
+	gc->beans = beans;
+	return kjvm_g1_init(gc, error);
+}
+
+const struct kjvm_collector_ops kjvm_g1_ops = {
+	.size = sizeof(struct kjvm_g1),
+	.layout = &kjvm_regions_layout,
+	.init = init,
+	.claim_buffer = kjvm_g1_claim_buffer,
+	.claim = kjvm_g1_claim,
+	.claim_in_pause = kjvm_g1_claim_in_pause,
+	.collect = collect,
+	.shrink_to_fit = kjvm_g1_shrink_to_fit,
+	.log_heap = kjvm_g1_log_heap,
+	.destroy = kjvm_g1_destroy,
+	.stall = kjvm_g1_stall,
+	.request = request,
+	.is_in_cycle = kjvm_concurrent_is_busy,
+	.may_hold_garbage = may_hold_garbage,
+	.is_garbage = kjvm_g1_is_garbage,
+};

@@ -10,6 +10,8 @@
 #include "gc/collectors/g1/policy.h"
 #include "gc/collectors/g1/remset.h"
 #include "gc/collectors/g1/snapshot.h"
+#include "gc/concurrent/concurrent.h"
+#include "gc/copy/scavenge.h"
 
 enum kjvm_g1_phase {
 	KJVM_G1_IDLE,		/* or a cycle is clearing its bitmap */
@@ -62,7 +64,8 @@ struct kjvm_g1_pause {
 };
 
 /**
- * struct kjvm_g1 - a collector's
+ * struct kjvm_g1 - the collector
+ * @gc: the state that all collectors have
  * @regions: the heap
  * @phase: of the cycle
  * @rebuilding: its scrubbing has remembered sets to build
@@ -84,6 +87,7 @@ struct kjvm_g1_pause {
  * A member changes during a pause, or on the cycle's leader while that runs.
  */
 struct kjvm_g1 {
+	struct kjvm_collector gc;
 	struct kjvm_regions regions;
 	enum kjvm_g1_phase phase;
 	bool rebuilding;
@@ -100,9 +104,18 @@ struct kjvm_g1 {
 	struct kjvm_g1_pause pause;
 };
 
+extern const struct kjvm_collector_ops kjvm_g1_ops;
+extern const struct kjvm_layout kjvm_regions_layout;
+extern const struct kjvm_scavenger_ops kjvm_g1_scavenger_ops;
+
 static inline struct kjvm_g1 *kjvm_g1_of(const struct kjvm_collector *gc)
 {
-	return container_of(gc->regions, struct kjvm_g1, regions);
+	return container_of(gc, struct kjvm_g1, gc);
+}
+
+static inline struct kjvm_regions *kjvm_regions_of(const struct kjvm_collector *gc)
+{
+	return &kjvm_g1_of(gc)->regions;
 }
 
 /* The regions of each kind, and the bytes in them. A humongous object's count as old. */
@@ -111,7 +124,7 @@ struct kjvm_census {
 	u32 eden_bytes, survivor_bytes, old_bytes;
 };
 
-/* gc/collectors/g1/table.c. The census may be taken in any context; the rest is for a pause. */
+/* table.c. The census may be taken in any context; the rest is for a pause. */
 int kjvm_g1_init(struct kjvm_collector *gc, struct kjvm_error *error);
 void kjvm_g1_destroy(struct kjvm_collector *gc);
 struct kjvm_census kjvm_g1_census(const struct kjvm_regions *regions);
@@ -131,30 +144,28 @@ int kjvm_g1_free_space(struct kjvm_g1 *g1, u32 i);
 /* Turns the dead objects in [@start, @end) of an old region into one filler. */
 void kjvm_g1_plug(struct kjvm_collector *gc, u32 start, u32 end);
 
-/* gc/collectors/g1/g1.c. The first is the layout's. */
-int kjvm_g1_collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope);
+/* allocate.c: the operations of these names in struct kjvm_collector_ops */
+u32 kjvm_g1_claim_buffer(struct kjvm_collector *gc, u32 least, u32 *size);
+u32 kjvm_g1_claim(struct kjvm_collector *gc, u32 size);
+u32 kjvm_g1_claim_in_pause(struct kjvm_collector *gc, u32 size);
+int kjvm_g1_stall(struct kjvm_mutator *self);
 
-/* Serves a request by a whole cycle. A GC point. Returns 0, -EINTR, or -EAGAIN if it will not. */
-int kjvm_g1_request(struct kjvm_mutator *self, enum kjvm_gc_cause cause);
-
-/* gc/collectors/g1/evacuate.c and full.c: the two kinds of collection. Each returns 0 or -EINTR. */
+/* evacuate.c and full.c: the two kinds of collection. Each returns 0 or -EINTR. */
 int kjvm_g1_evacuate(struct kjvm_collector *gc);
 int kjvm_g1_compact(struct kjvm_collector *gc);
 
-/* gc/collectors/g1/cycle.c. All but the first are for a pause, and return 0 or -EINTR. */
+/* cycle.c. All but the first are for a pause, and return 0 or -EINTR. */
 int kjvm_g1_run_cycle(struct kjvm_concurrent_thread *self);
 int kjvm_g1_initial_mark(struct kjvm_g1 *g1);
 /* The survivors are roots of a marking, and must be scanned before they move. */
 int kjvm_g1_finish_root_scan(struct kjvm_g1 *g1);
 int kjvm_g1_abort_cycle(struct kjvm_g1 *g1);
 
-/* gc/collectors/g1/scrub.c, for the cycle's leader. They return as kjvm_concurrent_yield() does. */
+/* scrub.c, for the cycle's leader. They return as kjvm_concurrent_yield() does. */
 int kjvm_g1_count_live(struct kjvm_concurrent_thread *self);
 int kjvm_g1_scrub(struct kjvm_concurrent_thread *self);
 
-/* gc/collectors/g1/verify.c, for gc/driver/verify.c. A fault is a phrase; NULL if there is none. */
+/* layout.c: whether the cycle has found the object at @at dead, and has yet to free it */
 bool kjvm_g1_is_garbage(const struct kjvm_collector *gc, u32 at);
-const char *kjvm_g1_region_fault(const struct kjvm_collector *gc, const struct kjvm_space *space);
-const char *kjvm_g1_slot_fault(const struct kjvm_collector *gc, u32 slot, u32 target);
 
 #endif

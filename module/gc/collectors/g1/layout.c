@@ -1,115 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The layout of regions: where new objects go in it, and what the tools see of it. */
-#include <linux/jiffies.h>
-
+/* Describing the regions to the tools and to the heap verifier. */
 #include "gc/collectors/g1/g1.h"
-#include "gc/collectors/g1/log.h"
-#include "gc/driver/collect.h"
-#include "gc/report/stats.h"
-
-#define MAX_STALL_MS 50
-
-static bool is_humongous(const struct kjvm_regions *regions, u32 size)
-{
-	return size > kjvm_region_size(regions) / 2;
-}
-
-static u32 claim_buffer(struct kjvm_collector *gc, u32 least, u32 *size)
-{
-	return is_humongous(gc->regions, least) ? 0 :
-	       kjvm_cursor_claim(&gc->regions->eden, least, size);
-}
-
-static u32 claim_now(struct kjvm_collector *gc, u32 size)
-{
-	struct kjvm_regions *regions = gc->regions;
-	struct kjvm_remset *set;
-	u32 at;
-
-	if (!is_humongous(regions, size))
-		return kjvm_cursor_claim(&regions->eden, size, &size);
-	at = kjvm_claim_humongous(regions, size);
-	if (!at)
-		return 0;
-	kjvm_record_start(gc->starts, at, size);
-	/* Its class is not known here. The next pause drops the set if it is of no use. */
-	set = &regions->remsets[at >> regions->shift];
-	WRITE_ONCE(set->tracked, true);
-	set->complete = true;
-	return at;
-}
-
-/* Humongous objects pass Eden by, so they have to call for a pause themselves. */
-static u32 claim(struct kjvm_collector *gc, u32 size)
-{
-	u32 count = kjvm_regions_for(gc->regions, size);
-	const struct kjvm_g1 *g1 = kjvm_g1_of(gc);
-
-	if (is_humongous(gc->regions, size) &&
-	    (kjvm_g1_cycle_is_due(g1, count) || size > kjvm_g1_spare_bytes(g1)))
-		return 0;
-	return claim_now(gc, size);
-}
-
-/*
- * As room runs out, Eden shrinks and pauses follow each other so closely that the cycle
- * gets no time. A short wait before each of them is cheaper than a full collection.
- */
-static int stall(struct kjvm_mutator *self)
-{
-	struct kjvm_collector *gc = self->heap->collector;
-	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
-	u64 start_ns = ktime_get_ns();
-
-	if (!kjvm_g1_cycle_is_late(g1))
-		return 0;
-	kjvm_enter_safe_region(self);
-	wait_event_idle_timeout(gc->concurrent.changed,
-				!kjvm_concurrent_is_busy(gc) || kjvm_killed(gc->sandbox),
-				msecs_to_jiffies(min_t(u64, gc->options->max_gc_pause_millis,
-						       MAX_STALL_MS)));
-	atomic64_add(ktime_get_ns() - start_ns, &g1->stalled_ns);
-	return kjvm_leave_safe_region(self) ?: -EAGAIN;
-}
-
-static u32 grow_and_claim(struct kjvm_collector *gc, u32 size)
-{
-	struct kjvm_regions *regions = gc->regions;
-	u64 end = regions->committed;
-
-	while (regions->kinds[end - 1] == KJVM_REGION_FREE)
-		end--;
-	end += kjvm_regions_for(regions, size);
-	if (end > regions->committed && end <= regions->count)
-		kjvm_g1_grow(kjvm_g1_of(gc), end - regions->committed);
-	return claim_now(gc, size);
-}
-
-/* The room is taken before the pause ends, so that no other thread can use it up. */
-static u32 claim_in_pause(struct kjvm_collector *gc, u32 size)
-{
-	bool humongous = is_humongous(gc->regions, size);
-	enum kjvm_gc_cause cause = humongous ? KJVM_CAUSE_G1_HUMONGOUS_ALLOCATION :
-					       KJVM_CAUSE_G1_EVACUATION_PAUSE;
-	u32 at = claim(gc, size);
-
-	kjvm_g1_of(gc)->asked_regions = humongous ? kjvm_regions_for(gc->regions, size) : 0;
-	for (int scope = KJVM_GC_YOUNG; !at && scope <= KJVM_GC_FULL_CLEAR_SOFT; scope++) {
-		scope = kjvm_collect(gc, cause, scope);
-		if (scope < 0)
-			return 0;
-		at = claim_now(gc, size) ?: grow_and_claim(gc, size);
-		cause = KJVM_CAUSE_ALLOCATION_FAILURE;
-	}
-	kjvm_g1_of(gc)->asked_regions = 0;
-	kjvm_gc_publish_stats(gc);
-	return at;
-}
 
 /* As in HotSpot: there is one survivor space, and all that is not young counts as old. */
 static void measure(const struct kjvm_collector *gc, struct kjvm_usage *usage)
 {
-	const struct kjvm_regions *regions = gc->regions;
+	const struct kjvm_regions *regions = kjvm_regions_of(gc);
 	struct kjvm_census census = kjvm_g1_census(regions);
 	u32 eden = clamp(READ_ONCE(kjvm_g1_of(gc)->policy.eden_regions), census.eden,
 			 census.eden + census.free);
@@ -124,25 +20,110 @@ static void measure(const struct kjvm_collector *gc, struct kjvm_usage *usage)
 	usage->heap.used = min(census.eden_bytes + census.survivor_bytes + census.old_bytes,
 			       usage->heap.capacity);
 	usage->heap.max = most;
+	usage->survivor_room = regions->survivor_room;
 }
 
 static const char *space_name(const struct kjvm_collector *gc, u32 at)
 {
-	u32 i = at >> gc->regions->shift;
+	u32 i = at >> kjvm_regions_of(gc)->shift;
 
-	if (!kjvm_region_is_young(gc->regions, i))
+	if (!kjvm_region_is_young(kjvm_regions_of(gc), i))
 		return "old";
-	return gc->regions->kinds[i] == KJVM_REGION_EDEN ? "eden" : "survivor";
+	return kjvm_regions_of(gc)->kinds[i] == KJVM_REGION_EDEN ? "eden" : "survivor";
+}
+
+static u32 fullness(const struct kjvm_regions *regions, u32 bytes)
+{
+	return kjvm_regions_for(regions, min(bytes, kjvm_region_size(regions)) * 15ULL);
+}
+
+static u32 region_map(const struct kjvm_collector *gc, u8 *map, u32 size, u32 *region_size)
+{
+	const struct kjvm_regions *regions = kjvm_regions_of(gc);
+	u32 top = 0;
+
+	*region_size = kjvm_region_size(regions);
+	for (u32 i = 1; i < regions->count && i <= size; i++) {
+		const struct kjvm_space *space = &regions->spaces[i];
+		u8 kind = READ_ONCE(regions->kinds[i]);
+
+		if (kind != KJVM_REGION_HUMONGOUS_TAIL)
+			top = READ_ONCE(space->top);
+		map[i - 1] = kind << 4 | fullness(regions, top - min(top, space->start));
+	}
+	return regions->count - 1;
+}
+
+static bool is_old(const struct kjvm_collector *gc, u32 at)
+{
+	return kjvm_region_is_old(kjvm_regions_of(gc), at >> kjvm_regions_of(gc)->shift);
+}
+
+bool kjvm_g1_is_garbage(const struct kjvm_collector *gc, u32 at)
+{
+	const struct kjvm_g1 *g1 = kjvm_g1_of(gc);
+
+	return g1->phase == KJVM_G1_SCRUBBING && at < g1->mark_tops[at >> g1->regions.shift] &&
+	       !kjvm_is_marked(gc->cycle_marks, at);
+}
+
+static const char *humongous_fault(const struct kjvm_regions *regions, u32 first)
+{
+	u32 end = kjvm_regions_for(regions, regions->spaces[first].top);
+
+	if (end <= first || end > regions->committed)
+		return "a humongous object that leaves the heap";
+	for (u32 i = first + 1; i <= end && i < regions->committed; i++) {
+		if ((regions->kinds[i] == KJVM_REGION_HUMONGOUS_TAIL) != (i < end))
+			return "a humongous object that its regions do not match";
+	}
+	return NULL;
+}
+
+static const char *region_fault(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	const struct kjvm_regions *regions = kjvm_regions_of(gc);
+	u32 i = space - regions->spaces;
+
+	if (space->bottom != space->start || space->top < space->bottom)
+		return "a top below its start";
+	if (regions->fates[i] != KJVM_FATE_NONE)
+		return "a place in the collection set";
+	if (kjvm_g1_of(gc)->mark_tops[i] > space->top)
+		return "a marking that passes its top";
+	switch (regions->kinds[i]) {
+	case KJVM_REGION_HUMONGOUS:
+		return humongous_fault(regions, i);
+	case KJVM_REGION_EDEN:
+	case KJVM_REGION_SURVIVOR:
+	case KJVM_REGION_OLD:
+		return space->top > space->end ? "a top above its end" : NULL;
+	default:
+		return space->top > space->bottom ? "objects that it should not have" : NULL;
+	}
+}
+
+static const char *slot_fault(const struct kjvm_collector *gc, u32 slot, u32 target)
+{
+	const struct kjvm_regions *regions = kjvm_regions_of(gc);
+	u32 from = slot >> regions->shift, to = target >> regions->shift;
+
+	if (!target || from == to || !kjvm_region_is_old(regions, from) ||
+	    gc->heap->cards[slot >> KJVM_CARD_SHIFT] != KJVM_CARD_CLEAN)
+		return NULL;
+	if (kjvm_region_is_young(regions, to))
+		return "a young object, from a clean card";
+	if (regions->remsets[to].complete && !kjvm_remset_has(regions, to, slot))
+		return "from a clean card that is not in that region's remembered set";
+	return NULL;
 }
 
 const struct kjvm_layout kjvm_regions_layout = {
-	.init = kjvm_g1_init,
-	.claim_buffer = claim_buffer,
-	.claim = claim,
-	.stall = stall,
-	.claim_in_pause = claim_in_pause,
-	.collect = kjvm_g1_collect,
+	.unit = "region",
 	.measure = measure,
 	.space_name = space_name,
-	.log_heap = kjvm_g1_log_heap,
+	.region_map = region_map,
+	.is_old = is_old,
+	.space_fault = region_fault,
+	.slot_fault = slot_fault,
 };

@@ -3,6 +3,7 @@
 #include "gc/collectors/g1/log.h"
 
 #include "gc/collectors/g1/g1.h"
+#include "gc/report/log.h"
 
 /* Milliseconds, to one place. */
 #define MS		"%llu.%llu"
@@ -23,7 +24,7 @@ void kjvm_g1_log_evacuation(struct kjvm_collector *gc)
 
 static void print_heap_change(struct kjvm_collector *gc)
 {
-	kjvm_gc_print(gc, " %lluK->%lluK(%lluK)", gc->log.heap_used / SZ_1K,
+	kjvm_gc_print(gc, " %lluK->%lluK(%lluK)", gc->log->heap_used / SZ_1K,
 		      kjvm_heap_used(gc->heap) / SZ_1K, kjvm_heap_capacity(gc->heap) / SZ_1K);
 }
 
@@ -63,7 +64,7 @@ static void print_steps(struct kjvm_collector *gc, const char *name, enum kjvm_g
 {
 	u64 least = U64_MAX, most = 0, sum = 0;
 
-	for (u32 worker = 0; worker < gc->gang.size; worker++) {
+	for (u32 worker = 0; worker < gc->gang->size; worker++) {
 		u64 ns = 0;
 
 		for (enum kjvm_g1_step step = first; step <= last; step++)
@@ -73,11 +74,11 @@ static void print_steps(struct kjvm_collector *gc, const char *name, enum kjvm_g
 		sum += ns;
 	}
 	kjvm_gc_print(gc, "      [%s (ms): ", name);
-	if (gc->gang.size == 1)
+	if (gc->gang->size == 1)
 		kjvm_gc_print(gc, " " MS "]\n", ms(sum));
 	else
 		kjvm_gc_print(gc, "Min: " MS ", Avg: " MS ", Max: " MS ", Diff: " MS ", Sum: " MS "]\n",
-			      ms(least), ms(sum / gc->gang.size), ms(most), ms(most - least),
+			      ms(least), ms(sum / gc->gang->size), ms(most), ms(most - least),
 			      ms(sum));
 }
 
@@ -94,7 +95,7 @@ static void print_parts(struct kjvm_collector *gc)
 	if (pause->stalled_ns)
 		kjvm_gc_print(gc, "   [Allocation Stall: " MS " ms]\n", ms(pause->stalled_ns));
 	kjvm_gc_print(gc, "   [Parallel Time: " MS " ms, GC Workers: %u]\n", ms(pause->parallel_ns),
-		      gc->gang.size);
+		      gc->gang->size);
 	print_steps(gc, "Ext Root Scanning", KJVM_G1_ROOTS, KJVM_G1_ROOTS);
 	print_steps(gc, "Scan RS", KJVM_G1_CARDS, KJVM_G1_CARDS);
 	print_steps(gc, "Object Copy", KJVM_G1_COPY, KJVM_G1_COPY);
@@ -113,7 +114,7 @@ void kjvm_g1_log_evacuation_end(struct kjvm_collector *gc)
 
 	if (gc->options->print_gc_details) {
 		kjvm_gc_print(gc, "%s", failed ? " (to-space exhausted)" : "");
-		kjvm_gc_log_duration(gc, gc->log.start_ns);
+		kjvm_gc_log_duration(gc, gc->log->start_ns);
 		kjvm_gc_print(gc, "\n");
 		print_parts(gc);
 		print_pools(gc);
@@ -129,7 +130,7 @@ void kjvm_g1_log_evacuation_end(struct kjvm_collector *gc)
 /* Under G1 the times have a line of their own. */
 static void close_line(struct kjvm_collector *gc, bool pools)
 {
-	kjvm_gc_log_duration(gc, gc->log.start_ns);
+	kjvm_gc_log_duration(gc, gc->log->start_ns);
 	kjvm_gc_print(gc, "\n");
 	if (!gc->options->print_gc_details)
 		return;
@@ -154,7 +155,7 @@ void kjvm_g1_log_cycle_pause(struct kjvm_collector *gc, const char *name)
 	if (!kjvm_gc_is_logging(gc))
 		return;
 	kjvm_gc_log_begin(gc);
-	kjvm_gc_log_time_stamp(gc, gc->log.start_ns);
+	kjvm_gc_log_time_stamp(gc, gc->log->start_ns);
 	kjvm_gc_print(gc, "[GC %s", name);
 }
 
@@ -208,7 +209,7 @@ void kjvm_g1_log_phase_end(struct kjvm_collector *gc, const char *name, u64 star
 
 void kjvm_g1_log_heap(struct kjvm_collector *gc)
 {
-	const struct kjvm_regions *regions = gc->regions;
+	const struct kjvm_regions *regions = kjvm_regions_of(gc);
 	struct kjvm_census census = kjvm_g1_census(regions);
 	u32 size = kjvm_region_size(regions), young = census.eden + census.survivor;
 

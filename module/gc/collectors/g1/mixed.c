@@ -99,7 +99,7 @@ static u64 remaining_garbage(const struct kjvm_g1 *g1)
 
 u32 kjvm_g1_choose_old(struct kjvm_g1 *g1, u32 young_bytes, u64 room)
 {
-	const struct kjvm_options *options = g1->regions.gc->options;
+	const struct kjvm_options *options = g1->gc.options;
 	struct kjvm_g1_policy *policy = &g1->policy;
 	u32 least = DIV_ROUND_UP(policy->nr_candidates, options->g1_mixed_gc_count_target);
 	u32 most = DIV_ROUND_UP((g1->regions.committed - 1) *

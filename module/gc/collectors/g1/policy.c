@@ -4,6 +4,8 @@
  * The heap grows when pauses take more of the time than GCTimeRatio allows.
  */
 #include "gc/collectors/g1/g1.h"
+#include "gc/concurrent/concurrent.h"
+#include "gc/report/stats.h"
 
 #define PERMILLE		1000
 /* The newest sample's weight in an estimate, in tenths. */
@@ -41,7 +43,7 @@ static void note(struct kjvm_estimate *estimate, u64 sample)
 
 static const struct kjvm_options *options_of(const struct kjvm_g1 *g1)
 {
-	return g1->regions.gc->options;
+	return g1->gc.options;
 }
 
 static u32 capacity(const struct kjvm_g1 *g1)
@@ -102,7 +104,7 @@ bool kjvm_g1_cycle_is_due(const struct kjvm_g1 *g1, u32 count)
 {
 	u64 regions = max(capacity(g1), g1->policy.wanted_regions);
 
-	return !kjvm_concurrent_is_busy(g1->regions.gc) && !g1->policy.nr_candidates &&
+	return !kjvm_concurrent_is_busy(&g1->gc) && !g1->policy.nr_candidates &&
 	       ((u64)kjvm_g1_census(&g1->regions).old + count) * 100 >
 	       regions * options_of(g1)->initiating_heap_occupancy_percent;
 }
@@ -122,7 +124,7 @@ static u32 reserve(const struct kjvm_g1 *g1)
 
 bool kjvm_g1_cycle_is_late(const struct kjvm_g1 *g1)
 {
-	return kjvm_concurrent_is_busy(g1->regions.gc) && !can_grow(g1) &&
+	return kjvm_concurrent_is_busy(&g1->gc) && !can_grow(g1) &&
 	       kjvm_g1_spare_bytes(g1) >> g1->regions.shift < reserve(g1);
 }
 
@@ -216,7 +218,6 @@ static void resize(struct kjvm_g1 *g1)
 void kjvm_g1_policy_init(struct kjvm_g1 *g1)
 {
 	struct kjvm_g1_policy *policy = &g1->policy;
-	struct kjvm_sizing *sizing = &g1->regions.gc->sizing;
 
 	policy->fixed_ns.average = FIRST_FIXED_NS;
 	policy->young_ns.average = FIRST_COPY_NS;
@@ -224,7 +225,7 @@ void kjvm_g1_policy_init(struct kjvm_g1 *g1)
 	policy->card_ns.average = FIRST_CARD_NS;
 	policy->survival.average = PERMILLE;
 	policy->young_goal = kjvm_regions_for(&g1->regions, FIRST_YOUNG_SIZE / 2);
-	sizing->young_max = (g1->regions.count - 1) << g1->regions.shift;
+	kjvm_gc_publish_limits(&g1->gc, 0, (g1->regions.count - 1) << g1->regions.shift, 0);
 	resize(g1);
 }
 
@@ -249,15 +250,15 @@ static void note_costs(struct kjvm_g1 *g1, u64 pause_ns)
 
 static void note_overhead(struct kjvm_g1 *g1, u64 end_ns)
 {
-	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_collector *gc = &g1->gc;
 	struct kjvm_estimate *overhead = &g1->policy.overhead;
 
 	/* The first pause copies what booting has built, and says nothing of the program. */
-	if (!gc->sizing.last_end_ns || (gc->cause != KJVM_CAUSE_G1_EVACUATION_PAUSE &&
+	if (!gc->last_end_ns || (gc->cause != KJVM_CAUSE_G1_EVACUATION_PAUSE &&
 					gc->cause != KJVM_CAUSE_G1_HUMONGOUS_ALLOCATION))
 		return;
 	note(overhead, (end_ns - g1->pause.start_ns) * PERMILLE /
-		       (end_ns - gc->sizing.last_end_ns + 1));
+		       (end_ns - gc->last_end_ns + 1));
 	if (overhead->average * (1 + gc->options->gc_time_ratio) <= PERMILLE)
 		return;
 	want(g1, capacity(g1) + capacity(g1) / 2);
@@ -309,15 +310,18 @@ void kjvm_g1_after_compaction(struct kjvm_g1 *g1)
 
 	g1->policy.wanted_regions = 0;
 	/* A program that has run out of room has no use for less. */
-	if (g1->regions.gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE)
+	if (g1->gc.cause == KJVM_CAUSE_ALLOCATION_FAILURE)
 		most = g1->regions.count;
 	kjvm_g1_resize(g1, clamp_t(u64, capacity(g1), least, max(least, most)));
 	resize(g1);
 }
 
-void kjvm_g1_shrink_to_fit(struct kjvm_g1 *g1)
+int kjvm_g1_shrink_to_fit(struct kjvm_collector *gc)
 {
-	/* One region for Eden, and one for its survivors. */
-	kjvm_g1_resize(g1, min_t(u64, capacity(g1), regions_with_free(g1, 0) + 2));
+	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
+	/* Keep one more region for Eden, and one for its survivors. */
+	int err = kjvm_g1_resize(g1, min_t(u64, capacity(g1), regions_with_free(g1, 0) + 2));
+
 	resize(g1);
+	return err;
 }

@@ -9,6 +9,7 @@
 
 #include <linux/types.h>
 
+struct kjvm_collector;
 struct kjvm_g1;
 
 /* An average in which the later samples weigh more, and how far they lay from it. */
@@ -53,7 +54,7 @@ static inline u64 kjvm_predict(const struct kjvm_estimate *estimate)
 	return estimate->average + estimate->deviation / 2;
 }
 
-/* gc/collectors/g1/policy.c */
+/* policy.c */
 void kjvm_g1_policy_init(struct kjvm_g1 *g1);
 
 /* Adds @count regions or more to the heap, as far as it may. */
@@ -78,10 +79,10 @@ void kjvm_g1_after_evacuation(struct kjvm_g1 *g1);
 void kjvm_g1_after_cleanup(struct kjvm_g1 *g1, u32 live_bytes);
 void kjvm_g1_after_compaction(struct kjvm_g1 *g1);
 
-/* After that, gives back all the regions that the program can go on without. */
-void kjvm_g1_shrink_to_fit(struct kjvm_g1 *g1);
+/* After a compaction, gives back all the regions that the program can go on without. */
+int kjvm_g1_shrink_to_fit(struct kjvm_collector *gc);
 
-/* gc/collectors/g1/mixed.c. None of these moves the heap. */
+/* mixed.c. None of these moves the heap. */
 
 /* At the remark: starts the sets of the regions worth evacuating. Returns whether there are any. */
 bool kjvm_g1_track_candidates(struct kjvm_g1 *g1);

@@ -124,27 +124,3 @@ struct kjvm_range kjvm_region_contents(const struct kjvm_regions *regions, u32 i
 				      regions->shift].top;
 	return (struct kjvm_range){ space->start, min(top, space->end) };
 }
-
-static u32 fullness(const struct kjvm_regions *regions, u32 bytes)
-{
-	return kjvm_regions_for(regions, min(bytes, kjvm_region_size(regions)) * 15ULL);
-}
-
-u32 kjvm_heap_region_map(const struct kjvm_heap *heap, u8 *map, u32 size, u32 *region_size)
-{
-	const struct kjvm_regions *regions = heap->collector->regions;
-	u32 top = 0;
-
-	*region_size = regions ? kjvm_region_size(regions) : 0;
-	if (!regions)
-		return 0;
-	for (u32 i = 1; i < regions->count && i <= size; i++) {
-		const struct kjvm_space *space = &regions->spaces[i];
-		u8 kind = READ_ONCE(regions->kinds[i]);
-
-		if (kind != KJVM_REGION_HUMONGOUS_TAIL)
-			top = READ_ONCE(space->top);
-		map[i - 1] = kind << 4 | fullness(regions, top - min(top, space->start));
-	}
-	return regions->count - 1;
-}

@@ -14,6 +14,10 @@
 #include "gc/collectors/g1/regions.h"
 #include "gc/heap/cards.h"
 
+/* The tables of all sets: a u64 for each card, which makes a byte for each 64 bytes of heap. */
+#define KJVM_TABLE_REMSETS	KJVM_TABLE_PRIVATE_0
+#define KJVM_REMSETS_SHIFT	6
+
 /* Any number of the collector's threads may add at once. */
 void kjvm_remset_add(struct kjvm_regions *regions, u32 region, u32 slot);
 

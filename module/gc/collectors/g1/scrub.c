@@ -6,6 +6,7 @@
  * meanwhile dirties a card, which a pause adds to them.
  */
 #include "gc/collectors/g1/g1.h"
+#include "gc/concurrent/concurrent.h"
 #include "gc/objects.h"
 
 /* A pause may have to wait for this many bytes to be gone through. */
@@ -13,7 +14,7 @@
 
 static u32 marked_bytes(const struct kjvm_g1 *g1, u32 i)
 {
-	const u64 *marks = g1->regions.gc->concurrent.marks;
+	const u64 *marks = g1->gc.cycle_marks;
 	u32 start = g1->regions.spaces[i].start, top = g1->mark_tops[i], words = 0;
 
 	if (g1->regions.kinds[i] == KJVM_REGION_HUMONGOUS)
@@ -53,13 +54,13 @@ static __always_inline void remember_slot(void *data, u32 slot)
 /* Where no set is being built, no live object has to be read. */
 static u32 plug_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 {
-	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_collector *gc = &g1->gc;
 	u32 mark_top = g1->mark_tops[i];
 
 	while (at < min(mark_top, range.end)) {
-		u32 dead = kjvm_next_unmarked(gc->concurrent.marks, at, mark_top);
+		u32 dead = kjvm_next_unmarked(gc->cycle_marks, at, mark_top);
 
-		at = kjvm_next_marked(gc->concurrent.marks, dead, mark_top);
+		at = kjvm_next_marked(gc->cycle_marks, dead, mark_top);
 		kjvm_g1_plug(gc, dead, at);
 	}
 	return at < mark_top ? at : g1->notes[i].scrub_top;
@@ -68,13 +69,13 @@ static u32 plug_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 /* @at is the object that holds @range's start. Returns the one that holds its end, or a later. */
 static u32 rebuild_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 {
-	struct kjvm_collector *gc = g1->regions.gc;
+	struct kjvm_collector *gc = &g1->gc;
 	const struct kjvm_objects *objects = &gc->heap->objects;
 	u32 mark_top = g1->mark_tops[i], end;
 
 	for (; at < range.end; at = end) {
-		if (at < mark_top && !kjvm_is_marked(gc->concurrent.marks, at)) {
-			end = kjvm_next_marked(gc->concurrent.marks, at, mark_top);
+		if (at < mark_top && !kjvm_is_marked(gc->cycle_marks, at)) {
+			end = kjvm_next_marked(gc->cycle_marks, at, mark_top);
 			kjvm_g1_plug(gc, at, end);
 			continue;
 		}

@@ -12,6 +12,7 @@
 #include <linux/string.h>
 
 #include "gc/collectors/g1/g1.h"
+#include "gc/heap/fill.h"
 #include "gc/mark/marker.h"
 #include "gc/objects.h"
 
@@ -33,7 +34,7 @@ static struct buffer *buffer_at(const struct kjvm_snapshot *snapshot, u32 index)
 
 int kjvm_snapshot_init(struct kjvm_g1 *g1)
 {
-	struct kjvm_sandbox *sandbox = g1->regions.gc->sandbox;
+	struct kjvm_sandbox *sandbox = g1->gc.sandbox;
 	struct kjvm_snapshot *snapshot = &g1->snapshot;
 
 	snapshot->nr_buffers = sandbox->nr_cpus;
@@ -59,7 +60,7 @@ static u32 spill_bit(u32 at)
 /* The marker takes the three in the opposite order, and each exchange is a full barrier. */
 static noinline void spill(struct kjvm_g1 *g1, u32 at)
 {
-	u32 *word = &g1->regions.gc->forwarding[at >> KJVM_CARD_SHIFT], bits = READ_ONCE(*word);
+	u32 *word = &g1->gc.forwarding[at >> KJVM_CARD_SHIFT], bits = READ_ONCE(*word);
 
 	do {
 		if (bits & spill_bit(at))
@@ -78,7 +79,7 @@ void kjvm_snapshot_note(struct kjvm_heap *heap, jref ref)
 	struct buffer *buffer;
 
 	if (at >= g1->mark_tops[at >> g1->regions.shift] ||
-	    READ_ONCE(gc->concurrent.marks[at >> KJVM_BLOCK_SHIFT]) & kjvm_mark_bit(at))
+	    READ_ONCE(gc->cycle_marks[at >> KJVM_BLOCK_SHIFT]) & kjvm_mark_bit(at))
 		return;
 	buffer = buffer_at(snapshot, raw_smp_processor_id() % snapshot->nr_buffers);
 	head = READ_ONCE(buffer->head);

@@ -5,6 +5,8 @@
 #include <linux/string.h>
 
 #include "gc/collectors/g1/g1.h"
+#include "gc/concurrent/concurrent.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
 
 /* By default, regions are smaller than usual in a heap that would have fewer than this. */
@@ -51,17 +53,15 @@ static bool allocate_tables(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 	       allocate(gc, regions->spaces, count) && allocate(gc, regions->remsets, count) &&
 	       allocate(gc, regions->coarse, count * BITS_TO_LONGS(count)) &&
 	       allocate(gc, g1->mark_tops, count) && allocate(gc, g1->notes, count) &&
-	       allocate(gc, g1->scanned, count) && allocate(gc, g1->times, gc->gang.wanted) &&
+	       allocate(gc, g1->scanned, count) && allocate(gc, g1->times, gc->gang->wanted) &&
 	       allocate(gc, g1->policy.candidates, count) && !kjvm_snapshot_init(g1);
 }
 
 void kjvm_g1_destroy(struct kjvm_collector *gc)
 {
-	struct kjvm_g1 *g1;
+	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
 
-	if (!gc->regions)
-		return;
-	g1 = kjvm_g1_of(gc);
+	kjvm_concurrent_destroy(gc);
 	kjvm_snapshot_destroy(g1);
 	kjvm_free(g1->policy.candidates);
 	kjvm_free(g1->times);
@@ -73,7 +73,6 @@ void kjvm_g1_destroy(struct kjvm_collector *gc)
 	kjvm_free(g1->regions.spaces);
 	kjvm_free(g1->regions.fates);
 	kjvm_free(g1->regions.kinds);
-	kjvm_free(g1);
 }
 
 static void init_cursor(struct kjvm_region_cursor *cursor, struct kjvm_regions *regions,
@@ -103,32 +102,29 @@ static void lay_out(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 
 	gc->heap->barrier = KJVM_BARRIER_REGIONS;
 	gc->heap->region_mask = -size;
-	gc->all_spaces = regions->spaces;
-	gc->memory.extra_tables |= BIT(KJVM_TABLE_REMSETS);
-	/* To the shared parts all regions are old, so they note where each object starts. */
-	gc->spaces[KJVM_EDEN].start = regions->count * size;
-	gc->from = &gc->spaces[KJVM_SURVIVOR_0];
-	gc->to = &gc->spaces[KJVM_SURVIVOR_1];
+	gc->spaces = regions->spaces;
+	/* Any region may become an old one, so all of them record where their objects start. */
+	gc->starts_end = regions->count * size;
+	/* A humongous object must not fit into an allocation buffer. */
+	gc->buffers.limit = size / 4;
+	kjvm_memory_add_table(&gc->memory, KJVM_TABLE_REMSETS, KJVM_REMSETS_SHIFT);
 }
 
 int kjvm_g1_init(struct kjvm_collector *gc, struct kjvm_error *error)
 {
-	struct kjvm_g1 *g1 = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*g1));
+	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
 	const struct kjvm_options *options = gc->options;
-	struct kjvm_regions *regions;
+	struct kjvm_regions *regions = &g1->regions;
 	u64 initial;
 	int err;
 
-	if (!g1)
-		goto no_memory;
-	regions = &g1->regions;
 	regions->gc = gc;
-	gc->regions = regions;
 	err = divide_heap(regions, error);
 	if (err)
 		return err;
 	if (!allocate_tables(gc, g1) || kjvm_concurrent_init(gc, "G1 Conc", kjvm_g1_run_cycle))
-		goto no_memory;
+		return kjvm_fail(error, -ENOMEM, "no memory for G1's tables: %s",
+				 kjvm_why_no_memory(&gc->sandbox->account));
 	lay_out(gc, g1);
 
 	initial = kjvm_regions_for(regions, options->initial_heap_size ?: DEFAULT_HEAP_SIZE);
@@ -143,10 +139,6 @@ int kjvm_g1_init(struct kjvm_collector *gc, struct kjvm_error *error)
 				 kjvm_why_no_memory(&gc->sandbox->account));
 	kjvm_g1_policy_init(g1);
 	return 0;
-
-no_memory:
-	return kjvm_fail(error, -ENOMEM, "no memory for G1's tables: %s",
-			 kjvm_why_no_memory(&gc->sandbox->account));
 }
 
 int kjvm_g1_resize(struct kjvm_g1 *g1, u64 count)

@@ -7,6 +7,7 @@
  */
 #include "gc/collectors/generational/adaptive.h"
 
+#include "gc/collectors/generational/generations.h"
 #include "gc/heap/collector.h"
 
 /* A cost is a share of the time, in parts of this. */
@@ -65,7 +66,7 @@ static u64 cost_goal(const struct kjvm_collector *gc)
 /* Twice the room halves a cost. Each generation makes up for its own @cost's part of the excess. */
 static u32 change_for_throughput(const struct kjvm_collector *gc, u64 cost)
 {
-	u64 total = minor_cost(&gc->adaptive) + major_cost(&gc->adaptive), goal = cost_goal(gc);
+	u64 total = minor_cost(&kjvm_generations_of(gc)->adaptive) + major_cost(&kjvm_generations_of(gc)->adaptive), goal = cost_goal(gc);
 	u64 excess;
 
 	if (total <= goal)
@@ -79,7 +80,7 @@ static u32 change_for_throughput(const struct kjvm_collector *gc, u64 cost)
 static u32 limit_for_pauses(const struct kjvm_collector *gc, u64 last_pause_ns)
 {
 	u64 goal_ns = gc->options->max_gc_pause_millis * NSEC_PER_MSEC;
-	u64 pause_ns = gc->adaptive.minor.pause_ns;
+	u64 pause_ns = kjvm_generations_of(gc)->adaptive.minor.pause_ns;
 
 	if (!goal_ns)
 		return MOST_GROWTH;
@@ -91,7 +92,7 @@ static u32 limit_for_pauses(const struct kjvm_collector *gc, u64 last_pause_ns)
 
 static void report(struct kjvm_collector *gc, const char *what, u32 before, u32 after)
 {
-	u64 minor = minor_cost(&gc->adaptive), major = major_cost(&gc->adaptive);
+	u64 minor = minor_cost(&kjvm_generations_of(gc)->adaptive), major = major_cost(&kjvm_generations_of(gc)->adaptive);
 	u64 goal = ALL_THE_TIME - cost_goal(gc);
 
 	if (!gc->options->print_adaptive_size_policy)
@@ -99,7 +100,7 @@ static void report(struct kjvm_collector *gc, const char *what, u32 before, u32 
 	/* Past the collection's own line, which is held back until it is whole. */
 	kjvm_log(gc->sandbox, KJVM_STREAM_LOG,
 		 "AdaptiveSizePolicy: minor_cost: 0.%06llu major_cost: 0.%06llu throughput_goal: 0.%06llu minor_pause: %lluus %s: %uK->%uK\n",
-		 minor, major, goal, gc->adaptive.minor.pause_ns / NSEC_PER_USEC, what,
+		 minor, major, goal, kjvm_generations_of(gc)->adaptive.minor.pause_ns / NSEC_PER_USEC, what,
 		 before / SZ_1K, after / SZ_1K);
 }
 
@@ -111,17 +112,17 @@ static u64 scaled(u64 ns, u32 before, u32 after)
 
 void kjvm_adapt_young(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 {
-	struct kjvm_gc_times *minor = &gc->adaptive.minor;
-	u32 before = gc->sizing.young, after, change, limit;
+	struct kjvm_gc_times *minor = &kjvm_generations_of(gc)->adaptive.minor;
+	u32 before = kjvm_generations_of(gc)->sizing.young, after, change, limit;
 
 	add_sample(minor, pause_ns, program_ns);
-	gc->adaptive.since_major_ns += program_ns;
+	kjvm_generations_of(gc)->adaptive.since_major_ns += program_ns;
 	limit = limit_for_pauses(gc, pause_ns);
-	change = min(change_for_throughput(gc, minor_cost(&gc->adaptive)), limit);
+	change = min(change_for_throughput(gc, minor_cost(&kjvm_generations_of(gc)->adaptive)), limit);
 	if (change > UNCHANGED && change < LEAST_GROWTH)
 		change = UNCHANGED;
 	kjvm_resize_young(gc, (u64)before * change / UNCHANGED);
-	after = gc->sizing.young;
+	after = kjvm_generations_of(gc)->sizing.young;
 	report(gc, "young_size", before, after);
 
 	/* Averages from the old size would ask for the same change again. */
@@ -133,8 +134,8 @@ void kjvm_adapt_young(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 /* A full pause depends on what lives and not on the room, so the pause goal has no say here. */
 void kjvm_adapt_old(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 {
-	struct kjvm_adaptive *adaptive = &gc->adaptive;
-	u32 before = adaptive->old_room ?: gc->sizing.young, after, change;
+	struct kjvm_adaptive *adaptive = &kjvm_generations_of(gc)->adaptive;
+	u32 before = adaptive->old_room ?: kjvm_generations_of(gc)->sizing.young, after, change;
 
 	add_sample(&adaptive->major, pause_ns, adaptive->since_major_ns + program_ns);
 	adaptive->since_major_ns = 0;
@@ -150,27 +151,28 @@ void kjvm_adapt_old(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 /* The first collection copies what booting has built, and one on request says nothing either. */
 static bool is_telling(const struct kjvm_collector *gc)
 {
-	return gc->sizing.last_end_ns &&
+	return gc->last_end_ns &&
 	       (gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE || gc->cause == KJVM_CAUSE_ERGONOMICS);
 }
 
 static void after_young(struct kjvm_collector *gc, u64 start_ns)
 {
 	if (is_telling(gc))
-		kjvm_adapt_young(gc, ktime_get_ns() - start_ns, start_ns - gc->sizing.last_end_ns);
+		kjvm_adapt_young(gc, ktime_get_ns() - start_ns, start_ns - gc->last_end_ns);
 }
 
 static void after_full(struct kjvm_collector *gc, u64 start_ns)
 {
 	if (is_telling(gc))
-		kjvm_adapt_old(gc, ktime_get_ns() - start_ns, start_ns - gc->sizing.last_end_ns);
+		kjvm_adapt_old(gc, ktime_get_ns() - start_ns, start_ns - gc->last_end_ns);
 	else if (gc->cause == KJVM_CAUSE_SYSTEM_GC)
 		kjvm_resize_after_full(gc, start_ns);
 	else
-		kjvm_resize_old(gc, gc->adaptive.old_room);
+		kjvm_resize_old(gc, kjvm_generations_of(gc)->adaptive.old_room);
 }
 
 const struct kjvm_size_policy kjvm_adaptive_size_policy = {
+	.grows_survivors = true,
 	.after_young = after_young,
 	.after_full = after_full,
 };
@@ -189,8 +191,8 @@ void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *age
 			  u32 promoted)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	struct kjvm_adaptive *adaptive = &gc->adaptive;
-	u32 size = gc->sizing.survivor, demand = kjvm_space_used(gc->from) + ages->bytes[0];
+	struct kjvm_adaptive *adaptive = &kjvm_generations_of(gc)->adaptive;
+	u32 size = kjvm_generations_of(gc)->sizing.survivor, demand = kjvm_space_used(kjvm_from_space(gc)) + ages->bytes[0];
 	u64 wanted;
 
 	if (held && is_telling(gc))
@@ -199,24 +201,24 @@ void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *age
 	wanted = adaptive->survivor_demand * 100ULL / (gc->options->target_survivor_ratio ?: 1);
 
 	/* A heap that is filling up has no room to keep empty. */
-	if (old->limit - old->top < gc->sizing.young)
-		gc->sizing.survivor = 0;
+	if (old->limit - old->top < kjvm_generations_of(gc)->sizing.young)
+		kjvm_generations_of(gc)->sizing.survivor = 0;
 	else if (wanted > size || wanted < size / 2)
-		gc->sizing.survivor = min_t(u64, wanted + wanted / 8, gc->sizing.young_max);
+		kjvm_generations_of(gc)->sizing.survivor = min_t(u64, wanted + wanted / 8, kjvm_generations_of(gc)->sizing.young_max);
 }
 
 /* Promoting earlier moves work from young collections to full ones. */
 void kjvm_adapt_tenuring(struct kjvm_collector *gc, const struct kjvm_ages *ages)
 {
-	u64 minor = minor_cost(&gc->adaptive), major = major_cost(&gc->adaptive);
-	u32 threshold = gc->tenuring.threshold, survived = 0;
+	u64 minor = minor_cost(&kjvm_generations_of(gc)->adaptive), major = major_cost(&kjvm_generations_of(gc)->adaptive);
+	u32 threshold = gc->tenuring_threshold, room = kjvm_survivor_room(gc), survived = 0;
 
 	for (u32 age = 1; age <= KJVM_MAX_AGE; age++)
 		survived += ages->bytes[age];
-	if (survived > kjvm_desired_survivor_size(gc) || minor * 100 > major * COST_IMBALANCE)
+	if (survived > kjvm_desired_survivor_size(gc, room) || minor * 100 > major * COST_IMBALANCE)
 		threshold -= threshold > 1;
 	else if (major * 100 > minor * COST_IMBALANCE)
 		threshold += threshold < gc->options->max_tenuring_threshold;
-	gc->tenuring.threshold = threshold;
-	kjvm_print_threshold(gc);
+	gc->tenuring_threshold = threshold;
+	kjvm_print_threshold(gc, room);
 }

@@ -1,23 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steps of a full collection: marking, references, class unloading, compaction. */
-#include "gc/collectors/generational/full.h"
 
+#include "gc/collectors/generational/generations.h"
+#include "gc/heap/fill.h"
 #include "gc/mark/compact.h"
 #include "gc/mark/marker.h"
+#include "gc/trace/references.h"
 
-int kjvm_mark_heap(struct kjvm_collector *gc, bool shared, bool unloading)
-{
-	struct kjvm_marking marking;
-	struct kjvm_trace *trace = &marking.leader.trace;
-	int err;
-
-	kjvm_marking_init(&marking, gc, shared, unloading);
-	kjvm_references_begin(gc);
-	err = trace->drain(trace) ?: kjvm_process_references(trace);
-	if (!err && unloading)
-		gc->heap->client->unload_classes(gc->heap, &trace->liveness);
-	return err;
-}
+/* @tops is where each space will end. Objects go to the old generation as far as they fit. */
+struct plan {
+	struct kjvm_compaction compaction;
+	u32 tops[KJVM_NR_SPACES];
+};
 
 /* Grows the old generation to hold all that lives, as far as it may. */
 static void make_room(struct kjvm_collector *gc)
@@ -29,19 +23,85 @@ static void make_room(struct kjvm_collector *gc)
 	kjvm_grow_old(gc, (u64)old + young);
 
 	/* Without this sample, one large promotion would rule out young collections for good. */
-	kjvm_note_promotion(gc, young - min(young, kjvm_space_capacity(gc->to)));
+	kjvm_note_promotion(gc, young - min(young, kjvm_space_capacity(kjvm_to_space(gc))));
+}
+
+static void set_old_cards(struct kjvm_collector *gc, u32 end, u8 value)
+{
+	u32 first = gc->spaces[KJVM_OLD].start >> KJVM_CARD_SHIFT;
+
+	memset(gc->heap->cards + first, value, kjvm_card_above(end) - first);
+}
+
+static u32 room_in(const struct plan *plan, enum kjvm_space_id id)
+{
+	return plan->compaction.gc->spaces[id].end - plan->tops[id];
+}
+
+/* The first space with room, which at the latest is the objects' own. */
+static u32 place_in_generations(struct kjvm_compaction *c, u32 bytes)
+{
+	struct plan *plan = container_of(c, struct plan, compaction);
+	enum kjvm_space_id target = KJVM_OLD;
+
+	while (room_in(plan, target) < bytes)
+		target++;
+	plan->tops[target] += bytes;
+	return plan->tops[target] - bytes;
+}
+
+static int make_plan(struct plan *plan, struct kjvm_collector *gc)
+{
+	struct kjvm_compaction *c = &plan->compaction;
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+
+	kjvm_compaction_init(c, gc, place_in_generations);
+	c->dense_end = kjvm_next_unmarked(c->marks, old->bottom, old->top);
+	c->in_order_end = U32_MAX;
+	for (int id = 0; id < KJVM_NR_SPACES; id++)
+		plan->tops[id] = gc->spaces[id].start;
+
+	kjvm_for_each_space(space, gc) {
+		if (space == old || kjvm_marked_bytes(gc, space) <= room_in(plan, KJVM_OLD))
+			plan->tops[KJVM_OLD] = kjvm_plan_whole(c, space, plan->tops[KJVM_OLD]);
+		else if (kjvm_plan_by_block(c, space))
+			return -EINTR;
+		if (kjvm_gc_break(gc))
+			return -EINTR;
+	}
+	return 0;
+}
+
+/* Resets the spaces, the bitmap and the cards, once the weak roots have been updated. */
+static int finish(const struct plan *plan, struct kjvm_collector *gc)
+{
+	set_old_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_CLEAN);
+	for (int id = 0; id < KJVM_NR_SPACES; id++) {
+		struct kjvm_space *space = &gc->spaces[id];
+
+		if (kjvm_clear_marks(gc, space->bottom, space->top) ||
+		    kjvm_poison(gc, max(plan->tops[id], space->bottom), space->top))
+			return -EINTR;
+		kjvm_space_reset(space, space->start, plan->tops[id]);
+	}
+	/* Any old object may refer to what had to stay young. */
+	if (kjvm_young_used(gc))
+		set_old_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_DIRTY);
+	if (!kjvm_space_used(kjvm_from_space(gc)) && kjvm_space_used(kjvm_to_space(gc)))
+		kjvm_swap_survivors(gc);
+	return 0;
 }
 
 static int compact(struct kjvm_collector *gc, bool shared)
 {
-	struct kjvm_compaction compaction;
+	struct plan plan;
 	int err;
 
-	err = kjvm_compaction_plan(&compaction, gc) ?: kjvm_compaction_move(&compaction, shared);
+	err = make_plan(&plan, gc) ?: kjvm_compaction_move(&plan.compaction, shared);
 	if (err)
 		return err;
-	kjvm_sweep_weak_roots(gc, &compaction.liveness);
-	return kjvm_compaction_finish(&compaction);
+	kjvm_sweep_weak_roots(gc, &plan.compaction.liveness);
+	return finish(&plan, gc);
 }
 
 int kjvm_mark_compact(struct kjvm_collector *gc, bool shared)

@@ -1,54 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The layout of an old generation, Eden and two survivor spaces: where new objects go in it. */
-#include "gc/collectors/cms/hooks.h"
+#include "gc/collectors/generational/young.h"
 #include "gc/driver/collect.h"
 #include "gc/heap/cards.h"
 #include "gc/report/stats.h"
 
-static int init(struct kjvm_collector *gc, struct kjvm_error *error)
-{
-	gc->all_spaces = gc->spaces;
-	gc->nr_spaces = KJVM_NR_SPACES;
-	return kjvm_sizing_init(gc, error);
-}
-
 static u32 claim_buffer(struct kjvm_collector *gc, u32 least, u32 *size)
 {
-	u32 at = kjvm_space_claim_up_to(&gc->spaces[KJVM_EDEN], least, size);
-
-	if (gc->cms && at)
-		kjvm_cms_sample_eden(gc, at);
-	return at;
-}
-
-static bool belongs_in_old(const struct kjvm_collector *gc, u32 size)
-{
-	u64 threshold = gc->options->pretenure_size_threshold;
-
-	return (threshold && size > threshold) ||
-	       size > kjvm_space_capacity(&gc->spaces[KJVM_EDEN]);
+	return kjvm_space_claim_up_to(&gc->spaces[KJVM_EDEN], least, size);
 }
 
 static u32 claim_old(struct kjvm_collector *gc, u32 size)
 {
-	u32 at;
+	u32 at = kjvm_space_claim(&gc->spaces[KJVM_OLD], size);
 
-	if (gc->cms)
-		return kjvm_cms_allocate(gc, size);
-	at = kjvm_space_claim(&gc->spaces[KJVM_OLD], size);
 	if (at)
 		kjvm_record_start(gc->starts, at, size);
 	return at;
 }
 
-/* Returns 0 if there is no room. In a crowded heap any room beats another full collection. */
 static u32 claim(struct kjvm_collector *gc, u32 size)
 {
-	struct kjvm_space *eden = &gc->spaces[KJVM_EDEN];
-
-	if (belongs_in_old(gc, size))
-		return claim_old(gc, size) ?: gc->crowded ? kjvm_space_claim(eden, size) : 0;
-	return kjvm_space_claim(eden, size) ?: gc->crowded ? claim_old(gc, size) : 0;
+	return kjvm_claim_in_generations(gc, size, claim_old);
 }
 
 static u32 grow_and_claim_old(struct kjvm_collector *gc, u32 size)
@@ -58,7 +31,7 @@ static u32 grow_and_claim_old(struct kjvm_collector *gc, u32 size)
 	if (size > old->limit - old->top)
 		return 0;
 	kjvm_grow_old(gc, (u64)old->top - old->start + size);
-	return claim_old(gc, size);
+	return kjvm_generations_of(gc)->old_ops->claim(gc, size);
 }
 
 static u32 grow_and_claim_eden(struct kjvm_collector *gc, u32 size)
@@ -75,34 +48,34 @@ static u32 grow_and_claim_eden(struct kjvm_collector *gc, u32 size)
  */
 static u32 claim_without_full(struct kjvm_collector *gc, u32 size)
 {
-	u32 at = claim(gc, size);
+	u32 at = gc->ops->claim(gc, size);
 
-	if (at || !belongs_in_old(gc, size))
+	if (at || !kjvm_belongs_in_old(gc, size))
 		return at;
 	if (!kjvm_old_is_due(gc, (u64)kjvm_space_used(&gc->spaces[KJVM_OLD]) + size))
 		return grow_and_claim_old(gc, size);
 	if (!gc->options->pretenure_size_threshold &&
 	    size <= kjvm_space_max(&gc->spaces[KJVM_EDEN]) / 4)
 		return grow_and_claim_eden(gc, size);
-	return gc->cms && kjvm_concurrent_request(gc) ? grow_and_claim_old(gc, size) : 0;
+	return kjvm_start_old_cycle(gc) ? grow_and_claim_old(gc, size) : 0;
 }
 
 /* The room is taken before the pause ends, so that no other thread can use it up. */
-static u32 claim_in_pause(struct kjvm_collector *gc, u32 size)
+u32 kjvm_generations_claim_in_pause(struct kjvm_collector *gc, u32 size)
 {
 	int scope;
 	u32 at;
 
 	kjvm_end_rest(gc);
-	scope = belongs_in_old(gc, size) ? KJVM_GC_FULL : KJVM_GC_YOUNG;
+	scope = kjvm_belongs_in_old(gc, size) ? KJVM_GC_FULL : KJVM_GC_YOUNG;
 	at = claim_without_full(gc, size);
 	for (; !at && scope <= KJVM_GC_FULL_CLEAR_SOFT; scope++) {
 		scope = kjvm_collect(gc, KJVM_CAUSE_ALLOCATION_FAILURE, scope);
 		if (scope < 0 || kjvm_overhead_refuses(gc))
 			return 0;
-		at = claim(gc, size) ?: grow_and_claim_old(gc, size);
+		at = gc->ops->claim(gc, size) ?: grow_and_claim_old(gc, size);
 		if (!at) {
-			gc->crowded = true;
+			kjvm_generations_of(gc)->crowded = true;
 			at = grow_and_claim_eden(gc, size);
 		}
 	}
@@ -123,6 +96,7 @@ static void measure(const struct kjvm_collector *gc, struct kjvm_usage *usage)
 		pool->max = kjvm_largest_capacity(gc, id);
 		heap->used += pool->used;
 	}
+	usage->survivor_room = kjvm_survivor_room(gc);
 	heap->capacity = usage->pools[KJVM_OLD].capacity + kjvm_young_capacity(gc);
 	heap->max = usage->pools[KJVM_OLD].max + kjvm_largest_young_capacity(gc);
 	/* When all is full, the survivor space that the capacity leaves out holds objects too. */
@@ -138,13 +112,76 @@ static const char *space_name(const struct kjvm_collector *gc, u32 at)
 	return at < eden->limit ? "eden" : "survivor";
 }
 
+static bool is_old(const struct kjvm_collector *gc, u32 at)
+{
+	return at < kjvm_young_start(gc);
+}
+
+static const char *space_fault(const struct kjvm_collector *gc, const struct kjvm_space *space)
+{
+	if (space->start > space->bottom || space->bottom > space->top || space->top > space->end)
+		return "a top that is outside it";
+	return NULL;
+}
+
+static const char *slot_fault(const struct kjvm_collector *gc, u32 slot, u32 target)
+{
+	if (is_old(gc, slot) && !is_old(gc, target) &&
+	    gc->heap->cards[slot >> KJVM_CARD_SHIFT] == KJVM_CARD_CLEAN)
+		return "a young object, from a clean card";
+	return NULL;
+}
+
 const struct kjvm_layout kjvm_generations_layout = {
+	.unit = "space",
+	.measure = measure,
+	.space_name = space_name,
+	.is_old = is_old,
+	.space_fault = space_fault,
+	.slot_fault = slot_fault,
+};
+
+int kjvm_generations_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_error *error)
+{
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	const char **names = gc->beans.names;
+
+	names[KJVM_BEAN_EDEN] = gen->young_plan->pools[0];
+	names[KJVM_BEAN_SURVIVOR] = gen->young_plan->pools[1];
+	names[KJVM_BEAN_OLD] = gen->old_plan->pools[0];
+	names[KJVM_BEAN_YOUNG_COLLECTOR] = gen->young_plan->bean;
+	names[KJVM_BEAN_FULL_COLLECTOR] = gen->old_plan->bean;
+	gc->spaces = gen->spaces;
+	gc->nr_spaces = KJVM_NR_SPACES;
+	gc->buffers.limit = gc->options->pretenure_size_threshold;
+	return kjvm_sizing_init(gc, young_limit, error);
+}
+
+static const struct kjvm_old_ops contiguous_old_ops = {
+	.claim = claim_old,
+	.prepare_young = kjvm_prepare_contiguous_young,
+};
+
+static int init(struct kjvm_collector *gc, struct kjvm_error *error)
+{
+	kjvm_choose_plans(gc);
+	kjvm_generations_of(gc)->old_ops = &contiguous_old_ops;
+	return kjvm_generations_init(gc, U64_MAX, error);
+}
+
+const struct kjvm_collector_ops kjvm_generational_ops = {
+	.size = sizeof(struct kjvm_generations),
+	.layout = &kjvm_generations_layout,
 	.init = init,
 	.claim_buffer = claim_buffer,
 	.claim = claim,
-	.claim_in_pause = claim_in_pause,
+	.claim_in_pause = kjvm_generations_claim_in_pause,
 	.collect = kjvm_collect_generations,
-	.measure = measure,
-	.space_name = space_name,
+	.shrink_to_fit = kjvm_shrink_to_fit,
 	.log_heap = kjvm_gc_log_generations,
+	.before_collection = kjvm_end_rest,
+	.collect_for_stress = kjvm_stress_generations,
+	.idle_delay = kjvm_idle_delay,
+	.shrink_if_idle = kjvm_shrink_if_idle,
+	.hit_overhead_limit = kjvm_hit_overhead_limit,
 };

@@ -10,6 +10,7 @@
 #include <linux/jiffies.h>
 
 #include "base/journal.h"
+#include "gc/collectors/generational/generations.h"
 #include "gc/driver/collect.h"
 #include "gc/report/stats.h"
 
@@ -21,8 +22,8 @@ static bool may_rest(const struct kjvm_collector *gc)
 {
 	const struct kjvm_options *options = gc->options;
 
-	/* A size that a flag has set is a promise. Concurrent cycles are paced by the room left. */
-	if (options->initial_heap_size || options->new_size || gc->cms || gc->regions)
+	/* A heap never shrinks below a size that the user has asked for. */
+	if (options->initial_heap_size || options->new_size)
 		return false;
 	return options->idle_gc_delay_millis &&
 	       (kjvm_is_unattended(gc->sandbox) || kjvm_option_given(options, IdleGCDelayMillis));
@@ -30,14 +31,12 @@ static bool may_rest(const struct kjvm_collector *gc)
 
 static u32 delay_ms(const struct kjvm_collector *gc)
 {
-	return gc->options->idle_gc_delay_millis << READ_ONCE(gc->idle.doublings);
+	return gc->options->idle_gc_delay_millis << READ_ONCE(kjvm_generations_of(gc)->idle.doublings);
 }
 
-long kjvm_heap_idle_delay(const struct kjvm_heap *heap)
+long kjvm_idle_delay(const struct kjvm_collector *gc)
 {
-	const struct kjvm_collector *gc = heap->collector;
-
-	if (!may_rest(gc) || READ_ONCE(gc->idle.resting))
+	if (!may_rest(gc) || READ_ONCE(kjvm_generations_of(gc)->idle.resting))
 		return MAX_SCHEDULE_TIMEOUT;
 	return msecs_to_jiffies(delay_ms(gc));
 }
@@ -50,8 +49,8 @@ static bool has_allocated(struct kjvm_collector *gc)
 
 	for_each_possible_cpu(cpu)
 		allocated += kjvm_buffers_total(gc, cpu);
-	swap(allocated, gc->idle.allocated);
-	return allocated != gc->idle.allocated;
+	swap(allocated, kjvm_generations_of(gc)->idle.allocated);
+	return allocated != kjvm_generations_of(gc)->idle.allocated;
 }
 
 static void wait_longer(struct kjvm_idle *idle)
@@ -61,32 +60,32 @@ static void wait_longer(struct kjvm_idle *idle)
 
 static int begin_rest(struct kjvm_collector *gc)
 {
-	u32 threshold = gc->tenuring.threshold, promotion = gc->tenuring.average_promotion;
+	u32 threshold = gc->tenuring_threshold, promotion = kjvm_promotions_of(gc)->average;
 	int done;
 
 	/* This collection is unlike the others, and must teach the policies nothing. */
-	gc->tenuring.threshold = 0;
+	gc->tenuring_threshold = 0;
 	done = kjvm_collect(gc, KJVM_CAUSE_IDLE, KJVM_GC_YOUNG);
-	gc->tenuring.threshold = threshold;
-	gc->tenuring.average_promotion = promotion;
+	gc->tenuring_threshold = threshold;
+	kjvm_promotions_of(gc)->average = promotion;
 	if (done < 0)
 		return done;
 
 	if (kjvm_shrink_to_fit(gc))
-		wait_longer(&gc->idle);
+		wait_longer(&kjvm_generations_of(gc)->idle);
 	else
-		WRITE_ONCE(gc->idle.resting, true);
+		WRITE_ONCE(kjvm_generations_of(gc)->idle.resting, true);
 	kjvm_buffers_resize(gc);
 	kjvm_gc_publish_stats(gc);
 	return kjvm_gc_break(gc);
 }
 
-int kjvm_heap_rest_if_idle(struct kjvm_mutator *self)
+int kjvm_shrink_if_idle(struct kjvm_mutator *self)
 {
 	struct kjvm_collector *gc = self->heap->collector;
 	int err;
 
-	if (!may_rest(gc) || gc->idle.resting || has_allocated(gc))
+	if (!may_rest(gc) || kjvm_generations_of(gc)->idle.resting || has_allocated(gc))
 		return 0;
 	err = kjvm_pause_try_begin(self);
 	if (err)
@@ -100,19 +99,19 @@ void kjvm_end_rest(struct kjvm_collector *gc)
 {
 	u64 now_ns;
 
-	if (!gc->idle.resting)
+	if (!kjvm_generations_of(gc)->idle.resting)
 		return;
 	now_ns = ktime_get_ns();
-	if (now_ns - gc->sizing.last_end_ns < WORTHWHILE_DELAYS * NSEC_PER_MSEC * delay_ms(gc))
-		wait_longer(&gc->idle);
+	if (now_ns - gc->last_end_ns < WORTHWHILE_DELAYS * NSEC_PER_MSEC * delay_ms(gc))
+		wait_longer(&kjvm_generations_of(gc)->idle);
 	else
-		WRITE_ONCE(gc->idle.doublings, 0);
-	WRITE_ONCE(gc->idle.resting, false);
+		WRITE_ONCE(kjvm_generations_of(gc)->idle.doublings, 0);
+	WRITE_ONCE(kjvm_generations_of(gc)->idle.resting, false);
 	gc->heap->client->references_pending(gc->heap);
 
 	/* Neither the rest nor the sizes before it say what the program needs now. */
-	gc->sizing.last_end_ns = now_ns;
-	gc->adaptive.minor = (struct kjvm_gc_times){};
+	gc->last_end_ns = now_ns;
+	kjvm_generations_of(gc)->adaptive.minor = (struct kjvm_gc_times){};
 	kjvm_regain_first_sizes(gc);
 	kjvm_buffers_resize(gc);
 }

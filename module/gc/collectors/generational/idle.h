@@ -6,6 +6,7 @@
 #include <linux/types.h>
 
 struct kjvm_collector;
+struct kjvm_mutator;
 
 /**
  * struct kjvm_idle - changes only during a pause, but for @allocated
@@ -18,6 +19,10 @@ struct kjvm_idle {
 	u8 doublings;
 	u64 allocated;
 };
+
+/* These two implement kjvm_heap_idle_delay() and kjvm_heap_rest_if_idle(). */
+long kjvm_idle_delay(const struct kjvm_collector *gc);
+int kjvm_shrink_if_idle(struct kjvm_mutator *self);
 
 /* Gives a resting heap its room back. In a pause, before any other change of size or collection. */
 void kjvm_end_rest(struct kjvm_collector *gc);

@@ -2,6 +2,7 @@
 /* Counting the full collections that take nearly all of the time and free nearly nothing. */
 #include "gc/collectors/generational/overhead.h"
 
+#include "gc/collectors/generational/generations.h"
 #include "gc/heap/collector.h"
 
 #define MAX_FUTILE 5
@@ -20,34 +21,33 @@ void kjvm_overhead_note(struct kjvm_collector *gc, bool full, u64 start_ns)
 	u64 now_ns = ktime_get_ns();
 
 	/* One that the program has asked for counts neither way. */
-	if (!options->use_parallel_gc || !options->use_gc_overhead_limit ||
+	if (!kjvm_generations_of(gc)->young_plan->ergonomic || !options->use_gc_overhead_limit ||
 	    (gc->cause != KJVM_CAUSE_ALLOCATION_FAILURE && gc->cause != KJVM_CAUSE_ERGONOMICS))
 		return;
 	if (full && is_nearly_full(gc, KJVM_OLD) && is_nearly_full(gc, KJVM_EDEN) &&
-	    (now_ns - start_ns) * 100 > (now_ns - gc->sizing.last_end_ns) * options->gc_time_limit)
-		gc->overhead.futile++;
+	    (now_ns - start_ns) * 100 > (now_ns - gc->last_end_ns) * options->gc_time_limit)
+		kjvm_generations_of(gc)->overhead.futile++;
 	else
-		gc->overhead.futile = 0;
+		kjvm_generations_of(gc)->overhead.futile = 0;
 }
 
 bool kjvm_overhead_is_near(const struct kjvm_collector *gc)
 {
-	return gc->overhead.futile >= MAX_FUTILE - 1;
+	return kjvm_generations_of(gc)->overhead.futile >= MAX_FUTILE - 1;
 }
 
 bool kjvm_overhead_refuses(struct kjvm_collector *gc)
 {
-	if (gc->overhead.futile < MAX_FUTILE)
+	if (kjvm_generations_of(gc)->overhead.futile < MAX_FUTILE)
 		return false;
-	gc->overhead.futile = 0;
-	gc->overhead.refused = gc->heap->safepoint.owner;
+	kjvm_generations_of(gc)->overhead.futile = 0;
+	kjvm_generations_of(gc)->overhead.refused = gc->heap->safepoint.owner;
 	return true;
 }
 
-const char *kjvm_heap_shortage(struct kjvm_mutator *self)
+bool kjvm_hit_overhead_limit(struct kjvm_mutator *self)
 {
-	struct kjvm_overhead *overhead = &self->heap->collector->overhead;
+	struct kjvm_overhead *overhead = &kjvm_generations_of(self->heap->collector)->overhead;
 
-	return cmpxchg(&overhead->refused, self, NULL) == self ? "GC overhead limit exceeded" :
-								 "Java heap space";
+	return cmpxchg(&overhead->refused, self, NULL) == self;
 }

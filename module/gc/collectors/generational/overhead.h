@@ -26,7 +26,7 @@ bool kjvm_overhead_is_near(const struct kjvm_collector *gc);
 /* Whether the caller's allocation is to fail, whatever room there is. The count starts again. */
 bool kjvm_overhead_refuses(struct kjvm_collector *gc);
 
-/* The message for the error of an allocation that has just failed. */
-const char *kjvm_heap_shortage(struct kjvm_mutator *self);
+/* Whether that is why this thread's last allocation failed. It says so only once. */
+bool kjvm_hit_overhead_limit(struct kjvm_mutator *self);
 
 #endif

@@ -1,50 +1,130 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The pairings of collectors. The options' parser has refused all others. */
+/* The plans for each generation, and how the options pair them. */
 #include "gc/collectors/generational/plan.h"
 
-#include "gc/collectors/cms/hooks.h"
-#include "gc/heap/collector.h"
+#include "gc/collectors/generational/young.h"
 
-static void choose_parallel_scavenge(struct kjvm_collector *gc)
+/* Serial: one thread copies the young generation's live objects. */
+static int copy_serially(struct kjvm_collector *gc)
 {
+	struct kjvm_ages ages;
+	int err = kjvm_copy_young(gc, false, &ages);
+
+	if (!err)
+		kjvm_adjust_tenuring(gc, &ages, kjvm_survivor_room(gc));
+	return err;
+}
+
+static const struct kjvm_plan serial_plan = {
+	.name = "DefNew",
+	.title = "def new generation",
+	.after_failure = " ",
+	.bean = "Copy",
+	.pools = { "Eden Space", "Survivor Space" },
+	.collect = copy_serially,
+};
+
+/* ParNew: the gang copies the young generation's live objects, by Serial's rules. */
+static int copy_in_parallel(struct kjvm_collector *gc)
+{
+	struct kjvm_ages ages;
+	int err = kjvm_copy_young(gc, kjvm_muster_for_young(gc), &ages);
+
+	if (!err)
+		kjvm_adjust_tenuring(gc, &ages, kjvm_survivor_room(gc));
+	return err;
+}
+
+static const struct kjvm_plan par_new_plan = {
+	.name = "ParNew",
+	.title = "par new generation",
+	.bean = "ParNew",
+	.pools = { "Par Eden Space", "Par Survivor Space" },
+	.collect = copy_in_parallel,
+};
+
+/* Parallel Scavenge: the gang copies, and measured costs decide on sizes and promotion. */
+static int copy_adaptively(struct kjvm_collector *gc)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+	u32 held = kjvm_space_used(kjvm_from_space(gc)), old_top = old->top;
+	struct kjvm_ages ages;
+	int err = kjvm_copy_young(gc, kjvm_muster_for_young(gc), &ages);
+
+	if (err || !gc->options->use_adaptive_size_policy)
+		return err;
+	kjvm_adapt_survivors(gc, &ages, held, old->top - old_top);
+	kjvm_adapt_tenuring(gc, &ages);
+	return 0;
+}
+
+static const struct kjvm_plan parallel_scavenge_plan = {
+	.name = "PSYoungGen",
+	.title = "PSYoungGen",
+	.bean = "PS Scavenge",
+	.pools = { "PS Eden Space", "PS Survivor Space" },
+	.ergonomic = true,
+	.collect = copy_adaptively,
+};
+
+/* Serial Old: one thread marks the whole heap, and compacts it. */
+static int compact_serially(struct kjvm_collector *gc)
+{
+	return kjvm_mark_compact(gc, false);
+}
+
+static const struct kjvm_plan serial_old_plan = {
+	.name = "Tenured",
+	.title = "tenured generation",
+	.space_title = " the",
+	.bean = "MarkSweepCompact",
+	.pools = { "Tenured Gen" },
+	.collect = compact_serially,
+};
+
+/* Beside Parallel Scavenge it has other names. */
+static const struct kjvm_plan ps_serial_old_plan = {
+	.name = "PSOldGen",
+	.title = "PSOldGen",
+	.space_title = "object",
+	.bean = "PS MarkSweep",
+	.pools = { "PS Old Gen" },
+	.ergonomic = true,
+	.collect = compact_serially,
+};
+
+/* Parallel Old: the gang marks the whole heap, and compacts it region by region. */
+static int compact_in_parallel(struct kjvm_collector *gc)
+{
+	/* Much of what is in use is dead, and costs nothing. */
+	return kjvm_mark_compact(gc, kjvm_gang_muster_for(gc, kjvm_heap_used(gc->heap) / 8));
+}
+
+static const struct kjvm_plan parallel_old_plan = {
+	.name = "ParOldGen",
+	.title = "ParOldGen",
+	.space_title = "object",
+	.bean = "PS MarkSweep",
+	.pools = { "PS Old Gen" },
+	.ergonomic = true,
+	.collect = compact_in_parallel,
+};
+
+void kjvm_choose_plans(struct kjvm_collector *gc)
+{
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_options *options = gc->options;
 
-	gc->young_plan = &kjvm_parallel_scavenge_plan;
-	gc->old_plan = options->use_parallel_old_gc ? &kjvm_parallel_old_plan :
-						      &kjvm_ps_serial_old_plan;
-	gc->size_policy = options->use_adaptive_size_policy ? &kjvm_adaptive_size_policy :
-							      &kjvm_steady_size_policy;
-	gc->tenuring.threshold = min(options->initial_tenuring_threshold,
+	if (!options->use_parallel_gc) {
+		gen->young_plan = options->use_par_new_gc ? &par_new_plan : &serial_plan;
+		gen->old_plan = &serial_old_plan;
+		gen->size_policy = &kjvm_serial_size_policy;
+		return;
+	}
+	gen->young_plan = &parallel_scavenge_plan;
+	gen->old_plan = options->use_parallel_old_gc ? &parallel_old_plan : &ps_serial_old_plan;
+	gen->size_policy = options->use_adaptive_size_policy ? &kjvm_adaptive_size_policy :
+							       &kjvm_steady_size_policy;
+	gc->tenuring_threshold = min(options->initial_tenuring_threshold,
 				     options->max_tenuring_threshold);
-}
-
-static void choose_g1(struct kjvm_collector *gc)
-{
-	gc->layout = &kjvm_regions_layout;
-	gc->young_plan = &kjvm_g1_young_plan;
-	gc->old_plan = &kjvm_g1_old_plan;
-}
-
-int kjvm_choose_plans(struct kjvm_collector *gc)
-{
-	const struct kjvm_options *options = gc->options;
-	u32 workers = options->parallel_gc_threads ?:
-		      min_t(u32, gc->sandbox->nr_cpus, KJVM_MAX_GC_THREADS);
-
-	gc->layout = &kjvm_generations_layout;
-	gc->young_plan = &kjvm_serial_plan;
-	gc->old_plan = &kjvm_serial_old_plan;
-	gc->size_policy = &kjvm_serial_size_policy;
-	gc->tenuring.threshold = options->max_tenuring_threshold;
-	if (options->use_parallel_gc)
-		choose_parallel_scavenge(gc);
-	else if (options->use_g1_gc)
-		choose_g1(gc);
-	else if (options->use_par_new_gc)
-		gc->young_plan = &kjvm_par_new_plan;
-	else
-		workers = 1;
-	if (options->use_conc_mark_sweep_gc && kjvm_cms_init(gc))
-		return -ENOMEM;
-	return kjvm_gang_init(gc, workers);
 }

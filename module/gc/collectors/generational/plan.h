@@ -7,10 +7,12 @@
 
 /**
  * struct kjvm_size_policy - how the generations' sizes follow the program
+ * @grows_survivors: the survivor spaces may grow beyond their share by SurvivorRatio
  * @after_young: a young collection that began at @start_ns has succeeded
  * @after_full: the same for a full one
  */
 struct kjvm_size_policy {
+	bool grows_survivors;
 	void (*after_young)(struct kjvm_collector *gc, u64 start_ns);
 	void (*after_full)(struct kjvm_collector *gc, u64 start_ns);
 };
@@ -19,6 +21,8 @@ struct kjvm_size_policy {
  * struct kjvm_plan - a collector of one generation
  * @name: of that generation in a collection's log line
  * @title: of that generation in the summary at exit
+ * @space_title: of the old generation's space in that summary; NULL leaves its line out
+ * @after_failure: what the log prints after "(promotion failed)"; may be NULL
  * @bean: of the collector in java.lang.management
  * @pools: there too: of Eden and a survivor space, or of the old generation
  * @ergonomic: of Parallel Scavenge's family, which logs in a form of its own, and
@@ -27,17 +31,13 @@ struct kjvm_size_policy {
  *	young plan also -ENOSPC, when a promotion failed and the old plan must follow.
  */
 struct kjvm_plan {
-	const char *name, *title;
+	const char *name, *title, *space_title, *after_failure;
 	const char *bean, *pools[2];
 	bool ergonomic;
 	int (*collect)(struct kjvm_collector *gc);
 };
 
-extern const struct kjvm_plan kjvm_serial_plan, kjvm_par_new_plan, kjvm_parallel_scavenge_plan;
-extern const struct kjvm_plan kjvm_serial_old_plan, kjvm_ps_serial_old_plan, kjvm_parallel_old_plan;
-extern const struct kjvm_plan kjvm_g1_young_plan, kjvm_g1_old_plan;
-
-/* Sets the plans, the size policy and the gang that the options ask for. Returns 0 or -ENOMEM. */
-int kjvm_choose_plans(struct kjvm_collector *gc);
+/* Sets the two plans and the size policy that the options ask for. */
+void kjvm_choose_plans(struct kjvm_collector *gc);
 
 #endif

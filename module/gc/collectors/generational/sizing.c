@@ -6,12 +6,12 @@
  */
 #include "gc/collectors/generational/sizing.h"
 
+#include "gc/collectors/generational/generations.h"
 #include "gc/heap/collector.h"
+#include "gc/report/stats.h"
 
 #define DEFAULT_YOUNG_SIZE	(SZ_2M + SZ_512K)
 #define DEFAULT_OLD_SIZE	SZ_1M
-/* CMS is chosen for its pauses, so unless a flag says otherwise it keeps young ones short. */
-#define CMS_YOUNG_PER_WORKER	SZ_16M
 #define MIN_YOUNG_SIZE		(3 * KJVM_GRANULE)
 
 /* The program's time over a young collection's, at which the young generation ... */
@@ -60,7 +60,7 @@ static void move_boundary(struct kjvm_space *below, struct kjvm_space *above, u3
 static void place_survivors(const struct kjvm_collector *gc, struct kjvm_space *spaces, u32 size)
 {
 	struct kjvm_space *low = &spaces[KJVM_SURVIVOR_0], *high = &spaces[KJVM_SURVIVOR_1];
-	u32 room = max(size, least_survivor(gc, gc->sizing.young_max));
+	u32 room = max(size, least_survivor(gc, kjvm_generations_of(gc)->sizing.young_max));
 	u32 middle = high->limit - room, start = low->start;
 
 	if (kjvm_space_used(high))
@@ -77,13 +77,13 @@ static void place_survivors(const struct kjvm_collector *gc, struct kjvm_space *
 
 static int commit(struct kjvm_collector *gc, const struct kjvm_space *spaces, u32 young)
 {
-	struct kjvm_range ranges[KJVM_NR_SPACES], *committed = gc->sizing.committed;
+	struct kjvm_range ranges[KJVM_NR_SPACES], *committed = kjvm_generations_of(gc)->sizing.committed;
 	int err;
 
 	for (int id = 0; id < KJVM_NR_SPACES; id++) {
 		ranges[id] = (struct kjvm_range){ spaces[id].start, spaces[id].end };
 		/* At its largest it is one piece, in which boundaries move at no cost. */
-		if (id != KJVM_OLD && young == gc->sizing.young_max)
+		if (id != KJVM_OLD && young == kjvm_generations_of(gc)->sizing.young_max)
 			ranges[id] = (struct kjvm_range){ spaces[KJVM_EDEN].start,
 							  spaces[KJVM_SURVIVOR_1].limit };
 	}
@@ -95,20 +95,10 @@ static int commit(struct kjvm_collector *gc, const struct kjvm_space *spaces, u3
 	return err;
 }
 
-void kjvm_follow_mapping(struct kjvm_collector *gc)
-{
-	gc->heap->objects.base = kjvm_memory_table(&gc->memory, KJVM_TABLE_OBJECTS);
-	gc->heap->cards = kjvm_memory_table(&gc->memory, KJVM_TABLE_CARDS);
-	gc->starts = kjvm_memory_table(&gc->memory, KJVM_TABLE_STARTS);
-	gc->forwarding = kjvm_memory_table(&gc->memory, KJVM_TABLE_FORWARDING);
-	gc->grey.marks = kjvm_memory_table(&gc->memory, KJVM_TABLE_MARKS);
-	gc->concurrent.marks = kjvm_memory_table(&gc->memory, KJVM_TABLE_CYCLE_MARKS);
-}
-
 /* No space is cut below its objects, or grown past its limit. */
 static int resize(struct kjvm_collector *gc, u32 young, u32 old)
 {
-	u32 survivor = survivor_size(gc, young, gc->sizing.survivor);
+	u32 survivor = survivor_size(gc, young, kjvm_generations_of(gc)->sizing.survivor);
 	u32 sizes[KJVM_NR_SPACES] = { old, young - 2 * survivor, survivor, survivor };
 	struct kjvm_space spaces[KJVM_NR_SPACES];
 	int err;
@@ -133,38 +123,21 @@ static int resize(struct kjvm_collector *gc, u32 young, u32 old)
 		WRITE_ONCE(gc->spaces[id].limit, spaces[id].limit);
 		kjvm_space_reset(&gc->spaces[id], spaces[id].bottom, spaces[id].top);
 	}
-	gc->sizing.young = young;
+	kjvm_generations_of(gc)->sizing.young = young;
 	kjvm_follow_mapping(gc);
 	return 0;
 }
 
-u32 kjvm_choose_heap_max(struct kjvm_collector *gc)
-{
-	u64 wanted = round_up(gc->options->max_heap_size, KJVM_GRANULE);
-	u32 most = kjvm_memory_max() - KJVM_GRANULE;
-
-	/* Further tables take further positions of the mapping. */
-	if (gc->memory.extra_tables && most < KJVM_HEAP_MAX - 2 * KJVM_GRANULE)
-		most = round_down(most - most / 16, KJVM_GRANULE);
-	/* The first and the last granule of 4 GiB are not worth a warning. */
-	if (wanted > (u64)most + 2 * KJVM_GRANULE)
-		kjvm_log(gc->sandbox, KJVM_STREAM_STDERR,
-			 "kjvm: warning: -Xmx is cut to %um, as this machine has no more memory\n",
-			 most / SZ_1M);
-	return min_t(u64, wanted, most);
-}
-
-static void choose_sizes(struct kjvm_collector *gc, u32 heap_max)
+static void choose_sizes(struct kjvm_collector *gc, u32 heap_max, u64 young_limit)
 {
 	const struct kjvm_options *options = gc->options;
-	struct kjvm_sizing *sizing = &gc->sizing;
+	struct kjvm_sizing *sizing = &kjvm_generations_of(gc)->sizing;
 	u64 initial = options->initial_heap_size, share = options->new_ratio + 1;
 	u64 young = options->max_new_size ?:
 		    max(round_down(heap_max / share, KJVM_GRANULE), options->new_size);
 
-	if (gc->cms && !options->max_new_size && !kjvm_option_given(options, NewRatio))
-		young = min(young, max_t(u64, (u64)CMS_YOUNG_PER_WORKER * gc->gang.wanted,
-					 options->new_size));
+	if (!options->max_new_size && !kjvm_option_given(options, NewRatio))
+		young = min(young, max(young_limit, options->new_size));
 	sizing->young_max = granules_within(young, MIN_YOUNG_SIZE, heap_max - KJVM_GRANULE);
 
 	if (options->new_size)
@@ -182,23 +155,25 @@ static void choose_sizes(struct kjvm_collector *gc, u32 heap_max)
 
 static void lay_out(struct kjvm_collector *gc, u32 heap_max)
 {
-	u32 young = gc->sizing.young_max, survivor = least_survivor(gc, young), at = KJVM_GRANULE;
+	u32 young = kjvm_generations_of(gc)->sizing.young_max, survivor = least_survivor(gc, young), at = KJVM_GRANULE;
 	u32 sizes[KJVM_NR_SPACES] = { heap_max - young, young - 2 * survivor, survivor, survivor };
 
 	for (int id = 0; id < KJVM_NR_SPACES; at += sizes[id++])
 		gc->spaces[id] = (struct kjvm_space){ at, at, at, at, at + sizes[id] };
-	gc->from = &gc->spaces[KJVM_SURVIVOR_0];
-	gc->to = &gc->spaces[KJVM_SURVIVOR_1];
+	gc->starts_end = kjvm_young_start(gc);
+	kjvm_generations_of(gc)->from = &gc->spaces[KJVM_SURVIVOR_0];
+	kjvm_generations_of(gc)->to = &gc->spaces[KJVM_SURVIVOR_1];
 }
 
-int kjvm_sizing_init(struct kjvm_collector *gc, struct kjvm_error *error)
+int kjvm_sizing_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_error *error)
 {
-	struct kjvm_sizing *sizing = &gc->sizing;
+	struct kjvm_sizing *sizing = &kjvm_generations_of(gc)->sizing;
 	u32 heap_max = kjvm_choose_heap_max(gc);
 	int err;
 
-	choose_sizes(gc, heap_max);
+	choose_sizes(gc, heap_max, young_limit);
 	lay_out(gc, heap_max);
+	kjvm_gc_publish_limits(gc, sizing->young_min, sizing->young_max, sizing->old_min);
 	err = kjvm_memory_init(&gc->memory, gc->sandbox, KJVM_GRANULE + heap_max) ?:
 	      resize(gc, sizing->young_min, sizing->old_min);
 	if (!err)
@@ -217,26 +192,26 @@ void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)
 	/* Mapping anew costs the same for any step, so the steps grow with the generation. */
 	u32 ample = granules_within((u64)capacity + capacity / 2, needed, most);
 
-	if (needed > capacity && resize(gc, gc->sizing.young, ample) && needed < ample)
-		resize(gc, gc->sizing.young, needed);
+	if (needed > capacity && resize(gc, kjvm_generations_of(gc)->sizing.young, ample) && needed < ample)
+		resize(gc, kjvm_generations_of(gc)->sizing.young, needed);
 }
 
 void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes)
 {
-	resize(gc, granules_within(bytes, gc->sizing.young_min, gc->sizing.young_max),
+	resize(gc, granules_within(bytes, kjvm_generations_of(gc)->sizing.young_min, kjvm_generations_of(gc)->sizing.young_max),
 	       kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
 }
 
 int kjvm_shrink_to_fit(struct kjvm_collector *gc)
 {
-	gc->sizing.survivor = 0;
+	kjvm_generations_of(gc)->sizing.survivor = 0;
 	return resize(gc, MIN_YOUNG_SIZE, 0);
 }
 
 void kjvm_regain_first_sizes(struct kjvm_collector *gc)
 {
-	resize(gc, gc->sizing.young_min,
-	       max(gc->sizing.old_min, kjvm_space_capacity(&gc->spaces[KJVM_OLD])));
+	resize(gc, kjvm_generations_of(gc)->sizing.young_min,
+	       max(kjvm_generations_of(gc)->sizing.old_min, kjvm_space_capacity(&gc->spaces[KJVM_OLD])));
 }
 
 void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes)
@@ -245,15 +220,15 @@ void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes)
 
 	if (bytes > kjvm_largest_capacity(gc, KJVM_EDEN))
 		return;
-	gc->sizing.survivor = 0;
-	kjvm_resize_young(gc, max_t(u64, gc->sizing.young,
+	kjvm_generations_of(gc)->sizing.survivor = 0;
+	kjvm_resize_young(gc, max_t(u64, kjvm_generations_of(gc)->sizing.young,
 				    bytes * (ratio + 2) / ratio + 2 * KJVM_GRANULE));
 }
 
 u32 kjvm_largest_capacity(const struct kjvm_collector *gc, enum kjvm_space_id id)
 {
-	u32 young = gc->sizing.young_max;
-	bool adaptive = gc->size_policy == &kjvm_adaptive_size_policy;
+	u32 young = kjvm_generations_of(gc)->sizing.young_max;
+	bool adaptive = kjvm_generations_of(gc)->size_policy->grows_survivors;
 
 	if (id == KJVM_OLD)
 		return kjvm_space_max(&gc->spaces[KJVM_OLD]);
@@ -264,21 +239,21 @@ u32 kjvm_largest_capacity(const struct kjvm_collector *gc, enum kjvm_space_id id
 
 u32 kjvm_largest_young_capacity(const struct kjvm_collector *gc)
 {
-	return gc->sizing.young_max - least_survivor(gc, gc->sizing.young_max);
+	return kjvm_generations_of(gc)->sizing.young_max - least_survivor(gc, kjvm_generations_of(gc)->sizing.young_max);
 }
 
 bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes)
 {
-	return bytes > max_t(u64, gc->sizing.old_goal, gc->sizing.young * gc->options->new_ratio);
+	return bytes > max_t(u64, kjvm_generations_of(gc)->sizing.old_goal, kjvm_generations_of(gc)->sizing.young * gc->options->new_ratio);
 }
 
 static void resize_after_young(struct kjvm_collector *gc, u64 start_ns)
 {
-	struct kjvm_sizing *sizing = &gc->sizing;
-	u64 pause_ns = ktime_get_ns() - start_ns, program_ns = start_ns - sizing->last_end_ns;
+	struct kjvm_sizing *sizing = &kjvm_generations_of(gc)->sizing;
+	u64 pause_ns = ktime_get_ns() - start_ns, program_ns = start_ns - gc->last_end_ns;
 
 	/* The first collection copies what booting has built, and says nothing of the program. */
-	if (sizing->last_end_ns && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE) {
+	if (gc->last_end_ns && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE) {
 		if (program_ns < pause_ns * QUADRUPLE_BELOW)
 			kjvm_resize_young(gc, sizing->young * 4ULL);
 		else if (program_ns < pause_ns * DOUBLE_BELOW)
@@ -295,7 +270,7 @@ static u32 old_size_with_free(const struct kjvm_collector *gc, u64 percent)
 
 	if (percent >= 100)
 		return kjvm_space_max(old);
-	return granules_within(kjvm_space_used(old) * 100ULL / (100 - percent), gc->sizing.old_min,
+	return granules_within(kjvm_space_used(old) * 100ULL / (100 - percent), kjvm_generations_of(gc)->sizing.old_min,
 			       kjvm_space_max(old));
 }
 
@@ -312,7 +287,7 @@ static u32 shrunk(const struct kjvm_sizing *sizing, u32 size, u64 goal)
  */
 static void resize_after_full(struct kjvm_collector *gc, u32 room, bool young_follows)
 {
-	struct kjvm_sizing *sizing = &gc->sizing;
+	struct kjvm_sizing *sizing = &kjvm_generations_of(gc)->sizing;
 	u32 least = old_size_with_free(gc, gc->options->min_heap_free_ratio);
 	u64 most = old_size_with_free(gc, gc->options->max_heap_free_ratio);
 	u32 old = max(least, kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
@@ -341,7 +316,7 @@ void kjvm_resize_old(struct kjvm_collector *gc, u32 room)
 	bool crowded = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
 
 	if (crowded)
-		gc->sizing.survivor = 0;
+		kjvm_generations_of(gc)->sizing.survivor = 0;
 	resize_after_full(gc, room, crowded);
 }
 

@@ -20,25 +20,20 @@
  * @old_min: least bytes in the old generation
  * @old_goal: what it may hold before growing gives way to a full collection
  * @shrink_percent: how much of the excess the next full collection returns
- * @last_end_ns: when the last collection ended; 0 before the first
  * @committed: the ranges that have pages
  */
 struct kjvm_sizing {
 	u32 young_min, young_max, young, survivor;
 	u32 old_min, old_goal;
 	u32 shrink_percent;
-	u64 last_end_ns;
 	struct kjvm_range committed[KJVM_NR_SPACES];
 };
 
-/* -Xmx, or less with a warning if this machine cannot map it. */
-u32 kjvm_choose_heap_max(struct kjvm_collector *gc);
-
-/* After the heap has been mapped anew, points to it and to its tables again. */
-void kjvm_follow_mapping(struct kjvm_collector *gc);
-
-/* Lays the heap out and commits its first size. Returns 0, -ENOMEM or -EINTR. */
-int kjvm_sizing_init(struct kjvm_collector *gc, struct kjvm_error *error);
+/*
+ * Lays the heap out and commits its first size. The young generation never grows beyond
+ * @young_limit bytes, unless a flag sets its size. Returns 0, -ENOMEM or -EINTR.
+ */
+int kjvm_sizing_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_error *error);
 
 /* Grows the old generation until it can hold @bytes, or as far as it may. */
 void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes);

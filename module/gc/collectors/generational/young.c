@@ -1,85 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The steps of a young collection: the roots, the dirty cards, their closure, the references. */
+/* The steps of a young collection: copying what lives, and then emptying the spaces. */
 #include "gc/collectors/generational/young.h"
 
-#include "gc/collectors/cms/hooks.h"
 #include "gc/heap/cards.h"
+#include "gc/heap/fill.h"
 #include "gc/objects.h"
-
-/* With the part of the old generation whose cards nobody has taken. */
-struct stripes {
-	struct kjvm_copying copying;
-	struct kjvm_range left;
-};
 
 static void scavenge(struct kjvm_copying *copying, struct kjvm_scavenger *scavenger)
 {
+	struct kjvm_young_job *job = container_of(copying, struct kjvm_young_job, copying);
 	struct kjvm_range stripe;
 
 	if (kjvm_visit_unclaimed_roots(&copying->roots, &scavenger->trace.keep))
 		return;
-	while (kjvm_claim_stripe(&container_of(copying, struct stripes, copying)->left, &stripe)) {
-		if (scavenger->trace.gc->cms ? kjvm_cms_scavenge_slots(scavenger, stripe) :
-					       kjvm_scavenge_cards(scavenger, stripe))
+	while (kjvm_claim_stripe(&job->stripes, &stripe)) {
+		if (copying->ops->scavenge_cards(scavenger, stripe))
 			return;
 	}
-	kjvm_scavenge_all(scavenger);
+	copying->ops->scavenge_all(scavenger);
 }
 
-static void finish(struct kjvm_copying *copying, struct kjvm_scavenger *scavenger)
+/* After a promotion failure, makes ordinary objects again of those that stayed in @space. */
+static int restore_marks(struct kjvm_collector *gc, const struct kjvm_space *space)
 {
-	kjvm_scavenger_finish(scavenger);
-	spin_lock(&copying->lock);
-	copying->failed |= scavenger->failed;
-	for (u32 age = 0; age <= KJVM_MAX_AGE; age++)
-		copying->ages->bytes[age] += scavenger->ages.bytes[age];
-	spin_unlock(&copying->lock);
-}
+	const struct kjvm_objects *objects = &gc->heap->objects;
+	u32 at = space->bottom, work = 0;
 
-static void copy(struct kjvm_job *job, struct kjvm_worker *worker)
-{
-	struct kjvm_copying *copying = container_of(job, struct kjvm_copying, job);
-	struct kjvm_scavenger helper;
-
-	if (!worker->index) {
-		copying->scavenge(copying, &copying->leader);
-		return;
+	while ((at = kjvm_next_marked(gc->grey.marks, at, space->top)) < space->top) {
+		kjvm_object_at(objects, at)->mark &= ~KJVM_MARK_STAYS;
+		at += kjvm_size_at(objects, at);
+		if (kjvm_gc_work(gc, &work, 1))
+			return -EINTR;
 	}
-	kjvm_scavenger_init(&helper, worker, true);
-	copying->scavenge(copying, &helper);
-	finish(copying, &helper);
-}
-
-static int drain(struct kjvm_trace *trace)
-{
-	struct kjvm_copying *copying = container_of(trace, struct kjvm_copying, leader.trace);
-
-	return kjvm_trace_run(trace->gc, &copying->job, copying->leader.shared);
-}
-
-int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying, u32 old_top,
-			bool shared)
-{
-	struct kjvm_range last_card = { round_down(old_top, KJVM_CARD_SIZE), old_top };
-	struct kjvm_trace *trace = &copying->leader.trace;
-	int err;
-
-	*copying->ages = (struct kjvm_ages){};
-	copying->job.run = copy;
-	spin_lock_init(&copying->lock);
-	kjvm_root_claims_init(&copying->roots, gc, true);
-	kjvm_scavenger_init(&copying->leader, gc->gang.workers[0], shared);
-	trace->drain = drain;
-	kjvm_references_begin(gc);
-	/* Promoted objects will dirty that card, so it is cleaned before there is any. */
-	err = kjvm_scavenge_cards(&copying->leader, last_card) ?: drain(trace);
-	copying->drained_ns = ktime_get_ns();
-	err = err ?: kjvm_process_references(trace);
-	if (err)
-		return err;
-	kjvm_sweep_weak_roots(gc, &trace->liveness);
-	finish(copying, &copying->leader);
-	return 0;
+	return kjvm_clear_marks(gc, space->bottom, space->top);
 }
 
 static int empty_space(struct kjvm_collector *gc, struct kjvm_space *space)
@@ -93,7 +46,7 @@ static int empty_space(struct kjvm_collector *gc, struct kjvm_space *space)
 /* It will copy about what the last ones did. Large spaces hint at more survivors and cards. */
 bool kjvm_muster_for_young(struct kjvm_collector *gc)
 {
-	return kjvm_gang_muster_for(gc, kjvm_space_used(gc->from) + gc->tenuring.average_promotion +
+	return kjvm_gang_muster_for(gc, kjvm_space_used(kjvm_from_space(gc)) + kjvm_promotions_of(gc)->average +
 				    kjvm_young_used(gc) / 64 +
 				    kjvm_space_used(&gc->spaces[KJVM_OLD]) / 256);
 }
@@ -102,28 +55,22 @@ int kjvm_copy_young(struct kjvm_collector *gc, bool shared, struct kjvm_ages *ag
 {
 	struct kjvm_space *old = &gc->spaces[KJVM_OLD], *eden = &gc->spaces[KJVM_EDEN];
 	u64 overflows = gc->grey.overflows;
-	/* Promotion goes on from the top or, under CMS, anywhere. */
-	u32 old_top = gc->cms ? old->bottom : old->top, old_used = kjvm_space_used(old);
-	struct stripes stripes = {
-		.copying = { .scavenge = scavenge, .ages = ages },
-		.left = { old->bottom, gc->cms ? old->top : round_down(old_top, KJVM_CARD_SIZE) },
-	};
+	struct kjvm_young_job job = { .copying = { .scavenge = scavenge, .ages = ages } };
+	u32 old_used = kjvm_space_used(old);
 
-	if (gc->cms && kjvm_cms_find_young_slots(gc, shared))
-		return -EINTR;
-	if (kjvm_copy_reachable(gc, &stripes.copying, old_top, shared))
+	if (kjvm_generations_of(gc)->old_ops->prepare_young(gc, &job, shared) ||
+	    kjvm_copy_reachable(gc, &job.copying, job.promotion_start, shared))
 		return -EINTR;
 	kjvm_note_promotion(gc, kjvm_space_used(old) - old_used);
 
 	/* Copies that found a stack full have been marked. */
 	if (gc->grey.overflows != overflows &&
-	    (kjvm_clear_marks(gc, old_top, old->top) ||
-	     kjvm_clear_marks(gc, gc->to->bottom, gc->to->top)))
+	    (kjvm_clear_marks(gc, job.promotion_start, old->top) ||
+	     kjvm_clear_marks(gc, kjvm_to_space(gc)->bottom, kjvm_to_space(gc)->top)))
 		return -EINTR;
-	if (stripes.copying.failed)
-		return kjvm_settle_stayers(gc, eden) ?:
-		       kjvm_settle_stayers(gc, gc->from) ?: -ENOSPC;
+	if (job.copying.failed)
+		return restore_marks(gc, eden) ?: restore_marks(gc, kjvm_from_space(gc)) ?: -ENOSPC;
 
-	swap(gc->from, gc->to);
-	return empty_space(gc, eden) ?: empty_space(gc, gc->to);
+	kjvm_swap_survivors(gc);
+	return empty_space(gc, eden) ?: empty_space(gc, kjvm_to_space(gc));
 }

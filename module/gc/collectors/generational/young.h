@@ -3,36 +3,24 @@
 #ifndef KJVM_GC_COLLECTORS_GENERATIONAL_YOUNG_H
 #define KJVM_GC_COLLECTORS_GENERATIONAL_YOUNG_H
 
+#include "gc/collectors/generational/generations.h"
 #include "gc/copy/scavenge.h"
 
 /**
- * struct kjvm_copying - the workers' job; the caller sets the first two, and zeroes the rest
- * @scavenge: one worker's part: takes roots and cards, and ends with kjvm_scavenge_all()
- * @ages: receives those of the objects that stay young
- * @job: what each does
- * @roots: those that are left
- * @lock: guards @failed and @ages
- * @failed: as in struct kjvm_scavenger, for those that have finished
- * @drained_ns: when only references were left to do
- * @leader: lasts from job to job, since references are processed between them
+ * struct kjvm_young_job - one young collection
+ * @copying: the shared part. The old generation sets its @ops, and the two members below.
+ * @stripes: the part of the old generation whose cards no worker has claimed yet
+ * @promotion_start: promoted objects will be placed at this offset or above
  */
-struct kjvm_copying {
-	void (*scavenge)(struct kjvm_copying *copying, struct kjvm_scavenger *scavenger);
-	struct kjvm_ages *ages;
-	struct kjvm_job job;
-	struct kjvm_root_claims roots;
-	spinlock_t lock;
-	bool failed;
-	u64 drained_ns;
-	struct kjvm_scavenger leader;
+struct kjvm_young_job {
+	struct kjvm_copying copying;
+	struct kjvm_range stripes;
+	u32 promotion_start;
 };
 
-/*
- * Copies all that can be reached, and sees to references and weak roots. Promotion starts
- * at @old_top; @scavenge must leave out the card that holds it. Returns 0 or -EINTR.
- */
-int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying, u32 old_top,
-			bool shared);
+/* The @prepare_young operation of an old generation that is filled from its bottom up. */
+int kjvm_prepare_contiguous_young(struct kjvm_collector *gc, struct kjvm_young_job *job,
+				  bool shared);
 
 /**
  * kjvm_copy_young() - empty Eden and the occupied survivor space

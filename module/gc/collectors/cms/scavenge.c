@@ -7,7 +7,25 @@
 #include <linux/string.h>
 
 #include "gc/collectors/cms/cms.h"
-#include "gc/copy/scavenge.h"
+#include "gc/collectors/generational/scavenge_rules.h"
+
+static noinline u32 refill(struct kjvm_scavenger *s, struct kjvm_copy_area *area, u32 size)
+{
+	if (!may_refill(s, area))
+		return 0;
+	return area == &s->old ? kjvm_cms_area_take(area, s->worker, size) :
+				 kjvm_area_refill(area, s->worker, size);
+}
+
+static void give_back(struct kjvm_scavenger *s, struct kjvm_copy_area *area, u32 at, u32 size)
+{
+	if (area == &s->old)
+		kjvm_cms_area_give_back(area, at);
+	else
+		kjvm_area_give_back(area, s->trace.gc, area->space, at, size);
+}
+
+#include "gc/copy/scavenge_loop.h"
 
 #define SLOTS_PER_WORD	64
 #define WORDS_PER_CARD	(KJVM_CARD_SIZE / sizeof(jref) / SLOTS_PER_WORD)
@@ -28,7 +46,7 @@ void kjvm_cms_note_changes(struct kjvm_collector *gc, struct kjvm_range range)
 {
 	u32 first = range.start >> KJVM_CARD_SHIFT;
 
-	if (gc->cms->state == KJVM_CMS_MARKING)
+	if (kjvm_cms_of(gc)->state == KJVM_CMS_MARKING)
 		memset(kjvm_mod_union(gc) + first, KJVM_CARD_DIRTY,
 		       kjvm_card_above(range.end) - first);
 }
@@ -69,7 +87,7 @@ static void search_stripes(struct kjvm_job *job, struct kjvm_worker *worker)
 	}
 }
 
-int kjvm_cms_find_young_slots(struct kjvm_collector *gc, bool shared)
+static int find_young_slots(struct kjvm_collector *gc, bool shared)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 	struct search search = { .job.run = search_stripes, .stripes = { old->bottom, old->top } };
@@ -77,7 +95,7 @@ int kjvm_cms_find_young_slots(struct kjvm_collector *gc, bool shared)
 	return kjvm_gang_run(gc, &search.job, shared);
 }
 
-int kjvm_cms_scavenge_slots(struct kjvm_scavenger *scavenger, struct kjvm_range range)
+static int scavenge_young_slots(struct kjvm_scavenger *scavenger, struct kjvm_range range)
 {
 	struct kjvm_collector *gc = scavenger->trace.gc;
 	u32 card = range.start >> KJVM_CARD_SHIFT, end = kjvm_card_above(range.end), work = 0;
@@ -89,11 +107,41 @@ int kjvm_cms_scavenge_slots(struct kjvm_scavenger *scavenger, struct kjvm_range 
 		cmpxchg(&cards[card], KJVM_CARD_NOTED, KJVM_CARD_CLEAN);
 		for (u32 i = card * WORDS_PER_CARD; i < (card + 1) * WORDS_PER_CARD; i++) {
 			for (; words[i]; words[i] &= words[i] - 1, work++)
-				kjvm_scavenge_slot(scavenger, (i * SLOTS_PER_WORD +
-							       __ffs64(words[i])) * sizeof(jref));
+				scan_slot(scavenger, (i * SLOTS_PER_WORD +
+						      __ffs64(words[i])) * sizeof(jref));
 		}
 		if (kjvm_gc_work(gc, &work, 1))
 			return -EINTR;
 	}
 	return 0;
+}
+
+static void open_areas(struct kjvm_scavenger *s)
+{
+	open_generations(s, true);
+}
+
+static void close_areas(struct kjvm_scavenger *s)
+{
+	kjvm_area_close(&s->survivor, s->trace.gc);
+	kjvm_cms_area_close(&s->old, s->trace.gc);
+}
+
+static const struct kjvm_scavenger_ops scavenger_ops = {
+	.open = open_areas,
+	.close = close_areas,
+	.scavenge_cards = scavenge_young_slots,
+	.scavenge_all = scavenge_all,
+	.keep = keep,
+	.survives = survives,
+};
+
+int kjvm_cms_prepare_young(struct kjvm_collector *gc, struct kjvm_young_job *job, bool shared)
+{
+	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
+
+	job->copying.ops = &scavenger_ops;
+	job->stripes = (struct kjvm_range){ old->bottom, old->top };
+	job->promotion_start = old->bottom;
+	return find_young_slots(gc, shared);
 }

@@ -17,13 +17,13 @@ bool kjvm_cms_is_garbage(const struct kjvm_collector *gc, u32 at)
 	if (at >= kjvm_young_start(gc))
 		return false;
 	return kjvm_is_free_chunk(&gc->heap->objects, at) ||
-	       (is_ahead_of_sweep(gc->cms, at) && !kjvm_is_marked(gc->concurrent.marks, at));
+	       (is_ahead_of_sweep(kjvm_cms_of(gc), at) && !kjvm_is_marked(gc->cycle_marks, at));
 }
 
 /* While a cycle marks, the object is white, so nobody looks at it before it has a header. */
 u32 kjvm_cms_allocate(struct kjvm_collector *gc, u32 size)
 {
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	u32 at, taken = size;
 
 	mutex_lock(&cms->lock);
@@ -31,7 +31,7 @@ u32 kjvm_cms_allocate(struct kjvm_collector *gc, u32 size)
 	if (at) {
 		kjvm_record_start(gc->starts, at, size);
 		if (is_ahead_of_sweep(cms, at))
-			kjvm_blacken(gc->concurrent.marks, at, size, false);
+			kjvm_blacken(gc->cycle_marks, at, size, false);
 		cms->pace.intake += size;
 		kjvm_cms_consider_cycle(gc);
 	}
@@ -44,8 +44,8 @@ static void colour_copies(struct kjvm_collector *gc, struct kjvm_range copies)
 {
 	if (copies.start == copies.end)
 		return;
-	if (gc->cms->state == KJVM_CMS_MARKING || is_ahead_of_sweep(gc->cms, copies.start))
-		kjvm_blacken(gc->concurrent.marks, copies.start, copies.end - copies.start, true);
+	if (kjvm_cms_of(gc)->state == KJVM_CMS_MARKING || is_ahead_of_sweep(kjvm_cms_of(gc), copies.start))
+		kjvm_blacken(gc->cycle_marks, copies.start, copies.end - copies.start, true);
 	kjvm_cms_note_changes(gc, copies);
 }
 
@@ -53,7 +53,7 @@ static void colour_copies(struct kjvm_collector *gc, struct kjvm_range copies)
 static u32 exchange_buffer(struct kjvm_copy_area *area, struct kjvm_collector *gc, u32 size)
 {
 	u32 at = 0, taken = max(size, area->buffer_size);
-	struct kjvm_cms *cms = gc->cms;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 
 	colour_copies(gc, (struct kjvm_range){ area->chunk.start, area->top });
 	spin_lock(&cms->workers_lock);

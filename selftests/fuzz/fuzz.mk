@@ -5,13 +5,19 @@
 FUZZ_SECONDS := 1200
 
 .PHONY: fuzz fuzz-device
-fuzz: ## libFuzzer on class files, options, manifests and service files, for FUZZ_SECONDS each
+fuzz: ## libFuzzer on class files, options, manifests, service files and packets, for FUZZ_SECONDS each
 	$(Q)selftests/fuzz/run --seconds $(FUZZ_SECONDS)
 
 fuzz-device: ## random requests from several threads, for FUZZ_SECONDS from SEED, on KERNEL
 	$(Q)selftests/run --on $(KERNEL) --timeout $$(($(FUZZ_SECONDS) + 600)) \
 		--env REQUESTS_SECONDS=$(FUZZ_SECONDS) --env REQUESTS_SEED=$(or $(SEED),$$$$) \
 		random_requests
+
+# The hosted build has no network stack, so these get stand-ins of the fuzzer's own.
+PACKET_SOURCES := module/hooks/net/parse.c module/hooks/net/change.c
+build/hosted-asan/module/hooks/net/%.o build/fuzz/module/hooks/net/%.o \
+build/selftests/unit/fuzz/network/%.o: \
+	CORE_CPPFLAGS := -Iselftests/unit/fuzz/network $(CORE_CPPFLAGS)
 
 # The fuzzers have whole VMs, through libkjvm, and get between some of the core's functions.
 FUZZ_PARTS := $(call parts_of,build/selftests/unit/fuzz.test) \
@@ -20,7 +26,7 @@ FUZZ_LDFLAGS := $(patsubst %,-Xlinker --wrap=kjvm_%, \
 	find_native resolve_site resolve_call slow_poll unwind)
 
 build/selftests/unit/fuzz/%.o: CORE_CPPFLAGS += -Iuserspace/lib
-build/selftests/unit/fuzz.test: $(FUZZ_PARTS)
+build/selftests/unit/fuzz.test: $(FUZZ_PARTS) $(PACKET_SOURCES:%.c=build/hosted-asan/%.o)
 build/selftests/unit/fuzz.test: TEST_LDFLAGS := $(FUZZ_LDFLAGS)
 
 # For libFuzzer, clang compiles only the files whose coverage counts. The rest is gcc's.
@@ -40,7 +46,8 @@ build/fuzz/module/%.o: module/%.c
 build/fuzz/%.o: %.c
 	$(call show,CLANG)$(FUZZ_CC) $(USER_CFLAGS) $(FUZZ_CFLAGS) -MMD -MP -c -o $@ $<
 
-FUZZED_OBJECTS := $(patsubst %.c,build/fuzz/%.o,selftests/fuzz/libfuzzer.c $(FUZZED_CORE) $(FUZZED_TOOL))
+FUZZED_OBJECTS := $(patsubst %.c,build/fuzz/%.o,selftests/fuzz/libfuzzer.c $(FUZZED_CORE) $(FUZZED_TOOL) \
+	$(PACKET_SOURCES))
 
 build/fuzz/fuzzer: $(FUZZED_OBJECTS) $(FUZZ_PARTS) build/hosted-asan/core.a
 	$(call show,LD)$(FUZZ_CC) -no-pie -fsanitize=fuzzer $(hosted-asan_FLAGS) -o $@ \

@@ -9,7 +9,7 @@ static const struct fuzz_target *target;
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
 	static const struct fuzz_target *const all[] = {
-		&fuzz_classes, &fuzz_options, &fuzz_manifest, &fuzz_service,
+		&fuzz_classes, &fuzz_options, &fuzz_manifest, &fuzz_service, &fuzz_packets,
 	};
 
 	for (size_t i = 0; i < sizeof(all) / sizeof(*all); i++)

@@ -138,6 +138,7 @@ FIXTURE_VARIANT_ADD(fuzz, classes) { &fuzz_classes, 8 };
 FIXTURE_VARIANT_ADD(fuzz, options) { &fuzz_options, 100 };
 FIXTURE_VARIANT_ADD(fuzz, manifest) { &fuzz_manifest, 500 };
 FIXTURE_VARIANT_ADD(fuzz, service) { &fuzz_service, 500 };
+FIXTURE_VARIANT_ADD(fuzz, packets) { &fuzz_packets, 2000 };
 
 FIXTURE_SETUP(fuzz)
 {

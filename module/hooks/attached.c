@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kjvm.internal.Attached: what Java can do to a hook of any kind, by its ID. */
 #include "hooks/hook.h"
+#include "hooks/watchdog.h"
 #include "natives/natives.h"
 #include "runtime/threads.h"
+
+/* How finely the watchdog measures the time limit of a Runner. */
+#define TICKS_PER_LIMIT 10
 
 static struct kjvm_hook *hook_of(struct kjvm_thread *thread, const union kjvm_slot *args)
 {
@@ -78,29 +82,65 @@ static int add_keepers(struct kjvm_thread *thread, union kjvm_slot *args)
 	return 0;
 }
 
-/* The arguments are a Thread, and whether it is to be stopped as a packet handler would be. */
-static int set_overdue(struct kjvm_thread *thread, union kjvm_slot *args)
+static int prepare(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_watchdog_init(thread->vm, args[0].u / TICKS_PER_LIMIT);
+}
+
+static int require_watchdog(struct kjvm_thread *thread)
+{
+	return thread->vm->watchdog ? 0 : kjvm_throw(thread, KJVM_InternalError, "no watchdog");
+}
+
+static int begin_call(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	int status = require_watchdog(thread);
+
+	if (!status)
+		kjvm_watch_call(thread, args[0].u);
+	return status;
+}
+
+static int end_call(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, kjvm_unwatch_call(thread));
+}
+
+static int is_overdue(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_threads *threads = thread->vm->threads;
 	struct kjvm_thread *runner;
+	bool overdue;
 
 	if (!args[0].ref)
 		return kjvm_throw_null(thread);
 	mutex_lock(&threads->lock);
 	runner = kjvm_thread_of(thread, args[0].ref);
-	if (runner) {
-		/* Pairs with kjvm_sleep(), which looks at this when it has been poked. */
-		smp_store_mb(runner->overdue, args[1].i);
-	}
+	overdue = runner && READ_ONCE(runner->overdue);
 	mutex_unlock(&threads->lock);
-	if (args[1].i)
-		kjvm_interrupt(thread, args[0].ref);
-	return 0;
+	return kjvm_return_int(thread, overdue);
 }
 
 static const struct kjvm_native runner_methods[] = {
 	{ "addKeepers", "(I)V", add_keepers },
-	{ "setOverdue", "(Ljava/lang/Thread;Z)V", set_overdue },
+	{ "beginCall", "(I)V", begin_call, KJVM_NATIVE_LEAF },
+	{ "endCall", "()Z", end_call, KJVM_NATIVE_LEAF },
+	{ "isOverdue", "(Ljava/lang/Thread;)Z", is_overdue },
+	{ "prepare", "(I)V", prepare },
 };
 
 KJVM_NATIVES(Runner, "kjvm/internal/Runner", runner_methods);
+
+static int await_stall(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref stalled;
+
+	return require_watchdog(thread) ?: kjvm_await_stalled_call(thread, &stalled) ?:
+	       kjvm_return_ref(thread, stalled);
+}
+
+static const struct kjvm_native reporter_methods[] = {
+	{ "awaitStall", "()Ljava/lang/Thread;", await_stall },
+};
+
+KJVM_NATIVES(StallReporter, "kjvm/internal/StallReporter", reporter_methods);

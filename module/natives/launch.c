@@ -42,6 +42,8 @@ int kjvm_vm_start(struct kjvm_vm *vm)
 
 void kjvm_vm_destroy(struct kjvm_vm *vm)
 {
+	if (vm->watchdog)
+		vm->engine.destroy_watchdog(vm->watchdog);
 	if (vm->carriers)
 		vm->engine.destroy_carriers(vm->carriers);
 	kjvm_open_files_destroy(vm);

@@ -27,6 +27,7 @@
 	KJVM_KERNEL_NATIVE_CLASSES(X) \
 	X(Attached) \
 	X(Runner) \
+	X(StallReporter) \
 	X(Timers) \
 	/* api/ */ \
 	X(Atomics) \

@@ -57,7 +57,7 @@ ktime_t kjvm_deadline(s64 amount, u32 unit_ns)
 
 static bool is_interrupted(struct kjvm_thread *thread)
 {
-	return READ_ONCE(thread->overdue) ||
+	return kjvm_is_overdue(thread) ||
 	       (thread->object && kjvm_get(thread, u8, thread->object, Thread_interrupted));
 }
 

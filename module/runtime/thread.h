@@ -70,6 +70,14 @@ enum kjvm_thread_role {
 	KJVM_ROLE_CLEANER,	/* the Reference Handler, the Finalizer, or a Cleaner's */
 };
 
+/* The call of a handler that a thread is in. Only hooks/watchdog.c touches this. */
+struct kjvm_watched_call {
+	atomic_t ms_left;
+	u32 limit_ms;
+	s32 ms_to_stall;	/* once it is overdue */
+	bool stalled;		/* and that is yet to be reported */
+};
+
 /* Only the thread itself touches this, and others during a pause. */
 struct kjvm_thread {
 	struct kjvm_mutator mutator;
@@ -126,7 +134,11 @@ struct kjvm_thread {
 	jref event;			/* what its handler was called with; a root */
 	int parked_status;
 	bool must_park;
+
+	/* Of a thread that calls handlers. */
+	struct kjvm_watched_call call;
 	bool overdue;			/* set by others: end its waits, and throw at its polls */
+	bool exiting;			/* it runs the shutdown hooks, and is left to finish */
 	u16 grace_polls;		/* from 1 up, since that last ended a wait or threw */
 
 	u32 nr_handles;
@@ -163,9 +175,14 @@ int kjvm_poll(struct kjvm_thread *thread);
 /* What a handler that has been stopped has for its finally blocks: about 100 ms. */
 #define KJVM_GRACE_POLLS 1000
 
+static inline bool kjvm_is_overdue(const struct kjvm_thread *thread)
+{
+	return READ_ONCE(thread->overdue) && !thread->exiting;
+}
+
 static inline bool kjvm_must_be_stopped(const struct kjvm_thread *thread)
 {
-	return READ_ONCE(thread->overdue) &&
+	return kjvm_is_overdue(thread) &&
 	       (!thread->grace_polls || thread->grace_polls == KJVM_GRACE_POLLS);
 }
 

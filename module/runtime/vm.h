@@ -16,6 +16,7 @@ struct kjvm_interned;
 struct kjvm_profile;
 struct kjvm_thread;
 struct kjvm_threads;
+struct kjvm_watchdog;
 
 /**
  * struct kjvm_engine - what the runtime needs from the layers above it
@@ -26,6 +27,7 @@ struct kjvm_threads;
  * @find_native: the C implementation of a method, or NULL
  * @release_direct: gives back direct memory that has been freed. A GC point; 0 or -EINTR.
  * @destroy_carriers: set along with the VM's @carriers
+ * @destroy_watchdog: set along with the VM's @watchdog
  */
 struct kjvm_engine {
 	struct kjvm_insn *unprepared;
@@ -35,6 +37,7 @@ struct kjvm_engine {
 	const struct kjvm_native *(*find_native)(const struct kjvm_method *method);
 	int (*release_direct)(struct kjvm_thread *thread);
 	void (*destroy_carriers)(struct kjvm_carriers *carriers);
+	void (*destroy_watchdog)(struct kjvm_watchdog *watchdog);
 };
 
 /* The references that the VM itself holds. */
@@ -65,6 +68,7 @@ struct kjvm_vm {
 	struct kjvm_direct_memory *direct_memory;
 	struct kjvm_open_files *open_files;
 	struct kjvm_carriers *carriers;		/* NULL until a hook needs them */
+	struct kjvm_watchdog *watchdog;		/* likewise */
 
 	/* Serialises the publishing of translated methods and of resolved sites. A leaf. */
 	struct mutex code_lock;

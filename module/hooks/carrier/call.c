@@ -71,9 +71,7 @@ static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *hand
 	spin_lock(&pool->lock);
 	if (job)
 		kjvm_add_job(job, carrier);
-	kjvm_begin_call(carrier, &traits);
-	carrier->time_left = handler->time_limit;
-	kjvm_start_watchdog(pool);
+	kjvm_begin_call(carrier, handler, &traits);
 	kjvm_wake_carrier(carrier, KJVM_CARRIER_PARKED);
 	spin_unlock(&pool->lock);
 	if (job)

@@ -29,12 +29,11 @@ enum kjvm_carrier_state {
  * @slot_offset: of their field for @slot
  * @lock: keeps @event from being released while the carrier's task uses it;
  *	nests inside the pool's
- * @state: changes under the pool's lock, as do @has_served to @time_left, and the nodes
+ * @state: changes under the pool's lock, as do @has_served to @job, and the nodes
  * @has_served: it counts among the pool's carriers
  * @in_call: its task runs a call, or logs that call's failure
  * @traits: of that call's event
  * @job: that holds @event
- * @time_left: jiffies until the call that its task runs is overdue; 0 for no such call
  * @started_ns: when its task took that on
  * @pool: its VM's
  * @task: its own, with a reference
@@ -58,7 +57,6 @@ struct kjvm_carrier {
 	bool has_served, in_call;
 	struct kjvm_traits traits;
 	struct kjvm_job *job;
-	unsigned long time_left;
 	u64 started_ns;
 	struct kjvm_carriers *pool;
 	struct task_struct *task;

@@ -72,6 +72,6 @@ void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_notice notice)
 	pool->has_notices = true;
 	if (notice == KJVM_NOTICE_ORPHANED)
 		pool->next_notices = jiffies;
-	kjvm_start_watchdog(pool);
+	kjvm_start_upkeep(pool);
 	spin_unlock_bh(&pool->lock);
 }

@@ -18,9 +18,6 @@
 #define KJVM_MAX_HANDLERS	1024
 #define KJVM_MAX_QUEUE_LIMIT	65536
 
-/* How often held events are looked at. A call may be charged for two that it did not see. */
-#define KJVM_TICK_MS		10
-
 /* In place of a verdict. */
 enum {
 	KJVM_NO_VERDICT = -1,
@@ -60,7 +57,7 @@ struct kjvm_event_type {
  * @slot: its name for Java
  * @fallback: the verdict for an event on which it gives none
  * @queue_limit: how many events may be held, apart from the reserve (crowd.h)
- * @time_limit: for one call, in jiffies
+ * @time_limit_ms: for one call
  * @type: of its events
  * @hook: in the registry
  * @nr_held: events; changes under the pool's lock
@@ -76,7 +73,7 @@ struct kjvm_handler {
 	u32 slot;
 	int fallback;
 	u32 queue_limit;
-	unsigned long time_limit;
+	u32 time_limit_ms;
 	const struct kjvm_event_type *type;
 	struct kjvm_hook hook;
 	u32 nr_held;

@@ -125,7 +125,7 @@ void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on)
 		kjvm_start_job(job, started_on);
 	else if (is_first)
 		kjvm_make_ready(job);
-	kjvm_start_watchdog(pool);
+	kjvm_start_upkeep(pool);
 }
 
 void kjvm_start_job(struct kjvm_job *job, struct kjvm_carrier *carrier)
@@ -138,7 +138,6 @@ void kjvm_start_job(struct kjvm_job *job, struct kjvm_carrier *carrier)
 	carrier->job = job;
 	carrier->event = job->event;
 	carrier->slot = job->handler->slot;
-	carrier->time_left = job->handler->time_limit;
 }
 
 void kjvm_claim_job(struct kjvm_job *job)

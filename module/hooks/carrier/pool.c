@@ -20,7 +20,7 @@ static void destroy(struct kjvm_carriers *pool)
 {
 	struct kjvm_carrier *carrier, *next;
 
-	kjvm_watchdog_destroy(pool);
+	kjvm_upkeep_destroy(pool);
 	list_for_each_entry_safe(carrier, next, &pool->carriers, member) {
 		put_task_struct(carrier->task);
 		kjvm_free(carrier);
@@ -36,6 +36,8 @@ int kjvm_carriers_init(struct kjvm_vm *vm)
 
 	if (vm->carriers)
 		return 0;
+	if (kjvm_watchdog_init(vm, KJVM_TICK_MS))
+		return -ENOMEM;
 	pool = kjvm_alloc(vm->account, KJVM_USE_INTERNAL, sizeof(*pool));
 	if (!pool || kjvm_charge(vm->account, KJVM_USE_INTERNAL, on_cpu_size()))
 		goto free_pool;
@@ -55,7 +57,7 @@ int kjvm_carriers_init(struct kjvm_vm *vm)
 	INIT_LIST_HEAD(&pool->lingering);
 	init_waitqueue_head(&pool->steward);
 	init_waitqueue_head(&pool->released);
-	kjvm_watchdog_init(pool);
+	kjvm_upkeep_init(pool);
 	vm->engine.destroy_carriers = destroy;
 	vm->carriers = pool;
 	return 0;

@@ -7,6 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "hooks/carrier/carrier.h"
+#include "hooks/watchdog.h"
 
 #define KJVM_FLOW_BITS		10
 
@@ -78,12 +79,11 @@ struct kjvm_job {
  * @asked_at: when the steward was last asked for a carrier, in jiffies
  * @expects_carrier: none has come since then
  * @lingering: detached handlers that still have jobs, each with a reference
- * @watching: @watchdog is queued or running
+ * @upkeep_is_on: @upkeep is queued or running
  * @has_notices: for the steward, when it is next due to hear any
  * @notices_are_due: it is to look now
- * @last_tick: of @watchdog, in jiffies
- * @next_notices: likewise
- * @watchdog: runs every few milliseconds while anything is held
+ * @next_notices: in jiffies
+ * @upkeep: runs every few milliseconds while anything is held
  * @steward: the Java thread that starts carriers and logs notices waits here
  * @released: a job has gone
  * @calls: those that carriers' own tasks run; read without the lock
@@ -103,9 +103,9 @@ struct kjvm_carriers {
 	unsigned long asked_at;
 	bool expects_carrier;
 	struct list_head lingering;
-	bool watching, has_notices, notices_are_due;
-	unsigned long last_tick, next_notices;
-	struct delayed_work watchdog;
+	bool upkeep_is_on, has_notices, notices_are_due;
+	unsigned long next_notices;
+	struct delayed_work upkeep;
 	wait_queue_head_t steward, released;
 	struct kjvm_crowd calls;
 	DECLARE_HASHTABLE(flows, KJVM_FLOW_BITS);
@@ -147,8 +147,9 @@ static inline bool kjvm_carriers_are_scarce(const struct kjvm_carriers *pool)
 /* Whether a call for such an event may start now. */
 bool kjvm_may_call(const struct kjvm_carriers *pool, const struct kjvm_traits *traits);
 
-/* These count the call that a carrier's own task runs. Ending it twice is harmless. */
-void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_traits *traits);
+/* A call that a carrier's own task runs. The first starts its time; the second may be repeated. */
+void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_handler *handler,
+		     const struct kjvm_traits *traits);
 void kjvm_end_call(struct kjvm_carrier *carrier);
 
 /* For a job that has become the first of its flow. */
@@ -178,14 +179,14 @@ void kjvm_wake_carrier(struct kjvm_carrier *carrier, enum kjvm_carrier_state sta
 /* Wakes a spare for the ready jobs, unless there are @enough carriers at work. */
 void kjvm_call_worker(struct kjvm_carriers *pool, u32 enough);
 
-/* watchdog.c */
+/* upkeep.c */
 
-void kjvm_watchdog_init(struct kjvm_carriers *pool);
+void kjvm_upkeep_init(struct kjvm_carriers *pool);
 
 /* Under the lock. */
-void kjvm_start_watchdog(struct kjvm_carriers *pool);
+void kjvm_start_upkeep(struct kjvm_carriers *pool);
 
 /* Context: The VM has no thread and no attached hook left. */
-void kjvm_watchdog_destroy(struct kjvm_carriers *pool);
+void kjvm_upkeep_destroy(struct kjvm_carriers *pool);
 
 #endif

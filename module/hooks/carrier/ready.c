@@ -12,12 +12,14 @@ bool kjvm_may_call(const struct kjvm_carriers *pool, const struct kjvm_traits *t
 				 KJVM_CALL_LIMIT);
 }
 
-void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_traits *traits)
+void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_handler *handler,
+		     const struct kjvm_traits *traits)
 {
 	lockdep_assert_held(&carrier->pool->lock);
 	carrier->in_call = true;
 	carrier->traits = *traits;
 	kjvm_crowd_add(&carrier->pool->calls, traits);
+	kjvm_watch_call(carrier->thread, handler->time_limit_ms);
 }
 
 void kjvm_end_call(struct kjvm_carrier *carrier)

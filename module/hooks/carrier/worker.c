@@ -7,22 +7,25 @@
 #include "runtime/access.h"
 #include "runtime/native.h"
 
-/* The watchdog may have been first. */
+/* The job may have been dismissed meanwhile. A verdict that comes too late does not count. */
 static void finish_job(struct kjvm_carrier *carrier, int verdict)
 {
 	struct kjvm_carriers *pool = carrier->pool;
+	bool late = kjvm_unwatch_call(carrier->thread);
 	struct kjvm_job *job;
 
 	spin_lock_bh(&pool->lock);
 	job = carrier->job;
 	if (job)
 		kjvm_claim_job(job);
-	carrier->time_left = 0;
-	WRITE_ONCE(carrier->thread->overdue, false);
 	spin_unlock_bh(&pool->lock);
 	if (!job)
 		return;
 
+	if (late) {
+		verdict = KJVM_NO_VERDICT;
+		kjvm_handler_report(job->handler, KJVM_NOTICE_TIMEOUT);
+	}
 	kjvm_hook_count(&job->handler->hook, KJVM_HOOK_TIME, ktime_get_ns() - carrier->started_ns);
 	kjvm_hook_count(&job->handler->hook, KJVM_HOOK_FAILURES, verdict == KJVM_NO_VERDICT);
 	kjvm_release_job(job, verdict);
@@ -42,7 +45,7 @@ static bool take_job(struct kjvm_carrier *carrier)
 		spin_lock_bh(&pool->lock);
 	}
 	if (job) {
-		kjvm_begin_call(carrier, &job->traits);
+		kjvm_begin_call(carrier, job->handler, &job->traits);
 		kjvm_hook_count(&job->handler->hook, KJVM_HOOK_CALLS, 1);
 		kjvm_start_job(job, carrier);
 		carrier->starting = true;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kjvm.net.Filter and kjvm.net.Carrier: attaching a handler, and the threads that run it. */
-#include <linux/jiffies.h>
 #include <linux/random.h>
 #include <net/net_namespace.h>
 
@@ -71,7 +70,7 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 	filter->handler.slot = args[SLOT].u;
 	filter->handler.fallback = args[FALLBACK].i;
 	filter->handler.queue_limit = min_t(u32, args[QUEUE_LIMIT].u, KJVM_MAX_QUEUE_LIMIT);
-	filter->handler.time_limit = msecs_to_jiffies(args[TIME_LIMIT_MS].u + 2 * KJVM_TICK_MS);
+	filter->handler.time_limit_ms = args[TIME_LIMIT_MS].u;
 	filter->handler.type = &kjvm_packet_events;
 	filter->seed = get_random_u32();
 	filter->tracks_connections = args[TRACKS].i;

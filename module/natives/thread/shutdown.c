@@ -2,6 +2,13 @@
 /* java.lang.Shutdown. */
 #include "natives/natives.h"
 
+/* Despite its name, exit() calls this before it runs the shutdown hooks. */
+static int before_halt(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	thread->exiting = true;
+	return 0;
+}
+
 static int halt_vm(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	kjvm_heap_report_exit(&thread->mutator);
@@ -10,7 +17,7 @@ static int halt_vm(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native methods[] = {
-	{ "beforeHalt", "()V", kjvm_native_nothing },
+	{ "beforeHalt", "()V", before_halt },
 	{ "halt0", "(I)V", halt_vm },
 };
 

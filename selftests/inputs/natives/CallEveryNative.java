@@ -29,13 +29,15 @@ public final class CallEveryNative {
     /** These believe what they are told, so the library has to be right. */
     private static final Set<String> TRUSTING = Set.of(
             // Ends the VM when the count reaches 0. Its callers are in timers.sh.
-            "kjvm/internal/Runner.addKeepers");
+            "kjvm/internal/Runner.addKeepers",
+            // Has its caller stopped when the time is up. It is tested there too.
+            "kjvm/internal/Runner.beginCall");
 
     /** These may wait for ever. Each is called on a thread that is left to the VM's end. */
     private static final Set<String> WAITING = Set.of(
             "java/lang/ref/Reference.waitForReferencePendingList", "kjvm/Handover.awaitQuestion",
             "kjvm/net/Carrier.awaitNeed", "kjvm/net/Carrier.next", "kjvm/trace/Tracer.awaitEvents",
-            "kjvm/dev/Server.next");
+            "kjvm/dev/Server.next", "kjvm/internal/StallReporter.awaitStall");
 
     /** It is called last. */
     private static final String HALT = "java/lang/Shutdown.halt0";

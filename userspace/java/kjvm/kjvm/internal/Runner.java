@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.internal;
 
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import kjvm.OneAtATime;
 
-/** A daemon thread that calls a script's handlers, under the eye of the {@link Watchdog}. */
+/** A daemon thread that calls a script's handlers, each within the watchdog's time limit. */
 public abstract class Runner extends Thread {
     private static final long RETRY_NANOS = 50_000_000;
+    private static final int LIMIT_MILLIS =
+            (int) Math.min(Math.max(Long.getLong("kjvm.handlerMillis", 5000), 1), Integer.MAX_VALUE);
 
     private static final Consumer<Runnable> RUN = new Consumer<>() {
         @Override
@@ -16,23 +19,15 @@ public abstract class Runner extends Thread {
         }
     };
 
-    /** Whose handler is running, or null. The watchdog reads it after {@link #turn}. */
-    Attached running;
+    /** Whose handler was called last. Another thread reads it only while the call is overdue. */
+    private Attached running;
 
-    /** Changes at the end of each call of a handler. */
-    volatile int turn;
-
-    /**
-     * The watchdog sets this and then reads {@link #turn}; this thread changes that and then reads
-     * this. So a call that ends is either left alone or disarms, and no other code is stopped.
-     */
-    private volatile boolean alarmed;
-
-    /** The lock under which a call is stopped, and under which the next two change. */
-    private final Object alarm = new Object();
-    private volatile boolean stuck;
+    /** Guards the next two, so that a call is reported once: when it stalls, or when it ends. */
+    private final Object report = new Object();
+    private boolean reported;
     private volatile int timeouts;
 
+    private boolean serving;
     private boolean lingering;
 
     /**
@@ -47,19 +42,21 @@ public abstract class Runner extends Thread {
 
     /** Starts the thread. */
     public final void begin() {
-        Watchdog.watch(this);
+        prepare(LIMIT_MILLIS);
+        StallReporter.startOnce();
         start();
     }
 
     @Override
     public final void run() {
         // A handler can get hold of its thread.
-        if (currentThread() != this || running != null) {
+        if (currentThread() != this || serving) {
             throw new IllegalStateException("this thread is running already");
         }
+        serving = true;
         // Loads and links these while there is memory.
         LockSupport.parkNanos(0);
-        disarm();
+        endCall();
         for (;;) {
             try {
                 serve();
@@ -71,7 +68,6 @@ public abstract class Runner extends Thread {
             }
         }
         rest();
-        Watchdog.forget(this);
     }
 
     /** The thread's life. It is called again if it runs out of memory. */
@@ -96,53 +92,83 @@ public abstract class Runner extends Thread {
      * @param argument for it
      */
     protected final <T> void call(Attached owner, Consumer<? super T> handler, T argument) {
+        Throwable failure = null;
+        boolean late;
+
+        running = owner;
         try {
-            running = owner;
             if (OneAtATime.isEnabled()) {
+                // Waiting for the others is not this handler's time.
                 synchronized (OneAtATime.lock()) {
-                    // Waiting for the others was not this handler's time.
-                    endTurn();
-                    running = owner;
+                    beginCall(LIMIT_MILLIS);
                     handler.accept(argument);
                 }
             } else {
+                beginCall(LIMIT_MILLIS);
                 handler.accept(argument);
             }
-            endTurn();
+            late = endCall();
         } catch (Throwable e) {
-            if (!disarm()) {
-                owner.failed(e);
-            }
+            // An overdue thread can get its error at any jump, so none may come before this.
+            late = endCall();
+            failure = e;
         }
+        if (late) {
+            endLateCall(failure);
+        } else if (failure != null) {
+            owner.failed(failure);
+        }
+        running = null;
     }
 
-    private void endTurn() {
-        running = null;
-        turn++;
-        if (alarmed) {
-            disarm();
-        }
-    }
-
-    /**
-     * Returns whether the watchdog has reported the call. An overdue thread can get its error at
-     * any jump, so there must be none between the catch above and {@link #setOverdue}.
-     */
-    private boolean disarm() {
-        running = null;
-        turn++;
-        synchronized (alarm) {
-            setOverdue(this, false);
-
-            boolean reported = stuck;
-
-            stuck = false;
-            alarmed = false;
+    private void endLateCall(Throwable failure) {
+        // The handler may have passed its InterruptedException on in this way.
+        interrupted();
+        synchronized (report) {
             if (reported) {
-                // The handler may have passed its InterruptedException on in this way.
-                interrupted();
+                reported = false;
+                return;
             }
-            return reported;
+            timeouts++;
+        }
+        running.failed(describeTimeout(failure));
+    }
+
+    /** Runs on the thread of {@link StallReporter}. */
+    final void reportStall() {
+        Attached owner;
+
+        // The handler may be the last thing that keeps the VM alive.
+        addKeepers(1);
+        try {
+            Throwable timeout = describeTimeout(null);
+
+            synchronized (report) {
+                if (reported || !isStuck()) {
+                    return;
+                }
+                reported = true;
+                timeouts++;
+                owner = running;
+                stalled();
+            }
+            owner.failed(timeout);
+        } finally {
+            addKeepers(-1);
+        }
+    }
+
+    /** Its stack trace shows where the call was stopped, or else where this thread is. */
+    private Throwable describeTimeout(Throwable stop) {
+        try {
+            Throwable timeout = new TimeoutException("it has not returned for " + LIMIT_MILLIS
+                    + " ms on the thread \"" + getName() + "\"");
+
+            timeout.setStackTrace(stop != null ? stop.getStackTrace() : getStackTrace());
+            return timeout;
+        } catch (Throwable undescribable) {
+            // The heap may be full, or the methods of the handler's own exception throw.
+            return undescribable;
         }
     }
 
@@ -156,7 +182,7 @@ public abstract class Runner extends Thread {
 
     /** {@return whether a handler has been running for too long} */
     public final boolean isStuck() {
-        return stuck;
+        return isOverdue(this);
     }
 
     /** {@return how many calls have run for too long} */
@@ -164,30 +190,8 @@ public abstract class Runner extends Thread {
         return timeouts;
     }
 
-    /** Runs on the watchdog's thread if a call goes on although it was stopped. */
+    /** Runs on another thread if a call goes on although it was stopped. */
     protected void stalled() {
-    }
-
-    /** Marks the call of a turn as stuck, and may stop it. Returns false if it has ended. */
-    boolean timeOut(int when, boolean stop) {
-        synchronized (alarm) {
-            alarmed = true;
-            if (turn != when) {
-                return false;
-            }
-            stuck = true;
-            timeouts++;
-            setOverdue(this, stop);
-            return true;
-        }
-    }
-
-    void giveUp() {
-        synchronized (alarm) {
-            if (stuck) {
-                stalled();
-            }
-        }
     }
 
     /** A handler that closes the last hook is to finish before the VM ends. */
@@ -200,5 +204,13 @@ public abstract class Runner extends Thread {
 
     static native void addKeepers(int change);
 
-    private static native void setOverdue(Thread runner, boolean overdue);
+    /** Gives the VM its watchdog. */
+    private static native void prepare(int limitMillis);
+
+    private static native void beginCall(int limitMillis);
+
+    /** Returns whether the call had passed its limit. */
+    private static native boolean endCall();
+
+    private static native boolean isOverdue(Thread runner);
 }

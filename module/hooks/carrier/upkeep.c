@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Keeping held events moving. The watchdog is no thread of the VM, so it runs
- * whatever the VM does, and only for as long as something is held.
+ * Keeping held events moving: releasing those that are overdue, finding workers for the rest, and
+ * having the steward log what went wrong. This runs outside the VM's threads, so whatever the VM
+ * does, and only for as long as something is held.
  */
 #include <linux/jiffies.h>
 #include <linux/sched.h>
@@ -23,25 +24,14 @@ static void expire(struct kjvm_job *job, struct list_head *expired)
 		job->handler->pool->has_notices = true;
 }
 
-static void stop_overdue_calls(struct kjvm_carriers *pool, unsigned long elapsed,
-			       struct list_head *expired)
+/* A call that cannot be stopped does not keep its event. */
+static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
 	struct kjvm_carrier *carrier;
 
-	list_for_each_entry(carrier, &pool->carriers, member) {
-		if (!carrier->time_left)
-			continue;
-		carrier->time_left -= min(carrier->time_left, elapsed);
-		if (carrier->time_left)
-			continue;
-		/* A call outlasts its event if that could not be held, or has lost its device. */
-		if (carrier->job)
+	list_for_each_entry(carrier, &pool->carriers, member)
+		if (carrier->job && READ_ONCE(carrier->thread->overdue))
 			expire(carrier->job, expired);
-		WRITE_ONCE(carrier->thread->overdue, true);
-		/* Pairs with kjvm_sleep(), which looks at the first when it sees this. */
-		smp_store_release(&carrier->thread->poked, true);
-		wake_up_process(carrier->task);
-	}
 }
 
 /* A call in progress has its own limit, unless the VM is paused. Returns whether more are left. */
@@ -96,18 +86,16 @@ static void let_go_of_drained_handlers(struct kjvm_carriers *pool)
 		kjvm_hook_put(&handler->hook);
 }
 
-/* A pause is not the handler's time, and neither is a tick that came late. */
 static void look_at_jobs(struct kjvm_carriers *pool)
 {
 	LIST_HEAD(expired);
 
 	spin_lock_bh(&pool->lock);
 	if (!READ_ONCE(pool->safepoint->requested) && !kjvm_held(pool->sandbox)) {
-		stop_overdue_calls(pool, min(jiffies - pool->last_tick, 2 * TICK), &expired);
 		kjvm_review_deferred_jobs(pool);
 		add_worker_if_stalled(pool);
 	}
-	pool->last_tick = jiffies;
+	expire_overdue_jobs(pool, &expired);
 	while (expire_old_jobs(pool, &expired)) {
 		spin_unlock_bh(&pool->lock);
 		kjvm_dismiss_jobs(pool, &expired, KJVM_NO_VERDICT);
@@ -121,43 +109,35 @@ static void look_at_jobs(struct kjvm_carriers *pool)
 
 static bool has_work(const struct kjvm_carriers *pool)
 {
-	const struct kjvm_carrier *carrier;
-
-	if (pool->nr_jobs || pool->has_notices || !list_empty(&pool->lingering))
-		return true;
-	list_for_each_entry(carrier, &pool->carriers, member)
-		if (carrier->time_left)
-			return true;
-	return false;
+	return pool->nr_jobs || pool->has_notices || !list_empty(&pool->lingering);
 }
 
 static void tick(struct work_struct *work)
 {
-	struct kjvm_carriers *pool = container_of(work, struct kjvm_carriers, watchdog.work);
+	struct kjvm_carriers *pool = container_of(work, struct kjvm_carriers, upkeep.work);
 
 	look_at_jobs(pool);
 	let_go_of_drained_handlers(pool);
 
 	spin_lock_bh(&pool->lock);
-	pool->watching = false;
+	pool->upkeep_is_on = false;
 	if (has_work(pool))
-		kjvm_start_watchdog(pool);
+		kjvm_start_upkeep(pool);
 	spin_unlock_bh(&pool->lock);
 }
 
-void kjvm_start_watchdog(struct kjvm_carriers *pool)
+void kjvm_start_upkeep(struct kjvm_carriers *pool)
 {
 	lockdep_assert_held(&pool->lock);
-	if (pool->watching)
+	if (pool->upkeep_is_on)
 		return;
-	pool->watching = true;
-	pool->last_tick = jiffies;
-	queue_delayed_work(system_unbound_wq, &pool->watchdog, TICK);
+	pool->upkeep_is_on = true;
+	queue_delayed_work(system_unbound_wq, &pool->upkeep, TICK);
 }
 
-void kjvm_watchdog_init(struct kjvm_carriers *pool)
+void kjvm_upkeep_init(struct kjvm_carriers *pool)
 {
-	INIT_DELAYED_WORK(&pool->watchdog, tick);
+	INIT_DELAYED_WORK(&pool->upkeep, tick);
 	pool->next_notices = jiffies;
 }
 
@@ -171,11 +151,11 @@ static bool has_no_jobs(struct kjvm_carriers *pool)
 	return none;
 }
 
-/* The watchdog goes last: as long as there is a handler, a notice of it can start it again. */
-void kjvm_watchdog_destroy(struct kjvm_carriers *pool)
+/* The upkeep ends last: as long as there is a handler, a notice of it can start it again. */
+void kjvm_upkeep_destroy(struct kjvm_carriers *pool)
 {
 	look_at_jobs(pool);
 	wait_event_idle(pool->released, has_no_jobs(pool));
 	let_go_of_drained_handlers(pool);
-	cancel_delayed_work_sync(&pool->watchdog);
+	cancel_delayed_work_sync(&pool->upkeep);
 }

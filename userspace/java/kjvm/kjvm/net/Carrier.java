@@ -33,10 +33,7 @@ final class Carrier extends Thread {
         while (started < FIRST_CARRIERS) {
             startOne();
         }
-        Thread steward = new Thread(null, new Steward(), "Carrier Steward", 0, false);
-
-        steward.setDaemon(true);
-        steward.start();
+        new Steward().start();
         hasSteward = true;
     }
 
@@ -92,7 +89,12 @@ final class Carrier extends Thread {
     }
 
     /** Does for the kernel what only Java can: starts carriers, and writes to System.err. */
-    private static final class Steward implements Runnable {
+    private static final class Steward extends Thread {
+        Steward() {
+            super(null, null, "Carrier Steward", 0, false);
+            setDaemon(true);
+        }
+
         @Override
         public void run() {
             for (Carrier newest = null;;) {

@@ -19,6 +19,7 @@ void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase)
 		WRITE_ONCE(sandbox->script.phase, phase);
 	spin_unlock(&sandbox->lock);
 	wake_up_all(&sandbox->events);
+	wake_up(&sandbox->reaper);
 }
 
 void kjvm_set_held(struct kjvm_sandbox *sandbox, bool held)
@@ -45,6 +46,45 @@ bool kjvm_begin_stop(struct kjvm_sandbox *sandbox, u32 grace_ms, int status)
 	kjvm_set_held(sandbox, false);
 	wake_up(&sandbox->reaper);
 	return first;
+}
+
+bool kjvm_fail_closed(struct kjvm_sandbox *sandbox)
+{
+	bool lives;
+
+	spin_lock(&sandbox->lock);
+	lives = !sandbox->killed;
+	sandbox->script.fails_closed = lives;
+	spin_unlock(&sandbox->lock);
+	return lives;
+}
+
+bool kjvm_sandbox_revive(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_script *script = &sandbox->script;
+	bool stopping;
+
+	kjvm_input_restart(sandbox);
+	spin_lock(&sandbox->lock);
+	stopping = kjvm_is_stopping(sandbox);
+	if (!stopping) {
+		sandbox->start_ns = ktime_get_ns();
+		sandbox->start_real_ns = ktime_get_real_ns();
+		for (enum kjvm_stat stat = 0; stat < KJVM_NR_STATS; stat++)
+			kjvm_stat_set(&sandbox->stats, stat, 0);
+		WRITE_ONCE(script->held, false);
+		WRITE_ONCE(script->phase, KJVM_PHASE_BOOTING);
+		WRITE_ONCE(sandbox->killed, false);
+	}
+	spin_unlock(&sandbox->lock);
+	return !stopping;
+}
+
+bool kjvm_is_out_of_cpu_time(struct kjvm_sandbox *sandbox)
+{
+	u64 limit = sandbox->options.cpu_limit_ms * NSEC_PER_MSEC;
+
+	return limit && kjvm_sandbox_cpu_ns(sandbox) >= limit;
 }
 
 /* Returns when the limit could be reached at the earliest: with every CPU at work for the VM. */

@@ -24,6 +24,14 @@ static inline bool kjvm_is_stopping(const struct kjvm_sandbox *sandbox)
 	return READ_ONCE(sandbox->script.kill_ns);
 }
 
+/* From now on the VM's filters outlive a crash. Returns false if it has been killed already. */
+bool kjvm_fail_closed(struct kjvm_sandbox *sandbox);
+
+/* Makes a sandbox whose VM has gone fit for a new one. Returns false if it is being stopped. */
+bool kjvm_sandbox_revive(struct kjvm_sandbox *sandbox);
+
+bool kjvm_is_out_of_cpu_time(struct kjvm_sandbox *sandbox);
+
 /* Like kjvm_sandbox_kill(), with the cause for whoever asks. */
 void kjvm_sandbox_kill_for(struct kjvm_sandbox *sandbox, const char *cause);
 

@@ -70,7 +70,7 @@ struct kjvm_amount kjvm_amount_of(enum kjvm_flag_kind kind, u64 value);
 /* Warns of each flag that was given, and that the chosen collectors have no use for. */
 void kjvm_warn_of_unused_flags(struct kjvm_sandbox *sandbox);
 
-/* Takes --allow, --name or --cpu-limit. Returns 0, -EINVAL, or 1 if @option is none of them. */
+/* Takes an option of script_options.c. Returns 0, -EINVAL, or 1 if @option is none of them. */
 int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
 			     struct kjvm_error *error);
 

@@ -36,6 +36,7 @@ ssize_t kjvm_stream_try_read(struct kjvm_sandbox *sandbox, void *bytes, size_t s
 	count = min_t(size_t, size, kjvm_ring_used(&input->ring));
 	kjvm_ring_load(&input->ring, input->ring.tail, bytes, count);
 	input->ring.tail += count;
+	input->is_in_use = count;
 	if (!count && !input->ended)
 		count = -EAGAIN;
 	spin_unlock(&input->lock);
@@ -51,6 +52,16 @@ void kjvm_input_abandon(struct kjvm_sandbox *sandbox)
 	spin_unlock(&input->lock);
 	/* Any other thread that is waiting to read takes that back. */
 	wake_up_all(&input->arrival);
+}
+
+void kjvm_input_restart(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_input *input = &sandbox->input;
+
+	spin_lock(&input->lock);
+	input->abandoned = false;
+	input->is_in_use = false;
+	spin_unlock(&input->lock);
 }
 
 /* Asks anew after each wake-up, since another thread may have taken what came. */
@@ -171,6 +182,18 @@ int kjvm_input_give_whole(struct kjvm_sandbox *sandbox, const void *bytes, size_
 	mutex_unlock(&input->write_lock);
 	wake_up_all(&input->arrival);
 	return err;
+}
+
+/* Whether the program has yet to read, or to finish with, something that it was sent. */
+bool kjvm_input_is_pending(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_input *input = &sandbox->input;
+	bool pending;
+
+	spin_lock(&input->lock);
+	pending = kjvm_ring_used(&input->ring) || input->is_in_use;
+	spin_unlock(&input->lock);
+	return pending && !kjvm_killed(sandbox);
 }
 
 void kjvm_input_answer(struct kjvm_sandbox *sandbox, u32 available)

@@ -20,6 +20,8 @@ struct kjvm_sandbox;
 #define KJVM_ALLOW	"--allow="
 #define KJVM_VM_NAME	"--name="
 #define KJVM_CPU_LIMIT	"--cpu-limit="
+#define KJVM_RESTART	"--restart="
+#define KJVM_NO_STATE	"--no-state"
 
 #define KJVM_HEAP_MAX	(4ULL << 30)
 #define KJVM_SIZE_MAX	(1ULL << 46)
@@ -259,6 +261,8 @@ enum kjvm_flag {
  * @name: of --name, or NULL
  * @cpu_limit_ms: of --cpu-limit, or 0
  * @cpu_limit_text: the same in seconds, as it was typed
+ * @no_restart: --restart=no was given
+ * @no_state: --no-state was given
  *
  * The parser derives @memory_limit and @max_direct_memory_size if they were not
  * given, fits a default @max_heap_size to -Xms, -Xmn and the limit, and ensures
@@ -277,6 +281,7 @@ struct kjvm_options {
 	const char *name;
 	u64 cpu_limit_ms;
 	const char *cpu_limit_text;
+	bool no_restart, no_state;
 };
 
 #define kjvm_option_given(options, name) ((options)->given[KJVM_FLAG_##name])

@@ -45,7 +45,8 @@ struct kjvm_launch {
 
 /**
  * struct kjvm_sandbox - the world of one VM
- * @killed: the VM is to end; set once, under @lock. Use kjvm_killed().
+ * @killed: the VM is to end; set under @lock, and cleared only for a restart, when no
+ *	thread and no VM is left. Use kjvm_killed().
  * @id: what the tools call it
  * @nr_cpus: how many CPUs its threads may run on
  * @start_ns: ktime_get_ns() at its creation
@@ -112,7 +113,14 @@ static inline bool kjvm_killed(const struct kjvm_sandbox *sandbox)
 	return READ_ONCE(sandbox->killed);
 }
 
-/* These five are for any context. */
+/* Whether the VM has died and its filters must not open. Any context. */
+static inline bool kjvm_has_crashed(const struct kjvm_sandbox *sandbox)
+{
+	/* Whoever has seen the kill must also see how it came about, which was stored first. */
+	return smp_load_acquire(&sandbox->killed) && READ_ONCE(sandbox->script.crashed);
+}
+
+/* These six are for any context. */
 static inline bool kjvm_granted(const struct kjvm_sandbox *sandbox, enum kjvm_grant grant)
 {
 	return sandbox->options.grants & BIT(grant);
@@ -124,13 +132,16 @@ static inline bool kjvm_held(const struct kjvm_sandbox *sandbox)
 	return READ_ONCE(sandbox->script.held);
 }
 
-/*
- * Whether the VM's hooks act; if not, they let everything pass. A successor comes
- * on duty an RCU grace period before the VM that it replaces goes off.
- */
+/* Whether the VM's probes and devices act. */
 static inline bool kjvm_on_duty(const struct kjvm_sandbox *sandbox)
 {
 	return !READ_ONCE(sandbox->script.off_duty);
+}
+
+/* Whether events must wait, because the VM is still receiving its predecessor's last state. */
+static inline bool kjvm_is_taking_over(const struct kjvm_sandbox *sandbox)
+{
+	return READ_ONCE(sandbox->script.is_taking_over);
 }
 
 /* Whether @new was started to replace @old, and so may share what only one VM can have. */
@@ -219,7 +230,10 @@ void kjvm_sandbox_destroy(struct kjvm_sandbox *sandbox);
  */
 int kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error);
 
-/* Joins threads as they finish, and returns when the VM is killed and has none left. */
-void kjvm_sandbox_join(struct kjvm_sandbox *sandbox);
+/*
+ * Joins threads as they finish. Returns true when the VM is killed and has none left, or
+ * false as soon as it has reached @phase, an enum kjvm_phase; U32_MAX is never reached.
+ */
+bool kjvm_sandbox_join(struct kjvm_sandbox *sandbox, u32 phase);
 
 #endif

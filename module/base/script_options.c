@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The options that HotSpot has no flag for: --allow, --name and --cpu-limit. */
+/* The options that HotSpot has no flag for: grants, names, CPU time, restarts and state. */
 
 #include <linux/ctype.h>
 #include <linux/kernel.h>
@@ -79,6 +79,15 @@ static int parse_cpu_limit(struct kjvm_options *options, const char *text, struc
 	return 0;
 }
 
+static int parse_restart(struct kjvm_options *options, const char *when, struct kjvm_error *error)
+{
+	options->no_restart = !strcmp(when, "no");
+	if (options->no_restart || !strcmp(when, "on-failure"))
+		return 0;
+	return kjvm_fail(error, -EINVAL, "invalid option --restart=%.200s: it is no or on-failure",
+			 when);
+}
+
 int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
 			     struct kjvm_error *error)
 {
@@ -88,5 +97,10 @@ int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
 		return parse_name(options, option + strlen(KJVM_VM_NAME), error);
 	if (strstarts(option, KJVM_CPU_LIMIT))
 		return parse_cpu_limit(options, option + strlen(KJVM_CPU_LIMIT), error);
-	return 1;
+	if (strstarts(option, KJVM_RESTART))
+		return parse_restart(options, option + strlen(KJVM_RESTART), error);
+	if (strcmp(option, KJVM_NO_STATE))
+		return 1;
+	options->no_state = true;
+	return 0;
 }

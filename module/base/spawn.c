@@ -5,7 +5,6 @@
  * stays empty.
  */
 
-#include <linux/ctype.h>
 #include <linux/err.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
@@ -157,9 +156,7 @@ static int create_task(struct worker *worker, const char *name)
 	if (!zalloc_cpumask_var(&worker->cpus, GFP_KERNEL))
 		return -ENOMEM;
 	strscpy(comm, name, sizeof(comm));
-	for (char *c = comm; *c; c++)
-		if (!isascii(*c) || !isprint(*c))
-			*c = '?';
+	kjvm_make_printable(comm);
 	task = kthread_create(run_worker, worker, "%s", comm);
 	if (IS_ERR(task) && kjvm_killed(worker->sandbox))
 		return -EINTR;
@@ -245,7 +242,10 @@ static void end(struct kjvm_sandbox *sandbox, bool exited, int status, const cha
 		sandbox->exited = exited && (!script->kill_ns || script->stop_status);
 		sandbox->status = status;
 		strscpy(script->cause_of_death, cause, sizeof(script->cause_of_death));
-		WRITE_ONCE(sandbox->killed, true);
+		WRITE_ONCE(script->crashed,
+			   script->fails_closed && !script->kill_ns && (!exited || status));
+		/* A filter that sees the kill must also see whether it is to stay closed. */
+		smp_store_release(&sandbox->killed, true);
 		list_for_each_entry(worker, &sandbox->threads, node) {
 			send_sig(SIGKILL, worker->task, true);
 			wake_up_process(worker->task);
@@ -282,7 +282,12 @@ static bool reaper_has_work(struct kjvm_sandbox *sandbox, bool *last)
 	return any_finished || *last;
 }
 
-void kjvm_sandbox_join(struct kjvm_sandbox *sandbox)
+static bool has_reached(const struct kjvm_sandbox *sandbox, u32 phase)
+{
+	return READ_ONCE(sandbox->script.phase) >= phase && !kjvm_killed(sandbox);
+}
+
+bool kjvm_sandbox_join(struct kjvm_sandbox *sandbox, u32 phase)
 {
 	struct kjvm_watch watch = {};
 	bool last;
@@ -291,8 +296,9 @@ void kjvm_sandbox_join(struct kjvm_sandbox *sandbox)
 		long timeout = kjvm_enforce_deadlines(sandbox, &watch);
 
 		wait_event_idle_timeout(sandbox->reaper, reaper_has_work(sandbox, &last) ||
-					READ_ONCE(sandbox->script.kill_ns) != watch.kill_ns,
-					timeout);
+					READ_ONCE(sandbox->script.kill_ns) != watch.kill_ns ||
+					has_reached(sandbox, phase), timeout);
 		join_finished(sandbox);
-	} while (!last);
+	} while (!last && !has_reached(sandbox, phase));
+	return last;
 }

@@ -57,6 +57,7 @@ struct kjvm_output {
  * @queried: a query awaits its answer
  * @ended: nothing more will be added
  * @abandoned: its reader has died, and no other thread has read since
+ * @is_in_use: a thread has taken bytes, and has not come back for more
  * @arrival: readers wait here
  * @write_lock: serialises the launcher's writes, which alone move the head and set @ended
  */
@@ -64,7 +65,7 @@ struct kjvm_input {
 	spinlock_t lock;
 	struct kjvm_ring ring;
 	u32 wanted, available;
-	bool queried, ended, abandoned;
+	bool queried, ended, abandoned, is_in_use;
 	wait_queue_head_t arrival;
 	struct mutex write_lock;
 };
@@ -135,6 +136,8 @@ void kjvm_input_destroy(struct kjvm_sandbox *sandbox);
 ssize_t kjvm_input_give(struct kjvm_sandbox *sandbox, const u8 __user *bytes, size_t size,
 			bool end);
 int kjvm_input_give_whole(struct kjvm_sandbox *sandbox, const void *bytes, size_t size);
+void kjvm_input_restart(struct kjvm_sandbox *sandbox);
+bool kjvm_input_is_pending(struct kjvm_sandbox *sandbox);
 void kjvm_input_answer(struct kjvm_sandbox *sandbox, u32 available);
 
 #endif

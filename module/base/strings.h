@@ -3,6 +3,7 @@
 #ifndef KJVM_BASE_STRINGS_H
 #define KJVM_BASE_STRINGS_H
 
+#include <linux/ctype.h>
 #include <linux/string.h>
 #include <linux/types.h>
 
@@ -16,5 +17,13 @@ struct kjvm_strings {
 #define kjvm_strings_for_each(string, strings)					\
 	for (string = (strings)->bytes; string - (strings)->bytes < (strings)->size;	\
 	     string += strlen(string) + 1)
+
+/* Replaces all but printable ASCII, so that a program's text cannot forge a line of a log. */
+static inline void kjvm_make_printable(char *text)
+{
+	for (; *text; text++)
+		if (!isascii(*text) || !isprint(*text))
+			*text = '?';
+}
 
 #endif

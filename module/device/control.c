@@ -6,6 +6,7 @@
 #include <linux/rcupdate.h>
 
 #include "base/control.h"
+#include "base/handover.h"
 #include "device/instance.h"
 #include "natives/stop.h"
 #include "runtime/vm.h"
@@ -13,12 +14,15 @@
 #define HIGHEST_STATUS 255
 
 int kjvm_give_cause(struct kjvm_call *call, struct kjvm_answer *to,
-		    const struct kjvm_instance *instance, enum kjvm_state state)
+		    struct kjvm_instance *instance, enum kjvm_state state)
 {
-	const char *cause = instance->sandbox.script.cause_of_death;
+	struct kjvm_crashes crashes = kjvm_crashes_of(instance);
+	const char *cause = crashes.cause;
 
-	return kjvm_give(call, "the cause", to, cause,
-			 state == KJVM_STATE_KILLED ? strlen(cause) : 0);
+	/* An old crash does not explain an end, and an exit status is its own explanation. */
+	if (state != KJVM_STATE_RUNNING && !crashes.is_down)
+		cause = state == KJVM_STATE_KILLED ? instance->sandbox.script.cause_of_death : "";
+	return kjvm_give(call, "the cause", to, cause, strlen(cause));
 }
 
 int kjvm_ioctl_status(struct kjvm_call *call)
@@ -27,9 +31,8 @@ int kjvm_ioctl_status(struct kjvm_call *call)
 	struct kjvm_instance *instance = call->instance;
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 	const char *name = sandbox->options.name ?: "";
+	struct kjvm_crashes crashes;
 
-	if (kjvm_check_reserved(call, args->reserved))
-		return -EINVAL;
 	if (args->phase > KJVM_PHASE_FAILED)
 		return kjvm_refuse(call, -EINVAL, "there is no phase %u", args->phase);
 	if (wait_event_interruptible_timeout(sandbox->events, kjvm_instance_ended(instance) ||
@@ -40,7 +43,10 @@ int kjvm_ioctl_status(struct kjvm_call *call)
 	args->state = kjvm_instance_state(instance);
 	args->status = args->state == KJVM_STATE_EXITED ? sandbox->status : 0;
 	args->phase = READ_ONCE(sandbox->script.phase);
-	args->flags = READ_ONCE(instance->resident) ? KJVM_VM_RESIDENT : 0;
+	crashes = kjvm_crashes_of(instance);
+	args->restarts = crashes.restarts;
+	args->flags = (READ_ONCE(instance->resident) ? KJVM_VM_RESIDENT : 0) |
+		      (crashes.is_down ? KJVM_VM_DOWN : 0);
 	if (args->state == KJVM_STATE_RUNNING)
 		args->flags |= (kjvm_held(sandbox) ? KJVM_VM_PAUSED : 0) |
 			       (kjvm_is_stopping(sandbox) ? KJVM_VM_STOPPING : 0);
@@ -50,19 +56,41 @@ int kjvm_ioctl_status(struct kjvm_call *call)
 	       kjvm_give_cause(call, &args->cause, instance, args->state);
 }
 
+int kjvm_ioctl_health(struct kjvm_call *call)
+{
+	struct kjvm_ioc_health *args = &call->args.health;
+	struct kjvm_instance *instance = call->instance;
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+	bool may_filter = kjvm_instance_started(instance) && kjvm_granted(sandbox, KJVM_GRANT_NET);
+	struct kjvm_error problem;
+
+	if (!args->check_ms || kjvm_held(sandbox))
+		kjvm_handover_problem(sandbox, &problem);
+	else if (kjvm_handover_run_task(sandbox, KJVM_TASK_CHECK, msecs_to_jiffies(args->check_ms),
+					&problem) == -EINTR)
+		return -EINTR;
+	args->successor = READ_ONCE(instance->successor);
+	args->net_namespace = may_filter ? sandbox->script.net.inode : 0;
+	args->flags = may_filter && sandbox->script.net.is_initial ? KJVM_HEALTH_HOST_NETWORK : 0;
+	return kjvm_give(call, "the problem", &args->state_problem, problem.text,
+			 strlen(problem.text));
+}
+
 void kjvm_instance_stop(struct kjvm_instance *instance, u32 grace_ms, int status)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
+	struct kjvm_vm *vm = NULL;
 
 	if (!kjvm_begin_stop(sandbox, grace_ms, status))
 		return;
 	/* A VM that is still booting has no shutdown hooks. */
-	if (READ_ONCE(sandbox->script.phase) == KJVM_PHASE_BOOTING || !grace_ms ||
-	    !kjvm_instance_started(instance) || !refcount_inc_not_zero(&instance->vm_refs)) {
+	if (grace_ms && READ_ONCE(sandbox->script.phase) != KJVM_PHASE_BOOTING)
+		vm = kjvm_instance_try_get_vm(instance);
+	if (!vm) {
 		kjvm_sandbox_exit(sandbox, status);
 		return;
 	}
-	kjvm_vm_shut_down(instance->vm);
+	kjvm_vm_shut_down(vm);
 	kjvm_instance_put_vm(instance);
 }
 
@@ -78,7 +106,9 @@ int kjvm_ioctl_stop(struct kjvm_call *call)
 	args->overdue = 0;
 	if (args->request.flags & KJVM_STOP_NONBLOCK)
 		return 0;
-	if (wait_event_interruptible(instance->sandbox.events, kjvm_instance_ended(instance)))
+	/* One that is down may count as ended while its guards are still there. */
+	if (wait_event_interruptible(instance->sandbox.events,
+				     kjvm_instance_ended(instance) && READ_ONCE(instance->retired)))
 		return -EINTR;
 	args->overdue = !was_killed && instance->sandbox.script.cause_of_death[0];
 	kjvm_resident_dismiss(instance);

@@ -8,12 +8,11 @@
 
 #include <linux/err.h>
 #include <linux/kthread.h>
-#include <linux/nsproxy.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
-#include <net/net_namespace.h>
 
+#include "base/control.h"
 #include "base/handover.h"
 #include "base/quota.h"
 #include "base/stack_depth.h"
@@ -28,17 +27,28 @@ enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance)
 	return kjvm_instance_started(instance) ? KJVM_STATE_RUNNING : KJVM_STATE_CREATED;
 }
 
+struct kjvm_vm *kjvm_instance_try_get_vm(struct kjvm_instance *instance)
+{
+	if (kjvm_killed(&instance->sandbox) || !refcount_inc_not_zero(&instance->vm_refs))
+		return NULL;
+	/* kjvm_instance_launch() stores the pointer before it gives out the first reference. */
+	smp_rmb();
+	return instance->vm;
+}
+
 struct kjvm_vm *kjvm_instance_get_vm(struct kjvm_call *call)
 {
 	struct kjvm_instance *instance = call->instance;
-	bool killed = kjvm_killed(&instance->sandbox);
+	struct kjvm_vm *vm = kjvm_instance_try_get_vm(instance);
+	const char *state = "has not started yet";
 
-	if (!kjvm_instance_started(instance) && !killed)
-		return ERR_PTR(kjvm_refuse(call, -ESRCH, "VM %u has not started yet",
-					   instance->sandbox.id));
-	if (killed || !refcount_inc_not_zero(&instance->vm_refs))
-		return ERR_PTR(kjvm_refuse(call, -ESRCH, "VM %u has ended", instance->sandbox.id));
-	return instance->vm;
+	if (vm)
+		return vm;
+	if (kjvm_crashes_of(instance).is_down)
+		state = "is down; 'kjvm status' says why";
+	else if (kjvm_killed(&instance->sandbox))
+		state = "has ended";
+	return ERR_PTR(kjvm_refuse(call, -ESRCH, "VM %u %s", instance->sandbox.id, state));
 }
 
 void kjvm_instance_put_vm(struct kjvm_instance *instance)
@@ -46,51 +56,98 @@ void kjvm_instance_put_vm(struct kjvm_instance *instance)
 	might_sleep();
 	if (!refcount_dec_and_test(&instance->vm_refs))
 		return;
+	kjvm_vm_destroy(instance->vm);
+	/* The reaper may start the next VM as soon as it sees this, so all is freed by then. */
+	smp_store_release(&instance->vm, NULL);
+	wake_up(&instance->sandbox.reaper);
+}
+
+bool kjvm_instance_end_run(struct kjvm_instance *instance)
+{
+	struct kjvm_sandbox *sandbox = &instance->sandbox;
+	bool has_guards;
+
+	kjvm_handover_unlink(sandbox);
+	has_guards = kjvm_hooks_end_run(sandbox);
+
+	mutex_lock(&instance->run_lock);
+	kjvm_stats_refresh(&sandbox->stats);
+	kjvm_stats_set_refresh(&sandbox->stats, NULL, NULL);
 	if (instance->vm)
-		kjvm_vm_destroy(instance->vm);
-	instance->vm = NULL;
+		kjvm_instance_put_vm(instance);
+	mutex_unlock(&instance->run_lock);
+	return has_guards;
+}
+
+void kjvm_instance_announce_end(struct kjvm_instance *instance)
+{
+	/* Whoever sees the end in kjvm_instance_ended() also sees the status and all output. */
+	smp_store_release(&instance->ended, true);
+	wake_up_all(&instance->sandbox.events);
 }
 
 static int reap(void *data)
 {
 	struct kjvm_instance *instance = data;
-	struct kjvm_sandbox *sandbox = &instance->sandbox;
 
-	kjvm_sandbox_join(sandbox);
-	kjvm_handover_unlink(sandbox);
-	kjvm_hooks_detach_all(sandbox);
-
-	mutex_lock(&instance->run_lock);
-	kjvm_stats_refresh(&sandbox->stats);
-	kjvm_stats_set_refresh(&sandbox->stats, NULL, NULL);
-	kjvm_instance_put_vm(instance);
-	mutex_unlock(&instance->run_lock);
-
+	kjvm_supervise(instance);
 	kjvm_note_stack_depth();
 	kjvm_resident_retire(instance);
-	/* Pairs with kjvm_instance_ended(). */
-	smp_store_release(&instance->ended, true);
-	wake_up_all(&sandbox->events);
+	kjvm_instance_announce_end(instance);
 	complete(&instance->reaped);
 	return 0;
 }
 
-static int refuse_killed(struct kjvm_call *call)
+static int fail_killed(struct kjvm_error *error)
 {
-	return kjvm_refuse(call, -ESRCH, "the VM has been killed");
+	return kjvm_fail(error, -ESRCH, "the VM has been killed");
+}
+
+static int make_and_start_vm(struct kjvm_instance *instance, struct kjvm_error *error)
+{
+	struct kjvm_vm *vm = kjvm_vm_create(&instance->sandbox, error);
+	int err;
+
+	if (IS_ERR(vm)) {
+		kjvm_stats_set_refresh(&instance->sandbox.stats, NULL, NULL);
+		return PTR_ERR(vm);
+	}
+	instance->vm = vm;
+	/* Whoever gets a reference in kjvm_instance_try_get_vm() must find the pointer. */
+	smp_wmb();
+	refcount_set(&instance->vm_refs, 1);
+	/* Whoever sees this in kjvm_instance_started() may read the launch without a lock. */
+	smp_store_release(&instance->started, true);
+
+	err = kjvm_vm_start(vm);
+	if (!err || err == -EINTR)
+		return err;
+	return kjvm_fail(error, err, "cannot start the main thread: %s",
+			 kjvm_why_no_thread(&instance->sandbox, err));
+}
+
+int kjvm_instance_launch(struct kjvm_instance *instance, struct kjvm_error *error)
+{
+	int err = make_and_start_vm(instance, error);
+
+	lockdep_assert_held(&instance->run_lock);
+	if (err == -EINTR)
+		err = fail_killed(error);
+	if (err)
+		kjvm_sandbox_kill_for(&instance->sandbox, error->text);
+	return err;
 }
 
 static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 {
 	struct kjvm_instance *instance = call->instance;
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
-	struct kjvm_vm *vm;
 	int err;
 
 	if (instance->started)
 		return kjvm_refuse(call, -EALREADY, "the VM has already been started");
 	if (kjvm_killed(sandbox))
-		return refuse_killed(call);
+		return fail_killed(&call->error);
 	err = kjvm_check_lockdown(call, sandbox->options.grants) ?:
 	      kjvm_registry_claim_name(call, instance, false) ?:
 	      kjvm_sandbox_adopt(sandbox, &call->error);
@@ -98,25 +155,8 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 		return err;
 
 	swap(sandbox->launch, *launch);
-	sandbox->script.net_cookie = current->nsproxy->net_ns->net_cookie;
-	vm = kjvm_vm_create(sandbox, &call->error);
-	if (IS_ERR(vm)) {
-		kjvm_stats_set_refresh(&sandbox->stats, NULL, NULL);
-		kjvm_sandbox_kill(sandbox);
-		return vm == ERR_PTR(-EINTR) ? refuse_killed(call) : PTR_ERR(vm);
-	}
-	instance->vm = vm;
-	/* Pairs with kjvm_instance_started(). */
-	smp_store_release(&instance->started, true);
-
-	err = kjvm_vm_start(vm);
-	if (!err)
-		return 0;
-	kjvm_sandbox_kill(sandbox);
-	if (err == -EINTR)
-		return refuse_killed(call);
-	return kjvm_refuse(call, err, "cannot start the main thread: %s",
-			   kjvm_why_no_thread(sandbox, err));
+	sandbox->script.net = kjvm_callers_network();
+	return kjvm_instance_launch(instance, &call->error);
 }
 
 int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch)
@@ -204,7 +244,6 @@ static struct kjvm_instance *new_instance(struct kjvm_call *call)
 		return ERR_PTR(-ENOMEM);
 	kref_init(&instance->refs);
 	refcount_set(&instance->holders, 1);
-	refcount_set(&instance->vm_refs, 1);
 	mutex_init(&instance->run_lock);
 	init_completion(&instance->reaped);
 	kjvm_account_init(&instance->options_account, S64_MAX);
@@ -256,6 +295,8 @@ void kjvm_instance_release(struct kjvm_instance *instance)
 	kjvm_registry_remove(instance);
 
 	kjvm_sandbox_kill(&instance->sandbox);
+	/* One that is down must not be restarted. */
+	kjvm_begin_stop(&instance->sandbox, 0, 0);
 	/* kthread_stop() alone would keep a reaper that has not yet run from running. */
 	wait_for_completion(&instance->reaped);
 	kthread_stop(instance->reaper);

@@ -15,18 +15,30 @@ struct kjvm_report;
 struct kjvm_vm;
 
 /**
- * struct kjvm_instance - one VM
+ * struct kjvm_crashes - the crashes of a resident VM, under its sandbox's lock
+ * @is_down: guards stand in for its filters
+ * @restarts: how often it has been restarted
+ * @cause: of the last crash, or empty
+ */
+struct kjvm_crashes {
+	bool is_down;
+	u32 restarts;
+	char cause[KJVM_CAUSE_OF_DEATH_SIZE];
+};
+
+/**
+ * struct kjvm_instance - one VM, through all of its restarts
  * @refs: one for its holders together, and one for each request and each file that follows it
  * @holders: its open file, and its residency; the last to go takes the VM and its ID along
  * @node: in the registry, under the registry's lock
  * @owner: who created it
  * @creator: in which process
  * @options_account: pays for the options, which are needed before the sandbox is
- * @reaper: the kernel thread that joins the VM's threads and then destroys it
+ * @reaper: the kernel thread that joins the VM's threads, destroys it and restarts it
  * @reaped: that thread has done so
  * @run_lock: orders starting against ending
- * @vm: from KJVM_IOC_RUN until it is destroyed; use kjvm_instance_get_vm()
- * @vm_refs: one until the VM has ended, and one for each who works on @vm
+ * @vm: from a start until it is destroyed; use kjvm_instance_get_vm()
+ * @vm_refs: one from the VM's start until its end, and one for each who works on @vm
  * @named: its name leads to it; under the registry's lock
  * @committed: KJVM_IOC_COMMIT has succeeded, or is under way
  * @resident: residency is one of @holders
@@ -34,6 +46,8 @@ struct kjvm_vm;
  * @ended_node: in that file's list, while it is both
  * @started: @sandbox.launch is constant, and the VM was made; set once
  * @ended: it has no threads left, and never will have; set once
+ * @crashes: its record
+ * @successor: the ID of the VM that has replaced it, or 0; set once
  * @nr_reports: open files that have a report on it
  * @baseline: of native memory tracking; under a lock of inspect.c
  * @sandbox: lasts as long as this structure, so an ended VM can still be read
@@ -55,6 +69,8 @@ struct kjvm_instance {
 	bool resident, retired;
 	struct list_head ended_node;
 	bool started, ended;
+	struct kjvm_crashes crashes;
+	u32 successor;
 	atomic_t nr_reports;
 	struct kjvm_native_memory baseline;
 	struct kjvm_sandbox sandbox;
@@ -113,8 +129,33 @@ enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance);
 struct kjvm_vm *kjvm_instance_get_vm(struct kjvm_call *call);
 void kjvm_instance_put_vm(struct kjvm_instance *instance);
 
+/* The same for any task, with no text: NULL if there is no VM that lives. */
+struct kjvm_vm *kjvm_instance_try_get_vm(struct kjvm_instance *instance);
+
 /* Makes the VM and starts it. Unless that is refused outright, @launch is taken and zeroed. */
 int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch);
+
+/* Makes a VM and starts its main thread. A failure kills the sandbox. Context: Under @run_lock. */
+int kjvm_instance_launch(struct kjvm_instance *instance, struct kjvm_error *error);
+
+/* For the reaper, once the VM has no thread left. Returns whether it has left guards. */
+bool kjvm_instance_end_run(struct kjvm_instance *instance);
+
+/* Tells those who wait that the VM will not run again. */
+void kjvm_instance_announce_end(struct kjvm_instance *instance);
+
+/* The reaper's work: it returns when the VM has ended for good, and has no hook left. */
+void kjvm_supervise(struct kjvm_instance *instance);
+
+struct kjvm_crashes kjvm_crashes_of(struct kjvm_instance *instance);
+
+/* Refuses to let a VM in the network namespace @net replace @old, if that would open another. */
+int kjvm_check_same_network(struct kjvm_call *call, struct kjvm_instance *old,
+			    struct kjvm_namespace net);
+struct kjvm_namespace kjvm_callers_network(void);
+
+/* Puts @call->instance in the place of the VM that it replaces, as KJVM_IOC_COMMIT describes. */
+int kjvm_swap(struct kjvm_call *call);
 
 /* Begins a stop, as KJVM_IOC_STOP describes it. */
 void kjvm_instance_stop(struct kjvm_instance *instance, u32 grace_ms, int status);
@@ -148,9 +189,9 @@ void kjvm_resident_dismiss(struct kjvm_instance *instance);
 /* Frees the resident VMs that have ended. Context: No file is open, and no VM lives. */
 void kjvm_residents_exit(void);
 
-/* Fills an answer with the limit that killed a VM in @state, if one did. */
+/* Fills an answer with the @cause of struct kjvm_ioc_status, for a VM in @state. */
 int kjvm_give_cause(struct kjvm_call *call, struct kjvm_answer *to,
-		    const struct kjvm_instance *instance, enum kjvm_state state);
+		    struct kjvm_instance *instance, enum kjvm_state state);
 
 /* The current library, with a reference; or NULL, with a refusal's text for -ENOPKG. */
 struct kjvm_library *kjvm_current_library(struct kjvm_call *call);

@@ -92,6 +92,9 @@ int kjvm_ioctl_send(struct kjvm_call *call)
 	err = kjvm_check_reserved(call, args->reserved) ?: check_unattended(call);
 	if (err)
 		return err;
+	if (READ_ONCE(call->instance->successor))
+		return kjvm_refuse(call, -EPIPE, "VM %u has been replaced by VM %u", sandbox->id,
+				   call->instance->successor);
 	if (args->data.size > KJVM_INPUT_MAX)
 		return kjvm_refuse(call, -E2BIG, "%llu bytes of input; the most is %d",
 				   args->data.size, KJVM_INPUT_MAX);
@@ -107,6 +110,8 @@ int kjvm_ioctl_send(struct kjvm_call *call)
 	if (err == -ENXIO)
 		return kjvm_refuse(call, -EPIPE, "the thread that read the input of VM %u has died",
 				   sandbox->id);
+	if (err == -EPIPE && kjvm_crashes_of(call->instance).is_down)
+		return kjvm_refuse(call, err, "VM %u is down; 'kjvm status' says why", sandbox->id);
 	if (err == -EPIPE)
 		return kjvm_refuse(call, err, "VM %u has %s", sandbox->id,
 				   kjvm_killed(sandbox) ? "ended" : "no more input");

@@ -74,6 +74,13 @@ static struct kjvm_instance *find_named(kuid_t owner, const char *name)
 	return NULL;
 }
 
+/* A VM that has crashed may have left guards, and keeps its name until they have gone. */
+static bool is_in_service(const struct kjvm_instance *instance)
+{
+	return !kjvm_killed(&instance->sandbox) ||
+	       (kjvm_has_crashed(&instance->sandbox) && !READ_ONCE(instance->retired));
+}
+
 int kjvm_registry_claim_name(struct kjvm_call *call, struct kjvm_instance *instance, bool swap)
 {
 	u32 replaces = instance->sandbox.script.replaces;
@@ -85,7 +92,7 @@ int kjvm_registry_claim_name(struct kjvm_call *call, struct kjvm_instance *insta
 		return 0;
 	mutex_lock(&registry_lock);
 	holder = find_named(instance->owner, name);
-	if (holder && !kjvm_killed(&holder->sandbox) && holder->sandbox.id != replaces) {
+	if (holder && is_in_service(holder) && holder->sandbox.id != replaces) {
 		err = kjvm_refuse(call, -EEXIST,
 				  "VM %u has the name %s; stop it, or use 'kjvm start --replace'",
 				  holder->sandbox.id, name);

@@ -37,6 +37,7 @@
 	X(PREPARE,		prepare,	0,			OWN_VM)		\
 	X(COMMIT,		commit,		0,			OWN_VM)		\
 	X(STATUS,		status,		0,			VM_BY_ID)	\
+	X(HEALTH,		health,		0,			VM_BY_ID)	\
 	X(STOP,			stop,		KJVM_STOP_NONBLOCK,	VM_BY_ID)	\
 	X(PAUSE,		pause,		KJVM_PAUSE_RESUME,	VM_BY_ID)	\
 	X(FOLLOW,		follow,		0,			VM_BY_ID)	\

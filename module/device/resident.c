@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * VMs that outlive their file. Residency is one more holder of an instance, until
- * a stop dismisses it. A resident VM pins the module while it lives; once it has
- * ended it is kept for its log, until newer ones crowd it out or the module goes.
+ * a stop dismisses it. A resident VM pins the module while it lives or is down; after
+ * that it is kept for its log, until newer ones crowd it out or the module goes.
  */
 
 #include <linux/err.h>
-#include <linux/jiffies.h>
 #include <linux/module.h>
-#include <linux/rcupdate.h>
-#include <linux/sched/signal.h>
 
 #include "base/control.h"
 #include "base/handover.h"
@@ -18,7 +15,6 @@
 #include "hooks/hook.h"
 
 #define MAX_ENDED_PER_USER	16
-#define LONGEST_DRAIN		(5 * HZ)
 
 /* Guards the instances' @resident, @retired and @ended_node, and the list. A leaf. */
 static DEFINE_MUTEX(residents_lock);
@@ -48,7 +44,7 @@ void kjvm_resident_retire(struct kjvm_instance *instance)
 	bool resident;
 
 	mutex_lock(&residents_lock);
-	instance->retired = true;
+	WRITE_ONCE(instance->retired, true);
 	resident = instance->resident;
 	if (resident)
 		crowded_out = lay_to_rest(instance);
@@ -114,7 +110,8 @@ static int link_to(struct kjvm_call *call, struct kjvm_instance *old)
 	if (kjvm_is_stopping(&old->sandbox) && !kjvm_killed(&old->sandbox))
 		return kjvm_refuse(call, -EBUSY, "VM %u is being stopped", id);
 
-	err = kjvm_handover_link(sandbox, &old->sandbox);
+	err = kjvm_check_same_network(call, old, kjvm_callers_network()) ?:
+	      kjvm_handover_link(sandbox, &old->sandbox);
 	if (err == -EBUSY)
 		return kjvm_refuse(call, err, "another VM is already replacing VM %u", id);
 	return err;
@@ -132,12 +129,14 @@ static int prepare_locked(struct kjvm_call *call, struct kjvm_instance *old)
 	if (err)
 		return err;
 	if (kjvm_journal_open(sandbox)) {
-		kjvm_handover_finish(sandbox);
+		kjvm_handover_unlink(sandbox);
 		return kjvm_refuse(call, -ENOMEM, "out of memory for a log of -XX:LogSize: %s",
 				   kjvm_why_no_memory(&sandbox->account));
 	}
 	sandbox->script.replaces = old ? old->sandbox.id : 0;
 	sandbox->script.off_duty = old;
+	if (old)
+		kjvm_hooks_go_off_duty(sandbox);
 	return 0;
 }
 
@@ -162,50 +161,27 @@ int kjvm_ioctl_prepare(struct kjvm_call *call)
 	return err;
 }
 
-/* What a VM has parked has passed its successor unseen, and so needs this one's verdict. */
-static void drain(struct kjvm_sandbox *sandbox)
+/* A filter that has attached only some of its rules, or is about to throw, protects nothing. */
+static int check_ready(struct kjvm_call *call)
 {
-	unsigned long deadline = jiffies + LONGEST_DRAIN;
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
 
-	kjvm_set_held(sandbox, false);
-	while (kjvm_hooks_are_busy(sandbox) && time_before(jiffies, deadline) &&
-	       !fatal_signal_pending(current))
-		schedule_timeout_idle(1);
+	if (READ_ONCE(sandbox->script.phase) == KJVM_PHASE_READY || kjvm_killed(sandbox) ||
+	    (!sandbox->script.replaces && !kjvm_granted(sandbox, KJVM_GRANT_NET)))
+		return 0;
+	return kjvm_refuse(call, -EAGAIN,
+			   "the program is not ready: main() has neither returned nor called Script.ready()");
 }
 
-/* A packet is in one RCU section, so it meets the new VM's hooks, or the old one's, or both. */
-static void relieve(struct kjvm_instance *new, struct kjvm_instance *old, u32 grace_ms)
+/* A VM that has ended may become resident for the sake of its log, unless it was to filter. */
+static int begin_alone(struct kjvm_call *call)
 {
-	WRITE_ONCE(new->sandbox.script.off_duty, false);
-	if (old) {
-		synchronize_rcu();
-		WRITE_ONCE(old->sandbox.script.off_duty, true);
-		synchronize_rcu();
-		drain(&old->sandbox);
-		kjvm_instance_stop(old, grace_ms, 0);
-	}
-	kjvm_handover_finish(&new->sandbox);
-}
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
 
-static int replace(struct kjvm_call *call)
-{
-	struct kjvm_instance *new = call->instance, *old;
-	int err;
-
-	if (kjvm_killed(&new->sandbox) || kjvm_is_stopping(&new->sandbox))
-		return kjvm_refuse(call, -ESRCH, "the new VM has ended, so VM %u stays",
-				   new->sandbox.script.replaces);
-	old = kjvm_registry_get(call, new->sandbox.script.replaces);
-	if (old == ERR_PTR(-ESRCH))
-		old = NULL;
-	if (IS_ERR(old))
-		return PTR_ERR(old);
-	err = kjvm_registry_claim_name(call, new, true);
-	if (!err)
-		relieve(new, old, call->args.commit.grace_ms);
-	if (old)
-		kjvm_instance_put(old);
-	return err;
+	if (kjvm_fail_closed(sandbox) || !kjvm_granted(sandbox, KJVM_GRANT_NET) ||
+	    (sandbox->exited && !sandbox->status))
+		return 0;
+	return kjvm_refuse(call, -ESRCH, "the program has failed, and filters nothing");
 }
 
 int kjvm_ioctl_commit(struct kjvm_call *call)
@@ -220,7 +196,8 @@ int kjvm_ioctl_commit(struct kjvm_call *call)
 	if (atomic_xchg(&instance->committed, true))
 		return kjvm_refuse(call, -EALREADY, "the VM has already been made resident");
 
-	err = instance->sandbox.script.replaces ? replace(call) : 0;
+	err = check_ready(call) ?:
+	      instance->sandbox.script.replaces ? kjvm_swap(call) : begin_alone(call);
 	if (err)
 		atomic_set(&instance->committed, false);
 	else

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A VM's hooks. Whoever takes one out of the list is the one to detach it. */
 #include <linux/cred.h>
-#include <linux/ctype.h>
 #include <linux/mm.h>
 #include <linux/pid.h>
+#include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
@@ -20,6 +20,7 @@
  * @list: those that are attached, oldest first
  * @count: those, and the ones that are being plugged in
  * @last_id: the highest ID so far
+ * @off_duty: the next hook that is attached starts so
  */
 struct kjvm_hooks {
 	struct kjvm_starter starter;
@@ -27,6 +28,7 @@ struct kjvm_hooks {
 	struct list_head list;
 	u32 count;
 	u32 last_id;
+	bool off_duty;
 };
 
 u64 kjvm_hook_sum(const struct kjvm_hook *hook, enum kjvm_hook_counter counter)
@@ -100,6 +102,7 @@ static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 		hooks->count--;
 	else
 		list_add_tail(&hook->node, &hooks->list);
+	WRITE_ONCE(hook->on_duty, !hooks->off_duty);
 	if (!status && !hook->type->is_support) {
 		atomic_inc(&hook->sandbox->script.nr_hooks);
 		kjvm_add_keepers(thread->vm, 1);
@@ -122,9 +125,7 @@ int kjvm_hook_attach(struct kjvm_thread *thread, struct kjvm_hook *hook,
 	va_start(arguments, format);
 	vsnprintf(hook->name, sizeof(hook->name), format, arguments);
 	va_end(arguments);
-	for (char *at = hook->name; *at; at++)
-		if (!isascii(*at) || !isprint(*at))
-			*at = '?';
+	kjvm_make_printable(hook->name);
 
 	result = make_counters(hook) ?: reserve_id(thread, hook) ?: plug(thread, hook);
 	if (result < 0)
@@ -205,37 +206,142 @@ bool kjvm_hooks_are_busy(struct kjvm_sandbox *sandbox)
 	return busy;
 }
 
-void kjvm_hooks_detach_all(struct kjvm_sandbox *sandbox)
+static bool decides(const struct kjvm_hook *hook)
 {
-	struct kjvm_hooks *hooks = sandbox->hooks;
-	struct kjvm_hook *hook, *next;
-	LIST_HEAD(all);
+	return hook->type->leave_vm;
+}
+
+bool kjvm_hooks_decide(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_hook *hook;
+	bool any = false;
+
+	mutex_lock(&sandbox->hooks->lock);
+	list_for_each_entry(hook, &sandbox->hooks->list, node)
+		any |= decides(hook);
+	mutex_unlock(&sandbox->hooks->lock);
+	return any;
+}
+
+/* Puts the first hook on an event's way on duty. Returns false if all of them are. */
+static bool put_next_on_duty(struct kjvm_hooks *hooks)
+{
+	struct kjvm_hook *hook, *first = NULL;
 
 	mutex_lock(&hooks->lock);
-	list_splice_init(&hooks->list, &all);
-	hooks->count = 0;
-	atomic_set(&sandbox->script.nr_hooks, 0);
+	list_for_each_entry(hook, &hooks->list, node)
+		if (decides(hook) && !hook->on_duty && !hook->is_guard &&
+		    (!first || hook->position <= first->position))
+			first = hook;
+	if (first)
+		WRITE_ONCE(first->on_duty, true);
+	else
+		hooks->off_duty = false;
+	mutex_unlock(&hooks->lock);
+	return first;
+}
+
+/*
+ * If all hooks came on duty at once, a packet could pass the first of them just before that,
+ * and be held by the second. By the time that it went on, the hooks that these replace would be
+ * off duty, and nothing would have done the first one's work. So they come on duty in the order
+ * in which a packet meets them, each when the packets that its forerunner let pass have gone.
+ */
+void kjvm_hooks_go_on_duty(struct kjvm_sandbox *sandbox)
+{
+	while (put_next_on_duty(sandbox->hooks))
+		synchronize_rcu_expedited();
+}
+
+void kjvm_hooks_go_off_duty(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_hooks *hooks = sandbox->hooks;
+	struct kjvm_hook *hook;
+	bool any = false;
+
+	mutex_lock(&hooks->lock);
+	hooks->off_duty = true;
+	list_for_each_entry(hook, &hooks->list, node) {
+		WRITE_ONCE(hook->on_duty, false);
+		any |= decides(hook);
+	}
+	mutex_unlock(&hooks->lock);
+	if (any)
+		synchronize_rcu_expedited();
+}
+
+static bool is_guard(struct kjvm_hook *hook)
+{
+	return hook->is_guard;
+}
+
+static bool guards_nothing(struct kjvm_hook *hook)
+{
+	return !hook->is_guard || !hook->on_duty || !hook->type->is_plugged(hook);
+}
+
+static void detach_each(struct kjvm_hooks *hooks, bool (*is_chosen)(struct kjvm_hook *hook))
+{
+	struct kjvm_hook *hook, *next;
+	LIST_HEAD(chosen);
+
+	mutex_lock(&hooks->lock);
+	list_for_each_entry_safe(hook, next, &hooks->list, node) {
+		if (is_chosen(hook)) {
+			list_move_tail(&hook->node, &chosen);
+			hooks->count--;
+		}
+	}
 	mutex_unlock(&hooks->lock);
 
-	list_for_each_entry(hook, &all, node) {
+	list_for_each_entry(hook, &chosen, node) {
 		if (hook->type->unplug)
 			hook->type->unplug(hook);
 		cond_resched();
 	}
-	list_for_each_entry(hook, &all, node) {
+	list_for_each_entry(hook, &chosen, node) {
 		if (hook->type->wait)
 			hook->type->wait(hook);
 		cond_resched();
 	}
-	list_for_each_entry_safe(hook, next, &all, node)
+	list_for_each_entry_safe(hook, next, &chosen, node)
 		kjvm_hook_put(hook);
+}
+
+bool kjvm_hooks_end_run(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_hooks *hooks = sandbox->hooks;
+	bool crashed = kjvm_has_crashed(sandbox);
+	struct kjvm_hook *hook;
+
+	mutex_lock(&hooks->lock);
+	hooks->off_duty = true;
+	atomic_set(&sandbox->script.nr_hooks, 0);
+	list_for_each_entry(hook, &hooks->list, node)
+		if (crashed && decides(hook))
+			WRITE_ONCE(hook->is_guard, true);
+	mutex_unlock(&hooks->lock);
+	detach_each(hooks, guards_nothing);
+
+	/* With no thread left, only the caller changes the list. */
+	if (!list_empty(&hooks->list))
+		synchronize_rcu();
+	list_for_each_entry(hook, &hooks->list, node)
+		hook->type->leave_vm(hook);
+	return !list_empty(&hooks->list);
+}
+
+void kjvm_hooks_drop_guards(struct kjvm_sandbox *sandbox)
+{
+	detach_each(sandbox->hooks, is_guard);
 }
 
 static void describe(const struct kjvm_hook *hook, struct kjvm_hook_info *info)
 {
 	*info = (struct kjvm_hook_info){
 		.id = hook->id,
-		.flags = hook->daemon ? KJVM_HOOK_DAEMON : 0,
+		.flags = (hook->daemon ? KJVM_HOOK_DAEMON : 0) |
+			 (hook->is_guard ? KJVM_HOOK_GUARD : 0),
 	};
 	strscpy(info->kind, hook->type->kind, sizeof(info->kind));
 	strscpy(info->name, hook->name, sizeof(info->name));

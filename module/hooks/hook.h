@@ -4,6 +4,10 @@
  * detached in three steps, when Java closes it or its VM ends: make it
  * unreachable, wait for those who had reached it, free it.
  *
+ * A hook that decides on events, such as a packet filter, belongs to the script rather than to
+ * one run of its program. After a crash it stays as a guard, and gives its failure verdict,
+ * until the program has been restarted, replaced or stopped.
+ *
  * The subfolders of hooks/ need a real kernel, and the hosted build leaves them
  * out: see KJVM_KERNEL_NATIVE_CLASSES.
  */
@@ -34,6 +38,9 @@ struct pid;
  *	close its own hook. What is still under way holds a reference.
  * @missed: events that were lost before the hook could count them
  * @is_busy: whether it holds events that are yet to get their verdict
+ * @leave_vm: Only a hook that decides has this. It has become a guard, and no new event reaches
+ *	its VM: it gives a verdict to what it holds, and forgets the VM, which is about to go.
+ * @is_plugged: for such a hook, whether what it was attached to is still there
  * @free: frees the structure that the hook is part of, after the last reference
  *
  * Only @free is required. All but @missed may sleep. @unplug and @wait run in
@@ -47,6 +54,8 @@ struct kjvm_hook_type {
 	void (*wait)(struct kjvm_hook *hook);
 	u64 (*missed)(const struct kjvm_hook *hook);
 	bool (*is_busy)(struct kjvm_hook *hook);
+	void (*leave_vm)(struct kjvm_hook *hook);
+	bool (*is_plugged)(struct kjvm_hook *hook);
 	void (*free)(struct kjvm_hook *hook);
 };
 
@@ -57,6 +66,11 @@ struct kjvm_hook_counters {
 /**
  * struct kjvm_hook - what all hooks have; part of a larger, zeroed structure
  * @counters: each CPU's share
+ * @on_duty: if it is not, a hook that decides lets every event pass, because another hook
+ *	still or already does its work; changes under the registry's lock
+ * @is_guard: its VM has crashed, and it gives its failure verdict; under the same lock
+ * @position: where such a hook stands on an event's way, the lowest first. Among equals, an
+ *	event meets the one that was attached last first.
  * @type: its kind
  * @sandbox: whose it is
  * @refs: one while it is attached, and one for each other user
@@ -67,6 +81,8 @@ struct kjvm_hook_counters {
  */
 struct kjvm_hook {
 	struct kjvm_hook_counters __percpu *counters;
+	bool on_duty, is_guard;
+	u64 position;
 	const struct kjvm_hook_type *type;
 	struct kjvm_sandbox *sandbox;
 	struct kref refs;
@@ -103,7 +119,7 @@ __printf(4, 5) int kjvm_hook_attach(struct kjvm_thread *thread, struct kjvm_hook
 struct kjvm_hook *kjvm_hook_find(struct kjvm_sandbox *sandbox, u32 id,
 				 const struct kjvm_hook_type *type);
 
-/* Any context. No reference may outlast kjvm_hooks_detach_all(). */
+/* Any context. No reference may outlast the VM. */
 static inline void kjvm_hook_get(struct kjvm_hook *hook)
 {
 	kref_get(&hook->refs);
@@ -132,8 +148,24 @@ void kjvm_hooks_destroy(struct kjvm_sandbox *sandbox);
 /* Whether any attached hook is busy. Never waits for the VM. */
 bool kjvm_hooks_are_busy(struct kjvm_sandbox *sandbox);
 
-/* Context: The VM has no thread left. */
-void kjvm_hooks_detach_all(struct kjvm_sandbox *sandbox);
+/* Whether it has a hook that decides, be that only a guard. */
+bool kjvm_hooks_decide(struct kjvm_sandbox *sandbox);
+
+/*
+ * Both change the hooks that decide, and those that will be attached. The first leaves guards
+ * as they are. When either returns, every event in flight sees the change.
+ */
+void kjvm_hooks_go_on_duty(struct kjvm_sandbox *sandbox);
+void kjvm_hooks_go_off_duty(struct kjvm_sandbox *sandbox);
+
+/*
+ * Detaches all hooks of a VM that has no thread left, except that after a crash those which
+ * decide become guards. Returns whether there are any guards, from this run or an earlier one.
+ * The hooks of the next run will start off duty.
+ */
+bool kjvm_hooks_end_run(struct kjvm_sandbox *sandbox);
+
+void kjvm_hooks_drop_guards(struct kjvm_sandbox *sandbox);
 
 /* An array for kvfree(), or NULL for lack of memory. Never waits for the VM. */
 struct kjvm_hook_info *kjvm_hooks_list(struct kjvm_sandbox *sandbox, u32 *count);

@@ -31,6 +31,7 @@
 	X(Timers) \
 	/* api/ */ \
 	X(Atomics) \
+	X(FullHeap) \
 	X(Handover) \
 	X(ObjectView) \
 	X(Script) \

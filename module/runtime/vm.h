@@ -81,6 +81,9 @@ struct kjvm_vm {
 	struct kjvm_profile *profile;
 	spinlock_t profile_lock;
 
+	/* For how many seconds the heap may stay full; 0 unless hooks/full_heap.c watches it. */
+	atomic_t full_heap_patience;
+
 	/* Whether threads measure how long they block and wait. */
 	bool times_waits;
 

@@ -31,11 +31,12 @@ enum kjvm_hook_counter {
 };
 
 #define KJVM_HOOK_DAEMON	(1U << 0)	/* it does not keep its VM alive */
+#define KJVM_HOOK_GUARD		(1U << 1)	/* its VM is down; it gives its failure verdict */
 
 /**
  * struct kjvm_hook_info - one hook
  * @id: its number in its VM, above 0 and never used again
- * @flags: KJVM_HOOK_DAEMON; ignore those that you do not know
+ * @flags: KJVM_HOOK_DAEMON and KJVM_HOOK_GUARD; ignore those that you do not know
  * @kind: such as "netfilter", "kprobe" or "timer"; printable ASCII and a NUL
  * @name: what it is attached to, such as a function's name; likewise
  * @counters: indexed by enum kjvm_hook_counter, and summed over all CPUs
@@ -55,7 +56,7 @@ struct kjvm_hook_info {
  * @info_size: out: the size of each element of @hooks, which grows at its end
  * @hooks: out: an array of struct kjvm_hook_info, oldest first
  *
- * Never pauses the VM. One that has ended has no hooks.
+ * Never pauses the VM. One that has ended has no hooks, unless it is down.
  */
 struct kjvm_ioc_hooks {
 	struct kjvm_request request;

@@ -10,6 +10,13 @@
  *	KJVM_IOC_STATUS		wait until it is ready
  *	KJVM_IOC_COMMIT		closing the file no longer kills it
  *
+ * A resident VM crashes if it ends otherwise than with status 0 or by a stop. If it
+ * has packet filters, it is then down (KJVM_VM_DOWN): the filters stay, and give
+ * their failure verdict. The kernel restarts the program under the same ID, and
+ * the VM counts as running meanwhile. After --cpu-limit, or with --restart=no, it
+ * counts as ended, and stays down until it is replaced or stopped. Each of these
+ * changes adds a line to its log, so KJVM_LOG_WAIT also waits for them.
+ *
  * A VM that has grants can be reached by its ID only by root, and by its owner
  * while holding the capabilities that those grants need. Every request through
  * its own file takes them too, so passing the descriptor on passes on nothing.
@@ -52,7 +59,8 @@ struct kjvm_ioc_find {
  *
  * Comes before KJVM_IOC_RUN. The VM's later output goes to its log, and never
  * waits. A VM can have one successor at a time (EBUSY). A successor's hooks do
- * nothing until KJVM_IOC_COMMIT.
+ * nothing until KJVM_IOC_COMMIT. A VM that has filters can only be replaced from
+ * the network namespace that they are in (EXDEV).
  */
 struct kjvm_ioc_prepare {
 	struct kjvm_request request;
@@ -68,10 +76,12 @@ struct kjvm_ioc_prepare {
  *
  * The VM stays until KJVM_IOC_STOP, and KJVM_IOC_DESCRIBE gives it no pid.
  *
- * A successor's hooks begin to act, then those
- * of the VM that it replaces cease to. That VM gets 5 s for the packets that it
- * holds, and is then stopped; this does not wait for its end. A successor that has
- * ended replaces nothing (ESRCH).
+ * A successor, and any VM with the grant "net", must be in KJVM_PHASE_READY (EAGAIN).
+ *
+ * A successor's filters hold packets back while it merges the latest state of the VM
+ * that it replaces. Then that VM's hooks cease to act. It gets 5 s for the packets
+ * that it holds, and is stopped; this does not wait for its end. A successor that
+ * has ended (ESRCH) or cannot take the state (EIO) replaces nothing, and is killed.
  */
 struct kjvm_ioc_commit {
 	struct kjvm_request request;
@@ -90,6 +100,7 @@ enum kjvm_phase {
 #define KJVM_VM_RESIDENT	(1U << 0)	/* after KJVM_IOC_COMMIT */
 #define KJVM_VM_PAUSED		(1U << 1)
 #define KJVM_VM_STOPPING	(1U << 2)
+#define KJVM_VM_DOWN		(1U << 3)	/* its filters give their failure verdict */
 
 /**
  * struct kjvm_ioc_status - KJVM_IOC_STATUS: how a VM is doing
@@ -101,10 +112,11 @@ enum kjvm_phase {
  * @status: out: the exit status, in KJVM_STATE_EXITED
  * @flags: out: KJVM_VM_*
  * @hooks: out: how many handlers it has attached
- * @reserved: zero
+ * @restarts: out: how often the kernel has restarted it
  * @cpu_ns: out: the CPU time that it has used
  * @name: out: a string; empty if it has none
- * @cause: out: in KJVM_STATE_KILLED, a string that names the limit that killed it, or is empty
+ * @cause: out: a string, which may be empty. While it runs or is down, why it last crashed;
+ *	and otherwise, in KJVM_STATE_KILLED, the limit that killed it.
  */
 struct kjvm_ioc_status {
 	struct kjvm_request request;
@@ -115,11 +127,35 @@ struct kjvm_ioc_status {
 	__s32 status;
 	__u32 flags;
 	__u32 hooks;
-	__u32 reserved;
+	__u32 restarts;
 	__aligned_u64 cpu_ns;
 	struct kjvm_answer name;
 	struct kjvm_answer cause;
 };
+
+/**
+ * struct kjvm_ioc_health - KJVM_IOC_HEALTH: where a VM filters, and whether it can be replaced
+ * @request: no flags
+ * @id: which
+ * @check_ms: if not 0, the VM tries to serialize the state that it keeps, and this waits
+ *	at most so long for the result
+ * @successor: out: the VM that has replaced it, or 0
+ * @flags: out: KJVM_HEALTH_*
+ * @net_namespace: out: the inode of the network namespace that it may filter, or 0
+ * @state_problem: out: a string that says why its state could not be handed over when
+ *	that was last tried, or is empty. The program chooses its text.
+ */
+struct kjvm_ioc_health {
+	struct kjvm_request request;
+	__u32 id;
+	__u32 check_ms;
+	__u32 successor;
+	__u32 flags;
+	__aligned_u64 net_namespace;
+	struct kjvm_answer state_problem;
+};
+
+#define KJVM_HEALTH_HOST_NETWORK	(1U << 0)	/* that namespace is the initial one */
 
 /**
  * struct kjvm_ioc_stop - KJVM_IOC_STOP: run a VM's shutdown hooks, and end it
@@ -215,7 +251,8 @@ struct kjvm_ioc_read_log {
  * @data: at most KJVM_INPUT_MAX bytes (E2BIG)
  *
  * Takes all of them or, if the VM has too much unread, none (EAGAIN). Gives
- * ENODATA for a VM that is not resident, and EPIPE for one that has ended.
+ * ENODATA for a VM that is not resident, and EPIPE for one that has ended, is down
+ * or has been replaced.
  */
 struct kjvm_ioc_send {
 	struct kjvm_request request;
@@ -233,5 +270,6 @@ struct kjvm_ioc_send {
 #define KJVM_IOC_FOLLOW		KJVM_IOC(0x56, follow)
 #define KJVM_IOC_READ_LOG	KJVM_IOC(0x57, read_log)
 #define KJVM_IOC_SEND		KJVM_IOC(0x58, send)
+#define KJVM_IOC_HEALTH		KJVM_IOC(0x59, health)
 
 #endif

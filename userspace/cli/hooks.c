@@ -4,21 +4,33 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
+#include "health.h"
 #include "json.h"
+#include "text.h"
 #include "uapi/kjvm_hooks.h"
 
-static void print_table(const struct libkjvm_hook *const *hooks)
+static bool is_filter(const struct libkjvm_hook *hook)
+{
+	return !strcmp(hook->kind, "netfilter");
+}
+
+static void print_table(const struct libkjvm_hook *const *hooks, const char *network)
 {
 	printf("%4s %-10s %12s %8s %10s %8s %10s %10s %s\n", "ID", "KIND", "CALLS", "PARKS", "DROPS",
 	       "FAILURES", "LOST", "TIME", "NAME");
-	for (const struct libkjvm_hook *hook; (hook = *hooks); hooks++)
+	for (const struct libkjvm_hook *hook; (hook = *hooks); hooks++) {
 		printf("%4u %-10s %12" PRIu64 " %8" PRIu64 " %10" PRIu64 " %8" PRIu64 " %10" PRIu64
-		       " %10.3f %s\n", hook->id, hook->kind, hook->calls, hook->parks, hook->drops,
+		       " %10.3f %s", hook->id, hook->kind, hook->calls, hook->parks, hook->drops,
 		       hook->failures, hook->lost, hook->time_ns / 1e9, hook->name);
+		if (is_filter(hook) && *network) {
+			fputs(" in netns ", stdout);
+			print_text(stdout, network);
+		}
+		puts(hook->is_guard ? " (down: gives its failure verdict)" : "");
+	}
 }
 
-static void print_json(const struct libkjvm_hook *const *hooks)
+static void print_json(const struct libkjvm_hook *const *hooks, const char *network)
 {
 	struct json json = { .out = stdout };
 
@@ -28,7 +40,10 @@ static void print_json(const struct libkjvm_hook *const *hooks)
 		json_number(&json, "id", hook->id);
 		json_string(&json, "kind", hook->kind);
 		json_string(&json, "name", hook->name);
+		if (is_filter(hook))
+			json_string(&json, "netns", network);
 		json_bool(&json, "daemon", hook->is_daemon);
+		json_bool(&json, "down", hook->is_guard);
 #define PRINT_COUNTER(NAME, name, text) json_number(&json, #name, hook->name);
 		KJVM_HOOK_COUNTERS(PRINT_COUNTER)
 		json_end(&json);
@@ -40,10 +55,12 @@ static int print_hooks(uint32_t id, bool as_json)
 {
 	const struct libkjvm_hook *const *hooks;
 	struct libkjvm *kjvm;
-	int count = libkjvm_open(&kjvm) ?: libkjvm_hooks(kjvm, id, &hooks);
+	struct health health;
+	int count = libkjvm_open(&kjvm) ?: health_take(kjvm, id, 0, &health) ?:
+		    libkjvm_hooks(kjvm, id, &hooks);
 
 	if (count >= 0)
-		(as_json ? print_json : print_table)(hooks);
+		(as_json ? print_json : print_table)(hooks, health.network);
 	libkjvm_close(kjvm);
 	return count < 0 ? count : 0;
 }

@@ -108,6 +108,8 @@ static void end_series(const char *name, uint64_t value)
 
 static void print_info(const char *name, const struct reading *vm)
 {
+	if (!vm->has_heap)
+		return;
 	begin_series(name, vm);
 	print_label("program", vm->program);
 	printf(",uid=\"%u\"", vm->uid);
@@ -129,7 +131,7 @@ static void print_allocated(const char *name, const struct reading *vm)
 
 static void print_stats(const struct family *family, const struct reading *vm)
 {
-	for (size_t i = 0; i < MAX_SERIES && family->series[i].value; i++) {
+	for (size_t i = 0; vm->has_heap && i < MAX_SERIES && family->series[i].value; i++) {
 		begin_series(family->name, vm);
 		if (family->label)
 			print_label(family->label, family->series[i].value);
@@ -148,17 +150,48 @@ static void print_hooks(const char *name, size_t offset, const struct reading *v
 	}
 }
 
+static void print_up(const char *name, const struct reading *vm)
+{
+	begin_series(name, vm);
+	end_series(name, vm->is_up);
+}
+
+static void print_restarts(const char *name, const struct reading *vm)
+{
+	begin_series(name, vm);
+	end_series(name, vm->restarts);
+}
+
+static void print_failure(const char *name, const struct reading *vm)
+{
+	if (!*vm->failure)
+		return;
+	begin_series(name, vm);
+	print_label("reason", vm->failure);
+	end_series(name, 1);
+}
+
+static const struct {
+	const char *name, *help;
+	void (*print)(const char *name, const struct reading *vm);
+} other_families[] = {
+	{ "vm_info", "A running VM", print_info },
+	{ "up", "1 if the VM runs; 0 if it is down or has ended", print_up },
+	{ "restarts_total", "Restarts after a crash", print_restarts },
+	{ "last_failure_info", "Why the VM last crashed, or has ended", print_failure },
+	{ "allocated_bytes_total", "Memory that each CPU has taken from the heap", print_allocated },
+};
+
 /* The format wants all of a family's series together. */
 static void print_metrics(const struct readings *readings)
 {
 	const struct reading *end = readings->vm + readings->count, *vm;
 
-	begin_family("vm_info", "A running VM");
-	for (vm = readings->vm; vm < end; vm++)
-		print_info("vm_info", vm);
-	begin_family("allocated_bytes_total", "Memory that each CPU has taken from the heap");
-	for (vm = readings->vm; vm < end; vm++)
-		print_allocated("allocated_bytes_total", vm);
+	for (size_t i = 0; i < COUNT_OF(other_families); i++) {
+		begin_family(other_families[i].name, other_families[i].help);
+		for (vm = readings->vm; vm < end; vm++)
+			other_families[i].print(other_families[i].name, vm);
+	}
 	for (size_t i = 0; i < COUNT_OF(families); i++) {
 		begin_family(families[i].name, families[i].help);
 		for (vm = readings->vm; vm < end; vm++)
@@ -184,7 +217,7 @@ static int metrics_main(char **words)
 		return fail_usage(&metrics_command, "unexpected '%s'", words[1]);
 	if (words[0])
 		error = parse_vm_id(&metrics_command, words[0], &id);
-	error = error ?: libkjvm_open(&kjvm) ?: readings_take(kjvm, id, &readings);
+	error = error ?: libkjvm_open(&kjvm) ?: readings_take_all(kjvm, id, &readings);
 	if (!error)
 		print_metrics(&readings);
 	readings_free(&readings);
@@ -201,5 +234,6 @@ const struct command metrics_command = {
 	"\n"
 	"Prints the counters of every running VM, or of one, in Prometheus's text format:\n"
 	"the heap's spaces, pauses, allocation, threads, classes, kernel memory and hooks.\n"
+	"A resident VM that is down or has ended has kjvm_up 0, and a reason.\n"
 	"Nothing is paused. The node exporter's textfile collector can serve the output.\n",
 };

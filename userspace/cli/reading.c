@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gathering a VM's description, counters, activity and hooks into memory of their own. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,11 +53,19 @@ static int read_description(struct libkjvm *kjvm, struct reading *reading)
 {
 	const struct libkjvm_vm_status *status;
 	const struct libkjvm_vm_info *vm;
+	char exit[48] = "";
 	int error = libkjvm_describe(kjvm, reading->id, &vm) ?:
 		    libkjvm_status(kjvm, reading->id, &status);
 
 	if (error)
 		return error;
+	if (!reading->has_heap && !(status->flags & LIBKJVM_VM_RESIDENT))
+		return fail(-ESRCH, "VM %u is not running", reading->id);
+	if (status->state == LIBKJVM_EXITED && !*status->cause)
+		snprintf(exit, sizeof(exit), "the program exited with status %d", status->status);
+	reading->failure = keep(reading, *exit ? exit : status->cause);
+	reading->is_up = status->state == LIBKJVM_RUNNING && !(status->flags & LIBKJVM_VM_DOWN);
+	reading->restarts = status->restarts;
 	reading->is_paused = status->flags & LIBKJVM_VM_PAUSED;
 	reading->uid = vm->uid;
 	reading->name = keep(reading, status->name);
@@ -81,6 +90,7 @@ static int read_activity(struct libkjvm *kjvm, struct reading *reading)
 		reading->pauses[i] = *heap->pauses[i];
 	memcpy(reading->allocated, heap->allocated, heap->nr_cpus * sizeof(*heap->allocated));
 	memcpy(reading->regions, heap->regions, heap->nr_regions);
+	reading->has_heap = true;
 	reading->nr_pauses = heap->nr_pauses;
 	reading->nr_cpus = heap->nr_cpus;
 	reading->nr_regions = heap->nr_regions;
@@ -125,13 +135,15 @@ static void reading_free(struct reading *reading)
 	strings_free(&reading->texts);
 }
 
-static int add_reading(struct libkjvm *kjvm, uint32_t id, struct readings *readings)
+static int add_reading(struct libkjvm *kjvm, uint32_t id, bool needs_heap, struct readings *readings)
 {
 	struct reading reading = { .id = id };
-	int error = read_activity(kjvm, &reading) ?: read_stats(kjvm, &reading) ?:
-		    read_description(kjvm, &reading) ?: read_hooks(kjvm, &reading) ?:
-		    strings_check(&reading.texts);
+	int error = read_activity(kjvm, &reading);
 
+	if (error == -ESRCH && !needs_heap)
+		error = 0;
+	error = error ?: read_stats(kjvm, &reading) ?: read_description(kjvm, &reading) ?:
+		read_hooks(kjvm, &reading) ?: strings_check(&reading.texts);
 	if (error)
 		reading_free(&reading);
 	else
@@ -139,7 +151,7 @@ static int add_reading(struct libkjvm *kjvm, uint32_t id, struct readings *readi
 	return error;
 }
 
-int readings_take(struct libkjvm *kjvm, uint32_t id, struct readings *readings)
+static int take(struct libkjvm *kjvm, uint32_t id, bool needs_heap, struct readings *readings)
 {
 	const uint32_t *ids = &id;
 	int count = id ? 1 : libkjvm_list(kjvm, &ids);
@@ -151,13 +163,23 @@ int readings_take(struct libkjvm *kjvm, uint32_t id, struct readings *readings)
 	if (!readings->vm)
 		return fail_no_memory();
 	for (int i = 0; i < count; i++) {
-		int error = add_reading(kjvm, ids[i], readings);
+		int error = add_reading(kjvm, ids[i], needs_heap, readings);
 
 		/* One of a list may be yet to start, or have ended. */
 		if (error && (id || error != -ESRCH))
 			return error;
 	}
 	return 0;
+}
+
+int readings_take(struct libkjvm *kjvm, uint32_t id, struct readings *readings)
+{
+	return take(kjvm, id, true, readings);
+}
+
+int readings_take_all(struct libkjvm *kjvm, uint32_t id, struct readings *readings)
+{
+	return take(kjvm, id, false, readings);
 }
 
 void readings_free(struct readings *readings)

@@ -10,6 +10,10 @@
 struct reading {
 	uint32_t id, uid;
 	bool is_paused;
+	bool is_up;			/* it runs, and is not down */
+	bool has_heap;			/* if not, only its description and its hooks are known */
+	uint32_t restarts;
+	const char *failure;		/* why it last crashed or has ended, or empty */
 	const char *name;		/* empty if it has none */
 	const char *program;
 	const char *young_collector, *old_collector;
@@ -31,6 +35,9 @@ struct readings {
 
 /* Reads the VM with that @id, which must be running; or, for 0, all that are. */
 int readings_take(struct libkjvm *kjvm, uint32_t id, struct readings *readings);
+
+/* The same, with the resident VMs that are down or have ended. */
+int readings_take_all(struct libkjvm *kjvm, uint32_t id, struct readings *readings);
 void readings_free(struct readings *readings);
 
 const struct reading *readings_find(const struct readings *readings, uint32_t id);

@@ -6,14 +6,20 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "health.h"
 #include "launcher.h"
 #include "logs.h"
 #include "predecessor.h"
 #include "signals.h"
 
-#define READY_WAIT_MS	5000
-#define HOOKS_WAIT_MS	60000	/* more, for a successor that lacks hooks */
-#define HOOKS_LOOK_MS	100
+/* For a program that must say that it is ready, and for any other. */
+#define READY_WAIT_MS	60000
+#define BRIEF_WAIT_MS	5000
+
+/* A wait that lasts longer is mentioned. */
+#define QUIET_WAIT_MS	3000
+
+#define HOW_TO_BE_READY	"return from main() or call Script.ready()"
 
 struct start {
 	struct run run;
@@ -37,62 +43,49 @@ static int await(struct start *start, enum libkjvm_phase phase, uint32_t wait_ms
 	return error;
 }
 
-/* Adds the kind of each of a VM's hooks. Timers come and go, and guard nothing. */
-static int list_hook_kinds(struct libkjvm *kjvm, uint32_t id, struct strings *kinds)
+/* Ends the line that says why the start has failed. */
+static int give_up(const struct start *start, int exit_status)
 {
-	const struct libkjvm_hook *const *hooks;
-	int count = libkjvm_hooks(kjvm, id, &hooks);
-
-	for (int i = 0; i < count; i++)
-		if (strcmp(hooks[i]->kind, "timer"))
-			strings_add(kinds, hooks[i]->kind);
-	return count < 0 && count != -ESRCH ? count : strings_check(kinds);
+	if (start->old)
+		fprintf(stderr, "; VM %u stays", start->old);
+	fputc('\n', stderr);
+	return exit_status;
 }
 
-static size_t count_kind(const struct strings *kinds, const char *kind)
+/* Nothing is guessed about a program that protects the host, or takes another's place. */
+static int must_be_ready(struct start *start)
 {
-	size_t count = 0;
+	struct health health;
 
-	for (size_t i = 0; i < kinds->count; i++)
-		count += !strcmp(kinds->item[i], kind);
-	return count;
+	return health_take(start->run.kjvm, 0, 0, &health) ?: start->old || *health.network;
 }
 
-/* Gives -ETIMEDOUT, with the text for giving up, if the new VM has too few hooks of some kind. */
-static int check_hooks(struct start *start, const struct strings *needed)
+static int await_ready(struct start *start)
 {
-	struct strings kinds = {};
-	int error = list_hook_kinds(start->run.kjvm, 0, &kinds);
+	uint32_t quiet_ms, wait_ms = start->wait_ms;
+	int result = must_be_ready(start);
 
-	for (size_t i = 0; i < needed->count && !error; i++) {
-		const char *kind = needed->item[i];
-		size_t has = count_kind(&kinds, kind), needs = count_kind(needed, kind);
+	if (result < 0)
+		return result;
+	if (!start->run.line.wait)
+		wait_ms = result ? READY_WAIT_MS : BRIEF_WAIT_MS;
+	if (!result)
+		return await(start, LIBKJVM_PHASE_READY, wait_ms);
 
-		if (has < needs)
-			error = fail(-ETIMEDOUT,
-				     "the new program has %zu of the %zu %s hooks of VM %u, which stays; %s",
-				     has, needs, kind, start->old,
-				     "if it needs no more, return from main() or call Script.ready()");
+	quiet_ms = wait_ms < QUIET_WAIT_MS ? wait_ms : QUIET_WAIT_MS;
+	result = await(start, LIBKJVM_PHASE_READY, quiet_ms);
+	if (!result && is_undecided(start->status) && wait_ms > quiet_ms) {
+		fprintf(stderr, "kjvm: waiting up to %g s for the program to " HOW_TO_BE_READY "\n",
+			wait_ms / 1e3);
+		result = await(start, LIBKJVM_PHASE_READY, wait_ms - quiet_ms);
 	}
-	strings_free(&kinds);
-	return error;
-}
+	if (result || !is_undecided(start->status))
+		return result;
 
-/* To swap in a program that has not got as far as its filters would let packets through. */
-static int await_hooks(struct start *start)
-{
-	struct strings needed = {};
-	int error = list_hook_kinds(start->run.kjvm, start->old, &needed);
-
-	for (uint32_t waited = 0; !error && is_undecided(start->status); waited += HOOKS_LOOK_MS) {
-		error = check_hooks(start, &needed);
-		if (error != -ETIMEDOUT || waited >= HOOKS_WAIT_MS)
-			break;
-		error = await(start, LIBKJVM_PHASE_READY, HOOKS_LOOK_MS);
-	}
-	strings_free(&needed);
-	/* The program may have failed since the last look. */
-	return error ?: await(start, LIBKJVM_PHASE_READY, 0);
+	print_log_as_error(start->run.kjvm);
+	fprintf(stderr, "kjvm: the program was not ready after %g s (--wait): it must %s",
+		wait_ms / 1e3, HOW_TO_BE_READY);
+	return give_up(start, EXIT_FAILURE);
 }
 
 /* Returns 0 if the VM is worth keeping. Otherwise shows why not, and returns an exit status. */
@@ -117,10 +110,7 @@ static int judge(struct start *start)
 			status->status);
 		result = status->status ?: result;
 	}
-	if (start->old)
-		fprintf(stderr, "; VM %u stays", start->old);
-	fputc('\n', stderr);
-	return result;
+	return give_up(start, result);
 }
 
 static int launch(struct start *start)
@@ -145,6 +135,9 @@ static int commit(struct start *start)
 	struct libkjvm *kjvm = start->run.kjvm;
 	int result = libkjvm_commit(kjvm, GRACE_MS);
 
+	/* The program has ended since the last look, and its own words say why. */
+	if (result == -ESRCH)
+		print_log_as_error(kjvm);
 	if (result)
 		return result;
 	printf("%u\n", start->run.id);
@@ -169,16 +162,13 @@ static int execute(struct start *start)
 	if (line->wait)
 		result = parse_seconds(&start_command, "--wait", line->wait, &start->wait_ms);
 
-	result = result ?: launch(start) ?: await(start, LIBKJVM_PHASE_MAIN, UINT32_MAX) ?:
-		 await(start, LIBKJVM_PHASE_READY, start->wait_ms);
-	if (!result && start->old && is_undecided(start->status))
-		result = await_hooks(start);
-	return result ?: judge(start) ?: commit(start);
+	return result ?: launch(start) ?: await(start, LIBKJVM_PHASE_MAIN, UINT32_MAX) ?:
+	       await_ready(start) ?: judge(start) ?: commit(start);
 }
 
 static int start_main(char **words)
 {
-	struct start start = { .run.is_resident = true, .wait_ms = READY_WAIT_MS };
+	struct start start = { .run.is_resident = true };
 	int status = command_line_parse(&start.run.line, words) ?: execute(&start);
 
 	run_free(&start.run);
@@ -193,9 +183,10 @@ const struct command start_command = {
 	"Usage: kjvm start [OPTIONS] (CLASS | -jar FILE | FILE.class | FILE.java) [ARGUMENTS...]\n"
 	"\n"
 	"Starts a program in a VM that needs no process and outlives the login, and prints\n"
-	"its ID. Returns once main() has returned or called kjvm.Script.ready(), or else\n"
-	"5 s after main() began. If the program fails before that, this shows its output\n"
-	"and fails too. The whole class path is copied into the kernel, so keep it small.\n"
+	"its ID once main() has returned or called kjvm.Script.ready(). A replacement or a\n"
+	"program with the grant 'net' must do so within 60 s; any other is left running\n"
+	"after 5 s. If the program fails before that, this shows its output and fails too.\n"
+	"The whole class path is copied into the kernel, so keep it small.\n"
 	"\n"
 	"  --name NAME           a name that works wherever the ID does\n"
 	"  --allow net,trace,device\n"
@@ -203,7 +194,9 @@ const struct command start_command = {
 	"  --replace             take over from your VM of that --name or, without one, of\n"
 	"                        that program, if there is one; it stays if this fails\n"
 	"  --replace=ID          take over from that VM, and inherit its name\n"
-	"  --wait SECONDS        wait this long for it to be ready, in place of 5\n"
+	"  --no-state            take over none of its state, as when it cannot give any\n"
+	"  --restart=no          after a crash, keep its filters closed but do not restart it\n"
+	"  --wait SECONDS        wait this long for it to be ready\n"
 	"\n"
 	"All options of 'kjvm run' work too. See also status, logs, attach, send and stop.\n",
 };

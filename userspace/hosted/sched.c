@@ -16,12 +16,12 @@
 
 __thread struct task_struct *hosted_current;
 void (*hosted_on_resched)(void);
+const struct net init_net = { .net_cookie = 1 };
 
 struct task_struct *hosted_adopt_thread(void)
 {
 	static __thread struct task_struct task;
-	static const struct net net = { .net_cookie = 1 };
-	static const struct nsproxy namespaces = { &net };
+	static const struct nsproxy namespaces = { &init_net };
 
 	task.pid = gettid();
 	task.cpus_ptr = &hosted_cpus;

@@ -143,6 +143,7 @@ void libkjvm_close(struct libkjvm *kjvm)
 		kjvm_transport_close(kjvm->descriptor);
 	mounts_free(&kjvm->mounts);
 	reply_free(&kjvm->status_reply);
+	reply_free(&kjvm->health_reply);
 	reply_free(&kjvm->log_reply);
 	reply_free(&kjvm->module_reply);
 	reply_free(&kjvm->library_reply);

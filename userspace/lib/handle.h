@@ -23,6 +23,8 @@ struct libkjvm {
 
 	struct libkjvm_vm_status status;
 	struct reply status_reply;
+	struct libkjvm_health health;
+	struct reply health_reply;
 	struct libkjvm_log_piece log_piece;
 	struct reply log_reply;
 

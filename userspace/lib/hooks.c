@@ -30,6 +30,7 @@ int libkjvm_hooks(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_hook *
 		hook[i] = (struct libkjvm_hook){
 			.id = info->id,
 			.is_daemon = !!(info->flags & KJVM_HOOK_DAEMON),
+			.is_guard = !!(info->flags & KJVM_HOOK_GUARD),
 			.kind = info->kind,
 			.name = info->name,
 #define COPY_COUNTER(NAME, name, text) .name = info->counters[KJVM_HOOK_##NAME],

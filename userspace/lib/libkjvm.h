@@ -211,12 +211,16 @@ struct libkjvm_hook {
 	uint64_t failures;		/* calls that threw or took too long */
 	uint64_t time_ns;		/* in the handler */
 	uint64_t lost;			/* events that never reached the handler */
+	uint32_t is_guard;		/* its VM is down, and it gives its failure verdict */
 };
 
 /* Returns the number of a VM's hooks, and a list of them, oldest first. Never pauses the VM. */
 int libkjvm_hooks(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_hook *const **hooks);
 
-/* Ends a VM without running its shutdown hooks. Does not wait. */
+/*
+ * Ends a VM without running its shutdown hooks. Does not wait. For a resident VM this is a crash:
+ * its filters stay closed, and it is restarted. libkjvm_stop() ends that too.
+ */
 int libkjvm_kill(struct libkjvm *kjvm, uint32_t id);
 
 /*
@@ -238,6 +242,12 @@ enum libkjvm_phase {
 #define LIBKJVM_VM_PAUSED	(1U << 1)
 #define LIBKJVM_VM_STOPPING	(1U << 2)
 
+/*
+ * It has crashed, and its filters give their failure verdict. Its state is LIBKJVM_RUNNING if it
+ * is being restarted. Each such change adds a line to its log, so LIBKJVM_LOG_WAIT waits for it.
+ */
+#define LIBKJVM_VM_DOWN		(1U << 3)
+
 struct libkjvm_vm_status {
 	uint32_t state;			/* an enum libkjvm_state */
 	int status;			/* the exit status, in LIBKJVM_EXITED */
@@ -246,7 +256,8 @@ struct libkjvm_vm_status {
 	uint32_t hooks;			/* how many handlers it has attached */
 	uint64_t cpu_ns;
 	const char *name;		/* empty if it has none */
-	const char *cause;		/* the limit that killed it, or empty */
+	const char *cause;		/* of its last crash, or the limit that killed it; or empty */
+	uint32_t restarts;
 };
 
 int libkjvm_status(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_status **status);
@@ -254,6 +265,17 @@ int libkjvm_status(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_st
 /* The same, once the VM has come to @phase or has ended, or @wait_ms have passed. */
 int libkjvm_await(struct libkjvm *kjvm, uint32_t id, enum libkjvm_phase phase, uint32_t wait_ms,
 		  const struct libkjvm_vm_status **status);
+
+struct libkjvm_health {
+	uint32_t successor;		/* the VM that has replaced it, or 0 */
+	uint32_t is_host_network;	/* the namespace below is the machine's own */
+	uint64_t net_namespace;		/* the inode of the one that it may filter, or 0 */
+	const char *state_problem;	/* why its state cannot be handed over, or empty */
+};
+
+/* If @check_ms is not 0, the VM first tries to serialize its state, for at most so long. */
+int libkjvm_health(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms,
+		   const struct libkjvm_health **health);
 
 #define LIBKJVM_STOP_NONBLOCK	(1U << 0)
 
@@ -285,7 +307,10 @@ int libkjvm_resume(struct libkjvm *kjvm, uint32_t id);
  */
 int libkjvm_prepare(struct libkjvm *kjvm, uint32_t replaces);
 
-/* Lets the VM outlive the handle. One that it replaces is stopped, without a wait for its end. */
+/*
+ * Lets the VM outlive the handle. One that it replaces is stopped, without a wait for its end. A
+ * replacement, and a VM with the grant "net", must have reached LIBKJVM_PHASE_READY (-EAGAIN).
+ */
 int libkjvm_commit(struct libkjvm *kjvm, uint32_t grace_ms);
 
 /* Adds at most 16 KiB to a resident VM's input: all of it or, with -EAGAIN, none. */

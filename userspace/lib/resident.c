@@ -17,6 +17,7 @@ SAME(PHASE_FAILED);
 SAME(VM_RESIDENT);
 SAME(VM_PAUSED);
 SAME(VM_STOPPING);
+SAME(VM_DOWN);
 SAME(STOP_NONBLOCK);
 SAME(LOG_WAIT);
 
@@ -64,6 +65,7 @@ int libkjvm_await(struct libkjvm *kjvm, uint32_t id, enum libkjvm_phase phase, u
 		.cpu_ns = ask.cpu_ns,
 		.name = reply->answer[0].data,
 		.cause = reply->answer[1].data,
+		.restarts = ask.restarts,
 	};
 	*status = &kjvm->status;
 	return 0;
@@ -72,6 +74,25 @@ int libkjvm_await(struct libkjvm *kjvm, uint32_t id, enum libkjvm_phase phase, u
 int libkjvm_status(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_status **status)
 {
 	return libkjvm_await(kjvm, id, LIBKJVM_PHASE_BOOTING, 0, status);
+}
+
+int libkjvm_health(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms,
+		   const struct libkjvm_health **health)
+{
+	struct kjvm_ioc_health ask = { .id = id, .check_ms = check_ms };
+	struct reply *reply = &kjvm->health_reply;
+	int error = query(kjvm, KJVM_IOC_HEALTH, &ask.request, &ask.state_problem, 1, reply);
+
+	if (error)
+		return error;
+	kjvm->health = (struct libkjvm_health){
+		.successor = ask.successor,
+		.is_host_network = !!(ask.flags & KJVM_HEALTH_HOST_NETWORK),
+		.net_namespace = ask.net_namespace,
+		.state_problem = reply->answer[0].data,
+	};
+	*health = &kjvm->health;
+	return 0;
 }
 
 int libkjvm_stop(struct libkjvm *kjvm, uint32_t id, uint32_t grace_ms, int status,

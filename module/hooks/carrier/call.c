@@ -123,7 +123,7 @@ static __always_inline int run_inline(struct kjvm_carrier *carrier, struct kjvm_
 
 static __always_inline bool may_start(struct kjvm_handler *handler, const void *event)
 {
-	if (kjvm_held(handler->hook.sandbox))
+	if (kjvm_held(handler->hook.sandbox) || kjvm_is_taking_over(handler->hook.sandbox))
 		return false;
 	if (unlikely(kjvm_carriers_are_scarce(handler->pool)) && !may_call(handler, event))
 		return false;
@@ -131,17 +131,28 @@ static __always_inline bool may_start(struct kjvm_handler *handler, const void *
 	return !smp_load_acquire(&handler->nr_held) || !kjvm_flow_is_held(handler, event);
 }
 
+/* Between a crash and the reaper's making it a guard, a handler already behaves like one. */
+static noinline int decide_without_vm(struct kjvm_handler *handler)
+{
+	if (!READ_ONCE(handler->hook.is_guard) && !kjvm_has_crashed(handler->hook.sandbox))
+		return KJVM_EVENT_IGNORED;
+	kjvm_hook_count(&handler->hook, KJVM_HOOK_LOST, 1);
+	return handler->fallback;
+}
+
 int kjvm_handler_call(struct kjvm_handler *handler, void *event)
 {
-	struct kjvm_carriers *pool = handler->pool;
 	struct kjvm_carrier *carrier = NULL;
+	struct kjvm_carriers *pool;
 	int verdict;
 
 	/* Pairs with kjvm_handler_plug(). */
-	if (unlikely(!smp_load_acquire(&handler->open) || !kjvm_on_duty(pool->sandbox) ||
-		     kjvm_killed(pool->sandbox)))
+	if (unlikely(!smp_load_acquire(&handler->open) || !READ_ONCE(handler->hook.on_duty)))
 		return KJVM_EVENT_IGNORED;
+	if (unlikely(READ_ONCE(handler->hook.is_guard) || kjvm_killed(handler->hook.sandbox)))
+		return decide_without_vm(handler);
 
+	pool = handler->pool;
 	local_bh_disable();
 	if (likely(may_start(handler, event)))
 		carrier = __this_cpu_read(*pool->on_cpu) ?: give_cpu_a_carrier(pool);

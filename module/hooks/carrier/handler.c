@@ -20,7 +20,9 @@ bool kjvm_handler_init(struct kjvm_handler *handler, struct kjvm_vm *vm)
 void kjvm_handler_destroy(struct kjvm_handler *handler)
 {
 	WARN_ON_ONCE(handler->nr_held);
-	clear_bit(handler->slot, handler->pool->slots);
+	if (handler->pool)
+		clear_bit(handler->slot, handler->pool->slots);
+	handler->pool = NULL;
 }
 
 bool kjvm_slot_is_taken(const struct kjvm_vm *vm, u32 slot)
@@ -46,6 +48,8 @@ void kjvm_handler_wait(struct kjvm_hook *hook)
 	struct kjvm_carriers *pool = handler->pool;
 
 	synchronize_rcu();
+	if (!pool)
+		return;
 	if (kjvm_killed(pool->sandbox))
 		kjvm_handler_dismiss(handler, NULL, NULL, KJVM_NO_VERDICT);
 
@@ -55,6 +59,11 @@ void kjvm_handler_wait(struct kjvm_hook *hook)
 		list_add(&handler->lingering, &pool->lingering);
 	}
 	spin_unlock_bh(&pool->lock);
+}
+
+bool kjvm_handler_is_plugged(struct kjvm_hook *hook)
+{
+	return READ_ONCE(handler_of(hook)->open);
 }
 
 bool kjvm_handler_is_busy(struct kjvm_hook *hook)

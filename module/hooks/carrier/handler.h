@@ -39,7 +39,8 @@ enum kjvm_notice {
  * @traits: what a flood of such events may have in common
  * @pinned: the memory that holding it would keep in use
  * @hold: makes @held outlast the hook's call, or fails
- * @release: carries out a verdict, and undoes @hold. In a task, under no spinlock.
+ * @release: carries out a verdict, or lets the event pass for %KJVM_EVENT_IGNORED, and
+ *	undoes @hold. In a task, under no spinlock.
  */
 struct kjvm_event_type {
 	size_t held_size;
@@ -52,12 +53,13 @@ struct kjvm_event_type {
 
 /**
  * struct kjvm_handler - one attached handler
- * @pool: the VM's carriers
+ * @pool: the VM's carriers; NULL in a guard that has left its VM
  * @open: it takes events
  * @slot: its name for Java
  * @fallback: the verdict for an event on which it gives none
  * @queue_limit: how many events may be held, apart from the reserve (crowd.h)
  * @time_limit_ms: for one call
+ * @backlog_until: in jiffies, or 0: until then the queue may be as long as a swap needs
  * @type: of its events
  * @hook: in the registry
  * @nr_held: events; changes under the pool's lock
@@ -74,6 +76,7 @@ struct kjvm_handler {
 	int fallback;
 	u32 queue_limit;
 	u32 time_limit_ms;
+	unsigned long backlog_until;
 	const struct kjvm_event_type *type;
 	struct kjvm_hook hook;
 	u32 nr_held;
@@ -86,6 +89,8 @@ struct kjvm_handler {
 
 /* Once @slot to @type are filled in, and the VM has carriers. False if the slot is taken. */
 bool kjvm_handler_init(struct kjvm_handler *handler, struct kjvm_vm *vm);
+
+/* Gives up the slot and the carriers, once no event is held. It may be called again. */
 void kjvm_handler_destroy(struct kjvm_handler *handler);
 
 /* Whether a handler that had @slot can still be called. */
@@ -96,6 +101,7 @@ int kjvm_handler_plug(struct kjvm_thread *thread, struct kjvm_hook *hook);
 void kjvm_handler_unplug(struct kjvm_hook *hook);
 void kjvm_handler_wait(struct kjvm_hook *hook);
 bool kjvm_handler_is_busy(struct kjvm_hook *hook);
+bool kjvm_handler_is_plugged(struct kjvm_hook *hook);
 
 /**
  * kjvm_handler_call() - have the handler decide on an event

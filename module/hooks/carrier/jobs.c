@@ -9,12 +9,32 @@
 #define BYTES_PER_EVENT		SZ_4K
 #define MIN_QUEUE_BYTES		SZ_1M
 
-bool kjvm_queue_has_room(const struct kjvm_handler *handler, const void *event)
+/* All events wait during a swap, and need some time after it to be worked off. */
+#define BACKLOG_LIMIT		(2 * KJVM_MAX_QUEUE_LIMIT)
+#define BACKLOG_MEMORY_SHARE	4
+#define BACKLOG_TIME		(10 * HZ)
+
+static bool has_backlog(struct kjvm_handler *handler)
+{
+	unsigned long until = READ_ONCE(handler->backlog_until);
+
+	if (kjvm_is_taking_over(handler->hook.sandbox)) {
+		WRITE_ONCE(handler->backlog_until, (jiffies + BACKLOG_TIME) | 1);
+		return true;
+	}
+	return until && time_before(jiffies, until);
+}
+
+bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event)
 {
 	u32 limit = handler->queue_limit;
 	u64 bytes = max_t(u64, (u64)limit * BYTES_PER_EVENT, MIN_QUEUE_BYTES);
 	struct kjvm_traits traits;
 
+	if (has_backlog(handler)) {
+		limit = BACKLOG_LIMIT;
+		bytes = max(bytes, handler->hook.sandbox->account.limit / BACKLOG_MEMORY_SHARE);
+	}
 	handler->type->traits(event, &traits);
 	return kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->nr_held), limit) &&
 	       kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->held_size), bytes);
@@ -177,13 +197,23 @@ static void remove_job(struct kjvm_job *job)
 	spin_unlock_bh(&pool->lock);
 }
 
+/* A successor that has died before it took over leaves its events to the VM that stays. */
+static int verdict_in_place_of_none(const struct kjvm_handler *handler)
+{
+	const struct kjvm_sandbox *sandbox = handler->hook.sandbox;
+
+	if (kjvm_killed(sandbox) && !kjvm_has_crashed(sandbox) && kjvm_is_taking_over(sandbox))
+		return KJVM_EVENT_IGNORED;
+	return handler->fallback;
+}
+
 void kjvm_release_job(struct kjvm_job *job, int verdict)
 {
 	struct kjvm_handler *handler = job->handler;
 
 	might_sleep();
 	if (verdict == KJVM_NO_VERDICT)
-		verdict = handler->fallback;
+		verdict = verdict_in_place_of_none(handler);
 	handler->type->release(job->event, verdict);
 	kjvm_uncharge(&handler->pool->sandbox->account, KJVM_USE_INTERNAL, job->size);
 	remove_job(job);

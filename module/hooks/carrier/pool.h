@@ -114,7 +114,7 @@ struct kjvm_carriers {
 /* jobs.c */
 
 /* Takes no lock, so CPUs that race may each add one more. */
-bool kjvm_queue_has_room(const struct kjvm_handler *handler, const void *event);
+bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event);
 
 /* Whether an event of the same flow is held. Context: Bottom halves off. */
 bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event);
@@ -158,6 +158,8 @@ void kjvm_make_ready(struct kjvm_job *job);
 /* Whether kjvm_next_job() may find one. */
 static inline bool kjvm_has_ready_jobs(const struct kjvm_carriers *pool)
 {
+	if (kjvm_is_taking_over(pool->sandbox))
+		return false;
 	return !list_empty(&pool->ready) ||
 	       (!list_empty(&pool->deferred) && !kjvm_carriers_are_scarce(pool));
 }

@@ -35,11 +35,11 @@ static void finish_job(struct kjvm_carrier *carrier, int verdict)
 static bool take_job(struct kjvm_carrier *carrier)
 {
 	struct kjvm_carriers *pool = carrier->pool;
-	struct kjvm_job *job;
+	struct kjvm_job *job = NULL;
 
 	spin_lock_bh(&pool->lock);
 	kjvm_end_call(carrier);
-	while (!(job = kjvm_next_job(pool)) && kjvm_has_ready_jobs(pool)) {
+	while (kjvm_has_ready_jobs(pool) && !(job = kjvm_next_job(pool))) {
 		spin_unlock_bh(&pool->lock);
 		cond_resched();
 		spin_lock_bh(&pool->lock);

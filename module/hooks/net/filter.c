@@ -29,6 +29,8 @@ static const struct kjvm_hook_type filter_type = {
 	.unplug = kjvm_handler_unplug,
 	.wait = kjvm_handler_wait,
 	.is_busy = kjvm_handler_is_busy,
+	.leave_vm = kjvm_filter_leave_vm,
+	.is_plugged = kjvm_handler_is_plugged,
 	.free = free_filter,
 };
 
@@ -72,6 +74,8 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 	filter->handler.queue_limit = min_t(u32, args[QUEUE_LIMIT].u, KJVM_MAX_QUEUE_LIMIT);
 	filter->handler.time_limit_ms = args[TIME_LIMIT_MS].u;
 	filter->handler.type = &kjvm_packet_events;
+	/* Netfilter's hooks are numbered in the order in which a packet can meet them. */
+	filter->handler.hook.position = ((u64)args[HOOK].u << 32) + ((s64)args[PRIORITY].i - S32_MIN);
 	filter->seed = get_random_u32();
 	filter->tracks_connections = args[TRACKS].i;
 	filter->ops = (struct nf_hook_ops){
@@ -114,7 +118,7 @@ static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const
 
 	/* This patches the kernel's code, and may load a module: no pause should wait for that. */
 	kjvm_enter_safe_region(&thread->mutator);
-	net = kjvm_find_namespace(thread->vm->sandbox->script.net_cookie);
+	net = kjvm_find_namespace(thread->vm->sandbox->script.net.cookie);
 	err = net ? kjvm_filter_register(filter, net) : -ENONET;
 	status = kjvm_leave_safe_region(&thread->mutator);
 

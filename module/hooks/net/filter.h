@@ -58,6 +58,9 @@ struct net *kjvm_find_namespace(u64 cookie);
  */
 int kjvm_filter_register(struct kjvm_filter *filter, struct net *net);
 
+/* For struct kjvm_hook_type. */
+void kjvm_filter_leave_vm(struct kjvm_hook *hook);
+
 /* After a successful registration, once no packet is held. It may be freed afterwards. */
 void kjvm_filter_unregister(struct kjvm_filter *filter);
 

@@ -233,6 +233,8 @@ static void release(void *copy, int verdict)
 	was_duplicating = is_duplicating();
 	set_duplicating(held->is_duplicate);
 	__this_cpu_write(kjvm_sending_rejection, held->is_rejection);
+	if (verdict == KJVM_EVENT_IGNORED)
+		verdict = KJVM_ACCEPT;
 	if (has_lost_bridge_port(held))
 		verdict = KJVM_DROP;
 	if (carry_out(&held->packet, verdict) == NF_ACCEPT)

@@ -13,7 +13,10 @@
 
 #include "hooks/net/filter.h"
 
-/* The filters of all VMs. The lock nests inside the RTNL and the lock of the pernet operations. */
+/*
+ * The filters of all VMs. The lock also keeps each from leaving its VM. It nests inside the RTNL
+ * and the lock of the pernet operations.
+ */
 static DEFINE_MUTEX(filters_lock);
 static LIST_HEAD(filters);
 
@@ -27,7 +30,8 @@ static void drop_held_packets(kjvm_event_test *test, const void *data)
 
 	mutex_lock(&filters_lock);
 	list_for_each_entry(filter, &filters, node)
-		kjvm_handler_dismiss(&filter->handler, test, data, KJVM_DROP);
+		if (filter->handler.pool)
+			kjvm_handler_dismiss(&filter->handler, test, data, KJVM_DROP);
 	mutex_unlock(&filters_lock);
 }
 
@@ -98,8 +102,10 @@ static void on_namespace_exit(struct net *net)
 	list_for_each_entry_safe(filter, next, &filters, node) {
 		if (filter->net != net)
 			continue;
-		kjvm_handler_dismiss(&filter->handler, NULL, NULL, KJVM_DROP);
-		kjvm_handler_report(&filter->handler, KJVM_NOTICE_ORPHANED);
+		if (filter->handler.pool) {
+			kjvm_handler_dismiss(&filter->handler, NULL, NULL, KJVM_DROP);
+			kjvm_handler_report(&filter->handler, KJVM_NOTICE_ORPHANED);
+		}
 		take_out(filter);
 	}
 	mutex_unlock(&filters_lock);
@@ -196,6 +202,18 @@ int kjvm_filter_register(struct kjvm_filter *filter, struct net *net)
 	if (err)
 		remove_user();
 	return err;
+}
+
+void kjvm_filter_leave_vm(struct kjvm_hook *hook)
+{
+	struct kjvm_handler *handler = container_of(hook, struct kjvm_handler, hook);
+
+	if (!handler->pool)
+		return;
+	kjvm_handler_dismiss(handler, NULL, NULL, KJVM_NO_VERDICT);
+	mutex_lock(&filters_lock);
+	kjvm_handler_destroy(handler);
+	mutex_unlock(&filters_lock);
 }
 
 void kjvm_filter_unregister(struct kjvm_filter *filter)

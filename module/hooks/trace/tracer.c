@@ -144,6 +144,9 @@ static int await_events(struct kjvm_thread *thread, union kjvm_slot *args)
 	kjvm_enter_safe_region(&thread->mutator);
 	if (doze(tracer, 1, IDLE_JIFFIES))
 		doze(tracer, tracer->size / 4, GATHER_JIFFIES);
+	/* The handlers must not touch state that is still being merged. */
+	while (kjvm_is_taking_over(tracer->hook.sandbox) && !kjvm_killed(tracer->hook.sandbox))
+		schedule_timeout_idle(1);
 	/* Java reads the clock next, and a later request must not be wiped out. */
 	smp_store_mb(tracer->hurry, false);
 	kjvm_hook_put(&tracer->hook);

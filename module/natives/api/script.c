@@ -26,27 +26,44 @@ static const struct kjvm_native script_methods[] = {
 
 KJVM_NATIVES(Script, "kjvm/Script", script_methods);
 
-static int offer(struct kjvm_thread *thread, union kjvm_slot *args)
+static int has_predecessor(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_int(thread, kjvm_handover_offer(thread->vm->sandbox));
+	return kjvm_return_int(thread, kjvm_handover_has_predecessor(thread->vm->sandbox));
 }
 
-static int await_question(struct kjvm_thread *thread, union kjvm_slot *args)
+static int serve(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int asker;
+	return kjvm_return_int(thread, kjvm_handover_serve(thread->vm->sandbox));
+}
+
+static int await_task(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	int task;
 
 	kjvm_enter_safe_region(&thread->mutator);
-	asker = kjvm_handover_await_question(thread->vm->sandbox);
-	return kjvm_leave_safe_region(&thread->mutator) ?: kjvm_return_int(thread, asker);
+	task = kjvm_handover_await_task(thread->vm->sandbox);
+	return kjvm_leave_safe_region(&thread->mutator) ?: kjvm_return_int(thread, task);
+}
+
+static int finish_task(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_error problem = {};
+
+	if (args[0].u >= KJVM_NR_HANDOVER_TASKS)
+		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
+	if (args[1].ref)
+		kjvm_encode_string(thread, args[1].ref, problem.text, sizeof(problem.text));
+	kjvm_handover_finish_task(thread->vm->sandbox, args[0].u, problem.text);
+	return 0;
 }
 
 static int answer(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	jref state = args[1].ref;
+	jref state = args[0].ref;
 
 	if (!state)
 		return kjvm_throw_null(thread);
-	kjvm_handover_answer(thread->vm->sandbox, args[0].i, kjvm_elements(thread, state),
+	kjvm_handover_answer(thread->vm->sandbox, kjvm_elements(thread, state),
 			     kjvm_length(thread, state));
 	return 0;
 }
@@ -58,14 +75,18 @@ static int explain_silence(struct kjvm_thread *thread, int err)
 	kjvm_throw(thread, KJVM_IllegalStateException, "VM %u cannot hand over its state: ",
 		   thread->vm->sandbox->script.replaces);
 	if (err == -E2BIG)
-		return kjvm_say(thread, "it is larger than %d MiB", KJVM_HANDOVER_MAX / SZ_1M);
-	if (err == -ETIMEDOUT)
-		return kjvm_say(thread, "no answer within %d s", KJVM_HANDOVER_SECONDS);
-	return kjvm_say(thread, "it %s", err == -EBUSY ? "is paused" : "has ended");
+		kjvm_say(thread, "it is larger than %d MiB", KJVM_HANDOVER_MAX / SZ_1M);
+	else if (err == -ETIMEDOUT)
+		kjvm_say(thread, "no answer within %d s", KJVM_HANDOVER_SECONDS);
+	else
+		kjvm_say(thread, "it %s", err == -EBUSY ? "is paused" : "has ended");
+	return kjvm_say(thread, "; --no-state replaces it without");
 }
 
+/* The argument says that the caller has a copy already, which will do if the other VM has ended. */
 static int ask(struct kjvm_thread *thread, union kjvm_slot *args)
 {
+	bool has_copy = args[0].i;
 	void *state;
 	int status;
 	u32 size;
@@ -73,6 +94,8 @@ static int ask(struct kjvm_thread *thread, union kjvm_slot *args)
 	kjvm_enter_safe_region(&thread->mutator);
 	state = kjvm_handover_ask(thread->vm->sandbox, &size);
 	status = kjvm_leave_safe_region(&thread->mutator);
+	if (has_copy && state == ERR_PTR(-ESRCH))
+		state = NULL;
 	if (IS_ERR(state))
 		return status ?: explain_silence(thread, PTR_ERR(state));
 	if (!status)
@@ -83,10 +106,12 @@ static int ask(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native handover_methods[] = {
-	{ "answer", "(I[B)V", answer },
-	{ "ask", "()[B", ask },
-	{ "awaitQuestion", "()I", await_question },
-	{ "offer", "()Z", offer },
+	{ "answer", "([B)V", answer },
+	{ "ask", "(Z)[B", ask },
+	{ "awaitTask", "()I", await_task },
+	{ "finishTask", "(ILjava/lang/String;)V", finish_task },
+	{ "hasPredecessor", "()Z", has_predecessor },
+	{ "serve", "()Z", serve },
 };
 
 KJVM_NATIVES(Handover, "kjvm/Handover", handover_methods);

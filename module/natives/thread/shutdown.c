@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.Shutdown. */
+#include "base/handover.h"
 #include "natives/natives.h"
 
 /* Despite its name, exit() calls this before it runs the shutdown hooks. */
@@ -11,8 +12,15 @@ static int before_halt(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int halt_vm(struct kjvm_thread *thread, union kjvm_slot *args)
 {
+	struct kjvm_sandbox *sandbox = thread->vm->sandbox;
+	int status = args[0].i;
+
+	kjvm_enter_safe_region(&thread->mutator);
+	kjvm_handover_send_last(sandbox);
+	if (kjvm_leave_safe_region(&thread->mutator))
+		return -EINTR;
 	kjvm_heap_report_exit(&thread->mutator);
-	kjvm_sandbox_exit(thread->vm->sandbox, args[0].i);
+	kjvm_sandbox_exit(sandbox, status);
 	return -EINTR;
 }
 

@@ -5,6 +5,7 @@
 
 #include <linux/kernel.h>
 
-#define synchronize_rcu()	might_sleep()
+#define synchronize_rcu()		might_sleep()
+#define synchronize_rcu_expedited()	might_sleep()
 
 #endif

@@ -7,7 +7,10 @@
 
 struct net {
 	u64 net_cookie;
+	struct { unsigned int inum; } ns;
 };
+
+extern const struct net init_net;
 
 struct nsproxy {
 	const struct net *net_ns;

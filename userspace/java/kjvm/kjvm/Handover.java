@@ -1,139 +1,202 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import kjvm.internal.Pending;
 
 /**
- * Carries state from a VM to its successor. Each key is serialized apart, so that one which fails,
- * or whose class the successor lacks, troubles only those who ask for it.
- *
- * <p>The two VMs may have different releases of this class, so the format stays: entries of a key
- * in modified UTF-8, a boolean for success, a length, and the object or the failure's text. A
- * single byte in place of them all says that memory ran out.
+ * Carries state from a VM to its successor. The successor gets a copy when it first asks, while
+ * the old program goes on changing the original. So it asks again at the swap and when the old
+ * program ends, and each time merges what has changed into the objects that it has given out.
  */
 final class Handover {
-    private record Entry(boolean succeeded, byte[] bytes) {
+    // As in enum kjvm_handover_task.
+    private static final int ANSWER = 0;
+    private static final int UPDATE = 1;
+    private static final int LAST_UPDATE = 2;
+    private static final int CHECK = 3;
+
+    private static final String NO_MEMORY = "there is not enough memory to hand the state over";
+
+    /** An object that the program uses, and what the predecessor's was when they last agreed. */
+    private static final class Copy {
+        final String key;
+        final Object value;
+        final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        byte[] agreed;
+
+        Copy(String key, Object value, byte[] agreed) {
+            this.key = key;
+            this.value = value;
+            this.agreed = agreed;
+        }
     }
 
-    private static final Map<String, Supplier<?>> OFFERS = new ConcurrentHashMap<>();
-    private static boolean answering;
-    private static Map<String, Entry> received;
+    private static final Offers OFFERS = new Offers();
+
+    // The class's lock guards these. It is never held while the program's own code runs.
+    private static final List<Copy> COPIES = new ArrayList<>();
+    private static Map<String, Snapshot.Entry> received;
+    private static boolean mayChange = Script.IN_KERNEL && hasPredecessor();
+    private static boolean hasThread;
 
     private Handover() {
     }
 
-    static synchronized void register(String key, Supplier<?> state) {
+    static void offer(String key, Supplier<?> state) {
         OFFERS.put(key, state);
-        if (!answering && Script.IN_KERNEL && offer()) {
-            Thread thread = new Thread(Handover::answerQuestions, "Script Handover");
-
-            thread.setDaemon(true);
-            thread.start();
-            answering = true;
-        }
+        startThread();
     }
 
     /** Returns null if there is nothing by that key. */
     static Object receive(String key) {
-        Objects.requireNonNull(key);
-        try {
-            Entry entry = received().get(key);
+        Snapshot.Entry entry = received().get(Objects.requireNonNull(key));
+        Object value = entry == null ? null : entry.read(key, contextLoader());
 
-            if (entry == null) {
-                return null;
-            }
-            if (!entry.succeeded) {
-                throw new IllegalStateException("the previous program failed to hand over '" + key
-                        + "': " + new String(entry.bytes, StandardCharsets.UTF_8));
-            }
-            return new ObjectInputStream(new ByteArrayInputStream(entry.bytes)).readObject();
+        if (value != null) {
+            follow(new Copy(key, value, entry.bytes()));
+        }
+        return value;
+    }
+
+    /** Checks that a new object could be handed over. The predecessor may yet offer its own. */
+    static void begin(String key, Object value) {
+        try {
+            byte[] bytes = Snapshot.serialize(value);
+
+            Snapshot.deserialize(bytes, contextLoader());
+            follow(new Copy(key, value, bytes));
         } catch (IOException | ClassNotFoundException e) {
-            throw new IllegalStateException("cannot take over '" + key + "': " + e, e);
+            throw new IllegalArgumentException("'" + key + "' cannot be kept: " + e, e);
         }
     }
 
-    private static synchronized Map<String, Entry> received() throws IOException {
-        if (received == null) {
-            byte[] state = Script.IN_KERNEL ? ask() : null;
+    private static ClassLoader contextLoader() {
+        return Thread.currentThread().getContextClassLoader();
+    }
 
-            received = state == null ? Map.of() : unpack(state);
+    private static synchronized void follow(Copy copy) {
+        if (mayChange) {
+            COPIES.add(copy);
+            startThread();
+        }
+    }
+
+    private static synchronized Map<String, Snapshot.Entry> received() {
+        if (received == null) {
+            byte[] state = Script.IN_KERNEL ? ask(false) : null;
+
+            received = state == null ? Map.of() : Snapshot.unpack(state);
         }
         return received;
     }
 
-    private static Map<String, Entry> unpack(byte[] state) throws IOException {
-        var in = new DataInputStream(new ByteArrayInputStream(state));
-        Map<String, Entry> entries = new HashMap<>();
+    private static synchronized void startThread() {
+        if (!hasThread && Script.IN_KERNEL && serve()) {
+            Thread thread = new Thread(null, Handover::takeTasks, "Script Handover", 0, false);
 
-        if (state.length == 1) {
-            throw new IOException("the previous program had no memory to hand over its state");
+            thread.setDaemon(true);
+            thread.start();
+            hasThread = true;
         }
-        while (in.available() > 0) {
-            entries.put(in.readUTF(), new Entry(in.readBoolean(), in.readNBytes(in.readInt())));
-        }
-        return entries;
     }
 
-    private static void answerQuestions() {
-        byte[] noMemory = new byte[1];
+    private static void takeTasks() {
+        // Both exist before they are needed, which is when nothing can be allocated.
+        byte[] noMemoryState = Snapshot.ofNoMemory();
+        String noMemory = NO_MEMORY;
 
         for (;;) {
-            int asker = awaitQuestion();
+            int task = awaitTask();
 
             try {
-                answer(asker, pack());
-            } catch (IOException | OutOfMemoryError e) {
-                answer(asker, noMemory);
+                perform(task);
+            } catch (Throwable shortage) {
+                if (task == ANSWER) {
+                    answer(noMemoryState);
+                } else {
+                    finishTask(task, noMemory);
+                }
             }
         }
     }
 
-    private static byte[] pack() throws IOException {
-        Map<String, Entry> entries = new HashMap<>();
-        var bytes = new ByteArrayOutputStream();
-        var out = new DataOutputStream(bytes);
-
-        OneAtATime.run(() -> OFFERS.forEach((key, state) -> entries.put(key, serialize(state))));
-        for (Map.Entry<String, Entry> entry : entries.entrySet()) {
-            out.writeUTF(entry.getKey());
-            out.writeBoolean(entry.getValue().succeeded);
-            out.writeInt(entry.getValue().bytes.length);
-            out.write(entry.getValue().bytes);
+    private static void perform(int task) throws IOException {
+        if (task == ANSWER) {
+            Pending.deliver();
+            answer(Snapshot.pack(OFFERS.serialize()));
+        } else if (task == CHECK) {
+            finishTask(task, OFFERS.check());
+        } else {
+            finishTask(task, update(task == LAST_UPDATE));
         }
-        return bytes.toByteArray();
     }
 
-    private static Entry serialize(Supplier<?> state) {
-        var bytes = new ByteArrayOutputStream();
-
-        try (var out = new ObjectOutputStream(bytes)) {
-            out.writeObject(state.get());
-        } catch (Throwable failure) {
-            return new Entry(false, failure.toString().getBytes(StandardCharsets.UTF_8));
+    /** Returns what went wrong, or null. */
+    private static String update(boolean isLast) {
+        try {
+            for (Copy copy : askAgain(isLast)) {
+                update(copy, received().get(copy.key));
+            }
+            return null;
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            if (isLast) {
+                System.err.println("kjvm: the previous program's last changes are lost: " + e);
+            }
+            return e.toString();
         }
-        return new Entry(true, bytes.toByteArray());
     }
+
+    /** If the program has not asked yet, the kernel keeps the last state until it does. */
+    private static synchronized List<Copy> askAgain(boolean isLast) {
+        List<Copy> copies = List.copyOf(COPIES);
+
+        if (isLast) {
+            mayChange = false;
+            COPIES.clear();
+        }
+        byte[] state = received == null ? null : ask(true);
+
+        if (state != null) {
+            received = Snapshot.unpack(state);
+        }
+        return copies;
+    }
+
+    private static void update(Copy copy, Snapshot.Entry latest) {
+        if (latest == null || Arrays.equals(latest.bytes(), copy.agreed)) {
+            return;
+        }
+        Object before = new Snapshot.Entry(true, copy.agreed).read(copy.key, copy.loader);
+        Object after = latest.read(copy.key, copy.loader);
+
+        OneAtATime.run(() -> {
+            if (!Merge.into(copy.value, before, after)) {
+                System.err.println("kjvm: '" + copy.key + "' has changed since it was copied, but a "
+                        + copy.value.getClass().getName() + " cannot be updated in place;"
+                        + " Script.keep() it in an AtomicReference");
+            }
+        });
+        copy.agreed = latest.bytes();
+    }
+
+    private static native boolean hasPredecessor();
 
     /** Returns false in a VM that is not resident. */
-    private static native boolean offer();
+    private static native boolean serve();
 
-    /** Returns the ID of the VM that asks. */
-    private static native int awaitQuestion();
+    private static native int awaitTask();
 
-    private static native void answer(int asker, byte[] state);
+    private static native void answer(byte[] state);
+
+    private static native void finishTask(int task, String problem);
 
     /** Returns null if there is no predecessor, or it offers nothing. */
-    private static native byte[] ask();
+    private static native byte[] ask(boolean hasCopy);
 }

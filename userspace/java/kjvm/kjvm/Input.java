@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import kjvm.internal.FullHeap;
 
 /**
  * The thread that reads {@code System.in} for {@link Script#onInput}.
@@ -53,6 +54,7 @@ final class Input extends Thread {
             // Loads the classes that the thread needs, while there is memory.
             LockSupport.parkNanos(0);
             OneAtATime.isEnabled();
+            FullHeap.prepare();
             new Input().start();
             started = true;
         } catch (OutOfMemoryError e) {
@@ -81,6 +83,7 @@ final class Input extends Thread {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             } catch (OutOfMemoryError e) {
+                FullHeap.serviceFailed();
                 // An interrupt that a handler has left behind would cut every wait short.
                 interrupted();
                 LockSupport.parkNanos(delay);
@@ -142,6 +145,9 @@ final class Input extends Thread {
 
     private void report(Throwable failure) {
         try {
+            if (failure instanceof OutOfMemoryError) {
+                FullHeap.serviceFailed();
+            }
             try {
                 getUncaughtExceptionHandler().uncaughtException(this, failure);
             } catch (OutOfMemoryError e) {

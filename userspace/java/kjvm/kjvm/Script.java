@@ -19,11 +19,12 @@ import java.util.function.Supplier;
  * <p>{@code kjvm send ID example.org} adds to that set, and after {@code kjvm start --replace} the
  * new program has it still.
  *
- * <p>State travels by Java serialization, at most 64 MiB of it. It is a copy, made when the new
- * program first asks for any; what the old one changes between then and the swap is not in it. The
- * library's collections and your own records survive changes to the program. Another class of yours
- * needs a {@code serialVersionUID}. Ask in {@code main}, before the program is ready: after the
- * swap there is nobody to ask.
+ * <p>State travels by Java serialization, at most 64 MiB of it. The new program gets a copy when it
+ * first asks for any. What the old one changes after that is merged into the copy at the swap,
+ * before the new filters see a packet, and once more when the old program has ended. Counters add
+ * up; of any other value that both programs change, the new one's stays. The library's collections,
+ * the classes of {@code kjvm.util}, addresses and your own records survive changes to the program.
+ * Another class of yours needs a {@code serialVersionUID}.
  *
  * <p>On a stock JVM there is no name and no predecessor, and the rest works.
  */
@@ -35,7 +36,8 @@ public final class Script {
 
     /**
      * Lets {@code kjvm start} return, and with {@code --replace} swap this program in. Call it when
-     * all handlers are attached, if {@code main} goes on running; its return says the same.
+     * all handlers are attached and fit for work, if {@code main} goes on running; its return says
+     * the same. A replacement, and a program that may filter packets, must do one or the other.
      */
     public static void ready() {
         if (IN_KERNEL) {
@@ -69,7 +71,7 @@ public final class Script {
      * @param key what both programs call it
      * @param initial makes it, if no predecessor has handed over anything by that key
      * @return the object
-     * @throws IllegalArgumentException if the new object is not serializable
+     * @throws IllegalArgumentException if the new object, or anything in it, is not serializable
      * @throws IllegalStateException as {@link #inherited} does
      */
     @SuppressWarnings("unchecked")
@@ -81,7 +83,10 @@ public final class Script {
             throw new IllegalArgumentException("'" + key + "' cannot be kept: "
                     + (value == null ? null : value.getClass().getName()) + " is not Serializable");
         }
-        Handover.register(key, () -> value);
+        if (inherited == null) {
+            Handover.begin(key, value);
+        }
+        Handover.offer(key, () -> value);
         return value;
     }
 
@@ -90,15 +95,16 @@ public final class Script {
      *
      * @param key what both programs call it; this takes the place of any earlier offer by that key
      * @param state gives a serializable object, such as a record or a {@code byte[]}, or null for
-     *     none. It is called each time that a successor asks. That one may yet fail, so it must
-     *     leave this program in working order.
+     *     none. It is called several times for each successor, and by {@code kjvm status}, so it
+     *     must change nothing.
      */
     public static void handOver(String key, Supplier<?> state) {
-        Handover.register(Objects.requireNonNull(key), Objects.requireNonNull(state));
+        Handover.offer(Objects.requireNonNull(key), Objects.requireNonNull(state));
     }
 
     /**
-     * Receives state from the program that this one replaces.
+     * Receives state from the program that this one replaces. An immutable object, such as a
+     * {@code Long}, stays as it was at this call: {@link #keep} what goes on changing.
      *
      * @param <T> its type
      * @param key what both programs call it

@@ -24,10 +24,11 @@ public class Attached implements Attachment {
     private final String name;
     private volatile boolean attached = true;
 
-    // The lock of these three is the first, since a script can lock the attachment itself.
+    // The lock of these four is the first, since a script can lock the attachment itself.
     private final long[] counters = new long[COUNTERS];
     private long logPeriodStart;
     private int logged;
+    private final FullHeap fullHeap = new FullHeap();
 
     /**
      * Takes over a hook.
@@ -40,6 +41,7 @@ public class Attached implements Attachment {
         this.id = id;
         this.kind = kind;
         this.name = name;
+        FullHeap.prepare();
     }
 
     /** {@return the hook's ID} */
@@ -152,6 +154,9 @@ public class Attached implements Attachment {
      */
     public final void log(Throwable cause) {
         try {
+            if (cause instanceof OutOfMemoryError error) {
+                ranOutOfMemory(error);
+            }
             int number = numberInPeriod();
 
             if (number <= LOG_BURST) {
@@ -173,6 +178,20 @@ public class Attached implements Attachment {
     @Override
     public final String toString() {
         return kind.concat(" ").concat(name);
+    }
+
+    /** {@return whether the handler decides on events, so that its failures block them} */
+    protected boolean decides() {
+        return false;
+    }
+
+    private void ranOutOfMemory(OutOfMemoryError error) {
+        FullHeap.handlerFailed();
+        if (decides()) {
+            synchronized (counters) {
+                fullHeap.filterFailed(error, calls() - failures());
+            }
+        }
     }
 
     private int numberInPeriod() {

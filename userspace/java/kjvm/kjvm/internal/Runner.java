@@ -56,6 +56,7 @@ public abstract class Runner extends Thread {
         serving = true;
         // Loads and links these while there is memory.
         LockSupport.parkNanos(0);
+        FullHeap.prepare();
         endCall();
         for (;;) {
             try {
@@ -63,6 +64,7 @@ public abstract class Runner extends Thread {
                 break;
             } catch (OutOfMemoryError e) {
                 // Not a handler's, which would have been caught. There may be room later.
+                FullHeap.serviceFailed();
                 rest();
                 LockSupport.parkNanos(RETRY_NANOS);
             }

@@ -65,6 +65,11 @@ final class Filter extends Attached {
     }
 
     @Override
+    protected boolean decides() {
+        return true;
+    }
+
+    @Override
     protected void closed() {
         synchronized (FILTERS) {
             if (!isTaken(slot)) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.util;
 
+import java.io.Serializable;
 import kjvm.internal.Atomics;
 
 /**
@@ -9,11 +10,22 @@ import kjvm.internal.Atomics;
  * <p>It takes 64 bytes for each CPU, up to 64 of them. For one counter per key of a large map, an
  * {@link java.util.concurrent.atomic.AtomicLong} is smaller.
  */
-public final class Counter {
+public final class Counter implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final int LINES =
             Math.min(Integer.highestOneBit(2 * Atomics.cpuLimit() - 1), 64);
 
-    private final long[] cells = new long[LINES * Atomics.STRIDE];
+    /** The serialized form, which does not depend on the number of CPUs. */
+    private record Sum(long sum) implements Serializable {
+        private Object readResolve() {
+            Counter counter = new Counter();
+
+            counter.add(sum);
+            return counter;
+        }
+    }
+
+    private final transient long[] cells = new long[LINES * Atomics.STRIDE];
 
     /** Makes a counter that is 0. */
     public Counter() {
@@ -61,5 +73,10 @@ public final class Counter {
     @Override
     public String toString() {
         return Long.toString(sum());
+    }
+
+    /** {@return the serialized form, which holds the sum} */
+    private Object writeReplace() {
+        return new Sum(sum());
     }
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.util;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -31,10 +32,15 @@ import kjvm.internal.Atomics;
  * more than once. {@link #size} and the views look at the whole table; an iterator goes over a
  * snapshot. Neither keys nor values may be null.
  *
+ * <p>In a serialized copy each entry expires when it would have in the original, so
+ * {@link kjvm.Script#keep} can keep the map.
+ *
  * @param <K> the keys
  * @param <V> the values
  */
-public final class ExpiringMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V> {
+public final class ExpiringMap<K, V> extends AbstractMap<K, V>
+        implements ConcurrentMap<K, V>, Serializable {
+    private static final long serialVersionUID = 1;
     private static final int MAX_CAPACITY = 1 << 28;
     private static final int MAX_CHAIN = 16;
     private static final int SAMPLE_SIZE = 5;
@@ -65,15 +71,29 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V> implements Concur
         }
     }
 
-    private final Object[] table;
-    private final long[] state = new long[3];
-    private final int capacity;
-    private final long lifetime;
-    private final LongSupplier clock;
+    /** The serialized form. Its deadlines are on a clock that all VMs of a machine share. */
+    private record Contents(int capacity, long lifetime, LongSupplier clock, long evictions,
+            Object[] keys, Object[] values, long[] deadlines) implements Serializable {
+        private Object readResolve() {
+            var map = new ExpiringMap<>(clock, capacity, Duration.ofNanos(lifetime));
+
+            for (int i = 0; i < keys.length; i++) {
+                map.exchange(keys[i], ANYTHING, true, values[i], deadlines[i] - map.now());
+            }
+            Atomics.addAndGet(map.state, EVICTIONS, evictions);
+            return map;
+        }
+    }
+
+    private final transient Object[] table;
+    private final transient long[] state = new long[3];
+    private final transient int capacity;
+    private final transient long lifetime;
+    private final transient LongSupplier clock;
 
     /** A hash's slot is the top bits of its product with a number that strangers do not know. */
-    private final long multiplier;
-    private final int shift;
+    private final transient long multiplier;
+    private final transient int shift;
 
     /**
      * Makes an empty map. Its table takes 4 to 8 bytes for each possible entry from the start.
@@ -204,18 +224,23 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V> implements Concur
         return clock == null ? Atomics.coarseNanos() : clock.getAsLong();
     }
 
+    private V exchange(Object key, Object expected, boolean mayAdd, Object value) {
+        return exchange(key, expected, mayAdd, value, lifetime);
+    }
+
     /**
      * Every change of one key. A present value is replaced if it is as {@code expected}, and an
      * absent one if {@code mayAdd}; a null {@code value} removes it. Returns the value that was
      * there, but null if a certain one was expected and it was another.
      */
     @SuppressWarnings("unchecked")
-    private V exchange(Object key, Object expected, boolean mayAdd, Object value) {
+    private V exchange(Object key, Object expected, boolean mayAdd, Object value, long nanosLeft) {
         int hash = key.hashCode();
         int slot = slot(hash);
 
         for (;;) {
             long now = now();
+            long deadline = now + Math.min(nanosLeft, lifetime);
             Node head = (Node) table[slot];
             Node old = head;
 
@@ -237,7 +262,7 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V> implements Concur
                 rest = without(rest, oldest(rest), now);
             }
             if (swap(slot, head,
-                    value == null ? rest : new Node(hash, key, value, now + lifetime, rest))) {
+                    value == null ? rest : new Node(hash, key, value, deadline, rest))) {
                 if (crowded) {
                     Atomics.addAndGet(state, EVICTIONS, 1);
                 }
@@ -311,18 +336,53 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V> implements Concur
         return victim != null;
     }
 
-    @SuppressWarnings("unchecked")
-    List<Map.Entry<K, V>> snapshot() {
-        List<Map.Entry<K, V>> entries = new ArrayList<>();
+    private List<Node> liveNodes() {
+        List<Node> nodes = new ArrayList<>();
         long now = now();
 
         for (Object head : table) {
             for (Node node = (Node) head; node != null; node = node.next) {
                 if (node.deadline - now > 0) {
-                    entries.add(Map.entry((K) node.key, (V) node.value));
+                    nodes.add(node);
                 }
             }
         }
+        return nodes;
+    }
+
+    @SuppressWarnings("unchecked")
+    List<Map.Entry<K, V>> snapshot() {
+        List<Map.Entry<K, V>> entries = new ArrayList<>();
+
+        for (Node node : liveNodes()) {
+            entries.add(Map.entry((K) node.key, (V) node.value));
+        }
         return entries;
+    }
+
+    /** {@return the serialized form, which holds the entries with their deadlines} */
+    private Object writeReplace() {
+        List<Node> nodes = liveNodes();
+        Object[] keys = new Object[nodes.size()];
+        Object[] values = new Object[keys.length];
+        long[] deadlines = new long[keys.length];
+
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = nodes.get(i).key;
+            values[i] = nodes.get(i).value;
+            deadlines[i] = nodes.get(i).deadline;
+        }
+        return new Contents(capacity, lifetime, clock, evictions(), keys, values, deadlines);
+    }
+
+    /** For kjvm.Merge, which has seen to the values: entries expire as in the later copy. */
+    private void mergeDeadlines(ExpiringMap<K, V> before, ExpiringMap<K, V> after) {
+        for (Node node : after.liveNodes()) {
+            V value = get(node.key);
+
+            if (value != null) {
+                exchange(node.key, value, false, value, node.deadline - now());
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.util;
 
+import java.io.Serializable;
 import java.util.StringJoiner;
 import kjvm.internal.Atomics;
 
@@ -15,16 +16,24 @@ import kjvm.internal.Atomics;
  *
  * <p>Any number of threads may record at once. A reader may miss what is being recorded meanwhile.
  */
-public final class Histogram {
+public final class Histogram implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final int BAR_WIDTH = 40;
     private static final int MAX_LINEAR_BUCKETS = 10_000;
 
+    /** Where the first ordinary bucket starts. */
     private final long min;
+
+    /** Where the last one ends. */
     private final long max;
+
+    /** Their width, or 0 if it doubles. */
     private final long step;
 
     /** The first is for values below {@link #min}. If linear, the last is for those from max on. */
     private final long[] buckets;
+
+    /** Of all values. */
     private final long[] sum = new long[1];
 
     /** Makes one whose buckets double in width: 0, 1, 2 to 3, 4 to 7 and so on. */
@@ -147,6 +156,22 @@ public final class Histogram {
                     + " |" + "#".repeat(bar) + " ".repeat(BAR_WIDTH - bar) + "|");
         }
         return lines.toString();
+    }
+
+    /** For kjvm.Merge: adds what was recorded between two copies, if all have the same buckets. */
+    private boolean mergeCounts(Histogram before, Histogram after) {
+        if (!hasBucketsOf(after) || (before != null && !hasBucketsOf(before))) {
+            return false;
+        }
+        for (int i = 0; i < buckets.length; i++) {
+            Atomics.addAndGet(buckets, i, after.buckets[i] - (before == null ? 0 : before.buckets[i]));
+        }
+        Atomics.addAndGet(sum, 0, after.sum() - (before == null ? 0 : before.sum()));
+        return true;
+    }
+
+    private boolean hasBucketsOf(Histogram other) {
+        return min == other.min && max == other.max && step == other.step;
     }
 
     /** The smallest value of any bucket but the first. */

@@ -169,12 +169,6 @@ guest_test_a_successor_inherits_state_and_name_and_a_failed_one_changes_nothing(
 	is_in_state app running
 }
 
-# Nobody listens, so this counts the datagrams that no filter has dropped.
-datagrams_let_through()
-{
-	awk '$1 == "Udp:" { count = $3 } END { print count }' /proc/net/snmp
-}
-
 guest_test_no_packet_passes_unfiltered_while_a_filter_is_replaced()
 {
 	local before old
@@ -185,8 +179,7 @@ guest_test_no_packet_passes_unfiltered_while_a_filter_is_replaced()
 	while sleep 0.1; do echo >/dev/udp/127.0.0.1/9; done &
 	wait_until has_logged wall dropped
 
-	# It never says that it is ready, and has only a timer when the wait is over.
-	start --wait 0 --replace=wall --allow net Service timer 'nap 1000' 'filter 9' block
+	start --replace=wall --allow net Service timer 'nap 1000' 'filter 9' ready block
 	expect_refusal "there is no VM $old" kjvm status "$old"
 	wait_until has_logged wall dropped
 	expect_equal "$(datagrams_let_through)" "$before" 'the count of what passed'
@@ -235,6 +228,7 @@ test_bad_arguments_are_explained()
 	expect_refusal 'a name has' kjvm start --name 'a b' Service
 	expect_refusal "no grant 'disk'" kjvm run --allow net,disk Service
 	expect_refusal 'needs seconds' kjvm run --cpu-limit 0 Service
+	expect_refusal 'it is no or on-failure' kjvm run --restart=never Service
 }
 
 run_tests

@@ -72,8 +72,9 @@ TEST_F(device, the_numbers_never_change)
 	static const unsigned long requests[] = {
 		KJVM_IOC_FIND, KJVM_IOC_PREPARE, KJVM_IOC_COMMIT, KJVM_IOC_STATUS, KJVM_IOC_STOP,
 		KJVM_IOC_PAUSE, KJVM_IOC_FOLLOW, KJVM_IOC_READ_LOG, KJVM_IOC_SEND,
+		KJVM_IOC_HEALTH,
 	};
-	static const unsigned int sizes[] = { 40, 24, 24, 88, 32, 24, 24, 88, 40 };
+	static const unsigned int sizes[] = { 40, 24, 24, 88, 32, 24, 24, 88, 40, 56 };
 	struct kjvm_ioc_version version = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)

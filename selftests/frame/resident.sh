@@ -32,3 +32,51 @@ is_in_state()
 {
 	[ "$(kjvm status "$1" | awk 'NR == 2 { print $3 }')" = "$2" ]
 }
+
+# has_said ID TEXT: anywhere in its log.
+has_said()
+{
+	[[ $(kjvm logs "$1" 2>&1) == *"$2"* ]]
+}
+
+# Nobody listens, so this counts the datagrams that no filter has dropped.
+datagrams_let_through()
+{
+	awk '$1 == "Udp:" { count = $3 } END { print count }' /proc/net/snmp
+}
+
+# is_open PORT: of a filter that is running, this is only certain once the packet has left it.
+is_open()
+{
+	local before
+
+	before=$(datagrams_let_through)
+	echo >"/dev/udp/127.0.0.1/$1"
+	[ "$(datagrams_let_through)" -gt "$before" ]
+}
+
+expect_closed()
+{
+	! is_open "$1" || fail "port $1 is open"
+}
+
+# begin_siege PAUSE-MICROSECONDS: of Wall.java, until end_siege.
+begin_siege()
+{
+	"$INPUTS/siege" "$1" >siege &
+	siege=$!
+	wait_until grep -q '^SigCgt:.*4000$' "/proc/$siege/status"
+}
+
+# Waits until port 80 is open, fails if port 23 ever was, and sets $sent and $arrived for port 80,
+# and $total for all packets.
+end_siege()
+{
+	local forbidden
+
+	kill "$siege"
+	wait_until test -s siege
+	# shellcheck disable=SC2034
+	read -r forbidden sent arrived total <siege
+	expect_equal "$forbidden" 0 'the number of packets that reached port 23'
+}

@@ -124,7 +124,7 @@ static int hold(struct kjvm_call *call, struct kjvm_vm *vm)
 	synchronize_rcu();
 	/* Threads tell nobody when they come to rest, so that they need not look for a waiter. */
 	while (kjvm_held(sandbox) && !kjvm_killed(sandbox) &&
-	       !kjvm_safepoint_all_held(&vm->heap.safepoint))
+	       !kjvm_safepoint_all_suspended(&vm->heap.safepoint))
 		if (wait_event_interruptible_timeout(sandbox->events, kjvm_killed(sandbox), 1) < 0)
 			return -EINTR;
 	if (kjvm_killed(sandbox) || kjvm_is_stopping(sandbox))

@@ -9,10 +9,13 @@
 
 static jref exchange(struct kjvm_mutator *self, jref *slot, jref old, jref new)
 {
-	u32 *word = (__force u32 *)slot, expected = kjvm_offset_of(old), value = kjvm_offset_of(new);
+	u32 expected = kjvm_offset_of(old), value = kjvm_offset_of(new);
+	u32 *word = (__force u32 *)slot;
 	jref found = kjvm_ref_at(kjvm_as_volatile_read(cmpxchg(word, expected, value)));
 
-	/* It has been overwritten, or may have been read from a referent field. */
+	/*
+	 * The old value has either been overwritten or, perhaps, been read from a referent field.
+	 */
 	return kjvm_keep_alive(self, found);
 }
 
@@ -44,7 +47,7 @@ void kjvm_copy_refs(struct kjvm_mutator *self, jref to, u32 to_offset, jref from
 	if (!count)
 		return;
 	for (size_t i = 0; unlikely(heap->snapshot) && i < count; i++)
-		kjvm_snapshot_note(heap, READ_ONCE(target[i]));
+		kjvm_snapshot_record(heap, READ_ONCE(target[i]));
 	/* memmove() may go byte by byte, and a racing reader would see half a reference. */
 	if (target <= source || target >= source + count) {
 		for (size_t i = 0; i < count; i++)

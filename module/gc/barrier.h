@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Write barriers. Every store of a reference into the heap or into a static
- * goes through here. None is a GC point, and all are safe in any context.
+ * Write barriers. Every store of a reference into the heap or into a static field goes through
+ * here. None of these functions is a GC point, and all are safe in any context.
  *
- * The functions named for a kind of barrier are for the interpreter, which chooses
- * between them when it translates. The others ask the heap each time.
+ * A heap has one of two kinds of barrier. The functions named kjvm_store_with_*() implement one
+ * kind each, and the translator picks between them once. The other functions test the kind on every
+ * call.
  */
 #ifndef KJVM_GC_BARRIER_H
 #define KJVM_GC_BARRIER_H
@@ -14,29 +15,41 @@
 #define KJVM_CARD_SHIFT	9
 #define KJVM_CARD_DIRTY	1
 
-/* Tells a marking that @ref, which may be null, was alive when it began. */
-void kjvm_snapshot_note(struct kjvm_heap *heap, jref ref);
+/*
+ * Records @ref, which may be null, for a snapshot-at-the-beginning marking, which then treats the
+ * object as alive. The collector that sets @heap->snapshot defines this function. The call is
+ * direct because it is made for every store of a reference during a marking.
+ */
+void kjvm_snapshot_record(struct kjvm_heap *heap, jref ref);
 
-/* @ref was read from a referent field or a weak root, and is about to be used. */
+/*
+ * The read barrier for weak references. The program has read @ref from a referent field or a weak
+ * root, and may store it anywhere. A running marking would not find it there, so it is told now.
+ */
 static __always_inline jref kjvm_keep_alive(struct kjvm_mutator *self, jref ref)
 {
 	if (unlikely(self->heap->snapshot))
-		kjvm_snapshot_note(self->heap, ref);
+		kjvm_snapshot_record(self->heap, ref);
 	return ref;
 }
 
 static __always_inline void kjvm_before_overwrite(struct kjvm_heap *heap, const jref *slot)
 {
 	if (unlikely(heap->snapshot))
-		kjvm_snapshot_note(heap, READ_ONCE(*slot));
+		kjvm_snapshot_record(heap, READ_ONCE(*slot));
 }
 
-/* Who cleans a card beside the program must see the stores that dirtied it. */
+/*
+ * Precleaning resets a dirty card and then scans the objects on it, while the program runs. If the
+ * card's mark became visible before the store that it stands for, precleaning could reset the card,
+ * read the old value of the slot, and never come back for the new one. So the store must be visible
+ * first. x86 keeps stores in order by itself. preclean_step() has the other barrier.
+ */
 static __always_inline void kjvm_order_before_card(const struct kjvm_heap *heap)
 {
 #ifndef __x86_64__
 	if (heap->precleaned)
-		smp_wmb(); /* Pairs with preclean_step(). x86 keeps stores in order by itself. */
+		smp_wmb(); /* The slot is written before the card, as explained above. */
 #endif
 }
 
@@ -69,7 +82,7 @@ static __always_inline void kjvm_store_ref(struct kjvm_mutator *self, jref holde
 		kjvm_store_with_cards(heap, kjvm_offset_of(holder) + offset, value);
 }
 
-/* With %KJVM_BARRIER_CARDS a plain store is enough. */
+/* Static fields are roots and have no cards, so only a snapshot needs to hear of the store. */
 static __always_inline void kjvm_store_static_ref(struct kjvm_mutator *self, jref *slot, jref value)
 {
 	kjvm_before_overwrite(self->heap, slot);

@@ -21,7 +21,10 @@ struct kjvm_collector;
 struct kjvm_heap;
 struct kjvm_sandbox;
 
-/* Answers whether a weak root's object lives, and updates the slot if it moved. */
+/*
+ * A callback that says whether the object of a weak root is alive, and updates the slot if it
+ * moved.
+ */
 struct kjvm_liveness {
 	bool (*survives)(struct kjvm_liveness *liveness, jref *slot);
 };
@@ -30,24 +33,26 @@ struct kjvm_liveness {
 enum kjvm_roots {
 	KJVM_ROOTS_VM,			/* the VM's own references and global handles */
 	KJVM_ROOTS_PERMANENT_CLASSES,
-	KJVM_ROOTS_UNLOADABLE_CLASSES,	/* skip these to unload classes; see @visit_held */
+	KJVM_ROOTS_UNLOADABLE_CLASSES,	/* skip these to unload classes; see @visit_holder */
 	KJVM_NR_ROOTS
 };
 
 /**
  * struct kjvm_heap_client - what collectors need from the runtime
- * @visit_roots: shows each slot of one part of the roots, once
- * @visit_mutator: shows each slot of one thread's frames and handles, once;
- *	if @unloading, also copies of the mirrors of the classes whose methods run
- * @visit_held: shows what a live %KJVM_KIND_HOLDER object keeps alive through
- *	unloadable classes. Only for marking: it may show copies, and a slot twice.
- *	This one may also run outside a pause.
+ * @visit_roots: calls the visitor once for each slot in one part of the roots
+ * @visit_mutator: calls the visitor once for each slot in one thread's frames and handles. If
+ *	@unloading, it also passes copies of the Class objects whose methods are running.
+ * @visit_holder: visits the references that a live %KJVM_KIND_HOLDER object keeps alive through its
+ *	unloadable classes. This is only for marking, because it may pass a copy of a slot, or the
+ *	same slot twice. It may also be called outside a pause.
  * @sweep_weak_roots: drops or updates the interned strings
  * @unload_classes: after a complete marking that skipped
  *	%KJVM_ROOTS_UNLOADABLE_CLASSES, takes the dead classes out of the roots
- * @free_unloaded_classes: later, once no dead object is left that names them
- * @references_pending: @pending_references has grown, or the idle delay has changed
- * @visit_live_classes: like @visit_held, for every holder that @liveness knows to live
+ * @free_unloaded_classes: frees those classes. It is called later, when no dead instance of them is
+ *	left in the heap.
+ * @references_pending: wakes the Reference Handler thread, because @pending_references has grown or
+ *	the idle delay has changed
+ * @visit_live_classes: like @visit_holder, for every holder that @liveness knows to live
  *
  * Context: During a pause. They may sleep, and so may the visitors that they call.
  * The first three run on any of the collector's threads, at once, and while objects
@@ -58,7 +63,7 @@ struct kjvm_heap_client {
 			    struct kjvm_visitor *visitor);
 	void (*visit_mutator)(struct kjvm_mutator *mutator, struct kjvm_visitor *visitor,
 			      bool unloading);
-	void (*visit_held)(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
+	void (*visit_holder)(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
 	void (*sweep_weak_roots)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);
 	void (*unload_classes)(struct kjvm_heap *heap, struct kjvm_liveness *liveness);
 	void (*free_unloaded_classes)(struct kjvm_heap *heap);
@@ -67,10 +72,10 @@ struct kjvm_heap_client {
 				   struct kjvm_visitor *visitor);
 };
 
-/* What a store of a reference has to do beside storing. */
+/* What else has to be done when a reference is stored. */
 enum kjvm_barrier {
 	KJVM_BARRIER_CARDS,	/* dirty its card */
-	KJVM_BARRIER_REGIONS,	/* that, if it leads out of its region; and keep a snapshot whole */
+	KJVM_BARRIER_REGIONS,	/* dirty its card if it crosses regions, and record the old value */
 };
 
 /**
@@ -80,13 +85,13 @@ enum kjvm_barrier {
  * @cards: one byte for each card, from offset 0; changes only during a pause
  * @barrier: its kind, which never changes
  * @region_mask: the bits of an offset that tell its region, if the heap has regions
- * @snapshot: a marking must hear of each reference that is overwritten; changes only
- *	during a pause
- * @precleaned: cards are cleaned beside the program; never changes
+ * @snapshot: a marking is running that must be told of each reference that is overwritten. This
+ *	changes only during a pause.
+ * @precleaned: the collector cleans cards while the program runs; never changes
  * @safepoint: the threads that use the heap
  * @client: the runtime
  * @collector: private to gc/
- * @filler: int[], with which holes are plugged; set before the first allocation
+ * @filler: the class int[], whose instances fill unused gaps; set before the first allocation
  * @reference: offsets in java.lang.ref.Reference and SoftReference; set before
  *	the first instance exists
  * @soft_clock: SoftReference.clock, or NULL until that class is loaded
@@ -138,7 +143,7 @@ static __always_inline void kjvm_set_header(struct kjvm_object *object,
 {
 	object->mark = class->prototype_mark;
 	object->class_id = class->id;
-	/* No store that publishes the object may pass its header. */
+	/* Another thread that sees a reference to the object must also see its header. */
 	smp_wmb();
 }
 
@@ -173,13 +178,14 @@ enum kjvm_gc_request {
 int kjvm_heap_collect(struct kjvm_mutator *self, enum kjvm_gc_request request);
 
 /*
- * One thread watches for the program to go idle. It sleeps for kjvm_heap_idle_delay()
- * jiffies, which may be MAX_SCHEDULE_TIMEOUT, and then calls kjvm_heap_rest_if_idle():
- * a GC point that returns 0 or -EINTR. The delay may be read in any context. When it
- * becomes shorter, the client hears @references_pending.
+ * One thread of the runtime watches for the program to go idle. It sleeps for
+ * kjvm_heap_idle_delay() jiffies, which may be MAX_SCHEDULE_TIMEOUT, and then calls
+ * kjvm_heap_shrink_if_idle(). That is a GC point, and returns 0 or -EINTR. The delay may be read in
+ * any context. When it becomes shorter, the heap wakes the thread through the client's
+ * @references_pending.
  */
 long kjvm_heap_idle_delay(const struct kjvm_heap *heap);
-int kjvm_heap_rest_if_idle(struct kjvm_mutator *self);
+int kjvm_heap_shrink_if_idle(struct kjvm_mutator *self);
 
 /* What java.lang.Runtime reports. */
 u64 kjvm_heap_max(const struct kjvm_heap *heap);
@@ -206,7 +212,7 @@ enum kjvm_region_kind {
  * @size: of @map
  * @region_size: receives that, in bytes
  *
- * Context: Any. Beside a pause, the bytes may be of different moments.
+ * Context: Any. If a pause is running, the bytes may describe different moments.
  * Return: How many regions there are, which may be more than @size; 0 if the heap has none.
  */
 u32 kjvm_heap_region_map(const struct kjvm_heap *heap, u8 *map, u32 size, u32 *region_size);

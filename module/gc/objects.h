@@ -36,7 +36,7 @@ static __always_inline u32 kjvm_element_at(u32 at, u32 index)
 			 end__ = slot + (class)->ref_runs[run__].count * sizeof(jref);	\
 		     slot < end__; slot += sizeof(jref))
 
-/* Most objects are a few words, for which a call costs more than the copy. */
+/* Up to this size an inline loop copies an object faster than a call of memcpy() does. */
 #define KJVM_SMALL_OBJECT_SIZE 256
 
 /* Copies all but the mark word of a small object. The two may overlap if @to is the lower. */

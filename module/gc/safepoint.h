@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Pauses. A thread that uses the heap is either running, and then polls often,
- * or in a safe region, where it touches no object and a pause does not wait
- * for it. A mutex that running threads take is never held across a GC point.
+ * Stop-the-world pauses. A thread that uses the heap is called a mutator. It is either running, and
+ * then it polls often to see whether a pause has been requested, or it is in a safe region. There
+ * it touches no object, so a pause need not wait for it.
+ *
+ * A mutex that running threads take must never be held across a GC point. Its owner could stop for
+ * a pause there, and the pause would wait for ever for a thread that is blocked on the mutex.
  */
 #ifndef KJVM_GC_SAFEPOINT_H
 #define KJVM_GC_SAFEPOINT_H
@@ -19,7 +22,7 @@ enum kjvm_mutator_state {
 	KJVM_MUTATOR_DETACHED,
 	KJVM_MUTATOR_RUNNING,
 	KJVM_MUTATOR_SAFE,
-	KJVM_MUTATOR_BLOCKED,	/* the end of the pause makes it running */
+	KJVM_MUTATOR_BLOCKED,	/* stopped for a pause, whose end makes it running again */
 };
 
 struct kjvm_mutator {
@@ -27,8 +30,8 @@ struct kjvm_mutator {
 	struct list_head node;
 	bool rootless;		/* a collector's own thread; set before it attaches */
 	enum kjvm_mutator_state state;
-	bool borrowed;		/* a hook runs on it, though its state is safe; never for long */
-	bool holdable;		/* it runs Java, and so stands still while kjvm_held() */
+	bool borrowed;		/* a hook briefly uses the heap, though the state is safe */
+	bool suspendable;		/* it runs Java, so it stops while the VM is suspended */
 };
 
 /**
@@ -42,9 +45,9 @@ struct kjvm_mutator {
  * @next_ticket: pauses run in the order in which they were asked for
  * @turn: the ticket of the pause that runs, or runs next
  * @owner: the thread that has stopped the others
- * @stopped: it waits for them here
- * @resumed: they wait for it here
- * @begin_ns: when it began to wait
+ * @stopped: where @owner waits for the other threads to stop
+ * @resumed: where the other threads wait for the pause to end
+ * @begin_ns: when @owner began to wait for them
  * @stopped_ns: when all had stopped
  */
 struct kjvm_safepoint {
@@ -67,24 +70,32 @@ void kjvm_safepoint_init(struct kjvm_safepoint *safepoint, struct kjvm_sandbox *
  * it may free its frames and handles.
  */
 
-/* Attaching leaves the calling thread running, unless it fails; detaching takes any state. */
+/* A thread is running once it has attached. It may detach in any state. */
 int kjvm_mutator_attach(struct kjvm_heap *heap, struct kjvm_mutator *self);
 void kjvm_mutator_detach(struct kjvm_mutator *self);
 
 void kjvm_enter_safe_region(struct kjvm_mutator *self);
 int __must_check kjvm_leave_safe_region(struct kjvm_mutator *self);
 
-/* Waits out a pause, if one has been asked for; and, in a safe region, a hold. */
+/*
+ * Waits for the end of any pause that has been requested, and for as long as the VM is suspended.
+ */
 int __must_check kjvm_safepoint_poll(struct kjvm_mutator *self);
 
-/* Stops all other threads, after any pause that came first. End it only if it began. */
+/*
+ * Stops all other threads, after any pause that was requested earlier. Call kjvm_pause_end() only
+ * if this succeeds.
+ */
 int __must_check kjvm_pause_begin(struct kjvm_mutator *self);
 void kjvm_pause_end(struct kjvm_mutator *self);
 
 /* Like kjvm_pause_begin(), but if another pause came first, waits it out and gives -EAGAIN. */
 int __must_check kjvm_pause_try_begin(struct kjvm_mutator *self);
 
-/* Whether every holdable thread is in a safe region. While kjvm_held(), that lasts. Any task. */
-bool kjvm_safepoint_all_held(struct kjvm_safepoint *safepoint);
+/*
+ * Whether every thread that runs Java is in a safe region. If the VM is suspended, they stay there
+ * until it is resumed. Any task may call this.
+ */
+bool kjvm_safepoint_all_suspended(struct kjvm_safepoint *safepoint);
 
 #endif

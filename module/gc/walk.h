@@ -9,12 +9,12 @@
 /**
  * kjvm_heap_walk() - show every object
  * @heap: the heap
- * @visit: is given each run of objects, which lie end to end from @start to @end. It sees
- *	to rescheduling and kills itself, and ends the walk by returning other than 0.
+ * @visit: is called for each run of objects, which lie one after another from @start to @end. It
+ *	must reschedule and check for a kill itself. A result other than 0 ends the walk.
  * @data: for @visit
  *
- * Fillers and dead objects are among them. The class of a dead object is still there, though
- * perhaps unloaded; its references may lead nowhere, and must not be followed.
+ * The walk includes fillers and dead objects. The class of a dead object can still be read, even if
+ * it has been unloaded. Its references may be stale, and must not be followed.
  *
  * Return: 0, or what @visit returned.
  */
@@ -25,16 +25,16 @@ int kjvm_heap_walk(struct kjvm_heap *heap, int (*visit)(void *data, u32 start, u
 int kjvm_heap_collect_paused(struct kjvm_heap *heap, enum kjvm_gc_cause cause);
 
 /*
- * After this, and until the pause ends, a dead object that a walk shows may be made reachable
- * again. A concurrent cycle could not bear that, so one that is under way gives way to a full
- * collection. Returns 0 or -EINTR.
+ * Call this before a walk whose objects will be handed to the program. A walk may find a dead
+ * object, and making that reachable again would break a concurrent cycle, which is about to free
+ * it. So if a cycle is running, this replaces it with a full collection. Returns 0 or -EINTR.
  */
-int kjvm_heap_settle(struct kjvm_heap *heap);
+int kjvm_heap_abort_cycle(struct kjvm_heap *heap);
 
 /* Whether the object at @at is a free chunk, or one that a concurrent cycle has found dead. */
 bool kjvm_is_garbage(const struct kjvm_collector *gc, u32 at);
 
-/* Gives @take the lines of the log's summary of the heap, in place of the log. */
+/* Passes the log's summary of the heap to @take, line by line, instead of logging it. */
 void kjvm_heap_summarize(struct kjvm_heap *heap, void (*take)(void *data, const char *text),
 			 void *data);
 

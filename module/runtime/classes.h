@@ -97,7 +97,7 @@ jref *kjvm_class_cell(struct kjvm_vm *vm, struct kjvm_class *class);
 
 /* The heap's client: see struct kjvm_heap_client. */
 void kjvm_classes_visit(struct kjvm_vm *vm, bool unloadable, struct kjvm_visitor *visitor);
-void kjvm_classes_visit_held(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
+void kjvm_classes_visit_holder(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor);
 void kjvm_classes_visit_live(struct kjvm_heap *heap, struct kjvm_liveness *liveness,
 			     struct kjvm_visitor *visitor);
 void kjvm_classes_unload(struct kjvm_heap *heap, struct kjvm_liveness *liveness);

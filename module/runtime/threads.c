@@ -128,7 +128,7 @@ static struct kjvm_thread *new_thread(struct kjvm_vm *vm, const struct kjvm_task
 	thread->life = life;
 	thread->start_ns = ktime_get_ns();
 	thread->daemon = daemon;
-	thread->mutator.holdable = true;
+	thread->mutator.suspendable = true;
 	thread->hash_seed = get_random_u32() | 1;
 	/* It cannot end without a lock record. */
 	status = kjvm_stack_init(thread, stack_size) ?: kjvm_make_room_for_lock(thread);

@@ -56,7 +56,7 @@ static void references_pending(struct kjvm_heap *heap)
 static const struct kjvm_heap_client client = {
 	.visit_roots = visit_roots,
 	.visit_mutator = visit_thread,
-	.visit_held = kjvm_classes_visit_held,
+	.visit_holder = kjvm_classes_visit_holder,
 	.sweep_weak_roots = sweep_weak_roots,
 	.unload_classes = kjvm_classes_unload,
 	.free_unloaded_classes = kjvm_classes_free_unloaded,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The concurrent threads, from the first cycle until the VM ends. An abort waits for
- * none of them: each finds at its next yield that its cycle's number is out of date.
+ * The concurrent threads, which live from the first cycle until the VM ends. An abort does not wait
+ * for them. It happens in a pause, so each of them is at a yield, and on returning from there it
+ * finds that the cycle it works for is over.
  */
 #include "gc/concurrent/concurrent.h"
 

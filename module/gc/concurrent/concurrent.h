@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The threads that collect while Java runs. To a pause they are mutators without
- * roots: none begins until they yield, so the heap moves only where they expect it to.
- * The leader runs a plan's cycle, and the others help it to mark.
+ * The threads that collect while Java runs. A pause treats them as mutators that have no roots: it
+ * waits until each of them yields. So objects move, and the heap is mapped anew, only at points
+ * where these threads expect it. The first thread, the leader, runs the collector's cycle, and the
+ * others help it to mark.
  */
 #ifndef KJVM_GC_CONCURRENT_CONCURRENT_H
 #define KJVM_GC_CONCURRENT_CONCURRENT_H
@@ -35,11 +36,12 @@ struct kjvm_concurrent_thread {
  * @marking: private to gc/concurrent/concurrent_mark.c
  * @threads: room for @wanted of them
  * @wanted: how many there should be
- * @changed: all waits for the members below, or for work to mark, are here
- * @lock: guards the rest, which may be read without it. Never held across a GC point.
+ * @changed: where threads wait for a change of the members below, or for work to mark
+ * @lock: guards changes of the members below, which may be read without it. It is never held across
+ *	a GC point.
  * @started: how many threads there are
  * @cycle: the number of the last cycle that was requested
- * @busy: that one has neither ended nor been aborted
+ * @busy: that cycle has neither ended nor been aborted
  */
 struct kjvm_concurrent {
 	const char *name;
@@ -62,8 +64,9 @@ int kjvm_concurrent_init(struct kjvm_collector *gc, const char *name,
 void kjvm_concurrent_destroy(struct kjvm_collector *gc);
 
 /*
- * Has the leader run a cycle, unless it is at one. Returns false if it cannot be
- * started. In a pause, or on a running thread; may sleep, but is no GC point.
+ * Asks the leader to run a cycle, unless one is already running. Returns false if no thread can be
+ * started for it. Call it in a pause or on a running mutator. It may sleep, but it is not a GC
+ * point.
  */
 bool kjvm_concurrent_request(struct kjvm_collector *gc);
 
@@ -76,9 +79,10 @@ int kjvm_concurrent_await(struct kjvm_mutator *self);
 int kjvm_concurrent_abort(struct kjvm_collector *gc);
 
 /*
- * The rest is for these threads. Each is a GC point, after which the heap and its
- * tables may be elsewhere. Each returns 0; or -EINTR on a kill, or -ECANCELED if the
- * cycle was aborted, and then the caller must return without touching the heap.
+ * The rest is for the concurrent threads themselves. Each function is a GC point, after which the
+ * heap and its tables may be at another address. Each returns 0, or -EINTR after a kill, or
+ * -ECANCELED if the cycle was aborted. After an error the caller must return without touching the
+ * heap.
  */
 
 int kjvm_concurrent_yield(struct kjvm_concurrent_thread *self);
@@ -90,7 +94,10 @@ int kjvm_concurrent_phase(struct kjvm_concurrent_thread *self);
 /* If it succeeds, kjvm_pause_end() must follow. */
 int kjvm_concurrent_pause_begin(struct kjvm_concurrent_thread *self);
 
-/* For a wait in a safe region: whether to give up, and how to come back. */
+/*
+ * For a thread that waits in a safe region. The first says whether it should stop waiting, and the
+ * second leaves the safe region.
+ */
 bool kjvm_concurrent_must_stop(const struct kjvm_concurrent_thread *self);
 int kjvm_concurrent_resume(struct kjvm_concurrent_thread *self);
 

@@ -23,14 +23,15 @@ struct thread_marking {
 };
 
 /**
- * struct kjvm_cycle_marking - a collector's
+ * struct kjvm_cycle_marking - the state of a cycle's marking
  * @begun: the bitmap may hold marks; changes in a pause
  * @references: those that this marking has discovered
  * @lock: guards @helping, @pooled and @pool
- * @helping: how many threads beside the leader have work
+ * @helping: how many threads other than the leader have work
  * @pooled: entries in @pool; may be read without the lock, as a hint
  * @pool: work for any thread
- * @threads: each one's own; a pause may change it, and the leader while that one has no work
+ * @threads: each thread's own state. A pause may change it too, and so may the leader while that
+ *	thread has no work.
  */
 struct kjvm_cycle_marking {
 	bool begun;
@@ -114,7 +115,7 @@ int kjvm_visit_cycle_roots(struct kjvm_collector *gc)
 	return kjvm_visit_unclaimed_roots(&claims, &marker->trace.keep);
 }
 
-/* The oldest entries lead to the most work. The newest fill their place. */
+/* Moves the oldest entries, which tend to lead to the most work, to the pool if that is empty. */
 static void offer_work(struct kjvm_collector *gc, struct kjvm_grey_set *grey)
 {
 	struct kjvm_cycle_marking *marking = gc->concurrent->marking;
@@ -193,7 +194,7 @@ int kjvm_help_marking(struct kjvm_concurrent_thread *self)
 	return 0;
 }
 
-/* Not for long, since the leader also has to feed the marking. */
+/* The wait is short, because the leader must also keep calling the collector's @feed function. */
 static int await_helpers(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_concurrent *concurrent = self->gc->concurrent;
@@ -206,7 +207,10 @@ static int await_helpers(struct kjvm_concurrent_thread *self)
 	return kjvm_concurrent_resume(self);
 }
 
-/* Only while no thread has work is an object that is grey in the bitmap on nobody's stack. */
+/*
+ * Call this only while no thread has work. Otherwise an object that is grey in the bitmap might
+ * still be on some thread's stack, and would be pushed a second time.
+ */
 static int recover_overflow(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
@@ -285,7 +289,7 @@ int kjvm_cycle_marking_abandon(struct kjvm_collector *gc)
 	return kjvm_abandon_references(gc, &marking->references);
 }
 
-/* The gang marks as in a full collection, but is lent the cycle's bitmap and references. */
+/* The gang marks as in a full collection, but with the cycle's bitmap and lists of references. */
 int kjvm_remark_trace(struct kjvm_collector *gc, struct kjvm_marking *remark, bool shared,
 		      void (*rescan)(struct kjvm_marking *remark, struct kjvm_marker *marker))
 {
@@ -297,7 +301,7 @@ int kjvm_remark_trace(struct kjvm_collector *gc, struct kjvm_marking *remark, bo
 		gc->heap->client->visit_live_classes(gc->heap, &marker->trace.liveness,
 						     &marker->trace.keep);
 	while (kjvm_mark_step(marker)) {
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	kjvm_grey_adopt_overflow(&gc->grey, marker->grey);

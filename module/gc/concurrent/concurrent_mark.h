@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The marking of a concurrent cycle: it begins in a pause, goes on beside the program,
- * and ends in a second pause, the remark. It has a bitmap and lists of references of
- * its own, so young collections may run meanwhile. What the program changes in between
- * is the plan's business.
+ * The marking of a concurrent cycle. It begins in a pause, continues while the program runs, and
+ * ends in a second pause, the remark. It has its own bitmap and its own lists of references, so
+ * young collections can run in the meantime. The collector must tell it about the references that
+ * the program changes: CMS rescans dirty cards, and G1 records overwritten values.
  */
 #ifndef KJVM_GC_CONCURRENT_CONCURRENT_MARK_H
 #define KJVM_GC_CONCURRENT_CONCURRENT_MARK_H
@@ -21,7 +21,10 @@ int kjvm_help_marking(struct kjvm_concurrent_thread *self);
 struct kjvm_marker *kjvm_cycle_marking_begin(struct kjvm_collector *gc,
 					     struct kjvm_mark_bounds bounds, bool unloading);
 
-/* For the leader or the owner of a pause, until its next GC point: its trace's keep shades. */
+/*
+ * Returns the cycle's marker, for the leader or for the owner of a pause. It is valid until the
+ * caller's next GC point. Use its trace.keep visitor to shade an object.
+ */
 struct kjvm_marker *kjvm_cycle_marker(struct kjvm_collector *gc);
 
 /* In a pause: shades the strong roots. Returns 0 or -EINTR. */
@@ -41,20 +44,23 @@ int kjvm_concurrent_mark(struct kjvm_concurrent_thread *self,
 int kjvm_concurrent_clear_marks(struct kjvm_concurrent_thread *self, u32 start, u32 end);
 
 /*
- * The remark, in a pause of the leader's after kjvm_concurrent_mark(). The steps run in
- * this order. One that fails gives -EINTR, and the rest are then left out.
+ * The steps of the remark, in their order. The leader runs them in a pause, after
+ * kjvm_concurrent_mark(). If one returns -EINTR, the rest must be skipped.
  */
 
 /*
- * Marks all that the roots reach, and all that @rescan shades. That is called, perhaps
- * several times, by each worker that takes part: by the gang's helpers too, if @shared.
+ * Marks everything that is reachable from the roots or from what @rescan shades. Each worker may
+ * call @rescan several times. The gang's helpers take part if @shared.
  */
 int kjvm_remark_trace(struct kjvm_collector *gc, struct kjvm_marking *remark, bool shared,
 		      void (*rescan)(struct kjvm_marking *remark, struct kjvm_marker *marker));
 int kjvm_remark_references(struct kjvm_marking *remark);
-/* The plan has them freed in a later pause, once no dead object is left that names them. */
+/*
+ * Takes the dead classes out of the roots. The collector frees them in a later pause, when no dead
+ * instance of them is left in the heap.
+ */
 void kjvm_remark_unload_classes(struct kjvm_marking *remark);
-/* Sweeps the weak roots. Only the bitmap is left of the marking then. */
+/* Sweeps the weak roots and ends the marking. Its result stays in the cycle's bitmap. */
 void kjvm_remark_end(struct kjvm_marking *remark);
 
 #endif

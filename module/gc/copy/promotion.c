@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Taking and retiring promotion buffers. The spaces stay free of holes, so they can be walked. */
+/*
+ * Taking and retiring promotion buffers. Unused room is returned or filled, so a space can be
+ * walked.
+ */
 #include "gc/copy/promotion.h"
 
 #include "gc/heap/cards.h"
@@ -7,7 +10,7 @@
 #include "gc/objects.h"
 #include "gc/workers/gang.h"
 
-/* Half of each worker's last buffer stays unused: this loses 1/64 of a survivor space. */
+/* On average half of each worker's last buffer stays unused, which loses 1/64 of the space. */
 #define BUFFERS_PER_WORKER	32
 #define MIN_BUFFER_SIZE		SZ_1K
 
@@ -27,12 +30,12 @@ void kjvm_area_open(struct kjvm_copy_area *area, struct kjvm_collector *gc,
 	}
 }
 
-/* The space takes the room back if nobody has claimed any since. */
+/* Returns unused room to the space if it still lies at the top, and otherwise makes it a filler. */
 static void release(struct kjvm_collector *gc, struct kjvm_space *space, u32 start, u32 end)
 {
 	if (cmpxchg(&space->top, end, start) == end)
 		return;
-	kjvm_plug(gc, start, end);
+	kjvm_make_filler(gc, start, end);
 	if (start < gc->starts_end)
 		kjvm_record_start(gc->starts, start, end - start);
 }
@@ -52,7 +55,10 @@ void kjvm_defer_copies(struct kjvm_worker *worker, u32 start, u32 end)
 
 	if (start == end || kjvm_grey_push(grey, start, end))
 		return;
-	/* They are one object, or at most a buffer's worth. */
+	/*
+	 * The stack is full, so mark the copies grey. There is only one, or at most a buffer of
+	 * them.
+	 */
 	for (u32 at = start; at < end; at += kjvm_size_at(objects, at))
 		kjvm_shade(grey, at, true);
 }
@@ -83,7 +89,8 @@ u32 kjvm_area_refill(struct kjvm_copy_area *area, struct kjvm_worker *worker, u3
 	at = kjvm_space_claim_up_to(space, size + KJVM_AREA_RESERVE, &taken);
 	if (!at)
 		return 0;
-	return kjvm_area_use_buffer(area, worker, space, (struct kjvm_range){ at, at + taken }, size);
+	return kjvm_area_use_buffer(area, worker, space, (struct kjvm_range){ at, at + taken },
+				    size);
 }
 
 void kjvm_area_give_back(struct kjvm_copy_area *area, struct kjvm_collector *gc,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Where a worker puts its copies. One that works alone has all the room of a space.
- * Several take promotion buffers from it, and large objects' room, by compare-and-exchange.
+ * Copy areas: where a worker puts its copies. A worker that copies alone uses all the free room of
+ * a space directly. When there are several, each claims promotion buffers from the space by
+ * compare-and-exchange, and claims separate room for any object that is too large for those.
  */
 #ifndef KJVM_GC_COPY_PROMOTION_H
 #define KJVM_GC_COPY_PROMOTION_H
@@ -19,7 +20,7 @@ struct kjvm_worker;
  * @scan: the copies from here up are yet to be scanned
  * @top: where the next one goes
  * @end: the end of the room; in a buffer, room for a filler follows
- * @buffer_size: of a new buffer; 0 if the area is all the room that there is
+ * @buffer_size: the size of a new buffer, or 0 if the area is all the free room of its space
  * @space: the space that the current buffer lies in
  * @chunk: for a space with free lists, the whole of the current buffer
  * @refused: for a space with free lists, the smallest size that found no room, or 0
@@ -42,11 +43,13 @@ void kjvm_area_close(struct kjvm_copy_area *area, struct kjvm_collector *gc);
 /* Whether an object for which the area has no room gets room of its own, and no new buffer. */
 static inline bool kjvm_area_is_bypassed(const struct kjvm_copy_area *area, u32 size)
 {
-	/* So at most this share of a buffer is lost. */
+	/* This way, no more than a sixteenth of a buffer is left unused when it is replaced. */
 	return size > area->buffer_size / 16;
 }
 
-/* Whether room that was just taken is such an object's. */
+/*
+ * Whether the room just taken at @at is such separate room, which the area's scan will not cover.
+ */
 static __always_inline bool kjvm_is_outside_area(const struct kjvm_copy_area *area, u32 at)
 {
 	return at >= area->end || at < area->scan;

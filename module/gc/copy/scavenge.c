@@ -69,7 +69,11 @@ int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying,
 	start(copying, &copying->leader, gc->gang->workers[0], shared);
 	trace->drain = drain;
 	kjvm_references_begin(gc);
-	/* Promoted objects will dirty that card, so it is cleaned before there is any. */
+	/*
+	 * One card holds both existing objects and the first promoted ones. It is scanned and
+	 * cleaned before any helper starts, or the cleaning could erase the mark that a promoted
+	 * object has just set.
+	 */
 	err = copying->ops->scavenge_cards(&copying->leader, last_card) ?: drain(trace);
 	copying->drained_ns = ktime_get_ns();
 	err = err ?: kjvm_process_references(trace);

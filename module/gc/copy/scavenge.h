@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The copying trace, which moves what it reaches in the collected spaces out of the way. */
+/*
+ * The copying trace, or scavenge. It moves every object that it reaches out of the spaces that are
+ * being collected, so that those can then be reused whole.
+ */
 #ifndef KJVM_GC_COPY_SCAVENGE_H
 #define KJVM_GC_COPY_SCAVENGE_H
 
@@ -17,19 +20,19 @@
  * @threshold: the tenuring threshold
  * @survivor: where the younger objects go
  * @old: where the others go
- * @taken: copies to be scanned that came from the stack
+ * @taken: a run of copies that was popped from the stack, and has yet to be scanned
  * @worker: whose it is
  * @cards: the heap's
  * @starts: the collector's
  * @head: count of slots ever put in @waiting
  * @tail: count of slots ever taken from it
- * @waiting: slots whose objects are on their way into the cache
- * @work: since the last break
+ * @waiting: a ring of slots whose objects are being prefetched
+ * @work: how much has been done since it last rescheduled
  * @cards_scanned: so far
- * @requests: for room, while some are to be refused
+ * @requests: counts the objects, while a stress flag denies room to some of them
  * @shared: other workers copy too
  * @failed: some object found no room. It stays where it is, and is marked.
- * @ages: of what went to @survivor
+ * @ages: the bytes copied to @survivor, by age
  * @trace: for roots and references; its drain is left to the caller
  */
 struct kjvm_scavenger {
@@ -73,13 +76,13 @@ void kjvm_close_areas(struct kjvm_scavenger *s);
  * struct kjvm_copying - the workers' job; the caller sets the first three, and zeroes the rest
  * @ops: the collector's copying loop
  * @scavenge: one worker's part: takes roots and cards, and ends with @ops->scavenge_all
- * @ages: receives those of the objects that stay young
- * @job: what each does
- * @roots: those that are left
+ * @ages: receives the ages of the objects that stay young
+ * @job: what each worker runs
+ * @roots: the roots that no worker has taken yet
  * @lock: guards @failed and @ages
  * @failed: as in struct kjvm_scavenger, for those that have finished
  * @drained_ns: when only references were left to do
- * @leader: lasts from job to job, since references are processed between them
+ * @leader: the leader's scavenger. It outlives a job, because it also processes the references.
  */
 struct kjvm_copying {
 	const struct kjvm_scavenger_ops *ops;
@@ -94,8 +97,9 @@ struct kjvm_copying {
 };
 
 /*
- * Copies all that can be reached, and sees to references and weak roots. Promotion starts
- * at @old_top; @scavenge must leave out the card that holds it. Returns 0 or -EINTR.
+ * Copies everything that can be reached, and then processes references and weak roots. Promoted
+ * objects will be placed from @old_top on. This function scans the card that contains @old_top, so
+ * @copying->scavenge must skip that one. Returns 0 or -EINTR.
  */
 int kjvm_copy_reachable(struct kjvm_collector *gc, struct kjvm_copying *copying, u32 old_top,
 			bool shared);

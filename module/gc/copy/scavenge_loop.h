@@ -36,7 +36,9 @@
 
 #define FORWARD_SHIFT	32
 
-/* In a stack entry's offset: it stands for slots of an array, and not for objects. */
+/*
+ * This bit in a stack entry's offset says that the entry is a run of array slots, not of objects.
+ */
 #define SLOTS		1
 /* Fewer bytes of unscanned copies are not worth sharing. */
 #define MIN_SHARE	512
@@ -46,7 +48,10 @@ static __always_inline bool is_forwarded(u64 mark)
 	return (mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED;
 }
 
-/* Decides an object's fate, unless another worker has. Then *@mark is that decision. */
+/*
+ * Replaces the object's mark word with @fate, which says where the object is from now on. Returns
+ * false if another worker did so first, and *@mark then holds what that worker wrote.
+ */
 static __always_inline bool decide(struct kjvm_object *object, u64 *mark, u64 fate, bool shared)
 {
 	if (shared)
@@ -70,7 +75,8 @@ static noinline u32 leave_in_place(struct kjvm_scavenger *s, u32 at, u64 mark)
 }
 
 /* Returns 0 if there is no room. */
-static __always_inline u32 take_room(struct kjvm_scavenger *s, struct kjvm_copy_area *area, u32 size)
+static __always_inline u32 take_room(struct kjvm_scavenger *s, struct kjvm_copy_area *area,
+				     u32 size)
 {
 	if (unlikely(area->end - area->top < size))
 		return area->buffer_size ? refill(s, area, size) : 0;
@@ -86,7 +92,9 @@ static __always_inline struct kjvm_copy_area *find_room(struct kjvm_scavenger *s
 		*to = take_room(s, &s->survivor, size);
 		if (*to)
 			return &s->survivor;
-		/* No buffer is left, so asking again for each object would only cost time. */
+		/*
+		 * The survivor space has no buffer left, so stop asking it and promote everything.
+		 */
 		if (!kjvm_area_is_bypassed(&s->survivor, size))
 			s->threshold = 0;
 	}
@@ -135,7 +143,10 @@ static __always_inline u32 evacuate(struct kjvm_scavenger *s, u32 at)
 	if (likely(size <= KJVM_SMALL_OBJECT_SIZE)) {
 		kjvm_copy_body(copy, object, size);
 	} else {
-		/* If a kill cuts this short, the break that is now due ends the trace. */
+		/*
+		 * A kill may leave the copy incomplete. The work counted here then makes the loop
+		 * check for the kill before it scans anything.
+		 */
 		kjvm_move_bytes(s->trace.gc, to, at, size);
 		s->work += size / KJVM_SMALL_OBJECT_SIZE * (KJVM_GC_BATCH / SZ_1K);
 	}
@@ -155,7 +166,7 @@ static __always_inline void update_oldest_slot(struct kjvm_scavenger *s)
 	remember(s, slot, to);
 }
 
-/* Copying waits for the cache more than it computes, so each slot queues while its object loads. */
+/* Copying is limited by cache misses. So a slot waits in a ring while its object is prefetched. */
 static __always_inline void scan_slot(struct kjvm_scavenger *s, u32 slot)
 {
 	u32 at = kjvm_offset_of(*kjvm_slot_at(&s->objects, slot));
@@ -174,7 +185,10 @@ static noinline void scan_slots(struct kjvm_scavenger *s, u32 slot, u32 end)
 		scan_slot(s, slot);
 }
 
-/* Others may have halves of a long run. A kill leaves the rest unscanned, and a break due. */
+/*
+ * Scans a run of array slots, and offers halves of a long run to other workers. After a kill it
+ * returns early, with @s->work set so that the caller checks for the kill next.
+ */
 static void scan_elements(struct kjvm_scavenger *s, u32 slot, u32 end)
 {
 	const u32 batch = KJVM_GC_BATCH * sizeof(jref);
@@ -184,7 +198,7 @@ static void scan_elements(struct kjvm_scavenger *s, u32 slot, u32 end)
 		u32 middle = slot + round_down((end - slot) / 2, sizeof(jref));
 
 		s->work = KJVM_GC_BATCH;
-		if (kjvm_gc_break(s->trace.gc))
+		if (kjvm_gc_resched(s->trace.gc))
 			return;
 		if (s->shared && kjvm_grey_push(grey, middle | SLOTS, end)) {
 			kjvm_offer_work(s->worker, DIV_ROUND_UP(grey->depth, 2));
@@ -209,7 +223,10 @@ static noinline void scan_reference(struct kjvm_scavenger *s, u32 at,
 	}
 }
 
-/* Steps *@cursor over an object, and then scans it, which may retire the cursor's buffer. */
+/*
+ * Advances *@cursor past an object and then scans the object. The order matters, because scanning
+ * may replace the buffer that the cursor belongs to.
+ */
 static __always_inline void scan_object(struct kjvm_scavenger *s, u32 *cursor)
 {
 	u32 at = *cursor;
@@ -257,12 +274,15 @@ static void split(struct kjvm_scavenger *s, u32 *cursor, u32 end)
 	kjvm_defer_copies(s->worker, start, *cursor);
 }
 
-/* Only after a break: a copy that a kill cut short must not reach another worker. */
+/*
+ * Offers work to other workers. Call it only right after kjvm_gc_work(), so that a copy which a
+ * kill left incomplete never reaches another worker.
+ */
 static noinline void share(struct kjvm_scavenger *s)
 {
 	struct kjvm_grey_set *grey = s->worker->grey;
 
-	if (!kjvm_shelf_is_empty(&s->worker->shelf))
+	if (!kjvm_steal_queue_is_empty(&s->worker->queue))
 		return;
 	if (!grey->depth)
 		split(s, &s->taken.start, s->taken.end);
@@ -275,11 +295,13 @@ static noinline void share(struct kjvm_scavenger *s)
 
 static void scavenge_all(struct kjvm_scavenger *s)
 {
-	/* A break before each scan, since a copy that a kill cut short must not be scanned. */
+	/*
+	 * Check before each scan, because a copy that a kill left incomplete must not be scanned.
+	 */
 	for (u32 step = 0; !kjvm_gc_work(s->trace.gc, &s->work, 1); step++) {
 		u32 *cursor = NULL;
 
-		if (s->shared && step % KJVM_SHELF_INTERVAL == 0)
+		if (s->shared && step % KJVM_SHARE_INTERVAL == 0)
 			share(s);
 		if (s->survivor.scan < s->survivor.top)
 			cursor = &s->survivor.scan;
@@ -304,7 +326,10 @@ static __always_inline void scan_old_slot(void *s, u32 slot)
 	scan_slot(s, slot);
 }
 
-/* An old java.lang.ref object holds its referent strongly here, until a full collection. */
+/*
+ * An old reference object is not discovered here, so its referent lives until the old generation is
+ * collected.
+ */
 static void scan_cards(struct kjvm_scavenger *s, struct kjvm_range run)
 {
 	for (u32 at = s->starts[run.start >> KJVM_CARD_SHIFT]; at < run.end;)

@@ -7,7 +7,7 @@
 
 struct kjvm_collector;
 
-/* The bytes in a survivor space, by age. At 0 are those that went from Eden straight to old. */
+/* The bytes in a survivor space, by age. Index 0 counts those promoted straight from Eden. */
 struct kjvm_ages {
 	u32 bytes[KJVM_MAX_AGE + 1];
 };

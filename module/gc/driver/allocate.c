@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Allocation, when the CPU's buffer has no room: a new buffer, then the spaces
- * themselves, then ever more thorough collections.
+ * The slow path of allocation, for when the CPU's buffer has no room. It tries a new buffer, then
+ * the spaces themselves, and then ever more thorough collections.
  */
 #include <linux/string.h>
 
@@ -9,10 +9,13 @@
 #include "gc/heap/fill.h"
 #include "gc/objects.h"
 
-/* After this many pauses of others that left it no room, a thread queues for its own. */
+/*
+ * A thread that needs room first waits for any pause that is already running, which may make
+ * enough. If other threads use up the room this many times, it queues for a pause of its own.
+ */
 #define MAX_PAUSES_LOST 2
 
-/* No larger object is zeroed where there can be no break. */
+/* The largest object that is zeroed in a context that cannot reschedule. */
 #define MAX_ATOMIC_SIZE SZ_64K
 
 static u32 claim_or_collect(struct kjvm_mutator *self, u32 size)
@@ -52,7 +55,7 @@ static int stress(struct kjvm_mutator *self)
 	return min(err, 0);
 }
 
-/* Returns zeroed room, or 0. No pause can come between this and the header. */
+/* Returns zeroed room, or 0. The caller writes the header before any pause can see the room. */
 static noinline u32 allocate_slowly(struct kjvm_mutator *self, u32 size)
 {
 	struct kjvm_collector *gc = self->heap->collector;
@@ -70,7 +73,10 @@ static noinline u32 allocate_slowly(struct kjvm_mutator *self, u32 size)
 	return kjvm_fill_words(gc, self->heap->objects.base + at, 0, size) ? 0 : at;
 }
 
-/* One that no heap could hold fails like any other: after soft references are cleared. */
+/*
+ * An array too large for any heap gets the size U32_MAX. It then fails in the usual way, after soft
+ * references have been cleared, as Java requires.
+ */
 static u32 size_of(const struct kjvm_class *class, u32 length)
 {
 	return kjvm_is_array(class) ? min_t(u64, kjvm_array_size(class, length), U32_MAX) :

@@ -27,7 +27,7 @@ int kjvm_collect(struct kjvm_collector *gc, enum kjvm_gc_cause cause, enum kjvm_
 
 	if (gc->options->verify_after_gc && kjvm_verify_heap(gc, "after"))
 		return -EINTR;
-	return kjvm_gc_break(gc) ?: done;
+	return kjvm_gc_resched(gc) ?: done;
 }
 
 int kjvm_collect_for_stress(struct kjvm_collector *gc)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One collection, from the choice of plan to its log line. */
+/* Running one collection. */
 #ifndef KJVM_GC_DRIVER_COLLECT_H
 #define KJVM_GC_DRIVER_COLLECT_H
 
@@ -9,7 +9,7 @@
  * kjvm_collect() - collect garbage
  * @gc: the collector
  * @cause: why
- * @scope: the least that is to be done
+ * @scope: how thorough it must be at least; the collector may do more
  *
  * Context: During the caller's pause. May sleep.
  * Return: The scope of what was done, or -EINTR.

@@ -55,7 +55,7 @@ long kjvm_heap_idle_delay(const struct kjvm_heap *heap)
 	return gc->ops->idle_delay ? gc->ops->idle_delay(gc) : MAX_SCHEDULE_TIMEOUT;
 }
 
-int kjvm_heap_rest_if_idle(struct kjvm_mutator *self)
+int kjvm_heap_shrink_if_idle(struct kjvm_mutator *self)
 {
 	const struct kjvm_collector_ops *ops = self->heap->collector->ops;
 

@@ -105,7 +105,7 @@ static int check_headers(struct verifier *v, const struct kjvm_space *space)
 	for (at = space->bottom; at < space->top; at += kjvm_size_at(v->objects, at)) {
 		if (check_header(v, space, at) || kjvm_gc_work(v->gc, &v->work, 1))
 			return -EINTR;
-		/* So a reference to garbage is a fault. Its own references are not checked. */
+		/* Garbage is left unmarked, so any reference to it is reported as a fault. */
 		if (!kjvm_is_garbage(v->gc, at))
 			marks[at >> KJVM_BLOCK_SHIFT] |= kjvm_mark_bit(at);
 	}
@@ -180,7 +180,7 @@ static bool check_weak_root(struct kjvm_liveness *liveness, jref *slot)
 	struct verifier *v = container_of(liveness, struct verifier, weak_roots);
 
 	check_root(v, "weak root", *slot);
-	/* The runtime may look into what survives. */
+	/* The runtime may read any object that is said to survive, so a bad one must not. */
 	return is_null_or_object(v, kjvm_offset_of(*slot));
 }
 
@@ -212,5 +212,5 @@ int kjvm_verify_heap(struct kjvm_collector *gc, const char *when)
 		if (kjvm_clear_marks(gc, space->bottom, space->top))
 			return -EINTR;
 	}
-	return kjvm_gc_break(gc);
+	return kjvm_gc_resched(gc);
 }

@@ -16,7 +16,7 @@ static bool may_hold_garbage(const struct kjvm_collector *gc, const struct kjvm_
 	return gc->ops->may_hold_garbage && gc->ops->may_hold_garbage(gc, space);
 }
 
-/* The runs between that garbage. */
+/* Visits the runs of objects that lie between the garbage. */
 static int walk_swept(struct kjvm_collector *gc, const struct kjvm_space *space,
 		      int (*visit)(void *data, u32 start, u32 end), void *data)
 {
@@ -59,7 +59,7 @@ int kjvm_heap_collect_paused(struct kjvm_heap *heap, enum kjvm_gc_cause cause)
 	return min(done, 0);
 }
 
-int kjvm_heap_settle(struct kjvm_heap *heap)
+int kjvm_heap_abort_cycle(struct kjvm_heap *heap)
 {
 	const struct kjvm_collector *gc = heap->collector;
 

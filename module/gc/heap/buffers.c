@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Refilling and retiring the CPUs' buffers. A thread may be preempted or moved
- * at any step, so a buffer belongs to whoever exchanges its word away.
+ * Refilling and retiring the CPUs' buffers. No lock is taken, and a thread may be preempted or
+ * moved to another CPU at any step. So a buffer's top and end share one word, which is changed only
+ * by compare-and-exchange. The thread that replaces the word owns what was left of the old buffer.
  */
 #include "gc/heap/buffers.h"
 
@@ -16,7 +17,7 @@
 /* Kept back at the end of each buffer, so that any leftover can hold a filler. */
 #define RESERVE		KJVM_MIN_OBJECT_SIZE
 
-/* Half a buffer is unused at a collection, on average: this wastes 1% of Eden. */
+/* On average half of each buffer is unused at a collection, so this many waste 1% of Eden. */
 #define REFILLS_PER_CPU	50
 #define MIN_BUFFER_SIZE	SZ_2K
 /* A buffer is zeroed at its refill, and should still be in the cache when it is used. */
@@ -60,11 +61,11 @@ static u32 room_in(u64 word)
 }
 
 /* Returns the bytes that are lost. */
-static u32 plug_leftover(struct kjvm_collector *gc, u64 word)
+static u32 fill_leftover(struct kjvm_collector *gc, u64 word)
 {
 	if (!word)
 		return 0;
-	kjvm_plug(gc, lower_32_bits(word), upper_32_bits(word) + RESERVE);
+	kjvm_make_filler(gc, lower_32_bits(word), upper_32_bits(word) + RESERVE);
 	return room_in(word) + RESERVE;
 }
 
@@ -87,10 +88,14 @@ u32 kjvm_buffers_refill(struct kjvm_collector *gc, u32 size)
 	memset64((u64 *)(gc->heap->objects.base + at), 0, taken / sizeof(u64));
 
 	new = (u64)(at + taken - RESERVE) << 32 | (at + size);
-	/* The loser of a race keeps its object, and gives up the rest of the new buffer. */
+	/*
+	 * Another thread on this CPU may have changed the buffer since it was read. In that case
+	 * its buffer stays, and this thread uses the new one only for its own object and fills the
+	 * remainder.
+	 */
 	if (this_cpu_cmpxchg(buffer->word, old, new) != old)
 		old = new;
-	waste = plug_leftover(gc, old);
+	waste = fill_leftover(gc, old);
 	this_cpu_add(buffer->refill_waste, waste);
 	this_cpu_add(buffer->allocated, taken);
 	this_cpu_inc(buffer->refills);
@@ -115,7 +120,7 @@ void kjvm_buffers_retire(struct kjvm_collector *gc)
 	for_each_possible_cpu(cpu) {
 		struct kjvm_cpu_buffer *buffer = per_cpu_ptr(gc->buffers.cpus, cpu);
 
-		buffer->gc_waste += plug_leftover(gc, buffer->word);
+		buffer->gc_waste += fill_leftover(gc, buffer->word);
 		buffer->word = 0;
 	}
 }

@@ -18,7 +18,7 @@ static bool line_is_clean(const u8 *cards)
 		 words[4] | words[5] | words[6] | words[7]);
 }
 
-/* Clean cards cost a minor collection one test for each 32 KiB of the old generation. */
+/* This skips 64 clean cards, which cover 32 KiB of heap, with one test. */
 u32 kjvm_next_dirty_card(const u8 *cards, u32 card, u32 end)
 {
 	while (card < end) {
@@ -35,8 +35,9 @@ u32 kjvm_next_dirty_card(const u8 *cards, u32 card, u32 end)
 }
 
 /*
- * A claim costs as much as the search of a clean MiB. So stripes are wide, and narrow
- * toward the end, where the workers should finish together and the newest objects are.
+ * Claiming a stripe costs as much as searching a MiB of clean cards, so the first stripes are wide.
+ * They get narrower toward the end, so that the workers finish at about the same time even though
+ * the newest objects, which lie there, have the most dirty cards.
  */
 static u32 stripe_size(u32 left)
 {

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The remembered set. Every slot of the old generation that refers to a young
- * object lies on a dirty card, and @starts leads from any such card to an object
- * header in one step. The young generation's cards are written but never read.
+ * The card table, which has a byte for each 512 bytes of heap. Every slot of the old generation
+ * that refers to a young object lies on a dirty card, so a young collection needs to scan only
+ * those. The collector's @starts table gives the object in which a card begins. The write barrier
+ * also dirties the young generation's cards, but nothing reads them.
  */
 #ifndef KJVM_GC_HEAP_CARDS_H
 #define KJVM_GC_HEAP_CARDS_H
@@ -25,7 +26,10 @@ static __always_inline u32 kjvm_card_above(u32 at)
 	return (at + KJVM_CARD_SIZE - 1) >> KJVM_CARD_SHIFT;
 }
 
-/* Notes a new object of the old generation. No two objects write the same entry. */
+/*
+ * Enters a new old object in @starts. No lock is needed, because each card begins in only one
+ * object.
+ */
 static __always_inline void kjvm_record_start(u32 *starts, u32 at, u32 size)
 {
 	for (u32 card = kjvm_card_above(at); card < kjvm_card_above(at + size); card++)
@@ -58,13 +62,13 @@ static __always_inline u32 kjvm_visit_slots_within(const struct kjvm_objects *ob
 /* The first card from @card on that is not clean; @end or above if there is none below that. */
 u32 kjvm_next_dirty_card(const u8 *cards, u32 card, u32 end);
 
-/* Takes one worker's next part off the front of @stripes. Returns false if that is empty. */
+/* Takes the next stripe for one worker off the front of @stripes. Returns false if none is left. */
 bool kjvm_claim_stripe(struct kjvm_range *stripes, struct kjvm_range *stripe);
 
 /*
- * Finds the first run of dirty cards in @range, which starts at a card, and cleans
- * it. Returns false if there is none; else @run is its part of @range, which is
- * left as the rest. A run is short enough to be scanned without a break.
+ * Finds the first run of dirty cards in @range, which must start at a card boundary, and cleans
+ * those cards. Returns false if there is none. Otherwise it stores the bytes that they cover in
+ * @run, and advances @range past them. A run is short enough to be scanned without rescheduling.
  */
 bool kjvm_take_dirty_cards(u8 *cards, struct kjvm_range *range, struct kjvm_range *run);
 

@@ -112,26 +112,29 @@ static inline u32 kjvm_desired_survivor_size(const struct kjvm_collector *gc, u3
 	return room * gc->options->target_survivor_ratio / 100;
 }
 
-/* A long loop does about this many objects, slots or table entries between two breaks. */
+/* A long loop reschedules after about this many objects, slots or table entries. */
 #define KJVM_GC_BATCH	4096
-/* Or it fills or copies this many bytes. */
+/* A loop that fills or copies memory reschedules after this many bytes. */
 #define KJVM_GC_CHUNK	SZ_256K
 
-/* Such a break. Returns 0, or -EINTR: then drop everything, for the heap is not used again. */
-static inline int kjvm_gc_break(const struct kjvm_collector *gc)
+/*
+ * Gives up the CPU if another task needs it. Returns -EINTR if the VM has been killed, and 0
+ * otherwise. After a kill the heap is never used again, so the caller may leave it in any state.
+ */
+static inline int kjvm_gc_resched(const struct kjvm_collector *gc)
 {
 	cond_resched();
 	return kjvm_killed(gc->sandbox) ? -EINTR : 0;
 }
 
-/* Counts @amount against *@work, and takes a break when a batch is full. */
+/* Adds @amount to *@work, and calls kjvm_gc_resched() whenever that reaches a batch. */
 static __always_inline int kjvm_gc_work(const struct kjvm_collector *gc, u32 *work, u32 amount)
 {
 	*work += amount;
 	if (likely(*work < KJVM_GC_BATCH))
 		return 0;
 	*work = 0;
-	return kjvm_gc_break(gc);
+	return kjvm_gc_resched(gc);
 }
 
 #endif

@@ -7,7 +7,9 @@
 #include "gc/heap/collector.h"
 #include "object/mark.h"
 
-/* As a mark word it says "marked"; as a class id or a reference it is out of range. */
+/*
+ * Read as a mark word, this looks forwarded. Read as a class id or a reference, it is out of range.
+ */
 #define POISON 0xfdfdfdfffdfdfdffULL
 
 int kjvm_move_bytes(struct kjvm_collector *gc, u32 to, u32 from, u32 size)
@@ -19,7 +21,7 @@ int kjvm_move_bytes(struct kjvm_collector *gc, u32 to, u32 from, u32 size)
 		to += KJVM_GC_CHUNK;
 		from += KJVM_GC_CHUNK;
 		size -= KJVM_GC_CHUNK;
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	memmove(base + to, base + from, size);
@@ -32,7 +34,7 @@ int kjvm_fill_words(struct kjvm_collector *gc, void *words, u64 pattern, u32 siz
 		memset64(words, pattern, KJVM_GC_CHUNK / sizeof(u64));
 		words += KJVM_GC_CHUNK;
 		size -= KJVM_GC_CHUNK;
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	memset64(words, pattern, size / sizeof(u64));
@@ -46,7 +48,7 @@ int kjvm_poison(struct kjvm_collector *gc, u32 start, u32 end)
 	return kjvm_fill_words(gc, gc->heap->objects.base + start, POISON, end - start);
 }
 
-void kjvm_plug(struct kjvm_collector *gc, u32 start, u32 end)
+void kjvm_make_filler(struct kjvm_collector *gc, u32 start, u32 end)
 {
 	struct kjvm_object *object = kjvm_object_at(&gc->heap->objects, start);
 

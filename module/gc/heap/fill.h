@@ -7,16 +7,22 @@
 
 struct kjvm_collector;
 
-/* These take breaks, so they may sleep, and they return 0 or -EINTR. */
+/* The next three reschedule as they go, so they may sleep. They return 0 or -EINTR. */
 
 /* The ranges may overlap if @to is the lower. */
 int kjvm_move_bytes(struct kjvm_collector *gc, u32 to, u32 from, u32 size);
 int kjvm_fill_words(struct kjvm_collector *gc, void *words, u64 pattern, u32 size);
 
-/* Under -XX:GCALotInterval, fills what objects have left, so that a stale reference fails. */
+/*
+ * Under -XX:GCALotInterval, overwrites memory that objects have left, so that any use of a stale
+ * reference fails at once.
+ */
 int kjvm_poison(struct kjvm_collector *gc, u32 start, u32 end);
 
-/* Makes a hole of KJVM_MIN_OBJECT_SIZE or more look like an object. Any context. */
-void kjvm_plug(struct kjvm_collector *gc, u32 start, u32 end);
+/*
+ * Turns a gap of at least KJVM_MIN_OBJECT_SIZE bytes into a filler, a dead int[], so that the space
+ * can still be walked object by object. Any context.
+ */
+void kjvm_make_filler(struct kjvm_collector *gc, u32 start, u32 end);
 
 #endif

@@ -47,8 +47,8 @@ void kjvm_grey_adopt_overflow(struct kjvm_grey_set *set, struct kjvm_grey_set *o
 }
 
 /*
- * One sweep is finished before the next begins, so that there are few of them, and
- * it fills only half of the stack, to leave room for what those objects refer to.
+ * One pass over the overflow range is finished before the next begins, which keeps the number of
+ * passes low. It fills only half of the stack, to leave room for the objects that these refer to.
  */
 bool kjvm_grey_refill_step(struct kjvm_collector *gc, struct kjvm_grey_set *set)
 {
@@ -76,7 +76,7 @@ bool kjvm_grey_refill_step(struct kjvm_collector *gc, struct kjvm_grey_set *set)
 int kjvm_grey_refill(struct kjvm_collector *gc)
 {
 	while (kjvm_grey_refill_step(gc, &gc->grey)) {
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	return 0;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The mark bitmap, and the objects that are marked but not yet scanned.
+ * The mark bitmap and the mark stack. In the usual terms, an object is white until it is reached,
+ * grey once it has been reached, and black once its references have been scanned.
  *
- * The bitmap has a bit for each 8 bytes, and is all clear between collections.
- * A grey object has its first bit set, and a black one all of its bits. Since an
- * object has at least two, the bitmap alone tells which are grey: the stack is
- * only the fast way to find them, and when it overflows nothing is lost.
+ * The bitmap has a bit for each 8 bytes of heap, and is all clear between collections. A grey
+ * object has only its first bit set, and a black one has all of its bits set. Every object covers
+ * at least two bits, so the bitmap alone tells which objects are grey. The stack is only a fast way
+ * to find them, and nothing is lost when it overflows.
  */
 #ifndef KJVM_GC_HEAP_GREY_H
 #define KJVM_GC_HEAP_GREY_H
@@ -26,20 +27,21 @@ struct kjvm_collector;
 
 struct kjvm_grey {
 	u32 at;
-	/* Either is 0 for an object that is grey in the bitmap. */
+	/* This is 0 for an entry that stands for one whole object, which is grey in the bitmap. */
 	union {
 		u32 index;	/* marking an array: the first element that is yet to be scanned */
-		u32 end;	/* copying: of the copies, or the slots, that start at @at */
+		u32 end;	/* copying: the end of a run of copies or slots */
 	};
 };
 
 /**
- * struct kjvm_grey_set - one worker's, during a pause
+ * struct kjvm_grey_set - the objects that one worker has yet to scan
  * @marks: the bitmap, which all workers share
  * @stack: grey objects, and arrays that are partly scanned
  * @depth: entries in use
  * @capacity: entries in all
- * @overflow: holds every object that found the stack full; its end is 0 if none did
+ * @overflow: a range that covers every object that found the stack full. Its end is 0 if there was
+ *	none.
  * @sweep: what is left to search of an earlier @overflow
  * @overflows: how many objects ever found it full
  */
@@ -103,7 +105,7 @@ static __always_inline void kjvm_blacken(u64 *marks, u32 at, u32 size, bool shar
 	u32 last = at + size - KJVM_OBJECT_ALIGNMENT, block = at >> KJVM_BLOCK_SHIFT;
 	u64 bits = -kjvm_mark_bit(at);
 
-	/* A word that the object fills is no other worker's business. */
+	/* No other worker writes to a word that lies wholly within this object. */
 	for (; unlikely(block < last >> KJVM_BLOCK_SHIFT); bits = U64_MAX)
 		kjvm_set_marks(&marks[block++], bits, shared && bits != U64_MAX);
 	kjvm_set_marks(&marks[block], bits & (kjvm_mark_bit(last) * 2 - 1), shared);
@@ -120,7 +122,10 @@ static __always_inline bool kjvm_grey_push(struct kjvm_grey_set *set, u32 at, u3
 
 void kjvm_grey_overflow(struct kjvm_grey_set *set, u32 at);
 
-/* Makes an object grey, unless it is marked already. Of several workers, one does. */
+/*
+ * Makes an object grey, unless it is already marked. If several workers try at once, the
+ * compare-and-exchange lets exactly one of them push it.
+ */
 static __always_inline void kjvm_shade(struct kjvm_grey_set *set, u32 at, bool shared)
 {
 	u64 *word = &set->marks[at >> KJVM_BLOCK_SHIFT], bit = kjvm_mark_bit(at);
@@ -136,20 +141,21 @@ static __always_inline void kjvm_shade(struct kjvm_grey_set *set, u32 at, bool s
 		kjvm_grey_overflow(set, at);
 }
 
-/* Gives @set the stack for one in @share of the work. Returns 0 or -ENOMEM. */
+/* Allocates a stack that is sized for 1/@share of the heap's marking. Returns 0 or -ENOMEM. */
 int kjvm_grey_init(struct kjvm_collector *gc, struct kjvm_grey_set *set, u32 share);
 void kjvm_grey_destroy(struct kjvm_grey_set *set);
 
-/* Makes what overflowed from @other a matter for @set. */
+/* Makes @set responsible for the objects that overflowed from @other. */
 void kjvm_grey_adopt_overflow(struct kjvm_grey_set *set, struct kjvm_grey_set *other);
 
 /*
- * Once every entry that was popped has been scanned, puts objects that overflowed
- * on the leader's empty stack. It stays empty if no object is grey. Returns 0 or -EINTR.
+ * Searches the bitmap for the objects that overflowed, and pushes them on the leader's stack. That
+ * stack must be empty, and no worker may be scanning. It stays empty if no grey object is left.
+ * Returns 0 or -EINTR.
  */
 int kjvm_grey_refill(struct kjvm_collector *gc);
 
-/* A batch of that, for any set. Returns whether there is more to do. */
+/* Does one batch of that search, for any set. Returns whether there is more to do. */
 bool kjvm_grey_refill_step(struct kjvm_collector *gc, struct kjvm_grey_set *set);
 
 /* Clears the bitmap for the blocks that hold any of [@start, @end). Returns 0 or -EINTR. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Committing and returning a heap's pages. A module cannot change part of a
- * mapping, so each change lists the page of every position and maps that. Only the
- * committed pages are remembered: a small heap pays little for a large -Xmx.
+ * Committing and returning a heap's pages. A module cannot change part of a mapping, so each change
+ * builds the list of all pages and maps it anew, at a new address. Between changes only the
+ * committed pages are listed, so a small heap pays little for a large -Xmx.
  */
 #include "gc/heap/memory.h"
 
@@ -49,7 +49,7 @@ u32 kjvm_memory_max(void)
 	/* vmap() refuses more positions than there are pages, and the side tables need some. */
 	u64 mappable = (u64)totalram_pages() * PAGE_SIZE / 16 * 15;
 
-	/* An offset, the end of the last space too, has 32 bits. */
+	/* Every offset must fit in 32 bits, even that of the last space's end. */
 	return round_down(min_t(u64, mappable, U32_MAX), KJVM_GRANULE);
 }
 
@@ -58,10 +58,13 @@ u32 kjvm_choose_heap_max(struct kjvm_collector *gc)
 	u64 wanted = round_up(gc->options->max_heap_size, KJVM_GRANULE);
 	u32 most = kjvm_memory_max() - KJVM_GRANULE;
 
-	/* Further tables take further positions of the mapping. */
+	/* The optional tables need positions in the mapping too. */
 	if (gc->memory.extra_tables && most < KJVM_HEAP_MAX - 2 * KJVM_GRANULE)
 		most = round_down(most - most / 16, KJVM_GRANULE);
-	/* The first and the last granule of 4 GiB are not worth a warning. */
+	/*
+	 * A heap of 4 GiB always loses its first and its last granule, which is not worth a
+	 * warning.
+	 */
 	if (wanted > (u64)most + 2 * KJVM_GRANULE)
 		kjvm_log(gc->sandbox, KJVM_STREAM_STDERR,
 			 "kjvm: warning: -Xmx is cut to %um, as this machine has no more memory\n",
@@ -123,7 +126,10 @@ void kjvm_memory_destroy(struct kjvm_memory *memory)
 		kjvm_uncharge(&memory->sandbox->account, KJVM_USE_GC, memory->page_tables);
 }
 
-/* Gives @backing the positions at which the tables describe @ranges, and no pages yet. */
+/*
+ * Sets the positions of @backing that the heap and the tables need for @ranges. It gets no pages
+ * yet.
+ */
 static int plan(struct kjvm_memory *memory, struct kjvm_backing *backing,
 		const struct kjvm_range *ranges, u32 count)
 {
@@ -149,7 +155,10 @@ static int plan(struct kjvm_memory *memory, struct kjvm_backing *backing,
 	return backing->pages ? 0 : -ENOMEM;
 }
 
-/* Gives @backing its pages, the present ones where there are any, and lists all in @map. */
+/*
+ * Gives @backing a page for each position: the current one if there is one, or else a new one.
+ * Fills @map with the page of every position in the mapping.
+ */
 static int populate(struct kjvm_memory *memory, struct kjvm_backing *backing, struct page **map)
 {
 	struct page **present = memory->backing.pages, **next = backing->pages;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The pages behind a heap and its side tables, as one mapping that is laid out
- * once. vmap() allows no holes, so what is not committed maps one page of zeros.
+ * The pages behind a heap and its side tables. They form one virtual mapping, whose layout is fixed
+ * when the heap is created. vmap() allows no holes, so every position that is not committed maps
+ * the same page of zeros.
  */
 #ifndef KJVM_GC_HEAP_MEMORY_H
 #define KJVM_GC_HEAP_MEMORY_H
@@ -20,7 +21,7 @@ struct page;
 /* A mark bitmap has a byte for each 64 bytes of heap. */
 #define KJVM_MARKS_SHIFT 6
 
-/* Each is indexed by heap offset, at a scale of its own. */
+/* The parts of the mapping. Each is indexed by a heap offset, divided by the table's own scale. */
 enum kjvm_heap_table {
 	KJVM_TABLE_OBJECTS,
 	KJVM_TABLE_MARKS,	/* a bit for 8 bytes: gc/heap/grey.h */
@@ -38,7 +39,10 @@ struct kjvm_range {
 	u32 start, end;
 };
 
-/* A bit for each position of the mapping that is committed, and their pages in that order. */
+/*
+ * A position is a page's index in the mapping. @positions has a bit for each that is committed, and
+ * @pages lists their pages in the same order.
+ */
 struct kjvm_backing {
 	unsigned long *positions;
 	struct page **pages;
@@ -46,7 +50,7 @@ struct kjvm_backing {
 
 /**
  * struct kjvm_memory - the mapping; it changes only during a pause
- * @sandbox: who pays
+ * @sandbox: the VM that is charged for the memory
  * @extra_tables: a bit for each optional table that it has; set before it is laid out
  * @extra_shifts: the scale of each of those tables
  * @base: where it is now

@@ -10,11 +10,12 @@
 /**
  * struct kjvm_space - heap offsets, in rising order
  * @start: where it is laid out
- * @bottom: its first object; above @start under -XX:GCALotInterval, or if it has grown downward
+ * @bottom: its first object. That is above @start under -XX:GCALotInterval, or if the space has
+ *	grown downward.
  * @top: the end of its last object; outside a pause it rises by compare-and-exchange
  * @end: the end of what is committed
  * @limit: the end of what it may grow to
- * @holes: the bytes below @top that are on CMS's free lists
+ * @holes: the bytes below @top that are on free lists
  *
  * All but @top and @holes change only during a pause.
  */
@@ -22,7 +23,10 @@ struct kjvm_space {
 	u32 start, bottom, top, end, limit, holes;
 };
 
-/* Statistics are read beside a pause, so this must survive seeing half of a change. */
+/*
+ * The tools read this without stopping anything, so a pause may be changing the space. A mix of old
+ * and new members then gives a wrong figure, but never a negative one.
+ */
 static inline u32 kjvm_space_used(const struct kjvm_space *space)
 {
 	u32 top = READ_ONCE(space->top), unused = READ_ONCE(space->bottom);

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Compaction in one pass over the live objects, and none over the dead.
+ * Sliding compaction, in one pass over the live objects. Dead objects are never read.
  *
- * The objects that start in one block stay together, and the bitmap has a bit for
- * each live word. So an object's new place is its block's entry in the forwarding
- * table plus a count of bits, which can be asked before, while and after it moves.
+ * The objects that start in one block of 512 bytes move together, and the bitmap has a bit for each
+ * live word. So an object's new offset is its block's entry in the forwarding table, plus 8 bytes
+ * for each bit before it in the block. That can be computed at any time, whether or not the object
+ * has moved yet.
  *
- * Workers take regions in rising order. Objects only move down, so a region waits
- * at most for lower ones to leave the place that it goes to, and the lowest never
- * waits. Meanwhile its references are updated, which is most of the work.
+ * Workers take regions in rising order. A worker must not overwrite objects that another worker has
+ * yet to move, so it waits until its destination has been vacated. Objects only move down, so it
+ * only ever waits for lower regions, and the worker with the lowest region never waits. A worker
+ * that has to wait first updates its region's references, which is most of the work.
  */
 #include "gc/mark/compact.h"
 
@@ -173,15 +175,15 @@ static __always_inline int walk(struct kjvm_compaction *c, struct kjvm_range ran
 			return -EINTR;
 		at += size;
 	}
-	return kjvm_gc_break(c->gc);
+	return kjvm_gc_resched(c->gc);
 }
 
 /**
  * struct move - the workers' job
- * @job: what each does
+ * @job: what each worker runs
  * @compaction: its plan
- * @shared: there are several; one alone takes a whole space at a time
- * @roots: those that are left
+ * @shared: several workers take part. A single worker takes a whole space at a time.
+ * @roots: the roots that no worker has taken yet
  * @lock: guards the rest, and orders the changes of the workers' regions
  * @space: where the next region is
  * @next: where it starts
@@ -196,7 +198,10 @@ struct move {
 	u32 next;
 };
 
-/* Nothing at or above @move->next has been written to yet, in the heap or in the starts. */
+/*
+ * This may read headers and @starts, because nothing at or above @move->next has been overwritten
+ * yet.
+ */
 static u32 region_end(const struct move *move)
 {
 	const struct kjvm_compaction *c = move->compaction;
@@ -223,7 +228,10 @@ static bool next_region(struct move *move, struct kjvm_worker *worker, struct kj
 		*region = (struct kjvm_range){ move->next, region_end(move) };
 		move->next = region->end;
 	}
-	/* The last one has been read to its end; pairs with the acquire in is_vacated(). */
+	/*
+	 * Once the old region is no longer listed here, other workers may overwrite it. The release
+	 * makes sure that this worker's reads of it have finished by then.
+	 */
 	smp_store_release(&worker->region, (u64)region->end << 32 | region->start);
 	spin_unlock(&move->lock);
 	kjvm_gang_notify(gc->gang);
@@ -246,7 +254,7 @@ static bool is_vacated(const struct kjvm_worker *worker, struct kjvm_range range
 	const struct kjvm_gang *gang = worker->gc->gang;
 
 	for (u32 i = 0; i < gang->size; i++) {
-		/* Pairs with the release in next_region(). */
+		/* The acquire keeps this worker's writes after the other's reads of the range. */
 		u64 other = smp_load_acquire(&gang->workers[i]->region);
 
 		if (i != worker->index && lower_32_bits(other) < range.end &&
@@ -267,10 +275,13 @@ static int move_region(struct kjvm_compaction *c, struct kjvm_worker *worker,
 	if (walk(c, region, UPDATE))
 		return -EINTR;
 	kjvm_gang_wait(gc->gang, is_vacated(worker, target) || kjvm_killed(gc->sandbox));
-	return kjvm_gc_break(gc) ?: walk(c, region, MOVE);
+	return kjvm_gc_resched(gc) ?: walk(c, region, MOVE);
 }
 
-/* After a kill a worker keeps its region, so that no other writes over what is left of it. */
+/*
+ * After a kill a worker does not give up its region. Otherwise another worker, which has not yet
+ * seen the kill, could overwrite objects in it that were never moved.
+ */
 static void move_regions(struct kjvm_job *job, struct kjvm_worker *worker)
 {
 	struct move *move = container_of(job, struct move, job);

@@ -10,8 +10,9 @@
 #define KJVM_REGION_SIZE KJVM_GRANULE
 
 /*
- * In a run of live objects the bitmap does not tell where one ends. So a marking for
- * several workers notes each that covers a region's first byte, in the young spaces too.
+ * Workers divide a compaction at object boundaries, but within a run of live objects the bitmap
+ * does not show those. So a parallel marking records in @gc->starts each object that covers the
+ * first byte of a region, even in the young spaces.
  */
 static __always_inline void kjvm_note_region_start(struct kjvm_collector *gc, u32 at, u32 size)
 {
@@ -56,7 +57,10 @@ void kjvm_compaction_init(struct kjvm_compaction *compaction, struct kjvm_collec
 u32 kjvm_plan_whole(struct kjvm_compaction *compaction, const struct kjvm_space *space, u32 to);
 int kjvm_plan_by_block(struct kjvm_compaction *compaction, const struct kjvm_space *space);
 
-/* Moves the objects, and updates them and the strong roots. @shared is as for the marking. */
+/*
+ * Moves the objects, and updates their references and the strong roots. @shared must be what it was
+ * for the marking. Returns 0 or -EINTR.
+ */
 int kjvm_compaction_move(struct kjvm_compaction *compaction, bool shared);
 
 #endif

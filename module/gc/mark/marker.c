@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Marking, depth first. It writes to no object but a discovered reference, so mark
- * words need no saving.
+ * Marking, depth first. The marks are in a bitmap, so no mark word has to be saved and restored.
+ * The only objects that are written to are the reference objects that are discovered.
  */
 #include "gc/mark/marker.h"
 
@@ -11,10 +11,10 @@
 
 /* An array is scanned this many elements at a time, so that it cannot flood the stack. */
 #define ARRAY_SLICE	256
-/* A pause may have to wait for a step, so that is short. */
+/* A pause has to wait until a concurrent step has ended, so a step is kept short. */
 #define STEP_WORK	1024
 
-/* In the inner loops the mode is a constant, so a marking pays only for what it is. */
+/* The inner loops are compiled once for each mode, so that they do not test these at run time. */
 #define SHARED		BIT(0)
 #define BOUNDED		BIT(1)
 
@@ -31,7 +31,7 @@ static __always_inline bool is_in_bounds(const struct kjvm_marker *marker, u32 a
 	return at && (!(mode & BOUNDED) || at < bounds->limits[(u64)at >> bounds->shift]);
 }
 
-/* The program may be writing to @slot. */
+/* The program may write to @slot during a concurrent marking, so it is read only once. */
 static __always_inline void shade(struct kjvm_marker *marker, const jref *slot, unsigned int mode)
 {
 	u32 at = kjvm_offset_of(READ_ONCE(*slot));
@@ -55,12 +55,12 @@ static __always_inline u32 scan_slice(struct kjvm_marker *marker, struct kjvm_gr
 	return end - entry.index;
 }
 
-static void visit_held(struct kjvm_marker *marker, u32 holder)
+static void visit_holder(struct kjvm_marker *marker, u32 holder)
 {
 	struct kjvm_heap *heap = marker->trace.gc->heap;
 
 	if (marker->unloading)
-		heap->client->visit_held(heap, kjvm_ref_at(holder), &marker->trace.keep);
+		heap->client->visit_holder(heap, kjvm_ref_at(holder), &marker->trace.keep);
 }
 
 static noinline void scan_special(struct kjvm_marker *marker, u32 at,
@@ -71,14 +71,14 @@ static noinline void scan_special(struct kjvm_marker *marker, u32 at,
 	if (kjvm_is_reference(class))
 		discovered = kjvm_discover_reference(&marker->trace, at, class);
 	else
-		visit_held(marker, at);
+		visit_holder(marker, at);
 	kjvm_for_each_field(slot, at, class) {
 		if (!discovered || !kjvm_is_weak_field(marker->trace.gc->heap, slot - at))
 			shade(marker, kjvm_slot_at(&marker->objects, slot), mode_of(marker));
 	}
 }
 
-/* Returns the work that it was. */
+/* Returns how much work it has done. */
 static __always_inline u32 scan(struct kjvm_marker *marker, struct kjvm_grey entry,
 				unsigned int mode)
 {
@@ -137,7 +137,7 @@ static __always_inline void scan_all(struct kjvm_marker *marker, struct kjvm_wor
 		if (likely(fill_queue(marker, &queue))) {
 			if (kjvm_gc_work(marker->trace.gc, &work, scan_next(marker, &queue, mode)))
 				return;
-			if (mode & SHARED && queue.tail % KJVM_SHELF_INTERVAL == 0)
+			if (mode & SHARED && queue.tail % KJVM_SHARE_INTERVAL == 0)
 				kjvm_offer_work(worker, marker->grey->depth / 2);
 		} else if (!kjvm_find_work(worker)) {
 			return;
@@ -174,7 +174,7 @@ static __always_inline void mark_within(struct kjvm_marker *marker, u32 at,
 				shade(marker, kjvm_slot_at(&marker->objects, slot), mode);
 		}
 		if (unlikely(class->kind == KJVM_KIND_HOLDER))
-			visit_held(marker, at);
+			visit_holder(marker, at);
 	} else if (class->kind == KJVM_KIND_REF_ARRAY) {
 		u32 end = kjvm_element_at(at, kjvm_object_at(&marker->objects, at)->length);
 		u32 slot = max(range.start, kjvm_element_at(at, 0));
@@ -193,7 +193,7 @@ void kjvm_mark_within(struct kjvm_marker *marker, u32 at, const struct kjvm_clas
 	mark_within(marker, at, class, range);
 }
 
-/* In pieces, between which there is a break. A long array lies in several. */
+/* This works in pieces and reschedules between them. A long array may span several pieces. */
 int kjvm_mark_from(struct kjvm_marker *marker, struct kjvm_range objects)
 {
 	struct kjvm_range piece = { .end = objects.start };
@@ -213,7 +213,7 @@ int kjvm_mark_from(struct kjvm_marker *marker, struct kjvm_range objects)
 				break;
 			at = end;
 		}
-		if (kjvm_gc_break(marker->trace.gc))
+		if (kjvm_gc_resched(marker->trace.gc))
 			return -EINTR;
 	}
 	return 0;

@@ -10,15 +10,16 @@
 #define KJVM_MARK_LOOKAHEAD 8
 
 /*
- * Confines a marking to the objects below @limits[offset >> @shift]. The others count as
- * alive, and are neither marked nor scanned. With no @limits it covers the whole heap.
+ * Limits a marking to part of the heap: an object at @offset is marked only if it lies below
+ * @limits[offset >> @shift]. The other objects count as alive, and are not scanned. If @limits is
+ * NULL, the marking covers the whole heap.
  */
 struct kjvm_mark_bounds {
 	const u32 *limits;
 	u32 shift;
 };
 
-/* Marking waits for the cache more than it computes, so an entry queues while its object loads. */
+/* Marking is limited by cache misses. So an entry waits here while its object is prefetched. */
 struct kjvm_mark_queue {
 	struct kjvm_grey entries[KJVM_MARK_LOOKAHEAD];
 	u32 head, tail;
@@ -31,7 +32,7 @@ struct kjvm_mark_queue {
  * @bounds: what it marks
  * @queue: what kjvm_mark_step() has taken from @grey, and not yet scanned
  * @shared: other workers mark too
- * @unloading: classes that can be unloaded are no roots, so objects keep them alive
+ * @unloading: unloadable classes are not roots, so only a live object can keep one alive
  * @trace: for roots and references
  */
 struct kjvm_marker {
@@ -45,10 +46,10 @@ struct kjvm_marker {
 
 /**
  * struct kjvm_marking - all workers' marking
- * @job: what each does
- * @roots: those that are left
+ * @job: what each worker runs
+ * @roots: the roots that no worker has taken yet
  * @rescan: finds further roots, on each worker; may be NULL
- * @leader: the first drain of its trace marks all that the roots reach
+ * @leader: the leader's marker. The first call of its trace's drain marks all that the roots reach.
  */
 struct kjvm_marking {
 	struct kjvm_job job;
@@ -66,7 +67,7 @@ void kjvm_marking_init(struct kjvm_marking *marking, struct kjvm_collector *gc, 
  */
 int kjvm_mark_heap(struct kjvm_collector *gc, bool shared, bool unloading);
 
-/* The rest is for the marking of a concurrent cycle, which has bounds. None of it sleeps long. */
+/* The rest is for the marking of a concurrent cycle, which always has bounds. */
 
 void kjvm_marker_init(struct kjvm_marker *marker, struct kjvm_collector *gc,
 		      struct kjvm_grey_set *grey);
@@ -75,8 +76,9 @@ void kjvm_marker_init(struct kjvm_marker *marker, struct kjvm_collector *gc,
 bool kjvm_mark_step(struct kjvm_marker *marker);
 
 /*
- * Shades what the slots within @range of the object at @at refer to, whatever its own
- * colour. A reference that has not been discovered is strong here.
+ * Shades the objects that the object at @at refers to, through those of its slots that lie within
+ * @range. The object's own colour does not matter. The referent of a reference object is shaded
+ * too, unless that object has already been discovered.
  */
 void kjvm_mark_within(struct kjvm_marker *marker, u32 at, const struct kjvm_class *class,
 		      struct kjvm_range range);

@@ -80,7 +80,7 @@ void kjvm_history_end(struct kjvm_collector *gc, enum kjvm_stat count, u64 start
 	history->pauses[history->nr_pauses++ % KJVM_HISTORY_LENGTH] = pause;
 	spin_unlock(&history->lock);
 
-	/* G1 frees old regions in other pauses than the full ones. */
+	/* A collector may also free old objects in a pause that is not a full collection. */
 	if (pause.kind == KJVM_GC_KIND_FULL || usage.pools[KJVM_OLD].used < history->old_used)
 		collected |= BIT(KJVM_POOL_OLD);
 	kjvm_pools_collected(gc, collected);

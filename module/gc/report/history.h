@@ -13,7 +13,7 @@
  * struct kjvm_history - the latest collections
  * @used: bytes of the heap in use when the running one began; for the pause's owner
  * @old_used: those of them in the old generation
- * @lock: guards @nr_pauses and @pauses. A leaf, held for one copy.
+ * @lock: guards @nr_pauses and @pauses. No other lock is taken under it.
  * @nr_pauses: how many there have ever been
  * @pauses: a ring
  * @pools: see gc/report/pools.h
@@ -29,11 +29,17 @@ struct kjvm_history {
 int kjvm_history_init(struct kjvm_collector *gc);
 void kjvm_history_destroy(struct kjvm_collector *gc);
 
-/* For the owner of a pause: the others have stopped, and they are about to go on. */
+/*
+ * The owner of a pause calls the first when the other threads have stopped, and the second just
+ * before they resume.
+ */
 void kjvm_history_stopped(const struct kjvm_safepoint *safepoint);
 void kjvm_history_resumed(const struct kjvm_safepoint *safepoint);
 
-/* In a pause. One beginning has two ends if a young collection falls back to a full one. */
+/*
+ * A collection begins and ends, in a pause. If a young collection falls back to a full one, there
+ * is one call of the first function and two of the second.
+ */
 void kjvm_history_begin(struct kjvm_collector *gc, enum kjvm_gc_cause cause);
 void kjvm_history_end(struct kjvm_collector *gc, enum kjvm_stat count, u64 start_ns);
 

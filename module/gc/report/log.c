@@ -126,7 +126,7 @@ void kjvm_gc_log_references(struct kjvm_collector *gc, const char *kind, long co
 	kjvm_gc_log_duration(gc, start_ns);
 }
 
-/* Under the name that readers of HotSpot's logs know this phase by. */
+/* kjvm has no JNI, but tools that read HotSpot's logs know this phase by that name. */
 void kjvm_gc_log_weak_roots(struct kjvm_collector *gc, u64 start_ns)
 {
 	if (!is_logging_references(gc))
@@ -175,14 +175,16 @@ void kjvm_gc_log_close(struct kjvm_collector *gc)
 void kjvm_gc_log_metaspace(struct kjvm_collector *gc)
 {
 	kjvm_gc_print(gc, ", ");
-	kjvm_gc_log_part(gc, "Metaspace", gc->log->metaspace_used, metaspace_used(gc), metaspace_max(gc));
+	kjvm_gc_log_part(gc, "Metaspace", gc->log->metaspace_used, metaspace_used(gc),
+			 metaspace_max(gc));
 }
 
 void kjvm_gc_log_end(struct kjvm_collector *gc, bool full)
 {
 	if (!kjvm_gc_is_logging(gc))
 		return;
-	kjvm_gc_log_change(gc, gc->log->heap_used, kjvm_heap_used(gc->heap), kjvm_heap_capacity(gc->heap));
+	kjvm_gc_log_change(gc, gc->log->heap_used, kjvm_heap_used(gc->heap),
+			   kjvm_heap_capacity(gc->heap));
 	if (full && gc->options->print_gc_details)
 		kjvm_gc_log_metaspace(gc);
 	kjvm_gc_log_close(gc);

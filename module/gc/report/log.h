@@ -22,7 +22,8 @@ struct kjvm_collector;
  * @divert: takes the lines in place of the log, unless it is NULL
  * @divert_data: for @divert
  * @length: of @line
- * @line: held back until it is whole, so that no other output lands inside it
+ * @line: the text so far. It is written out only when the line is complete, so that other output
+ *	cannot land in the middle of it.
  */
 struct kjvm_gc_log {
 	u64 start_ns, user_ns, system_ns;
@@ -39,7 +40,10 @@ __printf(2, 3) void kjvm_gc_print(struct kjvm_collector *gc, const char *format,
 bool kjvm_gc_is_logging(const struct kjvm_collector *gc);
 const char *kjvm_gc_cause_name(const struct kjvm_collector *gc);
 
-/* Since kjvm_gc_log_begin(), whatever the options say. The first ends a line. */
+/*
+ * These two print what has changed since kjvm_gc_log_begin(), without looking at the options. The
+ * first also ends the line.
+ */
 void kjvm_gc_log_cpu_times(struct kjvm_collector *gc);
 void kjvm_gc_log_metaspace(struct kjvm_collector *gc);
 
@@ -55,7 +59,10 @@ struct kjvm_cpu_times {
 	u64 user_ns, system_ns, real_ns;
 };
 
-/* Pieces for a plan's own lines. Only the first asks the options whether to print. */
+/*
+ * Pieces for a collector's own lines. The time stamp is printed only if the options ask for it. The
+ * caller checks the options for the others.
+ */
 void kjvm_gc_log_time_stamp(struct kjvm_collector *gc, u64 at_ns);
 void kjvm_gc_log_duration(struct kjvm_collector *gc, u64 start_ns);	/* closes a bracket */
 void kjvm_gc_log_change(struct kjvm_collector *gc, u64 before, u64 after, u64 capacity);
@@ -64,7 +71,10 @@ void kjvm_gc_log_part(struct kjvm_collector *gc, const char *name, u64 before, u
 void kjvm_gc_log_times(struct kjvm_collector *gc, const struct kjvm_cpu_times *times);
 void kjvm_gc_log_close(struct kjvm_collector *gc);	/* what kjvm_gc_log_begin() began */
 
-/* A pause ends that was asked for at @begin_ns, and had all threads stopped at @stopped_ns. */
+/*
+ * Logs the end of a pause that was requested at @begin_ns, and in which all threads had stopped by
+ * @stopped_ns.
+ */
 void kjvm_gc_log_pause(struct kjvm_collector *gc, u64 begin_ns, u64 stopped_ns);
 
 /* The summary of all spaces. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Peaks and thresholds. A pool shrinks only in a collection, so a look before each one
- * and at each reading misses no peak, and allocation has nothing to check.
+ * Peaks and thresholds. A pool's use falls only during a collection. So it is enough to sample it
+ * before each collection and whenever Java asks: no peak is missed, and allocation checks nothing.
  */
 #include "gc/report/pools.h"
 
@@ -42,7 +42,7 @@ void kjvm_pools_init(struct kjvm_collector *gc)
 	struct kjvm_pools *pools = &gc->history->pools;
 
 	spin_lock_init(&pools->lock);
-	init_waitqueue_head(&pools->news);
+	init_waitqueue_head(&pools->notifier);
 	measure(gc, pools->collected);
 	for (int pool = 0; pool < KJVM_NR_POOLS; pool++) {
 		pools->init[pool] = pools->collected[pool].committed;
@@ -51,7 +51,10 @@ void kjvm_pools_init(struct kjvm_collector *gc)
 	}
 }
 
-/* A sensor of use counts each rise past its threshold; the other kind, each collection above it. */
+/*
+ * A usage threshold fires each time that the use rises past it. A collection usage threshold fires
+ * after every collection that leaves the use at or above it.
+ */
 static void sense(struct kjvm_pools *pools, int pool, bool after_collection,
 		  const struct kjvm_pool_usage *usage)
 {
@@ -66,8 +69,8 @@ static void sense(struct kjvm_pools *pools, int pool, bool after_collection,
 		sensor->crossings += sensor->crossings < S32_MAX;
 		sensor->usage = *usage;
 	}
-	WRITE_ONCE(pools->has_news, true);
-	wake_up(&pools->news);
+	WRITE_ONCE(pools->pending, true);
+	wake_up(&pools->notifier);
 }
 
 void kjvm_pools_collected(struct kjvm_collector *gc, u32 set)
@@ -155,10 +158,10 @@ void kjvm_sensor_set(const struct kjvm_heap *heap, u32 sensor, u64 threshold)
 
 	spin_lock(&pools->lock);
 	WRITE_ONCE(pools->sensors[sensor].threshold, threshold);
-	/* The waiter may now have to wake by the clock. */
-	WRITE_ONCE(pools->has_news, true);
+	/* Wake the notifying thread, since it may now have to check the pools on a timer. */
+	WRITE_ONCE(pools->pending, true);
 	spin_unlock(&pools->lock);
-	wake_up(&pools->news);
+	wake_up(&pools->notifier);
 }
 
 int kjvm_sensors_next(const struct kjvm_heap *heap, u32 *crossings, struct kjvm_pool_usage *usage)
@@ -179,7 +182,7 @@ int kjvm_sensors_next(const struct kjvm_heap *heap, u32 *crossings, struct kjvm_
 		found = i;
 	}
 	if (found < 0)
-		WRITE_ONCE(pools->has_news, false);
+		WRITE_ONCE(pools->pending, false);
 	spin_unlock(&pools->lock);
 	return found;
 }
@@ -195,7 +198,7 @@ int kjvm_pools_await(struct kjvm_mutator *self)
 		if (READ_ONCE(pools->sensors[KJVM_SENSOR(pool, false)].threshold))
 			timeout = msecs_to_jiffies(CHECK_INTERVAL_MS);
 	kjvm_enter_safe_region(self);
-	wait_event_idle_timeout(pools->news, READ_ONCE(pools->has_news) || kjvm_killed(sandbox),
+	wait_event_idle_timeout(pools->notifier, READ_ONCE(pools->pending) || kjvm_killed(sandbox),
 				timeout);
 	err = kjvm_leave_safe_region(self);
 	if (!err)

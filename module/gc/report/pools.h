@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The memory pools of java.lang.management: their use now, at its peak and after the last
- * collection, and the thresholds on those. All of it is for a task that keeps the VM alive.
+ * collection, and the thresholds on those figures. The caller must keep the VM from being
+ * destroyed.
  */
 #ifndef KJVM_GC_REPORT_POOLS_H
 #define KJVM_GC_REPORT_POOLS_H
@@ -34,11 +35,11 @@ enum kjvm_pool_moment { KJVM_POOL_NOW, KJVM_POOL_PEAK, KJVM_POOL_COLLECTED };
 #define KJVM_NR_SENSORS				(2 * KJVM_NR_POOLS)
 
 /**
- * struct kjvm_sensor - a threshold, and what Java has yet to hear of it
+ * struct kjvm_sensor - a threshold, and the notifications that are pending for it
  * @threshold: 0 for none
  * @on: the use was at or above it when last looked at
- * @told_on: what Java believes of that
- * @crossings: those that Java has not been told of
+ * @told_on: the value of @on that Java was last told
+ * @crossings: how often the threshold has been crossed since Java was last told
  * @usage: at the last of them
  */
 struct kjvm_sensor {
@@ -52,9 +53,9 @@ struct kjvm_sensor {
  * struct kjvm_pools - the pools of a heap
  * @sweeps: the old generation's concurrent collections
  * @init: each pool's first size; constant
- * @news: whoever tells Java of the sensors waits here
- * @lock: guards the rest; a leaf
- * @has_news: a sensor has changed since kjvm_pools_await()
+ * @notifier: where the thread that sends the notifications waits
+ * @lock: guards the members below. No other lock is taken under it.
+ * @pending: a sensor has changed since kjvm_pools_await()
  * @peak: each pool's
  * @collected: each pool's usage after its last collection
  * @sensors: by KJVM_SENSOR()
@@ -62,9 +63,9 @@ struct kjvm_sensor {
 struct kjvm_pools {
 	atomic64_t sweeps;
 	u64 init[KJVM_NR_POOLS];
-	wait_queue_head_t news;
+	wait_queue_head_t notifier;
 	spinlock_t lock;
-	bool has_news;
+	bool pending;
 	struct kjvm_pool_usage peak[KJVM_NR_POOLS], collected[KJVM_NR_POOLS];
 	struct kjvm_sensor sensors[KJVM_NR_SENSORS];
 };
@@ -74,7 +75,7 @@ void kjvm_pools_init(struct kjvm_collector *gc);
 /* Brings the peaks and the sensors of use up to date. */
 void kjvm_pools_check(const struct kjvm_heap *heap);
 
-/* The same, after a collection of the pools in @set. */
+/* The same, after a collection. @set has a bit for each pool that was collected. */
 void kjvm_pools_collected(struct kjvm_collector *gc, u32 set);
 
 struct kjvm_pool_usage kjvm_pool_usage(const struct kjvm_heap *heap, enum kjvm_pool_id pool,
@@ -91,12 +92,13 @@ u64 kjvm_collector_time(const struct kjvm_heap *heap, bool young);
 void kjvm_sensor_set(const struct kjvm_heap *heap, u32 sensor, u64 threshold);
 
 /*
- * Takes one piece of news, if there is any: the threshold was crossed *@crossings times, or, if
- * that is 0, the use has fallen below it. Returns the sensor's number, or -EAGAIN.
+ * Takes one pending notification, and returns the number of its sensor, or -EAGAIN if there is
+ * none. The threshold was crossed *@crossings times. If that is 0, the use has fallen below it
+ * again.
  */
 int kjvm_sensors_next(const struct kjvm_heap *heap, u32 *crossings, struct kjvm_pool_usage *usage);
 
-/* Sleeps until there may be news. A GC point. Returns 0 or -EINTR. */
+/* Sleeps until a notification may be pending. A GC point. Returns 0 or -EINTR. */
 int kjvm_pools_await(struct kjvm_mutator *self);
 
 #endif

@@ -25,7 +25,10 @@ static void refresh(void *data)
 		allocated += kjvm_buffers_total(gc, cpu);
 	kjvm_stat_set(stats, KJVM_STAT_ALLOCATED, allocated);
 
-	/* A pause may be running, with a capacity that it has not yet published. */
+	/*
+	 * A running pause may have grown a space without yet publishing its capacity. A tool must
+	 * not see a use that is larger than the capacity.
+	 */
 	for (int id = 0; id < KJVM_NR_SPACES; id++)
 		kjvm_stat_set(stats, space_stats[id].used,
 			      min_t(u64, usage.pools[id].used,

@@ -14,7 +14,7 @@ void kjvm_gc_publish_limits(struct kjvm_collector *gc, u32 young_min, u32 young_
 /* The rest is for a pause. Publishes the sizes, which only a pause changes. */
 void kjvm_gc_publish_stats(struct kjvm_collector *gc);
 
-/* Of the collection that begins; KJVM_CAUSE_NONE when it ends. */
+/* Sets the cause when a collection begins, and KJVM_CAUSE_NONE when it ends. */
 void kjvm_gc_set_cause(struct kjvm_collector *gc, enum kjvm_gc_cause cause);
 
 /* Counts a collection that began at @start_ns. */

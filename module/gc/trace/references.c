@@ -20,7 +20,7 @@ static jref *field(const struct kjvm_heap *heap, jref reference, u32 offset)
 	return kjvm_field_address(&heap->objects, reference, offset);
 }
 
-/* The reference may be an old object by now, and @value a young one. */
+/* The reference object may have been promoted while @value is still young, so dirty its card. */
 static void set_field(struct kjvm_heap *heap, jref reference, u32 offset, jref value)
 {
 	*field(heap, reference, offset) = value;
@@ -67,7 +67,10 @@ static bool is_finalized(const struct kjvm_heap *heap, jref reference,
 	return class->kind == KJVM_KIND_FINAL && *field(heap, reference, heap->reference.next);
 }
 
-/* One that is pending has a discovered field too, but no referent unless it is final. */
+/*
+ * A reference on the pending list also has its discovered field set. That does no harm, since its
+ * referent has been cleared, except in a FinalReference, which is tested for here.
+ */
 bool kjvm_is_discovered(const struct kjvm_heap *heap, u32 at, const struct kjvm_class *class)
 {
 	jref reference = kjvm_ref_at(at);
@@ -91,10 +94,17 @@ bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm
 		return false;
 	if (trace->liveness.survives(&trace->liveness, &referent))
 		return false;
-	/* After an overflow, two concurrent threads may meet the same one. */
+	/*
+	 * After a stack overflow, two concurrent threads may scan the same object. The one that
+	 * sets its discovered field first adds it to the list, and the other treats it as strong.
+	 */
 	if (trace->references && cmpxchg((__force u32 *)link, 0, at))
 		return false;
-	/* Other workers add to the list too, but none follows it until all have finished. */
+	/*
+	 * Between the exchange and the next store, the list is broken at this object. That is safe,
+	 * because other workers only add to the list, and nobody follows it until they have all
+	 * finished.
+	 */
 	next = xchg(&references->discovered[class->kind - KJVM_KIND_SOFT], reference);
 	set_field(heap, reference, heap->reference.discovered, next ?: reference);
 	return true;
@@ -114,10 +124,10 @@ int kjvm_abandon_references(struct kjvm_collector *gc, struct kjvm_references *r
 }
 
 /*
- * Empties @list. Those whose referent was not reached go to @dead, and lose it if
- * @clear. Returns how many there were in all, or -EINTR.
+ * Empties @list. A reference whose referent was not reached moves to @dead, and is cleared if
+ * @clear is set. Returns the length that the list had, or -EINTR.
  */
-static long sift(struct kjvm_trace *trace, jref *list, jref *dead, bool clear)
+static long process_list(struct kjvm_trace *trace, jref *list, jref *dead, bool clear)
 {
 	struct kjvm_heap *heap = trace->gc->heap;
 	jref reference;
@@ -140,12 +150,15 @@ static long sift(struct kjvm_trace *trace, jref *list, jref *dead, bool clear)
 	return count;
 }
 
-/* All are judged before any is revived, so objects that die together are finalized together. */
+/*
+ * All referents are checked before any is revived. Otherwise reviving one could make another look
+ * alive, and objects that die together would not be finalized together.
+ */
 static long process_final(struct kjvm_trace *trace, jref *list)
 {
 	struct kjvm_heap *heap = trace->gc->heap;
 	jref reference, dead = KJVM_NULL;
-	long count = sift(trace, list, &dead, false);
+	long count = process_list(trace, list, &dead, false);
 	u32 work = 0;
 
 	if (count < 0 || !dead)
@@ -176,7 +189,7 @@ int kjvm_process_references(struct kjvm_trace *trace)
 		if (KJVM_KIND_SOFT + i == KJVM_KIND_FINAL)
 			count = process_final(trace, list);
 		else
-			count = sift(trace, list, &gc->heap->pending_references, true);
+			count = process_list(trace, list, &gc->heap->pending_references, true);
 		if (count < 0)
 			return count;
 		kjvm_gc_log_references(gc, kind_names[i], count, start_ns);
@@ -197,7 +210,8 @@ void kjvm_references_end(struct kjvm_collector *gc)
 	struct kjvm_heap *heap = gc->heap;
 	u64 free = kjvm_heap_max(heap) - min(kjvm_heap_used(heap), kjvm_heap_max(heap));
 
-	gc->references->soft_lifetime_ms = free / SZ_1M * gc->options->soft_ref_lru_policy_ms_per_mb;
+	gc->references->soft_lifetime_ms =
+		free / SZ_1M * gc->options->soft_ref_lru_policy_ms_per_mb;
 	if (heap->soft_clock)
 		*heap->soft_clock = kjvm_uptime_ns(gc->sandbox) / NSEC_PER_MSEC;
 	if (heap->pending_references)

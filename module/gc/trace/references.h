@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Soft, weak, final and phantom references. A trace does not follow the referent
- * of one that it discovers; what becomes of it is decided when all else is known.
+ * Soft, weak, final and phantom references. When a trace meets such a reference object, it may
+ * "discover" it: it puts it on a list and does not follow its referent. Once everything else has
+ * been traced, the lists are processed, and the referents that were not reached are cleared or
+ * finalized.
  */
 #ifndef KJVM_GC_TRACE_REFERENCES_H
 #define KJVM_GC_TRACE_REFERENCES_H
@@ -11,11 +13,12 @@
 #define KJVM_NR_REFERENCE_KINDS (KJVM_KIND_PHANTOM - KJVM_KIND_SOFT + 1)
 
 /**
- * struct kjvm_references - one trace's
- * @discovered: a list of each kind, linked through the discovered fields; the last
- *	refers to itself, so that field tells whether a reference is on a list
- * @discovering: false once processing has begun: what is found then is strong
- * @clear_soft: the running collection keeps no soft referent for its own sake
+ * struct kjvm_references - the reference objects that one trace has discovered
+ * @discovered: a list for each kind, linked through the objects' discovered fields. The last object
+ *	refers to itself, so that field is set exactly when an object is on a list.
+ * @discovering: false once processing has begun. References found after that count as strong.
+ * @clear_soft: the running collection clears every soft reference whose referent is not strongly
+ *	reachable
  * @soft_lifetime_ms: otherwise, it keeps those that were used this recently
  */
 struct kjvm_references {
@@ -29,7 +32,7 @@ static __always_inline bool kjvm_is_reference(const struct kjvm_class *class)
 	return class->kind >= KJVM_KIND_SOFT && class->kind <= KJVM_KIND_PHANTOM;
 }
 
-/* Whether @offset is one of the two fields that a trace skips in what it has discovered. */
+/* Whether @offset is one of the two fields that a trace skips in a discovered reference. */
 static inline bool kjvm_is_weak_field(const struct kjvm_heap *heap, u32 offset)
 {
 	return offset == heap->reference.referent || offset == heap->reference.discovered;
@@ -37,7 +40,10 @@ static inline bool kjvm_is_weak_field(const struct kjvm_heap *heap, u32 offset)
 
 void kjvm_references_begin(struct kjvm_collector *gc);
 
-/* Any worker offers the reference at @at, once in a trace. If false, all its fields are strong. */
+/*
+ * Tries to discover the reference object at @at. Any worker may call this, once for each object in
+ * a trace. If it returns false, the caller must treat all the object's fields as strong.
+ */
 bool kjvm_discover_reference(struct kjvm_trace *trace, u32 at, const struct kjvm_class *class);
 
 /* Whether the reference at @at is on such a list. */
@@ -46,7 +52,10 @@ bool kjvm_is_discovered(const struct kjvm_heap *heap, u32 at, const struct kjvm_
 /* Empties the lists of a trace that is given up. Returns 0 or -EINTR. */
 int kjvm_abandon_references(struct kjvm_collector *gc, struct kjvm_references *references);
 
-/* Ends a drained trace: clears, resurrects and makes pending. Returns 0 or -EINTR. */
+/*
+ * After a complete trace, clears the dead referents, revives those that need finalizing, and adds
+ * their reference objects to the pending list. Returns 0 or -EINTR.
+ */
 int kjvm_process_references(struct kjvm_trace *trace);
 
 /* Has the runtime drop or update its weak roots. */

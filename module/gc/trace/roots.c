@@ -47,11 +47,11 @@ int kjvm_visit_unclaimed_roots(struct kjvm_root_claims *claims, struct kjvm_visi
 			heap->client->visit_roots(heap, part, visitor);
 	}
 	while ((mutator = claim_mutator(claims))) {
-		if (kjvm_gc_break(claims->gc))
+		if (kjvm_gc_resched(claims->gc))
 			return -EINTR;
 		heap->client->visit_mutator(mutator, visitor, !claims->unloadable_classes);
 	}
-	return kjvm_gc_break(claims->gc);
+	return kjvm_gc_resched(claims->gc);
 }
 
 int kjvm_visit_roots(struct kjvm_collector *gc, struct kjvm_visitor *visitor)

@@ -5,7 +5,7 @@
 #include "gc/heap/collector.h"
 #include "gc/workers/gang.h"
 
-/* Less than this, found again after an overflow, is not worth waking the helpers for. */
+/* After an overflow, fewer recovered entries than this are not worth waking the helpers for. */
 #define MIN_ENTRIES_TO_SHARE 16
 
 int kjvm_trace_run(struct kjvm_collector *gc, struct kjvm_job *job, bool shared)
@@ -16,7 +16,10 @@ int kjvm_trace_run(struct kjvm_collector *gc, struct kjvm_job *job, bool shared)
 	do {
 		if (kjvm_gang_run(gc, job, with_helpers))
 			return -EINTR;
-		/* Only now is an object that is grey in the bitmap on nobody's stack. */
+		/*
+		 * All stacks are empty now, so any object that is still grey in the bitmap has
+		 * overflowed.
+		 */
 		for (u32 i = 1; i < gang->size; i++)
 			kjvm_grey_adopt_overflow(&gc->grey, gang->workers[i]->grey);
 		if (kjvm_grey_refill(gc))

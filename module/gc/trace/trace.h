@@ -14,10 +14,10 @@ struct kjvm_job;
  * struct kjvm_trace - one worker's part in a trace, during a pause
  * @gc: its collector
  * @references: where it lists those that it discovers; NULL for the collector's own lists
- * @keep: makes a slot's object reachable, and updates the slot
+ * @keep: a visitor that keeps a slot's object alive, and updates the slot if the object moves
  * @liveness: whether an object has been reached; exact after @drain
- * @drain: follows the references of all that was kept. Returns 0 or -EINTR.
- *	Only for the leader, between jobs: it calls the helpers in.
+ * @drain: follows the references of everything that was kept. Returns 0 or -EINTR. It runs a job on
+ *	the gang, so only the leader may call it, and only between jobs.
  */
 struct kjvm_trace {
 	struct kjvm_collector *gc;
@@ -38,7 +38,7 @@ int kjvm_trace_run(struct kjvm_collector *gc, struct kjvm_job *job, bool shared)
  * @gc: the collector
  * @unloadable_classes: whether those count as roots
  * @next_part: the first of enum kjvm_roots that no worker has taken
- * @next_mutator: the same for the threads
+ * @next_mutator: the first thread whose stack no worker has taken
  */
 struct kjvm_root_claims {
 	struct kjvm_collector *gc;
@@ -50,10 +50,10 @@ struct kjvm_root_claims {
 void kjvm_root_claims_init(struct kjvm_root_claims *claims, struct kjvm_collector *gc,
 			   bool unloadable_classes);
 
-/* Shows @visitor the roots that no other worker takes first. Returns 0 or -EINTR. */
+/* Claims roots until none are left, and passes each one to @visitor. Returns 0 or -EINTR. */
 int kjvm_visit_unclaimed_roots(struct kjvm_root_claims *claims, struct kjvm_visitor *visitor);
 
-/* Shows @visitor every strong root once. Returns 0 or -EINTR. */
+/* Passes every strong root to @visitor, once. Returns 0 or -EINTR. */
 int kjvm_visit_roots(struct kjvm_collector *gc, struct kjvm_visitor *visitor);
 
 #endif

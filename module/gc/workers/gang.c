@@ -22,7 +22,7 @@ static void init_worker(struct kjvm_worker *worker, struct kjvm_collector *gc,
 	worker->gc = gc;
 	worker->grey = grey;
 	worker->index = gc->gang->size;
-	spin_lock_init(&worker->shelf.lock);
+	spin_lock_init(&worker->queue.lock);
 }
 
 int kjvm_gang_init(struct kjvm_collector *gc, u32 wanted)
@@ -67,7 +67,10 @@ void kjvm_gang_destroy(struct kjvm_collector *gc)
 	kjvm_free(gang);
 }
 
-/* Returns NULL if the job is over already. Either way, *@seen counts it. */
+/*
+ * Joins the current job, or returns NULL if it is already over. Either way *@seen is updated, so
+ * that the helper then waits for the next job.
+ */
 static struct kjvm_job *join(struct kjvm_gang *gang, u64 *seen)
 {
 	struct kjvm_job *job = NULL;
@@ -88,7 +91,7 @@ static void help(struct kjvm_worker *worker, struct kjvm_job *job)
 	u64 user_ns[2] = {}, system_ns[2] = {};
 	bool timed = worker->gc->options->print_gc_details;
 
-	/* Each wakes two more, so a short job leaves most of a large gang asleep. */
+	/* Each helper wakes two more, so most of a large gang stays asleep during a short job. */
 	wake_up(&gang->called);
 	wake_up(&gang->called);
 
@@ -102,7 +105,10 @@ static void help(struct kjvm_worker *worker, struct kjvm_job *job)
 	spin_lock(&gang->lock);
 	worker->gc->log->helper_user_ns += user_ns[1] - user_ns[0];
 	worker->gc->log->helper_system_ns += system_ns[1] - system_ns[0];
-	/* Pairs with the acquire in all_have_left(). */
+	/*
+	 * The leader reads this count without the lock, and goes on when it is 0. The release makes
+	 * sure that the leader then also sees everything that this helper wrote during the job.
+	 */
 	smp_store_release(&gang->present, gang->present - 1);
 	spin_unlock(&gang->lock);
 	kjvm_gang_notify(gang);
@@ -146,7 +152,7 @@ static int add_helper(struct kjvm_collector *gc)
 	return err;
 }
 
-static bool muster(struct kjvm_collector *gc, u32 count)
+static bool start_helpers(struct kjvm_collector *gc, u32 count)
 {
 	struct kjvm_gang *gang = gc->gang;
 
@@ -155,16 +161,16 @@ static bool muster(struct kjvm_collector *gc, u32 count)
 	return count > 1 && gang->size > 1;
 }
 
-bool kjvm_gang_muster(struct kjvm_collector *gc)
+bool kjvm_start_helpers(struct kjvm_collector *gc)
 {
-	return muster(gc, gc->gang->wanted);
+	return start_helpers(gc, gc->gang->wanted);
 }
 
-bool kjvm_gang_muster_for(struct kjvm_collector *gc, u32 bytes)
+bool kjvm_start_helpers_for(struct kjvm_collector *gc, u32 bytes)
 {
 	if (gc->options->parallel_gc_threads)
-		return kjvm_gang_muster(gc);
-	return muster(gc, min_t(u32, gc->gang->wanted, bytes / BYTES_PER_WORKER));
+		return kjvm_start_helpers(gc);
+	return start_helpers(gc, min_t(u32, gc->gang->wanted, bytes / BYTES_PER_WORKER));
 }
 
 static void post(struct kjvm_gang *gang, struct kjvm_job *job)
@@ -177,7 +183,7 @@ static void post(struct kjvm_gang *gang, struct kjvm_job *job)
 
 static bool all_have_left(const struct kjvm_gang *gang)
 {
-	/* Takes over their work; pairs with the release in help(). */
+	/* The acquire makes the helpers' writes visible to the leader; see help(). */
 	return !smp_load_acquire(&gang->present);
 }
 
@@ -193,8 +199,11 @@ int kjvm_gang_run(struct kjvm_collector *gc, struct kjvm_job *job, bool with_hel
 	job->run(job, gang->workers[0]);
 	if (with_helpers) {
 		post(gang, NULL);
-		/* Even after a kill: the job is on the caller's stack, and they leave promptly. */
+		/*
+		 * This wait does not end on a kill, because the job lies on the caller's stack and
+		 * must outlive its users. The helpers see the kill too, and leave promptly.
+		 */
 		kjvm_gang_wait(gang, all_have_left(gang));
 	}
-	return kjvm_gc_break(gc);
+	return kjvm_gc_resched(gc);
 }

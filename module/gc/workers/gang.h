@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The threads that share the work of a pause. The pause's owner leads: it starts
- * each job at once, and the helpers join in as they wake. A job is cut so that any
- * number of workers finish it, so nobody waits for a helper that has no CPU yet,
- * and one that cannot be started only costs time.
+ * The gang: the worker threads that share the work of a pause. The thread that owns the pause is
+ * the leader, and the others are helpers. The leader starts each job at once, and helpers join as
+ * they wake up. Any number of workers can finish a job, so nobody waits for a helper that has not
+ * got a CPU yet, and a helper that cannot be started only makes the pause longer.
  */
 #ifndef KJVM_GC_WORKERS_GANG_H
 #define KJVM_GC_WORKERS_GANG_H
@@ -20,15 +20,15 @@
  * @gc: its collector
  * @grey: its own work, which no other thread touches during a job
  * @index: 0 for the leader
- * @region: the objects that it is compacting, as in gc/mark/compact.c; others read it
- * @shelf: the work that others may take from it
+ * @region: the range that it is compacting, which other workers read; see gc/mark/compact.c
+ * @queue: the work that others may take from it
  */
 struct kjvm_worker {
 	struct kjvm_collector *gc;
 	struct kjvm_grey_set *grey;
 	u32 index;
 	u64 region;
-	struct kjvm_shelf shelf;
+	struct kjvm_steal_queue queue;
 };
 
 /* A worker returns from @run when no work is left for it to take, or on a kill. */
@@ -44,7 +44,7 @@ struct kjvm_job {
  * @busy: the workers that have work or may find some; once 0, the job is over
  * @called: helpers wait here for a job
  * @progress: workers wait here for each other
- * @lock: guards the rest
+ * @lock: guards the members below
  * @job: the one that helpers may join, or NULL
  * @jobs: how many there have been
  * @present: the helpers that are inside the job
@@ -66,27 +66,28 @@ int kjvm_gang_init(struct kjvm_collector *gc, u32 wanted);
 /* Context: After every thread of the sandbox has been joined. */
 void kjvm_gang_destroy(struct kjvm_collector *gc);
 
-/* Starts the helpers that are missing, if it can. Returns whether there are any. In a pause. */
-bool kjvm_gang_muster(struct kjvm_collector *gc);
+/* Starts any missing helpers, as far as it can. Returns whether there are helpers. In a pause. */
+bool kjvm_start_helpers(struct kjvm_collector *gc);
 
 /*
- * The same for work that is about as much as copying @bytes. Unless ParallelGCThreads was
- * given, it starts only the helpers that this repays, and returns false if that is none.
+ * The same, for a job that is about as much work as copying @bytes. Unless ParallelGCThreads was
+ * given, it starts only as many helpers as so much work is worth, and returns false if that is
+ * none.
  */
-bool kjvm_gang_muster_for(struct kjvm_collector *gc, u32 bytes);
+bool kjvm_start_helpers_for(struct kjvm_collector *gc, u32 bytes);
 
 /**
  * kjvm_gang_run() - do a job
  * @gc: the collector
  * @job: the job
- * @with_helpers: false keeps it to the caller
+ * @with_helpers: if false, the caller does the job alone
  *
  * Context: During the caller's pause. May sleep.
  * Return: 0 or -EINTR. Either way no helper is inside the job any more.
  */
 int kjvm_gang_run(struct kjvm_collector *gc, struct kjvm_job *job, bool with_helpers);
 
-/* About what it costs to sleep and be woken. */
+/* Spinning this often takes about as long as going to sleep and being woken. */
 #define KJVM_GANG_SPINS 512
 
 /* Waits for another worker to make @condition true and to call kjvm_gang_notify(). */

@@ -2,12 +2,15 @@
 /*
  * Stopping and resuming the threads of a heap.
  *
- * A thread stores its state and then reads the request; a pause stores the
- * request and then reads the states. With a full barrier on each side, one
- * sees the other, so a safe region costs no lock and no shared store.
+ * A thread may leave its safe region at the very moment when another requests a pause. The thread
+ * stores its state, runs a full memory barrier, and then reads the request. The pause stores the
+ * request, runs a full barrier, and then reads the states. So at least one of them sees the other's
+ * store: either the thread sees the request and blocks, or the pause sees a running thread and
+ * waits for it. Entering and leaving a safe region therefore needs no lock and writes no shared
+ * memory.
  *
- * A blocked thread does not watch for a kill: the pause's owner does, and ends
- * the pause. So no thread unwinds while a collector reads its frames.
+ * A blocked thread does not check for a kill. The owner of the pause does, and then ends the pause.
+ * So no thread unwinds its stack while a collector is reading its frames.
  */
 #include "gc/safepoint.h"
 
@@ -34,13 +37,17 @@ static int unless_killed(const struct kjvm_safepoint *safepoint)
 
 static bool is_running(const struct kjvm_mutator *mutator)
 {
-	/* Pairs with set_state(). */
+	/* Once this sees the new state, it also sees all that was written before set_state(). */
 	return smp_load_acquire(&mutator->state) == KJVM_MUTATOR_RUNNING;
 }
 
 static void set_state(struct kjvm_mutator *mutator, enum kjvm_mutator_state state)
 {
-	/* Hands the heap over, from a thread to a pause or back. */
+	/*
+	 * A change of state passes the use of the heap from a thread to a pause, or back. The
+	 * release makes the earlier writes to the heap visible to whoever reads the new state in
+	 * is_running().
+	 */
 	smp_store_release(&mutator->state, state);
 }
 
@@ -63,47 +70,64 @@ static noinline void wait_out_pause(struct kjvm_safepoint *safepoint, struct kjv
 		spin_unlock(&safepoint->lock);
 }
 
-/* A hold is no pause: those who wait it out are safe, so that tools can pause and collect. */
-static noinline void wait_out_hold(struct kjvm_safepoint *safepoint, struct kjvm_mutator *self)
+/*
+ * A suspended VM is not in a pause. Its threads wait in a safe region, so that a tool can still
+ * begin a pause and collect.
+ */
+static noinline void wait_while_suspended(struct kjvm_safepoint *safepoint,
+					  struct kjvm_mutator *self)
 {
 	struct kjvm_sandbox *sandbox = safepoint->sandbox;
 
-	if (!self->holdable || READ_ONCE(safepoint->owner) == self)
+	if (!self->suspendable || READ_ONCE(safepoint->owner) == self)
 		return;
 	while (kjvm_held(sandbox) && !kjvm_killed(sandbox)) {
 		kjvm_enter_safe_region(self);
 		wait_event_idle(sandbox->script.resumed,
 				!kjvm_held(sandbox) || kjvm_killed(sandbox));
 		WRITE_ONCE(self->state, KJVM_MUTATOR_RUNNING);
-		/* Pairs with the barrier in kjvm_safepoint_all_held(). */
+		/*
+		 * The VM may be suspended again just as this thread wakes. With this barrier and
+		 * the one in kjvm_safepoint_all_suspended(), either that function sees this thread
+		 * running, or the loop's next test sees the suspension.
+		 */
 		smp_mb();
 		wait_out_pause(safepoint, self);
 	}
 }
 
-bool kjvm_safepoint_all_held(struct kjvm_safepoint *safepoint)
+bool kjvm_safepoint_all_suspended(struct kjvm_safepoint *safepoint)
 {
 	struct kjvm_mutator *mutator;
-	bool held = true;
+	bool suspended = true;
 
-	/* The hold before the states; pairs with leaving a safe region. */
+	/*
+	 * The caller has just suspended the VM. A thread that leaves a safe region now must either
+	 * see that, or be seen running below. This barrier and the one in kjvm_leave_safe_region()
+	 * make sure of it.
+	 */
 	smp_mb();
 	spin_lock(&safepoint->lock);
 	list_for_each_entry(mutator, &safepoint->mutators, node)
-		held &= !mutator->holdable || READ_ONCE(mutator->state) == KJVM_MUTATOR_SAFE;
+		suspended &= !mutator->suspendable ||
+			     READ_ONCE(mutator->state) == KJVM_MUTATOR_SAFE;
 	spin_unlock(&safepoint->lock);
-	return held;
+	return suspended;
 }
 
 int kjvm_safepoint_poll(struct kjvm_mutator *self)
 {
 	struct kjvm_safepoint *safepoint = &self->heap->safepoint;
 
-	/* Pairs with the release in kjvm_pause_end(). */
+	/*
+	 * A whole pause may have run while this thread was in a safe region. If the request reads
+	 * as cleared, the acquire makes everything that the pause wrote visible, such as moved
+	 * objects.
+	 */
 	if (unlikely(smp_load_acquire(&safepoint->requested)))
 		wait_out_pause(safepoint, self);
 	if (unlikely(kjvm_held(safepoint->sandbox)))
-		wait_out_hold(safepoint, self);
+		wait_while_suspended(safepoint, self);
 	return unless_killed(safepoint);
 }
 
@@ -112,7 +136,7 @@ void kjvm_enter_safe_region(struct kjvm_mutator *self)
 	struct kjvm_safepoint *safepoint = &self->heap->safepoint;
 
 	set_state(self, KJVM_MUTATOR_SAFE);
-	/* Pairs with the barrier in stop_others(). */
+	/* Either a pause sees the safe state, or this thread sees the request and wakes it. */
 	smp_mb();
 	if (unlikely(READ_ONCE(safepoint->requested)))
 		wake_up(&safepoint->stopped);
@@ -121,7 +145,7 @@ void kjvm_enter_safe_region(struct kjvm_mutator *self)
 int kjvm_leave_safe_region(struct kjvm_mutator *self)
 {
 	WRITE_ONCE(self->state, KJVM_MUTATOR_RUNNING);
-	/* Pairs with the barrier in stop_others(). */
+	/* Either a pause sees this thread running, or the poll sees its request. */
 	smp_mb();
 	return kjvm_safepoint_poll(self);
 }
@@ -145,7 +169,7 @@ int kjvm_mutator_attach(struct kjvm_heap *heap, struct kjvm_mutator *self)
 		set_state(self, KJVM_MUTATOR_RUNNING);
 		spin_unlock(&safepoint->lock);
 	}
-	wait_out_hold(safepoint, self);
+	wait_while_suspended(safepoint, self);
 	if (!kjvm_killed(safepoint->sandbox))
 		return 0;
 	kjvm_mutator_detach(self);
@@ -160,7 +184,10 @@ void kjvm_mutator_detach(struct kjvm_mutator *self)
 		return;
 	safepoint = &self->heap->safepoint;
 
-	/* While this thread runs there is no pause, so the list may change. */
+	/*
+	 * A pause may be walking the list. None can be while this thread is running, so become that
+	 * first.
+	 */
 	if (self->state == KJVM_MUTATOR_SAFE) {
 		WRITE_ONCE(self->state, KJVM_MUTATOR_RUNNING);
 		wait_out_pause(safepoint, self);
@@ -179,7 +206,11 @@ static bool another_runs(struct list_head *threads, struct kjvm_mutator *self)
 	list_for_each_entry(mutator, threads, node) {
 		if (mutator != self && is_running(mutator))
 			return true;
-		/* Pairs with kjvm_give_back(). It cannot be borrowed again before the end. */
+		/*
+		 * A hook may be using the heap on this mutator, with bottom halves off, so it will
+		 * finish soon. The acquire makes its writes visible. No hook can borrow the mutator
+		 * again until the pause ends, because kjvm_try_borrow() will see the request.
+		 */
 		while (smp_load_acquire(&mutator->borrowed))
 			cpu_relax();
 	}
@@ -200,7 +231,7 @@ static bool others_have_stopped(struct kjvm_safepoint *safepoint, struct kjvm_mu
 static int stop_others(struct kjvm_safepoint *safepoint, struct kjvm_mutator *self)
 {
 	safepoint->begin_ns = ktime_get_ns();
-	/* The request before the states; pairs with entering and leaving a safe region. */
+	/* The request must be visible before the states are read; see the top of this file. */
 	smp_mb();
 	wait_event_idle(safepoint->stopped,
 			others_have_stopped(safepoint, self) || kjvm_killed(safepoint->sandbox));
@@ -254,8 +285,9 @@ static void unblock(struct list_head *threads)
 }
 
 /*
- * The blocked threads are running from here on, even before they wake. The next
- * pause must wait for their next poll, so a loop of pauses starves nobody.
+ * The blocked threads count as running from here on, even before they wake up. The next pause must
+ * therefore wait until each of them has reached its next poll, so a series of pauses cannot starve
+ * any thread.
  */
 void kjvm_pause_end(struct kjvm_mutator *self)
 {
@@ -268,7 +300,10 @@ void kjvm_pause_end(struct kjvm_mutator *self)
 	spin_lock(&safepoint->lock);
 	safepoint->owner = NULL;
 	safepoint->turn++;
-	/* Publishes the pause's work to those that leave a safe region without the lock. */
+	/*
+	 * A thread that leaves a safe region reads this without the lock. The release makes sure
+	 * that it then sees all that the pause has written.
+	 */
 	smp_store_release(&safepoint->requested, safepoint->turn != safepoint->next_ticket);
 	list_for_each_entry_safe(mutator, next, &safepoint->arrivals, node)
 		list_move_tail(&mutator->node, list_of(safepoint, mutator));

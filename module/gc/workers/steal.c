@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Handing work from one worker to another, and finding that none is left. Only a
- * busy worker holds work, on its stack or on its shelf, and a thief counts itself
- * as busy before it takes any. So when the count reaches zero, all is done.
+ * Handing work from one worker to another, and detecting that none is left.
+ *
+ * The gang counts its busy workers. A worker stops counting as busy only when its stack and its
+ * steal queue are both empty, and an idle worker counts itself as busy again before it steals. So
+ * all remaining work always belongs to a busy worker, and the job is finished when the count
+ * reaches 0. The count never rises from 0, so no late helper can enter a finished job.
  */
 #include "gc/workers/steal.h"
 
@@ -13,41 +16,43 @@
 
 void kjvm_offer_work(struct kjvm_worker *worker, u32 count)
 {
-	struct kjvm_shelf *shelf = &worker->shelf;
+	struct kjvm_steal_queue *queue = &worker->queue;
 	struct kjvm_grey_set *grey = worker->grey;
 	u32 moved;
 
-	count = min_t(u32, count, KJVM_SHELF_SIZE);
-	if (!count || !kjvm_shelf_is_empty(shelf))
+	count = min_t(u32, count, KJVM_STEAL_QUEUE_SIZE);
+	if (!count || !kjvm_steal_queue_is_empty(queue))
 		return;
-	spin_lock(&shelf->lock);
-	memcpy(shelf->entries, grey->stack, count * sizeof(*grey->stack));
-	WRITE_ONCE(shelf->count, count);
-	spin_unlock(&shelf->lock);
+	spin_lock(&queue->lock);
+	memcpy(queue->entries, grey->stack, count * sizeof(*grey->stack));
+	WRITE_ONCE(queue->count, count);
+	spin_unlock(&queue->lock);
 	kjvm_gang_notify(worker->gc->gang);
 
-	/* The newest entries fill the gap, so that a deep stack costs no more than a flat one. */
+	/*
+	 * Fill the gap with the newest entries, which is cheaper than shifting a deep stack down.
+	 */
 	moved = min(count, grey->depth - count);
 	memcpy(grey->stack, grey->stack + grey->depth - moved, moved * sizeof(*grey->stack));
 	grey->depth -= count;
 }
 
 /* Takes the older half, which leaves some for the owner and for other thieves. */
-static bool take_from(struct kjvm_worker *worker, struct kjvm_shelf *shelf)
+static bool take_from(struct kjvm_worker *worker, struct kjvm_steal_queue *queue)
 {
 	struct kjvm_grey_set *grey = worker->grey;
 	u32 count;
 
-	if (kjvm_shelf_is_empty(shelf))
+	if (kjvm_steal_queue_is_empty(queue))
 		return false;
-	spin_lock(&shelf->lock);
-	count = min(DIV_ROUND_UP(shelf->count, 2), grey->capacity);
-	WRITE_ONCE(shelf->count, shelf->count - count);
-	memcpy(grey->stack, shelf->entries, count * sizeof(*grey->stack));
-	memmove(shelf->entries, shelf->entries + count, shelf->count * sizeof(*grey->stack));
-	if (shelf != &worker->shelf)
-		shelf->stolen += count;
-	spin_unlock(&shelf->lock);
+	spin_lock(&queue->lock);
+	count = min(DIV_ROUND_UP(queue->count, 2), grey->capacity);
+	WRITE_ONCE(queue->count, queue->count - count);
+	memcpy(grey->stack, queue->entries, count * sizeof(*grey->stack));
+	memmove(queue->entries, queue->entries + count, queue->count * sizeof(*grey->stack));
+	if (queue != &worker->queue)
+		queue->stolen += count;
+	spin_unlock(&queue->lock);
 	grey->depth = count;
 	return count;
 }
@@ -55,18 +60,18 @@ static bool take_from(struct kjvm_worker *worker, struct kjvm_shelf *shelf)
 static bool take_from_any(struct kjvm_gang *gang, struct kjvm_worker *worker)
 {
 	for (u32 i = 0; i < gang->size; i++) {
-		if (take_from(worker, &gang->workers[(worker->index + i) % gang->size]->shelf))
+		if (take_from(worker, &gang->workers[(worker->index + i) % gang->size]->queue))
 			return true;
 	}
 	return false;
 }
 
-static bool is_worth_a_look(const struct kjvm_collector *gc)
+static bool should_stop_waiting(const struct kjvm_collector *gc)
 {
 	const struct kjvm_gang *gang = gc->gang;
 
 	for (u32 i = 0; i < gang->size; i++) {
-		if (!kjvm_shelf_is_empty(&gang->workers[i]->shelf))
+		if (!kjvm_steal_queue_is_empty(&gang->workers[i]->queue))
 			return true;
 	}
 	return !atomic_read(&gang->busy) || kjvm_killed(gc->sandbox);
@@ -82,8 +87,8 @@ bool kjvm_find_work(struct kjvm_worker *worker)
 			kjvm_gang_notify(gang);
 			return false;
 		}
-		kjvm_gang_wait(gang, is_worth_a_look(gc));
-		if (kjvm_gc_break(gc) || !atomic_inc_not_zero(&gang->busy))
+		kjvm_gang_wait(gang, should_stop_waiting(gc));
+		if (kjvm_gc_resched(gc) || !atomic_inc_not_zero(&gang->busy))
 			return false;
 	}
 	return true;

@@ -148,7 +148,7 @@ static int write_all(struct writer *writer)
 	int err;
 
 	writer->count = KJVM_SNAPSHOT_THREADS;
-	err = synchronizers ? kjvm_heap_settle(&self->vm->heap) : 0;
+	err = synchronizers ? kjvm_heap_abort_cycle(&self->vm->heap) : 0;
 	err = err ?: add_threads(writer);
 	put(writer, KJVM_SNAPSHOT_SYNCHRONIZERS, KJVM_NULL, writer->count);
 	if (!err && synchronizers)

@@ -33,7 +33,7 @@ static int await_pending(struct kjvm_thread *thread, union kjvm_slot *args)
 					       kjvm_heap_idle_delay(&vm->heap) != delay, delay);
 		status = kjvm_leave_safe_region(&thread->mutator);
 		if (!status && !left)
-			status = kjvm_heap_rest_if_idle(&thread->mutator);
+			status = kjvm_heap_shrink_if_idle(&thread->mutator);
 	} while (!status && !has_work(vm));
 	WRITE_ONCE(vm->handles_references, true);
 	return status;

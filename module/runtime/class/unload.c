@@ -44,7 +44,7 @@ static struct kjvm_space *space_held_by(struct kjvm_vm *vm, jref holder)
 	return class && !class->links->space->loader ? class->links->space : NULL;
 }
 
-void kjvm_classes_visit_held(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor)
+void kjvm_classes_visit_holder(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor)
 {
 	struct kjvm_vm *vm = kjvm_vm_of(heap);
 	struct kjvm_space *space;

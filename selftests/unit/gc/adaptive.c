@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Parallel Scavenge's sizing. A model of a program gives the times, with noise, so
- * that a case shows where the sizes come to rest however busy the machine is.
+ * that a case shows where the sizes converge however busy the machine is.
  */
 #include <stdlib.h>
 
@@ -9,6 +9,7 @@
 #include "mock.h"
 
 #define MS		NSEC_PER_MSEC
+#define generations	kjvm_generations_of(collector)
 #define SETTLING	60
 #define WATCHING	30
 
@@ -17,12 +18,12 @@ static u64 fixed_ns, ns_per_mib;
 
 static u64 program_ns(void)
 {
-	return (u64)kjvm_generations_of(collector)->sizing.young * MS / SZ_1M;
+	return (u64)generations->sizing.young * MS / SZ_1M;
 }
 
 static u64 pause_ns(void)
 {
-	return fixed_ns + kjvm_generations_of(collector)->sizing.young * ns_per_mib / SZ_1M;
+	return fixed_ns + generations->sizing.young * ns_per_mib / SZ_1M;
 }
 
 static u64 permille_in_pauses(void)
@@ -49,10 +50,10 @@ static u32 converge(void)
 	u32 size;
 
 	run_model(SETTLING);
-	size = kjvm_generations_of(collector)->sizing.young;
+	size = generations->sizing.young;
 	for (int i = 0; i < WATCHING; i++) {
 		run_model(1);
-		CHECK_EQ(kjvm_generations_of(collector)->sizing.young, size);
+		CHECK_EQ(generations->sizing.young, size);
 	}
 	return size;
 }
@@ -102,9 +103,9 @@ CASE_UNDER(PARALLEL, goals_that_cannot_be_met_end_at_the_limits)
 {
 	boot_model();
 	fixed_ns = 50 * MS;
-	CHECK_EQ(converge(), kjvm_generations_of(collector)->sizing.young_max);
+	CHECK_EQ(converge(), generations->sizing.young_max);
 	settings.max_gc_pause_millis = 10;
-	CHECK_EQ(converge(), kjvm_generations_of(collector)->sizing.young_min);
+	CHECK_EQ(converge(), generations->sizing.young_min);
 }
 
 CASE_UNDER(PARALLEL, old_generation_gets_the_room_that_makes_full_collections_rare_enough)
@@ -115,7 +116,7 @@ CASE_UNDER(PARALLEL, old_generation_gets_the_room_that_makes_full_collections_ra
 	/* A MiB is promoted in 10 ms, so a pause of 20 ms wants 38 MiB, and has no use for 78. */
 	for (int i = 0; i < SETTLING; i++)
 		kjvm_adapt_old(collector, with_noise(20 * MS),
-			       (kjvm_generations_of(collector)->adaptive.old_room ?: SZ_1M) * 10ULL * MS / SZ_1M);
+			       (generations->adaptive.old_room ?: SZ_1M) * 10ULL * MS / SZ_1M);
 	kjvm_pause_end(&main_thread->mutator);
 	CHECK(!kjvm_old_is_due(collector, 37 * SZ_1M));
 	CHECK(kjvm_old_is_due(collector, 78 * SZ_1M));
@@ -124,12 +125,12 @@ CASE_UNDER(PARALLEL, old_generation_gets_the_room_that_makes_full_collections_ra
 CASE_UNDER(PARALLEL, tenuring_threshold_shifts_work_to_the_cheaper_collection)
 {
 	boot();
-	kjvm_generations_of(collector)->adaptive.minor = (struct kjvm_gc_times){ MS, 100 * MS };
+	generations->adaptive.minor = (struct kjvm_gc_times){ MS, 100 * MS };
 	for (u32 expected = 6; expected; expected--) {
 		collect_young();
 		CHECK_EQ(counter(KJVM_STAT_TENURING_THRESHOLD), expected);
 	}
-	kjvm_generations_of(collector)->adaptive.major = (struct kjvm_gc_times){ 10 * MS, 100 * MS };
+	generations->adaptive.major = (struct kjvm_gc_times){ 10 * MS, 100 * MS };
 	for (int i = 0; i < 20; i++)
 		collect_young();
 	CHECK_EQ(counter(KJVM_STAT_TENURING_THRESHOLD), settings.max_tenuring_threshold);
@@ -144,7 +145,7 @@ static u32 young_size_after_real_collections(void)
 		vm.globals[0] = KJVM_NULL;
 		grow_list(&vm.globals[0], 20000);
 	}
-	size = kjvm_generations_of(collector)->sizing.young;
+	size = generations->sizing.young;
 	shut_down();
 	kjvm_stat_set(&vm.sandbox.stats, KJVM_STAT_YOUNG_GC_COUNT, 0);
 	return size;

@@ -15,30 +15,30 @@ static const char *const phases[] = {
 	"sweep-start", "sweep: ", "reset-start",
 };
 
-static const char *hold_at;
-static bool held;
+static const char *block_at;
+static bool blocked;
 
 static void take_line(void *data, const char *line)
 {
 	struct kjvm_mutator *leader = &collector->concurrent->threads[0].mutator;
-	const char *text = READ_ONCE(hold_at);
+	const char *text = READ_ONCE(block_at);
 
 	kjvm_log(&vm.sandbox, KJVM_STREAM_LOG, "%s", line);
 	if (!text || !strstr(line, text))
 		return;
-	/* A pause cannot be held, but it can be killed. */
+	/* A pause cannot be blocked, but it can be killed. */
 	if (vm.heap.safepoint.owner == leader) {
 		kill_vm();
 		return;
 	}
 	collector->log->length = 0;
-	WRITE_ONCE(hold_at, NULL);
+	WRITE_ONCE(block_at, NULL);
 	kjvm_enter_safe_region(leader);
-	WRITE_ONCE(held, true);
-	while (READ_ONCE(held) && !kjvm_killed(&vm.sandbox))
+	WRITE_ONCE(blocked, true);
+	while (READ_ONCE(blocked) && !kjvm_killed(&vm.sandbox))
 		usleep(100);
 	if (kjvm_leave_safe_region(leader))
-		WRITE_ONCE(held, false);
+		WRITE_ONCE(blocked, false);
 }
 
 void configure_cms(void)
@@ -58,17 +58,17 @@ void boot_cms(void)
 
 void release_cycle(void)
 {
-	WRITE_ONCE(held, false);
+	WRITE_ONCE(blocked, false);
 }
 
 void run_cycle_until(const char *text)
 {
 	collector->log->divert = take_line;
-	WRITE_ONCE(hold_at, text);
+	WRITE_ONCE(block_at, text);
 	CHECK(kjvm_concurrent_request(collector));
 	release_cycle();
 	kjvm_enter_safe_region(&main_thread->mutator);
-	while (!READ_ONCE(held) && !kjvm_killed(&vm.sandbox))
+	while (!READ_ONCE(blocked) && !kjvm_killed(&vm.sandbox))
 		usleep(100);
 	CHECK_EQ(kjvm_leave_safe_region(&main_thread->mutator), vm.sandbox.killed ? -EINTR : 0);
 	CHECK_EQ(vm.sandbox.status, 0);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Driving a CMS cycle from a case: it can be held at any line of its log. */
+/* Driving a CMS cycle from a case: it can be blocked at any line of its log. */
 #ifndef SELFTESTS_GC_CMS_H
 #define SELFTESTS_GC_CMS_H
 
@@ -13,11 +13,11 @@
 void configure_cms(void);
 void boot_cms(void);
 
-/* Starts a cycle if there is none, and holds it once it has logged @text. */
+/* Starts a cycle if there is none, and blocks it once it has logged @text. */
 void run_cycle_until(const char *text);
-/* Lets a held cycle go on, without waiting for it. */
+/* Lets a blocked cycle go on, without waiting for it. */
 void release_cycle(void);
-/* Runs the held cycle, or a new one, to its end. */
+/* Runs the blocked cycle, or a new one, to its end. */
 void finish_cycle(void);
 
 static inline u64 old_used(void)

@@ -134,7 +134,7 @@ CASE_UNDER_BOTH_CMS(object_that_found_no_room_stays_though_room_turns_up)
 	make_hole(&room, size + 80);
 	for (u32 n = 0; n < holes; n++)
 		make_hole(&room, small);
-	kjvm_plug(collector, room.start, room.end);
+	kjvm_make_filler(collector, room.start, room.end);
 	kjvm_record_start(collector->starts, room.start, room.end - room.start);
 
 	vm.globals[i++] = new_block(kjvm_space_capacity(kjvm_to_space(collector)));

@@ -13,7 +13,7 @@
 #define source	(vm.globals[2])
 #define self	(&main_thread->mutator)
 
-static bool held;
+static bool blocked;
 
 void boot_g1(u64 size)
 {
@@ -33,14 +33,14 @@ void promote_all(void)
 static int run_when_released(struct kjvm_concurrent_thread *thread)
 {
 	kjvm_enter_safe_region(&thread->mutator);
-	while (READ_ONCE(held) && !kjvm_concurrent_must_stop(thread))
+	while (READ_ONCE(blocked) && !kjvm_concurrent_must_stop(thread))
 		usleep(100);
 	return kjvm_concurrent_resume(thread) ?: kjvm_g1_run_cycle(thread);
 }
 
 void begin_g1_cycle(void)
 {
-	WRITE_ONCE(held, true);
+	WRITE_ONCE(blocked, true);
 	collector->concurrent->run = run_when_released;
 	settings.initiating_heap_occupancy_percent = 0;
 	collect_young();
@@ -50,7 +50,7 @@ void begin_g1_cycle(void)
 
 void finish_g1_cycle(void)
 {
-	WRITE_ONCE(held, false);
+	WRITE_ONCE(blocked, false);
 	CHECK_EQ(kjvm_concurrent_await(self), 0);
 	CHECK(!vm.heap.snapshot);
 }

@@ -348,7 +348,7 @@ static u32 walked_bytes(void)
 	return total;
 }
 
-/* The remark visits the roots again, and what follows it is held up. */
+/* The remark visits the roots again, and what follows it is delayed. */
 static void delay_the_next_phase(void)
 {
 	if (collector->cause == KJVM_CAUSE_G1_REMARK)

@@ -2,7 +2,7 @@
 /* The heap of a program that has stopped allocating. The main thread plays the watcher. */
 #include "mock.h"
 
-/* So long that every rest here ends too soon, however slow the machine. */
+/* So long that every idle time here ends too soon, however slow the machine. */
 #define DELAY_MS 60000
 
 static u64 heap_pages(void)
@@ -19,7 +19,7 @@ static void boot_watched(void)
 
 static void look(void)
 {
-	CHECK_EQ(kjvm_heap_rest_if_idle(&main_thread->mutator), 0);
+	CHECK_EQ(kjvm_heap_shrink_if_idle(&main_thread->mutator), 0);
 }
 
 static void go_idle(void)
@@ -58,7 +58,7 @@ CASE_UNDER_EACH(idle_heap_shrinks_to_fit_and_grows_back_without_a_collection)
 	CHECK_EQ(check_list(vm.globals[0]), 10000);
 }
 
-CASE(heap_does_not_rest_while_the_program_allocates)
+CASE(heap_does_not_shrink_while_the_program_allocates)
 {
 	boot_watched();
 	for (int i = 0; i < 10; i++) {
@@ -68,11 +68,11 @@ CASE(heap_does_not_rest_while_the_program_allocates)
 	CHECK_EQ(counter(KJVM_STAT_YOUNG_GC_COUNT), 0);
 }
 
-CASE(rest_that_ends_soon_doubles_the_delay)
+CASE(idle_time_that_ends_soon_doubles_the_delay)
 {
 	boot_watched();
-	for (int rests = 0; rests < 3; rests++) {
-		CHECK_EQ(kjvm_heap_idle_delay(&vm.heap), msecs_to_jiffies(DELAY_MS << rests));
+	for (int rounds = 0; rounds < 3; rounds++) {
+		CHECK_EQ(kjvm_heap_idle_delay(&vm.heap), msecs_to_jiffies(DELAY_MS << rounds));
 		go_idle();
 		make_garbage(SZ_128K);
 	}
@@ -102,7 +102,7 @@ CASE_UNDER_EACH(heap_that_cannot_grow_back_goes_on_at_its_small_size)
 	CHECK_EQ(check_list(vm.globals[0]), 1000);
 }
 
-static void check_no_rest(void)
+static void check_no_shrinking(void)
 {
 	u64 first = heap_pages();
 
@@ -112,20 +112,20 @@ static void check_no_rest(void)
 	CHECK_EQ(counter(KJVM_STAT_YOUNG_GC_COUNT), 0);
 }
 
-CASE(heap_does_not_rest_in_a_vm_that_is_not_resident)
+CASE(heap_does_not_shrink_in_a_vm_that_is_not_resident)
 {
 	boot();
-	check_no_rest();
+	check_no_shrinking();
 }
 
-CASE(heap_does_not_rest_below_a_size_that_a_flag_has_set)
+CASE(heap_does_not_shrink_below_a_size_that_a_flag_has_set)
 {
 	settings.initial_heap_size = SZ_8M;
 	boot_watched();
-	check_no_rest();
+	check_no_shrinking();
 	shut_down();
 	settings.initial_heap_size = 0;
 	settings.new_size = SZ_4M;
 	boot_watched();
-	check_no_rest();
+	check_no_shrinking();
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A kill in the middle of each phase of each collector. A first run counts the breaks that
- * a phase takes, and a second is killed at half of them. The phase must then never end.
+ * A kill in the middle of each phase of each collector. A first run counts how often a phase
+ * reschedules, and a second is killed halfway through that count. The phase must then never end.
  */
 #include <pthread.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 
 #define LIVE_NODES	50000
 #define REFERENCES	20000
-#define MIN_BREAKS	4
+#define MIN_RESCHEDS	4
 #define MAX_PHASES	10
 
 /* It lasts from one piece of the log to another. */
@@ -20,8 +20,8 @@ struct phase {
 };
 
 static const struct phase *phases;
-static atomic_t breaks[MAX_PHASES];
-static int nr_phases, victim, fatal_break;
+static atomic_t rescheds[MAX_PHASES];
+static int nr_phases, victim, fatal_resched;
 
 static bool is_under_way(const struct phase *phase, const char *log)
 {
@@ -30,8 +30,8 @@ static bool is_under_way(const struct phase *phase, const char *log)
 	return since && !strstr(since, phase->ended);
 }
 
-/* The lock keeps other threads from finishing the phase between the fatal break and the kill. */
-static void take_break(void)
+/* The lock keeps other threads from finishing the phase between the fatal call and the kill. */
+static void on_resched(void)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	char log[SZ_4K];
@@ -40,7 +40,7 @@ static void take_break(void)
 	read_log(log, sizeof(log));
 	for (int i = 0; i < nr_phases; i++) {
 		if (is_under_way(&phases[i], log) &&
-		    atomic_inc_return(&breaks[i]) == fatal_break && i == victim)
+		    atomic_inc_return(&rescheds[i]) == fatal_resched && i == victim)
 			kill_vm();
 	}
 	pthread_mutex_unlock(&lock);
@@ -93,8 +93,8 @@ static bool run(void (*collect)(void))
 	boot();
 	fill_heap();
 	clear_log();
-	memset(breaks, 0, sizeof(breaks));
-	hosted_on_resched = take_break;
+	memset(rescheds, 0, sizeof(rescheds));
+	hosted_on_resched = on_resched;
 	collect();
 	join_helpers();
 	hosted_on_resched = NULL;
@@ -105,19 +105,19 @@ static bool run(void (*collect)(void))
 }
 
 /*
- * A worker that waits for work takes breaks too, so their number depends on the scheduler. A run
+ * A worker that waits for work reschedules too, so the count depends on the scheduler. A run
  * with far fewer than @expected ends before the kill. It is repeated with its own, lower count.
  */
 static void kill_midway(void (*collect)(void), int expected)
 {
 	for (;;) {
-		printf("# %d breaks after %s\n", expected, phases[victim].begun);
-		CHECK(expected >= MIN_BREAKS);
-		fatal_break = expected / 2;
+		printf("# %d reschedules after %s\n", expected, phases[victim].begun);
+		CHECK(expected >= MIN_RESCHEDS);
+		fatal_resched = expected / 2;
 		if (run(collect))
 			return;
-		CHECK(atomic_read(&breaks[victim]) < expected);
-		expected = atomic_read(&breaks[victim]);
+		CHECK(atomic_read(&rescheds[victim]) < expected);
+		expected = atomic_read(&rescheds[victim]);
 	}
 }
 
@@ -134,10 +134,10 @@ static void kill_in_each(void (*collect)(void), const struct phase *list, int co
 	phases = list;
 	nr_phases = count;
 	victim = 0;
-	fatal_break = 0;
+	fatal_resched = 0;
 	CHECK(!run(collect));
 	for (int i = 0; i < count; i++)
-		counted[i] = atomic_read(&breaks[i]);
+		counted[i] = atomic_read(&rescheds[i]);
 
 	for (victim = 0; victim < count; victim++)
 		kill_midway(collect, counted[victim]);

@@ -171,7 +171,7 @@ static void visit_mutator(struct kjvm_mutator *mutator, struct kjvm_visitor *vis
 		kjvm_visit(visitor, &container_of(mutator, struct thread, mutator)->locals[i]);
 }
 
-static void visit_held(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor)
+static void visit_holder(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor)
 {
 	visit_plugin(visitor);
 }
@@ -210,7 +210,7 @@ static void references_pending(struct kjvm_heap *heap)
 }
 
 static const struct kjvm_heap_client client = {
-	visit_roots, visit_mutator, visit_held, sweep_weak_roots, unload_classes,
+	visit_roots, visit_mutator, visit_holder, sweep_weak_roots, unload_classes,
 	free_unloaded_classes, references_pending, visit_live_classes,
 };
 

@@ -14,7 +14,7 @@ static u64 stolen(void)
 	u64 count = 0;
 
 	for (u32 i = 0; i < collector->gang->size; i++)
-		count += collector->gang->workers[i]->shelf.stolen;
+		count += collector->gang->workers[i]->queue.stolen;
 	return count;
 }
 

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * How objects enter the old generation, and in which colour. A promotion buffer is the
- * chunk that best fits the first object, so small holes fill before large ones are cut.
+ * Allocating and promoting into the old generation, so that a running cycle does not free the new
+ * objects. A promotion buffer is the chunk that best fits its first object, so small chunks are
+ * used up before large ones are split.
  */
 #include "gc/collectors/cms/cms.h"
 #include "gc/copy/promotion.h"
 
-/* The sweep frees whatever it finds white. */
+/*
+ * The sweep frees every unmarked object that it meets, so a new object ahead of it must be marked.
+ */
 static bool is_ahead_of_sweep(const struct kjvm_cms *cms, u32 at)
 {
 	return at >= cms->sweep.at && at < cms->sweep.end;
@@ -20,7 +23,10 @@ bool kjvm_cms_is_garbage(const struct kjvm_collector *gc, u32 at)
 	       (is_ahead_of_sweep(kjvm_cms_of(gc), at) && !kjvm_is_marked(gc->cycle_marks, at));
 }
 
-/* While a cycle marks, the object is white, so nobody looks at it before it has a header. */
+/*
+ * During the marking a new object is left unmarked, so the marker cannot look at it before it has
+ * its header. The remark finds it if it is reachable.
+ */
 u32 kjvm_cms_allocate(struct kjvm_collector *gc, u32 size)
 {
 	struct kjvm_cms *cms = kjvm_cms_of(gc);
@@ -39,12 +45,17 @@ u32 kjvm_cms_allocate(struct kjvm_collector *gc, u32 size)
 	return at;
 }
 
-/* Black copies are floating garbage if they die, but the remark need not trace them. */
+/*
+ * Marks promoted objects as alive. Any that die must wait for the next cycle, but the remark does
+ * not have to trace them all.
+ */
 static void colour_copies(struct kjvm_collector *gc, struct kjvm_range copies)
 {
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
+
 	if (copies.start == copies.end)
 		return;
-	if (kjvm_cms_of(gc)->state == KJVM_CMS_MARKING || is_ahead_of_sweep(kjvm_cms_of(gc), copies.start))
+	if (cms->state == KJVM_CMS_MARKING || is_ahead_of_sweep(cms, copies.start))
 		kjvm_blacken(gc->cycle_marks, copies.start, copies.end - copies.start, true);
 	kjvm_cms_note_changes(gc, copies);
 }
@@ -76,7 +87,7 @@ void kjvm_cms_area_close(struct kjvm_copy_area *area, struct kjvm_collector *gc)
 	exchange_buffer(area, gc, 0);
 }
 
-/* Whatever copies leave of the buffer must be nothing, or enough for a chunk. */
+/* The end is set so that the unused remainder of the buffer is always large enough for a chunk. */
 static void set_top(struct kjvm_copy_area *area, u32 top)
 {
 	area->top = top;
@@ -87,7 +98,7 @@ u32 kjvm_cms_area_take(struct kjvm_copy_area *area, struct kjvm_worker *worker, 
 {
 	u32 at;
 
-	/* Searching the lists again for each such object would mostly be in vain. */
+	/* A smaller or equal size has already found no room, so do not search the lists again. */
 	if (area->refused && size >= area->refused)
 		return 0;
 	kjvm_defer_copies(worker, area->scan, area->top);

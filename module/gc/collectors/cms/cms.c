@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * CMS: cycles mark and sweep the old generation while the program runs; they are in
- * gc/cms/. A full collection is what happens when they fail, or are not enough.
+ * CMS, the concurrent mark-sweep collector of the old generation. This file connects it to the
+ * generational heap, and has the full collection that runs when a cycle comes too late.
  */
 #include "gc/collectors/cms/cms.h"
 #include "gc/concurrent/concurrent.h"
@@ -9,7 +9,7 @@
 #include "gc/report/log.h"
 #include "gc/trace/references.h"
 
-/* CMS is chosen for its pauses, so unless a flag says otherwise it keeps young ones short. */
+/* Users choose CMS for short pauses, so by default the young generation is kept small. */
 #define CMS_YOUNG_PER_WORKER	SZ_16M
 
 static bool lacks_room(const struct kjvm_collector *gc)
@@ -20,13 +20,17 @@ static bool lacks_room(const struct kjvm_collector *gc)
 
 static bool must_compact(const struct kjvm_collector *gc)
 {
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	const struct kjvm_options *options = gc->options;
 
-	/* Nothing else frees a survivor space, or is the last try before an OutOfMemoryError. */
+	/*
+	 * Only a compaction can empty the second survivor space. It is also the last attempt before
+	 * an OutOfMemoryError.
+	 */
 	if (kjvm_space_used(kjvm_to_space(gc)) || gc->references->clear_soft)
 		return true;
 	return options->use_cms_compact_at_full_collection &&
-	       (!lacks_room(gc) || kjvm_cms_of(gc)->uncompacted >= options->cms_full_gcs_before_compaction);
+	       (!lacks_room(gc) || cms->uncompacted >= options->cms_full_gcs_before_compaction);
 }
 
 static int collect(struct kjvm_collector *gc)
@@ -63,7 +67,10 @@ static const struct kjvm_plan plan = {
 	.collect = collect,
 };
 
-/* The initial mark scans the young generation, so this is when it costs the least. */
+/*
+ * A cycle is best started right after a young collection, since the initial mark scans all young
+ * objects.
+ */
 static void after_young(struct kjvm_collector *gc, u64 start_ns)
 {
 	kjvm_serial_size_policy.after_young(gc, start_ns);
@@ -83,7 +90,10 @@ static const struct kjvm_size_policy size_policy = {
 	.after_full = after_full,
 };
 
-/* The cycle that is under way may have marked what has died since, so a new one follows it. */
+/*
+ * A cycle that is already running may have marked objects that have died since. So this waits for
+ * it to end, and then runs a new one.
+ */
 static int collect_concurrently(struct kjvm_mutator *self)
 {
 	struct kjvm_collector *gc = self->heap->collector;
@@ -98,7 +108,10 @@ static int collect_concurrently(struct kjvm_mutator *self)
 	return done < 0 ? done : kjvm_concurrent_await(self);
 }
 
-/* Linking cannot collect, so near a limit dead classes must go at once. */
+/*
+ * Linking a class cannot wait for a collection. So when Metaspace is near a limit, dead classes
+ * must be freed at once, by a full collection.
+ */
 static bool metaspace_can_wait(const struct kjvm_collector *gc)
 {
 	const struct kjvm_account *account = &gc->sandbox->account;

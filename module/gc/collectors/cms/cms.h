@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the parts of CMS share. A cycle marks the old generation only, and takes all
- * young objects for roots. It keeps up with the program by incremental update: whatever
- * black object has been written to lies on a dirty card, which is scanned again.
+ * What the parts of CMS share. A cycle marks only the old generation, and treats every young object
+ * as a root.
  *
- * A young collection cleans cards, so while a cycle marks it copies them to the mod-union
- * table. What it promotes is black, and is entered there too.
+ * The program may store a reference to an unmarked object into one that has already been scanned.
+ * CMS finds such stores by incremental update: the write barrier dirties the card, and the cycle
+ * scans dirty cards again. But a young collection cleans cards for its own purposes. So while a
+ * cycle marks, a young collection first copies the dirty cards into a second table, the mod-union
+ * table. The objects that it promotes are marked black, and their cards are entered there too.
  */
 #ifndef KJVM_GC_COLLECTORS_CMS_CMS_H
 #define KJVM_GC_COLLECTORS_CMS_CMS_H
@@ -21,9 +23,9 @@
 #define KJVM_TABLE_YOUNG_SLOTS	KJVM_TABLE_PRIVATE_1
 #define KJVM_YOUNG_SLOTS_SHIFT	5
 
-/* To a young collection these cards are dirty too. */
-#define KJVM_CARD_PRECLEANED	2	/* the cycle has seen it since the last store */
-#define KJVM_CARD_NOTED		3	/* in a young collection: it has young slots */
+/* Two more values of a card. A young collection treats both as dirty. */
+#define KJVM_CARD_PRECLEANED	2	/* the cycle has scanned it since the last store */
+#define KJVM_CARD_NOTED		3	/* the running young collection found young slots on it */
 
 #define KJVM_NR_EDEN_SAMPLES	128
 
@@ -37,19 +39,20 @@ enum kjvm_cms_state {
  * struct kjvm_sweep - how far the old generation has been swept
  * @at: below this all is live or free
  * @end: from here up all is new
- * @run: where the room that was last freed starts, if that ends at @at; else 0
+ * @run: the start of the chunk that was freed last, if that ends at @at; otherwise 0
  */
 struct kjvm_sweep {
 	u32 at, end, run;
 };
 
 /**
- * struct kjvm_cms_pace - what tells when a cycle must start
+ * struct kjvm_cms_pace - the measurements that decide when a cycle starts
  * @intake: bytes that have entered the old generation since @since_ns
  * @since_ns: when @rate was last updated
  * @rate: the recent average of that, in bytes for each millisecond
- * @cycle_ms: what a cycle needs; 0 before the first
- * @began_ns: when the last one did, plus the time for which it has waited by choice
+ * @cycle_ms: how long a cycle takes, or 0 before the first has been timed
+ * @began_ns: when the last cycle began, moved forward by the time that it chose to wait for the
+ *	remark
  */
 struct kjvm_cms_pace {
 	u64 intake, since_ns, rate;
@@ -60,13 +63,14 @@ struct kjvm_cms_pace {
  * struct kjvm_cms - the collector
  * @generations: the heap, and the young collector
  * @state: changes in a pause
- * @bound: of its marking: the start of the young generation
+ * @bound: the limit of the marking, which is the start of the young generation
  * @young_collections: how many there have been; changes in a pause
  * @uncompacted: full collections since the last that compacted; changes in a pause
  * @sample_size: bytes of Eden for each of @eden_samples; changes in a pause
- * @eden_samples: where objects start, or 0, so that workers can share Eden; written at any time
+ * @eden_samples: offsets at which an object starts in Eden, or 0. The remark divides Eden among the
+ *	workers at these. They are written at any time.
  * @lock: guards the rest outside a pause. Never held across a GC point.
- * @workers_lock: guards it among the workers of a pause
+ * @workers_lock: guards the same members among the workers of a pause
  * @lists: the free chunks
  * @sweep: empty unless one is under way
  * @pace: when to start
@@ -122,14 +126,17 @@ int kjvm_cms_prepare_young(struct kjvm_collector *gc, struct kjvm_young_job *job
 void kjvm_cms_note_changes(struct kjvm_collector *gc, struct kjvm_range range);
 
 /* rescan.c */
-/* One pass over the changed cards, and all that they lead to. Returns as a yield does. */
+/*
+ * Scans the changed cards once, and marks all that they lead to. Returns as
+ * kjvm_concurrent_yield().
+ */
 int kjvm_cms_preclean(struct kjvm_concurrent_thread *self);
 
 /**
  * struct kjvm_cms_remark - the remark's job
  * @marking: the workers'
- * @stripes: the old generation, as far as nobody has taken it
- * @next_part: the first of the young generation that nobody has taken
+ * @stripes: the part of the old generation that no worker has taken yet
+ * @next_part: the first part of the young generation that no worker has taken yet
  */
 struct kjvm_cms_remark {
 	struct kjvm_marking marking;
@@ -137,11 +144,11 @@ struct kjvm_cms_remark {
 	atomic_t next_part;
 };
 
-/* kjvm_remark_trace(), from the young generation and the changed cards too. */
+/* Calls kjvm_remark_trace(), with the young objects and the changed cards as further roots. */
 int kjvm_cms_rescan(struct kjvm_collector *gc, struct kjvm_cms_remark *remark, bool shared);
 /* Notes that an allocation buffer, and so an object, starts at @at in Eden. Any context. */
 void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at);
-/* After a collection has emptied or moved Eden's objects. */
+/* Discards the samples, after a collection has moved Eden's objects. */
 void kjvm_cms_forget_samples(struct kjvm_collector *gc);
 
 /* sweep.c; under the lock or in a pause. */

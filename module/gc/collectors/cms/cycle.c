@@ -11,9 +11,9 @@
 #include "gc/report/log.h"
 #include "gc/report/stats.h"
 
-/* How long abortable precleaning sleeps between two passes: longer while Eden stands still. */
-#define MIN_NAP_MS	1
-#define MAX_NAP_MS	64U
+/* The sleep between two passes of abortable precleaning. It grows while nothing is allocated. */
+#define MIN_SLEEP_MS	1
+#define MAX_SLEEP_MS	64U
 
 static int run_phase(struct kjvm_concurrent_thread *self, const char *name,
 		     int (*phase)(struct kjvm_concurrent_thread *self))
@@ -40,8 +40,8 @@ static int in_pause(struct kjvm_concurrent_thread *self,
 	return err;
 }
 
-/* What the two marking pauses do around their @work. */
-static int frame(struct kjvm_collector *gc, enum kjvm_gc_cause cause, const char *name,
+/* Runs the @work of a marking pause, with the logging, counting and verifying around it. */
+static int marking_pause(struct kjvm_collector *gc, enum kjvm_gc_cause cause, const char *name,
 		 int (*work)(struct kjvm_collector *gc))
 {
 	u64 start_ns;
@@ -87,7 +87,7 @@ static int shade_roots(struct kjvm_collector *gc)
 
 static int initial_mark(struct kjvm_concurrent_thread *self)
 {
-	return frame(self->gc, KJVM_CAUSE_CMS_INITIAL_MARK, "initial-mark", shade_roots);
+	return marking_pause(self->gc, KJVM_CAUSE_CMS_INITIAL_MARK, "initial-mark", shade_roots);
 }
 
 static int mark(struct kjvm_concurrent_thread *self)
@@ -97,45 +97,50 @@ static int mark(struct kjvm_concurrent_thread *self)
 
 static bool is_late(struct kjvm_collector *gc)
 {
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	bool late;
 
-	mutex_lock(&kjvm_cms_of(gc)->lock);
+	mutex_lock(&cms->lock);
 	late = kjvm_cms_is_late(gc);
-	mutex_unlock(&kjvm_cms_of(gc)->lock);
+	mutex_unlock(&cms->lock);
 	return late;
 }
 
 /*
- * The remark scans all of Eden, and should not follow on the heels of a young collection.
- * So precleaning goes on until Eden, emptied if need be, has filled to a given share.
+ * The remark scans all of Eden, so Eden should not be full. But the remark should not come right
+ * after a young collection either, or the two pauses would feel like one. So precleaning goes on
+ * until Eden has filled to a given share, after the next young collection if it is already past
+ * that.
  */
 static int preclean_until_remark(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	const struct kjvm_space *eden = &gc->spaces[KJVM_EDEN];
 	u64 share = gc->options->cms_schedule_remark_eden_penetration;
-	u64 start_ns = ktime_get_ns(), round = kjvm_cms_of(gc)->young_collections;
+	u64 start_ns = ktime_get_ns(), round = cms->young_collections;
 	u64 end_ns = start_ns + gc->options->cms_max_abortable_preclean_time * NSEC_PER_MSEC;
-	u32 nap_ms = MIN_NAP_MS, used = kjvm_space_used(eden);
+	u32 sleep_ms = MIN_SLEEP_MS, used = kjvm_space_used(eden);
 
 	round += used * 100ULL > share * kjvm_space_capacity(eden);
-	while (ktime_get_ns() < end_ns && !is_late(gc) && kjvm_cms_of(gc)->young_collections <= round) {
+	while (ktime_get_ns() < end_ns && !is_late(gc) && cms->young_collections <= round) {
 		int err;
 
-		if (kjvm_cms_of(gc)->young_collections == round &&
+		if (cms->young_collections == round &&
 		    used * 100ULL >= share * kjvm_space_capacity(eden))
 			break;
-		err = kjvm_concurrent_sleep(self, nap_ms) ?: kjvm_cms_preclean(self);
+		err = kjvm_concurrent_sleep(self, sleep_ms) ?: kjvm_cms_preclean(self);
 		if (err)
 			return err;
-		nap_ms = used == kjvm_space_used(eden) ? min(nap_ms * 2, MAX_NAP_MS) : MIN_NAP_MS;
+		sleep_ms = used == kjvm_space_used(eden) ? min(sleep_ms * 2, MAX_SLEEP_MS) :
+							   MIN_SLEEP_MS;
 		used = kjvm_space_used(eden);
 	}
-	kjvm_cms_of(gc)->pace.began_ns += ktime_get_ns() - start_ns;
+	cms->pace.began_ns += ktime_get_ns() - start_ns;
 	return 0;
 }
 
-static int catch_up(struct kjvm_concurrent_thread *self)
+static int preclean(struct kjvm_concurrent_thread *self)
 {
 	const struct kjvm_options *options = self->gc->options;
 	int err;
@@ -151,7 +156,7 @@ static int catch_up(struct kjvm_concurrent_thread *self)
 
 static int finish_marking(struct kjvm_collector *gc)
 {
-	bool shared = gc->options->cms_parallel_remark_enabled && kjvm_gang_muster(gc);
+	bool shared = gc->options->cms_parallel_remark_enabled && kjvm_start_helpers(gc);
 	struct kjvm_cms_remark remark;
 	u64 start_ns;
 
@@ -192,19 +197,20 @@ static int remark(struct kjvm_concurrent_thread *self)
 		if (done != KJVM_GC_YOUNG)
 			return done < 0 ? done : -ECANCELED;
 	}
-	return frame(gc, KJVM_CAUSE_CMS_FINAL_REMARK, "remark", finish_marking);
+	return marking_pause(gc, KJVM_CAUSE_CMS_FINAL_REMARK, "remark", finish_marking);
 }
 
 static int sweep(struct kjvm_concurrent_thread *self)
 {
 	struct kjvm_collector *gc = self->gc;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	bool more;
 	int err;
 
 	do {
-		mutex_lock(&kjvm_cms_of(gc)->lock);
+		mutex_lock(&cms->lock);
 		more = kjvm_sweep_step(gc, gc->cycle_marks);
-		mutex_unlock(&kjvm_cms_of(gc)->lock);
+		mutex_unlock(&cms->lock);
 		err = kjvm_concurrent_yield(self);
 	} while (more && !err);
 	return err;
@@ -229,14 +235,14 @@ static int conclude(struct kjvm_concurrent_thread *self)
 	kjvm_cms_time_cycle(gc, false);
 	kjvm_gc_publish_stats(gc);
 	kjvm_history_swept(gc);
-	return kjvm_gc_break(gc);
+	return kjvm_gc_resched(gc);
 }
 
 int kjvm_cms_cycle(struct kjvm_concurrent_thread *self)
 {
 	return in_pause(self, initial_mark) ?:
 	       run_phase(self, "mark", mark) ?:
-	       catch_up(self) ?:
+	       preclean(self) ?:
 	       in_pause(self, remark) ?:
 	       run_phase(self, "sweep", sweep) ?:
 	       run_phase(self, "reset", reset) ?:

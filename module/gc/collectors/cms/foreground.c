@@ -16,8 +16,11 @@ static int mark(struct kjvm_collector *gc, bool unloading)
 	return 0;
 }
 
-/* Dead young objects refer to what is about to be freed, and a later cycle would follow them. */
-static int plug_dead(struct kjvm_collector *gc, const struct kjvm_space *space)
+/*
+ * Turns dead young objects into fillers. They may refer to old objects that are about to be freed,
+ * and the next cycle, for which every young object is a root, would follow those references.
+ */
+static int fill_dead(struct kjvm_collector *gc, const struct kjvm_space *space)
 {
 	u32 at = space->bottom, work = 0;
 
@@ -25,7 +28,7 @@ static int plug_dead(struct kjvm_collector *gc, const struct kjvm_space *space)
 		u32 live = kjvm_next_marked(gc->grey.marks, at, space->top);
 
 		if (live > at)
-			kjvm_plug(gc, at, live);
+			kjvm_make_filler(gc, at, live);
 		at = live < space->top ? live + kjvm_size_at(&gc->heap->objects, live) : live;
 		if (kjvm_gc_work(gc, &work, 1))
 			return -EINTR;
@@ -40,7 +43,7 @@ static int sweep_old(struct kjvm_collector *gc)
 
 	kjvm_sweep_begin(gc);
 	while (kjvm_sweep_step(gc, gc->grey.marks)) {
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	return kjvm_clear_marks(gc, old->bottom, top);
@@ -56,7 +59,7 @@ int kjvm_mark_sweep(struct kjvm_collector *gc)
 		return -EINTR;
 	for (int id = KJVM_EDEN; id < KJVM_NR_SPACES; id++) {
 		young += kjvm_marked_bytes(gc, &gc->spaces[id]);
-		if (plug_dead(gc, &gc->spaces[id]))
+		if (fill_dead(gc, &gc->spaces[id]))
 			return -EINTR;
 	}
 	if (sweep_old(gc))

@@ -59,19 +59,22 @@ static void count_holes(struct kjvm_collector *gc, s64 change)
 
 void kjvm_add_chunk(struct kjvm_collector *gc, u32 start, u32 known, u32 end)
 {
-	struct kjvm_free_lists *lists = &kjvm_cms_of(gc)->lists;
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
+	struct kjvm_free_lists *lists = &cms->lists;
 	struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 	u32 list = list_for(end - start), next = lists->heads[list];
 
 	if (end == old->top) {
-		/* Above the top there are no headers for a sweep to follow. */
-		kjvm_cms_of(gc)->sweep.end = min(kjvm_cms_of(gc)->sweep.end, start);
+		/*
+		 * The top is lowered. A sweep must stop there, as it would find no headers above.
+		 */
+		cms->sweep.end = min(cms->sweep.end, start);
 		WRITE_ONCE(old->top, start);
 		return;
 	}
 	for (u32 card = kjvm_card_above(known); card < kjvm_card_above(end); card++)
 		gc->starts[card] = start;
-	kjvm_plug(gc, start, end);
+	kjvm_make_filler(gc, start, end);
 	set_links(chunk_at(gc, start), 0, next);
 	if (next)
 		set_links(chunk_at(gc, next), start, next_of(chunk_at(gc, next)));
@@ -100,7 +103,9 @@ void kjvm_remove_chunk(struct kjvm_collector *gc, u32 at)
 
 void kjvm_drop_chunks(struct kjvm_collector *gc)
 {
-	memset(&kjvm_cms_of(gc)->lists, 0, sizeof(kjvm_cms_of(gc)->lists));
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
+
+	memset(&cms->lists, 0, sizeof(cms->lists));
 	WRITE_ONCE(gc->spaces[KJVM_OLD].holes, 0);
 }
 
@@ -147,7 +152,7 @@ static u32 take_from_top(struct kjvm_space *old, u32 least, u32 *size)
 	return kjvm_space_claim(old, *size);
 }
 
-/* A chunk is cut at its end, so the cards of the rest, however many, stay as they are. */
+/* Room is cut from the end of a chunk, so that the remainder's entries in @starts stay valid. */
 u32 kjvm_take_chunk(struct kjvm_collector *gc, u32 least, u32 *size)
 {
 	u32 at = find_chunk(gc, least), room;

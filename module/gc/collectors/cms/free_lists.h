@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The holes of a space that is swept, in lists by size. A free chunk looks like an int[],
- * so the space can be walked and each card still leads to a header. Its mark word says
- * "marked", which no object's does outside a young collection, and holds its two links.
- * The room above the space's top is on no list, and is used last.
+ * The free chunks of the old generation, in lists by size. A free chunk looks like an int[], so the
+ * space can still be walked, and @starts still leads from each card to a header. The chunk's mark
+ * word holds its two links and has the state "marked", which no real object has outside a young
+ * collection. The room above the space's top is on no list, and is used last.
  */
 #ifndef KJVM_GC_COLLECTORS_CMS_FREE_LISTS_H
 #define KJVM_GC_COLLECTORS_CMS_FREE_LISTS_H
@@ -34,18 +34,19 @@ static inline bool kjvm_is_free_chunk(const struct kjvm_objects *objects, u32 at
 }
 
 /*
- * Takes the room that best fits @least bytes, and up to about *@size if that has more.
- * What is beyond @least is nothing, or enough for a chunk. Returns 0 if there is none.
+ * Takes the free chunk that best fits @least bytes, or returns 0 if none does. If the chunk is
+ * larger, up to about *@size bytes of it are taken. The amount is stored in *@size. It is either
+ * exactly @least, or so much more that the remainder could be a chunk.
  */
 u32 kjvm_take_chunk(struct kjvm_collector *gc, u32 least, u32 *size);
 
-/* Frees [@start, @end). The cards below @known lead to @start already. */
+/* Frees [@start, @end). For the cards below @known, @starts already leads to @start. */
 void kjvm_add_chunk(struct kjvm_collector *gc, u32 start, u32 known, u32 end);
 
 /* Takes a free chunk off its list. It is then a dead object. */
 void kjvm_remove_chunk(struct kjvm_collector *gc, u32 at);
 
-/* The same for all, before a compaction. */
+/* Empties all the lists, before a compaction. */
 void kjvm_drop_chunks(struct kjvm_collector *gc);
 
 #endif

@@ -11,7 +11,10 @@ void kjvm_cms_log_phase_begin(struct kjvm_collector *gc, const char *name,
 void kjvm_cms_log_phase_end(struct kjvm_collector *gc, const char *name,
 			    const struct kjvm_cpu_times *times);
 
-/* The parts of a pause's line, after kjvm_gc_log_cause(). A part returns when it began. */
+/*
+ * The parts of a pause's line, after kjvm_gc_log_cause(). kjvm_cms_log_part_begin() returns the
+ * time, which is passed to kjvm_cms_log_part_end().
+ */
 void kjvm_cms_log_young_occupancy(struct kjvm_collector *gc);
 u64 kjvm_cms_log_part_begin(struct kjvm_collector *gc, const char *name);
 void kjvm_cms_log_part_end(struct kjvm_collector *gc, u64 start_ns);

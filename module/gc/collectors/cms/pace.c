@@ -5,12 +5,15 @@
 
 /* The first cycle starts at this occupancy, to measure what one takes. */
 #define BOOTSTRAP_PERCENT	50
-/* How many times its estimates a cycle is allowed. */
+/* The safety factor by which the estimates are multiplied. */
 #define MARGIN			2
 /* A shorter time says too little about a rate. */
 #define MIN_SAMPLE_MS		4
 
-/* The capacity runs ahead of what the generation is meant to hold, so that counts too. */
+/*
+ * The old generation grows ahead of need, so its use may never reach a share of its capacity.
+ * Therefore the use is also compared with the size at which the generation is due to be collected.
+ */
 static bool is_fuller_than(const struct kjvm_collector *gc, u64 percent)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
@@ -20,7 +23,10 @@ static bool is_fuller_than(const struct kjvm_collector *gc, u64 percent)
 	       kjvm_old_is_due(gc, used / percent);
 }
 
-/* It follows a rise at once, and a fall by quarters. */
+/*
+ * An average that rises at once to a higher sample, but falls only a quarter of the way to a lower
+ * one.
+ */
 static u64 cautious_average(u64 average, u64 sample)
 {
 	return max(sample, (average * 3 + sample) / 4);
@@ -45,12 +51,13 @@ static u64 elapsed_ms(const struct kjvm_cms_pace *pace)
 /* Whether the old generation might fill up before a cycle that began now had ended. */
 bool kjvm_cms_is_late(const struct kjvm_collector *gc)
 {
+	struct kjvm_cms *cms = kjvm_cms_of(gc);
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	const struct kjvm_cms_pace *pace = &kjvm_cms_of(gc)->pace;
+	const struct kjvm_cms_pace *pace = &cms->pace;
 	u64 needed = kjvm_promotions_of(gc)->average;
 
-	/* Before any has been timed, the one that runs is the measure. */
-	if (!pace->cycle_ms && kjvm_cms_of(gc)->state != KJVM_CMS_IDLE)
+	/* If no cycle has been timed yet, assume that the running one needs as long again. */
+	if (!pace->cycle_ms && cms->state != KJVM_CMS_IDLE)
 		needed += pace->rate * elapsed_ms(pace);
 	else
 		needed += pace->rate * pace->cycle_ms;

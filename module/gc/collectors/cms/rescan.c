@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Catching up with what the program has changed since it was marked: beside the program,
- * which is precleaning, and for the last time in the remark.
+ * Scanning again what the program has changed since it was marked. Precleaning does this while the
+ * program runs, and the remark does it for the last time.
  */
 #include <linux/string.h>
 
@@ -21,7 +21,10 @@ static struct kjvm_range range_of_card(u32 card, u32 end)
 	return (struct kjvm_range){ start, min(start + KJVM_CARD_SIZE, end) };
 }
 
-/* One that is white or grey will be scanned as a whole, if at all. Returns where it ends. */
+/*
+ * Returns the object's end. An object that is not black yet needs no rescan, because it will be
+ * scanned whole if it is ever reached.
+ */
 static u32 rescan_if_black(struct kjvm_marker *marker, u32 at, struct kjvm_range range)
 {
 	const struct kjvm_object *object = kjvm_object_at(&marker->objects, at);
@@ -32,7 +35,10 @@ static u32 rescan_if_black(struct kjvm_marker *marker, u32 at, struct kjvm_range
 	return at + kjvm_object_size(class, object);
 }
 
-/* The program may be allocating on the card, so only marked objects are looked at. */
+/*
+ * The program may be allocating on this card, and a new object may have no header yet. So this
+ * finds the objects through the mark bitmap, and never reads an unmarked one.
+ */
 static void preclean_card(struct kjvm_marker *marker, u32 card)
 {
 	struct kjvm_range range = range_of_card(card, U32_MAX);
@@ -59,7 +65,12 @@ static u32 preclean_step(struct kjvm_marker *marker, u8 *table, u8 seen, u32 car
 		if (READ_ONCE(table[card]) != KJVM_CARD_DIRTY)
 			continue;
 		WRITE_ONCE(table[card], seen);
-		/* A store that the scan misses dirties the card after this; see gc/barrier.h. */
+		/*
+		 * The program may store into this card at any moment: it writes the slot and then
+		 * dirties the card. Here the card is reset first, and after the barrier the slots
+		 * are read. So a store that the scan misses dirties the card after the reset, and
+		 * will be found by a later pass.
+		 */
 		smp_mb();
 		preclean_card(marker, card);
 		count++;
@@ -125,19 +136,19 @@ static struct kjvm_range young_part(const struct kjvm_collector *gc, u32 part)
 	return range;
 }
 
-/* An overflow would have the pause search the bitmap, so a stack is kept from filling. */
+/* Drains a stack that is half full, since recovering from an overflow would lengthen the pause. */
 static int make_room(struct kjvm_marker *marker)
 {
 	if (marker->grey->depth > marker->grey->capacity / 2) {
 		while (kjvm_mark_step(marker)) {
-			if (kjvm_gc_break(marker->trace.gc))
+			if (kjvm_gc_resched(marker->trace.gc))
 				return -EINTR;
 		}
 	}
 	return 0;
 }
 
-/* Other workers are blackening objects, so here the headers lead from one to the next. */
+/* Other workers are changing the bitmap, so this walks the objects by their headers instead. */
 static int rescan_stripe(struct kjvm_marker *marker, u8 *table, bool clean,
 			 struct kjvm_range stripe)
 {
@@ -156,7 +167,7 @@ static int rescan_stripe(struct kjvm_marker *marker, u8 *table, bool clean,
 		if (make_room(marker) || kjvm_gc_work(gc, &work, KJVM_CARD_SIZE / sizeof(jref)))
 			return -EINTR;
 	}
-	return kjvm_gc_break(gc);
+	return kjvm_gc_resched(gc);
 }
 
 static void rescan(struct kjvm_marking *marking, struct kjvm_marker *marker)

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The dirty cards in a young collection. Objects are promoted into holes on those very
- * cards, where a walk would meet half-made copies. So all cards are walked first, and
- * their slots that refer to young objects are noted in a bitmap. Copying reads only that.
+ * The young collection under CMS. Workers promote objects into free chunks, and those may lie on
+ * the very cards that have to be scanned. A worker that walked such a card could meet a copy that
+ * another worker had only half written. So the cards are handled in two passes. The first, before
+ * anything is copied, walks the dirty cards and notes in a bitmap each slot that refers to a young
+ * object. The second runs during the copying, and reads only that bitmap.
  */
 #include <linux/string.h>
 
@@ -35,7 +37,7 @@ struct search {
 	struct kjvm_range stripes;
 };
 
-/* All clear between two young collections. */
+/* The bitmap of those slots. It is all clear between young collections. */
 static u64 *young_slots(const struct kjvm_collector *gc)
 {
 	return kjvm_memory_table(&gc->memory, KJVM_TABLE_YOUNG_SLOTS);
@@ -103,7 +105,11 @@ static int scavenge_young_slots(struct kjvm_scavenger *scavenger, struct kjvm_ra
 	u64 *words = young_slots(gc);
 
 	for (; (card = kjvm_next_dirty_card(cards, card, end)) < end; card++) {
-		/* It stays dirty if a copy that was promoted there has made it so. */
+		/*
+		 * Another worker may have promoted an object onto this card and dirtied it. That
+		 * mark must survive, so the card is cleaned only if it is still as the first pass
+		 * left it.
+		 */
 		cmpxchg(&cards[card], KJVM_CARD_NOTED, KJVM_CARD_CLEAN);
 		for (u32 i = card * WORDS_PER_CARD; i < (card + 1) * WORDS_PER_CARD; i++) {
 			for (; words[i]; words[i] &= words[i] - 1, work++)

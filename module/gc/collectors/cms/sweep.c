@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sweeping. The bitmap leads past the live objects, and each run of dead ones and free
- * chunks between them becomes one chunk. The lists are whole after every step.
+ * Sweeping. Live objects are skipped with the help of the bitmap. Each run of dead objects and free
+ * chunks between them becomes one free chunk. The lists are consistent after every step, so the
+ * program can allocate in between.
  */
 #include "gc/collectors/cms/cms.h"
 #include "gc/heap/fill.h"
 
-/* Objects, or words of the bitmap. An allocation or a pause may have to wait for a step. */
+/* The objects or bitmap words in one step. An allocation or a pause may have to wait for a step. */
 #define STEP_WORK 1024
 
 void kjvm_sweep_begin(struct kjvm_collector *gc)
@@ -26,7 +27,10 @@ static void skip_live(struct kjvm_sweep *sweep, const u64 *marks)
 	sweep->run = 0;
 }
 
-/* Where the chunk starts that the next one is to join: the last step's, unless it was used. */
+/*
+ * Returns where the next free chunk starts. If the last step ended with a chunk that is still free,
+ * that is taken off its list, so that the two are joined.
+ */
 static u32 resume_run(struct kjvm_collector *gc, const struct kjvm_sweep *sweep)
 {
 	const struct kjvm_objects *objects = &gc->heap->objects;

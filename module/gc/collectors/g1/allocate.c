@@ -33,14 +33,20 @@ static u32 claim_now(struct kjvm_collector *gc, u32 size)
 	if (!at)
 		return 0;
 	kjvm_record_start(gc->starts, at, size);
-	/* Its class is not known here. The next pause drops the set if it is of no use. */
+	/*
+	 * Only an array of primitives needs a remembered set, but the class is not known here. The
+	 * next pause drops the set if the object turns out to be something else.
+	 */
 	set = &regions->remsets[at >> regions->shift];
 	WRITE_ONCE(set->tracked, true);
 	set->complete = true;
 	return at;
 }
 
-/* Humongous objects pass Eden by, so they have to call for a pause themselves. */
+/*
+ * Humongous objects do not fill Eden, so their allocation itself must ask for a pause when one is
+ * due.
+ */
 u32 kjvm_g1_claim(struct kjvm_collector *gc, u32 size)
 {
 	u32 count = kjvm_regions_for(kjvm_regions_of(gc), size);
@@ -53,8 +59,8 @@ u32 kjvm_g1_claim(struct kjvm_collector *gc, u32 size)
 }
 
 /*
- * As room runs out, Eden shrinks and pauses follow each other so closely that the cycle
- * gets no time. A short wait before each of them is cheaper than a full collection.
+ * When room runs out during a cycle, Eden shrinks, and pauses follow each other so closely that the
+ * cycle makes no progress. A short wait before each pause costs less than a full collection.
  */
 int kjvm_g1_stall(struct kjvm_mutator *self)
 {

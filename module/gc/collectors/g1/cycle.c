@@ -80,7 +80,10 @@ static int scan_roots(struct kjvm_concurrent_thread *self)
 	return err;
 }
 
-/* The remark chooses regions by the counts. What is noted while they are taken is marked too. */
+/*
+ * The remark needs each region's count of live bytes. The program goes on recording overwritten
+ * references during the counting, so a second round of marking follows it.
+ */
 static int mark(struct kjvm_concurrent_thread *self)
 {
 	return kjvm_concurrent_mark(self, kjvm_snapshot_feed) ?: kjvm_g1_count_live(self) ?:
@@ -90,7 +93,7 @@ static int mark(struct kjvm_concurrent_thread *self)
 static int finish_marking(struct kjvm_collector *gc)
 {
 	u64 start_ns = kjvm_g1_log_step(gc, "Finalize Marking");
-	bool shared = kjvm_gang_muster_for(gc, kjvm_heap_used(gc->heap) / 256);
+	bool shared = kjvm_start_helpers_for(gc, kjvm_heap_used(gc->heap) / 256);
 	struct kjvm_marking marking;
 
 	if (kjvm_snapshot_finish(kjvm_cycle_marker(gc)) ||

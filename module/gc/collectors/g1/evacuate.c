@@ -58,7 +58,11 @@ static void scavenge(struct kjvm_copying *copying, struct kjvm_scavenger *scaven
 	lap(&times[KJVM_G1_COPY], &since_ns);
 }
 
-/* A marking may have one from before its start on a stack, or in a note. */
+/*
+ * Lets this evacuation free the humongous array in region @i, if it finds no reference to it. That
+ * is not done to an array that is older than a running marking, which may still have it on a stack
+ * or in a snapshot buffer.
+ */
 static void offer_humongous(struct kjvm_g1 *g1, u32 i)
 {
 	struct kjvm_regions *regions = &g1->regions;
@@ -84,13 +88,16 @@ static int choose_regions(struct kjvm_g1 *g1)
 		if (regions->fates[i] == KJVM_FATE_NONE || regions->fates[i] == KJVM_FATE_YOUNG)
 			continue;
 		kjvm_remset_dirty_cards(regions, i);
-		if (kjvm_gc_break(regions->gc))
+		if (kjvm_gc_resched(regions->gc))
 			return -EINTR;
 	}
 	return 0;
 }
 
-/* Copies will be added to the old regions, so what they hold now is noted beforehand. */
+/*
+ * Lists the ranges whose cards are to be scanned. This is done first, because the old regions will
+ * grow as copies are added.
+ */
 static u32 list_ranges(struct kjvm_g1 *g1)
 {
 	const struct kjvm_regions *regions = &g1->regions;
@@ -124,8 +131,9 @@ static void open_cursors(struct kjvm_g1 *g1)
 }
 
 /*
- * Makes an old region of one that could not be emptied. What has stayed is marked, and the
- * rest becomes fillers. Nothing has remembered its references, so all its cards are dirty.
+ * Turns a region that could not be emptied into an old region. The objects that stayed in it are
+ * marked, and everything else becomes fillers. No remembered set knows of the references from this
+ * region, so all of its cards are made dirty.
  */
 static int keep_region(struct kjvm_g1 *g1, u32 i)
 {
@@ -135,7 +143,7 @@ static int keep_region(struct kjvm_g1 *g1, u32 i)
 	u32 top = space->top, end = space->bottom, work = 0, at;
 
 	while ((at = kjvm_next_marked(gc->grey.marks, end, top)) < top) {
-		kjvm_g1_plug(gc, end, at);
+		kjvm_g1_make_filler(gc, end, at);
 		kjvm_object_at(&gc->heap->objects, at)->mark &= ~KJVM_MARK_STAYS;
 		end = at + kjvm_size_at(&gc->heap->objects, at);
 		kjvm_record_start(gc->starts, at, end - at);
@@ -163,13 +171,15 @@ static int keep_failed_regions(struct kjvm_g1 *g1)
 		    kjvm_next_marked(gc->grey.marks, space->bottom, space->top) < space->top &&
 		    keep_region(g1, i))
 			return -EINTR;
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	return 0;
 }
 
-/* What still has a fate is empty, or a humongous array that nothing has reached. */
+/*
+ * A region that still has a fate has been emptied, or holds a humongous array that was not reached.
+ */
 static int free_regions(struct kjvm_g1 *g1)
 {
 	struct kjvm_regions *regions = &g1->regions;
@@ -197,7 +207,7 @@ static int copy(struct kjvm_g1 *g1, struct kjvm_ages *ages, u64 *since_ns)
 	struct kjvm_collector *gc = regions->gc;
 	struct kjvm_g1_pause *pause = &g1->pause;
 	u32 used = bytes_in_use(regions);
-	bool shared = kjvm_gang_muster_for(gc, kjvm_g1_likely_work(g1));
+	bool shared = kjvm_start_helpers_for(gc, kjvm_g1_likely_work(g1));
 	struct evacuation evacuation = {
 		.copying = { .ops = &kjvm_g1_scavenger_ops, .scavenge = scavenge, .ages = ages },
 		.g1 = g1,
@@ -231,7 +241,7 @@ int kjvm_g1_evacuate(struct kjvm_collector *gc)
 		return -EINTR;
 	if (pause->failed && keep_failed_regions(g1))
 		return -EINTR;
-	/* Copies that found a stack full have been marked. */
+	/* Copies that overflowed a stack were marked in the bitmap, which must be left clear. */
 	if (gc->grey.overflows != overflows &&
 	    kjvm_clear_marks(gc, kjvm_region_size(regions), regions->committed << regions->shift))
 		return -EINTR;

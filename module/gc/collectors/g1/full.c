@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The last resort: all that lives slides into the lowest regions, humongous objects too,
- * so the free ones are one run afterwards. A region's objects fill up the one that is open
- * and start at most one more. So none has to move up.
+ * G1's full collection. All live objects, even humongous ones, slide into the lowest regions, so
+ * the free regions form one run afterwards. The objects of one region fill up the region that is
+ * open and then start at most one more. So the destination never overtakes the source, and no
+ * object has to move up.
  */
 #include "gc/collectors/g1/g1.h"
 #include "gc/heap/fill.h"
@@ -11,13 +12,16 @@
 #include "gc/objects.h"
 #include "gc/trace/references.h"
 
-/* A region with less than this share left is full: filling it would cost a pass over objects. */
+/*
+ * A region with less than this share left counts as full, since filling it needs a pass over
+ * objects.
+ */
 #define FULL_FRACTION 64
 
 /**
  * struct plan - where the objects go
  * @compaction: the shared part
- * @g1: the collector, in whose notes the plan is
+ * @g1: the collector. The plan for each region is stored in its @notes.
  * @open: the region that takes the next ones; 0, which has no room, at first
  * @unused: the first region that the plan has no use for yet
  */
@@ -74,7 +78,7 @@ static int plan_region(struct plan *plan, u32 i)
 		kjvm_plan_whole(&plan->compaction, space, place(&plan->compaction, live));
 	else if (kjvm_plan_by_block(&plan->compaction, space))
 		return -EINTR;
-	return kjvm_gc_break(regions->gc);
+	return kjvm_gc_resched(regions->gc);
 }
 
 static int finish(struct plan *plan)
@@ -98,7 +102,7 @@ static int finish(struct plan *plan)
 		if (was_used && (kjvm_clear_marks(gc, space->start, space->end) ||
 				 kjvm_poison(gc, objects_end, space->end)))
 			return -EINTR;
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	regions->old.index = plan->open;
@@ -124,7 +128,7 @@ static int compact(struct kjvm_g1 *g1, bool shared)
 int kjvm_g1_compact(struct kjvm_collector *gc)
 {
 	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
-	bool shared = kjvm_gang_muster_for(gc, kjvm_heap_used(gc->heap));
+	bool shared = kjvm_start_helpers_for(gc, kjvm_heap_used(gc->heap));
 	bool unloading = gc->options->class_unloading;
 	int err;
 

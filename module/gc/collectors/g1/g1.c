@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* G1: pauses evacuate regions, a cycle marks beside the program, and compaction comes last. */
+/* G1: choosing between an evacuation and a full collection, and starting cycles. */
 #include "gc/collectors/g1/g1.h"
 #include "gc/collectors/g1/log.h"
 #include "gc/concurrent/concurrent.h"
@@ -8,7 +8,7 @@
 #include "gc/report/stats.h"
 #include "gc/trace/references.h"
 
-/* Regions beyond the bytes to be copied: the last of each kind stays partly empty. */
+/* Extra regions for an evacuation, whose last survivor and last old region stay partly empty. */
 #define SPARE_REGIONS 2
 
 /* Whether the caller of a young collection wants a cycle with it. */
@@ -17,7 +17,7 @@ static bool cycle_is_asked_for(const struct kjvm_collector *gc)
 	return gc->cause == KJVM_CAUSE_SYSTEM_GC || gc->cause == KJVM_CAUSE_METADATA_THRESHOLD;
 }
 
-/* Has the leader run one when this pause ends, if it is time. Returns whether it will. */
+/* Requests a cycle if one is due. Returns whether one will begin with this pause. */
 static bool start_cycle(struct kjvm_g1 *g1)
 {
 	struct kjvm_collector *gc = &g1->gc;
@@ -27,7 +27,10 @@ static bool start_cycle(struct kjvm_g1 *g1)
 	if (kjvm_concurrent_is_busy(gc) || !kjvm_concurrent_request(gc))
 		return false;
 	kjvm_g1_drop_candidates(g1);
-	/* A cycle judges only old objects, and this one is to judge all. */
+	/*
+	 * A cycle frees only old objects. This one was asked for, so promote all and let it free
+	 * any.
+	 */
 	gc->tenuring_threshold = 0;
 	return true;
 }
@@ -82,7 +85,7 @@ static int collect(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 		if (kjvm_g1_finish_root_scan(g1))
 			return -EINTR;
 		g1->pause.initial_mark = start_cycle(g1);
-		/* No thread could be started for it. */
+		/* A cycle was asked for, but no thread could be started to run it. */
 		if (cycle_is_asked_for(gc) && !kjvm_concurrent_is_busy(gc))
 			scope = KJVM_GC_FULL;
 	}
@@ -103,7 +106,9 @@ static int request(struct kjvm_mutator *self, enum kjvm_gc_cause cause)
 	if (cause != KJVM_CAUSE_METADATA_THRESHOLD &&
 	    (cause != KJVM_CAUSE_SYSTEM_GC || !gc->options->explicit_gc_invokes_concurrent))
 		return -EAGAIN;
-	/* A cycle that is under way keeps what has died since it began. */
+	/*
+	 * A running cycle keeps whatever has died since it began, so wait for it and start another.
+	 */
 	err = kjvm_concurrent_await(self) ?: kjvm_pause_begin(self);
 	if (err)
 		return err;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the parts of G1 share. Each pause evacuates all young regions. When old ones fill
- * enough of the heap, a cycle finds out beside the program what lives in them, and the
- * next pauses also evacuate those that repay it most.
+ * What the parts of G1 share. Each pause evacuates all young regions. When the old regions fill
+ * enough of the heap, a concurrent cycle finds out how much is alive in each. The next few pauses,
+ * the mixed ones, then also evacuate the old regions that free the most room for their cost.
  */
 #ifndef KJVM_GC_COLLECTORS_G1_G1_H
 #define KJVM_GC_COLLECTORS_G1_G1_H
@@ -21,7 +21,8 @@ enum kjvm_g1_phase {
 
 /**
  * struct kjvm_region_notes - what a cycle, or a full collection, knows of one region
- * @live: the bytes that are marked in it; from the cleanup on, with all that is newer
+ * @live: the bytes that are marked in it. From the cleanup on, this includes the objects that were
+ *	added during the cycle.
  * @scrub_top: its top at the remark
  * @planned_top: its top after the running full collection
  * @planned_kind: its kind then
@@ -68,15 +69,15 @@ struct kjvm_g1_pause {
  * @gc: the state that all collectors have
  * @regions: the heap
  * @phase: of the cycle
- * @rebuilding: its scrubbing has remembered sets to build
- * @mark_tops: each region's top at the initial mark; what lies above counts as alive.
- *	Outside a cycle, and for a young region, its start.
+ * @rebuilding: the scrubbing must also build remembered sets
+ * @mark_tops: each region's top at the initial mark. The objects above it count as alive. It is the
+ *	region's start outside a cycle, and for a young region.
  * @notes: for each region
  * @next_root: the first object of the survivor regions that the marking has yet to
  *	scan; 0 if there is none
  * @scanned: the ranges whose cards the running evacuation scans
- * @times: each worker's in it
- * @asked_regions: for the humongous object that has caused the running pause, if one has
+ * @times: each worker's times in the running evacuation
+ * @asked_regions: how many regions are wanted, if a humongous allocation caused the running pause
  * @stalled_ns: how long threads have waited for a late cycle since the last evacuation.
  *	It changes at any time.
  * @evacuations: how many there have been
@@ -118,7 +119,7 @@ static inline struct kjvm_regions *kjvm_regions_of(const struct kjvm_collector *
 	return &kjvm_g1_of(gc)->regions;
 }
 
-/* The regions of each kind, and the bytes in them. A humongous object's count as old. */
+/* The number of regions of each kind, and the bytes in them. Humongous regions count as old. */
 struct kjvm_census {
 	u32 free, eden, survivor, old;
 	u32 eden_bytes, survivor_bytes, old_bytes;
@@ -130,19 +131,20 @@ void kjvm_g1_destroy(struct kjvm_collector *gc);
 struct kjvm_census kjvm_g1_census(const struct kjvm_regions *regions);
 
 /*
- * Gives the heap @count regions, or the nearest number that it may have; those that it
- * loses must be free. The heap moves. Returns 0; or -ENOMEM or -EINTR, and nothing changes.
+ * Resizes the heap to @count regions, or the nearest number that it may have. Any regions that it
+ * loses must be free. The heap moves to another address. Returns 0, or else -ENOMEM or -EINTR, and
+ * then nothing has changed.
  */
 int kjvm_g1_resize(struct kjvm_g1 *g1, u64 count);
 
 /* Makes region @i empty and free. It must not be part of a humongous object that stays. */
 void kjvm_g1_reset_region(struct kjvm_g1 *g1, u32 i);
 
-/* The same for all the regions of the space at @i. Returns 0 or -EINTR. */
+/* Frees region @i, and the further regions of a humongous object in it. Returns 0 or -EINTR. */
 int kjvm_g1_free_space(struct kjvm_g1 *g1, u32 i);
 
 /* Turns the dead objects in [@start, @end) of an old region into one filler. */
-void kjvm_g1_plug(struct kjvm_collector *gc, u32 start, u32 end);
+void kjvm_g1_make_filler(struct kjvm_collector *gc, u32 start, u32 end);
 
 /* allocate.c: the operations of these names in struct kjvm_collector_ops */
 u32 kjvm_g1_claim_buffer(struct kjvm_collector *gc, u32 least, u32 *size);

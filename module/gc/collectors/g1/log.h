@@ -12,7 +12,10 @@ void kjvm_g1_log_evacuation(struct kjvm_collector *gc);
 void kjvm_g1_log_evacuation_end(struct kjvm_collector *gc);
 void kjvm_g1_log_full_end(struct kjvm_collector *gc);
 
-/* The remark and the cleanup; @sizes adds the heap's. A step returns the time of its start. */
+/*
+ * The lines of the remark and the cleanup. @sizes adds the heap's sizes. kjvm_g1_log_step() returns
+ * the time, which is passed to kjvm_g1_log_step_end().
+ */
 void kjvm_g1_log_cycle_pause(struct kjvm_collector *gc, const char *name);
 void kjvm_g1_log_cycle_pause_end(struct kjvm_collector *gc, bool sizes);
 u64 kjvm_g1_log_step(struct kjvm_collector *gc, const char *name);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Garbage first: the old regions that a cycle has found worth evacuating, in the order of
- * the room that they free for the time that they cost. Only these have remembered sets,
- * and the humongous arrays that a young collection may free.
+ * Choosing the old regions for mixed collections. The candidates are those that a cycle has found
+ * worth evacuating, ordered by the room that they free for the time that they cost. Remembered sets
+ * are kept only for them, and for the humongous arrays that a young collection may free.
  */
 #include <linux/sort.h>
 
@@ -23,7 +23,7 @@ static u32 likely_garbage(const struct kjvm_g1 *g1, u32 i)
 	u64 live = g1->notes[i].live + regions->spaces[i].top - g1->mark_tops[i];
 	u64 size = kjvm_region_size(regions);
 
-	/* The cleanup frees a dead one, and the program's next copies go to the open one. */
+	/* Skip a dead region, which the cleanup frees, and the one that is still being filled. */
 	if (regions->kinds[i] != KJVM_REGION_OLD || !live || i == regions->old.index ||
 	    live * 100 >= size * regions->gc->options->g1_mixed_gc_live_threshold_percent)
 		return 0;
@@ -37,7 +37,10 @@ bool kjvm_g1_track_candidates(struct kjvm_g1 *g1)
 
 	kjvm_for_each_region(i, regions)
 		total += likely_garbage(g1, i);
-	/* A humongous array is no reason to go through all that lives: a cycle frees it too. */
+	/*
+	 * Building the sets means reading every live object. That is not done just for humongous
+	 * arrays, since a cycle can free those anyway.
+	 */
 	if (total <= tolerated_garbage(g1))
 		return false;
 	kjvm_for_each_region(i, regions) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Eden is as large as the pause goal allows, and as leaves room for what survives it.
- * The heap grows when pauses take more of the time than GCTimeRatio allows.
+ * Sizing. Eden is made as large as the pause goal allows, provided that there is room left for its
+ * survivors. The heap grows when pauses take more of the time than GCTimeRatio allows.
  */
 #include "gc/collectors/g1/g1.h"
 #include "gc/concurrent/concurrent.h"
@@ -11,17 +11,17 @@
 /* The newest sample's weight in an estimate, in tenths. */
 #define NEW_WEIGHT		3
 
-/* Until they are measured. */
+/* The estimates that are used until the first measurements. */
 #define FIRST_FIXED_NS		NSEC_PER_MSEC
 #define FIRST_COPY_NS		2000
 #define FIRST_CARD_NS		500
 #define FIRST_YOUNG_SIZE	SZ_8M
 
-/* Less than this says nothing of the cost of more. */
+/* Smaller amounts of work are too noisy to measure the cost by. */
 #define MIN_COPIED		SZ_32K
 #define MIN_CARDS		64
 
-/* New pages are zeroed in the pause, so one that is in no need takes only this many bytes. */
+/* New pages are zeroed during the pause, so the heap grows by at most this much unless it must. */
 #define GROWTH_STEP		SZ_32M
 
 static u64 blend(u64 average, u64 sample)
@@ -56,7 +56,10 @@ static bool can_grow(const struct kjvm_g1 *g1)
 	return g1->regions.committed < g1->regions.count;
 }
 
-/* A bound on the young regions, by the first of these flags that is given. */
+/*
+ * A bound on the number of young regions: from @bytes if set, else from NewRatio if given, else
+ * @percent.
+ */
 static u32 young_bound(const struct kjvm_g1 *g1, u64 bytes, u64 percent)
 {
 	const struct kjvm_options *options = options_of(g1);
@@ -93,7 +96,9 @@ static u32 survival(const struct kjvm_g1 *g1)
 
 void kjvm_g1_grow(struct kjvm_g1 *g1, u64 count)
 {
-	/* Mapping anew costs the same for any step, so the steps grow with the heap. */
+	/*
+	 * Mapping the heap anew costs the same for any step, so a larger heap takes larger steps.
+	 */
 	u64 ample = min_t(u64, capacity(g1) / 4, kjvm_regions_for(&g1->regions, GROWTH_STEP));
 
 	if (ample <= count || kjvm_g1_resize(g1, capacity(g1) + ample))
@@ -135,7 +140,7 @@ u64 kjvm_g1_young_pause_ns(const struct kjvm_g1 *g1, u32 bytes)
 	return kjvm_predict(&policy->fixed_ns) + bytes / SZ_1K * kjvm_predict(&policy->young_ns);
 }
 
-/* A large heap hints at more cards. */
+/* The expected survivors, the old regions, and a little for the cards of a large heap. */
 u32 kjvm_g1_likely_work(const struct kjvm_g1 *g1)
 {
 	return g1->pause.young_bytes / PERMILLE * survival(g1) +
@@ -154,12 +159,15 @@ static void aim_young(struct kjvm_g1 *g1)
 	if (survival(g1) > PERMILLE / 2)
 		goal_ns /= 8;
 	fitting = (goal_ns - min(goal_ns, fixed_ns)) / (region_ns + 1);
-	/* A prediction is not trusted far beyond what has been tried. */
+	/* A prediction is unreliable far from the sizes measured, so Eden at most doubles. */
 	policy->young_goal = clamp_t(u64, min(fitting, 2ULL * policy->young_goal), least_young(g1),
 				     most_young(g1));
 }
 
-/* The most that Eden may have. While memory can be had, there is room for all of it to survive. */
+/*
+ * The largest Eden that leaves room for its survivors. As long as the heap can grow, this allows
+ * for all of Eden surviving.
+ */
 static u32 eden_with_room(const struct kjvm_g1 *g1, const struct kjvm_census *census)
 {
 	u32 share = can_grow(g1) ? PERMILLE : survival(g1), room = census->free + census->eden;
@@ -174,7 +182,10 @@ static void size_eden(struct kjvm_g1 *g1)
 	struct kjvm_g1_policy *policy = &g1->policy;
 	struct kjvm_regions *regions = &g1->regions;
 	struct kjvm_census census = kjvm_g1_census(regions);
-	/* Mixed collections spend the pause on old regions, and should come soon. */
+	/*
+	 * Before a mixed pause Eden is small, so that the pause comes soon and has time for old
+	 * regions.
+	 */
 	u32 young = policy->nr_candidates ? least_young(g1) : policy->young_goal;
 	u32 eden = min(young - min(young, census.survivor), eden_with_room(g1, &census));
 	u32 survivor_ratio = options_of(g1)->survivor_ratio;
@@ -186,7 +197,10 @@ static void size_eden(struct kjvm_g1 *g1)
 				 regions->shift;
 }
 
-/* Makes room for the smallest young generation and its copies, and a step toward the wish. */
+/*
+ * Grows the heap to hold the smallest young generation and its copies, and a step toward the wanted
+ * size.
+ */
 static void size_heap(struct kjvm_g1 *g1)
 {
 	struct kjvm_census census = kjvm_g1_census(&g1->regions);
@@ -233,7 +247,9 @@ static void note_costs(struct kjvm_g1 *g1, u64 pause_ns)
 {
 	const struct kjvm_g1_pause *pause = &g1->pause;
 	struct kjvm_g1_policy *policy = &g1->policy;
-	/* The leader is there from start to end, so its times are the clock's. */
+	/*
+	 * The leader works from the start of the pause to its end, so its times are elapsed times.
+	 */
 	u64 cards_ns = g1->times[0].ns[KJVM_G1_CARDS], copy_ns = g1->times[0].ns[KJVM_G1_COPY];
 	u64 young_ns = cards_ns + copy_ns + pause->references_ns + pause->free_ns;
 
@@ -253,7 +269,7 @@ static void note_overhead(struct kjvm_g1 *g1, u64 end_ns)
 	struct kjvm_collector *gc = &g1->gc;
 	struct kjvm_estimate *overhead = &g1->policy.overhead;
 
-	/* The first pause copies what booting has built, and says nothing of the program. */
+	/* The first pause copies the objects of the VM's boot, so its time is ignored. */
 	if (!gc->last_end_ns || (gc->cause != KJVM_CAUSE_G1_EVACUATION_PAUSE &&
 					gc->cause != KJVM_CAUSE_G1_HUMONGOUS_ALLOCATION))
 		return;
@@ -278,7 +294,10 @@ void kjvm_g1_after_evacuation(struct kjvm_g1 *g1)
 	resize(g1);
 }
 
-/* So that the next cycle is not due at once, what lives should be two thirds of its threshold. */
+/*
+ * Asks for a heap in which the live data is two thirds of the threshold that starts a cycle.
+ * Otherwise the next cycle would be due at once.
+ */
 static void want_room_for_garbage(struct kjvm_g1 *g1, u32 live_bytes)
 {
 	u64 live = kjvm_regions_for(&g1->regions, live_bytes);
@@ -309,7 +328,7 @@ void kjvm_g1_after_compaction(struct kjvm_g1 *g1)
 	u64 most = max(least, regions_with_free(g1, options->max_heap_free_ratio));
 
 	g1->policy.wanted_regions = 0;
-	/* A program that has run out of room has no use for less. */
+	/* Do not shrink the heap of a program that has just run out of room. */
 	if (g1->gc.cause == KJVM_CAUSE_ALLOCATION_FAILURE)
 		most = g1->regions.count;
 	kjvm_g1_resize(g1, clamp_t(u64, capacity(g1), least, max(least, most)));

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * G1's decisions: how large the heap and Eden are, when a cycle starts, and which old
- * regions a pause evacuates. They rest on what the last pauses cost. Unless it says
- * otherwise, a function here is for a pause, and may move the heap.
+ * G1's decisions: how large the heap and Eden are, when a cycle starts, and which old regions a
+ * pause evacuates. They are based on what the last pauses cost. Unless it says otherwise, a
+ * function here is for a pause, and may map the heap anew.
  */
 #ifndef KJVM_GC_COLLECTORS_G1_POLICY_H
 #define KJVM_GC_COLLECTORS_G1_POLICY_H
@@ -30,13 +30,13 @@ struct kjvm_candidate {
  * @wanted_regions: the heap grows toward this, by a step in each pause
  * @young_goal: the young regions that the pause goal allows
  * @eden_regions: how many Eden may have until the next pause
- * @fixed_ns: a pause's time beside cards and copies
- * @young_ns: its time for those, for each KiB of young regions
+ * @fixed_ns: the time of a pause, apart from scanning cards and copying
+ * @young_ns: the time for scanning and copying, for each KiB of young regions
  * @copy_ns: for each KiB that it copies
  * @card_ns: for each card that it scans
  * @survival: the thousandths of the young regions that survive it
  * @overhead: the thousandths of the time that pauses take
- * @candidates: by falling gain
+ * @candidates: sorted with the highest gain first
  * @next_candidate: the first that has not been evacuated
  * @nr_candidates: how many the last cycle found; 0 if no mixed collection is due
  */
@@ -48,7 +48,7 @@ struct kjvm_g1_policy {
 	u32 next_candidate, nr_candidates;
 };
 
-/* A little more than is likely. */
+/* A cautious prediction: the average plus half of the deviation. */
 static inline u64 kjvm_predict(const struct kjvm_estimate *estimate)
 {
 	return estimate->average + estimate->deviation / 2;
@@ -60,7 +60,7 @@ void kjvm_g1_policy_init(struct kjvm_g1 *g1);
 /* Adds @count regions or more to the heap, as far as it may. */
 void kjvm_g1_grow(struct kjvm_g1 *g1, u64 count);
 
-/* Whether a cycle should start, with @count more regions old. Any context. */
+/* Whether a cycle would be due if @count more regions were old. Any context. */
 bool kjvm_g1_cycle_is_due(const struct kjvm_g1 *g1, u32 count);
 
 /* Whether a cycle runs, and the heap is down to its reserve and cannot grow. Any context. */
@@ -93,7 +93,7 @@ void kjvm_g1_rank_candidates(struct kjvm_g1 *g1);
 /* Puts candidates into the collection set, for up to @room bytes of copies. Returns how many. */
 u32 kjvm_g1_choose_old(struct kjvm_g1 *g1, u32 young_bytes, u64 room);
 
-/* Ends the mixed collections: if too little is left to gain, or in any case. */
+/* These end the mixed collections: the first only if little is left to gain, the second always. */
 void kjvm_g1_review_candidates(struct kjvm_g1 *g1);
 void kjvm_g1_drop_candidates(struct kjvm_g1 *g1);
 

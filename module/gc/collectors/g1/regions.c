@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Taking free regions, without a lock: a region belongs to whoever changes its kind.
- * Young ones come from the top of the heap and the others from its bottom, which keeps
- * long runs free for humongous objects.
+ * Taking free regions. No lock is needed: a region belongs to the thread whose compare-and-exchange
+ * changes its kind from free. Young regions are taken from the top of the heap and the others from
+ * its bottom, which keeps long runs free for humongous objects.
  */
 #include "gc/collectors/g1/regions.h"
 
@@ -32,7 +32,11 @@ static u32 take_any(struct kjvm_regions *regions, enum kjvm_region_kind kind)
 	return 0;
 }
 
-/* Returns false if the cursor has to stay at @full. */
+/*
+ * Moves the cursor on from the region @full, and returns false if it has to stay there. Several
+ * threads may try at once. One installs its new region, and the others give theirs back and use
+ * that.
+ */
 static bool advance(struct kjvm_region_cursor *cursor, u32 full)
 {
 	u32 next = 0;
@@ -65,7 +69,9 @@ u32 kjvm_cursor_claim_for_copies(struct kjvm_region_cursor *cursor, u32 least, u
 
 	spin_lock(&cursor->lock);
 	at = kjvm_cursor_claim(cursor, least, size);
-	/* None is freed while they copy, so the table need not be searched for each object. */
+	/*
+	 * No region is freed during the copying, so do not search the table again for each object.
+	 */
 	if (!at)
 		atomic_set(&cursor->budget, 0);
 	spin_unlock(&cursor->lock);

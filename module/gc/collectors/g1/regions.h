@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A heap of equal regions. Each is a space, and a generation is all those of one kind.
- * Region 0 holds no object, and the committed ones follow it without a gap.
+ * A heap of equal regions. Each region is a space, and a generation is the set of all regions of
+ * one kind. Region 0 holds no object, and the committed regions follow it without a gap.
  *
- * A humongous object has regions of its own. The top of the first is where the object
- * ends, past the end of that region, and the others are empty spaces.
+ * A humongous object has regions of its own. The top of its first region is where the object ends,
+ * which may be past the end of that region. Its other regions are empty spaces.
  */
 #ifndef KJVM_GC_COLLECTORS_G1_REGIONS_H
 #define KJVM_GC_COLLECTORS_G1_REGIONS_H
@@ -21,10 +21,11 @@ enum kjvm_fate {
 
 /**
  * struct kjvm_remset - the state of one region's remembered set: gc/collectors/g1/remset.h
- * @cards: how many it names one by one
- * @whole_regions: how many it names as a whole
- * @tracked: whether it is kept up
- * @complete: and has been since before any reference to the region was stored, or is rebuilt
+ * @cards: how many single cards the set lists
+ * @whole_regions: how many regions it lists as a whole
+ * @tracked: new references to the region are added to the set
+ * @complete: the set also has the earlier references, because it was tracked from the start or has
+ *	been rebuilt
  */
 struct kjvm_remset {
 	atomic_t cards, whole_regions;
@@ -52,16 +53,16 @@ struct kjvm_region_cursor {
  * @gc: the collector
  * @shift: a region's size, as a power of two
  * @count: of regions, with region 0
- * @committed: the first that is not
+ * @committed: the index of the first region that is not committed
  * @survivor_room: the bytes that may stay young in an evacuation
  * @fail_every: if not 0, the running one refuses room to one in this many objects
  * @kinds: enum kjvm_region_kind; outside a pause, only a free one changes, by cmpxchg()
  * @fates: enum kjvm_fate; %KJVM_FATE_NONE outside an evacuation
- * @spaces: their objects
+ * @spaces: the bounds of each region
  * @remsets: see above
  * @remset_entries: all sets' tables, which move with the heap
  * @remset_size: the entries that one set may use
- * @coarse: for each region, a bitmap of those that its set names as a whole
+ * @coarse: for each region, a bitmap of the regions that its remembered set lists as a whole
  * @eden: for the program
  * @survivor: for copies that stay young
  * @old: for the other copies
@@ -125,7 +126,10 @@ static __always_inline bool kjvm_region_reach(struct kjvm_regions *regions, u32 
 /* Takes from @least to *@size bytes, or returns 0. Any context; it never waits. */
 u32 kjvm_cursor_claim(struct kjvm_region_cursor *cursor, u32 least, u32 *size);
 
-/* The same for a worker, which is never refused because another was taking the last region. */
+/*
+ * The same for a worker. It takes a lock, because otherwise a worker could be refused while another
+ * was just installing the last free region, and the evacuation would fail needlessly.
+ */
 u32 kjvm_cursor_claim_for_copies(struct kjvm_region_cursor *cursor, u32 least, u32 *size);
 
 /* Takes the lowest run of free regions that holds @size bytes, or returns 0. Any context. */

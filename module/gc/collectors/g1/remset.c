@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sets' tables: an entry has the number of its row of cards above, and their bits below. */
+/*
+ * The sets' hash tables. A row is 32 consecutive cards. An entry has the row's number in its high
+ * half, and a bit for each card in its low half.
+ */
 #include "gc/collectors/g1/remset.h"
 
 #include <linux/bitmap.h>
@@ -26,7 +29,7 @@ static u64 card_bit(u32 slot)
 	return BIT_ULL(slot / KJVM_CARD_SIZE % ROW_CARDS);
 }
 
-/* The entry of @slot's row, or the empty one that would be it, or NULL. */
+/* Returns the entry of @slot's row, or else a free entry for it, or NULL if there is neither. */
 static u64 *find_entry(const struct kjvm_regions *regions, u32 region, u32 slot)
 {
 	u32 row = slot / ROW_SIZE, size = regions->remset_size;
@@ -84,7 +87,7 @@ u64 kjvm_remset_cards(const struct kjvm_regions *regions, u32 region)
 	       ((u64)atomic_read(&set->whole_regions) << (regions->shift - KJVM_CARD_SHIFT));
 }
 
-/* What a set names may have been freed since, and be anything now. */
+/* A region that a set lists may since have been freed and reused, so check what it is now. */
 static bool is_scanned(const struct kjvm_regions *regions, u32 i)
 {
 	return kjvm_region_is_old(regions, i) && regions->fates[i] < KJVM_FATE_YOUNG;

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Remembered sets. A slot of an old region that refers to another region lies on a
- * dirty card, unless that region is old too and its set either has the card or is not
- * complete. A pause cleans the dirty cards that it can, and adds them to the sets.
+ * Remembered sets. To evacuate a region, a pause must find the references to it from old regions.
+ * The write barrier dirties the card of each such reference. A pause scans the dirty cards. If the
+ * target is young, the card stays dirty. If the target is old, the card is cleaned, and added to
+ * the target's remembered set if that is tracked. Only an old region with a complete set is
+ * evacuated.
  *
- * A set is a table of fixed size, of which an entry has a bit for each of 32 cards in a
- * row. When a card finds no entry, the set names that card's whole region instead. So
- * a set needs no new memory, and may name too much but never too little.
+ * A set is a hash table of fixed size, in which an entry has a bit for each of 32 consecutive
+ * cards. When there is no free entry for a card, the set lists that card's whole region instead,
+ * which is called coarsening. So a set never needs more memory. It may list too much, but never too
+ * little.
  */
 #ifndef KJVM_GC_COLLECTORS_G1_REMSET_H
 #define KJVM_GC_COLLECTORS_G1_REMSET_H
@@ -21,7 +24,7 @@
 /* Any number of the collector's threads may add at once. */
 void kjvm_remset_add(struct kjvm_regions *regions, u32 region, u32 slot);
 
-/* @slot, on a card that may be clean, refers to @target. */
+/* Remembers that @slot, whose card may be clean, refers to @target. */
 static __always_inline void kjvm_remember(struct kjvm_regions *regions, u8 *cards, u32 slot,
 					  u32 target)
 {
@@ -38,10 +41,10 @@ static __always_inline void kjvm_remember(struct kjvm_regions *regions, u8 *card
 /* The rest is for a pause. */
 bool kjvm_remset_has(const struct kjvm_regions *regions, u32 region, u32 slot);
 
-/* How many cards it names, with those of whole regions. */
+/* How many cards the set lists, including those of whole regions. */
 u64 kjvm_remset_cards(const struct kjvm_regions *regions, u32 region);
 
-/* Dirties the cards that it names, in the old regions that are not being evacuated. */
+/* Dirties the cards that the set lists, except in regions that are being evacuated. */
 void kjvm_remset_dirty_cards(struct kjvm_regions *regions, u32 region);
 
 /* Empties it, and stops tracking the region. */

@@ -42,7 +42,8 @@ static __always_inline bool survives_in_place(const struct kjvm_scavenger *s, u3
 /* An object from an old region stays old, whatever age its mark word has. */
 static __always_inline u32 age_of(const struct kjvm_scavenger *s, u32 at, u64 mark)
 {
-	return kjvm_fate_of(regions_of(s), at) == KJVM_FATE_OLD ? KJVM_MAX_AGE : kjvm_mark_age(mark);
+	return kjvm_fate_of(regions_of(s), at) == KJVM_FATE_OLD ? KJVM_MAX_AGE :
+								  kjvm_mark_age(mark);
 }
 
 static __always_inline bool must_fail(struct kjvm_scavenger *s)

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The cycle's passes over the old regions, beside the program. Scrubbing turns what the
- * marking found dead into fillers, so that nothing is left that refers to a freed region or
- * class. It also builds the remembered sets from what lives; what the program stores
- * meanwhile dirties a card, which a pause adds to them.
+ * The cycle's passes over the old regions, while the program runs. Scrubbing turns the objects that
+ * the marking found dead into fillers, so that nothing is left that refers to a freed region or
+ * class. It also builds the remembered sets from the live objects. A reference that the program
+ * stores meanwhile dirties its card, and the next pause adds that card to the set.
  */
 #include "gc/collectors/g1/g1.h"
 #include "gc/concurrent/concurrent.h"
 #include "gc/objects.h"
 
-/* A pause may have to wait for this many bytes to be gone through. */
+/* The bytes that are scrubbed between two yields. A pause may have to wait for one such step. */
 #define STEP SZ_32K
 
 static u32 marked_bytes(const struct kjvm_g1 *g1, u32 i)
@@ -52,7 +52,7 @@ static __always_inline void remember_slot(void *data, u32 slot)
 }
 
 /* Where no set is being built, no live object has to be read. */
-static u32 plug_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
+static u32 fill_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 {
 	struct kjvm_collector *gc = &g1->gc;
 	u32 mark_top = g1->mark_tops[i];
@@ -61,7 +61,7 @@ static u32 plug_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 		u32 dead = kjvm_next_unmarked(gc->cycle_marks, at, mark_top);
 
 		at = kjvm_next_marked(gc->cycle_marks, dead, mark_top);
-		kjvm_g1_plug(gc, dead, at);
+		kjvm_g1_make_filler(gc, dead, at);
 	}
 	return at < mark_top ? at : g1->notes[i].scrub_top;
 }
@@ -76,7 +76,7 @@ static u32 rebuild_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range ran
 	for (; at < range.end; at = end) {
 		if (at < mark_top && !kjvm_is_marked(gc->cycle_marks, at)) {
 			end = kjvm_next_marked(gc->cycle_marks, at, mark_top);
-			kjvm_g1_plug(gc, at, end);
+			kjvm_g1_make_filler(gc, at, end);
 			continue;
 		}
 		__builtin_prefetch(objects->base + at + SZ_1K);
@@ -87,7 +87,10 @@ static u32 rebuild_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range ran
 	return at;
 }
 
-/* A pause may free a humongous array at any yield, and then resets the region's notes. */
+/*
+ * At any yield a pause may free this region, if it holds a humongous array. That sets @scrub_top to
+ * 0, which ends the loop.
+ */
 static int scrub_region(struct kjvm_concurrent_thread *self, u32 i)
 {
 	struct kjvm_g1 *g1 = kjvm_g1_of(self->gc);
@@ -96,14 +99,17 @@ static int scrub_region(struct kjvm_concurrent_thread *self, u32 i)
 	int err = 0;
 
 	g1->notes[i].live = marked_bytes(g1, i);
-	/* The cleanup frees a dead one. */
+	/*
+	 * A humongous object needs no fillers. It is read only if it is alive and sets are being
+	 * built.
+	 */
 	if (g1->regions.kinds[i] == KJVM_REGION_HUMONGOUS &&
 	    (!g1->rebuilding || kjvm_g1_is_garbage(self->gc, at)))
 		return kjvm_concurrent_yield(self);
 	while (!err && max(at, range.end) < g1->notes[i].scrub_top) {
 		range.start = max(at, range.end);
 		range.end = range.start + min_t(u32, g1->notes[i].scrub_top - range.start, STEP);
-		at = g1->rebuilding ? rebuild_step(g1, i, at, range) : plug_step(g1, i, at, range);
+		at = g1->rebuilding ? rebuild_step(g1, i, at, range) : fill_step(g1, i, at, range);
 		err = kjvm_concurrent_yield(self);
 	}
 	return err;

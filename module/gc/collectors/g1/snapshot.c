@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A buffer is a ring of entries that are 0 when empty. Each is filled and emptied by one
- * atomic operation, so the ring's head and tail are only hints, and nobody ever waits.
+ * The barrier may run in any context, so it can neither wait nor allocate. Each buffer is a ring
+ * whose entries are 0 when empty. A writer fills an entry with one compare-and-exchange, and the
+ * marker empties it with one exchange. Two writers may race on the ring's head, but that loses
+ * nothing: the head and the tail are only hints, and the remark looks at every entry.
  *
- * A note that finds its entry taken spills into the forwarding table, which only a full
- * collection needs: a bit for each 16 bytes, in which at most one object starts.
+ * If the writer finds its entry occupied, the reference spills into the forwarding table, which is
+ * otherwise used only by a full collection. There it sets a bit that stands for 16 bytes of heap,
+ * in which at most one object can start.
  */
 #include <linux/cache.h>
 #include <linux/log2.h>
@@ -57,7 +60,12 @@ static u32 spill_bit(u32 at)
 	return BIT(at % KJVM_CARD_SIZE / KJVM_MIN_OBJECT_SIZE);
 }
 
-/* The marker takes the three in the opposite order, and each exchange is a full barrier. */
+/*
+ * Sets the object's bit, then its region's flag, and then the flag for the whole heap. The marker
+ * clears these in the opposite order, and the exchanges are full barriers. So if the marker misses
+ * the bit, the flags are set after it cleared them, and it comes back. The remark checks every
+ * region anyway.
+ */
 static noinline void spill(struct kjvm_g1 *g1, u32 at)
 {
 	u32 *word = &g1->gc.forwarding[at >> KJVM_CARD_SHIFT], bits = READ_ONCE(*word);
@@ -70,7 +78,7 @@ static noinline void spill(struct kjvm_g1 *g1, u32 at)
 		WRITE_ONCE(g1->snapshot.any_spilled, true);
 }
 
-void kjvm_snapshot_note(struct kjvm_heap *heap, jref ref)
+void kjvm_snapshot_record(struct kjvm_heap *heap, jref ref)
 {
 	struct kjvm_collector *gc = heap->collector;
 	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
@@ -142,7 +150,10 @@ void kjvm_snapshot_feed(struct kjvm_marker *marker)
 
 	for (u32 i = 0; i < snapshot->nr_buffers; i++)
 		take_entries(marker, buffer_at(snapshot, i), snapshot->size, false);
-	/* Spills can wait, and a region of them at a time keeps a pause from waiting. */
+	/*
+	 * Take spills only when there is no other work, and one region at a time, to keep the step
+	 * short.
+	 */
 	if (marker->grey->depth || !READ_ONCE(snapshot->any_spilled) ||
 	    !xchg(&snapshot->any_spilled, false))
 		return;
@@ -164,12 +175,12 @@ int kjvm_snapshot_finish(struct kjvm_marker *marker)
 	gc->heap->snapshot = false;
 	for (u32 i = 0; i < snapshot->nr_buffers; i++) {
 		take_entries(marker, buffer_at(snapshot, i), snapshot->size, true);
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	kjvm_for_each_region(i, &g1->regions) {
 		take_spills(marker, g1, i);
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	snapshot->any_spilled = false;

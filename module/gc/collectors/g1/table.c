@@ -12,7 +12,7 @@
 /* By default, regions are smaller than usual in a heap that would have fewer than this. */
 #define FEW_REGIONS		256
 #define USUAL_REGION_SIZE	SZ_1M
-/* One each for Eden, survivors and old objects, and one to copy into. */
+/* One region each for Eden, survivors and old objects, and one to copy into. */
 #define MIN_REGIONS		4
 /* The bitmaps of the remembered sets grow with the square of this. */
 #define MAX_REGIONS		8192
@@ -31,7 +31,7 @@ static int divide_heap(struct kjvm_regions *regions, struct kjvm_error *error)
 	u32 size = choose_region_size(regions->gc->options, most), count;
 
 	regions->shift = ilog2(size);
-	/* The end of the last region is an offset too. */
+	/* The end of the last region must fit in 32 bits too. */
 	count = min_t(u64, kjvm_regions_for(regions, most), U32_MAX / size - 1);
 	if (count < MIN_REGIONS || count > MAX_REGIONS)
 		return kjvm_fail(error, -EINVAL,
@@ -212,13 +212,13 @@ int kjvm_g1_free_space(struct kjvm_g1 *g1, u32 i)
 	do {
 		kjvm_g1_reset_region(g1, i++);
 	} while (i << regions->shift < space.top);
-	return kjvm_poison(regions->gc, space.bottom, space.top) ?: kjvm_gc_break(regions->gc);
+	return kjvm_poison(regions->gc, space.bottom, space.top) ?: kjvm_gc_resched(regions->gc);
 }
 
-void kjvm_g1_plug(struct kjvm_collector *gc, u32 start, u32 end)
+void kjvm_g1_make_filler(struct kjvm_collector *gc, u32 start, u32 end)
 {
 	if (start == end)
 		return;
-	kjvm_plug(gc, start, end);
+	kjvm_make_filler(gc, start, end);
 	kjvm_record_start(gc->starts, start, end - start);
 }

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sizing toward three goals, of which each counts only while those before it are
- * met: pauses within MaxGCPauseMillis, at most 1 / (1 + GCTimeRatio) of the time in
- * collections, and a small heap. Between half of that share and all of it nothing
- * changes, so the sizes come to rest, and the heap is not mapped anew for noise.
+ * The policy has three goals, and pursues each only while the earlier ones are met: pauses within
+ * MaxGCPauseMillis, at most 1 / (1 + GCTimeRatio) of the time spent collecting, and a small heap.
+ * While collections take between half and all of that share, no size changes. This lets the sizes
+ * converge, so that the heap is not mapped anew because of noise in the measurements.
  */
 #include "gc/collectors/generational/adaptive.h"
 
 #include "gc/collectors/generational/generations.h"
 #include "gc/heap/collector.h"
 
-/* A cost is a share of the time, in parts of this. */
+/* A cost is the share of the time that collections take, in millionths. */
 #define ALL_THE_TIME	1000000
 
 /* The newest sample's part in an average is one in this many. */
@@ -27,7 +27,7 @@
 #define PAUSE_MARGIN	90
 /* The tenuring threshold moves when one kind of collection costs this percentage of the other. */
 #define COST_IMBALANCE	110
-/* A survivor space earns its room if one part in this many of what it holds dies there. */
+/* A survivor space is worth its size if at least one byte in this many dies there. */
 #define LEAST_DYING	8
 
 static u64 blend(u64 average, u64 sample)
@@ -51,7 +51,7 @@ static u64 minor_cost(const struct kjvm_adaptive *adaptive)
 	return cost_of(adaptive->minor.pause_ns, adaptive->minor.program_ns);
 }
 
-/* It fades while no full collection comes. */
+/* The cost of full collections falls as time passes without one. */
 static u64 major_cost(const struct kjvm_adaptive *adaptive)
 {
 	return cost_of(adaptive->major.pause_ns,
@@ -63,10 +63,14 @@ static u64 cost_goal(const struct kjvm_collector *gc)
 	return ALL_THE_TIME / (1 + gc->options->gc_time_ratio);
 }
 
-/* Twice the room halves a cost. Each generation makes up for its own @cost's part of the excess. */
+/*
+ * Returns a generation's new size as a percentage, assuming that twice the room halves the cost. If
+ * the total cost is over the goal, each generation grows in proportion to its own @cost.
+ */
 static u32 change_for_throughput(const struct kjvm_collector *gc, u64 cost)
 {
-	u64 total = minor_cost(&kjvm_generations_of(gc)->adaptive) + major_cost(&kjvm_generations_of(gc)->adaptive), goal = cost_goal(gc);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u64 total = minor_cost(&gen->adaptive) + major_cost(&gen->adaptive), goal = cost_goal(gc);
 	u64 excess;
 
 	if (total <= goal)
@@ -76,7 +80,10 @@ static u32 change_for_throughput(const struct kjvm_collector *gc, u64 cost)
 	return UNCHANGED + excess * cost / total;
 }
 
-/* Takes it that a young pause is in proportion to the size, which is the worst case. */
+/*
+ * Returns the largest change that the pause goal allows. It assumes the worst case, that a young
+ * pause is proportional to the generation's size.
+ */
 static u32 limit_for_pauses(const struct kjvm_collector *gc, u64 last_pause_ns)
 {
 	u64 goal_ns = gc->options->max_gc_pause_millis * NSEC_PER_MSEC;
@@ -92,19 +99,22 @@ static u32 limit_for_pauses(const struct kjvm_collector *gc, u64 last_pause_ns)
 
 static void report(struct kjvm_collector *gc, const char *what, u32 before, u32 after)
 {
-	u64 minor = minor_cost(&kjvm_generations_of(gc)->adaptive), major = major_cost(&kjvm_generations_of(gc)->adaptive);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u64 minor = minor_cost(&gen->adaptive), major = major_cost(&gen->adaptive);
 	u64 goal = ALL_THE_TIME - cost_goal(gc);
 
 	if (!gc->options->print_adaptive_size_policy)
 		return;
-	/* Past the collection's own line, which is held back until it is whole. */
+	/*
+	 * This bypasses the log's line buffer, which still holds the collection's unfinished line.
+	 */
 	kjvm_log(gc->sandbox, KJVM_STREAM_LOG,
 		 "AdaptiveSizePolicy: minor_cost: 0.%06llu major_cost: 0.%06llu throughput_goal: 0.%06llu minor_pause: %lluus %s: %uK->%uK\n",
-		 minor, major, goal, kjvm_generations_of(gc)->adaptive.minor.pause_ns / NSEC_PER_USEC, what,
+		 minor, major, goal, gen->adaptive.minor.pause_ns / NSEC_PER_USEC, what,
 		 before / SZ_1K, after / SZ_1K);
 }
 
-/* A time that was measured at the size @before, for the size @after. */
+/* Scales a time that was measured at the size @before to the size @after. */
 static u64 scaled(u64 ns, u32 before, u32 after)
 {
 	return before == after ? ns : ns / (before / SZ_1K) * (after / SZ_1K);
@@ -112,30 +122,32 @@ static u64 scaled(u64 ns, u32 before, u32 after)
 
 void kjvm_adapt_young(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 {
-	struct kjvm_gc_times *minor = &kjvm_generations_of(gc)->adaptive.minor;
-	u32 before = kjvm_generations_of(gc)->sizing.young, after, change, limit;
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	struct kjvm_gc_times *minor = &gen->adaptive.minor;
+	u32 before = gen->sizing.young, after, change, limit;
 
 	add_sample(minor, pause_ns, program_ns);
-	kjvm_generations_of(gc)->adaptive.since_major_ns += program_ns;
+	gen->adaptive.since_major_ns += program_ns;
 	limit = limit_for_pauses(gc, pause_ns);
-	change = min(change_for_throughput(gc, minor_cost(&kjvm_generations_of(gc)->adaptive)), limit);
+	change = min(change_for_throughput(gc, minor_cost(&gen->adaptive)), limit);
 	if (change > UNCHANGED && change < LEAST_GROWTH)
 		change = UNCHANGED;
 	kjvm_resize_young(gc, (u64)before * change / UNCHANGED);
-	after = kjvm_generations_of(gc)->sizing.young;
+	after = gen->sizing.young;
 	report(gc, "young_size", before, after);
 
-	/* Averages from the old size would ask for the same change again. */
+	/* Scale the averages to the new size, or they would ask for the same change again. */
 	minor->program_ns = scaled(minor->program_ns, before, after);
 	if (limit < UNCHANGED)
 		minor->pause_ns = scaled(minor->pause_ns, before, after);
 }
 
-/* A full pause depends on what lives and not on the room, so the pause goal has no say here. */
+/* A full pause depends on the live data and not on the free room, so the pause goal is ignored. */
 void kjvm_adapt_old(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 {
-	struct kjvm_adaptive *adaptive = &kjvm_generations_of(gc)->adaptive;
-	u32 before = adaptive->old_room ?: kjvm_generations_of(gc)->sizing.young, after, change;
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	struct kjvm_adaptive *adaptive = &gen->adaptive;
+	u32 before = adaptive->old_room ?: gen->sizing.young, after, change;
 
 	add_sample(&adaptive->major, pause_ns, adaptive->since_major_ns + program_ns);
 	adaptive->since_major_ns = 0;
@@ -148,8 +160,11 @@ void kjvm_adapt_old(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns)
 	adaptive->major.program_ns = scaled(adaptive->major.program_ns, before, after);
 }
 
-/* The first collection copies what booting has built, and one on request says nothing either. */
-static bool is_telling(const struct kjvm_collector *gc)
+/*
+ * The first collection copies the objects of the VM's boot, and a requested one comes at an
+ * arbitrary time. Neither shows how the program behaves, so neither is measured.
+ */
+static bool is_representative(const struct kjvm_collector *gc)
 {
 	return gc->last_end_ns &&
 	       (gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE || gc->cause == KJVM_CAUSE_ERGONOMICS);
@@ -157,13 +172,13 @@ static bool is_telling(const struct kjvm_collector *gc)
 
 static void after_young(struct kjvm_collector *gc, u64 start_ns)
 {
-	if (is_telling(gc))
+	if (is_representative(gc))
 		kjvm_adapt_young(gc, ktime_get_ns() - start_ns, start_ns - gc->last_end_ns);
 }
 
 static void after_full(struct kjvm_collector *gc, u64 start_ns)
 {
-	if (is_telling(gc))
+	if (is_representative(gc))
 		kjvm_adapt_old(gc, ktime_get_ns() - start_ns, start_ns - gc->last_end_ns);
 	else if (gc->cause == KJVM_CAUSE_SYSTEM_GC)
 		kjvm_resize_after_full(gc, start_ns);
@@ -177,40 +192,43 @@ const struct kjvm_size_policy kjvm_adaptive_size_policy = {
 	.after_full = after_full,
 };
 
-static bool survivors_die(const struct kjvm_ages *ages, u32 held, u32 promoted)
+static bool survivors_die(const struct kjvm_ages *ages, u32 survivors, u32 promoted)
 {
 	u64 still_alive = promoted - ages->bytes[0];
 
 	for (u32 age = 2; age <= KJVM_MAX_AGE; age++)
 		still_alive += ages->bytes[age];
-	return still_alive < held - held / LEAST_DYING;
+	return still_alive < survivors - survivors / LEAST_DYING;
 }
 
-/* Room for objects that will be promoted anyway would only have them copied twice. */
-void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *ages, u32 held,
+/* Larger survivor spaces help only if objects die there. Otherwise those are just copied twice. */
+void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *ages, u32 survivors,
 			  u32 promoted)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	struct kjvm_adaptive *adaptive = &kjvm_generations_of(gc)->adaptive;
-	u32 size = kjvm_generations_of(gc)->sizing.survivor, demand = kjvm_space_used(kjvm_from_space(gc)) + ages->bytes[0];
+	struct kjvm_adaptive *adaptive = &gen->adaptive;
+	u32 size = gen->sizing.survivor, demand = kjvm_space_used(gen->from) + ages->bytes[0];
 	u64 wanted;
 
-	if (held && is_telling(gc))
-		adaptive->survivor_demand = blend(adaptive->survivor_demand,
-						  survivors_die(ages, held, promoted) ? demand : 0);
+	if (survivors && is_representative(gc))
+		adaptive->survivor_demand =
+			blend(adaptive->survivor_demand,
+			      survivors_die(ages, survivors, promoted) ? demand : 0);
 	wanted = adaptive->survivor_demand * 100ULL / (gc->options->target_survivor_ratio ?: 1);
 
-	/* A heap that is filling up has no room to keep empty. */
-	if (old->limit - old->top < kjvm_generations_of(gc)->sizing.young)
-		kjvm_generations_of(gc)->sizing.survivor = 0;
+	/* A heap that is nearly full cannot afford a large survivor space that is always empty. */
+	if (old->limit - old->top < gen->sizing.young)
+		gen->sizing.survivor = 0;
 	else if (wanted > size || wanted < size / 2)
-		kjvm_generations_of(gc)->sizing.survivor = min_t(u64, wanted + wanted / 8, kjvm_generations_of(gc)->sizing.young_max);
+		gen->sizing.survivor = min_t(u64, wanted + wanted / 8, gen->sizing.young_max);
 }
 
 /* Promoting earlier moves work from young collections to full ones. */
 void kjvm_adapt_tenuring(struct kjvm_collector *gc, const struct kjvm_ages *ages)
 {
-	u64 minor = minor_cost(&kjvm_generations_of(gc)->adaptive), major = major_cost(&kjvm_generations_of(gc)->adaptive);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u64 minor = minor_cost(&gen->adaptive), major = major_cost(&gen->adaptive);
 	u32 threshold = gc->tenuring_threshold, room = kjvm_survivor_room(gc), survived = 0;
 
 	for (u32 age = 1; age <= KJVM_MAX_AGE; age++)

@@ -12,12 +12,13 @@ struct kjvm_gc_times {
 };
 
 /**
- * struct kjvm_adaptive - what the policy has learnt
+ * struct kjvm_adaptive - what the policy has measured
  * @minor: of young collections
  * @major: of full ones
  * @since_major_ns: the program's time since the last of those
- * @old_room: how much the old generation may take in between two of them
- * @survivor_demand: the average of what a survivor space would usefully have held
+ * @old_room: how many bytes the old generation may gain between two full collections
+ * @survivor_demand: the average size that a survivor space would have needed. A collection counts
+ *	as 0 if few of the survivors had died.
  */
 struct kjvm_adaptive {
 	struct kjvm_gc_times minor, major;
@@ -27,15 +28,19 @@ struct kjvm_adaptive {
 
 extern const struct kjvm_size_policy kjvm_adaptive_size_policy;
 
-/* What the policy does after a pause of @pause_ns, when the program had run for @program_ns. */
+/*
+ * These resize a generation after a pause of @pause_ns, before which the program ran for
+ * @program_ns.
+ */
 void kjvm_adapt_young(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns);
 void kjvm_adapt_old(struct kjvm_collector *gc, u64 pause_ns, u64 program_ns);
 
 /*
- * Chooses the survivor spaces' size, for kjvm_adapt_young() to apply. The collection found
- * @held bytes in one, and left @ages in the other and @promoted bytes in the old generation.
+ * Chooses the size of the survivor spaces, which kjvm_adapt_young() then applies. The collection
+ * found @survivors bytes in one survivor space. It copied @ages to the other, and promoted
+ * @promoted bytes.
  */
-void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *ages, u32 held,
+void kjvm_adapt_survivors(struct kjvm_collector *gc, const struct kjvm_ages *ages, u32 survivors,
 			  u32 promoted);
 
 /* Sets the next threshold, after a young collection that has left @ages in the survivor space. */

@@ -45,8 +45,8 @@ static bool promotion_is_safe(const struct kjvm_collector *gc)
 }
 
 /*
- * The heap cannot be mapped anew while objects are being copied, so the old
- * generation grows beforehand, for the case that all of them are promoted.
+ * Returns whether a young collection may run. The heap cannot be mapped anew while objects are
+ * being copied, so the old generation grows first, enough to hold every young object.
  */
 static bool prepare_young(struct kjvm_collector *gc)
 {
@@ -64,47 +64,51 @@ static bool prepare_young(struct kjvm_collector *gc)
 
 static int run_young_plan(struct kjvm_collector *gc)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	u64 start_ns = ktime_get_ns();
 	u32 before = kjvm_young_used(gc);
 	int err;
 
 	plan_promotion_failure(gc);
-	kjvm_gc_log_plan_begin(gc, kjvm_generations_of(gc)->young_plan);
-	err = kjvm_generations_of(gc)->young_plan->collect(gc);
+	kjvm_gc_log_plan_begin(gc, gen->young_plan);
+	err = gen->young_plan->collect(gc);
 	if (err == -ENOSPC)
 		kjvm_gc_log_promotion_failure(gc);
 	else if (err)
 		return err;
-	kjvm_gc_log_plan_end(gc, kjvm_generations_of(gc)->young_plan, before, kjvm_young_used(gc),
+	kjvm_gc_log_plan_end(gc, gen->young_plan, before, kjvm_young_used(gc),
 			     kjvm_young_capacity(gc), start_ns);
 	kjvm_gc_count(gc, KJVM_STAT_YOUNG_GC_COUNT, KJVM_STAT_YOUNG_GC_TIME, start_ns);
 	if (!err)
-		kjvm_generations_of(gc)->size_policy->after_young(gc, start_ns);
+		gen->size_policy->after_young(gc, start_ns);
 	return err;
 }
 
 static int run_old_plan(struct kjvm_collector *gc)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 	u64 start_ns = ktime_get_ns();
 	u32 before = kjvm_space_used(old);
 	int err;
 
-	kjvm_gc_log_plan_begin(gc, kjvm_generations_of(gc)->old_plan);
-	err = kjvm_generations_of(gc)->old_plan->collect(gc);
+	kjvm_gc_log_plan_begin(gc, gen->old_plan);
+	err = gen->old_plan->collect(gc);
 	if (err)
 		return err;
-	kjvm_generations_of(gc)->size_policy->after_full(gc, start_ns);
-	kjvm_gc_log_plan_end(gc, kjvm_generations_of(gc)->old_plan, before, kjvm_space_used(old),
+	gen->size_policy->after_full(gc, start_ns);
+	kjvm_gc_log_plan_end(gc, gen->old_plan, before, kjvm_space_used(old),
 			     kjvm_space_capacity(old), start_ns);
 	kjvm_gc_count(gc, KJVM_STAT_FULL_GC_COUNT, KJVM_STAT_FULL_GC_TIME, start_ns);
 	return 0;
 }
 
-/* The young collection that was asked for would not do, or has not. */
+/* A full collection replaces a young one. Parallel Scavenge logs that as its own decision. */
 static void note_choice_of_full(struct kjvm_collector *gc)
 {
-	if (kjvm_generations_of(gc)->young_plan->ergonomic && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE)
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	if (gen->young_plan->ergonomic && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE)
 		kjvm_gc_set_cause(gc, KJVM_CAUSE_ERGONOMICS);
 }
 
@@ -150,7 +154,8 @@ int kjvm_stress_generations(struct kjvm_collector *gc, enum kjvm_gc_scope scope)
 	u32 top = eden->top;
 	int done = kjvm_collect(gc, KJVM_CAUSE_GC_ALOT, scope);
 
-	if (done >= 0 && !kjvm_space_used(eden) && top - eden->start < kjvm_space_capacity(eden) / 2)
+	if (done >= 0 && !kjvm_space_used(eden) &&
+	    top - eden->start < kjvm_space_capacity(eden) / 2)
 		kjvm_space_reset(eden, top, top);
 	return done;
 }

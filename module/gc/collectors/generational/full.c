@@ -22,7 +22,10 @@ static void make_room(struct kjvm_collector *gc)
 		young += kjvm_marked_bytes(gc, &gc->spaces[id]);
 	kjvm_grow_old(gc, (u64)old + young);
 
-	/* Without this sample, one large promotion would rule out young collections for good. */
+	/*
+	 * Count this collection in the average promotion too. Otherwise one large promotion would
+	 * keep the average high, and no young collection would ever be risked again.
+	 */
 	kjvm_note_promotion(gc, young - min(young, kjvm_space_capacity(kjvm_to_space(gc))));
 }
 
@@ -38,7 +41,7 @@ static u32 room_in(const struct plan *plan, enum kjvm_space_id id)
 	return plan->compaction.gc->spaces[id].end - plan->tops[id];
 }
 
-/* The first space with room, which at the latest is the objects' own. */
+/* Chooses the first space that has room. In the worst case that is the objects' own space. */
 static u32 place_in_generations(struct kjvm_compaction *c, u32 bytes)
 {
 	struct plan *plan = container_of(c, struct plan, compaction);
@@ -66,7 +69,7 @@ static int make_plan(struct plan *plan, struct kjvm_collector *gc)
 			plan->tops[KJVM_OLD] = kjvm_plan_whole(c, space, plan->tops[KJVM_OLD]);
 		else if (kjvm_plan_by_block(c, space))
 			return -EINTR;
-		if (kjvm_gc_break(gc))
+		if (kjvm_gc_resched(gc))
 			return -EINTR;
 	}
 	return 0;
@@ -84,7 +87,7 @@ static int finish(const struct plan *plan, struct kjvm_collector *gc)
 			return -EINTR;
 		kjvm_space_reset(space, space->start, plan->tops[id]);
 	}
-	/* Any old object may refer to what had to stay young. */
+	/* If some objects had to stay young, any old object may refer to them. */
 	if (kjvm_young_used(gc))
 		set_old_cards(gc, gc->spaces[KJVM_OLD].top, KJVM_CARD_DIRTY);
 	if (!kjvm_space_used(kjvm_from_space(gc)) && kjvm_space_used(kjvm_to_space(gc)))

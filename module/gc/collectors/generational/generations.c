@@ -43,8 +43,8 @@ static u32 grow_and_claim_eden(struct kjvm_collector *gc, u32 size)
 }
 
 /*
- * An object that is only too large for today's Eden may be as short-lived as any,
- * so Eden grows for it, in preference to a full collection.
+ * Tries to find room by growing the heap. An object that is too large for Eden's current size may
+ * still be short-lived, so growing Eden for it is better than running a full collection.
  */
 static u32 claim_without_full(struct kjvm_collector *gc, u32 size)
 {
@@ -66,7 +66,7 @@ u32 kjvm_generations_claim_in_pause(struct kjvm_collector *gc, u32 size)
 	int scope;
 	u32 at;
 
-	kjvm_end_rest(gc);
+	kjvm_leave_idle(gc);
 	scope = kjvm_belongs_in_old(gc, size) ? KJVM_GC_FULL : KJVM_GC_YOUNG;
 	at = claim_without_full(gc, size);
 	for (; !at && scope <= KJVM_GC_FULL_CLEAR_SOFT; scope++) {
@@ -99,7 +99,7 @@ static void measure(const struct kjvm_collector *gc, struct kjvm_usage *usage)
 	usage->survivor_room = kjvm_survivor_room(gc);
 	heap->capacity = usage->pools[KJVM_OLD].capacity + kjvm_young_capacity(gc);
 	heap->max = usage->pools[KJVM_OLD].max + kjvm_largest_young_capacity(gc);
-	/* When all is full, the survivor space that the capacity leaves out holds objects too. */
+	/* The capacity leaves out one survivor space, but in a full heap that holds objects too. */
 	heap->used = min(heap->used, heap->capacity);
 }
 
@@ -179,7 +179,7 @@ const struct kjvm_collector_ops kjvm_generational_ops = {
 	.collect = kjvm_collect_generations,
 	.shrink_to_fit = kjvm_shrink_to_fit,
 	.log_heap = kjvm_gc_log_generations,
-	.before_collection = kjvm_end_rest,
+	.before_collection = kjvm_leave_idle,
 	.collect_for_stress = kjvm_stress_generations,
 	.idle_delay = kjvm_idle_delay,
 	.shrink_if_idle = kjvm_shrink_if_idle,

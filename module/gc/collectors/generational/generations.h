@@ -130,7 +130,8 @@ static inline u32 kjvm_young_used(const struct kjvm_collector *gc)
 /* As HotSpot reports it: without the survivor space that must stay empty. */
 static inline u32 kjvm_young_capacity(const struct kjvm_collector *gc)
 {
-	return kjvm_space_capacity(&gc->spaces[KJVM_EDEN]) + kjvm_space_capacity(kjvm_from_space(gc));
+	return kjvm_space_capacity(&gc->spaces[KJVM_EDEN]) +
+	       kjvm_space_capacity(kjvm_from_space(gc));
 }
 
 static inline bool kjvm_belongs_in_old(const struct kjvm_collector *gc, u32 size)

@@ -21,15 +21,19 @@ void kjvm_gc_log_plan_begin(struct kjvm_collector *gc, const struct kjvm_plan *p
 
 void kjvm_gc_log_promotion_failure(struct kjvm_collector *gc)
 {
-	if (kjvm_generations_of(gc)->young_plan->ergonomic && kjvm_gc_is_logging(gc))
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	if (gen->young_plan->ergonomic && kjvm_gc_is_logging(gc))
 		kjvm_gc_print(gc, "--");
 	else if (gc->options->print_gc_details)
-		kjvm_gc_print(gc, " (promotion failed)%s", kjvm_generations_of(gc)->young_plan->after_failure ?: "");
+		kjvm_gc_print(gc, " (promotion failed)%s", gen->young_plan->after_failure ?: "");
 }
 
 void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *plan, u32 before,
 			  u32 after, u32 capacity, u64 start_ns)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
 	if (!gc->options->print_gc_details)
 		return;
 	if (!plan->ergonomic) {
@@ -38,9 +42,9 @@ void kjvm_gc_log_plan_end(struct kjvm_collector *gc, const struct kjvm_plan *pla
 		kjvm_gc_log_duration(gc, start_ns);
 		return;
 	}
-	if (plan == kjvm_generations_of(gc)->old_plan) {
-		kjvm_gc_log_part(gc, kjvm_generations_of(gc)->young_plan->name, kjvm_generations_of(gc)->young_used_before, kjvm_young_used(gc),
-			   kjvm_young_capacity(gc));
+	if (plan == gen->old_plan) {
+		kjvm_gc_log_part(gc, gen->young_plan->name, gen->young_used_before,
+				 kjvm_young_used(gc), kjvm_young_capacity(gc));
 		kjvm_gc_print(gc, " ");
 	}
 	kjvm_gc_log_part(gc, plan->name, before, after, capacity);
@@ -78,15 +82,16 @@ static void print_space(struct kjvm_collector *gc, const char *name, const struc
 
 void kjvm_gc_log_generations(struct kjvm_collector *gc)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_space *eden = &gc->spaces[KJVM_EDEN], *old = &gc->spaces[KJVM_OLD];
 
-	print_generation(gc, kjvm_generations_of(gc)->young_plan, kjvm_young_capacity(gc), kjvm_young_used(gc), eden,
+	print_generation(gc, gen->young_plan, kjvm_young_capacity(gc), kjvm_young_used(gc), eden,
 			 &gc->spaces[KJVM_SURVIVOR_1]);
 	print_space(gc, "eden", eden);
 	print_space(gc, "from", kjvm_from_space(gc));
 	print_space(gc, "to  ", kjvm_to_space(gc));
-	print_generation(gc, kjvm_generations_of(gc)->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old,
+	print_generation(gc, gen->old_plan, kjvm_space_capacity(old), kjvm_space_used(old), old,
 			 old);
-	if (kjvm_generations_of(gc)->old_plan->space_title)
-		print_space(gc, kjvm_generations_of(gc)->old_plan->space_title, old);
+	if (gen->old_plan->space_title)
+		print_space(gc, gen->old_plan->space_title, old);
 }

@@ -17,18 +17,19 @@ static bool is_nearly_full(const struct kjvm_collector *gc, enum kjvm_space_id i
 
 void kjvm_overhead_note(struct kjvm_collector *gc, bool full, u64 start_ns)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_options *options = gc->options;
 	u64 now_ns = ktime_get_ns();
 
-	/* One that the program has asked for counts neither way. */
-	if (!kjvm_generations_of(gc)->young_plan->ergonomic || !options->use_gc_overhead_limit ||
+	/* A collection that the program asked for neither adds to the count nor resets it. */
+	if (!gen->young_plan->ergonomic || !options->use_gc_overhead_limit ||
 	    (gc->cause != KJVM_CAUSE_ALLOCATION_FAILURE && gc->cause != KJVM_CAUSE_ERGONOMICS))
 		return;
 	if (full && is_nearly_full(gc, KJVM_OLD) && is_nearly_full(gc, KJVM_EDEN) &&
 	    (now_ns - start_ns) * 100 > (now_ns - gc->last_end_ns) * options->gc_time_limit)
-		kjvm_generations_of(gc)->overhead.futile++;
+		gen->overhead.futile++;
 	else
-		kjvm_generations_of(gc)->overhead.futile = 0;
+		gen->overhead.futile = 0;
 }
 
 bool kjvm_overhead_is_near(const struct kjvm_collector *gc)
@@ -38,10 +39,12 @@ bool kjvm_overhead_is_near(const struct kjvm_collector *gc)
 
 bool kjvm_overhead_refuses(struct kjvm_collector *gc)
 {
-	if (kjvm_generations_of(gc)->overhead.futile < MAX_FUTILE)
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	if (gen->overhead.futile < MAX_FUTILE)
 		return false;
-	kjvm_generations_of(gc)->overhead.futile = 0;
-	kjvm_generations_of(gc)->overhead.refused = gc->heap->safepoint.owner;
+	gen->overhead.futile = 0;
+	gen->overhead.refused = gc->heap->safepoint.owner;
 	return true;
 }
 

@@ -28,7 +28,7 @@ static const struct kjvm_plan serial_plan = {
 static int copy_in_parallel(struct kjvm_collector *gc)
 {
 	struct kjvm_ages ages;
-	int err = kjvm_copy_young(gc, kjvm_muster_for_young(gc), &ages);
+	int err = kjvm_copy_young(gc, kjvm_start_young_helpers(gc), &ages);
 
 	if (!err)
 		kjvm_adjust_tenuring(gc, &ages, kjvm_survivor_room(gc));
@@ -47,13 +47,13 @@ static const struct kjvm_plan par_new_plan = {
 static int copy_adaptively(struct kjvm_collector *gc)
 {
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
-	u32 held = kjvm_space_used(kjvm_from_space(gc)), old_top = old->top;
+	u32 survivors = kjvm_space_used(kjvm_from_space(gc)), old_top = old->top;
 	struct kjvm_ages ages;
-	int err = kjvm_copy_young(gc, kjvm_muster_for_young(gc), &ages);
+	int err = kjvm_copy_young(gc, kjvm_start_young_helpers(gc), &ages);
 
 	if (err || !gc->options->use_adaptive_size_policy)
 		return err;
-	kjvm_adapt_survivors(gc, &ages, held, old->top - old_top);
+	kjvm_adapt_survivors(gc, &ages, survivors, old->top - old_top);
 	kjvm_adapt_tenuring(gc, &ages);
 	return 0;
 }
@@ -82,7 +82,7 @@ static const struct kjvm_plan serial_old_plan = {
 	.collect = compact_serially,
 };
 
-/* Beside Parallel Scavenge it has other names. */
+/* Serial Old has other names when it is paired with Parallel Scavenge. */
 static const struct kjvm_plan ps_serial_old_plan = {
 	.name = "PSOldGen",
 	.title = "PSOldGen",
@@ -96,8 +96,8 @@ static const struct kjvm_plan ps_serial_old_plan = {
 /* Parallel Old: the gang marks the whole heap, and compacts it region by region. */
 static int compact_in_parallel(struct kjvm_collector *gc)
 {
-	/* Much of what is in use is dead, and costs nothing. */
-	return kjvm_mark_compact(gc, kjvm_gang_muster_for(gc, kjvm_heap_used(gc->heap) / 8));
+	/* Much of the used heap is dead and costs nothing, so only an eighth counts as work. */
+	return kjvm_mark_compact(gc, kjvm_start_helpers_for(gc, kjvm_heap_used(gc->heap) / 8));
 }
 
 static const struct kjvm_plan parallel_old_plan = {

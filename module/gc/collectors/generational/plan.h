@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A collector is a plan: it says which of the shared parts run, and on how many workers. */
+/* A plan collects one generation: it says which shared parts run, and on how many workers. */
 #ifndef KJVM_GC_COLLECTORS_GENERATIONAL_PLAN_H
 #define KJVM_GC_COLLECTORS_GENERATIONAL_PLAN_H
 
@@ -8,7 +8,7 @@
 /**
  * struct kjvm_size_policy - how the generations' sizes follow the program
  * @grows_survivors: the survivor spaces may grow beyond their share by SurvivorRatio
- * @after_young: a young collection that began at @start_ns has succeeded
+ * @after_young: called after a young collection that began at @start_ns and has succeeded
  * @after_full: the same for a full one
  */
 struct kjvm_size_policy {
@@ -24,9 +24,9 @@ struct kjvm_size_policy {
  * @space_title: of the old generation's space in that summary; NULL leaves its line out
  * @after_failure: what the log prints after "(promotion failed)"; may be NULL
  * @bean: of the collector in java.lang.management
- * @pools: there too: of Eden and a survivor space, or of the old generation
- * @ergonomic: of Parallel Scavenge's family, which logs in a form of its own, and
- *	counts a full collection that it runs for want of room as one of its own choice
+ * @pools: the pools' names there: Eden and a survivor space, or the old generation
+ * @ergonomic: the plan belongs to the Parallel collector. That has its own format in the log, gives
+ *	the cause "Ergonomics" when it chooses a full collection, and has an overhead limit.
  * @collect: runs in a pause, with the buffers retired. Returns 0 or -EINTR; a
  *	young plan also -ENOSPC, when a promotion failed and the old plan must follow.
  */

@@ -14,7 +14,9 @@
 #define DEFAULT_OLD_SIZE	SZ_1M
 #define MIN_YOUNG_SIZE		(3 * KJVM_GRANULE)
 
-/* The program's time over a young collection's, at which the young generation ... */
+/*
+ * The young generation is resized when the ratio of the program's time to the pause's passes these.
+ */
 #define QUADRUPLE_BELOW		10
 #define DOUBLE_BELOW		50
 #define HALVE_ABOVE		2000
@@ -42,7 +44,10 @@ static u32 survivor_size(const struct kjvm_collector *gc, u32 young, u32 wanted)
 			       max(least, share_of(young, gc->options->min_survivor_ratio)));
 }
 
-/* An empty space follows its start, and one with objects gains room below them. */
+/*
+ * Moves the boundary between two spaces. If @above is empty, its bottom and top move along. If it
+ * holds objects, they stay where they are, and the space gains room below them.
+ */
 static void move_boundary(struct kjvm_space *below, struct kjvm_space *above, u32 at)
 {
 	if (at == above->start)
@@ -54,8 +59,8 @@ static void move_boundary(struct kjvm_space *below, struct kjvm_space *above, u3
 }
 
 /*
- * The survivor spaces lie at the heap's end, and Eden gives up the room that they gain.
- * No object moves for this, so it may take two collections until both have @size.
+ * The survivor spaces lie at the end of the heap, so they grow at Eden's expense. No object is
+ * moved for this, and so it may take two collections until both have the new @size.
  */
 static void place_survivors(const struct kjvm_collector *gc, struct kjvm_space *spaces, u32 size)
 {
@@ -77,13 +82,17 @@ static void place_survivors(const struct kjvm_collector *gc, struct kjvm_space *
 
 static int commit(struct kjvm_collector *gc, const struct kjvm_space *spaces, u32 young)
 {
-	struct kjvm_range ranges[KJVM_NR_SPACES], *committed = kjvm_generations_of(gc)->sizing.committed;
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	struct kjvm_range ranges[KJVM_NR_SPACES], *committed = gen->sizing.committed;
 	int err;
 
 	for (int id = 0; id < KJVM_NR_SPACES; id++) {
 		ranges[id] = (struct kjvm_range){ spaces[id].start, spaces[id].end };
-		/* At its largest it is one piece, in which boundaries move at no cost. */
-		if (id != KJVM_OLD && young == kjvm_generations_of(gc)->sizing.young_max)
+		/*
+		 * A young generation of full size is committed as one range, so that moving the
+		 * boundaries within it needs no new mapping.
+		 */
+		if (id != KJVM_OLD && young == gen->sizing.young_max)
 			ranges[id] = (struct kjvm_range){ spaces[KJVM_EDEN].start,
 							  spaces[KJVM_SURVIVOR_1].limit };
 	}
@@ -98,7 +107,8 @@ static int commit(struct kjvm_collector *gc, const struct kjvm_space *spaces, u3
 /* No space is cut below its objects, or grown past its limit. */
 static int resize(struct kjvm_collector *gc, u32 young, u32 old)
 {
-	u32 survivor = survivor_size(gc, young, kjvm_generations_of(gc)->sizing.survivor);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u32 survivor = survivor_size(gc, young, gen->sizing.survivor);
 	u32 sizes[KJVM_NR_SPACES] = { old, young - 2 * survivor, survivor, survivor };
 	struct kjvm_space spaces[KJVM_NR_SPACES];
 	int err;
@@ -116,14 +126,14 @@ static int resize(struct kjvm_collector *gc, u32 young, u32 old)
 	if (err)
 		return err;
 
-	/* Word by word, for those who read the statistics meanwhile. */
+	/* The tools may be reading these members right now, so write each in one piece. */
 	for (int id = 0; id < KJVM_NR_SPACES; id++) {
 		WRITE_ONCE(gc->spaces[id].start, spaces[id].start);
 		WRITE_ONCE(gc->spaces[id].end, spaces[id].end);
 		WRITE_ONCE(gc->spaces[id].limit, spaces[id].limit);
 		kjvm_space_reset(&gc->spaces[id], spaces[id].bottom, spaces[id].top);
 	}
-	kjvm_generations_of(gc)->sizing.young = young;
+	gen->sizing.young = young;
 	kjvm_follow_mapping(gc);
 	return 0;
 }
@@ -155,14 +165,15 @@ static void choose_sizes(struct kjvm_collector *gc, u32 heap_max, u64 young_limi
 
 static void lay_out(struct kjvm_collector *gc, u32 heap_max)
 {
-	u32 young = kjvm_generations_of(gc)->sizing.young_max, survivor = least_survivor(gc, young), at = KJVM_GRANULE;
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u32 young = gen->sizing.young_max, survivor = least_survivor(gc, young), at = KJVM_GRANULE;
 	u32 sizes[KJVM_NR_SPACES] = { heap_max - young, young - 2 * survivor, survivor, survivor };
 
 	for (int id = 0; id < KJVM_NR_SPACES; at += sizes[id++])
 		gc->spaces[id] = (struct kjvm_space){ at, at, at, at, at + sizes[id] };
 	gc->starts_end = kjvm_young_start(gc);
-	kjvm_generations_of(gc)->from = &gc->spaces[KJVM_SURVIVOR_0];
-	kjvm_generations_of(gc)->to = &gc->spaces[KJVM_SURVIVOR_1];
+	gen->from = &gc->spaces[KJVM_SURVIVOR_0];
+	gen->to = &gc->spaces[KJVM_SURVIVOR_1];
 }
 
 int kjvm_sizing_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_error *error)
@@ -186,19 +197,25 @@ int kjvm_sizing_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_err
 
 void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 	u32 capacity = kjvm_space_capacity(old), most = kjvm_space_max(old);
 	u32 needed = granules_within(bytes, capacity, most);
-	/* Mapping anew costs the same for any step, so the steps grow with the generation. */
+	/*
+	 * Mapping the heap anew costs the same for any step, so a larger generation takes larger
+	 * steps.
+	 */
 	u32 ample = granules_within((u64)capacity + capacity / 2, needed, most);
 
-	if (needed > capacity && resize(gc, kjvm_generations_of(gc)->sizing.young, ample) && needed < ample)
-		resize(gc, kjvm_generations_of(gc)->sizing.young, needed);
+	if (needed > capacity && resize(gc, gen->sizing.young, ample) && needed < ample)
+		resize(gc, gen->sizing.young, needed);
 }
 
 void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes)
 {
-	resize(gc, granules_within(bytes, kjvm_generations_of(gc)->sizing.young_min, kjvm_generations_of(gc)->sizing.young_max),
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	resize(gc, granules_within(bytes, gen->sizing.young_min, gen->sizing.young_max),
 	       kjvm_space_capacity(&gc->spaces[KJVM_OLD]));
 }
 
@@ -210,25 +227,29 @@ int kjvm_shrink_to_fit(struct kjvm_collector *gc)
 
 void kjvm_regain_first_sizes(struct kjvm_collector *gc)
 {
-	resize(gc, kjvm_generations_of(gc)->sizing.young_min,
-	       max(kjvm_generations_of(gc)->sizing.old_min, kjvm_space_capacity(&gc->spaces[KJVM_OLD])));
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	resize(gc, gen->sizing.young_min,
+	       max(gen->sizing.old_min, kjvm_space_capacity(&gc->spaces[KJVM_OLD])));
 }
 
 void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	u64 ratio = gc->options->survivor_ratio;
 
 	if (bytes > kjvm_largest_capacity(gc, KJVM_EDEN))
 		return;
-	kjvm_generations_of(gc)->sizing.survivor = 0;
-	kjvm_resize_young(gc, max_t(u64, kjvm_generations_of(gc)->sizing.young,
+	gen->sizing.survivor = 0;
+	kjvm_resize_young(gc, max_t(u64, gen->sizing.young,
 				    bytes * (ratio + 2) / ratio + 2 * KJVM_GRANULE));
 }
 
 u32 kjvm_largest_capacity(const struct kjvm_collector *gc, enum kjvm_space_id id)
 {
-	u32 young = kjvm_generations_of(gc)->sizing.young_max;
-	bool adaptive = kjvm_generations_of(gc)->size_policy->grows_survivors;
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+	u32 young = gen->sizing.young_max;
+	bool adaptive = gen->size_policy->grows_survivors;
 
 	if (id == KJVM_OLD)
 		return kjvm_space_max(&gc->spaces[KJVM_OLD]);
@@ -239,12 +260,16 @@ u32 kjvm_largest_capacity(const struct kjvm_collector *gc, enum kjvm_space_id id
 
 u32 kjvm_largest_young_capacity(const struct kjvm_collector *gc)
 {
-	return kjvm_generations_of(gc)->sizing.young_max - least_survivor(gc, kjvm_generations_of(gc)->sizing.young_max);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	return gen->sizing.young_max - least_survivor(gc, gen->sizing.young_max);
 }
 
 bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes)
 {
-	return bytes > max_t(u64, kjvm_generations_of(gc)->sizing.old_goal, kjvm_generations_of(gc)->sizing.young * gc->options->new_ratio);
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
+
+	return bytes > max_t(u64, gen->sizing.old_goal, gen->sizing.young * gc->options->new_ratio);
 }
 
 static void resize_after_young(struct kjvm_collector *gc, u64 start_ns)
@@ -252,7 +277,7 @@ static void resize_after_young(struct kjvm_collector *gc, u64 start_ns)
 	struct kjvm_sizing *sizing = &kjvm_generations_of(gc)->sizing;
 	u64 pause_ns = ktime_get_ns() - start_ns, program_ns = start_ns - gc->last_end_ns;
 
-	/* The first collection copies what booting has built, and says nothing of the program. */
+	/* The first collection copies the objects of the VM's boot, so its time is ignored. */
 	if (gc->last_end_ns && gc->cause == KJVM_CAUSE_ALLOCATION_FAILURE) {
 		if (program_ns < pause_ns * QUADRUPLE_BELOW)
 			kjvm_resize_young(gc, sizing->young * 4ULL);
@@ -266,11 +291,12 @@ static void resize_after_young(struct kjvm_collector *gc, u64 start_ns)
 /* The capacity at which @percent of the old generation is free. */
 static u32 old_size_with_free(const struct kjvm_collector *gc, u64 percent)
 {
+	struct kjvm_generations *gen = kjvm_generations_of(gc);
 	const struct kjvm_space *old = &gc->spaces[KJVM_OLD];
 
 	if (percent >= 100)
 		return kjvm_space_max(old);
-	return granules_within(kjvm_space_used(old) * 100ULL / (100 - percent), kjvm_generations_of(gc)->sizing.old_min,
+	return granules_within(kjvm_space_used(old) * 100ULL / (100 - percent), gen->sizing.old_min,
 			       kjvm_space_max(old));
 }
 
@@ -282,8 +308,8 @@ static u32 shrunk(const struct kjvm_sizing *sizing, u32 size, u64 goal)
 }
 
 /*
- * As in HotSpot, full collections in a row return 0, 10, 40 and then 100% of the
- * excess, so that a lull between two phases of a program costs it nothing.
+ * As in HotSpot, successive full collections give back 0, 10, 40 and then 100% of the excess. So
+ * the heap does not shrink during a short lull between two phases of a program.
  */
 static void resize_after_full(struct kjvm_collector *gc, u32 room, bool young_follows)
 {
@@ -312,7 +338,9 @@ static void resize_after_full(struct kjvm_collector *gc, u32 room, bool young_fo
 
 void kjvm_resize_old(struct kjvm_collector *gc, u32 room)
 {
-	/* If Eden holds what the old generation could not, only this can grow it. */
+	/*
+	 * Objects are left in Eden if the old generation is full. Then the young one must grow too.
+	 */
 	bool crowded = kjvm_space_used(&gc->spaces[KJVM_EDEN]);
 
 	if (crowded)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How large the generations are. Each of these may map the heap anew, so they are
- * for a pause, and for a moment when no pointer into the heap or its tables is held.
- * A size that memory cannot be had for is no error: the old one stays.
+ * The sizes of the generations. Any of these functions may map the heap anew, at another address.
+ * So they are for a pause, and the caller must not keep a pointer into the heap or its tables. If
+ * the memory for a new size cannot be had, the old size simply stays.
  */
 #ifndef KJVM_GC_COLLECTORS_GENERATIONAL_SIZING_H
 #define KJVM_GC_COLLECTORS_GENERATIONAL_SIZING_H
@@ -18,7 +18,7 @@
  * @young: bytes that they are meant to have now
  * @survivor: bytes that each survivor space should have, if the two ratios allow; may be 0
  * @old_min: least bytes in the old generation
- * @old_goal: what it may hold before growing gives way to a full collection
+ * @old_goal: once the old generation holds more than this, it is collected instead of grown
  * @shrink_percent: how much of the excess the next full collection returns
  * @committed: the ranges that have pages
  */
@@ -41,32 +41,36 @@ void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes);
 /* Grows the young generation until Eden can hold @bytes, if it may. */
 void kjvm_grow_eden(struct kjvm_collector *gc, u64 bytes);
 
-/* Leaves each space only the room for its objects, whatever the least sizes. Returns 0 if so. */
+/* Shrinks each space to fit its objects, even below its least size. Returns 0 if that worked. */
 int kjvm_shrink_to_fit(struct kjvm_collector *gc);
 
-/* Undoes that as far as the least sizes. */
+/* Grows the spaces back to their least sizes. */
 void kjvm_regain_first_sizes(struct kjvm_collector *gc);
 
 /* The most that kjvm_space_capacity() and kjvm_young_capacity() can be. Any context. */
 u32 kjvm_largest_capacity(const struct kjvm_collector *gc, enum kjvm_space_id id);
 u32 kjvm_largest_young_capacity(const struct kjvm_collector *gc);
 
-/* Is it time to look for garbage in the old generation, rather than to let it hold @bytes? */
+/* Whether the old generation should be collected, instead of being allowed to hold @bytes. */
 bool kjvm_old_is_due(const struct kjvm_collector *gc, u64 bytes);
 
 /* Gives the young generation @bytes, or the nearest size that it may have. */
 void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes);
 
 /*
- * After a full collection: keeps the old generation's free share between the two
- * ratios, and lets it take in at least @room bytes before the next one is due.
+ * After a full collection, resizes the old generation so that its free share lies between
+ * MinHeapFreeRatio and MaxHeapFreeRatio. It may gain at least @room bytes before it is collected
+ * again.
  */
 void kjvm_resize_old(struct kjvm_collector *gc, u32 room);
 
-/* The same with no such room, and with a young generation that follows by NewRatio. */
+/* The same without a @room. The young generation is resized too, to keep to NewRatio. */
 void kjvm_resize_after_full(struct kjvm_collector *gc, u64 start_ns);
 
-/* With the second, no measured time changes any size. */
+/*
+ * The first resizes the young generation by the time that its collections take. The second does
+ * not.
+ */
 extern const struct kjvm_size_policy kjvm_serial_size_policy, kjvm_steady_size_policy;
 
 #endif

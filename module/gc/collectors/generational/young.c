@@ -43,12 +43,13 @@ static int empty_space(struct kjvm_collector *gc, struct kjvm_space *space)
 	return err;
 }
 
-/* It will copy about what the last ones did. Large spaces hint at more survivors and cards. */
-bool kjvm_muster_for_young(struct kjvm_collector *gc)
+/* The estimate is what the last collections copied, plus a little for each byte in the spaces. */
+bool kjvm_start_young_helpers(struct kjvm_collector *gc)
 {
-	return kjvm_gang_muster_for(gc, kjvm_space_used(kjvm_from_space(gc)) + kjvm_promotions_of(gc)->average +
-				    kjvm_young_used(gc) / 64 +
-				    kjvm_space_used(&gc->spaces[KJVM_OLD]) / 256);
+	u32 copied = kjvm_space_used(kjvm_from_space(gc)) + kjvm_promotions_of(gc)->average;
+	u32 old_used = kjvm_space_used(&gc->spaces[KJVM_OLD]);
+
+	return kjvm_start_helpers_for(gc, copied + kjvm_young_used(gc) / 64 + old_used / 256);
 }
 
 int kjvm_copy_young(struct kjvm_collector *gc, bool shared, struct kjvm_ages *ages)
@@ -63,7 +64,7 @@ int kjvm_copy_young(struct kjvm_collector *gc, bool shared, struct kjvm_ages *ag
 		return -EINTR;
 	kjvm_note_promotion(gc, kjvm_space_used(old) - old_used);
 
-	/* Copies that found a stack full have been marked. */
+	/* Copies that overflowed a stack were marked in the bitmap, which must be left clear. */
 	if (gc->grey.overflows != overflows &&
 	    (kjvm_clear_marks(gc, job.promotion_start, old->top) ||
 	     kjvm_clear_marks(gc, kjvm_to_space(gc)->bottom, kjvm_to_space(gc)->top)))

@@ -26,15 +26,15 @@ int kjvm_prepare_contiguous_young(struct kjvm_collector *gc, struct kjvm_young_j
  * kjvm_copy_young() - empty Eden and the occupied survivor space
  * @gc: the collector
  * @shared: whether the gang's helpers take part
- * @ages: receives those of the objects that stay young
+ * @ages: receives the ages of the objects that stay young
  *
  * Context: During the caller's pause. May sleep.
- * Return: 0 or -EINTR; or -ENOSPC if a promotion failed. All references are valid
- * then, but live objects lie in every young space, among stale ones.
+ * Return: 0 or -EINTR, or -ENOSPC if a promotion failed. In that case all references are valid, but
+ * every young space may hold both live objects and the originals of copied ones.
  */
 int kjvm_copy_young(struct kjvm_collector *gc, bool shared, struct kjvm_ages *ages);
 
-/* Starts the helpers that a young collection repays. Returns whether it is to be shared. */
-bool kjvm_muster_for_young(struct kjvm_collector *gc);
+/* Starts as many helpers as a young collection is worth. Returns whether any are to take part. */
+bool kjvm_start_young_helpers(struct kjvm_collector *gc);
 
 #endif

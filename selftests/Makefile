@@ -69,6 +69,7 @@ $(TOOL_TESTS): %.test: %.o build/hosted-asan/tool.a
 
 include selftests/bench/bench.mk
 include selftests/fuzz/fuzz.mk
+include selftests/handlers/handlers.mk
 
 -include $(wildcard build/selftests/*.d build/selftests/long/*.d) \
 	$(call files_under,build/selftests/unit,*.d)

@@ -190,6 +190,10 @@ struct kjvm_sandbox;
 	  "log each class that is loaded")							\
 	X(TraceClassUnloading, trace_class_unloading, BOOL, false, 0, 1,			\
 	  "log each class that is unloaded")							\
+	X(PrintTranslation, print_translation, BOOL, false, 0, 1,				\
+	  "log the interpreter's instructions for each method that is translated")		\
+	X(VerifyTranslation, verify_translation, BOOL, false, 0, 1,				\
+	  "check those instructions, and end the VM if kjvm has got them wrong")		\
 	X(FieldsAllocationStyle, fields_allocation_style, COUNT, 1, 0, 2,			\
 	  "reference fields come first (0), last (1) or next to the superclass's (2)")		\
 	X(CompactFields, compact_fields, BOOL, true, 0, 1,					\

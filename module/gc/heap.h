@@ -53,6 +53,8 @@ enum kjvm_roots {
  * @references_pending: wakes the Reference Handler thread, because @pending_references has grown or
  *	the idle delay has changed
  * @visit_live_classes: like @visit_holder, for every holder that @liveness knows to live
+ * @check_mutator: optional; returns 0 if @visit_mutator can find all roots of the thread, and
+ *	otherwise ends the VM and returns -EINTR. It runs before a collection moves anything.
  *
  * Context: During a pause. They may sleep, and so may the visitors that they call.
  * The first three run on any of the collector's threads, at once, and while objects
@@ -70,6 +72,7 @@ struct kjvm_heap_client {
 	void (*references_pending)(struct kjvm_heap *heap);
 	void (*visit_live_classes)(struct kjvm_heap *heap, struct kjvm_liveness *liveness,
 				   struct kjvm_visitor *visitor);
+	int (*check_mutator)(struct kjvm_mutator *mutator);
 };
 
 /* What else has to be done when a reference is stored. */

@@ -1,14 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Freeing translations that are unlikely to run again: those of class initialisers, and
- * of all that the library has run in order to boot. In a small program they are most of
- * the code. What is called again is translated again, with fresh inline caches.
- */
+/* Reporting faults in translated code, and freeing code that is no longer needed. */
 #include "runtime/code.h"
 
+#include <linux/bug.h>
+#include <linux/kernel.h>
 #include <linux/sched.h>
 
 #include "runtime/threads.h"
+
+int kjvm_code_fault(struct kjvm_vm *vm, const struct kjvm_method *method, const char *format, ...)
+{
+	char fault[96], line[256];
+	va_list arguments;
+	int length;
+
+	if (kjvm_killed(vm->sandbox))
+		return -EINTR;
+	va_start(arguments, format);
+	vscnprintf(fault, sizeof(fault), format, arguments);
+	va_end(arguments);
+	length = scnprintf(line, sizeof(line), "kjvm: internal error in %.*s.%.*s: %s\n",
+			   min_t(int, method->class->name.length, 80), method->class->name.bytes,
+			   min_t(int, method->info->name.length, 40), method->info->name.bytes, fault);
+	/* The names come from a class file, and must not forge lines in the kernel's log. */
+	for (int i = 0; i < length - 1; i++)
+		if ((u8)line[i] < ' ')
+			line[i] = '?';
+
+	kjvm_stream_try_write(vm->sandbox, KJVM_STREAM_STDERR, line, length);
+	kjvm_sandbox_exit(vm->sandbox, KJVM_CODE_FAULT_STATUS);
+	WARN(true, "%s", line);
+	return -EINTR;
+}
+
+int kjvm_expect_entry_stub(struct kjvm_vm *vm, const struct kjvm_method *method,
+			   const struct kjvm_insn *pc)
+{
+	/* Once a method is bound to a native, its entry stays the stub that runs natives. */
+	if (pc == vm->engine.unprepared || (method->native && pc == READ_ONCE(method->entry)))
+		return 0;
+	return kjvm_code_fault(vm, method, "a frame's pc is outside the method's code");
+}
 
 void kjvm_discard_code(struct kjvm_vm *vm, struct kjvm_method *method)
 {
@@ -43,6 +75,10 @@ static void discard_unpinned(struct kjvm_vm *vm, struct kjvm_class *class)
 	}
 }
 
+/*
+ * In a small program, most of the code is what the library ran in order to boot, and most of
+ * that never runs again. A method that is called again is translated again.
+ */
 int kjvm_discard_boot_code(struct kjvm_thread *thread)
 {
 	struct kjvm_vm *vm = thread->vm;
@@ -56,7 +92,10 @@ int kjvm_discard_boot_code(struct kjvm_thread *thread)
 	for (u32 id = 1; id < vm->heap.objects.nr_classes; id++) {
 		struct kjvm_class *class = vm->heap.objects.classes[id];
 
-		/* A program's own system class loader could tell a call site linked twice. */
+		/*
+		 * Only the library's code goes. A new translation links its call sites
+		 * again, which a program's own system class loader could notice.
+		 */
 		if (class && (class->flags & KJVM_CLASS_TRUSTED))
 			discard_unpinned(vm, class);
 		cond_resched();

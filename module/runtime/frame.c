@@ -71,18 +71,19 @@ static void visit_arguments(const struct kjvm_method *method, union kjvm_slot *s
 	}
 }
 
-static void visit_method(const struct kjvm_walk *walk, struct kjvm_visitor *visitor)
+static void visit_method(struct kjvm_vm *vm, const struct kjvm_walk *walk,
+			 struct kjvm_visitor *visitor)
 {
-	const struct kjvm_method *method = walk->method;
-	const struct kjvm_position *position = kjvm_position_of(method, walk->pc);
+	const struct kjvm_code *code = kjvm_code_at(walk->method, walk->pc);
 	const u32 *map;
 
-	if (!position) {
-		visit_arguments(method, walk->fp, visitor);
+	if (!code) {
+		if (!kjvm_expect_entry_stub(vm, walk->method, walk->pc))
+			visit_arguments(walk->method, walk->fp, visitor);
 		return;
 	}
-	map = &method->code->maps[position->map];
-	for (u32 first = 0; first < method->code->frame_slots; first += 32)
+	map = &code->maps[kjvm_position_in(code, walk->pc)->map];
+	for (u32 first = 0; first < code->frame_slots; first += 32)
 		for (u32 bits = *map++; bits; bits &= bits - 1)
 			kjvm_visit(visitor, &walk->fp[first + __ffs(bits)].ref);
 }
@@ -94,7 +95,7 @@ void kjvm_visit_frames(struct kjvm_thread *thread, struct kjvm_visitor *visitor,
 	for (u32 count = 1; walk.fp; step_down(&walk), count++) {
 		walk.method = kjvm_frame_of(walk.fp)->method;
 		if (walk.method)
-			visit_method(&walk, visitor);
+			visit_method(thread->vm, &walk, visitor);
 		else
 			visit_task((struct kjvm_task *)walk.fp, visitor);
 
@@ -106,4 +107,19 @@ void kjvm_visit_frames(struct kjvm_thread *thread, struct kjvm_visitor *visitor,
 		if (count % 1024 == 0)
 			cond_resched();
 	}
+}
+
+int kjvm_check_frames(struct kjvm_thread *thread)
+{
+	struct kjvm_walk walk;
+	u32 count = 0;
+
+	kjvm_for_each_frame(&walk, thread) {
+		if (!kjvm_code_at(walk.method, walk.pc) &&
+		    kjvm_expect_entry_stub(thread->vm, walk.method, walk.pc))
+			return -EINTR;
+		if (++count % 1024 == 0)
+			cond_resched();
+	}
+	return 0;
 }

@@ -41,4 +41,7 @@ static inline void kjvm_pop_frame(struct kjvm_thread *thread)
 /* For the heap's visit_mutator(). Context: During a pause. */
 void kjvm_visit_frames(struct kjvm_thread *thread, struct kjvm_visitor *visitor, bool unloading);
 
+/* Returns 0 if kjvm_visit_frames() will know every frame's pc, or ends the VM and gives -EINTR. */
+int kjvm_check_frames(struct kjvm_thread *thread);
+
 #endif

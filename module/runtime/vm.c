@@ -43,6 +43,11 @@ static void visit_thread(struct kjvm_mutator *mutator, struct kjvm_visitor *visi
 	kjvm_visit_frames(thread, visitor, unloading);
 }
 
+static int check_thread(struct kjvm_mutator *mutator)
+{
+	return kjvm_check_frames(container_of(mutator, struct kjvm_thread, mutator));
+}
+
 static void sweep_weak_roots(struct kjvm_heap *heap, struct kjvm_liveness *liveness)
 {
 	kjvm_interned_sweep(kjvm_vm_of(heap), liveness);
@@ -56,6 +61,7 @@ static void references_pending(struct kjvm_heap *heap)
 static const struct kjvm_heap_client client = {
 	.visit_roots = visit_roots,
 	.visit_mutator = visit_thread,
+	.check_mutator = check_thread,
 	.visit_holder = kjvm_classes_visit_holder,
 	.sweep_weak_roots = sweep_weak_roots,
 	.unload_classes = kjvm_classes_unload,

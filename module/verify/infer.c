@@ -95,7 +95,7 @@ static int run_block(struct kjvm_verifier *v)
 		enum kjvm_bytecode opcode = kjvm_bytecode_at(method->code, method->bci);
 		u32 next = kjvm_next_instruction(method, method->bci);
 
-		if (opcode == BC_jsr || opcode == BC_jsr_w)
+		if (kjvm_is_jsr(opcode))
 			return kjvm_verify_handlers(v) ?: kjvm_verify_jsr(v);
 		if (opcode == BC_ret)
 			return kjvm_verify_handlers(v) ?: kjvm_verify_ret(v);

@@ -293,21 +293,14 @@ int kjvm_verify_handlers(struct kjvm_verifier *v)
 	return kjvm_verify_spend(v, KJVM_STEPS_PER_INSTRUCTION + method->info->nr_handlers);
 }
 
-static int branch(struct kjvm_verifier *v, const struct kjvm_bytecode_info *info)
+static int branch(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
-	struct kjvm_switch table;
-	int err;
+	struct kjvm_targets targets = kjvm_bytecode_targets(method->code, method->bci);
+	int err = 0;
 
-	if (info->flags & BC_BRANCHES)
-		return method->flow(v, &method->frame,
-				    kjvm_bytecode_target(method->code, method->bci));
-	if (info->format != BC_FORMAT_SWITCH)
-		return 0;
-	table = kjvm_bytecode_switch(method->code, method->bci);
-	err = method->flow(v, &method->frame, table.default_target);
-	for (u32 i = 0; i < table.count && !err; i++)
-		err = method->flow(v, &method->frame, kjvm_switch_target(&table, i));
+	for (u32 i = 0; i < targets.count && !err; i++)
+		err = method->flow(v, &method->frame, kjvm_target(&targets, i));
 	return err;
 }
 
@@ -316,5 +309,5 @@ int kjvm_verify_instruction(struct kjvm_verifier *v)
 {
 	enum kjvm_bytecode opcode = kjvm_bytecode_at(v->method.code, v->method.bci);
 
-	return kjvm_verify_handlers(v) ?: apply(v, opcode) ?: branch(v, &kjvm_bytecodes[opcode]);
+	return kjvm_verify_handlers(v) ?: apply(v, opcode) ?: branch(v);
 }

@@ -171,7 +171,7 @@ static int check_instruction(struct kjvm_verifier *v)
 	enum kjvm_bytecode opcode = kjvm_bytecode_at(code, bci);
 	const struct kjvm_bytecode_info *info = &kjvm_bytecodes[opcode];
 
-	if (opcode == BC_jsr || opcode == BC_jsr_w || opcode == BC_ret) {
+	if (kjvm_is_jsr(opcode) || opcode == BC_ret) {
 		int err = note_subroutine(v, opcode);
 
 		if (err)

@@ -12,7 +12,7 @@
 #include "base/arena.h"
 #include "base/table.h"
 #include "classfile/constants.h"
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "verify/types.h"
 #include "verify/verify.h"
 

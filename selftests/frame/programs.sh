@@ -3,8 +3,8 @@
 #
 # Usage: programs.sh programs/GROUP/Name...
 #
-# Runs each program with $KJVM_FLAGS, and compares its output and exit status
-# with those that Prepare.java recorded.
+# Runs each program with $KJVM_FLAGS and the checker of translated code, and compares its
+# output and exit status with those that Prepare.java recorded.
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -32,7 +32,7 @@ agrees_with_java()
 	[ -e "$expected/.prepared" ] || fail "it could not be prepared on the host"
 	read -ra flags <<<"$KJVM_FLAGS"
 	mapfile -t arguments <"$expected/arguments"
-	run kjvm run "${flags[@]}" "${arguments[@]}"
+	run kjvm run -XX:+VerifyTranslation "${flags[@]}" "${arguments[@]}"
 	if ! cmp -s "$expected/stdout" stdout; then
 		diff -a -U1 --label expected --label kjvm "$expected/stdout" stdout | head -n 20
 		: >stdout

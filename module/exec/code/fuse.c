@@ -10,25 +10,13 @@
  */
 #include <linux/atomic.h>
 
+#include "exec/code/check.h"
 #include "exec/code/fuse.h"
+#include "runtime/borrow.h"
 
-#define FIRST_OP(first, link, second) OP_##first,
-
-#define ACC_INTO KJVM_ACC
-#define ACC_THEN 0
 #define FUSION_CASE(first, link, second) \
-	case OP_##first << 16 | OP_##second | ACC_##link: return OP_##first##_##link##_##second;
-
-enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn)
-{
-	static const u16 firsts[] = { KJVM_FUSED_OPS(FIRST_OP) };
-	/* Pairs with kjvm_publish(): whoever sees a fusion with it must see its operands. */
-	enum kjvm_op op = smp_load_acquire(&insn->op) & ~KJVM_ACC;
-
-	while (op >= KJVM_FIRST_FUSED_OP)
-		op = firsts[(op - KJVM_FIRST_FUSED_OP) / 2];
-	return op;
-}
+	case OP_##first << 16 | OP_##second | KJVM_ACC_##link: \
+		return OP_##first##_##link##_##second;
 
 static enum kjvm_op fusion_of(enum kjvm_op first, const struct kjvm_insn *second)
 {
@@ -73,11 +61,15 @@ void kjvm_fuse(struct kjvm_code *code, u32 from, u32 to)
 
 enum kjvm_op kjvm_publish(struct kjvm_thread *thread, struct kjvm_insn *insn, enum kjvm_op op)
 {
-	struct kjvm_code *code = kjvm_frame_of(thread->fp)->method->code;
+	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
+	struct kjvm_code *code = kjvm_code_at(method, insn);
 	u32 at = insn - code->insns, reach = (KJVM_LONGEST_FUSION - 1) * KJVM_CALL_UNITS;
 
 	/* The operands first; pairs with the dispatch loop's load of the opcode. */
 	smp_store_release(&insn->op, op | (READ_ONCE(insn->op) & KJVM_ACC));
 	kjvm_fuse(code, at - min(at, reach), at + 1);
+	/* A fault ends the VM, which cannot be done from a hook. */
+	if (unlikely(thread->vm->options->verify_translation) && !kjvm_is_borrowed(thread))
+		kjvm_check_insn(thread->vm, method, code, at);
 	return op;
 }

@@ -3,7 +3,7 @@
 #ifndef KJVM_EXEC_CODE_FUSE_H
 #define KJVM_EXEC_CODE_FUSE_H
 
-#include "exec/code/ops.h"
+#include "exec/code/op_info.h"
 #include "runtime/thread.h"
 
 /* Gives @insn, of the top frame, its operation once its operands are there. Returns @op. */
@@ -11,8 +11,5 @@ enum kjvm_op kjvm_publish(struct kjvm_thread *thread, struct kjvm_insn *insn, en
 
 /* Fuses each instruction from unit @from up to @to with those after it. Any context. */
 void kjvm_fuse(struct kjvm_code *code, u32 from, u32 to);
-
-/* What @insn itself does, without KJVM_ACC, whatever it has been fused with. */
-enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn);
 
 #endif

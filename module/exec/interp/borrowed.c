@@ -17,7 +17,8 @@ static bool only_throws(kjvm_slow_path *path)
 static bool is_atomic(const struct kjvm_thread *thread, kjvm_slow_path *path)
 {
 	if (path == kjvm_slow_op)
-		return thread->pc->c == SLOW_CONCAT || thread->pc->c == SLOW_RESERVE;
+		return kjvm_own_op(thread->pc) == OP_CONCAT ||
+		       kjvm_own_op(thread->pc) == OP_RESERVE;
 	return path == kjvm_slow_new || path == kjvm_slow_new_array || path == kjvm_slow_lock ||
 	       only_throws(path);
 }
@@ -35,15 +36,6 @@ int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path)
 	return is_atomic(thread, path) ? path(thread) : kjvm_park(thread);
 }
 
-/* A static method loads its lock into a slot that no reference map has. */
-static bool locks_its_class(const struct kjvm_thread *thread)
-{
-	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
-
-	return kjvm_own_op(thread->pc) == OP_LOCK && kjvm_method_is_static(method) &&
-	       !kjvm_position_of(method, thread->pc)->bci;
-}
-
 bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
 {
 	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
@@ -51,7 +43,6 @@ bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
 	thread->nr_handles = 0;
 	if (unlikely(thread->must_park)) {
 		thread->must_park = false;
-		thread->pc -= locks_its_class(thread);
 		status = -KJVM_PENDING;
 	} else if (status == -KJVM_DECLINED && READ_ONCE(method->code)) {
 		status = kjvm_slow_declined(thread);

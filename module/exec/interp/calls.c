@@ -39,34 +39,26 @@ static int bind(struct kjvm_thread *thread, struct kjvm_insn *insn, const struct
 	return op;
 }
 
-/* The form of a frameless operation that checks its receiver's class, or OP_NONE. */
-static enum kjvm_op with_cache(enum kjvm_op op)
-{
-	if (op == OP_STRING_LENGTH)
-		return OP_CACHED_STRING_LENGTH;
-	return op == OP_CHAR_AT ? OP_CACHED_CHAR_AT : OP_NONE;
-}
-
 /* A call that knows its target: @op is OP_CALL_STATIC, OP_CALL_EXACT or OP_CALL_CACHED. */
 static struct binding direct_call(struct kjvm_thread *thread, struct kjvm_method *method,
 				  enum kjvm_op op)
 {
 	struct kjvm_accessor accessor = kjvm_accessor_of(method, thread->mutator.heap);
-	struct binding binding = { .op = op == OP_CALL_CACHED ? accessor.cached : accessor.exact };
+	struct binding binding = { .op = accessor.op, .first.offset = accessor.offset };
 
-	if (binding.op) {
-		binding.first.offset = accessor.offset;
-		return binding;
-	}
-	binding.first.method = method;
-	binding.op = kjvm_frameless_op(method);
+	if (!accessor.op)
+		binding.op = kjvm_frameless_op(method);
 	if (op == OP_CALL_CACHED)
-		binding.op = with_cache(binding.op);
+		binding.op = kjvm_op_info(binding.op)->cached;
+	if (accessor.op && binding.op)
+		return binding;
+
+	binding.first.method = method;
 	if ((binding.op == OP_APPEND_CHAR || binding.op == OP_APPEND_STRING) &&
 	    !kjvm_find_builder_fields(method->class, binding.second.more_args))
 		binding.op = OP_NONE;
 	if (!binding.op && kjvm_bind_native(thread, method))
-		binding.op = op + (OP_NATIVE_STATIC - OP_CALL_STATIC);
+		binding.op = kjvm_op_info(op)->native;
 	binding.op = binding.op ?: op;
 	return binding;
 }
@@ -81,6 +73,8 @@ static int bind_static(struct kjvm_thread *thread, struct kjvm_insn *insn,
 		return status;
 	/* While this thread initialises the class, others must still come here and wait. */
 	binding.only_now = !kjvm_is_initialized(method->class);
+	/* bind_stringifier() may need this again. */
+	binding.second.table_index = insn[1].table_index;
 	return bind(thread, insn, &binding);
 }
 
@@ -220,7 +214,7 @@ static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site
 /* One of the calls that turn a concatenation's parts into strings. A spare argument is the type. */
 static int bind_stringifier(struct kjvm_thread *thread, struct kjvm_insn *insn)
 {
-	enum kjvm_type type = insn[1].args[2];
+	enum kjvm_type type = insn[1].table_index;
 	struct kjvm_method *method;
 
 	if (type == KJVM_T_REF)

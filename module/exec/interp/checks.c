@@ -20,17 +20,15 @@ int kjvm_fail_bounds(struct kjvm_thread *thread)
 {
 	const struct kjvm_insn *pc = thread->pc;
 	const union kjvm_slot *fp = thread->fp;
-	u32 op = kjvm_own_op(pc);
-	/* Which of the forms of a load it is, for any type. */
-	u32 form = OP_GET_S8 + (op - OP_GET_S8) % (OP_GET_U16 - OP_GET_S8);
+	const struct kjvm_op_info *info = kjvm_op_info(kjvm_own_op(pc));
 	jref array = fp[pc->b].ref;
 	s32 index = fp[pc->c].i;
 
-	if (op >= OP_PUT_8) {
+	if (info->effects & MAY_STORE) {
 		array = fp[pc->a].ref;
-	} else if (form == OP_LOAD_S8_K) {
+	} else if (info->data == DATA_IMMEDIATE) {
 		index = pc->immediate;
-	} else if (form == OP_LOAD_S8_SWAPPED) {
+	} else if (info->c == OPERAND_REF) {
 		array = fp[pc->c].ref;
 		index = fp[pc->b].i;
 	}

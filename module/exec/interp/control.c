@@ -13,13 +13,13 @@
 #include "runtime/task.h"
 #include "runtime/threads.h"
 
-static struct kjvm_insn unprepared_stub = { .op = OP_SLOW, .c = SLOW_PREPARE };
+static struct kjvm_insn unprepared_stub = { .op = OP_PREPARE };
 static struct kjvm_insn native_stub = { .op = OP_NATIVE };
 
 /* To a method that returns, a task looks like a call whose result goes to slot 0. */
 static struct kjvm_insn task_stub[KJVM_CALL_UNITS + 1] = {
-	[0] = { .op = OP_SLOW, .c = SLOW_TASK },
-	[KJVM_CALL_UNITS] = { .op = OP_SLOW, .c = SLOW_TASK },
+	[0] = { .op = OP_TASK },
+	[KJVM_CALL_UNITS] = { .op = OP_TASK },
 };
 
 void kjvm_interpreter_init(struct kjvm_engine *engine)
@@ -143,7 +143,7 @@ int kjvm_slow_enter(struct kjvm_thread *thread)
 static int reserve_frame(struct kjvm_thread *thread)
 {
 	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
-	int status = kjvm_stack_reserve(thread, method->code->frame_slots);
+	int status = kjvm_stack_reserve(thread, kjvm_code_at(method, thread->pc)->frame_slots);
 
 	if (!status)
 		thread->pc++;
@@ -154,23 +154,24 @@ int kjvm_slow_op(struct kjvm_thread *thread)
 {
 	const struct kjvm_insn *pc = thread->pc;
 
-	switch ((enum kjvm_slow_op)pc->c) {
-	case SLOW_PREPARE:
+	switch (kjvm_own_op(pc)) {
+	case OP_PREPARE:
 		return prepare(thread);
-	case SLOW_TASK:
+	case OP_TASK:
 		return 0;
-	case SLOW_RESERVE:
+	case OP_RESERVE:
 		return reserve_frame(thread);
-	case SLOW_THROW:
+	case OP_THROW:
 		if (!thread->fp[pc->b].ref)
 			return kjvm_throw_null(thread);
 		return kjvm_throw_object(thread, thread->fp[pc->b].ref);
-	case SLOW_MULTI_ARRAY:
+	case OP_MULTI_ARRAY:
 		return kjvm_slow_new_array(thread);
-	case SLOW_CONCAT:
+	case OP_CONCAT:
 		return kjvm_slow_concat(thread);
+	default:
+		return -EINVAL;
 	}
-	return -EINVAL;
 }
 
 static int run_task(struct kjvm_thread *thread)

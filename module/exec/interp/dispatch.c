@@ -14,10 +14,10 @@
 
 DISPATCH_LOOP void kjvm_dispatch(struct kjvm_thread *thread)
 {
-#define KJVM_OP(name) &&op_##name, &&op_##name##_ACC,
-#define KJVM_BARE_OP(name) &&op_##name, &&op_##name,
+#define TWO_ADDRESSES(name) &&op_##name, &&op_##name##_ACC,
+#define ONE_ADDRESS(name) &&op_##name, &&op_##name,
+#define KJVM_OP(name, result, a, b, ...) BY_ENTRIES(b, TWO_ADDRESSES, ONE_ADDRESS)(name)
 	static const void * const handlers[KJVM_NR_OPS] __annotate_jump_table = { KJVM_ALL_OPS };
-#undef KJVM_BARE_OP
 #undef KJVM_OP
 
 #include "exec/interp/loop.h"

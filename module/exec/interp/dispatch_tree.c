@@ -14,10 +14,10 @@ DISPATCH_LOOP void kjvm_dispatch_by_tree(struct kjvm_thread *thread)
 
 #include "exec/interp/loop.h"
 
-#undef KJVM_BARE_OP
 #undef KJVM_OP
-#define KJVM_OP(name) case OP_##name: goto op_##name; case OP_##name##_ACC: goto op_##name##_ACC;
-#define KJVM_BARE_OP(name) case OP_##name ... OP_##name##_ACC: goto op_##name;
+#define TWO_CASES(name) case OP_##name: goto op_##name; case OP_##name##_ACC: goto op_##name##_ACC;
+#define ONE_CASE(name) case OP_##name ... OP_##name##_ACC: goto op_##name;
+#define KJVM_OP(name, result, a, b, ...) BY_ENTRIES(b, TWO_CASES, ONE_CASE)(name)
 choose:
 	switch (next) {
 	KJVM_ALL_OPS

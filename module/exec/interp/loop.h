@@ -20,8 +20,9 @@
 	goto leave;					\
 } while (0)
 
-#define KJVM_OP(name)		op_##name: load_operand(r); op_##name##_ACC: HANDLE(name);
-#define KJVM_BARE_OP(name)	op_##name: HANDLE(name);
+#define TWO_LABELS(name)	op_##name: load_operand(r); op_##name##_ACC: HANDLE(name);
+#define ONE_LABEL(name)		op_##name: HANDLE(name);
+#define KJVM_OP(name, result, a, b, ...) BY_ENTRIES(b, TWO_LABELS, ONE_LABEL)(name)
 #define EXIT_PATH(name, function) [EXIT_##name] = function,
 
 	static kjvm_slow_path * const slow_paths[] = { SLOW_EXITS(EXIT_PATH) };

@@ -49,7 +49,7 @@ int kjvm_slow_new_array(struct kjvm_thread *thread)
 {
 	const struct kjvm_insn *pc = thread->pc;
 
-	if (kjvm_own_op(pc) == OP_SLOW)
+	if (kjvm_own_op(pc) == OP_MULTI_ARRAY)
 		return new_multi_array(thread);
 	return yield_new(thread, kjvm_new_array(thread, pc->class, thread->fp[pc->b].i));
 }

@@ -4,7 +4,7 @@
  * they first run. Threads that race here write the same operands.
  */
 #include "classfile/constants.h"
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "exec/interp/slow.h"
 #include "exec/translate/frameless.h"
 #include "exec/translate/translate.h"
@@ -53,27 +53,25 @@ static int check_final_write(struct kjvm_thread *thread, const struct kjvm_site 
 static enum kjvm_op instance_field_op(const struct kjvm_heap *heap, const struct kjvm_field *field,
 				      bool writes)
 {
+	const struct kjvm_access_ops *ops = &kjvm_access_ops[field->type];
+
 	if (!writes)
-		return kjvm_needs_acquire(field) ? OP_GET_VOLATILE :
-						   kjvm_read_op(OP_GET_S8, field->type);
+		return kjvm_needs_acquire(field) ? OP_GET_VOLATILE : ops->get;
 	if (field->info->access & ACC_VOLATILE)
 		return OP_PUT_VOLATILE;
-	if (field->type == KJVM_T_REF)
-		return kjvm_ref_store_op(OP_PUT_REF, heap);
-	return kjvm_write_op(OP_PUT_8, field->type);
+	return kjvm_with_barrier(ops->put, heap);
 }
 
 static enum kjvm_op static_field_op(const struct kjvm_heap *heap, const struct kjvm_field *field,
 				    bool writes)
 {
+	const struct kjvm_access_ops *ops = &kjvm_access_ops[field->type];
+
 	if (!writes)
-		return kjvm_needs_acquire(field) ? OP_GET_STATIC_VOLATILE :
-						   kjvm_read_op(OP_GET_STATIC_S8, field->type);
+		return kjvm_needs_acquire(field) ? OP_GET_STATIC_VOLATILE : ops->get_static;
 	if (field->info->access & ACC_VOLATILE)
 		return OP_PUT_STATIC_VOLATILE;
-	if (field->type == KJVM_T_REF)
-		return kjvm_ref_store_op(OP_PUT_STATIC_REF, heap);
-	return kjvm_write_op(OP_PUT_STATIC_8, field->type);
+	return kjvm_with_barrier(ops->put_static, heap);
 }
 
 static int resolve_field(struct kjvm_thread *thread, const struct kjvm_site *site, u32 index)

@@ -91,11 +91,15 @@ static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 inde
 /* Returns 0 at a handler of the top frame, or -KJVM_THROWN if it has none. */
 static int enter_handler(struct kjvm_thread *thread, struct kjvm_method *method)
 {
-	const struct kjvm_position *position = kjvm_position_of(method, thread->pc);
+	struct kjvm_code *code = kjvm_code_at(method, thread->pc);
 	const struct kjvm_method_info *info = method->info;
+	const struct kjvm_position *position;
 
+	if (!code)
+		return kjvm_expect_entry_stub(thread->vm, method, thread->pc) ?: -KJVM_THROWN;
+	position = kjvm_position_in(code, thread->pc);
 	/* A synchronized method that could not take its lock has not begun. */
-	if (!position || (!position->bci && kjvm_own_op(thread->pc) == OP_LOCK))
+	if (!position->bci && kjvm_own_op(thread->pc) == OP_LOCK)
 		return -KJVM_THROWN;
 
 	for (u32 i = 0; i < info->nr_handlers; i++) {
@@ -107,14 +111,14 @@ static int enter_handler(struct kjvm_thread *thread, struct kjvm_method *method)
 			return -EINTR;
 		if (position->bci < handler.start || position->bci >= handler.end)
 			continue;
-		clause = &method->code->catches[position->context * info->nr_handlers + i];
+		clause = &code->catches[position->context * info->nr_handlers + i];
 		if (handler.catch_type)
 			found = catches(thread, method->class, handler.catch_type, clause);
 		if (found < 0)
 			return found;
 		if (found) {
 			thread->fp[info->max_locals].bits = kjvm_offset_of(kjvm_caught(thread));
-			thread->pc = method->code->insns + clause->target;
+			thread->pc = code->insns + clause->target;
 			kjvm_clear_exception(thread);
 			return 0;
 		}

@@ -67,7 +67,8 @@ struct kjvm_insn *kjvm_emit_units(struct kjvm_emitter *e, u32 units)
 struct kjvm_insn *kjvm_emit(struct kjvm_emitter *e, enum kjvm_op op, u32 b)
 {
 	bool in_acc = b != NO_SLOT && b == e->acc_slot;
-	struct kjvm_insn *insn = kjvm_emit_units(e, op == OP_CALL_SITE ? KJVM_CALL_UNITS : 1);
+	u32 units = kjvm_op_has_call_layout(op) ? KJVM_CALL_UNITS : 1;
+	struct kjvm_insn *insn = kjvm_emit_units(e, units);
 
 	if (!e->status)
 		e->positions[insn - e->insns].starts_insn = true;

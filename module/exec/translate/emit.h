@@ -11,7 +11,7 @@
 #ifndef KJVM_EXEC_TRANSLATE_EMIT_H
 #define KJVM_EXEC_TRANSLATE_EMIT_H
 
-#include "exec/code/ops.h"
+#include "exec/code/op_info.h"
 #include "exec/translate/flow.h"
 
 #define NO_SLOT		U16_MAX

@@ -47,8 +47,8 @@ static void emit_stringifier(struct kjvm_emitter *e, u32 slot, enum kjvm_type ty
 {
 	struct kjvm_insn *call = emit_call(e, slot, slot + 1);
 
-	/* A type's number is a slot that every stack has, if not every frame. */
-	call[1].args[2] = type;
+	/* A static call needs no index, so this tells bind_stringifier() the type. */
+	call[1].table_index = type;
 	call->a = slot;
 	e->state.kinds[slot] = KIND_REF;
 }
@@ -67,8 +67,7 @@ static void emit_concat(struct kjvm_emitter *e, u32 index, struct kjvm_name desc
 			emit_stringifier(e, slot, type);
 		slot += kjvm_type_slots(type);
 	}
-	insn = kjvm_emit(e, OP_SLOW, first);
-	insn->c = SLOW_CONCAT;
+	insn = kjvm_emit(e, OP_CONCAT, first);
 	insn->address = kjvm_split_recipe(e->flow.thread->vm, e->method->class, index);
 	if (!insn->address)
 		e->status = e->status ?: -ENOMEM;

@@ -6,21 +6,33 @@
 #include "exec/code/float.h"
 #include "exec/translate/emit.h"
 
-/* In the order of the bytecodes and of KJVM_BRANCH_OPS; a condition's opposite is its pair. */
-enum condition { EQ, NE, LT, GE, GT, LE, NR_CONDITIONS };
+enum condition { NO_CONDITION, EQ, NE, LT, GE, GT, LE };
 
-#define CONDITION_STRIDE (OP_IF_NE - OP_IF_EQ)
+static const u8 conditions[KJVM_NR_BYTECODES] = {
+	[BC_ifeq] = EQ, [BC_if_icmpeq] = EQ, [BC_if_acmpeq] = EQ, [BC_ifnull] = EQ,
+	[BC_ifne] = NE, [BC_if_icmpne] = NE, [BC_if_acmpne] = NE, [BC_ifnonnull] = NE,
+	[BC_iflt] = LT, [BC_if_icmplt] = LT, [BC_ifge] = GE, [BC_if_icmpge] = GE,
+	[BC_ifgt] = GT, [BC_if_icmpgt] = GT, [BC_ifle] = LE, [BC_if_icmple] = LE,
+};
+
+static const struct {
+	u16 of_ints, of_longs;
+} branches[] = {
+	[EQ] = { OP_IF_EQ, OP_IF_LONG_EQ }, [NE] = { OP_IF_NE, OP_IF_LONG_NE },
+	[LT] = { OP_IF_LT, OP_IF_LONG_LT }, [GE] = { OP_IF_GE, OP_IF_LONG_GE },
+	[GT] = { OP_IF_GT, OP_IF_LONG_GT }, [LE] = { OP_IF_LE, OP_IF_LONG_LE },
+};
 
 /* A loop's test may have this many instructions, and still be copied to its end. */
 #define MAX_LOOP_TEST 4
 
-static const u8 mirrored[NR_CONDITIONS] = { EQ, NE, GT, LE, LT, GE };
-
 static bool holds(enum condition condition, s64 x, s64 y)
 {
-	bool first_of_pair = condition < LT ? x == y : condition < GT ? x < y : x > y;
-
-	return first_of_pair != (condition & 1);
+	if (x == y)
+		return condition == EQ || condition == GE || condition == LE;
+	if (x < y)
+		return condition == NE || condition == LT || condition == LE;
+	return condition == NE || condition == GT || condition == GE;
 }
 
 static const struct kjvm_block *block_at(const struct kjvm_emitter *e, u32 bci)
@@ -60,17 +72,33 @@ static void plain_goto(struct kjvm_emitter *e, const struct kjvm_block *target)
 	e->since_poll = 0;
 }
 
+static bool is_float_branch(const struct kjvm_insn *insn)
+{
+	enum kjvm_op op = insn->op & ~KJVM_ACC;
+
+	return op == OP_IF_FLOAT || op == OP_IF_DOUBLE;
+}
+
+/* Is it a conditional branch, which negate() can turn around? */
 static bool is_branch(const struct kjvm_insn *insn)
 {
-	return insn->op >= OP_IF_EQ && insn->op <= OP_IF_DOUBLE_ACC;
+	return kjvm_op_info(insn->op)->negated || is_float_branch(insn);
 }
 
 static void negate(struct kjvm_insn *branch)
 {
-	if (branch->op >= OP_IF_FLOAT)
+	if (is_float_branch(branch))
 		branch->a ^= GENMASK(KJVM_UNORDERED, 0);
 	else
-		branch->op = OP_IF_EQ + ((branch->op - OP_IF_EQ) ^ CONDITION_STRIDE);
+		branch->op = kjvm_op_info(branch->op)->negated | (branch->op & KJVM_ACC);
+}
+
+/* A test with a call, a poll or a slow operation in it would gain nothing from being copied. */
+static bool is_worth_copying(const struct kjvm_insn *insn)
+{
+	const struct kjvm_op_info *info = kjvm_op_info(insn->op);
+
+	return info->c != OPERAND_FRAME && info->b != OPERAND_RANGE && insn->op != OP_POLL;
 }
 
 /*
@@ -118,8 +146,7 @@ static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *he
 	if (!head->insn || !head->exit)
 		return false;
 	for (; !is_branch(&e->insns[last]); last++)
-		if (last - first == MAX_LOOP_TEST - 1 || e->insns[last].op >= OP_CALL_SITE ||
-		    (e->insns[last].op & ~KJVM_ACC) == OP_POLL)
+		if (last - first == MAX_LOOP_TEST - 1 || !is_worth_copying(&e->insns[last]))
 			return false;
 
 	for (u32 i = first; i <= last; i++) {
@@ -166,7 +193,7 @@ static void finish_branch(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 bc
 /* Compares the top two values of @slots slots each. */
 static void branch_on_integers(struct kjvm_emitter *e, enum condition condition, u32 slots, u32 bci)
 {
-	enum kjvm_op op = slots == 2 ? OP_IF_LONG_EQ : OP_IF_EQ;
+	enum kjvm_op op = slots == 2 ? branches[condition].of_longs : branches[condition].of_ints;
 	u32 left = 2 * slots, right = slots, b, c;
 	struct kjvm_operand y = *kjvm_peek(e, right);
 	struct kjvm_insn *insn;
@@ -175,13 +202,12 @@ static void branch_on_integers(struct kjvm_emitter *e, enum condition condition,
 	if (!kjvm_is_constant(&y) &&
 	    (kjvm_is_constant(kjvm_peek(e, left)) || y.slot == e->acc_slot)) {
 		swap(left, right);
-		condition = mirrored[condition];
+		op = kjvm_op_info(op)->swapped;
 		y = *kjvm_peek(e, right);
 	}
-	op += condition * CONDITION_STRIDE;
 	b = kjvm_slot_of(e, left);
 	if (kjvm_is_constant(&y) && (slots == 1 || y.constant == (s32)y.constant)) {
-		insn = kjvm_emit(e, op + KJVM_WITH_CONSTANT, b);
+		insn = kjvm_emit(e, kjvm_op_info(op)->with_constant, b);
 		insn->immediate = y.constant;
 	} else {
 		c = kjvm_slot_of(e, right);
@@ -193,8 +219,7 @@ static void branch_on_integers(struct kjvm_emitter *e, enum condition condition,
 
 void kjvm_emit_branch(struct kjvm_emitter *e, u8 bytecode)
 {
-	u32 first = bytecode >= BC_ifnull ? BC_ifnull : BC_ifeq;
-	enum condition condition = (bytecode - first) % NR_CONDITIONS;
+	enum condition condition = conditions[bytecode];
 	struct kjvm_operand *x, *y;
 
 	if (kjvm_bytecodes[bytecode].pops == 1)
@@ -215,17 +240,21 @@ static void branch_on_floats(struct kjvm_emitter *e, enum condition condition, u
 	u32 slots = kjvm_bytecodes[bytecode].pops / 2, orders = 0, b, c;
 	s32 if_unordered = bytecode == BC_fcmpl || bytecode == BC_dcmpl ? -1 : 1;
 	struct kjvm_insn *insn;
+	bool swapped;
 
 	settle_below(e, 2 * slots);
 	b = kjvm_slot_of(e, 2 * slots);
 	c = kjvm_slot_of(e, slots);
-	if (c == e->acc_slot) {
+	swapped = c == e->acc_slot;
+	if (swapped) {
 		swap(b, c);
-		condition = mirrored[condition];
 		if_unordered = -if_unordered;
 	}
-	for (u32 order = 0; order <= KJVM_UNORDERED; order++)
-		orders |= holds(condition, kjvm_order_sign(order, if_unordered), 0) << order;
+	for (u32 order = 0; order <= KJVM_UNORDERED; order++) {
+		s32 sign = kjvm_order_sign(order, if_unordered);
+
+		orders |= holds(condition, swapped ? -sign : sign, 0) << order;
+	}
 	insn = kjvm_emit(e, slots == 2 ? OP_IF_DOUBLE : OP_IF_FLOAT, b);
 	insn->a = orders;
 	insn->c = c;
@@ -234,9 +263,11 @@ static void branch_on_floats(struct kjvm_emitter *e, enum condition condition, u
 
 bool kjvm_emit_compare_and_branch(struct kjvm_emitter *e, u8 bytecode)
 {
-	u32 condition = e->code[e->next_bci] - BC_ifeq;
+	u8 next = e->code[e->next_bci];
+	enum condition condition = conditions[next];
 
-	if (condition >= NR_CONDITIONS || e->flow.block_numbers[e->next_bci])
+	/* Only ifeq to ifle test the result of a comparison, and nothing else may jump to that. */
+	if (next < BC_ifeq || next > BC_ifle || e->flow.block_numbers[e->next_bci])
 		return false;
 	if (bytecode == BC_lcmp)
 		branch_on_integers(e, condition, 2, e->next_bci);

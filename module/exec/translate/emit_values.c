@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Translating the bytecodes that compute, load or store a value. */
 #include "classfile/constants.h"
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "exec/translate/emit.h"
 #include "exec/translate/translate.h"
 #include "runtime/box.h"
@@ -28,13 +28,6 @@ static const u16 operations[KJVM_NR_BYTECODES] = {
 	[BC_anewarray] = OP_SITE, [BC_checkcast] = OP_SITE, [BC_instanceof] = OP_SITE,
 };
 
-#define SWAPPED(name, type, result, swapped) \
-	[OP_##name / 2] = OP_##swapped,
-
-static const u16 swapped_operations[] = {
-	KJVM_INTEGER_OPS(SWAPPED) KJVM_DIVISION_OPS(SWAPPED) KJVM_FLOAT_OPS(SWAPPED)
-};
-
 /* In the order of the array loads and stores. */
 static const u8 element_types[] = {
 	KJVM_T_INT, KJVM_T_LONG, KJVM_T_FLOAT, KJVM_T_DOUBLE,
@@ -59,7 +52,7 @@ static void emit_binary(struct kjvm_emitter *e, enum kjvm_op op,
 			const struct kjvm_bytecode_info *info)
 {
 	u32 left = info->pops, right = info->takes[left - 1] == '-' ? 2 : 1;
-	enum kjvm_op swapped = swapped_operations[op / 2];
+	enum kjvm_op swapped = kjvm_op_info(op)->swapped;
 	struct kjvm_insn *insn;
 	u32 b;
 
@@ -76,7 +69,7 @@ static void emit_binary(struct kjvm_emitter *e, enum kjvm_op op,
 		kjvm_peek(e, right)->constant = (s32)-(u32)kjvm_peek(e, right)->constant;
 	}
 	if (kjvm_is_constant(kjvm_peek(e, right))) {
-		insn = kjvm_emit(e, op + KJVM_WITH_CONSTANT, b);
+		insn = kjvm_emit(e, kjvm_op_info(op)->with_constant, b);
 		insn->constant = kjvm_peek(e, right)->constant;
 	} else {
 		insn = kjvm_emit(e, op, b);
@@ -105,13 +98,13 @@ static void emit_element_load(struct kjvm_emitter *e, enum kjvm_type type)
 	struct kjvm_insn *insn;
 
 	if (kjvm_is_constant(&index)) {
-		insn = kjvm_emit(e, kjvm_read_op(OP_LOAD_S8_K, type), array);
+		insn = kjvm_emit(e, kjvm_access_ops[type].load_constant, array);
 		insn->immediate = index.constant;
 	} else if (index.slot == e->acc_slot) {
-		insn = kjvm_emit(e, kjvm_read_op(OP_LOAD_S8_SWAPPED, type), index.slot);
+		insn = kjvm_emit(e, kjvm_access_ops[type].load_swapped, index.slot);
 		insn->c = array;
 	} else {
-		insn = kjvm_emit(e, kjvm_read_op(OP_LOAD_S8, type), array);
+		insn = kjvm_emit(e, kjvm_access_ops[type].load, array);
 		insn->c = index.slot;
 	}
 	e->top -= 2;
@@ -121,8 +114,7 @@ static void emit_element_load(struct kjvm_emitter *e, enum kjvm_type type)
 static void emit_element_store(struct kjvm_emitter *e, enum kjvm_type type)
 {
 	const struct kjvm_heap *heap = e->flow.thread->mutator.heap;
-	enum kjvm_op op = type == KJVM_T_REF ? kjvm_ref_store_op(OP_STORE_REF, heap) :
-					       kjvm_write_op(OP_STORE_8, type);
+	enum kjvm_op op = kjvm_with_barrier(kjvm_access_ops[type].store, heap);
 	u32 slots = kjvm_type_slots(type);
 	u32 array = kjvm_slot_of(e, slots + 2), index = kjvm_slot_of(e, slots + 1);
 	struct kjvm_insn *insn = kjvm_emit(e, op, kjvm_slot_of(e, slots));
@@ -214,7 +206,7 @@ static void emit_multi_array(struct kjvm_emitter *e)
 	u32 dimensions = e->code[e->bci + 3];
 
 	kjvm_settle_operands(e, e->top - dimensions, e->top);
-	emit_unary(e, OP_SLOW, dimensions, 1)->c = SLOW_MULTI_ARRAY;
+	emit_unary(e, OP_MULTI_ARRAY, dimensions, 1);
 }
 
 void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode)
@@ -277,7 +269,7 @@ void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode)
 		emit_multi_array(e);
 		break;
 	case BC_athrow:
-		emit_unary(e, OP_SLOW, 1, 0)->c = SLOW_THROW;
+		emit_unary(e, OP_THROW, 1, 0);
 		break;
 	case BC_monitorenter ... BC_monitorexit:
 		emit_unary(e, bytecode == BC_monitorenter ? OP_LOCK : OP_UNLOCK, 1, 0);

@@ -2,10 +2,8 @@
 /* Basic blocks, and the fixed point of what their slots hold. */
 #include <linux/string.h>
 
-#include "classfile/constants.h"
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "exec/translate/flow.h"
-#include "exec/translate/translate.h"
 #include "runtime/exception.h"
 
 /* In slots looked at: about a second, and a hundred times what the JDK's largest method takes. */
@@ -31,24 +29,6 @@ int kjvm_flow_work(struct kjvm_flow *flow, u32 units)
 	return kjvm_breathe(flow->thread);
 }
 
-enum kjvm_type kjvm_constant_type(const struct kjvm_classfile *file, u32 index)
-{
-	switch (kjvm_constant_tag(file, index)) {
-	case CONSTANT_Integer:
-		return KJVM_T_INT;
-	case CONSTANT_Float:
-		return KJVM_T_FLOAT;
-	case CONSTANT_Long:
-		return KJVM_T_LONG;
-	case CONSTANT_Double:
-		return KJVM_T_DOUBLE;
-	case CONSTANT_Dynamic:
-		return kjvm_descriptor_type(kjvm_constant_dynamic(file, index).descriptor);
-	default:
-		return KJVM_T_REF;
-	}
-}
-
 static void push_type(struct kjvm_frame_state *state, enum kjvm_type type)
 {
 	for (u32 i = 0; i < kjvm_type_slots(type); i++)
@@ -68,34 +48,6 @@ void kjvm_flow_entry(const struct kjvm_flow *flow, struct kjvm_frame_state *stat
 	state->top = flow->info->max_locals;
 }
 
-/* For an instruction whose operands decide: how many slots it takes, and what it gives. */
-static u32 varying_effect(const struct kjvm_flow *flow, u32 bci, enum kjvm_type *gives)
-{
-	const u8 *code = flow->info->code;
-	u32 index = kjvm_bytecode_constant(code, bci);
-	struct kjvm_name descriptor;
-	u8 bytecode = code[bci];
-	enum kjvm_type type;
-
-	if (bytecode <= BC_ldc2_w) {
-		*gives = kjvm_constant_type(flow->file, index);
-		return 0;
-	}
-	if (bytecode == BC_multianewarray) {
-		*gives = KJVM_T_REF;
-		return code[bci + 3];
-	}
-	descriptor = kjvm_constant_member(flow->file, index).descriptor;
-	if (kjvm_bytecodes[bytecode].flags & BC_INVOKES) {
-		*gives = kjvm_descriptor_type(kjvm_return_descriptor(descriptor));
-		return kjvm_parameter_slots(descriptor) +
-		       (bytecode != BC_invokestatic && bytecode != BC_invokedynamic);
-	}
-	type = kjvm_descriptor_type(descriptor);
-	*gives = bytecode == BC_getstatic || bytecode == BC_getfield ? type : KJVM_T_VOID;
-	return (*gives == KJVM_T_VOID ? kjvm_type_slots(type) : 0) + (bytecode >= BC_getfield);
-}
-
 static bool loads_reference(u8 bytecode)
 {
 	return bytecode == BC_aload || (bytecode >= BC_aload_0 && bytecode <= BC_aload_3);
@@ -105,14 +57,10 @@ int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 b
 {
 	const struct kjvm_method_info *info = flow->info;
 	const struct kjvm_bytecode_info *insn = &kjvm_bytecodes[kjvm_bytecode_at(info->code, bci)];
-	u32 pops = insn->pops, pushes = insn->pushes;
-	enum kjvm_type gives = KJVM_T_VOID;
-	u16 taken[4], *operands;
+	struct kjvm_stack_effect effect = kjvm_stack_effect(flow->file, info->code, bci);
+	u32 pops = effect.pops, pushes = effect.pushes;
+	u16 *operands;
 
-	if (insn->flags & BC_VARIES) {
-		pops = varying_effect(flow, bci, &gives);
-		pushes = kjvm_type_slots(gives);
-	}
 	/* The verifier has seen to this, except in the library's own classes. */
 	if (state->top < info->max_locals + pops ||
 	    state->top - pops + pushes > info->max_locals + info->max_stack)
@@ -124,14 +72,13 @@ int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 b
 	operands = &state->kinds[state->top];
 
 	if (insn->flags & BC_VARIES) {
-		push_type(state, gives);
+		push_type(state, effect.pushed);
 	} else if (insn->flags & BC_STORES) {
 		memmove(&state->kinds[kjvm_bytecode_local(info->code, bci)], operands,
 			pops * sizeof(*operands));
 	} else if (insn->flags & BC_SHUFFLES) {
-		memcpy(taken, operands, pops * sizeof(*operands));
-		for (u32 i = 0; i < pushes; i++)
-			state->kinds[state->top++] = taken[insn->gives[i] - 'a'];
+		kjvm_shuffle_slots(insn, operands);
+		state->top += pushes;
 	} else {
 		for (u32 i = 0; i < pushes; i++)
 			state->kinds[state->top++] = insn->gives[i] == 'A' ? KIND_REF : KIND_OTHER;
@@ -155,21 +102,16 @@ static bool mark_blocks(struct kjvm_flow *flow)
 	mark_start(flow, 0);
 	for (u32 bci = 0, next; bci < info->code_length; bci = next) {
 		u8 bytecode = kjvm_bytecode_at(code, bci);
-		u16 flags = kjvm_bytecodes[bytecode].flags;
 
 		next = bci + kjvm_bytecode_length(code, info->code_length, bci);
-		if (flags & (BC_BRANCHES | BC_ENDS))
-			mark_start(flow, next);
-		if (flags & BC_BRANCHES)
-			mark_start(flow, kjvm_bytecode_target(code, bci));
-		if (kjvm_bytecodes[bytecode].format == BC_FORMAT_SWITCH) {
-			struct kjvm_switch table = kjvm_bytecode_switch(code, bci);
+		if (kjvm_bytecodes[bytecode].flags & (BC_BRANCHES | BC_ENDS)) {
+			struct kjvm_targets targets = kjvm_bytecode_targets(code, bci);
 
-			mark_start(flow, table.default_target);
-			for (u32 i = 0; i < table.count; i++)
-				mark_start(flow, kjvm_switch_target(&table, i));
+			mark_start(flow, next);
+			for (u32 i = 0; i < targets.count; i++)
+				mark_start(flow, kjvm_target(&targets, i));
 		}
-		has_jsr |= bytecode == BC_jsr || bytecode == BC_jsr_w;
+		has_jsr |= kjvm_is_jsr(bytecode);
 		flow->has_monitors |= bytecode == BC_monitorenter;
 	}
 	/* All of a block then has the same handlers. */
@@ -262,10 +204,10 @@ static int reach_successors(struct kjvm_flow *flow, u32 context, u32 bci, u32 ne
 {
 	const u8 *code = flow->info->code;
 	u8 bytecode = kjvm_bytecode_at(code, bci);
-	const struct kjvm_bytecode_info *insn = &kjvm_bytecodes[bytecode];
+	struct kjvm_targets targets = kjvm_bytecode_targets(code, bci);
 	int status = 0;
 
-	if (bytecode == BC_jsr || bytecode == BC_jsr_w) {
+	if (kjvm_is_jsr(bytecode)) {
 		status = kjvm_context_called(flow, context, bci);
 		if (status < 0)
 			return status;
@@ -278,16 +220,9 @@ static int reach_successors(struct kjvm_flow *flow, u32 context, u32 bci, u32 ne
 		return ended ? reach(flow, ended->parent, ended->return_bci, state) :
 			       kjvm_flow_refuse(flow, "its subroutines are tangled");
 	}
-	if (insn->format == BC_FORMAT_SWITCH) {
-		struct kjvm_switch table = kjvm_bytecode_switch(code, bci);
-
-		for (u32 i = 0; !status && i < table.count; i++)
-			status = reach(flow, context, kjvm_switch_target(&table, i), state);
-		return status ?: reach(flow, context, table.default_target, state);
-	}
-	if (insn->flags & BC_BRANCHES)
-		status = reach(flow, context, kjvm_bytecode_target(code, bci), state);
-	if (!status && !(insn->flags & BC_ENDS))
+	for (u32 i = 0; !status && i < targets.count; i++)
+		status = reach(flow, context, kjvm_target(&targets, i), state);
+	if (!status && !(kjvm_bytecodes[bytecode].flags & BC_ENDS))
 		status = reach(flow, context, next, state);
 	return status;
 }

@@ -138,18 +138,11 @@ static struct kjvm_accessor getter(const struct kjvm_method *method)
 	field = accessed_field(method, 1);
 	if (!field || kjvm_needs_acquire(field) || field->type != kjvm_descriptor_type(returns))
 		return (struct kjvm_accessor){};
-	return (struct kjvm_accessor){ kjvm_read_op(OP_GETTER_S8, field->type),
-				       kjvm_read_op(OP_CACHED_GETTER_S8, field->type),
-				       field->offset };
+	return (struct kjvm_accessor){ kjvm_access_ops[field->type].getter, field->offset };
 }
 
 static struct kjvm_accessor setter(const struct kjvm_method *method, const struct kjvm_heap *heap)
 {
-	static const u16 setters[KJVM_NR_TYPES] = {
-		[KJVM_T_BOOLEAN] = OP_SETTER_BOOLEAN, [KJVM_T_REF] = OP_SETTER_REF,
-		[KJVM_T_INT] = OP_SETTER_32, [KJVM_T_FLOAT] = OP_SETTER_32,
-		[KJVM_T_LONG] = OP_SETTER_64, [KJVM_T_DOUBLE] = OP_SETTER_64,
-	};
 	const u8 *code = method->info->code;
 	const struct kjvm_field *field;
 	enum kjvm_op op;
@@ -158,24 +151,21 @@ static struct kjvm_accessor setter(const struct kjvm_method *method, const struc
 	    kjvm_bytecode_local(code, 1) != 1 || code[2] != BC_putfield || code[5] != BC_return)
 		return (struct kjvm_accessor){};
 	field = accessed_field(method, 2);
-	if (!field || field->info->access & (ACC_FINAL | ACC_VOLATILE) || !setters[field->type])
+	if (!field || field->info->access & (ACC_FINAL | ACC_VOLATILE))
 		return (struct kjvm_accessor){};
-	op = setters[field->type];
-	if (op == OP_SETTER_REF && heap->barrier == KJVM_BARRIER_REGIONS)
-		op = OP_SETTER_REF_REGIONS;
-	return (struct kjvm_accessor){ op, op + (OP_CACHED_SETTER_32 - OP_SETTER_32),
-				       field->offset };
+	op = kjvm_with_barrier(kjvm_access_ops[field->type].setter, heap);
+	return (struct kjvm_accessor){ op, field->offset };
 }
 
 /* These methods are final, so they need no form with a cache. */
 static struct kjvm_accessor atomic_update(const struct kjvm_method *method, enum kjvm_op op)
 {
+	bool is_long = kjvm_name_is(method->class->name, "java/util/concurrent/atomic/AtomicLong");
 	const struct kjvm_field *field;
 
 	field = kjvm_declared_field(method->class, KJVM_NAME("value"),
-				    op < OP_ATOMIC_LONG_INCREMENT ? KJVM_NAME("I") : KJVM_NAME("J"));
-	return field ? (struct kjvm_accessor){ op, OP_NONE, field->offset } :
-		       (struct kjvm_accessor){};
+				    is_long ? KJVM_NAME("J") : KJVM_NAME("I"));
+	return field ? (struct kjvm_accessor){ op, field->offset } : (struct kjvm_accessor){};
 }
 
 struct kjvm_accessor kjvm_accessor_of(const struct kjvm_method *method,

@@ -4,7 +4,7 @@
 #define KJVM_EXEC_TRANSLATE_FRAMELESS_H
 
 #include "base/arch.h"
-#include "exec/code/ops.h"
+#include "exec/code/op_info.h"
 
 /* The operation that does all that @method does without a frame, or OP_NONE. */
 enum kjvm_op kjvm_frameless_op(const struct kjvm_method *method);
@@ -14,8 +14,7 @@ bool kjvm_find_builder_fields(const struct kjvm_class *builder, u16 *offsets);
 
 /* The operations that do all that a method does to one field, or else OP_NONE. */
 struct kjvm_accessor {
-	enum kjvm_op exact;
-	enum kjvm_op cached;	/* for one class of receiver */
+	enum kjvm_op op;
 	u32 offset;
 };
 

@@ -6,7 +6,7 @@
  * happens, each block has an owner: the outermost routine that reaches it
  * without a jsr. An owner is the routine's first bci plus one.
  */
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "exec/translate/flow.h"
 
 #define MAX_CONTEXTS 4096
@@ -45,7 +45,8 @@ static void add_routine(struct search *search, u32 bci)
 static void claim_successors(struct search *search, u32 bci)
 {
 	const struct kjvm_method_info *info = search->flow->info;
-	const struct kjvm_bytecode_info *last;
+	struct kjvm_targets targets;
+	enum kjvm_bytecode last;
 	u32 next = bci;
 
 	for (u32 i = 0; i < info->nr_handlers; i++) {
@@ -59,20 +60,16 @@ static void claim_successors(struct search *search, u32 bci)
 		next += kjvm_bytecode_length(info->code, info->code_length, bci);
 	} while (next < info->code_length && !search->flow->block_numbers[next]);
 
-	last = &kjvm_bytecodes[kjvm_bytecode_at(info->code, bci)];
-	if (last->gives[0] == 'R')
-		add_routine(search, kjvm_bytecode_target(info->code, bci));
-	else if (last->flags & BC_BRANCHES)
-		claim(search, kjvm_bytecode_target(info->code, bci));
-	if (!(last->flags & BC_ENDS))
-		claim(search, next);
-	if (last->format == BC_FORMAT_SWITCH) {
-		struct kjvm_switch table = kjvm_bytecode_switch(info->code, bci);
-
-		claim(search, table.default_target);
-		for (u32 i = 0; i < table.count; i++)
-			claim(search, kjvm_switch_target(&table, i));
+	last = kjvm_bytecode_at(info->code, bci);
+	targets = kjvm_bytecode_targets(info->code, bci);
+	for (u32 i = 0; i < targets.count; i++) {
+		if (kjvm_is_jsr(last))
+			add_routine(search, kjvm_target(&targets, i));
+		else
+			claim(search, kjvm_target(&targets, i));
 	}
+	if (!(kjvm_bytecodes[last].flags & BC_ENDS))
+		claim(search, next);
 }
 
 int kjvm_find_subroutines(struct kjvm_flow *flow)

@@ -5,6 +5,8 @@
 
 #include "base/guards.h"
 #include "classfile/opcodes.h"
+#include "exec/code/check.h"
+#include "exec/code/disassemble.h"
 #include "exec/code/fuse.h"
 #include "exec/translate/emit.h"
 #include "exec/translate/translate.h"
@@ -111,7 +113,7 @@ static void emit_prologue(struct kjvm_emitter *e)
 	/* The body may have other uses for the receiver's slot, and so other maps. */
 	kjvm_flow_entry(&e->flow, &e->state);
 	if (e->flow.nr_slots > KJVM_SMALL_FRAME)
-		kjvm_emit(e, OP_SLOW, NO_SLOT)->c = SLOW_RESERVE;
+		kjvm_emit(e, OP_RESERVE, NO_SLOT);
 	if (!(e->flow.info->access & ACC_SYNCHRONIZED))
 		return;
 
@@ -120,6 +122,7 @@ static void emit_prologue(struct kjvm_emitter *e)
 		insn->address = &e->method->class->mirror;
 		lock = e->top;
 		kjvm_emit_result(e, insn, 1);
+		e->state.kinds[e->state.top++] = KIND_REF;
 	}
 	kjvm_emit(e, OP_LOCK, lock);
 }
@@ -199,9 +202,13 @@ static int publish_code(struct kjvm_emitter *e)
 	code->frame_slots = e->flow.nr_slots;
 	code->nr_insns = e->nr_insns;
 	code->catches = memcpy(code->insns, e->insns, insns) + insns;
-	code->positions = memcpy((void *)code->catches + catches, e->positions, positions);
-	code->maps = memcpy((void *)code->positions + positions, e->maps, maps);
+	code->maps = memcpy((void *)code->catches + catches, e->maps, maps);
+	code->positions = memcpy((void *)code->maps + maps, e->positions, positions);
 	status = fill_catches(e, code->catches) ?: fuse(e, code);
+	if (!status && vm->options->verify_translation)
+		status = kjvm_check_code(vm, e->method, code);
+	if (!status && vm->options->print_translation)
+		kjvm_print_code(vm, e->method, code);
 
 	/* Another thread may have been quicker. */
 	if (status || cmpxchg(&e->method->code, NULL, code))

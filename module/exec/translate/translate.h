@@ -14,7 +14,4 @@ int kjvm_translate(struct kjvm_thread *thread, struct kjvm_method *method);
 /* The field behind a constant, if @class names itself there and declares it; else NULL. */
 struct kjvm_field *kjvm_own_field(const struct kjvm_class *class, u32 index);
 
-/* The type of what an ldc pushes. */
-enum kjvm_type kjvm_constant_type(const struct kjvm_classfile *file, u32 index);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "gc/driver/verify.h"
 #include "gc/report/stats.h"
+#include "gc/trace/trace.h"
 
 /* Prime, so that a program's loop does not always meet the full one at the same place. */
 #define STRESS_FULL_INTERVAL 13
@@ -12,6 +13,8 @@ int kjvm_collect(struct kjvm_collector *gc, enum kjvm_gc_cause cause, enum kjvm_
 {
 	int done;
 
+	if (kjvm_check_roots(gc))
+		return -EINTR;
 	if (gc->ops->before_collection)
 		gc->ops->before_collection(gc);
 	kjvm_buffers_retire(gc);

@@ -61,3 +61,16 @@ int kjvm_visit_roots(struct kjvm_collector *gc, struct kjvm_visitor *visitor)
 	kjvm_root_claims_init(&claims, gc, true);
 	return kjvm_visit_unclaimed_roots(&claims, visitor);
 }
+
+int kjvm_check_roots(struct kjvm_collector *gc)
+{
+	const struct kjvm_heap_client *client = gc->heap->client;
+	struct kjvm_mutator *mutator;
+
+	if (!client->check_mutator)
+		return 0;
+	list_for_each_entry(mutator, &gc->heap->safepoint.mutators, node)
+		if (kjvm_gc_resched(gc) || client->check_mutator(mutator))
+			return -EINTR;
+	return 0;
+}

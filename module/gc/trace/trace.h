@@ -56,4 +56,7 @@ int kjvm_visit_unclaimed_roots(struct kjvm_root_claims *claims, struct kjvm_visi
 /* Passes every strong root to @visitor, once. Returns 0 or -EINTR. */
 int kjvm_visit_roots(struct kjvm_collector *gc, struct kjvm_visitor *visitor);
 
+/* Returns 0 if the roots of every thread can be found. Otherwise the VM has ended: -EINTR. */
+int kjvm_check_roots(struct kjvm_collector *gc);
+
 #endif

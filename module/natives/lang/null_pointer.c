@@ -4,6 +4,7 @@
  * what could not be done, and which expression was null.
  */
 #include "classfile/constants.h"
+#include "classfile/flow.h"
 #include "classfile/opcodes.h"
 #include "natives/lang/operand_sources.h"
 #include "natives/natives.h"
@@ -182,7 +183,8 @@ static bool add_operand(struct message *message, u32 user, u32 below, u32 detail
 /* Whatever the instruction, the null is the deepest of its operands. */
 static void add_cause(struct message *message, u32 bci)
 {
-	u32 below = kjvm_operands_taken(message->method, bci) - 1;
+	const struct kjvm_method *method = message->method;
+	u32 below = kjvm_stack_effect(method->class->file, method->info->code, bci).pops - 1;
 	u32 source = kjvm_operand_source(&message->sources, bci, below);
 	u32 length = message->length;
 

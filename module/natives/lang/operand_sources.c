@@ -9,7 +9,7 @@
 #include <linux/sizes.h>
 
 #include "classfile/constants.h"
-#include "classfile/opcodes.h"
+#include "classfile/flow.h"
 #include "natives/lang/operand_sources.h"
 
 #define MAX_MEMORY	SZ_4M
@@ -23,62 +23,12 @@ struct trace {
 	u64 work;
 };
 
-static u32 slots_of(struct kjvm_name descriptor)
-{
-	return kjvm_type_slots(kjvm_descriptor_type(descriptor));
-}
-
 /* Of the field, the method or the call site that the instruction names. */
 static struct kjvm_name descriptor_at(const struct kjvm_method *method, u32 bci)
 {
 	u32 index = kjvm_bytecode_constant(method->info->code, bci);
 
 	return kjvm_constant_member(method->class->file, index).descriptor;
-}
-
-u32 kjvm_operands_taken(const struct kjvm_method *method, u32 bci)
-{
-	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->info->code, bci);
-
-	switch (opcode) {
-	case BC_getfield:
-		return 1;
-	case BC_putfield:
-	case BC_putstatic:
-		return slots_of(descriptor_at(method, bci)) + (opcode == BC_putfield);
-	case BC_invokestatic:
-	case BC_invokedynamic:
-		return kjvm_parameter_slots(descriptor_at(method, bci));
-	case BC_invokevirtual:
-	case BC_invokespecial:
-	case BC_invokeinterface:
-		return kjvm_parameter_slots(descriptor_at(method, bci)) + 1;
-	case BC_multianewarray:
-		return method->info->code[bci + 3];
-	default:
-		return kjvm_bytecodes[opcode].pops;
-	}
-}
-
-static u32 operands_given(const struct kjvm_method *method, u32 bci)
-{
-	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->info->code, bci);
-
-	if (kjvm_bytecodes[opcode].flags & BC_INVOKES)
-		return slots_of(kjvm_return_descriptor(descriptor_at(method, bci)));
-	switch (opcode) {
-	case BC_getfield:
-	case BC_getstatic:
-		return slots_of(descriptor_at(method, bci));
-	case BC_ldc:
-	case BC_ldc_w:
-	case BC_multianewarray:
-		return 1;
-	case BC_ldc2_w:
-		return 2;
-	default:
-		return kjvm_bytecodes[opcode].pushes;
-	}
 }
 
 static bool exhausted(const struct trace *trace)
@@ -119,10 +69,10 @@ static bool execute(struct trace *trace, u32 bci)
 	const struct kjvm_method_info *method = trace->method->info;
 	enum kjvm_bytecode opcode = kjvm_bytecode_at(method->code, bci);
 	const struct kjvm_bytecode_info *info = &kjvm_bytecodes[opcode];
-	u32 taken = kjvm_operands_taken(trace->method, bci);
-	u32 given = operands_given(trace->method, bci);
+	struct kjvm_stack_effect effect =
+		kjvm_stack_effect(trace->method->class->file, method->code, bci);
+	u32 taken = effect.pops, given = effect.pushes;
 	struct kjvm_sourced_stack *stack = trace->stack;
-	u16 shuffled[4];
 
 	if (taken > stack->depth || stack->depth - taken + given > method->max_stack)
 		return false;
@@ -130,10 +80,11 @@ static bool execute(struct trace *trace, u32 bci)
 		return true;
 	stack->depth -= taken;
 	if (info->flags & BC_SHUFFLES)
-		memcpy(shuffled, &stack->sources[stack->depth], taken * sizeof(*shuffled));
-	for (u32 i = 0; i < given; i++)
-		stack->sources[stack->depth++] =
-			info->flags & BC_SHUFFLES ? shuffled[info->gives[i] - 'a'] : bci;
+		kjvm_shuffle_slots(info, &stack->sources[stack->depth]);
+	else
+		for (u32 i = 0; i < given; i++)
+			stack->sources[stack->depth + i] = bci;
+	stack->depth += given;
 
 	for (u32 i = 0; (info->flags & BC_STORES) && i < taken; i++) {
 		u32 local = kjvm_bytecode_local(method->code, bci) + i;
@@ -150,6 +101,7 @@ static int visit(struct trace *trace, u32 bci, u32 next)
 	const u8 *code = trace->method->info->code;
 	enum kjvm_bytecode opcode = kjvm_bytecode_at(code, bci);
 	const struct kjvm_bytecode_info *info = &kjvm_bytecodes[opcode];
+	struct kjvm_targets targets = kjvm_bytecode_targets(code, bci);
 	int status = 0;
 
 	memcpy(trace->stack, before, struct_size(before, sources, before->depth));
@@ -159,16 +111,9 @@ static int visit(struct trace *trace, u32 bci, u32 next)
 	if (!execute(trace, bci))
 		return 0;
 
-	if (info->format == BC_FORMAT_SWITCH) {
-		struct kjvm_switch table = kjvm_bytecode_switch(code, bci);
-
-		status = flow_to(trace, table.default_target);
-		for (u32 i = 0; i < table.count && !status; i++)
-			status = flow_to(trace, kjvm_switch_target(&table, i));
-	} else if (info->flags & BC_BRANCHES) {
-		status = flow_to(trace, kjvm_bytecode_target(code, bci));
-	}
-	if (status || (info->flags & BC_ENDS) || opcode == BC_jsr || opcode == BC_jsr_w)
+	for (u32 i = 0; i < targets.count && !status; i++)
+		status = flow_to(trace, kjvm_target(&targets, i));
+	if (status || (info->flags & BC_ENDS) || kjvm_is_jsr(opcode))
 		return status;
 	return flow_to(trace, next);
 }

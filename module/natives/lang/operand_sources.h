@@ -27,9 +27,6 @@ struct kjvm_operand_sources {
 int kjvm_trace_operands(struct kjvm_thread *thread, const struct kjvm_method *method,
 			struct kjvm_operand_sources *sources);
 
-/* How many slots the instruction at @bci takes from the stack. */
-u32 kjvm_operands_taken(const struct kjvm_method *method, u32 bci);
-
 /* What pushed the slot that is @below the top before @bci, or KJVM_NO_SOURCE. */
 static inline u32 kjvm_operand_source(const struct kjvm_operand_sources *sources, u32 bci,
 				      u32 below)

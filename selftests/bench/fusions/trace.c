@@ -52,29 +52,36 @@ static bool is_in_harness(union kjvm_slot *fp)
 	return method && kjvm_name_is(method->class->name, "Workload");
 }
 
+/* These always leave the loop, or are not part of any method's code. */
+static bool can_be_fused(enum kjvm_op op)
+{
+	switch (op & ~KJVM_ACC) {
+	case OP_NATIVE: case OP_POLL: case OP_SITE: case OP_CALL_SITE: case OP_PREPARE:
+	case OP_TASK: case OP_RESERVE: case OP_THROW: case OP_MULTI_ARRAY: case OP_CONCAT:
+		return false;
+	default:
+		return true;
+	}
+}
+
 /* Returns @op less any fusion. */
 static noinline u32 record(const struct registers *r, u32 op, bool went_on)
 {
 	static __thread struct trace trace;
 
-	if (op >= KJVM_FIRST_FUSED_OP)
+	if (kjvm_op_info(op)->first)
 		op = kjvm_own_op(r->pc) | (op & KJVM_ACC);
 	if (trace.length && (!went_on || trace.length == LONGEST_TRACE)) {
 		count(&trace);
 		trace = (struct trace){};
 	}
-	if (op < OP_NATIVE && !is_in_harness(r->fp))
+	if (can_be_fused(op) && !is_in_harness(r->fp))
 		trace.ops[trace.length++] = op;
 	return op;
 }
 
 static void __attribute__((destructor)) write_traces(void)
 {
-#define KJVM_OP(name) "THEN:" #name, "INTO:" #name,
-#define KJVM_BARE_OP KJVM_OP
-	static const char * const names[] = { KJVM_ALL_OPS };
-#undef KJVM_BARE_OP
-#undef KJVM_OP
 	FILE *file = fopen(getenv("TRACES"), "w");
 
 	for (const struct entry *entry = table; entry < table + TABLE_SIZE; entry++) {
@@ -82,7 +89,8 @@ static void __attribute__((destructor)) write_traces(void)
 			continue;
 		fprintf(file, "%llu", entry->count);
 		for (u32 i = 0; i < entry->trace.length; i++)
-			fprintf(file, " %s", names[entry->trace.ops[i]]);
+			fprintf(file, " %s:%s", entry->trace.ops[i] & KJVM_ACC ? "INTO" : "THEN",
+				kjvm_op_name(entry->trace.ops[i]));
 		fputc('\n', file);
 	}
 	fclose(file);

@@ -24,6 +24,7 @@
 
 static const char *const vm_options[] = {
 	"-XX:+UseSerialGC", "-Xmx16m", "-Xss64k", "-XX:ThreadLimit=16", "-XX:GCALotInterval=20000",
+	"-XX:+VerifyTranslation",
 };
 
 /* The fuzzer's thread and the driver's take turns, by the two semaphores. */

@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The steps that call a method or return from one. */
+#ifndef KJVM_EXEC_INTERP_STEPS_CALLS_H
+#define KJVM_EXEC_INTERP_STEPS_CALLS_H
+
+#include "exec/interp/step.h"
+#include "runtime/dynamic.h"
+#include "runtime/native.h"
+
+/*
+ * Returns the callee's frame. Copies four arguments whatever their number: that
+ * is cheaper than asking, and no reference map of the callee has the spare ones.
+ */
+static __always_inline union kjvm_slot *pass_arguments(struct registers *r)
+{
+	const struct kjvm_insn *unit = r->pc + KJVM_CALL_UNITS;
+	union kjvm_slot *callee = &C, *to = callee + 4;
+
+	callee[0].bits = r->acc;
+	callee[1] = ARG(1);
+	callee[2] = ARG(2);
+	callee[3] = ARG(3);
+	for (; unlikely(unit->op == OP_ARGUMENTS); unit++) {
+		*to++ = r->fp[unit->more_args[0]];
+		*to++ = r->fp[unit->more_args[1]];
+		*to++ = r->fp[unit->more_args[2]];
+		*to++ = r->fp[unit->more_args[3]];
+	}
+	return callee;
+}
+
+static __always_inline enum outcome enter(struct registers *r, union kjvm_slot *callee,
+					  struct kjvm_method *method)
+{
+	struct kjvm_frame frame = { r->fp, r->pc, method };
+
+	go_to(r, READ_ONCE(method->entry));
+	r->fp = callee;
+	*kjvm_frame_of(callee) = frame;
+	CHECK(callee <= r->thread->stack_limit, ENTER);
+	COUNT_DOWN(ENTER);
+	return JUMPED;
+}
+
+static __always_inline enum outcome call(struct registers *r, struct kjvm_method *method)
+{
+	return enter(r, pass_arguments(r), method);
+}
+
+static __always_inline enum outcome return_value(struct registers *r, u64 value)
+{
+	const struct kjvm_frame *frame = kjvm_frame_of(r->fp);
+
+	go_to(r, frame->caller_pc);
+	r->fp = frame->caller_fp;
+	give(r, value, KJVM_CALL_UNITS);
+	return JUMPED;
+}
+
+STEP(RETURN)
+{
+	COUNT_DOWN(POLL);
+	return return_value(r, r->acc);
+}
+
+STEP(RETURN_BOOLEAN)
+{
+	COUNT_DOWN(POLL);
+	return return_value(r, r->acc & 1);
+}
+
+STEP(RETURN_CONST)
+{
+	COUNT_DOWN(POLL);
+	/* A constructor's final fields come before any store that publishes the object. */
+	smp_wmb();
+	return return_value(r, r->pc->constant);
+}
+
+STEP(CALL_STATIC)
+{
+	return call(r, r->pc->method);
+}
+
+STEP(CALL_EXACT)
+{
+	NOT_NULL(r->acc);
+	return call(r, r->pc->method);
+}
+
+STEP(CALL_CACHED)
+{
+	CACHED_RECEIVER();
+	return call(r, r->pc->method);
+}
+
+STEP(CALL_CHECKED)
+{
+	NOT_NULL(r->acc);
+	CHECK(kjvm_find_interface(CLASS_OF(r->acc), r->pc[1].interface_id), INTERFACE);
+	return call(r, r->pc->method);
+}
+
+STEP(CALL_VIRTUAL)
+{
+	NOT_NULL(r->acc);
+	return call(r, CLASS_OF(r->acc)->vtable[r->pc[1].table_index]);
+}
+
+STEP(CALL_INTERFACE)
+{
+	const struct kjvm_itable_entry *entry;
+	const struct kjvm_class *class;
+
+	NOT_NULL(r->acc);
+	class = CLASS_OF(r->acc);
+	entry = kjvm_find_interface(class, r->pc[1].interface_id);
+	CHECK(entry, INTERFACE);
+	return call(r, class->vtable[entry->start + r->pc[1].table_index]);
+}
+
+STEP(CALL_LINKER)
+{
+	struct kjvm_linker_site *site = r->pc->address;
+	union kjvm_slot *callee = pass_arguments(r);
+	struct kjvm_method *target;
+
+	save_registers(r);
+	kjvm_close_fpu(r->thread);
+	target = kjvm_linker_target(r->thread, site->linker, site->descriptor, callee,
+				    &site->cache);
+	load_registers(r);
+	r->status = PTR_ERR_OR_ZERO(target);
+	CHECK(!r->status, SETTLE);
+	return enter(r, callee, target);
+}
+
+STEP(ARGUMENTS)
+{
+	return go_on(r, 1);
+}
+
+STEP(NATIVE)
+{
+	const struct kjvm_native *native = kjvm_frame_of(r->fp)->method->native;
+	struct kjvm_thread *thread = r->thread;
+	int status;
+
+	if (!(native->flags & KJVM_NATIVE_LEAF))
+		CHECK(!kjvm_is_borrowed(thread) || native->flags & KJVM_NATIVE_ATOMIC, PARK);
+	else if ((native->flags & KJVM_NATIVE_FPU) == KJVM_NATIVE_FPU)
+		USE_FPU();
+	save_registers(r);
+	if (!(native->flags & KJVM_NATIVE_LEAF)) {
+		if (!(native->flags & KJVM_NATIVE_ATOMIC))
+			kjvm_poll_soon_if_late(thread);
+		kjvm_close_fpu(thread);
+	}
+	status = native->call(thread, thread->fp);
+	load_registers(r);
+	if (unlikely(status)) {
+		r->status = status;
+		return EXIT_SETTLE;
+	}
+	thread->nr_handles = 0;
+	return_value(r, thread->result.bits);
+	while (r->pc->op == OP_ARGUMENTS)
+		go_on(r, 1);
+	return JUMPED;
+}
+
+#define NATIVE_CALL(kind) STEP(NATIVE_##kind)			\
+{								\
+	enum outcome outcome = step_CALL_##kind(r);		\
+								\
+	return outcome == JUMPED ? step_NATIVE(r) : outcome;	\
+}
+
+NATIVE_CALL(STATIC)
+NATIVE_CALL(EXACT)
+NATIVE_CALL(CACHED)
+
+#endif

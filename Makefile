@@ -66,7 +66,7 @@ USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -p
 # libkjvm loads libzip itself, when it meets a jar.
 USER_LIBS := -ldl -pthread
 
-LIB_SOURCES := $(call files_under,userspace/lib,*.c)
+LIB_SOURCES := $(call files_under,userspace/lib userspace/common,*.c)
 CLI_SOURCES := $(call files_under,userspace/cli,*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=build/tool/%.o)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=build/tool/%.o)
@@ -115,7 +115,7 @@ EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
 api: build/kjvm-api.jar ## build/kjvm-api.jar, the script API
 examples: build/examples/.built ## the examples' classes, in build/examples
 
-# The module kjvm, and the class of java.base that defines it. userspace/lib/api.c reads the jar.
+# The module kjvm, and the class of java.base that defines it. userspace/lib/library/api.c reads the jar.
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
 		-Werror -d build/api $(filter userspace/java/kjvm/%,$^)

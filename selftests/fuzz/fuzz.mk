@@ -34,7 +34,8 @@ FUZZ_CC := clang-14
 FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \
 	runtime/class runtime/invoke natives/lang natives/reflect \
 	base/options.c base/options_help.c base/script_options.c base/assertions.c gc/collectors/generational/sizing.c),*.c)
-FUZZED_TOOL := userspace/lib/manifest.c userspace/cli/service_file.c userspace/cli/argfile.c
+FUZZED_TOOL := userspace/lib/classpath/manifest.c userspace/cli/launch/service_file.c \
+	userspace/cli/launch/argfile.c
 FUZZ_CFLAGS := -O1 -g -fno-pie -w -D__SANITIZE_ADDRESS__ -fsanitize=fuzzer-no-link $(hosted-asan_FLAGS)
 
 build/fuzz/module/%.o: module/%.c

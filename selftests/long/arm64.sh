@@ -27,7 +27,7 @@ fill_root()
 	cp -rL "$jdk"/{release,conf} root/jdk
 	cp -L "$jdk"/lib/{modules,tzdb.dat} root/jdk/lib
 	aarch64-linux-gnu-gcc -D_GNU_SOURCE= -I"$TOP"/{module,userspace,userspace/lib} \
-		-idirafter /usr/include -o root/kjvm "$TOP"/userspace/{lib,cli}/*.c
+		-idirafter /usr/include -o root/kjvm "$TOP"/userspace/{cli,common,{cli,lib}/*}/*.c
 	(cd "$TOP" && java -cp build/selftests/frame Prepare "${programs[@]/#/programs/}")
 	cp -r "${programs[@]/#/$TOP/build/selftests/programs/}" root/tests
 	cat >root/init <<-'END'

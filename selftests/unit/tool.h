@@ -5,7 +5,7 @@
 
 #include "kselftest_harness.h"
 
-#include "buffer.h"
+#include "common/buffer.h"
 #include "libkjvm.h"
 
 /* Empties a list, and returns what it held as "[first][second]". */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Jars, class paths, and which of the host's files a VM may ask for. */
-#include "classpath.h"
-#include "file.h"
-#include "jar.h"
+#include "lib/classpath/classpath.h"
+#include "common/file.h"
+#include "lib/classpath/jar.h"
 #include "tool.h"
 
 FIXTURE(path) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Argument files, command lines, and the outline of a source file. */
-#include "cli/argfile.h"
-#include "cli/cmdline.h"
-#include "cli/outline.h"
+#include "cli/launch/argfile.h"
+#include "cli/launch/cmdline.h"
+#include "cli/program/outline.h"
 #include "tool.h"
 
 static const char *words_of(const char *text)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* jstat's tables: the JDK's layout, and the arithmetic. */
-#include "cli/columns.h"
-#include "file.h"
+#include "cli/monitor/columns.h"
+#include "common/file.h"
 #include "tool.h"
 #include "uapi/kjvm.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The reduced jimage, as the JDK's own reader sees it; and which modules may be in it. */
-#include "jdk.h"
-#include "modules.h"
-#include "reduce.h"
+#include "common/jdk.h"
+#include "lib/library/modules.h"
+#include "lib/library/reduce.h"
 #include "tool.h"
 
 FIXTURE(jimage) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The main section of a manifest, as java.util.jar.Manifest reads it. */
-#include "manifest.h"
+#include "lib/classpath/manifest.h"
 #include "tool.h"
 
 FIXTURE(manifest) {

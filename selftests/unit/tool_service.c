@@ -2,7 +2,7 @@
 /* The file that describes a resident script, as people save it. */
 #include "kselftest_harness.h"
 
-#include "cli/service_file.h"
+#include "cli/launch/service_file.h"
 #include "libkjvm.h"
 
 /* Gives the arguments with bars between them, or the refusal. */

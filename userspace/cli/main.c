@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command.h"
+#include "cli/base/command.h"
 
 #define ADDRESS_OF(name) &name##_command,
 

@@ -2,7 +2,7 @@
 /* libkjvm's transport in the hosted build: calls in place of system calls. */
 
 #include "hosted.h"
-#include "transport.h"
+#include "lib/device/transport.h"
 
 bool kjvm_transport_outlives_process(void)
 {

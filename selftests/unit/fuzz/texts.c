@@ -2,9 +2,9 @@
 /* The tool's parsers of text: manifests, and service files with the argument files within. */
 #include <string.h>
 
-#include "cli/service_file.h"
+#include "cli/launch/service_file.h"
 #include "lib/libkjvm.h"
-#include "lib/manifest.h"
+#include "lib/classpath/manifest.h"
 #include "target.h"
 
 static void check_manifest(const struct manifest *manifest)

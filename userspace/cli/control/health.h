@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A VM's network namespace and kept state, in the words that the commands show. */
+#ifndef KJVM_HEALTH_H
+#define KJVM_HEALTH_H
+
+#include <limits.h>
+
+#include "cli/base/command.h"
+
+/* The texts are not yet printable. The second lasts until the handle's next such request. */
+struct health {
+	char network[NAME_MAX + 1];	/* "host", a name of "ip netns", "net:[INODE]", or empty */
+	const char *state_problem;
+};
+
+int health_take(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms, struct health *health);
+
+#endif

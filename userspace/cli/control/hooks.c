@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kjvm hooks: what a VM has attached to the kernel, with its counters. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/output/json.h"
+#include "cli/output/text.h"
+#include "health.h"
+#include "uapi/kjvm_hooks.h"
+
+static bool is_filter(const struct libkjvm_hook *hook)
+{
+	return !strcmp(hook->kind, "netfilter");
+}
+
+static void print_table(const struct libkjvm_hook *const *hooks, const char *network)
+{
+	printf("%4s %-10s %12s %8s %10s %8s %10s %10s %s\n", "ID", "KIND", "CALLS", "PARKS", "DROPS",
+	       "FAILURES", "LOST", "TIME", "NAME");
+	for (const struct libkjvm_hook *hook; (hook = *hooks); hooks++) {
+		printf("%4u %-10s %12" PRIu64 " %8" PRIu64 " %10" PRIu64 " %8" PRIu64 " %10" PRIu64
+		       " %10.3f %s", hook->id, hook->kind, hook->calls, hook->parks, hook->drops,
+		       hook->failures, hook->lost, hook->time_ns / 1e9, hook->name);
+		if (is_filter(hook) && *network) {
+			fputs(" in netns ", stdout);
+			print_text(stdout, network);
+		}
+		puts(hook->is_guard ? " (down: gives its failure verdict)" : "");
+	}
+}
+
+static void print_json(const struct libkjvm_hook *const *hooks, const char *network)
+{
+	struct json json = { .out = stdout };
+
+	json_array(&json, NULL);
+	for (const struct libkjvm_hook *hook; (hook = *hooks); hooks++) {
+		json_object(&json, NULL);
+		json_number(&json, "id", hook->id);
+		json_string(&json, "kind", hook->kind);
+		json_string(&json, "name", hook->name);
+		if (is_filter(hook))
+			json_string(&json, "netns", network);
+		json_bool(&json, "daemon", hook->is_daemon);
+		json_bool(&json, "down", hook->is_guard);
+#define PRINT_COUNTER(NAME, name, text) json_number(&json, #name, hook->name);
+		KJVM_HOOK_COUNTERS(PRINT_COUNTER)
+		json_end(&json);
+	}
+	json_end(&json);
+}
+
+static int print_hooks(uint32_t id, bool as_json)
+{
+	const struct libkjvm_hook *const *hooks;
+	struct libkjvm *kjvm;
+	struct health health;
+	int count = libkjvm_open(&kjvm) ?: health_take(kjvm, id, 0, &health) ?:
+		    libkjvm_hooks(kjvm, id, &hooks);
+
+	if (count >= 0)
+		(as_json ? print_json : print_table)(hooks, health.network);
+	libkjvm_close(kjvm);
+	return count < 0 ? count : 0;
+}
+
+static int hooks_main(char **words)
+{
+	const char *vm = NULL;
+	bool as_json = false;
+	uint32_t id;
+
+	for (; *words; words++) {
+		if (is_help_option(*words))
+			return print_help(&hooks_command);
+		if (!strcmp(*words, "--json")) {
+			as_json = true;
+			continue;
+		}
+		if (**words == '-')
+			return fail_usage(&hooks_command, "unknown option '%s'", *words);
+		if (vm)
+			return fail_usage(&hooks_command, "one VM at a time, not '%s' too", *words);
+		vm = *words;
+	}
+	if (!vm)
+		return fail_usage(&hooks_command, "which VM? 'kjvm jps' lists them");
+	return parse_vm_id(&hooks_command, vm, &id) ?: print_hooks(id, as_json);
+}
+
+const struct command hooks_command = {
+	.name = "hooks",
+	.summary = "list a VM's packet filters, probes, devices and timers",
+	.run = hooks_main,
+	.help =
+	"Usage: kjvm hooks ID [--json]\n"
+	"\n"
+	"Lists the handlers that a VM has attached to the kernel, without pausing it.\n"
+	"\n"
+	"  CALLS      how often the handler was called\n"
+	"  PARKS      calls that had to sleep, so that a worker finished them\n"
+	"  DROPS      packets dropped\n"
+	"  FAILURES   calls that threw or took too long\n"
+	"  LOST       events that never reached the handler\n"
+	"  TIME       seconds in the handler\n"
+	"\n"
+	"  --json     an array of objects, for programs\n",
+};

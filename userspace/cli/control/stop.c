@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kjvm stop: ending VMs, gently at first. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/base/command.h"
+#include "cli/base/signals.h"
+
+static int stop(struct libkjvm *kjvm, const char *word, uint32_t grace_ms)
+{
+	int id = libkjvm_find(kjvm, word), overdue;
+
+	if (id < 0)
+		return id;
+	overdue = libkjvm_stop(kjvm, id, grace_ms, 0, 0);
+	if (overdue > 0 && grace_ms)
+		warning("VM %d did not shut down in time, and was killed", id);
+	return overdue < 0 ? overdue : 0;
+}
+
+static int parse(char **words, struct strings *vms, uint32_t *grace_ms)
+{
+	while (*words) {
+		const char *wait;
+		int taken = take_option(&words, "--wait", &wait);
+
+		if (taken > 0)
+			taken = parse_seconds(&stop_command, "--wait", wait, grace_ms);
+		else if (!taken && **words == '-')
+			taken = fail_usage(&stop_command, "unknown option '%s'", *words);
+		else if (!taken)
+			strings_add(vms, *words++);
+		if (taken)
+			return taken;
+	}
+	return vms->count ? strings_check(vms) :
+			    fail_usage(&stop_command, "expected a VM's ID or name");
+}
+
+static int stop_main(char **words)
+{
+	struct libkjvm *kjvm = NULL;
+	uint32_t grace_ms = GRACE_MS;
+	struct strings vms = {};
+	int result;
+
+	result = parse(words, &vms, &grace_ms) ?: libkjvm_open(&kjvm);
+	for (size_t i = 0; i < vms.count && result >= 0; i++) {
+		if (stop(kjvm, vms.item[i], grace_ms)) {
+			fprintf(stderr, "kjvm: %s\n", libkjvm_error());
+			result = EXIT_FAILURE;
+		}
+	}
+	libkjvm_close(kjvm);
+	strings_free(&vms);
+	return result;
+}
+
+const struct command stop_command = {
+	.name = "stop",
+	.summary = "end a VM, after its shutdown hooks",
+	.run = stop_main,
+	.help =
+	"Usage: kjvm stop [--wait SECONDS] ID...\n"
+	"\n"
+	"Runs a VM's shutdown hooks and waits until it has ended. After 10 s it is killed,\n"
+	"whatever it is doing. A resident VM's log and name go with it; the 'kjvm run' of\n"
+	"another exits with status 137. 'kjvm status' lists the IDs and names.\n"
+	"\n"
+	"  --wait SECONDS        how long the hooks may take; 0 kills it without them\n",
+};

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Taking a heap dump from the kernel to a file: on request, or when the VM runs out of memory. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/base/background.h"
+#include "cli/monitor/reading.h"
+#include "cli/output/new_file.h"
+#include "common/file.h"
+#include "heap_dump.h"
+#include "inspection.h"
+
+#define BAR_WIDTH	40
+#define BAR_PERIOD	0.1	/* seconds */
+
+struct dump {
+	const struct inspection *inspection;
+	struct libkjvm_report *report;
+	const struct libkjvm_report_piece *piece;
+	struct new_file file;
+	double start, last_drawn;
+	uint64_t size;
+};
+
+static double seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static void draw_progress(struct dump *dump)
+{
+	double share = dump->piece->total ? (double)dump->piece->done / dump->piece->total : 0;
+	char bar[BAR_WIDTH + 1] = "";
+
+	if (!dump->inspection->shows_progress || seconds() - dump->last_drawn < BAR_PERIOD)
+		return;
+	dump->last_drawn = seconds();
+	memset(bar, '#', share * BAR_WIDTH);
+	fprintf(stderr, "\r[%-*s] %3.0f%% %6.1f MiB", BAR_WIDTH, bar, 100 * share,
+		dump->size / 1048576.0);
+}
+
+/* The first piece has been read. */
+static int copy_pieces(struct dump *dump)
+{
+	int error = 0;
+
+	while (!error && dump->piece->size) {
+		error = write_fully(dump->file.descriptor, dump->piece->bytes, dump->piece->size);
+		if (error)
+			return fail(error, "Unable to write %s: %s", dump->file.path,
+				    strerror(-error));
+		dump->size += dump->piece->size;
+		draw_progress(dump);
+		error = libkjvm_report_read(dump->report, &dump->piece);
+	}
+	if (error == -ETIMEDOUT)
+		return fail(error, "%s: dump to a faster disk, or raise --patience",
+			    libkjvm_error());
+	return error;
+}
+
+static int begin_file(struct dump *dump, const char *path, bool overwrite)
+{
+	const struct inspection *inspection = dump->inspection;
+
+	if (!inspection->wants_json) {
+		fprintf(inspection->out, "Dumping heap to %s ...\n", path);
+		fflush(inspection->out);
+	}
+	dump->start = seconds();
+	return new_file_open(&dump->file, path, overwrite);
+}
+
+static int finish_file(struct dump *dump)
+{
+	const struct inspection *inspection = dump->inspection;
+	int error = copy_pieces(dump) ?: new_file_publish(&dump->file);
+	struct json json;
+
+	if (dump->last_drawn)
+		fputs("\r\033[K", stderr);
+	if (error)
+		return error;
+	if (!inspection->wants_json) {
+		fprintf(inspection->out,
+			"Heap dump file created [%" PRIu64 " bytes in %.3f secs]\n", dump->size,
+			seconds() - dump->start);
+		return 0;
+	}
+	json = begin_json(inspection);
+	json_string(&json, "file", dump->file.path);
+	json_number(&json, "bytes", dump->size);
+	json_double(&json, "seconds", seconds() - dump->start);
+	json_end(&json);
+	return 0;
+}
+
+int dump_heap(const struct inspection *inspection, const char *path, bool live, bool overwrite)
+{
+	struct dump dump = { inspection };
+	int error = begin_file(&dump, path, overwrite) ?:
+		    libkjvm_report_open(inspection->id, KJVM_REPORT_HEAP_DUMP,
+					live ? KJVM_INSPECT_LIVE : 0, inspection->patience_ms,
+					&dump.report) ?:
+		    libkjvm_report_read(dump.report, &dump.piece) ?: finish_file(&dump);
+
+	libkjvm_report_close(dump.report);
+	new_file_close(&dump.file);
+	return error;
+}
+
+/* A process launches one VM. */
+static struct {
+	struct inspection inspection;
+	struct libkjvm_report *report;
+	char *path;		/* as -XX:HeapDumpPath has it */
+	pthread_mutex_t writing;
+} watch = { .writing = PTHREAD_MUTEX_INITIALIZER };
+
+static int dump_for_shortage(struct dump *dump)
+{
+	char name[32], joined[PATH_MAX];
+	const char *path = *watch.path ? watch.path : name;
+	struct stat status;
+	int error;
+
+	snprintf(name, sizeof(name), "java_pid%d.hprof", getpid());
+	if (!stat(watch.path, &status) && S_ISDIR(status.st_mode)) {
+		if (path_join(joined, watch.path, name))
+			return -ENAMETOOLONG;
+		path = joined;
+	}
+	printf("java.lang.OutOfMemoryError: %s\n", dump->piece->shortage);
+	error = begin_file(dump, path, false) ?: finish_file(dump);
+	new_file_close(&dump->file);
+	return error;
+}
+
+/* The VM throws its error when the report is closed. */
+static void *await_shortage(void *unused)
+{
+	struct dump dump = { &watch.inspection, watch.report };
+	int error = libkjvm_report_read(dump.report, &dump.piece);
+
+	pthread_mutex_lock(&watch.writing);
+	if (error != -ESRCH && (error || dump_for_shortage(&dump)))
+		printf("%s\n", libkjvm_error());
+	fflush(stdout);
+	libkjvm_report_close(dump.report);
+	pthread_mutex_unlock(&watch.writing);
+	return NULL;
+}
+
+/* Another thread of the VM may end it while the last pieces are on their way. */
+static void await_writer(void)
+{
+	pthread_mutex_lock(&watch.writing);
+}
+
+static int start_watching(uint32_t id, const char *path)
+{
+	int error = libkjvm_report_open(id, KJVM_REPORT_HEAP_DUMP, KJVM_INSPECT_AT_SHORTAGE,
+					KJVM_PATIENCE_MAX_MS, &watch.report);
+
+	watch.inspection = (struct inspection){ .id = id, .out = stdout };
+	watch.path = strdup(path);
+	if (!error)
+		error = watch.path ? start_background_thread(await_shortage, NULL, NULL) :
+				     fail_no_memory();
+	if (error)
+		libkjvm_report_close(watch.report);
+	else
+		atexit(await_writer);
+	return error;
+}
+
+static bool wants_dump(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_info **vm)
+{
+	return !libkjvm_describe(kjvm, id, vm) && flag_of(*vm, "HeapDumpOnOutOfMemoryError", false);
+}
+
+void warn_of_unwatched_shortage(struct libkjvm *kjvm, uint32_t id)
+{
+	const struct libkjvm_vm_info *vm;
+
+	if (wants_dump(kjvm, id, &vm))
+		warning("an OutOfMemoryError dumps the heap only while 'kjvm attach' runs");
+}
+
+void watch_for_shortage(struct libkjvm *kjvm, uint32_t id)
+{
+	const struct libkjvm_vm_info *vm;
+	int error;
+
+	if (!wants_dump(kjvm, id, &vm))
+		return;
+	/* Or the VM's owner would choose where root writes. */
+	if (vm->uid != geteuid())
+		error = fail(-EPERM, "VM %u belongs to another user", id);
+	else
+		error = start_watching(id, option_of(vm, "-XX:HeapDumpPath=") ?: "");
+	if (error && error != -EALREADY && error != -ESRCH)
+		warning("will not dump the heap at an OutOfMemoryError: %s", libkjvm_error());
+}

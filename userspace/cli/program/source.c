@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Running a Java source file: javac compiles it on the host, and its first class is run. */
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "common/host.h"
+#include "lib/classpath/classpath.h"
+#include "lib/library/api.h"
+#include "outline.h"
+#include "source.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* The first three make javac itself start faster; the rest is what java compiles a source with. */
+static const char *const javac_options[] = {
+	"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
+	"-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options",
+	"-sourcepath", "",
+};
+
+/* The library's own JDK suits best. If that is a JRE, any later javac can compile for 17. */
+static void add_javac(const struct source *source, struct strings *command)
+{
+	const char *release = source->release;
+	char javac[PATH_MAX];
+
+	if (!path_join(javac, source->java_home, "bin/javac") && !access(javac, X_OK)) {
+		strings_add(command, javac);
+	} else {
+		strings_add(command, "javac");
+		release = release ?: "17";
+	}
+	if (release)
+		strings_addf(command, "--release=%s", release);
+}
+
+static void build_command(const struct source *source, const char *file, const char *classes,
+			  struct strings *command)
+{
+	struct strings entries = {};
+	struct buffer class_path = {};
+	char api[PATH_MAX];
+
+	add_javac(source, command);
+	for (size_t i = 0; i < COUNT_OF(javac_options); i++)
+		strings_add(command, javac_options[i]);
+	if (api_find(api))
+		buffer_add_text(&class_path, api);
+	command->failed |= class_path_expand(source->class_path, &entries) < 0;
+	for (size_t i = 0; i < entries.count; i++)
+		buffer_join(&class_path, ":", *entries.item[i] ? entries.item[i] : ".");
+	strings_addf(command, "--class-path=%s", buffer_text(&class_path));
+	strings_add(command, "-d");
+	strings_add(command, classes);
+	/* To javac, a leading "@" or "-" would not be a file's. */
+	strings_addf(command, "%s%s", strchr("@-", *file) ? "./" : "", file);
+	command->failed |= class_path.failed;
+	buffer_free(&class_path);
+	strings_free(&entries);
+}
+
+/* In the C locale, javac could read no text but ASCII, and write no class with another name. */
+static void build_environment(struct strings *environment)
+{
+	struct host_locale locale;
+	bool is_plain;
+
+	host_read_locale(&locale);
+	is_plain = !strcmp(locale.format, "C") || !strcmp(locale.format, "POSIX");
+	for (char **entry = environ; *entry; entry++)
+		if (!is_plain || !after_prefix(*entry, "LC_ALL="))
+			strings_add(environment, *entry);
+	if (is_plain)
+		strings_add(environment, "LC_ALL=C.UTF-8");
+}
+
+/* Runs javac with the signals that the scratch folder holds back, and without our stdin. */
+static int spawn(const struct scratch *scratch, char **command, char **environment, pid_t *child)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	int error;
+
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &scratch->old_mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	error = posix_spawnp(child, command[0], &actions, &attributes, command, environment);
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	if (error)
+		return fail(-error, "cannot run %s: %s; a source file takes a JDK (on Debian: %s)",
+			    command[0], strerror(error), "apt install openjdk-17-jdk-headless");
+	return 0;
+}
+
+static int run_javac(const struct source *source, const struct scratch *scratch, const char *file,
+		     const char *classes)
+{
+	struct strings command = {}, environment = {};
+	int error, status;
+	pid_t child;
+
+	build_command(source, file, classes, &command);
+	build_environment(&environment);
+	error = strings_check(&command) ?: strings_check(&environment);
+	error = error ?: spawn(scratch, command.item, environment.item, &child);
+	if (!error && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+		error = fail_errno("cannot wait for javac");
+	if (!error && status)
+		error = fail(-ENOEXEC, "compilation failed: javac refused %s", source->path);
+	strings_free(&command);
+	strings_free(&environment);
+	return error;
+}
+
+/* Skips what javac would stumble over: a byte order mark, or a script's first line. */
+static const char *skip_preamble(const char *text)
+{
+	text = after_prefix(text, BYTE_ORDER_MARK) ?: text;
+	return after_prefix(text, "#!") ? strchrnul(text, '\n') : text;
+}
+
+/*
+ * java takes any file name, and javac only that of the public class. Gives the file to compile:
+ * the user's own if that will do, so that messages name it, or else a copy of @text.
+ */
+static int choose_file(const struct source *source, const struct scratch *scratch,
+		       const struct outline *outline, const char *text, bool is_whole,
+		       char file[PATH_MAX])
+{
+	const char *own_name = basename(source->path);
+	char name[NAME_MAX + 1];
+	int descriptor, error;
+
+	if (outline->public_class.size)
+		snprintf(name, sizeof(name), "%s.java", outline->public_class.data);
+	else
+		snprintf(name, sizeof(name), "%s%s", own_name,
+			 has_suffix(own_name, ".java") ? "" : ".java");
+	if (is_whole && !strcmp(name, own_name))
+		return path_join(file, source->path, "");
+
+	error = path_join(file, scratch->path, name);
+	if (error)
+		return error;
+	descriptor = open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (descriptor < 0)
+		return fail_errno("cannot make %s", file);
+	error = write_fully(descriptor, text, strlen(text));
+	close(descriptor);
+	return error ? fail(error, "cannot write %s: %s", file, strerror(-error)) : 0;
+}
+
+int source_compile(const struct source *source, struct scratch *scratch, struct buffer *name,
+		   struct buffer *root)
+{
+	char file[PATH_MAX], classes[PATH_MAX] = "";
+	struct outline outline = {};
+	struct buffer contents = {};
+	const char *text;
+	int error;
+
+	error = file_read(source->path, &contents);
+	text = skip_preamble(buffer_text(&contents));
+	error = error ?: outline_scan(&outline, text);
+	error = error ?: scratch_create(scratch);
+	error = error ?: choose_file(source, scratch, &outline, text, text == contents.data, file);
+	error = error ?: path_join(classes, scratch->path, "classes");
+	error = error ?: run_javac(source, scratch, file, classes);
+	if (!error && !outline.first_class.size)
+		error = fail(-ENOEXEC, "%s declares no class", source->path);
+
+	buffer_add_text(name, buffer_text(&outline.first_class));
+	buffer_add_text(root, classes);
+	outline_free(&outline);
+	buffer_free(&contents);
+	return error ?: buffer_check(name) ?: buffer_check(root);
+}

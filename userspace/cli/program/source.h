@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Running a Java source file. */
+#ifndef KJVM_SOURCE_H
+#define KJVM_SOURCE_H
+
+#include "common/buffer.h"
+#include "scratch.h"
+
+struct source {
+	const char *path;
+	const char *class_path;
+	const char *release;	/* of --source, or NULL */
+	const char *java_home;	/* of the class library */
+};
+
+/* Compiles into a new @scratch. Adds the main class to @name and the classes' folder to @root. */
+int source_compile(const struct source *source, struct scratch *scratch, struct buffer *name,
+		   struct buffer *root);
+
+#endif

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kjvm doctor: what stands between this machine and a running program, and the cure. */
+#include <errno.h>
+#include <glob.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "cli/base/command.h"
+#include "common/file.h"
+#include "common/jdk.h"
+#include "lib/library/api.h"
+#include "lib/library/library.h"
+
+#define MODULE_FOLDER	"/sys/module/kjvm"
+#define SECURE_BOOT	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
+#define SIGNATURE_MARK	"~Module signature appended~\n"
+
+enum verdict { FINE, NOTE, PROBLEM };
+
+struct patient {
+	struct utsname system;
+	char module_file[PATH_MAX];	/* empty if none is installed */
+	bool is_loaded;
+	struct libkjvm *kjvm;
+	struct jdk jdk;
+	bool has_jdk;
+	int nr_problems;
+};
+
+PRINTF_LIKE(4, 5)
+static void report(struct patient *patient, enum verdict verdict, const char *subject,
+		   const char *format, ...)
+{
+	static const char *const labels[] = { "ok", "note", "PROBLEM" };
+	va_list arguments;
+
+	printf("%-8s %-10s", labels[verdict], subject);
+	va_start(arguments, format);
+	vprintf(format, arguments);
+	va_end(arguments);
+	putchar('\n');
+	patient->nr_problems += verdict == PROBLEM;
+}
+
+static bool file_holds(const char *path, const char *text)
+{
+	struct buffer contents = {};
+	bool holds = !file_read(path, &contents) && strstr(buffer_text(&contents), text);
+
+	buffer_free(&contents);
+	return holds;
+}
+
+static void check_kernel(struct patient *patient)
+{
+	const char *release = patient->system.release, *dot = strchr(release, '.');
+	int major = atoi(release), minor = dot ? atoi(dot + 1) : 0;
+
+	if (major < 6 || (major == 6 && minor < 1))
+		report(patient, PROBLEM, "kernel", "Linux %s is too old; boot 6.1 or later", release);
+	else if (strstr(patient->system.version, "PREEMPT_RT"))
+		report(patient, PROBLEM, "kernel", "Linux %s is real-time; boot an ordinary kernel",
+		       release);
+	else if (major != 6 || (minor != 1 && minor != 12))
+		report(patient, NOTE, "kernel", "Linux %s; kjvm is tested on 6.1 and 6.12", release);
+	else
+		report(patient, FINE, "kernel", "Linux %s", release);
+}
+
+static void find_module_file(struct patient *patient)
+{
+	char pattern[PATH_MAX];
+	glob_t found;
+
+	snprintf(pattern, sizeof(pattern), "/lib/modules/%s/{updates/dkms,updates,extra}/kjvm.ko*",
+		 patient->system.release);
+	if (glob(pattern, GLOB_BRACE, NULL, &found))
+		return;
+	snprintf(patient->module_file, sizeof(patient->module_file), "%s", found.gl_pathv[0]);
+	globfree(&found);
+}
+
+static void check_module(struct patient *patient)
+{
+	const char *release = patient->system.release;
+	char headers[PATH_MAX];
+
+	snprintf(headers, sizeof(headers), "/lib/modules/%s/build/Makefile", release);
+	if (patient->is_loaded)
+		report(patient, FINE, "module", "loaded");
+	else if (*patient->module_file)
+		report(patient, PROBLEM, "module", "not loaded; as root, run 'modprobe kjvm'");
+	else if (access(headers, F_OK))
+		report(patient, PROBLEM, "module", "%s; run 'apt install linux-headers-%s', then %s",
+		       "not built, and this kernel's headers are missing", release,
+		       "'dkms autoinstall' or 'make install'");
+	else
+		report(patient, PROBLEM, "module", "not built for this kernel; %s",
+		       "install kjvm-dkms and run 'dkms autoinstall', or run 'make install'");
+}
+
+/* Says why this kernel loads only signed modules, or gives NULL. */
+static const char *why_signed(void)
+{
+	struct buffer variable = {};
+	bool is_secure;
+
+	/* The variable's value follows four bytes of attributes. */
+	is_secure = !file_read(SECURE_BOOT, &variable) && variable.size > 4 && variable.data[4];
+	buffer_free(&variable);
+	if (is_secure)
+		return "Secure Boot is on";
+	if (file_holds("/sys/module/module/parameters/sig_enforce", "Y"))
+		return "the kernel enforces signatures";
+	return NULL;
+}
+
+static bool lacks_signature(const char *path)
+{
+	size_t size = strlen(SIGNATURE_MARK);
+	struct mapping file;
+	bool lacks;
+
+	/* A compressed one does not show its signature. */
+	if (!has_suffix(path, ".ko") || file_map(path, &file))
+		return false;
+	lacks = file.size < size || memcmp(file.data + file.size - size, SIGNATURE_MARK, size);
+	file_unmap(&file);
+	return lacks;
+}
+
+static void check_signing(struct patient *patient)
+{
+	const char *why = why_signed();
+
+	if (!why)
+		report(patient, FINE, "signing", "not needed: Secure Boot is off");
+	else if (patient->is_loaded)
+		report(patient, FINE, "signing", "%s, and the kernel took the module", why);
+	else if (lacks_signature(patient->module_file))
+		report(patient, PROBLEM, "signing", "%s, and %s is not signed; %s", why,
+		       patient->module_file,
+		       "install kjvm-dkms, which signs it, or use the kernel's sign-file");
+	else
+		report(patient, NOTE, "signing", "%s; if modprobe says that the key was rejected, %s",
+		       why, "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
+}
+
+static void check_device(struct patient *patient)
+{
+	const struct libkjvm_module_info *module;
+
+	if (libkjvm_open(&patient->kjvm) || libkjvm_module_info(patient->kjvm, &module)) {
+		report(patient, PROBLEM, "device", "%s", libkjvm_error());
+		return;
+	}
+	report(patient, FINE, "device", "/dev/kjvm is open to you");
+	if (!strcmp(module->release, libkjvm_version()))
+		report(patient, FINE, "release", "tool and module are both %s", module->release);
+	else if (strverscmp(module->release, libkjvm_version()) > 0)
+		report(patient, NOTE, "release", "the tool is %s and the module %s; %s",
+		       libkjvm_version(), module->release, "that works, but upgrade the tool");
+	else
+		report(patient, PROBLEM, "release", "the tool is %s and the loaded module %s; %s",
+		       libkjvm_version(), module->release, OLD_MODULE_CURE);
+}
+
+static void check_jdk(struct patient *patient)
+{
+	struct jdk *jdk = &patient->jdk;
+	char path[PATH_MAX];
+
+	patient->has_jdk = !jdk_find(jdk, NULL);
+	if (!patient->has_jdk)
+		report(patient, PROBLEM, "JDK", "%s", libkjvm_error());
+	else if (path_join(path, jdk->home, "bin/javac") || access(path, X_OK))
+		report(patient, NOTE, "JDK", "%s has no javac, so it runs classes and jars; %s",
+		       jdk->home, "for .java files, run 'apt install openjdk-17-jdk-headless'");
+	else
+		report(patient, FINE, "JDK", "%s in %s", jdk->version, jdk->home);
+
+	if (api_find(path))
+		report(patient, FINE, "API", "%s", path);
+	else
+		report(patient, PROBLEM, "API", "%s is missing; install kjvm again", API_JAR);
+}
+
+static void check_library_can_load(struct patient *patient)
+{
+	int error = library_check_permission(patient->kjvm);
+
+	if (!error)
+		report(patient, FINE, "library", "the first program will load it");
+	else if (library_needs_root(error))
+		report(patient, PROBLEM, "library", "not loaded; as root, run 'kjvm library load'");
+	else
+		report(patient, PROBLEM, "library", "not loaded: %s", libkjvm_error());
+}
+
+static void check_library(struct patient *patient)
+{
+	const struct libkjvm_library_info *library;
+	int error = libkjvm_library_info(patient->kjvm, &library);
+
+	if (error == -ENOPKG)
+		check_library_can_load(patient);
+	else if (error)
+		report(patient, PROBLEM, "library", "%s", libkjvm_error());
+	else if (patient->has_jdk && strcmp(library->runtime_version, patient->jdk.runtime_version))
+		report(patient, NOTE, "library", "the kernel has %s and the JDK is %s; %s",
+		       library->runtime_version, patient->jdk.runtime_version,
+		       "as root, run 'kjvm library load'");
+	else
+		report(patient, FINE, "library", "%s is loaded", library->version);
+}
+
+static int doctor_main(char **words)
+{
+	struct patient patient = { .is_loaded = !access(MODULE_FOLDER, F_OK) };
+
+	if (*words)
+		return fail_usage(&doctor_command, "unknown argument '%s'", *words);
+	uname(&patient.system);
+	find_module_file(&patient);
+
+	check_kernel(&patient);
+	check_module(&patient);
+	check_signing(&patient);
+	if (patient.is_loaded)
+		check_device(&patient);
+	check_jdk(&patient);
+	if (patient.kjvm)
+		check_library(&patient);
+	libkjvm_close(patient.kjvm);
+	return patient.nr_problems ? EXIT_FAILURE : 0;
+}
+
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "check the installation, and say how to mend it",
+	.run = doctor_main,
+	.help =
+	"Usage: kjvm doctor\n"
+	"\n"
+	"Checks the kernel, the module and its signature, the device, the match of tool and\n"
+	"module, the JDK and the class library. It changes nothing. The exit status is 1 if\n"
+	"it finds a problem.\n",
+};

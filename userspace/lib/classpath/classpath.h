@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From the entries of a class path to the host's files that a VM may see. */
+#ifndef LIBKJVM_CLASSPATH_H
+#define LIBKJVM_CLASSPATH_H
+
+#include <limits.h>
+
+#include "common/buffer.h"
+#include "manifest.h"
+
+/*
+ * A jar or a folder of the host, @source, that a VM sees at @path. The two differ where the name
+ * leads through a link: the VM's tree has none, so it must find things where it will look.
+ */
+struct mount {
+	char *path;
+	char *source;
+	bool is_folder;
+	bool is_eager;
+	bool is_read;	/* a jar whose manifest has been followed */
+};
+
+struct mounts {
+	struct mount *item;
+	size_t count;
+};
+
+/* Adds the entries of @path to @entries, with each that ends in "*" replaced by its jars. */
+int class_path_expand(const char *path, struct strings *entries);
+
+/* Mounts an entry, relative to @folder. As with java, one that does not exist is no error. */
+int mounts_add(struct mounts *mounts, const char *folder, const char *entry, bool is_eager);
+
+/* Mounts the jar of -jar, which must be sound. On failure too, @manifest must be freed. */
+int mounts_add_main_jar(struct mounts *mounts, const char *folder, const char *jar,
+			struct manifest *manifest);
+
+/* Checks every jar, and mounts what its manifest refers to. A broken one is left out. */
+int mounts_follow_jars(struct mounts *mounts);
+
+/* Finds the host's name for a VM's @path. Fails with -EACCES unless it is in a mounted folder. */
+int mounts_find_source(const struct mounts *mounts, const char *path, char source[PATH_MAX]);
+
+void mounts_free(struct mounts *mounts);
+
+#endif

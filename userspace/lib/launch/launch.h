@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What to run. */
+#ifndef LIBKJVM_LAUNCH_H
+#define LIBKJVM_LAUNCH_H
+
+#include <stdint.h>
+
+#include "common/buffer.h"
+#include "common/host.h"
+
+#define CLASS_PATH_PROPERTY "java.class.path"
+#define COMMAND_PROPERTY "sun.java.command"
+
+struct libkjvm_launch {
+	struct host_locale locale;
+	uint32_t modules;		/* a set of modules.h */
+	struct strings options;		/* for the kernel, but for --add-modules */
+	struct strings properties;	/* "name=value", decoded */
+	struct strings class_path;	/* entries, with wildcards expanded */
+	struct strings eager;		/* those of them to submit whole */
+	char *main;			/* a class, or with @is_jar a path */
+	bool is_jar;
+	struct strings arguments;	/* decoded */
+};
+
+#endif

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Creating a VM and starting its program. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "launch.h"
+#include "lib/library/library.h"
+#include "lib/library/modules.h"
+#include "supply.h"
+
+/* Another launcher may replace the library between our loading it and our using it. */
+#define MAX_LIBRARY_LOADS 4
+
+static void pack_options(const struct libkjvm_launch *launch, struct buffer *packed)
+{
+	struct buffer modules = {};
+
+	pack_strings(&launch->options, packed);
+	modules_join(launch->modules & ~DEFAULT_MODULES, ",", &modules);
+	if (modules.size) {
+		buffer_add_text(packed, "--add-modules=");
+		buffer_add(packed, modules.data, modules.size + 1);
+	}
+	packed->failed |= modules.failed;
+	buffer_free(&modules);
+}
+
+int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
+{
+	struct kjvm_ioc_create create = {};
+	struct buffer options = {};
+	int error;
+
+	pack_options(launch, &options);
+	create.options = of_buffer(&options);
+	error = buffer_check(&options);
+	for (int loads = 0; !error; loads++) {
+		error = request(kjvm, KJVM_IOC_CREATE, &create.request);
+		if (error != -ENOPKG || loads == MAX_LIBRARY_LOADS)
+			break;
+		error = library_provide(kjvm, launch->modules);
+	}
+	buffer_free(&options);
+	return error ?: (int)create.id;
+}
+
+/* What libkjvm_run() works out from a launch. */
+struct program {
+	const char *folder;		/* user.dir */
+	struct buffer main_class;
+	struct buffer class_path;
+};
+
+/* Takes a class's name as java does: with slashes for dots, and space around it. */
+static void set_main_class(struct program *program, const char *name)
+{
+	size_t length;
+
+	name += strspn(name, " \t");
+	for (length = strlen(name); length && strchr(" \t", name[length - 1]);)
+		length--;
+	for (size_t i = 0; i < length; i++)
+		buffer_add_byte(&program->main_class, name[i] == '/' ? '.' : name[i]);
+}
+
+static int read_main_manifest(const char *jar, const struct manifest *manifest,
+			      struct program *program)
+{
+	static const char *const ignored[] = { "Add-Opens", "Add-Exports", "Launcher-Agent-Class" };
+
+	set_main_class(program, manifest_get(manifest, "Main-Class") ?: "");
+	if (manifest->lost_last_line)
+		warning("the last line in the manifest of %s is ignored: it lacks a newline",
+			jar);
+	if (!program->main_class.size)
+		return fail(-ENOEXEC, "no main manifest attribute, in %s; %s -cp %s CLASS", jar,
+			    "give its manifest a Main-Class, or name the class with", jar);
+	for (size_t i = 0; i < COUNT_OF(ignored); i++)
+		if (manifest_get(manifest, ignored[i]))
+			warning("%s in the manifest of %s is ignored: %s", ignored[i], jar,
+				"nothing may open the JDK's modules in the kernel");
+	return 0;
+}
+
+static int mount_jar(struct mounts *mounts, const char *jar, struct program *program)
+{
+	struct manifest manifest;
+	int error;
+
+	error = mounts_add_main_jar(mounts, program->folder, jar, &manifest);
+	error = error ?: read_main_manifest(jar, &manifest, program);
+	buffer_add_text(&program->class_path, jar);
+	manifest_free(&manifest);
+	return error;
+}
+
+static int mount_class_path(struct mounts *mounts, const struct libkjvm_launch *launch,
+			    struct program *program)
+{
+	int error = 0;
+
+	set_main_class(program, launch->main);
+	if (!launch->class_path.count) {
+		buffer_add_text(&program->class_path, ".");
+		return mounts_add(mounts, program->folder, ".", false);
+	}
+	for (size_t i = 0; i < launch->class_path.count && !error; i++) {
+		const char *entry = launch->class_path.item[i];
+
+		buffer_add_text(&program->class_path, i ? ":" : "");
+		buffer_add_text(&program->class_path, entry);
+		error = mounts_add(mounts, program->folder, entry,
+				   strings_contain(&launch->eager, entry));
+	}
+	return error;
+}
+
+static bool has_wide_names(const struct mounts *mounts, const struct program *program)
+{
+	for (size_t i = 0; i < mounts->count; i++)
+		if (!is_ascii(mounts->item[i].path))
+			return true;
+	return !is_ascii(program->folder) || !is_ascii(buffer_text(&program->main_class));
+}
+
+/* The user's properties come first and end at the class path; libkjvm_describe() counts on it. */
+static void pack_properties(const struct mounts *mounts, const struct libkjvm_launch *launch,
+			    const struct program *program, struct buffer *packed)
+{
+	struct strings properties = {};
+	struct buffer command = {};
+
+	for (size_t i = 0; i < launch->properties.count; i++)
+		strings_add(&properties, launch->properties.item[i]);
+	buffer_add_text(&command, launch->main);
+	for (size_t i = 0; i < launch->arguments.count; i++)
+		buffer_join(&command, " ", launch->arguments.item[i]);
+
+	strings_addf(&properties, CLASS_PATH_PROPERTY "=%s", buffer_text(&program->class_path));
+	strings_addf(&properties, COMMAND_PROPERTY "=%s", buffer_text(&command));
+	property_set_default(&properties, "sun.java.launcher", "SUN_STANDARD");
+	property_set_default(&properties, "user.dir", program->folder);
+	host_add_properties(&launch->locale, has_wide_names(mounts, program), &properties);
+
+	pack_strings(&properties, packed);
+	packed->failed |= command.failed;
+	strings_free(&properties);
+	buffer_free(&command);
+}
+
+static int start(struct libkjvm *kjvm, const struct libkjvm_launch *launch,
+		 const struct program *program)
+{
+	struct buffer arguments = {}, properties = {};
+	struct kjvm_ioc_run run = {};
+	int error;
+
+	pack_strings(&launch->arguments, &arguments);
+	pack_properties(&kjvm->mounts, launch, program, &properties);
+	run.main_class = of_buffer(&program->main_class);
+	run.arguments = of_buffer(&arguments);
+	run.properties = of_buffer(&properties);
+	if (arguments.failed || properties.failed || program->main_class.failed ||
+	    program->class_path.failed)
+		error = fail_no_memory();
+	else
+		error = request(kjvm, KJVM_IOC_RUN, &run.request);
+	buffer_free(&arguments);
+	buffer_free(&properties);
+	return error;
+}
+
+int libkjvm_run(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
+{
+	struct program program = { .folder = property_get(&launch->properties, "user.dir") };
+	char working_folder[PATH_MAX];
+	int error;
+
+	if (!launch->main)
+		return fail(-EINVAL, "the launch has neither a main class nor a jar");
+	program.folder = program.folder ?: getcwd(working_folder, sizeof(working_folder));
+	if (!program.folder)
+		return fail_errno("cannot tell the working folder");
+
+	if (launch->is_jar)
+		error = mount_jar(&kjvm->mounts, launch->main, &program);
+	else
+		error = mount_class_path(&kjvm->mounts, launch, &program);
+	error = error ?: mounts_follow_jars(&kjvm->mounts);
+	error = error ?: supply_mounts(kjvm);
+	error = error ?: start(kjvm, launch, &program);
+	buffer_free(&program.main_class);
+	buffer_free(&program.class_path);
+	return error;
+}

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Submitting the class library, and asking which one the kernel has. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "api.h"
+#include "common/jdk.h"
+#include "lib/device/batch.h"
+#include "library.h"
+#include "modules.h"
+#include "reduce.h"
+
+/* The library's identity is these three, a line each. */
+enum { VERSION, RUNTIME_VERSION, DATE };
+
+static int query_library(struct libkjvm *kjvm, struct libkjvm_library_info *info,
+			 struct reply *reply)
+{
+	enum { IDENTITY, JAVA_HOME, MODULES, NR_ANSWERS };
+	struct strings *identity = &reply->list[0], *modules = &reply->list[1];
+	struct kjvm_ioc_library_query library = {};
+	int error;
+
+	error = query(kjvm, KJVM_IOC_LIBRARY_QUERY, &library.request, &library.identity,
+		      NR_ANSWERS, reply);
+	if (error)
+		return error;
+	strings_split(identity, reply->answer[IDENTITY].data, '\n');
+	unpack_strings(&reply->answer[MODULES], modules);
+	*info = (struct libkjvm_library_info){
+		.java_home = reply->answer[JAVA_HOME].data,
+		.version = identity->count > VERSION ? identity->item[VERSION] : "",
+		.runtime_version = identity->count > RUNTIME_VERSION ?
+				   identity->item[RUNTIME_VERSION] : "",
+		.date = identity->count > DATE ? identity->item[DATE] : "",
+		.modules = public_list(modules),
+		.memory = library.memory,
+	};
+	return strings_check(identity) ?: strings_check(modules);
+}
+
+int libkjvm_library_info(struct libkjvm *kjvm, const struct libkjvm_library_info **info)
+{
+	*info = &kjvm->library;
+	return query_library(kjvm, &kjvm->library, &kjvm->library_reply);
+}
+
+static int add_data_files(const struct jdk *jdk, struct batch *batch)
+{
+	struct strings names = {};
+	int error = jdk_list_data_files(jdk, &names);
+
+	for (size_t i = 0; i < names.count && !error; i++) {
+		char path[PATH_MAX];
+
+		error = path_join(path, jdk->home, names.item[i]);
+		error = error ?: batch_add_file(batch, path, path);
+	}
+	strings_free(&names);
+	return error;
+}
+
+static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct strings *modules,
+		  const struct reduced_image *image, const struct batch *files)
+{
+	char identity[sizeof(jdk->version) + sizeof(jdk->runtime_version) + sizeof(jdk->date)];
+	struct kjvm_ioc_library_submit library = {
+		.java_home = of_text(jdk->home),
+		.image = of_buffer(&image->pieces),
+		.names = of_buffer(&image->names),
+		.classes = of_buffer(&image->classes),
+		.files = of_buffer(&files->specs),
+	};
+	struct buffer names = {};
+	int error;
+
+	snprintf(identity, sizeof(identity), "%s\n%s\n%s", jdk->version, jdk->runtime_version,
+		 jdk->date);
+	library.identity = of_text(identity);
+	pack_strings(modules, &names);
+	library.modules = of_buffer(&names);
+	error = buffer_check(&names) ?: request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &library.request);
+	buffer_free(&names);
+	return error;
+}
+
+static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set)
+{
+	struct reduced_image reduced = {};
+	struct strings modules = {};
+	struct jimage image = {};
+	struct batch files = {};
+	struct mapping api = {};
+	char path[PATH_MAX];
+	struct jdk jdk;
+	int error;
+
+	modules_list(module_set, &modules);
+	error = strings_check(&modules) ?: jdk_find(&jdk, java_home);
+	error = error ?: path_join(path, jdk.home, "lib/modules");
+	error = error ?: jimage_open(&image, path);
+	error = error ?: jimage_reduce(&image, &modules, &reduced);
+	error = error ?: api_add(&api, &reduced, &modules);
+	error = error ?: add_data_files(&jdk, &files);
+	error = error ?: submit(kjvm, &jdk, &modules, &reduced, &files);
+
+	batch_free(&files);
+	reduced_image_free(&reduced);
+	file_unmap(&api);
+	jimage_close(&image);
+	strings_free(&modules);
+	return error;
+}
+
+int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules)
+{
+	uint32_t set = DEFAULT_MODULES;
+
+	return modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
+}
+
+/* The kernel looks at the caller first, and only then finds that an empty library is none. */
+int library_check_permission(struct libkjvm *kjvm)
+{
+	struct kjvm_ioc_library_submit nothing = {};
+	int error = request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &nothing.request);
+
+	return error == -EINVAL ? 0 : error;
+}
+
+bool library_needs_root(int error)
+{
+	return error == -EPERM && after_prefix(libkjvm_error(), "only root ");
+}
+
+static int ask_for_root(uint32_t loaded, uint32_t wanted)
+{
+	struct buffer missing = {}, extra = {};
+
+	modules_join(wanted & ~loaded, ", ", &missing);
+	modules_join((wanted | loaded) & ~DEFAULT_MODULES, ",", &extra);
+	fail(-ENOPKG, "the kernel%s%s, and only root may load it; as root, run '%s%s%s'",
+	     loaded ? "'s class library lacks " : " has no class library yet",
+	     loaded ? buffer_text(&missing) : "", "kjvm library load",
+	     extra.size ? " --add-modules " : "", buffer_text(&extra));
+	buffer_free(&missing);
+	buffer_free(&extra);
+	return -ENOPKG;
+}
+
+int library_provide(struct libkjvm *kjvm, uint32_t modules)
+{
+	struct libkjvm_library_info library = {};
+	struct reply reply = {};
+	uint32_t loaded = 0;
+	int error;
+
+	error = query_library(kjvm, &library, &reply);
+	for (size_t i = 0; !error && library.modules[i]; i++)
+		loaded |= modules_named(library.modules[i]);
+	if (!error || error == -ENOPKG)
+		error = load(kjvm, library.java_home, modules | loaded);
+	reply_free(&reply);
+	return library_needs_root(error) ? ask_for_root(loaded, modules) : error;
+}

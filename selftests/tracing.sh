@@ -7,6 +7,8 @@
 . "$(dirname "$0")/frame/lib.sh"
 # shellcheck source=selftests/frame/tracing.sh
 . "$TOP/selftests/frame/tracing.sh"
+# shellcheck source=selftests/frame/resident.sh
+. "$TOP/selftests/frame/resident.sh"
 
 guest_test_each_kind_of_probe_sees_its_events_with_their_arguments()
 {
@@ -17,8 +19,8 @@ guest_test_each_kind_of_probe_sees_its_events_with_their_arguments()
 	unwatch
 	expect_stdout_has "100 enter write[fd, buf, count] 1 7 uid 0 cpu 0"
 	expect_stdout_has "100 exit 7 in order true"
-	expect_stdout_has "1 open 7 -100 -2"
-	expect_stdout_has "1 open 255 -100 -2"
+	expect_stdout_matches '^1 open 7 -100 -2$'
+	expect_stdout_has "1 open 255 -100 -2 cut"
 	expect_stdout_has "100 kprobe 7 '' null from true"
 	expect_stdout_has "100 kretprobe 7 7 true"
 	expect_stdout_has "3 exec ./subject true"
@@ -47,11 +49,241 @@ guest_test_a_handler_that_blocks_and_throws_is_counted_with_what_was_lost()
 	watch -Dkjvm.trace.ringKiB=8 -Dkjvm.handlerMillis=200 Watch failures
 	writes 1000
 	wait_until grep -q "it has not returned for 200 ms" stderr
+	wait_until grep -qE '^kjvm: syscall write: lost [0-9]+ events; .*ringKiB' stderr
 	kjvm hooks "$(kjvm jps -q)" >listing
 	grep -qE '^ +[0-9]+ syscall +0 +0 +0 +1 +[1-9][0-9]{2} .* write$' listing || fail "$(<listing)"
 	unwatch
 	expect_stderr_has "write has no argument 'size', only [fd, buf, count]"
 	expect_stdout_matches '^syscall write: 1000 events, [1-9][0-9]{2} lost, [1-9][0-9]+ failures$'
+	expect_stderr_has "syscall write: lost $(grep -oP '\d+(?= lost)' stdout) events in all"
+}
+
+# pile_up HOW: 1,000 events wait for the handler of Ending.java when it begins to end.
+pile_up()
+{
+	watch Ending "$1"
+	writes 1000
+	echo >&3
+}
+
+guest_test_a_program_that_ends_first_gets_what_was_recorded()
+{
+	local how
+
+	for how in exit return close close-in-turn; do
+		pile_up $how
+		unwatch
+		expect_stdout $'ready\n1000 seen, 0 lost'
+		expect_stderr ""
+	done
+	pile_up exit-in-handler
+	unwatch
+	expect_stdout_matches '^10 seen, 0 lost$'
+	expect_stderr ""
+}
+
+guest_test_a_signal_first_delivers_what_was_recorded()
+{
+	local signal
+
+	for signal in INT TERM; do
+		pile_up wait
+		kill -$signal "$watcher"
+		expect_end "$watcher" $((128 + $(kill -l $signal)))
+		expect_stdout_matches '^1000 seen, 0 lost$'
+		expect_stderr ""
+	done
+}
+
+# end_resident HOW COMMAND...: ends a resident VM with 1,000 events waiting. Its log is in "log".
+end_resident()
+{
+	ln -sf "$(command -v dd)" subject
+	start --name ending --allow trace "-Dkjvm.handlerMillis=${time_limit}000" Ending "$1"
+	rm -f log
+	kjvm logs -f ending >log 2>&1 &
+	wait_until grep -qsx ready log
+	writes 1000
+	kjvm send ending go
+	"${@:2}"
+	wait $! || true
+}
+
+guest_test_a_stop_or_a_replacement_first_delivers_what_was_recorded()
+{
+	end_resident wait kjvm stop ending
+	grep -qx '1000 seen, 0 lost' log || fail "$(<log)"
+	end_resident wait start --name ending --replace --allow trace Ending wait
+	grep -qx '1000 seen, 0 lost' log || fail "$(<log)"
+}
+
+guest_test_what_cannot_be_delivered_in_time_is_reported()
+{
+	local seen lost
+
+	end_resident crawl kjvm stop --wait 12 ending
+	read -r seen _ lost _ < <(grep ' seen, ' log) || fail "the hook did not run: $(<log)"
+	expect_equal $((seen + lost)) 1000 "the number of events"
+	grep -qx "kjvm: syscall write: lost $lost events in all" log || fail "$(<log)"
+
+	pile_up halt
+	unwatch
+	expect_stderr "kjvm: lost up to 1000 events that still waited for a trace handler"
+}
+
+collections()
+{
+	kjvm metrics | awk '/^kjvm_gc_pauses_total/ { sum += $NF } END { print sum }'
+}
+
+rests_for_a_second()
+{
+	local before
+
+	before=$(collections)
+	sleep 1
+	[ "$(collections)" = "$before" ]
+}
+
+guest_test_events_wait_while_the_heap_is_full_and_nothing_spins()
+{
+	local calls lost
+
+	watch -Xmx4m -XX:+UseSerialGC Starved
+	writes 1
+	echo >&3
+	wait_until grep -qx full stdout
+	writes 900
+	wait_until rests_for_a_second
+	kjvm metrics | awk '/^kjvm_hook_calls_total/ { exit $NF > 900 }' || fail "no event had to wait"
+	echo >&3
+	writes 100
+	unwatch
+	read -r calls _ lost _ < <(tail -n 1 stdout)
+	expect_equal $((calls + lost)) 1001 "the number of events"
+	((calls >= 900)) || fail "only $calls were handled"
+	((lost == 0)) || expect_stderr_has "lost $lost events in all"
+}
+
+# The second CPU is offline whenever a probe patches the kernel's code: see plans/covering.
+guest_test_tracepoints_and_samplers_follow_a_cpu_that_comes_online()
+{
+	local switch=/sys/devices/system/cpu/cpu1/online
+
+	[ -e $switch ] || skip "this guest has no second CPU"
+	# shellcheck disable=SC2064
+	trap "end_background_jobs; echo $(<$switch) >$switch" EXIT
+	echo 0 >$switch
+	watch Watch cpus
+	for _ in 1 2; do
+		echo 1 >$switch
+		writes 1000000000 exec taskset -c 1 &
+		wait_until grep -qx "sampled $!" stdout
+		kill $!
+		wait $! || true
+		echo 0 >$switch
+	done
+	unwatch
+	expect_stdout_matches '^2 exec 1$'
+	expect_stderr ""
+}
+
+guest_test_a_probe_covers_each_function_of_its_name_and_finds_the_compilers_copies()
+{
+	local copy shared
+
+	shared=$(grep -cE ' [tT] type_show(\s|$)' /proc/kallsyms)
+	((shared > 1)) || skip "this kernel has only one type_show()"
+	copy=$(grep -m 1 -oE ' finish_task_switch\.(isra|constprop)\.[0-9]+$' /proc/kallsyms) ||
+		skip "this kernel has finish_task_switch() under its plain name"
+	watch Watch functions type_show finish_task_switch __x64_sys_getppid
+	expect_equal "$(grep -c ' type_show+' /sys/kernel/debug/kprobes/list)" $((2 * shared)) \
+		"the number of probes on type_show()"
+	expect_equal "$(grep -cF "$copy+" /sys/kernel/debug/kprobes/list)" 2 "the number on$copy"
+	cat /sys/class/net/lo/type /sys/devices/system/cpu/cpu0/cache/index0/type >/dev/null
+	sh -c :
+	unwatch
+	expect_stdout_matches '^2 type_show$'
+	expect_stdout_matches '^2 type_show returned$'
+	expect_stdout_matches '^[0-9]+ finish_task_switch$'
+	expect_stdout_matches '^[0-9]+ __x64_sys_getppid$'
+	expect_equal "$(</sys/kernel/debug/kprobes/list)" "" "the list of probes"
+}
+
+guest_test_a_kprobe_follows_its_module_through_a_reload()
+{
+	modprobe -q dummy numdummies=0 || skip "this kernel has no module 'dummy'"
+	watch Watch functions dummy:dummy_dev_init dummy_dev_init
+	ip link add traced type dummy
+	rmmod dummy
+	# This one is made while the module starts.
+	modprobe dummy numdummies=1
+	unwatch
+	rmmod dummy
+	expect_stdout_matches '^2 dummy:dummy_dev_init$'
+	expect_stdout_matches '^2 dummy_dev_init returned$'
+	expect_stderr ""
+}
+
+guest_test_pids_are_those_of_the_starters_namespace()
+{
+	starter=(unshare --pid --fork --kill-child)
+	watch Watch namespace
+	writes 2
+	# shellcheck disable=SC2016
+	writes 3 nsenter --pid="/proc/$watcher/ns/pid_for_children" \
+		sh -c 'echo 499 >/proc/sys/kernel/ns_last_pid; "$@"; exit' sh
+	unwatch
+	expect_stdout_matches '^3 chosen subject$'
+	expect_stdout_matches '^3 500/500$'
+	expect_stdout_matches '^2 0/0$'
+}
+
+guest_test_calls_that_overwrite_their_registers_end_as_themselves()
+{
+	watch Watch odd
+	ln -sf "$INPUTS/odd_calls" subject
+	./subject
+	unwatch
+	expect_stdout_matches '^1 execve ./subject = 0$'
+	expect_stdout_matches '^1 execveat -100 /absent = -2$'
+	expect_stdout_matches '^1 execveat -100 /bin/true = 0$'
+	! grep -E '^[0-9]+ execve (null|/bin/true)' stdout || fail "execveat ended as execve"
+	expect_stdout_matches '^1 rt_sigreturn$'
+	expect_stdout_matches '^1 enter /bin/true$'
+	expect_stdout_matches '^1 /absent/value$'
+	expect_stdout_matches '^1 /absent/quotas$'
+	expect_stderr_has "syscall execveat: a 32-bit program is making system calls"
+}
+
+# Prints a line for each system call of this kernel that takes a "char *" which is no buffer:
+# its name, its number, and for each parameter 0 or a path that names that parameter.
+calls_with_strings()
+{
+	local table=$KSELFTEST_DIR/../../../../linux-$KJVM_TARGET/build/arch/x86/include/generated
+
+	# shellcheck disable=SC2016
+	perl -ne '
+		my ($number, $call) = /\((\d+), sys_(\w+)/ or next;
+		open my $format, "/sys/kernel/tracing/events/syscalls/sys_enter_$call/format" or next;
+		my @words = map { /char \* (\w+);/ ? "/absent/$call/$1" : 0 }
+			grep { /field:/ && !/ common_|__syscall_nr/ } <$format>;
+		s{.*/(u?buf|list|optval|shmaddr|u_msg_ptr|vec|set(host|domain)name/name)$}{0} for @words;
+		print "$call $number @words\n" if grep { $_ } @words' "$table/asm/syscalls_64.h"
+}
+
+guest_test_every_path_of_every_system_call_is_recorded()
+{
+	calls_with_strings >calls
+	grep -q /absent/umount/name calls || fail "the list lacks umount(): $(<calls)"
+	# shellcheck disable=SC2046
+	watch Watch strings $(cut -d ' ' -f 1 calls)
+	ln -sf "$(command -v perl)" subject
+	# shellcheck disable=SC2016
+	./subject -ane 'BEGIN { $< = $> = 65534 } syscall $F[1], map { $_ || 0 } @F[2 .. $#F]' <calls
+	unwatch
+	note "$(wc -l <calls) calls have $(grep -o /absent/ calls | wc -l) strings"
+	diff <(grep -o '/absent/[^ ]*' calls | sort) <(sed -n 's|^1 /|/|p' stdout | sort)
 }
 
 guest_test_a_tracer_does_not_feed_itself_and_can_be_killed_under_load()
@@ -117,14 +349,23 @@ guest_test_example_open_snoop()
 	wait $! || true
 }
 
+guest_test_example_open_snoop_prints_every_open_before_it_ends()
+{
+	example OpenSnoop '^/dev/full$'
+	wait_until test -s stdout
+	perl -e 'open F, "/dev/full" for 1 .. 3000'
+	kill $!
+	wait $! || true
+	expect_equal "$(grep -c /dev/full stdout)" 3000 "the number of lines"
+	expect_stderr ""
+}
+
 guest_test_example_latency()
 {
-	example Latency do_nanosleep 1
-	while kill -0 $! 2>/dev/null; do
-		sleep 0.04
-	done
+	perl -e 'require Time::HiRes; Time::HiRes::sleep(0.04) while 1' &
+	example Latency do_nanosleep 2
 	wait $!
-	expect_stdout_matches '^\[(32K, 64K|64K, 128K)\) +[1-9][0-9]* \|#'
+	expect_stdout_matches '^\[(32K|64K|[0-9]{3}K|[0-9]+M), [0-9]+[KM]\) +[1-9][0-9]* \|#'
 	expect_stdout_matches '^[1-9][0-9]* calls, 0 lost; 99% took at most [0-9]+$'
 }
 

@@ -11,7 +11,9 @@ watch()
 	mkfifo input
 	# shellcheck disable=SC2034
 	last_command="kjvm run $*"
-	kjvm run --allow trace -cp "$INPUTS/classes" "$@" <input >stdout 2>stderr &
+	# shellcheck disable=SC2154
+	"${starter[@]}" env --default-signal=INT kjvm run "-Dkjvm.handlerMillis=${time_limit}000" \
+		--allow trace -cp "$INPUTS/classes" "$@" <input >stdout 2>stderr &
 	watcher=$!
 	exec 3>input
 	wait_until is_ready

@@ -10,17 +10,8 @@
 # shellcheck source=selftests/frame/tracing.sh
 . "$TOP/selftests/frame/tracing.sh"
 
-guest_test_a_module_can_go_under_a_kprobe_but_not_under_a_tracepoint()
+guest_test_a_module_cannot_go_under_a_tracepoint()
 {
-	modprobe bridge 2>/dev/null || true
-	[ -e /sys/module/bridge/refcnt ] || skip "this kernel has no module 'bridge'"
-	watch Watch module bridge:br_dev_setup
-	ip link add traced type bridge
-	ip link del traced
-	rmmod bridge
-	unwatch
-	expect_stdout_has "1 bridge:br_dev_setup returned"
-
 	modprobe sunrpc
 	watch Watch tracepoint sunrpc:rpc_request
 	! rmmod sunrpc 2>/dev/null || fail "the module went"

@@ -8,8 +8,6 @@ import kjvm.trace.Probe;
  * <p>Usage: kjvm run --allow trace OpenSnoop.java [REGEX]
  */
 public class OpenSnoop {
-    private static final Pattern CONTROLS = Pattern.compile("\\p{Cc}");
-
     public static void main(String[] args) {
         Pattern wanted = Pattern.compile(args.length > 0 ? args[0] : "");
 
@@ -18,13 +16,28 @@ public class OpenSnoop {
             String path = event.string("filename");
 
             if (path != null && wanted.matcher(path).find()) {
-                String line = String.format("%-7d %-16s %6d %s", event.pid(), event.comm(),
-                        event.result(), path);
-
-                // Other people choose these names, and must not steer the terminal.
-                System.out.println(CONTROLS.matcher(line).replaceAll("?"));
+                System.out.println(padded(event.pid(), 7) + " " + padded(event.comm(), 16) + " "
+                        + padded(event.result(), -6) + " " + printable(path));
             }
         });
         System.out.println("PID     COMM             RESULT PATH");
+    }
+
+    /** A negative width aligns to the right. String.format() is slow for every event. */
+    private static String padded(Object value, int width) {
+        String text = printable(value.toString());
+        String gap = " ".repeat(Math.max(Math.abs(width) - text.length(), 0));
+
+        return width < 0 ? gap.concat(text) : text.concat(gap);
+    }
+
+    /** Other people choose the names, and must not steer the terminal. */
+    private static String printable(String text) {
+        char[] chars = text.toCharArray();
+
+        for (int i = 0; i < chars.length; i++) {
+            chars[i] = Character.isISOControl(chars[i]) ? '?' : chars[i];
+        }
+        return new String(chars);
     }
 }

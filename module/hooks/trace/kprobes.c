@@ -1,19 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes at the entry and the return of kernel functions. The kernel disarms one
- * whose module goes away, and unregistering waits for its handlers.
+ * Probes at the entry and the return of kernel functions. A probe covers every function of
+ * its name, and follows modules as they come and go. Unregistering waits for its handlers.
  */
 #include <linux/kprobes.h>
-#include <linux/slab.h>
 #include <linux/ktime.h>
+#include <linux/module.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
 
 #include "hooks/trace/probe.h"
 
-/* How many calls a return probe can follow at once. Many may be asleep in the function. */
-#define MAX_CALLS min(512 + 8 * nr_cpu_ids, 4096U)
+/* How many calls of one function a return probe can follow at once. Many may be asleep in it. */
+#define MAX_CALLS	min(512 + 8 * nr_cpu_ids, 4096U)
 
+/* The kernel puts a probe behind the instruction that marks a target of indirect calls. */
+#define MAX_OFFSET	4
+
+/* So many sites are unregistered together, and share their grace period. */
+#define BATCH		32
+
+/**
+ * struct function_probe - a kprobe or a return probe
+ * @probe: its name is the function's
+ * @at_return: which of the two it is
+ * @search: adds a site for each function that is found
+ * @notifier: tells of modules
+ * @lock: guards changes to @sites, which may also be read under RCU
+ * @sites: one for each function
+ */
 struct function_probe {
 	struct kjvm_probe probe;
+	bool at_return;
+	struct kjvm_function_search search;
+	struct notifier_block notifier;
+	struct mutex lock;
+	struct list_head sites;
+};
+
+struct site {
+	struct kjvm_probe *probe;
+	struct list_head node;
 	struct kretprobe returns;	/* an entry probe uses only its kprobe */
 };
 
@@ -43,7 +70,7 @@ static bool wants(const struct kjvm_probe *probe)
 
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	struct kjvm_probe *probe = &container_of(kprobe, struct function_probe, returns.kp)->probe;
+	struct kjvm_probe *probe = container_of(kprobe, struct site, returns.kp)->probe;
 	struct kjvm_event *event;
 
 	preempt_disable_notrace();
@@ -65,7 +92,7 @@ static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 
 	if (!returns)
 		return 1;
-	call->probe = &container_of(returns, struct function_probe, returns)->probe;
+	call->probe = container_of(returns, struct site, returns)->probe;
 	if (!wants(call->probe))
 		return 1;
 	get_arguments(regs, call->args);
@@ -106,73 +133,220 @@ static int explain(struct kjvm_thread *thread, const char *name, int err)
 			  "the kernel does not allow a probe on '%s' (%pe)", name, ERR_PTR(err));
 }
 
-static int plug_entry(struct kjvm_thread *thread, struct kjvm_hook *hook)
+/* What the kernel allocates for one site. */
+static size_t kernel_share(const struct function_probe *function)
 {
-	struct function_probe *function = function_of(hook);
-
-	function->returns.kp.symbol_name = function->probe.name;
-	function->returns.kp.pre_handler = on_entry;
-	return explain(thread, function->probe.name, register_kprobe(&function->returns.kp));
-}
-
-static void unplug_entry(struct kjvm_hook *hook)
-{
-	unregister_kprobe(&function_of(hook)->returns.kp);
-}
-
-static int plug_return(struct kjvm_thread *thread, struct kjvm_hook *hook)
-{
-	struct function_probe *function = function_of(hook);
-	struct kretprobe *returns = &function->returns;
 	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) + sizeof(struct call));
 	/* Since 6.7, each CPU has a ring with room for them all. */
 	size_t ring = PAGE_ALIGN(roundup_pow_of_two(MAX_CALLS) * sizeof(void *) + 1);
 
-	returns->kp.symbol_name = function->probe.name;
+	return function->at_return ? MAX_CALLS * size + nr_cpu_ids * ring : 0;
+}
+
+static void free_site(struct function_probe *function, struct site *site)
+{
+	kjvm_uncharge(&function->probe.hook.sandbox->account, KJVM_USE_INTERNAL,
+		      kernel_share(function));
+	kjvm_free(site);
+}
+
+static int register_site(const struct function_probe *function, struct kretprobe *returns)
+{
+	if (!function->at_return) {
+		returns->kp.pre_handler = on_entry;
+		return register_kprobe(&returns->kp);
+	}
 	returns->entry_handler = on_call;
 	returns->handler = on_return;
 	returns->data_size = sizeof(struct call);
 	returns->maxactive = MAX_CALLS;
-	return kjvm_probe_charge(&function->probe, MAX_CALLS * size + nr_cpu_ids * ring) ?:
-	       explain(thread, function->probe.name, register_kretprobe(returns));
+	return register_kretprobe(returns);
 }
 
-static void unplug_return(struct kjvm_hook *hook)
+/* With an @address of 0, the kernel looks the name up. */
+static int add_site(struct kjvm_function_search *search, unsigned long address)
 {
-	unregister_kretprobe(&function_of(hook)->returns);
+	struct function_probe *function = container_of(search, struct function_probe, search);
+	struct kjvm_account *account = &function->probe.hook.sandbox->account;
+	struct site *site;
+	int err;
+
+	lockdep_assert_held(&function->lock);
+	list_for_each_entry(site, &function->sites, node)
+		if ((unsigned long)site->returns.kp.addr - address <= MAX_OFFSET)
+			return 0;
+	if (kjvm_charge(account, KJVM_USE_INTERNAL, kernel_share(function)))
+		return -ENOMEM;
+	site = kjvm_alloc(account, KJVM_USE_INTERNAL, sizeof(*site));
+	if (!site) {
+		free_site(function, NULL);
+		return -ENOMEM;
+	}
+	site->probe = &function->probe;
+	site->returns.kp.addr = (kprobe_opcode_t *)address;
+	site->returns.kp.symbol_name = address ? NULL : search->name;
+	err = register_site(function, &site->returns);
+	if (err)
+		free_site(function, site);
+	else
+		list_add_tail_rcu(&site->node, &function->sites);
+	return err;
 }
 
 /* Hits inside another probe's handler, and calls beyond MAX_CALLS. */
-static u64 missed(const struct kjvm_hook *hook)
+static u64 missed_at(const struct site *site)
 {
-	const struct kretprobe *returns = &function_of(hook)->returns;
-
-	return READ_ONCE(returns->kp.nmissed) + READ_ONCE(returns->nmissed);
+	return READ_ONCE(site->returns.kp.nmissed) + READ_ONCE(site->returns.nmissed);
 }
 
-static const struct kjvm_hook_type entry_type = {
-	.kind = "kprobe",
-	.plug = plug_entry,
-	.unplug = unplug_entry,
-	.missed = missed,
-	.free = kjvm_probe_free,
-};
+/* Removes up to BATCH sites, of @module or with NULL of any. Returns whether there may be more. */
+static bool remove_some_sites(struct function_probe *function, const struct module *module)
+{
+	struct kretprobe *returns[BATCH];
+	struct kprobe *entries[BATCH];
+	struct site *site, *next;
+	u32 count = 0;
 
-static const struct kjvm_hook_type return_type = {
-	.kind = "kretprobe",
-	.plug = plug_return,
-	.unplug = unplug_return,
-	.missed = missed,
-	.free = kjvm_probe_free,
-};
+	lockdep_assert_held(&function->lock);
+	list_for_each_entry_safe(site, next, &function->sites, node) {
+		if (module && !within_module((unsigned long)site->returns.kp.addr, module))
+			continue;
+		list_del_rcu(&site->node);
+		returns[count] = &site->returns;
+		entries[count] = &site->returns.kp;
+		if (++count == BATCH)
+			break;
+	}
+	/* Both wait for an RCU grace period, and so for the readers of the list too. */
+	if (function->at_return)
+		unregister_kretprobes(returns, count);
+	else
+		unregister_kprobes(entries, count);
+	for (u32 i = 0; i < count; i++) {
+		site = container_of(returns[i], struct site, returns);
+		kjvm_hook_count(&function->probe.hook, KJVM_HOOK_LOST, missed_at(site));
+		free_site(function, site);
+	}
+	return count == BATCH;
+}
+
+static void remove_sites(struct function_probe *function, const struct module *module)
+{
+	while (remove_some_sites(function, module))
+		cond_resched();
+}
+
+/*
+ * A module is searched before its code first runs, and again when it has finished loading. The
+ * second time is for one that was in between when the probe was attached: plug() passes it over.
+ */
+static int on_module(struct notifier_block *notifier, unsigned long state, void *module)
+{
+	struct function_probe *function = container_of(notifier, struct function_probe, notifier);
+	int err = 0;
+
+	mutex_lock(&function->lock);
+	if (state == MODULE_STATE_GOING)
+		remove_sites(function, module);
+	else
+		err = kjvm_find_functions_of(module, &function->search);
+	mutex_unlock(&function->lock);
+	if (err && state == MODULE_STATE_LIVE)
+		kjvm_probe_report_gap(&function->probe, "a module that was loaded", err);
+	return NOTIFY_DONE;
+}
+
+static void unplug(struct kjvm_hook *hook)
+{
+	struct function_probe *function = function_of(hook);
+
+	/* A module that goes meanwhile is safe: the kernel disarms the probes on its code. */
+	unregister_module_notifier(&function->notifier);
+	mutex_lock(&function->lock);
+	remove_sites(function, NULL);
+	mutex_unlock(&function->lock);
+}
+
+static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
+{
+	struct function_probe *function = function_of(hook);
+	int err;
+
+	register_module_notifier(&function->notifier);
+	mutex_lock(&function->lock);
+	err = kjvm_find_functions(function->probe.tracer->functions, &function->search);
+	/* The index has one name for each address, and this may be a second, such as "memcpy". */
+	if (!err && list_empty(&function->sites))
+		err = add_site(&function->search, 0);
+	mutex_unlock(&function->lock);
+	if (err)
+		unplug(hook);
+	else
+		kjvm_losses_watch(&function->probe);
+	return explain(thread, function->probe.name, err);
+}
+
+static void sum_up(struct kjvm_hook *hook)
+{
+	kjvm_losses_sum_up(&function_of(hook)->probe);
+}
+
+static u64 missed(const struct kjvm_hook *hook)
+{
+	const struct site *site;
+	u64 sum = 0;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(site, &function_of(hook)->sites, node)
+		sum += missed_at(site);
+	rcu_read_unlock();
+	return sum;
+}
+
+#define FUNCTION_TYPE(name) {								\
+	.kind = name, .plug = plug, .unplug = unplug, .wait = sum_up, .missed = missed,	\
+	.free = kjvm_probe_free,							\
+}
+
+static const struct kjvm_hook_type entry_type = FUNCTION_TYPE("kprobe");
+static const struct kjvm_hook_type return_type = FUNCTION_TYPE("kretprobe");
+
+/* A collection need not wait for this. If two threads race, the first index stays. */
+static int index_functions(struct kjvm_thread *thread, struct kjvm_tracer *tracer)
+{
+	struct kjvm_function_index *index;
+
+	if (READ_ONCE(tracer->functions))
+		return 0;
+	kjvm_enter_safe_region(&thread->mutator);
+	index = kjvm_index_functions(thread->vm->sandbox);
+	if (index && cmpxchg(&tracer->functions, NULL, index))
+		kjvm_free(index);
+	return kjvm_leave_safe_region(&thread->mutator) ?: index ? 0 : -ENOMEM;
+}
 
 static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct function_probe *function = kjvm_probe_new(thread, args, sizeof(*function));
+	int status;
 
 	if (IS_ERR(function))
 		return PTR_ERR(function);
-	return kjvm_probe_attach(thread, &function->probe, args[2].i ? &return_type : &entry_type);
+	function->at_return = args[2].i;
+	function->search.name = function->probe.name;
+	function->search.found = add_site;
+	function->notifier.notifier_call = on_module;
+	/* After the kernel has noted which of a new module's functions may not be probed. */
+	function->notifier.priority = -1;
+	mutex_init(&function->lock);
+	INIT_LIST_HEAD(&function->sites);
+	status = index_functions(thread, function->probe.tracer);
+	if (status) {
+		kjvm_probe_discard(&function->probe);
+		return status;
+	}
+	return kjvm_probe_attach(thread, &function->probe,
+				 function->at_return ? &return_type : &entry_type);
 }
 
 static const struct kjvm_native methods[] = {

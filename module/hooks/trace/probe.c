@@ -6,18 +6,17 @@
 #include <linux/cred.h>
 #include <linux/kallsyms.h>
 #include <linux/kthread.h>
+#include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 #include <linux/security.h>
 #include <linux/stacktrace.h>
 #include <linux/ktime.h>
-#include <linux/uaccess.h>
 
 #include "base/spawn.h"
 #include "hooks/grant.h"
 #include "hooks/trace/probe.h"
+#include "hooks/trace/strings.h"
 
-#define STRING_SIZE	256	/* with a NUL */
-#define STRING_STEP	64
 #define STACK_DEPTH	32
 
 /* As in Event: @what is an argument's index, or this. */
@@ -30,7 +29,7 @@ struct extra {
 };
 
 static_assert(sizeof(struct kjvm_event) + (KJVM_PROBE_DURATION + 1) * sizeof(u64) +
-	      KJVM_PROBE_ARGS * (sizeof(struct extra) + STRING_SIZE) +
+	      KJVM_PROBE_ARGS * (sizeof(struct extra) + KJVM_STRING_SIZE) +
 	      sizeof(struct extra) + STACK_DEPTH * sizeof(long) <=
 	      KJVM_EVENT_MAX_WORDS * sizeof(u64));
 
@@ -71,12 +70,19 @@ void *kjvm_probe_new(struct kjvm_thread *thread, const union kjvm_slot *args, si
 		return ERR_PTR(-ENOMEM);
 	memcpy(&probe->settings, kjvm_elements(thread, args[0].ref), sizeof(probe->settings));
 	probe->launcher = kjvm_starter_of(thread->vm->sandbox)->process;
+	probe->pids = probe->launcher->numbers[probe->launcher->level].ns;
 	if (!kjvm_probe_name(thread, args[1].ref, probe->name))
 		probe->tracer = kjvm_tracer_find(thread, probe->settings.tracer);
 	if (probe->tracer)
 		return probe;
 	kjvm_free(probe);
 	return ERR_PTR(-KJVM_THROWN);
+}
+
+void kjvm_probe_discard(struct kjvm_probe *probe)
+{
+	kjvm_hook_put(&probe->tracer->hook);
+	kjvm_free(probe);
 }
 
 int kjvm_probe_attach(struct kjvm_thread *thread, struct kjvm_probe *probe,
@@ -96,13 +102,33 @@ int kjvm_probe_charge(struct kjvm_probe *probe, size_t size)
 	return err;
 }
 
+/* How many events it will miss is unknown. Counting one makes the script's stderr tell of it. */
+void kjvm_probe_report_gap(struct kjvm_probe *probe, const char *what, int err)
+{
+	pr_warn_ratelimited("kjvm: VM %u: %s %s does not cover %s (%pe)\n", probe->hook.sandbox->id,
+			    probe->hook.type->kind, probe->hook.name, what, ERR_PTR(err));
+	kjvm_hook_count(&probe->hook, KJVM_HOOK_LOST, 1);
+}
+
 void kjvm_probe_free(struct kjvm_hook *hook)
 {
 	struct kjvm_probe *probe = container_of(hook, struct kjvm_probe, hook);
 
 	kjvm_uncharge(&hook->sandbox->account, KJVM_USE_INTERNAL, probe->charged);
-	kjvm_hook_put(&probe->tracer->hook);
-	kjvm_free(probe);
+	kjvm_probe_discard(probe);
+}
+
+/* The initial namespace's numbers are quicker to get, and last until a task's very end. */
+static pid_t current_pid(const struct kjvm_probe *probe)
+{
+	return probe->pids->level ? pid_nr_ns(task_tgid(current), probe->pids) :
+				    task_tgid_nr(current);
+}
+
+static pid_t current_tid(const struct kjvm_probe *probe)
+{
+	return probe->pids->level ? pid_nr_ns(task_pid(current), probe->pids) :
+				    task_pid_nr(current);
 }
 
 /* A kprobe that is a breakpoint looks like an NMI on x86, so that is seen through. */
@@ -133,7 +159,7 @@ bool kjvm_probe_wants(const struct kjvm_probe *probe)
 	const struct kjvm_probe_settings *settings = &probe->settings;
 	const struct kjvm_sandbox *sandbox = probe->hook.sandbox;
 
-	if (settings->pid ? task_tgid_nr(current) != settings->pid :
+	if (settings->pid ? current_pid(probe) != settings->pid :
 			    task_tgid(current) == probe->launcher && is_the_tasks_doing())
 		return false;
 	if (settings->comm[0] && strncmp(current->comm, settings->comm, TASK_COMM_LEN))
@@ -147,35 +173,21 @@ struct kjvm_event *kjvm_probe_begin(struct kjvm_probe *probe)
 {
 	struct kjvm_event *event = kjvm_tracer_reserve(probe->tracer);
 
-	if (unlikely(!event)) {
-		kjvm_hook_count(&probe->hook, KJVM_HOOK_LOST, 1);
+	if (IS_ERR(event)) {
+		if (event == ERR_PTR(-ENOSPC) && !READ_ONCE(probe->overflowed))
+			WRITE_ONCE(probe->overflowed, true);
+		if (event != ERR_PTR(-ESHUTDOWN))
+			kjvm_hook_count(&probe->hook, KJVM_HOOK_LOST, 1);
 		return NULL;
 	}
 	event->tag = probe->settings.tag;
 	event->cpu = smp_processor_id();
 	event->time = ktime_get_mono_fast_ns();
-	event->pid = task_tgid_nr(current);
-	event->tid = task_pid_nr(current);
+	event->pid = current_pid(probe);
+	event->tid = current_tid(probe);
 	memcpy(event->comm, current->comm, sizeof(event->comm));
 	event->uid = __kuid_val(current_uid());
 	return event;
-}
-
-/* In steps that stay within a page, since the next may be missing. Returns its length, or -1. */
-static int copy_string(char *to, unsigned long from, bool from_user)
-{
-	for (u32 done = 0, step; done < STRING_SIZE; done += step, from += step) {
-		u32 length;
-
-		step = min_t(u32, STRING_SIZE - done, STRING_STEP - from % STRING_STEP);
-		if (from_user ? copy_from_user_nofault(to + done, (void __user *)from, step) :
-				copy_from_kernel_nofault(to + done, (void *)from, step))
-			return -1;
-		length = strnlen(to + done, step);
-		if (length < step)
-			return done + length;
-	}
-	return STRING_SIZE - 1;
 }
 
 static struct extra *next_extra(struct kjvm_event *event)
@@ -189,44 +201,72 @@ static void add_extra(struct kjvm_event *event, u32 what, u32 size)
 	event->words += DIV_ROUND_UP(sizeof(struct extra) + size, sizeof(u64));
 }
 
-static noinline void add_extras(const struct kjvm_probe_settings *settings,
-				struct kjvm_event *event, u32 user_strings)
+static noinline void add_strings(const struct kjvm_probe_settings *settings,
+				 struct kjvm_event *event, u32 syscall_strings)
 {
 	for (u32 i = 0; i < KJVM_PROBE_ARGS; i++) {
+		char *to = next_extra(event)->bytes;
 		int length = -1;
 
-		if ((user_strings | settings->kernel_strings) & BIT(i))
-			length = copy_string(next_extra(event)->bytes, event->data[i],
-					     user_strings & BIT(i));
+		if (syscall_strings & BIT(i))
+			length = kjvm_peek_string(to, event->data[i], KJVM_STRING_OF_SYSCALL);
+		else if (settings->user_strings & BIT(i))
+			length = kjvm_peek_string(to, event->data[i], KJVM_STRING_OF_PROCESS);
+		else if (settings->kernel_strings & BIT(i))
+			length = kjvm_peek_string(to, event->data[i], KJVM_STRING_OF_KERNEL);
 		if (length >= 0)
 			add_extra(event, i, length);
 	}
-	if (settings->stack) {
-		unsigned long *frames = (unsigned long *)next_extra(event)->bytes;
-		u32 depth = stack_trace_save(frames, STACK_DEPTH, 0);
+}
 
-		add_extra(event, EXTRA_STACK, depth * sizeof(*frames));
-	}
+static noinline void add_stack(struct kjvm_event *event)
+{
+	unsigned long *frames = (unsigned long *)next_extra(event)->bytes;
+	u32 depth = stack_trace_save(frames, STACK_DEPTH, 0);
+
+	add_extra(event, EXTRA_STACK, depth * sizeof(*frames));
+}
+
+static void end_data(struct kjvm_event *event, u32 nr_words)
+{
+	event->words = sizeof(*event) / sizeof(u64) + nr_words;
+	event->extras = event->words;
+}
+
+static __always_inline void commit(struct kjvm_probe *probe, struct kjvm_event *event)
+{
+	if (probe->settings.stack)
+		add_stack(event);
+	kjvm_tracer_commit(probe->tracer, event);
 }
 
 void kjvm_probe_end(struct kjvm_probe *probe, struct kjvm_event *event, u32 nr_words,
-		    u32 user_strings)
+		    u32 syscall_strings)
 {
 	const struct kjvm_probe_settings *settings = &probe->settings;
 
-	event->words = sizeof(*event) / sizeof(u64) + nr_words;
-	event->extras = event->words;
-	user_strings |= settings->user_strings;
-	if (user_strings || settings->kernel_strings || settings->stack)
-		add_extras(settings, event, user_strings);
-	kjvm_tracer_commit(probe->tracer, event);
+	end_data(event, nr_words);
+	if (syscall_strings || settings->user_strings || settings->kernel_strings)
+		add_strings(settings, event, syscall_strings);
+	commit(probe, event);
+}
+
+void kjvm_probe_end_with_string(struct kjvm_probe *probe, struct kjvm_event *event, u32 nr_words,
+				u32 index, const char *string, int size)
+{
+	end_data(event, nr_words);
+	if (size >= 0) {
+		memcpy(next_extra(event)->bytes, string, size);
+		add_extra(event, index, size);
+	}
+	commit(probe, event);
 }
 
 /* The arguments are an event, an offset in bytes, and the most bytes that the text can have. */
 static int text(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	u64 offset = (u32)args[1].i, size = min_t(u32, args[2].i, STRING_SIZE - 1);
-	char copy[STRING_SIZE];
+	u64 offset = (u32)args[1].i, size = min_t(u32, args[2].i, KJVM_STRING_SIZE - 1);
+	char copy[KJVM_STRING_SIZE];
 	u64 end;
 
 	if (!args[0].ref)

@@ -15,7 +15,7 @@ enum { KJVM_PROBE_RESULT = KJVM_PROBE_ARGS, KJVM_PROBE_DURATION };
  * struct kjvm_probe_settings - what a script asked for; kjvm.trace.Probe passes it as a long[]
  * @tracer: its ID
  * @tag: for the events
- * @pid: the only process to record, or 0
+ * @pid: the only process to record, in the starter's pid namespace, or 0
  * @user_strings: a bit for each argument that points to a string of the process
  * @kernel_strings: the same for the kernel's
  * @stack: whether to record the kernel's stack
@@ -32,23 +32,35 @@ struct kjvm_probe_settings {
 };
 
 /**
- * struct kjvm_probe - the start of every kind of probe; constant while it is plugged in
+ * struct kjvm_probe - the start of every kind of probe
  * @hook: its counters
  * @tracer: where its events go; it holds a reference
  * @settings: the script's
  * @launcher: the process that passes the VM's output on
+ * @pids: that process's pid namespace, which @launcher keeps alive
  * @charged: bytes that the kernel allocates for it elsewhere
  * @grace_period: from when it was unplugged
  * @name: what it is to be attached to
+ * @overflowed: one of its events has found a ring full
+ * @met_32_bits: it has passed over a system call of a 32-bit program
+ * @told_of_32_bits: that has been reported; under the lock of struct kjvm_losses
+ * @node: in that structure's list, under the same lock
+ * @reported: how many lost events have been reported; under the same lock
+ *
+ * All up to @name is constant while it is plugged in.
  */
 struct kjvm_probe {
 	struct kjvm_hook hook;
 	struct kjvm_tracer *tracer;
 	struct kjvm_probe_settings settings;
 	const struct pid *launcher;
+	struct pid_namespace *pids;
 	size_t charged;
 	unsigned long grace_period;
 	char name[KJVM_HOOK_NAME_SIZE];
+	bool overflowed, met_32_bits, told_of_32_bits;
+	struct list_head node;
+	u64 reported;
 };
 
 /* The grant, and the kernel's lockdown, which may have come since. Returns a status. */
@@ -64,8 +76,14 @@ void *kjvm_probe_new(struct kjvm_thread *thread, const union kjvm_slot *args, si
 int kjvm_probe_attach(struct kjvm_thread *thread, struct kjvm_probe *probe,
 		      const struct kjvm_hook_type *type);
 
+/* Frees a probe that was never given to kjvm_probe_attach(). */
+void kjvm_probe_discard(struct kjvm_probe *probe);
+
 /* For @plug. Returns 0 or -ENOMEM. */
 int kjvm_probe_charge(struct kjvm_probe *probe, size_t size);
+
+/* Says that @probe could not be extended to @what, and so misses events from now on. */
+void kjvm_probe_report_gap(struct kjvm_probe *probe, const char *what, int err);
 
 /* The @free of every kind. */
 void kjvm_probe_free(struct kjvm_hook *hook);
@@ -78,8 +96,12 @@ bool kjvm_probe_wants(const struct kjvm_probe *probe);
 /* An event that lacks only its data and is to be given to kjvm_probe_end(); NULL if it is lost. */
 struct kjvm_event *kjvm_probe_begin(struct kjvm_probe *probe);
 
-/* @nr_words of data are filled in. @user_strings are beyond those of the settings. */
+/* @nr_words of data are filled in. @syscall_strings are beyond the strings of the settings. */
 void kjvm_probe_end(struct kjvm_probe *probe, struct kjvm_event *event, u32 nr_words,
-		    u32 user_strings);
+		    u32 syscall_strings);
+
+/* The same, with no string but the one given, which is the argument @index. None if @size < 0. */
+void kjvm_probe_end_with_string(struct kjvm_probe *probe, struct kjvm_event *event, u32 nr_words,
+				u32 index, const char *string, int size);
 
 #endif

@@ -6,21 +6,33 @@
  */
 #include <linux/compat.h>
 #include <linux/nospec.h>
+#include <linux/quota.h>
 #include <linux/trace_events.h>
 #include <linux/tracepoint.h>
 #include <linux/version.h>
 #include <trace/syscall.h>
+#include <uapi/linux/mount.h>
 
 #include <asm/syscall.h>
 
-#include "hooks/trace/probe.h"
+#include "hooks/trace/saved_calls.h"
 
 /* In an element of @calls, as in SyscallSource. The bits below it are the string arguments. */
 #define WANTED BIT(7)
 
+/**
+ * struct syscall_probe - constant while it is plugged in
+ * @probe: its name lists the calls
+ * @enter: the kernel's tracepoint at the entry
+ * @exit: the one at the exit
+ * @saved: only if it watches the exit of a call that overwrites its registers
+ * @at_exit: which of the two it records
+ * @calls: by number
+ */
 struct syscall_probe {
 	struct kjvm_probe probe;
-	struct tracepoint *tracepoint;
+	struct tracepoint *enter, *exit;
+	struct kjvm_saved_calls *saved;
 	bool at_exit;
 	u8 calls[NR_syscalls];
 };
@@ -47,6 +59,18 @@ static struct syscall_probe *syscall_of(struct kjvm_hook *hook)
 	return container_of(hook, struct syscall_probe, probe.hook);
 }
 
+/* Two calls have a "void *" that is a path, or some other string, for certain commands. */
+static u32 strings_by_command(u32 number, const u64 *args)
+{
+	if (number == __NR_quotactl && (u32)args[0] >> SUBCMDSHIFT == Q_QUOTAON)
+		return BIT(3);
+	if (number == __NR_fsconfig &&
+	    ((u32)args[1] == FSCONFIG_SET_STRING || (u32)args[1] == FSCONFIG_SET_PATH ||
+	     (u32)args[1] == FSCONFIG_SET_PATH_EMPTY))
+		return BIT(3);
+	return 0;
+}
+
 /* The arguments are still in @regs at the exit, where their strings have been paged in. */
 static __always_inline void record(struct syscall_probe *syscall, struct pt_regs *regs,
 				   unsigned long number, const long *result)
@@ -55,10 +79,15 @@ static __always_inline void record(struct syscall_probe *syscall, struct pt_regs
 	struct kjvm_event *event;
 	u8 call;
 
+	if (unlikely(in_compat_syscall())) {
+		if (!READ_ONCE(probe->met_32_bits) && kjvm_probe_wants(probe))
+			WRITE_ONCE(probe->met_32_bits, true);
+		return;
+	}
 	if (number >= NR_syscalls)
 		return;
 	call = syscall->calls[array_index_nospec(number, NR_syscalls)];
-	if (!call || in_compat_syscall() || !kjvm_probe_wants(probe))
+	if (!call || !kjvm_probe_wants(probe))
 		return;
 	preempt_disable_notrace();
 	event = kjvm_probe_begin(probe);
@@ -67,7 +96,9 @@ static __always_inline void record(struct syscall_probe *syscall, struct pt_regs
 		syscall_get_arguments(current, regs, (unsigned long *)event->data);
 		if (result)
 			event->data[KJVM_PROBE_RESULT] = *result;
-		kjvm_probe_end(probe, event, KJVM_PROBE_ARGS + !!result, call & ~WANTED);
+		call &= ~WANTED;
+		kjvm_probe_end(probe, event, KJVM_PROBE_ARGS + !!result,
+			       call ? call | strings_by_command(number, event->data) : 0);
 	}
 	preempt_enable_notrace();
 }
@@ -77,17 +108,111 @@ static void on_enter(void *syscall, struct pt_regs *regs, long number)
 	record(syscall, regs, number, NULL);
 }
 
-static void on_exit(void *syscall, struct pt_regs *regs, long result)
+static bool is_exec(long number)
 {
-	record(syscall, regs, syscall_get_nr(current, regs), &result);
+	return number == __NR_execve || number == __NR_execveat;
+}
+
+/* It ignores the filters, since a thread has another name after an exec. */
+static void save_call(void *data, struct pt_regs *regs, long number)
+{
+	struct syscall_probe *syscall = data;
+	struct kjvm_saved_call *call;
+	u32 strings;
+
+	if (likely(!is_exec(number) && number != __NR_rt_sigreturn) || in_compat_syscall())
+		return;
+	call = kjvm_claim_saved_call(syscall->saved);
+	if (!call)
+		return;
+	call->number = number;
+	syscall_get_arguments(current, regs, call->args);
+	call->path_index = number == __NR_execveat;
+	call->path_size = -1;
+	strings = syscall->calls[number] | syscall->probe.settings.user_strings;
+	if (strings & BIT(call->path_index))
+		call->path_size = kjvm_peek_string(call->path, call->args[call->path_index],
+						   KJVM_STRING_OF_SYSCALL);
+}
+
+static void record_saved(struct kjvm_probe *probe, const struct kjvm_saved_call *call, long result)
+{
+	struct kjvm_event *event;
+
+	preempt_disable_notrace();
+	event = kjvm_probe_wants(probe) ? kjvm_probe_begin(probe) : NULL;
+	if (event) {
+		event->syscall = call->number;
+		memcpy(event->data, call->args, sizeof(call->args));
+		event->data[KJVM_PROBE_RESULT] = result;
+		kjvm_probe_end_with_string(probe, event, KJVM_PROBE_RESULT + 1, call->path_index,
+					   call->path, call->path_size);
+	}
+	preempt_enable_notrace();
+}
+
+/*
+ * On x86 every exec that succeeds ends with the number of execve, or as a 32-bit call if the new
+ * program is of that kind. rt_sigreturn ends with -1. Returns whether the exit has been dealt with.
+ */
+static noinline bool end_saved_call(struct syscall_probe *syscall, long number, long result)
+{
+	const struct kjvm_saved_call *call = kjvm_find_saved_call(syscall->saved);
+	bool has_its_registers = is_exec(number) && result < 0;
+
+	if (call) {
+		has_its_registers &= number == call->number;
+		if (!has_its_registers && syscall->calls[call->number])
+			record_saved(&syscall->probe, call, result);
+		kjvm_release_saved_call(syscall->saved);
+	} else if (is_exec(number) && !result && !in_compat_syscall() &&
+		   kjvm_probe_wants(&syscall->probe)) {
+		/* There was no room to save it, or its entry was not seen. */
+		kjvm_hook_count(&syscall->probe.hook, KJVM_HOOK_LOST, 1);
+	}
+	return !has_its_registers;
+}
+
+static void on_exit(void *data, struct pt_regs *regs, long result)
+{
+	long number = syscall_get_nr(current, regs);
+	struct syscall_probe *syscall = data;
+
+	if (unlikely(is_exec(number) || number == __NR_rt_sigreturn || number < 0 ||
+		     in_compat_syscall()) &&
+	    syscall->saved && end_saved_call(syscall, number, result))
+		return;
+	record(syscall, regs, number, &result);
 }
 
 static void match_tracepoint(struct tracepoint *tracepoint, void *data)
 {
 	struct syscall_probe *syscall = data;
 
-	if (!strcmp(tracepoint->name, syscall->at_exit ? "sys_exit" : "sys_enter"))
-		syscall->tracepoint = tracepoint;
+	if (!strcmp(tracepoint->name, "sys_enter"))
+		syscall->enter = tracepoint;
+	else if (!strcmp(tracepoint->name, "sys_exit"))
+		syscall->exit = tracepoint;
+}
+
+/* The exit comes first, so that each call that is saved is also released. */
+static int plug_exit(struct syscall_probe *syscall)
+{
+	const u8 *calls = syscall->calls;
+
+	if (calls[__NR_execve] || calls[__NR_execveat] || calls[__NR_rt_sigreturn]) {
+		syscall->saved = kjvm_alloc(&syscall->probe.hook.sandbox->account,
+					    KJVM_USE_INTERNAL, sizeof(*syscall->saved));
+		if (!syscall->saved)
+			return -ENOMEM;
+	}
+	if (tracepoint_probe_register(syscall->exit, on_exit, syscall))
+		return -ENOMEM;
+	if (!syscall->saved || !tracepoint_probe_register(syscall->enter, save_call, syscall))
+		return 0;
+	tracepoint_probe_unregister(syscall->exit, on_exit, syscall);
+	tracepoint_synchronize_unregister();
+	return -ENOMEM;
 }
 
 static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
@@ -95,12 +220,13 @@ static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	struct syscall_probe *syscall = syscall_of(hook);
 
 	for_each_kernel_tracepoint(match_tracepoint, syscall);
-	if (!syscall->tracepoint)
+	if (!syscall->enter || !syscall->exit)
 		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 				  "this kernel was built without tracepoints for system calls");
-	if (tracepoint_probe_register(syscall->tracepoint, syscall->at_exit ? on_exit : on_enter,
-				      syscall))
+	if (syscall->at_exit ? plug_exit(syscall) :
+			       tracepoint_probe_register(syscall->enter, on_enter, syscall))
 		return -ENOMEM;
+	kjvm_losses_watch(&syscall->probe);
 	return 0;
 }
 
@@ -108,17 +234,28 @@ static void unplug(struct kjvm_hook *hook)
 {
 	struct syscall_probe *syscall = syscall_of(hook);
 
-	tracepoint_probe_unregister(syscall->tracepoint, syscall->at_exit ? on_exit : on_enter,
-				    syscall);
+	if (syscall->at_exit)
+		tracepoint_probe_unregister(syscall->exit, on_exit, syscall);
+	else
+		tracepoint_probe_unregister(syscall->enter, on_enter, syscall);
+	if (syscall->saved)
+		tracepoint_probe_unregister(syscall->enter, save_call, syscall);
 }
 
 static void wait(struct kjvm_hook *hook)
 {
 	tracepoint_synchronize_unregister();
+	kjvm_losses_sum_up(&syscall_of(hook)->probe);
+}
+
+static void free_probe(struct kjvm_hook *hook)
+{
+	kjvm_free(syscall_of(hook)->saved);
+	kjvm_probe_free(hook);
 }
 
 #define SYSCALL_TYPE(name) \
-	{ .kind = name, .plug = plug, .unplug = unplug, .wait = wait, .free = kjvm_probe_free }
+	{ .kind = name, .plug = plug, .unplug = unplug, .wait = wait, .free = free_probe }
 
 static const struct kjvm_hook_type enter_type = SYSCALL_TYPE("syscall");
 static const struct kjvm_hook_type exit_type = SYSCALL_TYPE("sysexit");

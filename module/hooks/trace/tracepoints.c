@@ -4,33 +4,36 @@
  * so nothing here needs to know a tracepoint's prototype, its record comes with
  * named fields, and its module stays loaded while the probe is attached.
  */
-#include <linux/cpumask.h>
-#include <linux/perf_event.h>
 #include <linux/trace_events.h>
 
-#include "hooks/trace/probe.h"
+#include "hooks/trace/cpus.h"
 
 #define MAX_RECORD_SIZE		1024
 #define DESCRIPTION_SIZE	SZ_8K
 #define MAX_HERTZ		10000
 
 /**
- * struct perf_probe - a perf event on each CPU that was online when it was attached
+ * struct perf_probe - a tracepoint or a sampler
  * @probe: its name is "system:event", unless it samples
  * @hertz: how often it samples
  * @subject: the offset of the field that names the task being woken or switched to, or 0
- * @events: by CPU
+ * @events: one on each CPU
  */
 struct perf_probe {
 	struct kjvm_probe probe;
 	u32 hertz;
 	u32 subject;
-	struct perf_event *events[];
+	struct kjvm_cpu_events events;
 };
 
 static struct perf_probe *perf_of(struct kjvm_hook *hook)
 {
 	return container_of(hook, struct perf_probe, probe.hook);
+}
+
+static struct perf_probe *owner_of(const struct perf_event *source)
+{
+	return container_of(source->overflow_handler_context, struct perf_probe, probe);
 }
 
 /* Waking the reader, and switching to it, would keep it busy for ever. */
@@ -43,7 +46,7 @@ static bool is_about_reader(const struct perf_probe *perf, const void *record)
 static void on_tracepoint(struct perf_event *source, struct perf_sample_data *sample,
 			  struct pt_regs *regs)
 {
-	struct perf_probe *perf = source->overflow_handler_context;
+	struct perf_probe *perf = owner_of(source);
 	const struct perf_raw_frag *record = &sample->raw->frag;
 	u32 size = min_t(u32, record->size, MAX_RECORD_SIZE);
 	struct kjvm_event *event;
@@ -60,7 +63,7 @@ static void on_tracepoint(struct perf_event *source, struct perf_sample_data *sa
 static void on_tick(struct perf_event *source, struct perf_sample_data *sample,
 		    struct pt_regs *regs)
 {
-	struct perf_probe *perf = source->overflow_handler_context;
+	struct perf_probe *perf = owner_of(source);
 	struct kjvm_event *event;
 
 	event = kjvm_probe_wants(&perf->probe) ? kjvm_probe_begin(&perf->probe) : NULL;
@@ -72,42 +75,36 @@ static void unplug(struct kjvm_hook *hook)
 {
 	struct perf_probe *perf = perf_of(hook);
 
-	for (u32 cpu = 0; cpu < nr_cpu_ids; cpu++)
-		if (perf->events[cpu])
-			perf_event_release_kernel(perf->events[cpu]);
+	kjvm_close_on_all_cpus(&perf->events);
 	perf->probe.grace_period = get_state_synchronize_rcu();
 }
 
 static void wait(struct kjvm_hook *hook)
 {
 	cond_synchronize_rcu(perf_of(hook)->probe.grace_period);
+	kjvm_losses_sum_up(&perf_of(hook)->probe);
 }
 
 static int open_events(struct kjvm_thread *thread, struct perf_probe *perf,
 		       struct perf_event_attr *attr, perf_overflow_handler_t handler)
 {
-	int cpu, err = kjvm_probe_charge(&perf->probe, nr_cpu_ids * sizeof(struct perf_event));
+	int err;
 
-	if (err)
-		return err;
 	attr->size = sizeof(*attr);
-	for_each_online_cpu(cpu) {
-		struct perf_event *event;
-
-		event = perf_event_create_kernel_counter(attr, cpu, NULL, handler, perf);
-		if (!IS_ERR(event)) {
-			perf->events[cpu] = event;
-		} else if (PTR_ERR(event) != -ENODEV || cpu_online(cpu)) {
-			unplug(&perf->probe.hook);
-			wait(&perf->probe.hook);
-			if (PTR_ERR(event) == -ENOMEM)
-				return -ENOMEM;
-			return kjvm_throw(thread, KJVM_IllegalArgumentException,
-					  "the kernel does not allow a probe on '%s' (%pe)",
-					  perf->probe.name, event);
-		}
+	perf->events = (struct kjvm_cpu_events){
+		.probe = &perf->probe, .attr = *attr, .handler = handler,
+	};
+	err = kjvm_open_on_all_cpus(&perf->events);
+	if (!err) {
+		kjvm_losses_watch(&perf->probe);
+		return 0;
 	}
-	return 0;
+	synchronize_rcu();
+	if (err == -ENOMEM)
+		return err;
+	return kjvm_throw(thread, KJVM_IllegalArgumentException,
+			  "the kernel does not allow a probe on '%s' (%pe)", perf->probe.name,
+			  ERR_PTR(err));
 }
 
 /* For trace_put_event_file(), or NULL when it has thrown. */
@@ -196,7 +193,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct perf_probe *perf;
 
-	perf = kjvm_probe_new(thread, args, struct_size(perf, events, nr_cpu_ids));
+	perf = kjvm_probe_new(thread, args, sizeof(*perf));
 	if (IS_ERR(perf))
 		return PTR_ERR(perf);
 	/* There are no arguments for these to point to. */

@@ -57,12 +57,38 @@ static int make_rings(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	return 0;
 }
 
+static struct kjvm_event *event_at(const struct kjvm_tracer *tracer,
+				   const struct kjvm_event_ring *ring, u32 position)
+{
+	return (struct kjvm_event *)&ring->words[position & (tracer->size - 1)];
+}
+
+/* Context: Nothing writes or reads the rings any more. */
+static u64 count_waiting(const struct kjvm_tracer *tracer)
+{
+	u64 count = tracer->taken;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const struct kjvm_event_ring *ring = per_cpu_ptr(tracer->rings, cpu);
+
+		for (u32 at = ring->tail; (s32)(ring->head - at) > 0; count++) {
+			at += event_at(tracer, ring, at)->words ?: 1;
+			cond_resched();
+		}
+	}
+	return count;
+}
+
 static void free_tracer(struct kjvm_hook *hook)
 {
 	struct kjvm_tracer *tracer = tracer_of(hook);
 	int cpu;
 
 	irq_work_sync(&tracer->waker);
+	kjvm_losses_end(&tracer->losses,
+			tracer->rings && !tracer->abandoned ? count_waiting(tracer) : 0);
+	kjvm_free(tracer->functions);
 	if (tracer->rings) {
 		for_each_possible_cpu(cpu)
 			kjvm_free(per_cpu_ptr(tracer->rings, cpu)->words);
@@ -109,6 +135,7 @@ static int create(struct kjvm_thread *thread, union kjvm_slot *args)
 	tracer->wake_level = KJVM_TRACER_AWAKE;
 	init_irq_work(&tracer->waker, wake_reader);
 	init_waitqueue_head(&tracer->wait);
+	kjvm_losses_start(&tracer->losses, thread->vm->sandbox);
 	result = kjvm_hook_attach(thread, &tracer->hook, &tracer_type, "rings");
 	return result < 0 ? result : kjvm_return_int(thread, result);
 }
@@ -168,9 +195,7 @@ static int hurry(struct kjvm_thread *thread, union kjvm_slot *args)
 static struct kjvm_event *first_event(const struct kjvm_tracer *tracer,
 				      const struct kjvm_event_ring *ring)
 {
-	if (ring->tail == ring->limit)
-		return NULL;
-	return (struct kjvm_event *)&ring->words[ring->tail & (tracer->size - 1)];
+	return ring->tail == ring->limit ? NULL : event_at(tracer, ring, ring->tail);
 }
 
 /* The ring with the oldest event before *@until, which becomes the time of any other's oldest. */
@@ -249,6 +274,7 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 			break;
 		complete = take_events(thread, tracer, ring, until, &args[1].ref, &count);
 	}
+	tracer->taken = count;
 	kjvm_hook_put(&tracer->hook);
 	if (kjvm_killed(thread->vm->sandbox))
 		return -EINTR;
@@ -259,11 +285,81 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, count | (complete ? 0 : MORE));
 }
 
+/* The reader is done with its batch. The second argument is how many events it had to drop. */
+static int handled(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_tracer *tracer = kjvm_tracer_find(thread, args[0].i);
+
+	if (!tracer)
+		return -KJVM_THROWN;
+	tracer->taken = 0;
+	if (args[1].i > 0)
+		kjvm_losses_add_undelivered(&tracer->losses, args[1].i);
+	kjvm_hook_put(&tracer->hook);
+	return 0;
+}
+
+/* When this returns, the rings have their last event. The second argument is @abandoned. */
+static int stop_recording(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_tracer *tracer = kjvm_tracer_find(thread, args[0].i);
+
+	if (!tracer)
+		return -KJVM_THROWN;
+	tracer->abandoned = args[1].i;
+	WRITE_ONCE(tracer->stopped, true);
+	kjvm_hook_put(&tracer->hook);
+	kjvm_enter_safe_region(&thread->mutator);
+	synchronize_rcu();
+	return kjvm_leave_safe_region(&thread->mutator);
+}
+
+static int kill_time(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_long(thread, READ_ONCE(thread->vm->sandbox->script.kill_ns));
+}
+
+/*
+ * The library runs its own shutdown hooks one after another. The program's are all in slot 1.
+ * Slot 0 is meant for the console, and a VM has none.
+ */
+static int add_first_hook(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_method *method;
+	union kjvm_slot *args;
+
+	if (task->step)
+		return kjvm_task_return(thread, (union kjvm_slot){});
+	method = kjvm_known_method(thread, KJVM_Shutdown, "add", "(IZLjava/lang/Runnable;)V");
+	if (IS_ERR(method))
+		return PTR_ERR(method);
+	task->step = 1;
+	args = kjvm_push_call(thread, method);
+	args[0].i = 0;
+	args[1].i = false;
+	args[2] = kjvm_ref_slot(task->refs[0]);
+	return -KJVM_PENDING;
+}
+
+static const struct kjvm_task_type first_hook_task = { .run = add_first_hook };
+
+static int before_shutdown_hooks(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref action = args[0].ref;
+
+	kjvm_push_task(thread, &first_hook_task)->refs[0] = action;
+	return -KJVM_PENDING;
+}
+
 static const struct kjvm_native methods[] = {
 	{ "awaitEvents", "(I)V", await_events },
+	{ "beforeShutdownHooks", "(Ljava/lang/Runnable;)V", before_shutdown_hooks },
 	{ "create", "(I)I", create },
 	{ "drain", "(I[[J)I", drain },
+	{ "handled", "(II)V", handled },
 	{ "hurry", "(I)V", hurry },
+	{ "killTime", "()J", kill_time },
+	{ "stopRecording", "(IZ)V", stop_recording },
 };
 
 KJVM_NATIVES(Tracer, "kjvm/trace/Tracer", methods);

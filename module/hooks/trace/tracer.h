@@ -8,9 +8,12 @@
 #define KJVM_HOOKS_TRACE_TRACER_H
 
 #include <linux/irq_work.h>
+#include <linux/irqflags.h>
 #include <linux/wait.h>
 
 #include "hooks/hook.h"
+#include "hooks/trace/functions.h"
+#include "hooks/trace/losses.h"
 
 /* No event is longer. Lengths and positions are in words of 64 bits. */
 #define KJVM_EVENT_MAX_WORDS 256
@@ -21,7 +24,7 @@
  * @cpu: where it fired
  * @words: the length of all of this
  * @time: on the monotonic clock
- * @pid: the process, in the initial namespace
+ * @pid: the process, in the starter's pid namespace; 0 if it is not in there
  * @tid: the thread
  * @comm: the thread's name
  * @uid: its real user
@@ -48,7 +51,9 @@ struct kjvm_event {
  * @words: Has KJVM_EVENT_MAX_WORDS to spare, so an event that starts near the end
  *	is still in one piece.
  * @head: only its CPU writes this, while it has @busy set
- * @busy: an event is being written; what interrupts that is lost
+ * @busy: An event is being written. Interrupts are off meanwhile, so only an NMI, or a
+ *	probe on a function that the writer calls, finds this set. Its event is lost.
+ * @irq_flags: what the writer is to restore
  * @tail: only the reader writes this
  * @limit: the reader's copy of @head
  */
@@ -56,6 +61,7 @@ struct kjvm_event_ring {
 	u64 *words;
 	u32 head;
 	bool busy;
+	unsigned long irq_flags;
 	u32 tail ____cacheline_aligned;
 	u32 limit;
 };
@@ -69,6 +75,11 @@ struct kjvm_event_ring {
  *	or KJVM_TRACER_AWAKE. A wake-up can be missed, so it never sleeps for long.
  * @reader: the ID of its thread
  * @hurry: somebody waits for the reader to catch up
+ * @stopped: the VM is shutting down, and nothing more is recorded
+ * @abandoned: a handler has ended the program, which thus wants none of the later events
+ * @taken: how many events the reader has taken from the rings and is still handling
+ * @functions: made for the first kprobe, and constant from then on
+ * @losses: reports what was lost
  * @waker: wakes @wait
  * @wait: where it sleeps
  */
@@ -78,7 +89,10 @@ struct kjvm_tracer {
 	u32 size;
 	u32 wake_level;
 	pid_t reader;
-	bool hurry;
+	bool hurry, stopped, abandoned;
+	u32 taken;
+	struct kjvm_function_index *functions;
+	struct kjvm_losses losses;
 	struct irq_work waker;
 	wait_queue_head_t wait;
 };
@@ -88,28 +102,38 @@ struct kjvm_tracer {
 /* With a reference, or NULL when it has thrown. May sleep. */
 struct kjvm_tracer *kjvm_tracer_find(struct kjvm_thread *thread, u32 id);
 
-/* Room for the longest event, or NULL if it is lost. Context: Any, with preemption off. */
+/*
+ * Room for the longest event, with interrupts off until kjvm_tracer_commit(). Or else -EBUSY,
+ * -ENOSPC, or -ESHUTDOWN once the tracer has been stopped. Context: Any, with preemption off.
+ */
 static __always_inline struct kjvm_event *kjvm_tracer_reserve(struct kjvm_tracer *tracer)
 {
 	struct kjvm_event_ring *ring = this_cpu_ptr(tracer->rings);
+	unsigned long flags;
 	u32 used;
 
+	if (unlikely(READ_ONCE(tracer->stopped)))
+		return ERR_PTR(-ESHUTDOWN);
 	/* Whatever comes between the test and the store is over before the store. */
 	if (unlikely(READ_ONCE(ring->busy)))
-		return NULL;
+		return ERR_PTR(-EBUSY);
+	local_irq_save(flags);
 	WRITE_ONCE(ring->busy, true);
 	barrier();
+	ring->irq_flags = flags;
 	/* Pairs with the reader's release: it is done with what is overwritten. */
 	used = ring->head - smp_load_acquire(&ring->tail);
 	if (likely(used + KJVM_EVENT_MAX_WORDS <= tracer->size))
 		return (struct kjvm_event *)&ring->words[ring->head & (tracer->size - 1)];
 	WRITE_ONCE(ring->busy, false);
-	return NULL;
+	local_irq_restore(flags);
+	return ERR_PTR(-ENOSPC);
 }
 
 static __always_inline void kjvm_tracer_commit(struct kjvm_tracer *tracer, struct kjvm_event *event)
 {
 	struct kjvm_event_ring *ring = this_cpu_ptr(tracer->rings);
+	unsigned long flags = ring->irq_flags;
 	u32 head = ring->head + event->words;
 
 	/* Pairs with the reader's acquire. */
@@ -120,6 +144,7 @@ static __always_inline void kjvm_tracer_commit(struct kjvm_tracer *tracer, struc
 	}
 	barrier();
 	WRITE_ONCE(ring->busy, false);
+	local_irq_restore(flags);
 }
 
 #endif

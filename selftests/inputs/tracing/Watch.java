@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +21,27 @@ public class Watch {
     private static final List<Attachment> PROBES = new ArrayList<>();
     private static final Object GATE = new Object();
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String[] names = Arrays.copyOfRange(args, 1, args.length);
+
         switch (args[0]) {
             case "kinds" -> kinds();
             case "pid" -> attach(Probe.syscall("write").pid(Integer.parseInt(args[1])),
                     event -> see("write by " + event.pid()));
+            case "namespace" -> {
+                attach(Probe.syscall("write").pid(500), event -> see("chosen " + event.comm()));
+                subject(Probe.syscall("write"), event -> see(event.pid() + "/" + event.tid()));
+            }
+            case "strings" -> subject(Probe.syscall(names), Watch::seeStrings);
+            case "odd" -> odd();
+            case "cpus" -> cpus();
             case "failures" -> failures();
             case "everything" -> everything();
-            case "module" -> {
-                attach(Probe.kprobe(args[1]), event -> see(event.name()));
-                attach(Probe.kretprobe(args[1]), event -> see(event.name() + " returned"));
+            case "functions" -> {
+                for (String name : names) {
+                    attach(Probe.kprobe(name), event -> see(event.name()));
+                    attach(Probe.kretprobe(name), event -> see(event.name() + " returned"));
+                }
             }
             case "tracepoint" -> attach(Probe.tracepoint(args[1]), event -> see(event.name()));
             case "later" -> {
@@ -43,6 +55,10 @@ public class Watch {
         synchronized (GATE) {
             System.out.println("ready");
             System.in.readAllBytes();
+        }
+        // Closing does not wait for a handler that the watchdog has reported.
+        while (args[0].equals("failures") && PROBES.get(0).calls() + PROBES.get(0).lost() < 1000) {
+            Thread.sleep(10);
         }
         PROBES.forEach(Attachment::close);
         SEEN.forEach((fact, count) -> System.out.println(count + " " + fact));
@@ -82,7 +98,7 @@ public class Watch {
         subject(Probe.syscallExit("openat"), event -> {
             if (event.string("filename").startsWith("/absent")) {
                 see("open " + event.string(1).length() + " " + event.arg("dfd") + " "
-                        + event.result());
+                        + event.result() + (event.isCut("filename") ? " cut" : ""));
             }
         });
         // With frame pointers, the stack at a function's entry lacks its caller.
@@ -99,6 +115,35 @@ public class Watch {
         subject(Probe.tracepoint("sched:sched_process_exit"), event -> see(event.toString()));
         attach(Probe.sample(500).withKernelStack(),
                 event -> SEEN.put("sampled " + event.name(), 1));
+    }
+
+    private static void seeStrings(Event event) {
+        for (String argument : event.argNames()) {
+            String string = event.string(argument);
+
+            if (string != null && string.startsWith("/absent/")) {
+                see(string);
+            }
+        }
+    }
+
+    private static void odd() {
+        attach(Probe.syscall("execveat"), event -> see("enter " + event.string("filename")));
+        attach(Probe.syscallExit("execveat"), event -> see(event.name() + " " + event.arg("fd")
+                + " " + event.string("filename") + " = " + event.result()));
+        attach(Probe.syscallExit("execve"), event -> see(event.name() + " "
+                + event.string("filename") + " = " + event.result()));
+        subject(Probe.syscallExit("rt_sigreturn"), event -> see(event.name()));
+        subject(Probe.syscall("fsconfig", "quotactl"), Watch::seeStrings);
+    }
+
+    private static void cpus() {
+        subject(Probe.tracepoint("sched:sched_process_exec"), event -> see("exec " + event.cpu()));
+        subject(Probe.sample(99), event -> {
+            if (event.cpu() == 1 && SEEN.put("sample of " + event.pid(), 1) == null) {
+                System.out.println("sampled " + event.pid());
+            }
+        });
     }
 
     /** The first handler holds up the thread until the end, so the small ring overflows. */

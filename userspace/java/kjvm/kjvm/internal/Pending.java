@@ -24,8 +24,8 @@ public final class Pending {
     }
 
     /**
-     * Waits until the handlers have seen all events up to now. Call it without the lock of
-     * {@link kjvm.OneAtATime}: no handler can run while that is held, so nothing would be delivered.
+     * Waits until the handlers have seen all events up to now. If the caller holds the lock of
+     * {@link kjvm.OneAtATime}, that is released meanwhile.
      */
     public static void deliver() {
         for (Runnable flush : sources) {

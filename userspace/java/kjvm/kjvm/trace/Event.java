@@ -29,6 +29,9 @@ public final class Event {
     /** Among the extras, which are otherwise named for an argument. */
     private static final int STACK = Layout.ARGS;
 
+    /** The kernel gives a string this size if it is longer than the 255 bytes that are kept. */
+    private static final int CUT_SIZE = 256;
+
     private record Name(long low, long high, String text) {
     }
 
@@ -58,12 +61,15 @@ public final class Event {
         return (char) (words[0] >>> 32);
     }
 
-    /** {@return the process that was running, in the initial pid namespace; 0 on an idle CPU} */
+    /**
+     * {@return the process that was running} It has the number that {@code ps} shows to whoever
+     * started the VM. A process outside their pid namespace is 0, and so is an idle CPU.
+     */
     public int pid() {
         return (int) words[IDS];
     }
 
-    /** {@return the thread that was running} */
+    /** {@return the thread that was running, numbered as for {@link #pid}} */
     public int tid() {
         return (int) (words[IDS] >>> 32);
     }
@@ -126,22 +132,68 @@ public final class Event {
      * @return the string, or null if it was not recorded or its memory could not be read
      */
     public String string(int index) {
+        long place = placeOf(index);
+
+        return place < 0 ? null : text(words, (int) (place >>> 32), (int) place);
+    }
+
+    /**
+     * Tells whether {@link #string(int)} gives only the start of a string.
+     *
+     * @param index from 0
+     * @return whether the string was longer than what is given
+     */
+    public boolean isCut(int index) {
+        long place = placeOf(index);
+
+        if (place < 0) {
+            return false;
+        }
+        int start = (int) (place >>> 32);
+        int room = Math.min((int) place, words.length * Long.BYTES - start);
+
+        for (int at = start; at < start + Math.min(room, CUT_SIZE); at++) {
+            if ((byte) (words[at / Long.BYTES] >>> at % Long.BYTES * Byte.SIZE) == 0) {
+                return false;
+            }
+        }
+        // A tracepoint's string has its NUL with it, unless the record was cut before that.
+        return room >= CUT_SIZE || isLocated(field(index));
+    }
+
+    /**
+     * Tells whether {@link #string(String)} gives only the start of a string.
+     *
+     * @param name such as {@code "filename"}
+     * @return whether the string was longer than what is given
+     * @throws IllegalArgumentException if there is none of that name; the message lists them
+     */
+    public boolean isCut(String name) {
+        return isCut(indexOf(name));
+    }
+
+    private static boolean isLocated(Field field) {
+        return field.kind() == Kind.LOCATED || field.kind() == Kind.RELATIVE;
+    }
+
+    /** A string's offset in the upper half and its most bytes in the lower; -1 if there is none. */
+    private long placeOf(int index) {
         Field field = field(index);
 
         if (field.kind() == Kind.CHARS) {
-            return text(words, field.offset(), field.size());
+            return (long) field.offset() << 32 | field.size();
         }
-        if (field.kind() == Kind.LOCATED || field.kind() == Kind.RELATIVE) {
+        if (isLocated(field)) {
             int place = (int) number(field);
             int base = field.kind() == Kind.LOCATED ? Layout.DATA : field.offset() + field.size();
             int start = base + (char) place;
             int room = extras() * Long.BYTES - start;
 
-            return room > 0 ? text(words, start, Math.min(place >>> 16, room)) : null;
+            return room > 0 ? (long) start << 32 | Math.min(place >>> 16, room) : -1;
         }
         int at = index < Layout.ARGS ? findExtra(index) : -1;
 
-        return at < 0 ? null : text(words, (at + 1) * Long.BYTES, extraSize(at));
+        return at < 0 ? -1 : (long) (at + 1) * Long.BYTES << 32 | extraSize(at);
     }
 
     /**
@@ -221,7 +273,8 @@ public final class Event {
         for (int i = 0; i < fields.length; i++) {
             String string = string(i);
 
-            call.add(fields[i].name() + "=" + (string != null ? '"' + string + '"'
+            call.add(fields[i].name() + "=" + (string != null
+                    ? '"' + string + (isCut(i) ? "\"..." : "\"")
                     : switch (fields[i].kind()) {
                         case NUMBER -> Long.toString(number(fields[i]));
                         case POINTER, STRING -> "0x" + Long.toHexString(number(fields[i]));

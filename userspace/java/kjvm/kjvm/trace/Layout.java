@@ -50,9 +50,17 @@ final class Layout {
     /** From a line for each parameter: its type, a tab and its name. */
     static Layout ofSyscall(String description) {
         List<Field> fields = new ArrayList<>();
+        List<String[]> lines = lines(description);
 
-        for (String[] line : lines(description)) {
-            fields.add(parameter(line[0], line[1], DATA + fields.size() * Long.BYTES));
+        for (int i = 0; i < lines.size(); i++) {
+            String type = lines.get(i)[0];
+            String name = lines.get(i)[1];
+            String next = i + 1 < lines.size() ? lines.get(i + 1)[1] : "";
+            int offset = DATA + i * Long.BYTES;
+
+            fields.add(isString(type, name, next)
+                    ? new Field(name, Kind.STRING, offset, Long.BYTES, false)
+                    : parameter(type, name, offset));
         }
         return new Layout(fields);
     }
@@ -60,8 +68,7 @@ final class Layout {
     /** The upper half of a register means nothing if its parameter is narrower. */
     private static Field parameter(String type, String name, int offset) {
         if (type.indexOf('*') >= 0) {
-            return new Field(name, isString(type, name) ? Kind.STRING : Kind.POINTER, offset,
-                    Long.BYTES, false);
+            return new Field(name, Kind.POINTER, offset, Long.BYTES, false);
         }
         return switch (type.startsWith("const ") ? type.substring("const ".length()) : type) {
             case "int", "pid_t", "clockid_t", "timer_t", "mqd_t", "key_t", "key_serial_t",
@@ -73,13 +80,19 @@ final class Layout {
         };
     }
 
-    /** A buffer is a {@code char *} too, and the names that mount() takes are not const. */
-    private static boolean isString(String type, String name) {
-        if (type.indexOf('*') != type.lastIndexOf('*')) {
+    /**
+     * A buffer is a {@code char *} too, and some paths are not const, so the names must decide.
+     * A name that is followed by its length, as in sethostname(), need not end in a NUL.
+     */
+    private static boolean isString(String type, String name, String next) {
+        if (type.indexOf('*') < 0 || type.indexOf('*') != type.lastIndexOf('*')) {
             return false;
         }
-        return type.startsWith("const char") ? !name.contains("buf") && !name.endsWith("ptr")
-                : type.startsWith("char") && (name.endsWith("_name") || name.equals("type"));
+        if (type.startsWith("const char")) {
+            return !name.contains("buf") && !name.endsWith("msg_ptr");
+        }
+        return type.startsWith("char") && !next.equals("len")
+                && (name.endsWith("name") || name.contains("path") || name.equals("type"));
     }
 
     /** From a line for each field: its type, name, offset, size and signedness. */

@@ -18,8 +18,11 @@ import kjvm.Attachment;
  * <p>A probe only copies an {@link Event} into a ring, so the kernel never waits for a handler,
  * and a handler cannot change what it sees. One thread calls all of a VM's trace handlers, one at
  * a time and in the order of the events, so they can share a plain {@code HashMap}. What does not
- * fit in the ring is {@linkplain Attachment#lost counted}. The VM's own threads are not recorded,
- * nor is the process that started it, unless {@link #pid} names it.
+ * fit in the ring is {@linkplain Attachment#lost counted} and reported on stderr. The VM's own
+ * threads are not recorded, nor is the process that started it, unless {@link #pid} names it.
+ *
+ * <p>When the program ends, recording stops and the handlers get what was recorded. Only then do
+ * its shutdown hooks run.
  *
  * <p>A probe never changes: each of the methods that refine it gives a new one.
  */
@@ -51,7 +54,7 @@ public final class Probe {
 
     /**
      * Watches system calls as they start. Of calls that are named, the strings are recorded too,
-     * such as paths. One that the process has not touched yet may be missing: see
+     * such as paths. One that would have to be read from a disk is missing: see
      * {@link #syscallExit}. The calls of 32-bit programs are not seen.
      *
      * @param names such as {@code "openat"}; none for all
@@ -65,7 +68,7 @@ public final class Probe {
     /**
      * Watches system calls as they return, with their arguments and their
      * {@linkplain Event#result result}. By then the kernel has read their strings, so this is the
-     * reliable place to get those. The exception is {@code execve}, whose arguments are gone.
+     * reliable place to get those.
      *
      * @param names such as {@code "openat"}; none for all
      * @return the probe
@@ -76,8 +79,8 @@ public final class Probe {
     }
 
     /**
-     * Watches a tracepoint, on the CPUs that are online when it is attached. Its fields are the
-     * event's arguments. A module cannot be unloaded while one of its tracepoints is watched.
+     * Watches a tracepoint. Its fields are the event's arguments. A module cannot be unloaded
+     * while one of its tracepoints is watched.
      *
      * @param name as in {@code /sys/kernel/tracing/available_events}: {@code "sched:sched_switch"}
      * @return the probe
@@ -97,7 +100,8 @@ public final class Probe {
 
     /**
      * Watches a kernel function as it is entered. The event has its first six arguments, as raw
-     * registers. If the function's module is unloaded, the probe falls silent.
+     * registers. The probe covers every function of that name, the compiler's copies such as
+     * {@code name.isra.0}, and those of modules that are loaded or reloaded later.
      *
      * @param function as in {@code /proc/kallsyms}, or {@code "module:function"}
      * @return the probe
@@ -134,7 +138,7 @@ public final class Probe {
     /**
      * Records only one process. Others cost no room in the ring, and no handler's time.
      *
-     * @param pid the process, in the initial pid namespace; all of its threads count
+     * @param pid the process, as {@link Event#pid} numbers it; all of its threads count
      * @return a probe that does that
      */
     public Probe pid(int pid) {
@@ -195,6 +199,7 @@ public final class Probe {
      * @param handler gets each event
      * @return the attachment
      * @throws IllegalArgumentException if there is no such function, or it may not be probed
+     * @throws IllegalStateException if the program's shutdown has begun
      * @throws SecurityException without {@code --allow trace}, or if the kernel is locked down
      */
     public Attachment attach(Consumer<? super Event> handler) {
@@ -203,7 +208,8 @@ public final class Probe {
 
     /**
      * Waits until the handlers have seen all events up to now. It returns at once in a trace
-     * handler, and gives up on a handler that has been reported for not returning.
+     * handler. It gives up on a handler that has been reported for not returning, and if the heap
+     * stays full. With {@link kjvm.OneAtATime}, other callbacks may run while it waits.
      */
     public static void flush() {
         Tracer.flush();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.trace;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import kjvm.Attachment;
 import kjvm.OneAtATime;
@@ -19,26 +20,59 @@ final class Tracer extends Runner {
     private static final int SLOTS = 8192;
     private static final int NO_TAG = -1;
 
+    /** With a full heap each try costs a collection, so the pauses between tries double. */
+    private static final long FIRST_PAUSE_NANOS = 50_000_000;
+    private static final int MAX_DOUBLINGS = 5;
+
+    /** A heap with room for fewer events than this counts as full. */
+    private static final int FEWEST_EVENTS = 32;
+
+    /** After so many tries in a row an event is dropped, and after twice as many a flush ends. */
+    private static final int PATIENCE = 3;
+
     /** Guards {@link #tracer} and changes to its table. */
     private static final Object LOCK = new Object();
     private static volatile Tracer tracer;
 
-    private final int rings;
+    /** Each is done once, even if the first attach() runs out of memory midway. Under the lock. */
+    private static int rings;
+    private static boolean hooked;
 
     /** By tag, modulo its length. Tags go on counting, so an old event finds no new probe. */
     private final Subscription[] table = new Subscription[SLOTS];
     private int lastTag;
 
+    // The current batch. After an OutOfMemoryError, the thread goes on where these say.
     private final long[][] batch = new long[BATCH_SIZE][];
     private final Subscription[] called = new Subscription[BATCH_SIZE];
+    private int count;
+    private int next;
+    private int nrCalled;
+    private int undelivered;
+    private long batchStart;
+    private long batchUntil;
+    private boolean isBehind;
 
-    /** Guards {@link #handledUntil}, a time before which every event has been handled. */
+    /** How often in a row this thread has run out of memory. */
+    private volatile int shortages;
+
+    /** Ends the pause after a shortage, because a flush waits. */
+    private volatile boolean tryAgainNow;
+
+    /** A time before which every event has been handled. {@link #progress} tells of changes. */
+    private volatile long handledUntil = System.nanoTime();
     private final Object progress = new Object();
-    private long handledUntil = System.nanoTime();
+
+    /** The program is ending. Once {@link #ended} is set too, no handler is called any more. */
+    private volatile boolean ending;
+    private volatile boolean ended;
+    private volatile long endingSince;
 
     private final class Subscription extends Attached {
         final Source source;
-        final Consumer<? super Event> handler;
+
+        /** Null once it is closed. Events that are left then count as lost. */
+        volatile Consumer<? super Event> handler;
         volatile int tag;
 
         /** In the current batch. */
@@ -51,43 +85,71 @@ final class Tracer extends Runner {
             tag = (int) settings[Probe.TAG];
         }
 
+        /** A handler that closes a probe wants nothing that came after its own event. */
         @Override
         protected void closed() {
-            flush();
+            boolean nothingIsOwed = currentThread() == Tracer.this || catchUp();
+
             synchronized (LOCK) {
-                table[tag % SLOTS] = null;
-                tag = NO_TAG;
+                handler = null;
+                if (nothingIsOwed) {
+                    table[tag % SLOTS] = null;
+                    tag = NO_TAG;
+                }
             }
         }
     }
 
-    private Tracer(int rings) {
+    private Tracer() {
         super("Tracer");
-        this.rings = rings;
     }
 
     static Attachment attach(Source source, long[] settings, Consumer<? super Event> handler) {
         synchronized (LOCK) {
             if (tracer == null) {
-                Tracer first = new Tracer(create(Integer.getInteger("kjvm.trace.ringKiB", 0)));
-
-                Pending.register(new Runnable() {
-                    @Override
-                    public void run() {
-                        flush();
-                    }
-                });
-                first.begin();
-                tracer = first;
+                setUp();
             }
             return tracer.subscribe(source, settings, handler);
         }
     }
 
+    private static void setUp() {
+        if (rings == 0) {
+            rings = create(Integer.getInteger("kjvm.trace.ringKiB", 0));
+        }
+        if (!hooked) {
+            Pending.register(new Runnable() {
+                @Override
+                public void run() {
+                    flush();
+                }
+            });
+            beforeShutdownHooks(new Runnable() {
+                @Override
+                public void run() {
+                    if (tracer != null) {
+                        tracer.end();
+                    }
+                }
+            });
+            hooked = true;
+        }
+        // A class that runs out of memory while it is initialised can never be used.
+        new Event(null, null);
+
+        Tracer first = new Tracer();
+
+        first.begin();
+        tracer = first;
+    }
+
     private Attachment subscribe(Source source, long[] settings, Consumer<? super Event> handler) {
+        if (ending) {
+            throw new IllegalStateException("Shutdown in progress");
+        }
         do {
             lastTag = lastTag + 1 & Integer.MAX_VALUE;
-        } while (table[lastTag % SLOTS] != null);
+        } while (table[lastTag % SLOTS] != null && table[lastTag % SLOTS].handler != null);
         settings[Probe.TRACER] = rings;
         settings[Probe.TAG] = lastTag;
         table[lastTag % SLOTS] = new Subscription(source, settings, handler);
@@ -97,22 +159,62 @@ final class Tracer extends Runner {
     static void flush() {
         Tracer reader = tracer;
 
-        // With that lock held, no handler could run.
-        if (reader != null && reader != currentThread()
-                && !(OneAtATime.isEnabled() && holdsLock(OneAtATime.lock()))) {
-            reader.awaitProgress(System.nanoTime());
+        if (reader != null && reader != currentThread()) {
+            reader.catchUp();
         }
     }
 
-    private void awaitProgress(long time) {
-        boolean interrupted = false;
-        int timeouts = timeouts();
+    /**
+     * Runs before the program's shutdown hooks, which thus see every event and race with no
+     * handler. A handler that calls System.exit() wants nothing that came after its own event.
+     */
+    private void end() {
+        boolean byHandler = currentThread() == this;
 
-        synchronized (progress) {
-            while (handledUntil - time < 0 && !isStuck() && timeouts() == timeouts) {
+        endingSince = System.nanoTime();
+        ending = true;
+        stopRecording(rings, byHandler);
+
+        boolean done = byHandler || catchUp();
+
+        ended = true;
+        if (!done) {
+            // The rest is only counted now, which is quick.
+            awaitProgress();
+        }
+    }
+
+    /** Returns whether the handlers have seen all events up to now. */
+    private boolean catchUp() {
+        return !ended && awaitProgress();
+    }
+
+    /** A stop kills the VM after a while, and the last quarter of that is for the hooks. */
+    private boolean isOutOfTime() {
+        long killTime = ending && !ended ? killTime() : 0;
+
+        return killTime != 0 && System.nanoTime() - killTime > (endingSince - killTime) / 4;
+    }
+
+    private boolean awaitProgress() {
+        // No handler can run while that lock is held, so the caller waits on it.
+        boolean holdsUp = OneAtATime.isEnabled() && holdsLock(OneAtATime.lock());
+        Object monitor = holdsUp ? OneAtATime.lock() : progress;
+        long time = System.nanoTime();
+        int lastShortage = shortages + 2 * PATIENCE;
+        int timeouts = timeouts();
+        boolean interrupted = false;
+
+        synchronized (monitor) {
+            while (handledUntil - time < 0 && !isStuck() && timeouts() == timeouts
+                    && shortages < lastShortage && !isOutOfTime()) {
                 hurry(rings);
+                if (shortages > 0) {
+                    tryAgainNow = true;
+                    LockSupport.unpark(this);
+                }
                 try {
-                    progress.wait(100);
+                    monitor.wait(holdsUp ? 5 : 100);
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }
@@ -121,56 +223,112 @@ final class Tracer extends Runner {
         if (interrupted) {
             currentThread().interrupt();
         }
+        return handledUntil - time >= 0;
     }
 
     @Override
     protected void serve() {
         for (;;) {
-            long now = System.nanoTime();
-            int result = drain(rings, batch);
-            int count = result & ~MORE;
-            long until = count == result ? now : batch[count - 1][Event.TIME];
+            try {
+                int size = handleBatch();
 
-            if (count > 0) {
-                dispatch(count);
-            }
-            synchronized (progress) {
-                handledUntil = until;
-                progress.notifyAll();
-            }
-            if (count == result) {
-                awaitEvents(rings);
+                if (isBehind && size < FEWEST_EVENTS) {
+                    awaitMemory();
+                    continue;
+                }
+                shortages = 0;
+                if (!isBehind) {
+                    awaitEvents(rings);
+                }
+            } catch (OutOfMemoryError e) {
+                awaitMemory();
             }
         }
     }
 
-    private void dispatch(int count) {
-        long start = System.nanoTime();
+    private void awaitMemory() {
+        long until = System.nanoTime()
+                + (FIRST_PAUSE_NANOS << Math.min(shortages++, MAX_DOUBLINGS));
+
+        rest();
+        // A handler may have interrupted or unparked this thread, and then parking returns at once.
+        for (long left; !tryAgainNow && (left = until - System.nanoTime()) > 0;) {
+            interrupted();
+            LockSupport.parkNanos(left);
+        }
+        tryAgainNow = false;
+    }
+
+    /** Returns the number of its events. */
+    private int handleBatch() {
+        if (count == 0) {
+            takeBatch();
+        }
+        int size = count;
+
+        if (size > 0) {
+            dispatch();
+            account();
+            handled(rings, undelivered);
+            count = 0;
+            undelivered = 0;
+            rest();
+        }
+        synchronized (progress) {
+            handledUntil = batchUntil;
+            progress.notifyAll();
+        }
+        return size;
+    }
+
+    private void takeBatch() {
+        long now = System.nanoTime();
+        int result = drain(rings, batch);
+
+        next = 0;
+        count = result & ~MORE;
+        isBehind = count != result;
+        batchUntil = isBehind ? batch[count - 1][Event.TIME] : now;
+        batchStart = System.nanoTime();
+    }
+
+    private void dispatch() {
         Subscription to = null;
-        int nrCalled = 0;
 
-        for (int i = 0; i < count; i++) {
-            long[] words = batch[i];
-            int tag = (int) words[0];
+        while (next < count) {
+            int tag = (int) batch[next][0];
 
-            batch[i] = null;
             if (to == null || to.tag != tag) {
                 to = find(tag);
-                if (to == null) {
-                    continue;
+            }
+            Consumer<? super Event> handler = to == null || ended ? null : to.handler;
+            Event event = handler == null ? null : newEvent(to.source, batch[next]);
+
+            if (event == null && to != null) {
+                to.missed(1);
+                // The kernel reports the losses of a probe only while that is attached.
+                undelivered += to.isAttached() ? 0 : 1;
+            }
+            batch[next++] = null;
+            if (event != null) {
+                if (to.calls++ == 0) {
+                    called[nrCalled++] = to;
                 }
-            }
-            if (to.calls++ == 0) {
-                called[nrCalled++] = to;
-            }
-            try {
-                call(to, to.handler, new Event(to.source, words));
-            } catch (OutOfMemoryError e) {
-                to.failed(e);
+                call(to, handler, event);
             }
         }
-        account(nrCalled, System.nanoTime() - start, count);
-        rest();
+    }
+
+    /** The batch itself may have taken the last of the heap. Then dropping an event makes room. */
+    private Event newEvent(Source source, long[] words) {
+        try {
+            return new Event(source, words);
+        } catch (OutOfMemoryError e) {
+            if (shortages < PATIENCE) {
+                throw e;
+            }
+            return null;
+        }
     }
 
     private Subscription find(int tag) {
@@ -186,11 +344,14 @@ final class Tracer extends Runner {
     }
 
     /** Reading the clock for each event would cost more than most handlers: they share alike. */
-    private void account(int nrCalled, long nanos, int count) {
-        for (int i = 0; i < nrCalled; i++) {
-            called[i].called(called[i].calls, nanos * called[i].calls / count);
-            called[i].calls = 0;
-            called[i] = null;
+    private void account() {
+        long nanos = System.nanoTime() - batchStart;
+
+        for (; nrCalled > 0; called[--nrCalled] = null) {
+            Subscription last = called[nrCalled - 1];
+
+            last.called(last.calls, nanos * last.calls / count);
+            last.calls = 0;
         }
     }
 
@@ -201,4 +362,13 @@ final class Tracer extends Runner {
     private static native void awaitEvents(int rings);
 
     private static native void hurry(int rings);
+
+    private static native void handled(int rings, int undelivered);
+
+    private static native void stopRecording(int rings, boolean byHandler);
+
+    /** When the VM will be killed, on the clock of System.nanoTime(); 0 unless it is stopping. */
+    private static native long killTime();
+
+    private static native void beforeShutdownHooks(Runnable action);
 }

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Strings are copied in small steps that stay within a page, since the next may be missing. */
+#include <linux/highmem.h>
+#include <linux/hugetlb_inline.h>
+#include <linux/mm.h>
+#include <linux/pagemap.h>
+#include <linux/uaccess.h>
+
+#include "hooks/trace/strings.h"
+
+#define STEP 64
+
+/*
+ * The page of a mapped file that the process would get if it touched @address, or NULL. If it has
+ * written to a private mapping, its own copy of the page may be in swap, so those are left out.
+ */
+static struct page *find_mapped_page(struct mm_struct *mm, unsigned long address)
+{
+	struct vm_area_struct *area;
+	struct page *page = NULL;
+
+	if (!mmap_read_trylock(mm))
+		return NULL;
+	area = vma_lookup(mm, address);
+	if (area && area->vm_file && area->vm_flags & VM_READ && !area->anon_vma &&
+	    !is_vm_hugetlb_page(area))
+		page = find_get_page(area->vm_file->f_mapping,
+				     area->vm_pgoff + (address - area->vm_start) / PAGE_SIZE);
+	mmap_read_unlock(mm);
+	return page;
+}
+
+/*
+ * A path is often a constant that the program passes on without ever having read it. Its page
+ * is then not mapped yet, but the page cache has it.
+ */
+static bool copy_from_page_cache(char *to, unsigned long from, u32 size)
+{
+	struct page *page = current->mm ? find_mapped_page(current->mm, from) : NULL;
+	bool copied;
+	void *bytes;
+
+	if (!page)
+		return false;
+	bytes = kmap_local_page(page);
+	copied = PageUptodate(page) &&
+		 !copy_from_kernel_nofault(to, bytes + offset_in_page(from), size);
+	kunmap_local(bytes);
+	put_page(page);
+	return copied;
+}
+
+static bool copy_step(char *to, unsigned long from, u32 size, enum kjvm_string_origin origin)
+{
+	if (origin == KJVM_STRING_OF_KERNEL)
+		return !copy_from_kernel_nofault(to, (void *)from, size);
+	return !copy_from_user_nofault(to, (void __user *)from, size) ||
+	       (origin == KJVM_STRING_OF_SYSCALL && from && copy_from_page_cache(to, from, size));
+}
+
+int kjvm_peek_string(char *to, unsigned long from, enum kjvm_string_origin origin)
+{
+	for (u32 done = 0, step; done < KJVM_STRING_SIZE; done += step, from += step) {
+		u32 length;
+
+		step = min_t(u32, KJVM_STRING_SIZE - done, STEP - from % STEP);
+		if (!copy_step(to + done, from, step, origin))
+			return -1;
+		length = strnlen(to + done, step);
+		if (length < step)
+			return done + length;
+	}
+	return KJVM_STRING_SIZE;
+}

@@ -3,6 +3,7 @@
 # The part of the top Makefile that builds and runs tests.
 
 KSELFTEST := $(CACHE)/linux-source/tools/testing/selftests
+HARNESS := -iquote selftests/frame -isystem $(KSELFTEST)
 DEVICE_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/*.c selftests/long/*.c))
 TOOL_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/unit/tool_*.c))
 UNIT_TESTS := $(filter-out $(TOOL_TESTS),$(patsubst %.c,build/%.test,$(wildcard selftests/unit/*.c)))
@@ -37,7 +38,7 @@ build/selftests/frame/Prepare.class: selftests/frame/Prepare.java | $(PACKAGES)
 	$(call show,JAVAC)$(JAVAC) -Xlint:all -Werror -d $(@D) $<
 
 build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
-	$(call compile,$(USER_CFLAGS) -isystem $(KSELFTEST) -Wno-sign-compare \
+	$(call compile,$(USER_CFLAGS) $(HARNESS) -Wno-sign-compare \
 		-Wno-missing-prototypes -Wno-missing-field-initializers)
 
 $(DEVICE_TESTS): %.test: %.o build/libkjvm.a
@@ -45,7 +46,7 @@ $(DEVICE_TESTS): %.test: %.o build/libkjvm.a
 
 build/selftests/unit/%.o: selftests/unit/%.c | $(KSELFTEST)/kselftest.h
 	$(call compile,$(CORE_CPPFLAGS) $(CORE_CFLAGS) $(hosted-asan_FLAGS) \
-		-Iuserspace -isystem $(KSELFTEST) -Wno-missing-prototypes)
+		-Iuserspace $(HARNESS) -Wno-missing-prototypes)
 
 # The core is an archive, so a test gets only what it uses and may stand in for the rest.
 # The C files in a folder of the test's name are part of it.
@@ -58,7 +59,7 @@ $(UNIT_TESTS): %.test: %.o build/hosted-asan/core.a
 
 # Tests of the tool's own parts see the system's headers, and get those parts as an archive.
 build/selftests/unit/tool_%.o: selftests/unit/tool_%.c | $(KSELFTEST)/kselftest.h
-	$(call compile,$(USER_CFLAGS) $(hosted-asan_FLAGS) -isystem $(KSELFTEST) \
+	$(call compile,$(USER_CFLAGS) $(hosted-asan_FLAGS) $(HARNESS) \
 		-Wno-sign-compare -Wno-missing-prototypes)
 
 build/hosted-asan/tool.a: $(patsubst %.c,build/hosted-asan/%.o,$(LIB_SOURCES) $(CLI_SOURCES))

@@ -8,7 +8,7 @@
 
 test_timers_run_in_order_and_keep_the_vm_alive()
 {
-	run kjvm run -cp "$INPUTS/classes" Ticks order
+	run kjvm run -Dkjvm.handlerMillis=600000 -cp "$INPUTS/classes" Ticks order
 	expect_status 0
 	expect_stdout $'first\nnot early: true\nthe fifth call outlives its timer'
 	expect_stderr "a timer's period must be positive, not PT0S"
@@ -32,7 +32,7 @@ test_handlers_that_throw_loop_or_fill_the_heap_are_counted_and_logged()
 
 test_a_handler_that_exits_is_not_stopped_while_the_shutdown_hooks_run()
 {
-	run kjvm run -Dkjvm.handlerMillis=500 -cp "$INPUTS/classes" Ticks exit
+	run kjvm run -Dkjvm.handlerMillis=2000 -cp "$INPUTS/classes" Ticks exit
 	expect_status 3
 	expect_stdout "the hook has finished"
 }

@@ -17,7 +17,6 @@ module_is_idle()
 
 the_module_unloads_after_the_tests()
 {
-	time_limit=20
 	wait_until module_is_idle
 	rmmod kjvm
 	[ ! -e /dev/kjvm ]

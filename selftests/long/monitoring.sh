@@ -57,22 +57,32 @@ guest_test_the_jdks_jps_and_each_table_of_its_jstat()
 	[ ! -e "$(perf_file)" ]
 }
 
-flood()
+# send COUNT [exec]: from one CPU, since a packet waits when it is the first on its CPU.
+send()
 {
-	exec 3>/dev/udp/127.0.0.1/9
-	while echo >&3; do
-		:
-	done
+	# shellcheck disable=SC2016
+	${2-} taskset -c 0 bash -c 'exec 3>/dev/udp/127.0.0.1/9; for ((i = 0; i < $0; i++)); do
+		echo >&3
+	done' "$1"
 }
 
-# The first calls are parked, and the flow queues up behind them for a while.
+is_all_decided()
+{
+	run kjvm metrics "$id"
+	(($(metric hook_drops_total) + $(metric hook_lost_total) >= sent))
+}
+
+# The first calls are parked, and the flow queues up behind them. It must have drained, or the
+# packets that follow would join the queue for as long as they come faster than it empties.
 runs_inline()
 {
 	local before=$parks
 
-	run kjvm metrics "$id"
+	send 100
+	sent=$((sent + 100))
+	wait_until is_all_decided
 	parks=$(metric hook_parks_total)
-	(($(metric hook_calls_total) > 2000 && parks == before))
+	((parks == before))
 }
 
 has_many_samples()
@@ -83,12 +93,13 @@ has_many_samples()
 
 guest_test_a_profile_sees_inline_handlers_without_parking_them()
 {
-	local parks=0
+	local parks=0 sent=0
 
-	watch --allow net -Xms32m -Xmx32m -Xmn16m
+	# Packets wait during any pause, such as the one in which biased locking starts.
+	watch --allow net -Xms32m -Xmx32m -Xmn16m -XX:-UseBiasedLocking
 	order filter
-	flood &
 	wait_until runs_inline
+	send 1000000000 exec &
 	wait_until has_many_samples
 	run kjvm metrics "$id"
 	expect_between $(($(metric hook_parks_total) - parks)) 0 3 'the number of parked calls'

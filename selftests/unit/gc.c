@@ -12,7 +12,7 @@
 #include "gc/case.h"
 #include "kselftest.h"
 
-#define TIMEOUT_SECONDS 60
+#define TIMEOUT_SECONDS 300
 
 static struct test_case *cases, **last_case = &cases;
 

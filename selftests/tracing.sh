@@ -131,35 +131,30 @@ guest_test_what_cannot_be_delivered_in_time_is_reported()
 	expect_stderr "kjvm: lost up to 1000 events that still waited for a trace handler"
 }
 
-collections()
-{
-	kjvm metrics | awk '/^kjvm_gc_pauses_total/ { sum += $NF } END { print sum }'
-}
-
-rests_for_a_second()
+collector_rests()
 {
 	local before
 
-	before=$(collections)
-	sleep 1
-	[ "$(collections)" = "$before" ]
+	before=$(wc -l <stdout)
+	sleep 0.7
+	[ "$(wc -l <stdout)" = "$before" ]
 }
 
 guest_test_events_wait_while_the_heap_is_full_and_nothing_spins()
 {
 	local calls lost
 
-	watch -Xmx4m -XX:+UseSerialGC Starved
+	watch -Xmx4m -XX:+UseSerialGC -verbose:gc Starved
 	writes 1
 	echo >&3
 	wait_until grep -qx full stdout
 	writes 900
-	wait_until rests_for_a_second
+	wait_until collector_rests
 	kjvm metrics | awk '/^kjvm_hook_calls_total/ { exit $NF > 900 }' || fail "no event had to wait"
 	echo >&3
 	writes 100
 	unwatch
-	read -r calls _ lost _ < <(tail -n 1 stdout)
+	read -r calls _ lost _ < <(grep ' calls, ' stdout)
 	expect_equal $((calls + lost)) 1001 "the number of events"
 	((calls >= 900)) || fail "only $calls were handled"
 	((lost == 0)) || expect_stderr_has "lost $lost events in all"

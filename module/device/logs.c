@@ -78,8 +78,11 @@ int kjvm_ioctl_read_log(struct kjvm_call *call)
 	/* The state comes first: who sees the end and no bytes has had all of them. */
 	args->state = kjvm_instance_state(instance);
 	args->status = args->state == KJVM_STATE_EXITED ? sandbox->status : 0;
-	return read_piece(call, sandbox) ?:
-	       kjvm_give_cause(call, &args->cause, instance, args->state);
+	err = read_piece(call, sandbox);
+	/* The crashes of a VM that runs again are in the log itself. */
+	if (args->state == KJVM_STATE_RUNNING)
+		return err ?: kjvm_give(call, "the cause", &args->cause, "", 0);
+	return err ?: kjvm_give_cause(call, &args->cause, instance, args->state);
 }
 
 int kjvm_ioctl_send(struct kjvm_call *call)

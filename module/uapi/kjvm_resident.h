@@ -224,7 +224,7 @@ struct kjvm_ioc_follow {
  * @reserved: zero
  * @bytes: out: some of that one stream. Its size never exceeds its capacity, and
  *	is 0 at the end.
- * @cause: out: as in struct kjvm_ioc_status
+ * @cause: out: as in struct kjvm_ioc_status, once the VM has ended
  *
  * The log holds the last -XX:LogSize bytes. Reading takes nothing out of it.
  */

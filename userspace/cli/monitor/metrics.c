@@ -234,6 +234,7 @@ const struct command metrics_command = {
 	"\n"
 	"Prints the counters of every running VM, or of one, in Prometheus's text format:\n"
 	"the heap's spaces, pauses, allocation, threads, classes, kernel memory and hooks.\n"
-	"A resident VM that is down or has ended has kjvm_up 0, and a reason.\n"
+	"A resident VM that is down or has ended has kjvm_up 0, and its reason is in\n"
+	"kjvm_last_failure_info.\n"
 	"Nothing is paused. The node exporter's textfile collector can serve the output.\n",
 };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.internal;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import kjvm.Attachment;
 
@@ -18,6 +20,11 @@ public class Attached implements Attachment {
     /** At most so many failures of one handler are logged in each period. */
     private static final int LOG_BURST = 5;
     private static final long LOG_PERIOD_NANOS = 10_000_000_000L;
+
+    private static final byte[] OUT_OF_MEMORY =
+            "Exception in a handler: java.lang.OutOfMemoryError, with no room to say more\n".getBytes();
+    private static final byte[] UNPRINTABLE =
+            "Exception in a handler, which cannot be printed\n".getBytes();
 
     private final int id;
     private final String kind;
@@ -160,18 +167,28 @@ public class Attached implements Attachment {
             int number = numberInPeriod();
 
             if (number <= LOG_BURST) {
-                synchronized (System.err) {
-                    System.err.print("Exception in the handler of ");
-                    System.err.print(this);
-                    System.err.print(": ");
-                    cause.printStackTrace();
-                    if (number == LOG_BURST) {
-                        System.err.println("Its failures of the next seconds are only counted.");
-                    }
-                }
+                print(cause, number == LOG_BURST);
             }
         } catch (Throwable unprintable) {
-            // The heap may be full, or the exception's own methods throw. It has been counted.
+            // The script has replaced System.err with something that throws. It has been counted.
+        }
+    }
+
+    /** The text is made first, so that a full heap does not leave half a line in the log. */
+    private void print(Throwable cause, boolean isLastOfPeriod) {
+        try {
+            var text = new StringWriter().append("Exception in the handler of ").append(toString());
+
+            cause.printStackTrace(new PrintWriter(text.append(": ")));
+            if (isLastOfPeriod) {
+                text.append("Its failures of the next seconds are only counted.\n");
+            }
+            System.err.print(text);
+        } catch (Throwable e) {
+            // The heap is full, or the exception's own methods throw.
+            byte[] line = cause instanceof OutOfMemoryError ? OUT_OF_MEMORY : UNPRINTABLE;
+
+            System.err.write(line, 0, line.length);
         }
     }
 

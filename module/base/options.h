@@ -45,9 +45,9 @@ struct kjvm_sandbox;
 	X(MaxNewSize, max_new_size, SIZE, 0, SZ_64K, KJVM_HEAP_MAX,				\
 	  "largest size of the young generation")						\
 	X(NewRatio, new_ratio, COUNT, 2, 1, 1024,						\
-	  "size of the old generation over that of the young")					\
+	  "how many times larger the old generation is than the young")				\
 	X(SurvivorRatio, survivor_ratio, COUNT, 8, 1, 1024,					\
-	  "size of Eden over that of one survivor space")					\
+	  "how many times larger Eden is than one survivor space")				\
 	X(UseSerialGC, use_serial_gc, BOOL, false, 0, 1,					\
 	  "use the Serial and Serial Old collectors")						\
 	X(UseParNewGC, use_par_new_gc, BOOL, false, 0, 1,					\
@@ -55,100 +55,100 @@ struct kjvm_sandbox;
 	X(UseParallelGC, use_parallel_gc, BOOL, true, 0, 1,					\
 	  "use Parallel Scavenge, unless another collector is chosen")				\
 	X(UseParallelOldGC, use_parallel_old_gc, BOOL, true, 0, 1,				\
-	  "pair it with Parallel Old, not Serial Old")						\
+	  "with Parallel Scavenge, use Parallel Old instead of Serial Old")			\
 	X(UseConcMarkSweepGC, use_conc_mark_sweep_gc, BOOL, false, 0, 1,			\
 	  "use CMS, which marks and sweeps the old generation while the program runs")		\
 	X(UseG1GC, use_g1_gc, BOOL, false, 0, 1,						\
-	  "use G1, which collects the regions that repay most within a pause goal")		\
+	  "use G1, which collects the regions with the most garbage within a pause goal")	\
 	X(ParallelGCThreads, parallel_gc_threads, COUNT, 0, 1, KJVM_MAX_GC_THREADS,		\
 	  "threads that share a parallel collection; by default one for each CPU")		\
 	X(ConcGCThreads, conc_gc_threads, COUNT, 0, 1, KJVM_MAX_GC_THREADS,			\
-	  "threads that mark beside the program; by default a quarter of those")		\
+	  "threads that mark while the program runs; by default ParallelGCThreads / 4")		\
 	X(UseAdaptiveSizePolicy, use_adaptive_size_policy, BOOL, true, 0, 1,			\
-	  "let Parallel Scavenge size the generations toward its goals")			\
+	  "let Parallel Scavenge resize the generations to meet its goals")			\
 	X(MaxGCPauseMillis, max_gc_pause_millis, COUNT, 0, 1, S32_MAX,				\
 	  "the goal for the longest young pause; 200 under G1")					\
 	X(GCTimeRatio, gc_time_ratio, COUNT, 99, 0, 100000,					\
-	  "the goal for the program's time over the collector's; 9 under G1")			\
+	  "aim to spend at most 1 / (1 + this) of the time collecting; 9 under G1")		\
 	X(MinSurvivorRatio, min_survivor_ratio, COUNT, 3, 3, 1024,				\
-	  "Parallel Scavenge grows a survivor space to the young generation over this")		\
+	  "Parallel Scavenge keeps a survivor space within 1 / this of the young generation")	\
 	X(InitialTenuringThreshold, initial_tenuring_threshold, COUNT, 7, 0, 15,		\
-	  "Parallel Scavenge's first tenuring threshold")					\
+	  "the age at which Parallel Scavenge promotes objects, until it adapts that age")	\
 	X(PrintAdaptiveSizePolicy, print_adaptive_size_policy, BOOL, false, 0, 1,		\
-	  "log the costs that it measures and the sizes that it chooses")			\
+	  "log the costs that Parallel Scavenge measures and the sizes that it chooses")	\
 	X(UseGCOverheadLimit, use_gc_overhead_limit, BOOL, true, 0, 1,				\
 	  "let Parallel Scavenge throw OutOfMemoryError when collections gain too little")	\
 	X(GCTimeLimit, gc_time_limit, COUNT, 98, 0, 100,					\
-	  "that is, when they take over this percentage of the time")				\
+	  "for UseGCOverheadLimit: collections take more than this percentage of the time")	\
 	X(GCHeapFreeLimit, gc_heap_free_limit, COUNT, 2, 0, 100,				\
-	  "and leave under this percentage of each generation free")				\
+	  "for UseGCOverheadLimit: less than this percentage of each generation is free")	\
 	X(CMSInitiatingOccupancyFraction, cms_initiating_occupancy_fraction, COUNT, 92, 0, 100,	\
 	  "CMS starts a cycle when this percentage of the old generation is in use")		\
 	X(UseCMSInitiatingOccupancyOnly, use_cms_initiating_occupancy_only, BOOL, false, 0, 1,	\
-	  "and never earlier, by its own estimates")						\
+	  "keep CMS from starting a cycle earlier because of its own estimates")		\
 	X(UseCMSCompactAtFullCollection, use_cms_compact_at_full_collection, BOOL, true, 0, 1,	\
 	  "under CMS, let full collections compact the old generation")				\
 	X(CMSFullGCsBeforeCompaction, cms_full_gcs_before_compaction, COUNT, 0, 0, S32_MAX,	\
-	  "full collections that only sweep, between two that compact")				\
+	  "under CMS, how many full collections only sweep before one compacts")		\
 	X(CMSPrecleaningEnabled, cms_precleaning_enabled, BOOL, true, 0, 1,			\
-	  "rescan dirty cards while the program runs, to shorten the remark pause")		\
+	  "let CMS rescan changed objects while the program runs, to shorten its remark")	\
 	X(CMSMaxAbortablePrecleanTime, cms_max_abortable_preclean_time,				\
 	  COUNT, 5000, 0, S32_MAX,								\
-	  "most milliseconds that it then waits for a good moment to remark")			\
+	  "most milliseconds that CMS waits for Eden to fill before its remark pause")		\
 	X(CMSScheduleRemarkEdenSizeThreshold, cms_schedule_remark_eden_size_threshold,		\
 	  SIZE, SZ_2M, 0, KJVM_HEAP_MAX,							\
-	  "it does not wait if Eden holds less than this")					\
+	  "CMS does not wait before its remark pause if Eden holds less than this")		\
 	X(CMSScheduleRemarkEdenPenetration, cms_schedule_remark_eden_penetration,		\
 	  COUNT, 50, 0, 100,									\
-	  "that moment is when this percentage of Eden is in use")				\
+	  "CMS starts its remark pause when this percentage of Eden is in use")			\
 	X(CMSParallelRemarkEnabled, cms_parallel_remark_enabled, BOOL, true, 0, 1,		\
-	  "remark on ParallelGCThreads threads")						\
+	  "run CMS's remark pause on ParallelGCThreads threads")				\
 	X(CMSClassUnloadingEnabled, cms_class_unloading_enabled, BOOL, true, 0, 1,		\
 	  "unload classes in CMS's concurrent cycles too")					\
 	X(CMSScavengeBeforeRemark, cms_scavenge_before_remark, BOOL, false, 0, 1,		\
-	  "run a young collection before the remark pause")					\
+	  "run a young collection before CMS's remark pause")					\
 	X(G1HeapRegionSize, g1_heap_region_size, SIZE, 0, SZ_64K, SZ_32M,			\
-	  "size of G1's regions, a power of two; by default it follows the heap's")		\
+	  "size of G1's regions, a power of two; the default depends on the heap's size")	\
 	X(InitiatingHeapOccupancyPercent, initiating_heap_occupancy_percent, COUNT, 45, 0, 100,	\
 	  "G1 starts marking when old objects fill this percentage of the heap")		\
 	X(G1NewSizePercent, g1_new_size_percent, COUNT, 5, 0, 100,				\
 	  "smallest size of G1's young generation, as a percentage of the heap")		\
 	X(G1MaxNewSizePercent, g1_max_new_size_percent, COUNT, 60, 0, 100,			\
-	  "its largest size, likewise")								\
+	  "largest size of G1's young generation, as a percentage of the heap")			\
 	X(G1ReservePercent, g1_reserve_percent, COUNT, 10, 0, 50,				\
 	  "percentage of the heap that G1 keeps free for evacuation")				\
 	X(G1HeapWastePercent, g1_heap_waste_percent, COUNT, 5, 0, 100,				\
-	  "mixed collections end when they could free only this percentage of the heap")	\
+	  "G1 stops mixed collections when they could free only this percentage of the heap")	\
 	X(G1MixedGCCountTarget, g1_mixed_gc_count_target, COUNT, 8, 1, 1024,			\
-	  "most mixed collections after one marking")						\
+	  "most mixed collections that G1 runs after one concurrent cycle")			\
 	X(G1MixedGCLiveThresholdPercent, g1_mixed_gc_live_threshold_percent, COUNT, 85, 0, 100,	\
-	  "they leave a region alone if a larger percentage of it lives")			\
+	  "G1's mixed collections skip a region if more than this percentage of it is alive")	\
 	X(G1OldCSetRegionThresholdPercent, g1_old_cset_threshold_percent, COUNT, 10, 1, 100,	\
-	  "largest percentage of the regions that one of them takes from the old generation")	\
+	  "most old regions in one mixed collection, as a percentage of all regions")		\
 	X(G1EagerReclaimHumongousObjects, g1_eager_reclaim_humongous, BOOL, true, 0, 1,		\
-	  "free dead humongous arrays of primitives in young collections")			\
+	  "let G1's young collections free dead humongous arrays of primitives")		\
 	X(G1RSetRegionEntries, g1_rset_region_entries, COUNT, 0, 1, SZ_64K,			\
-	  "entries of a remembered set, past which it names whole regions")			\
+	  "entries in a G1 remembered set, beyond which it records only whole regions")		\
 	X(G1SATBBufferSize, g1_satb_buffer_size, COUNT, 1024, 1, SZ_64K,			\
-	  "overwritten references that each CPU's buffer holds during marking")			\
+	  "how many overwritten references each CPU buffers while G1 is marking")		\
 	X(MinHeapFreeRatio, min_heap_free_ratio, COUNT, 40, 0, 100,				\
-	  "grow the old generation if a smaller percentage of it is free")			\
+	  "grow the old generation if less than this percentage of it is free")			\
 	X(MaxHeapFreeRatio, max_heap_free_ratio, COUNT, 70, 0, 100,				\
-	  "shrink the old generation if a larger percentage of it is free")			\
+	  "shrink the old generation if more than this percentage of it is free")		\
 	X(IdleGCDelayMillis, idle_gc_delay_millis, COUNT, 250, 0, 3600000,			\
 	  "a resident VM that allocates nothing for this long shrinks its heap; 0 for never")	\
 	X(UseTLAB, use_tlab, BOOL, true, 0, 1,							\
 	  "allocate from a buffer for each CPU")						\
 	X(PretenureSizeThreshold, pretenure_size_threshold, SIZE, 0, 0, KJVM_HEAP_MAX,		\
-	  "larger objects start in the old generation; 0 for no such rule")			\
+	  "objects larger than this start in the old generation; 0 for no such rule")		\
 	X(MaxTenuringThreshold, max_tenuring_threshold, COUNT, 15, 0, 15,			\
 	  "most young collections that an object survives before its promotion")		\
 	X(TargetSurvivorRatio, target_survivor_ratio, COUNT, 50, 0, 100,			\
-	  "promote earlier if a larger percentage of a survivor space is in use")		\
+	  "promote objects earlier if more than this percentage of a survivor space is used")	\
 	X(HandlePromotionFailure, handle_promotion_failure, BOOL, true, 0, 1,			\
-	  "risk a young collection if an average promotion would fit")				\
+	  "run a young collection if the old generation has room for an average promotion")	\
 	X(SoftRefLRUPolicyMSPerMB, soft_ref_lru_policy_ms_per_mb, COUNT, 1000, 0, S32_MAX,	\
-	  "milliseconds that an unused soft referent lives, for each free MiB")			\
+	  "milliseconds that an unused soft reference is kept, for each free MiB of heap")	\
 	X(DisableExplicitGC, disable_explicit_gc, BOOL, false, 0, 1,				\
 	  "make System.gc() do nothing")							\
 	X(ExplicitGCInvokesConcurrent, explicit_gc_invokes_concurrent, BOOL, false, 0, 1,	\
@@ -169,23 +169,23 @@ struct kjvm_sandbox;
 	  "make some of G1's evacuations run out of room midway")				\
 	X(G1EvacuationFailureALotCount, g1_evacuation_failure_alot_count,			\
 	  COUNT, 1000, 1, 1000000000,								\
-	  "under that flag, refuse every Nth request for room to copy into")			\
+	  "with G1EvacuationFailureALot, refuse every Nth request for room to copy into")	\
 	X(ConcGCPhaseDelayMillis, conc_gc_phase_delay_millis, COUNT, 0, 0, S32_MAX,		\
-	  "hold up each concurrent phase, to test what happens when a cycle is late")		\
+	  "delay each concurrent phase, to test what happens when a cycle is late")		\
 	X(PrintGC, print_gc, BOOL, false, 0, 1,							\
 	  "log each collection")								\
 	X(PrintGCDetails, print_gc_details, BOOL, false, 0, 1,					\
 	  "log each generation of each collection, and the heap at exit")			\
 	X(PrintGCTimeStamps, print_gc_time_stamps, BOOL, false, 0, 1,				\
-	  "put the seconds since the start into that log")					\
+	  "add the seconds since the VM's start to the log of collections")			\
 	X(PrintTenuringDistribution, print_tenuring_distribution, BOOL, false, 0, 1,		\
-	  "log the ages of the survivors")							\
+	  "log the ages of the objects that survive each young collection")			\
 	X(PrintTLAB, print_tlab, BOOL, false, 0, 1,						\
 	  "log the use of each CPU's allocation buffers")					\
 	X(PrintReferenceGC, print_reference_gc, BOOL, false, 0, 1,				\
 	  "with PrintGCDetails, log the processing of each kind of reference")			\
 	X(PrintGCApplicationStoppedTime, print_gc_application_stopped_time, BOOL, false, 0, 1,	\
-	  "log the length of each pause")							\
+	  "log how long the threads are stopped at each safepoint")				\
 	X(TraceClassLoading, trace_class_loading, BOOL, false, 0, 1,				\
 	  "log each class that is loaded")							\
 	X(TraceClassUnloading, trace_class_unloading, BOOL, false, 0, 1,			\
@@ -193,25 +193,25 @@ struct kjvm_sandbox;
 	X(PrintTranslation, print_translation, BOOL, false, 0, 1,				\
 	  "log the interpreter's instructions for each method that is translated")		\
 	X(VerifyTranslation, verify_translation, BOOL, false, 0, 1,				\
-	  "check those instructions, and end the VM if kjvm has got them wrong")		\
+	  "check each translated method, and end the VM if kjvm has translated it wrongly")	\
 	X(FieldsAllocationStyle, fields_allocation_style, COUNT, 1, 0, 2,			\
 	  "reference fields come first (0), last (1) or next to the superclass's (2)")		\
 	X(CompactFields, compact_fields, BOOL, true, 0, 1,					\
 	  "put small fields into the gap before the longs and doubles")				\
 	X(UseBiasedLocking, use_biased_locking, BOOL, true, 0, 1,				\
-	  "let the first thread that locks an object keep it, until another wants it")		\
+	  "make locking cheaper for an object that only one thread has ever locked")		\
 	X(BiasedLockingStartupDelay, biased_locking_startup_delay, COUNT, 4000, 0, S32_MAX,	\
-	  "milliseconds before new objects can be biased")					\
+	  "milliseconds after the VM's start before new objects can be biased")			\
 	X(BiasedLockingBulkRebiasThreshold, bulk_rebias_threshold, COUNT, 20, 0, S32_MAX,	\
-	  "revocations in a class after which its biases may change hands")			\
+	  "revoked biases after which a class's objects may be biased to another thread")	\
 	X(BiasedLockingBulkRevokeThreshold, bulk_revoke_threshold, COUNT, 40, 0, S32_MAX,	\
-	  "revocations in a class after which it is never biased again")			\
+	  "revoked biases after which a class's objects are never biased again")		\
 	X(BiasedLockingDecayTime, biased_locking_decay_time, COUNT, 25000, 0, S32_MAX,		\
-	  "milliseconds after a bulk rebias at which that count starts again")			\
+	  "milliseconds after a bulk rebias at which a class's count of revocations restarts")	\
 	X(ThreadStackSize, thread_stack_size, KILOBYTES, SZ_1M, SZ_64K, SZ_64M,			\
 	  "largest size of a thread's Java stack")						\
 	X(MetaspaceSize, metaspace_size, SIZE, 21 * SZ_1M, 0, KJVM_SIZE_MAX,			\
-	  "memory for classes past which a collection looks for dead ones")			\
+	  "memory for classes at which a collection first runs to unload unused ones")		\
 	X(MaxMetaspaceSize, max_metaspace_size, SIZE, 0, SZ_64K, KJVM_SIZE_MAX,			\
 	  "most memory for classes")								\
 	X(MaxDirectMemorySize, max_direct_memory_size, SIZE, 0, 0, KJVM_SIZE_MAX,		\
@@ -227,9 +227,9 @@ struct kjvm_sandbox;
 	X(HeapDumpOnOutOfMemoryError, heap_dump_on_out_of_memory_error, BOOL, false, 0, 1,	\
 	  "have the launcher dump the heap at the first OutOfMemoryError")			\
 	X(HeapDumpPath, heap_dump_path, TEXT, 0, 0, 0,						\
-	  "the file for that dump, or its folder")						\
+	  "the file for HeapDumpOnOutOfMemoryError, or its folder")				\
 	X(NativeMemoryTracking, native_memory_tracking, TEXT, 0, 0, 0,				\
-	  "off, or summary to have jcmd's VM.native_memory answer")				\
+	  "off, or summary to enable jcmd's command VM.native_memory")				\
 	X(DisableAttachMechanism, disable_attach_mechanism, BOOL, false, 0, 1,			\
 	  "keep the JDK's jcmd, jmap and jstack from attaching to the launcher")		\
 	X(ShowCodeDetailsInExceptionMessages, show_code_details, BOOL, true, 0, 1,		\
@@ -237,9 +237,9 @@ struct kjvm_sandbox;
 	X(UsePerfData, use_perf_data, BOOL, true, 0, 1,						\
 	  "publish counters for the JDK's jps and jstat, in /tmp/hsperfdata_USER")		\
 	X(PerfDisableSharedMem, perf_disable_shared_mem, BOOL, false, 0, 1,			\
-	  "do not publish them after all")							\
+	  "do not publish the counters of UsePerfData")						\
 	X(PerfDataSamplingInterval, perf_data_sampling_interval, COUNT, 50, 10, 60000,		\
-	  "milliseconds between two updates of those counters")					\
+	  "milliseconds between two updates of the counters of UsePerfData")			\
 	X(PrintFlagsFinal, print_flags_final, BOOL, false, 0, 1,				\
 	  "print all flags at the start")
 

@@ -12,11 +12,11 @@ public class CrowdedSurvivor {
 
     static void replaceGarbage() {
         garbage = null;
-        garbage = new byte[5000 * KIB]; // no two fit Eden
+        garbage = new byte[5000 * KIB]; // two of these do not fit in Eden
     }
 
     public static void main(String[] arguments) {
-        System.gc(); // moves what the VM's start left behind out of the way
+        System.gc(); // promotes the library's objects, so that only ours are young
         replaceGarbage();
         elder = new byte[300 * KIB];
         replaceGarbage();

@@ -24,7 +24,7 @@ public class DnsBlocklist {
         if (packet.protocol() != Packet.UDP || packet.destinationPort() != 53) {
             return Verdict.ACCEPT;
         }
-        // After a header of 12 bytes comes the name, with each label behind its length.
+        // The name follows a header of 12 bytes. Each label is a length byte and then its text.
         int end = Math.min(packet.payloadLength(), 12 + 255);
         StringBuilder name = new StringBuilder();
         for (int at = 12; at < end && packet.payloadByte(at) != 0; name.append('.')) {

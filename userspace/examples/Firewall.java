@@ -8,7 +8,7 @@ import kjvm.net.*;
 import kjvm.util.*;
 
 /**
- * Lets each stranger open 10 connections a minute, to SSH and the web.
+ * Lets each untrusted host open 10 connections a minute, to the ports of SSH, HTTP and HTTPS.
  *
  * <pre>kjvm start --allow net --name firewall Firewall.java</pre>
  */

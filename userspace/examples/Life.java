@@ -59,7 +59,7 @@ public class Life {
                 .collect(Collectors.toSet());
     }
 
-    /** Draws the living, and as dots the places where others lived not long ago. */
+    /** Draws the living cells. A dot marks a place where a cell lived recently. */
     static String draw(Deque<Set<Cell>> history) {
         Set<Cell> living = history.getLast();
         Set<Cell> trail = history.stream().flatMap(Set::stream).collect(Collectors.toSet());

@@ -3,7 +3,7 @@
 import kjvm.memory.ObjectView;
 
 /**
- * One object's way through the states of its lock.
+ * Takes one object's lock through all of its states, and prints each.
  *
  * <pre>kjvm run -XX:BiasedLockingStartupDelay=0 LockStates.java</pre>
  */

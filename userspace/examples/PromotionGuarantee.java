@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
 /**
- * A young collection is risked when the old generation could take an average promotion, though not
- * the largest possible one. Here the risk pays once, and then a promotion fails midway.
+ * A young collection runs if the old generation has room for an average promotion, even if it has
+ * none for the largest possible one. Here that works once, and the next time a promotion fails.
  *
  * <pre>kjvm run -XX:+UseSerialGC -Xms20m -Xmx20m -Xmn10m -XX:+PrintGCDetails \
  *     [-XX:-HandlePromotionFailure] PromotionGuarantee.java</pre>
@@ -26,7 +26,7 @@ public class PromotionGuarantee {
         keep(0);
         keep(1);
         drop();
-        drop(); // Eden holds three: this promotes 4 MiB, and leaves the old generation 6
+        drop(); // Eden fills up: 4 MiB are promoted, and 6 MiB of old space stay free
         drop();
         drop();
         keep(2); // over 6 MiB are young, but none of them lives

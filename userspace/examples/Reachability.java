@@ -8,7 +8,8 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.Semaphore;
 
 /**
- * When each kind of reference lets go, and an object that rises from its finalizer once.
+ * Shows when each kind of reference is cleared, and an object that its finalizer makes reachable
+ * again.
  *
  * <pre>kjvm run -XX:+UseSerialGC -Xms20m -Xmx20m -Xmn10m -verbose:gc Reachability.java</pre>
  */

@@ -11,11 +11,11 @@ public class Tenuring {
     static byte[] survivor, garbage;
 
     public static void main(String[] arguments) {
-        System.gc(); // moves what the VM's start left behind out of the way
+        System.gc(); // promotes the library's objects, so that only ours are young
         survivor = new byte[256 * KIB];
         for (int i = 0; i < 4; i++) {
             garbage = null;
-            garbage = new byte[5000 * KIB]; // no two fit Eden
+            garbage = new byte[5000 * KIB]; // two of these do not fit in Eden
         }
     }
 }

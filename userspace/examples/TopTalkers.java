@@ -8,7 +8,7 @@ import kjvm.net.*;
 import kjvm.util.*;
 
 /**
- * Shows who sends the most, every so many seconds.
+ * Prints the addresses that send the most bytes. The argument is the seconds between reports.
  *
  * <pre>kjvm run --allow net TopTalkers.java 5</pre>
  */

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
 /**
- * What a program can ask of the VM and the kernel that it runs in.
+ * The script API, with which a Java program in the kernel filters packets, traces the kernel and
+ * serves devices.
  *
- * <p>Every VM has this module, so a program needs only an {@code import}. It exports the packages
- * below and opens none: reflection reaches nothing that these pages do not show.
+ * <p>Every VM has this module, so a program needs only an {@code import}. The module opens no
+ * package, so reflection can reach only what these pages show.
  */
 module kjvm {
     exports kjvm;

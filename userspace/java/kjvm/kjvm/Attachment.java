@@ -6,8 +6,9 @@ import java.time.Duration;
 /**
  * A handler that is attached to the kernel: a packet filter, a probe, a device or a timer.
  *
- * <p>It stays attached until it is closed or its VM ends; nobody needs to keep this object. While
- * it is attached, it keeps the VM alive after {@code main} returns, as a thread would.
+ * <p>It stays attached until it is closed or its VM ends; you need not keep a reference to this
+ * object. While it is attached, it keeps the VM alive after {@code main} returns, as a thread
+ * would.
  *
  * <p>The counters are those that {@code kjvm hooks} shows. They keep their last values after
  * {@link #close}. All methods may be called from any thread or handler.
@@ -19,7 +20,7 @@ public interface Attachment extends AutoCloseable {
     /** {@return what the handler is attached to, such as the name of a function} */
     String name();
 
-    /** {@return whether it has yet to be closed} */
+    /** {@return whether the handler is still attached} */
     boolean isAttached();
 
     /**
@@ -33,7 +34,7 @@ public interface Attachment extends AutoCloseable {
     /** {@return how often the handler was called} */
     long calls();
 
-    /** {@return how many calls had to sleep, so that a worker finished them} */
+    /** {@return how many packets had to wait for their verdict, as when a call was parked} */
     long parks();
 
     /** {@return how many packets were dropped} */
@@ -48,7 +49,10 @@ public interface Attachment extends AutoCloseable {
     /** {@return the time spent in the handler} */
     Duration time();
 
-    /** Detaches the handler. A call that is under way may yet finish. Closing twice is harmless. */
+    /**
+     * Detaches the handler. A call that has already begun may still be running when this returns.
+     * Closing twice is harmless.
+     */
     @Override
     void close();
 }

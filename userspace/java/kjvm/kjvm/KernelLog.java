@@ -6,9 +6,10 @@ import java.util.Objects;
 /**
  * Writes to the kernel's log, which {@code dmesg} shows.
  *
- * <p>A message becomes one line that starts with {@code kjvm: VM 7:}. All but printable ASCII is
- * escaped, and it is cut at 767 characters. A VM may write 20 lines in five seconds, and all VMs
- * together 100; the next line that gets through says how many were left out.
+ * <p>A message becomes one line that starts with {@code kjvm: VM 7:}. Every character that is not
+ * printable ASCII is escaped, and the line is cut off at 767 characters. A VM may write 20 lines in
+ * five seconds, and all VMs together 100; the next line that gets through says how many were left
+ * out.
  *
  * <p>These methods throw {@link SecurityException} unless root started the VM or it has a grant.
  */
@@ -33,7 +34,7 @@ public final class KernelLog {
      * Logs at the level {@code info}.
      *
      * @param message the text
-     * @return false if the rate limit left it out
+     * @return false if the line was not written because of the rate limit
      */
     public static boolean info(String message) {
         return log(INFO, message);
@@ -43,7 +44,7 @@ public final class KernelLog {
      * Logs at the level {@code warning}.
      *
      * @param message the text
-     * @return false if the rate limit left it out
+     * @return false if the line was not written because of the rate limit
      */
     public static boolean warning(String message) {
         return log(WARNING, message);
@@ -53,7 +54,7 @@ public final class KernelLog {
      * Logs at the level {@code err}.
      *
      * @param message the text
-     * @return false if the rate limit left it out
+     * @return false if the line was not written because of the rate limit
      */
     public static boolean error(String message) {
         return log(ERROR, message);

@@ -14,7 +14,7 @@ public final class Machine {
     /** {@return the bytes that are in no use at all: {@code MemFree}} */
     public static native long freeMemory();
 
-    /** {@return the bytes that could be had without swapping: {@code MemAvailable}} */
+    /** {@return the bytes that are available without swapping: {@code MemAvailable}} */
     public static native long availableMemory();
 
     /**

@@ -4,12 +4,13 @@ package kjvm;
 import kjvm.internal.Turns;
 
 /**
- * The mode in which a script's callbacks never run at once, so that a plain {@code HashMap} is
- * safe among them.
+ * A mode in which only one of a script's callbacks runs at a time, so that they can share a plain
+ * {@code HashMap}.
  *
  * <p>By default handlers run on all CPUs at the same time. After {@link #enable}, every packet
- * handler, timer and other callback of the VM runs under one monitor. A packet that finds it taken
- * waits off its CPU, so this costs little while traffic is light or on one CPU, and much otherwise.
+ * handler, timer and other callback of the VM runs under one monitor. If another callback has the
+ * monitor, a packet has to wait in a queue. So this mode costs little while traffic is light or
+ * arrives on one CPU, and much otherwise.
  *
  * <pre>{@code
  * OneAtATime.enable();
@@ -27,7 +28,10 @@ public final class OneAtATime {
     private OneAtATime() {
     }
 
-    /** Turns the mode on, for good. Call it before attaching the handlers that rely on it. */
+    /**
+     * Turns the mode on; it cannot be turned off again. Call it before attaching the handlers that
+     * rely on it.
+     */
     public static void enable() {
         Turns.enabled = true;
     }
@@ -43,8 +47,9 @@ public final class OneAtATime {
     }
 
     /**
-     * Runs code as if it were a callback: in this mode, while no other runs. That is how
-     * {@code main} and the script's own threads reach the state that they share with callbacks.
+     * Runs code as if it were a callback. If the mode is on, no other callback runs meanwhile. Use
+     * this in {@code main} and in the script's own threads to access the state that they share with
+     * callbacks.
      *
      * @param action what to run
      */

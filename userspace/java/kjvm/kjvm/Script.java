@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A program's dealings with whoever started it: saying that it is ready, taking orders, and
- * passing its state on to the next version of itself.
+ * Lets a script say that it is ready, read lines of input, and pass its state on to its next
+ * version.
  *
  * <pre>{@code
  * Set<String> blocked = Script.keep("blocked", ConcurrentHashMap::newKeySet);
@@ -17,16 +17,17 @@ import java.util.function.Supplier;
  * }</pre>
  *
  * <p>{@code kjvm send ID example.org} adds to that set, and after {@code kjvm start --replace} the
- * new program has it still.
+ * new program still has the set.
  *
- * <p>State travels by Java serialization, at most 64 MiB of it. The new program gets a copy when it
- * first asks for any. What the old one changes after that is merged into the copy at the swap,
- * before the new filters see a packet, and once more when the old program has ended. Counters add
- * up; of any other value that both programs change, the new one's stays. The library's collections,
- * the classes of {@code kjvm.util}, addresses and your own records survive changes to the program.
- * Another class of yours needs a {@code serialVersionUID}.
+ * <p>State is copied by Java serialization, and may take up to 64 MiB. The new program gets a copy
+ * when it first asks for any state. Whatever the old program changes after that is merged into the
+ * copy twice: just before the new filters see their first packet, and again when the old program
+ * has ended. If both programs change a counter, the changes add up. If both change any other value,
+ * the new program's value stays. The JDK's collections, the classes of {@code kjvm.util}, addresses
+ * and your own records can still be read after you have changed the program. Any other class of
+ * yours needs a {@code serialVersionUID}.
  *
- * <p>On a stock JVM there is no name and no predecessor, and the rest works.
+ * <p>On an ordinary JVM, a script has no name and inherits no state. Everything else works.
  */
 public final class Script {
     static final boolean IN_KERNEL = Script.class.getClassLoader() == null;
@@ -35,9 +36,10 @@ public final class Script {
     }
 
     /**
-     * Lets {@code kjvm start} return, and with {@code --replace} swap this program in. Call it when
-     * all handlers are attached and fit for work, if {@code main} goes on running; its return says
-     * the same. A replacement, and a program that may filter packets, must do one or the other.
+     * Says that this program is ready. {@code kjvm start} then returns, and with {@code --replace}
+     * this program takes the old one's place. Returning from {@code main} says the same, so call
+     * this only if {@code main} goes on running, once all handlers are attached. A replacement, or
+     * a program with {@code --allow net}, fails to start if it does neither.
      */
     public static void ready() {
         if (IN_KERNEL) {
@@ -51,25 +53,27 @@ public final class Script {
     }
 
     /**
-     * Passes each line of {@code System.in} to a handler: those of {@code kjvm send} and
-     * {@code kjvm attach}, or what is typed to {@code kjvm run}. Lines are read as UTF-8, on one
-     * thread, which keeps the VM alive until the input ends; a resident VM's never does. What a
-     * handler throws is printed, and the next line is handled as usual.
+     * Passes each line of {@code System.in} to a handler. The lines come from {@code kjvm send},
+     * {@code kjvm attach} or the input of {@code kjvm run}. One thread reads them, as UTF-8, and
+     * keeps the VM alive until the input ends. A resident VM's input never ends. If a handler
+     * throws, the exception is printed and the next line is handled as usual.
      *
-     * @param handler gets each line, without its line break, after any handlers that came before
+     * @param handler gets each line, without its line break, after any handlers that were added
+     *     earlier
      */
     public static void onInput(Consumer<String> handler) {
         Input.addHandler(Objects.requireNonNull(handler));
     }
 
     /**
-     * Gives an object that outlasts replacements: the previous program's, or else a new one. It is
-     * handed on in turn, as it is at that time.
+     * Returns an object that survives replacements of the script. It is a copy of the previous
+     * program's object if there is one, and otherwise a new object. When this program is replaced,
+     * the object's contents at that time pass to the next program.
      *
-     * @param <T> its type, which must be serializable; and safe to read beside its other users,
-     *     unless the script runs {@link OneAtATime}
-     * @param key what both programs call it
-     * @param initial makes it, if no predecessor has handed over anything by that key
+     * @param <T> the object's type. It must be serializable. Unless the script uses
+     *     {@link OneAtATime}, it must also be safe to read while handlers change it.
+     * @param key the name under which both programs know the state
+     * @param initial creates the object, if the previous program has none with that key
      * @return the object
      * @throws IllegalArgumentException if the new object, or anything in it, is not serializable
      * @throws IllegalStateException as {@link #inherited} does
@@ -93,10 +97,11 @@ public final class Script {
     /**
      * Offers state to the program that will replace this one.
      *
-     * @param key what both programs call it; this takes the place of any earlier offer by that key
+     * @param key the name under which both programs know the state. This call replaces any earlier
+     *     offer with that key.
      * @param state gives a serializable object, such as a record or a {@code byte[]}, or null for
-     *     none. It is called several times for each successor, and by {@code kjvm status}, so it
-     *     must change nothing.
+     *     none. It is called several times during each replacement, and by {@code kjvm status}, so
+     *     it must change nothing.
      */
     public static void handOver(String key, Supplier<?> state) {
         Handover.offer(Objects.requireNonNull(key), Objects.requireNonNull(state));
@@ -104,15 +109,17 @@ public final class Script {
 
     /**
      * Receives state from the program that this one replaces. An immutable object, such as a
-     * {@code Long}, stays as it was at this call: {@link #keep} what goes on changing.
+     * {@code Long}, stays as it was at this call. Use {@link #keep} for state that goes on
+     * changing.
      *
      * @param <T> its type
-     * @param key what both programs call it
+     * @param key the name under which both programs know the state
      * @param type its class
-     * @return a copy of it; empty if there is no predecessor, or it offers nothing by that key
-     * @throws IllegalStateException if the predecessor is paused, fails to give it or takes more
-     *     than 30 seconds, or if this program's classes cannot take it. Unless that is caught, the
-     *     start fails and the predecessor stays.
+     * @return a copy of the state; empty if there is no previous program, or if it offers nothing
+     *     with that key
+     * @throws IllegalStateException if the previous program is paused, fails to give the state or
+     *     takes more than 30 seconds, or if this program's classes cannot read the state. Unless
+     *     you catch this, the start fails and the previous program goes on.
      * @throws ClassCastException if it is of another type
      */
     public static <T> Optional<T> inherited(String key, Class<T> type) {

@@ -9,15 +9,16 @@ import kjvm.internal.Attached;
 import kjvm.internal.Runner;
 
 /**
- * Runs handlers later, or again and again.
+ * Runs handlers after a delay, or periodically.
  *
  * <pre>{@code
  * Timers.every(Duration.ofSeconds(1), () -> System.out.println(packets.sumThenReset()));
  * }</pre>
  *
- * <p>One thread runs all of a VM's timers, one at a time, so a slow handler delays the others. One
- * that throws is counted and logged, and a periodic timer goes on. So is one that is stopped after
- * five seconds ({@code -Dkjvm.handlerMillis}): give longer work a thread. Timers need no grant.
+ * <p>One thread runs all of a VM's timers, one at a time, so a slow handler delays the others. A
+ * handler that runs for more than five seconds ({@code -Dkjvm.handlerMillis}) is stopped, so start
+ * a thread for longer work. If a handler is stopped or throws, the failure is counted and logged,
+ * and a periodic timer goes on. Timers need no grant.
  */
 public final class Timers {
     /** Far enough for anybody, and near enough that deadlines can be subtracted. */
@@ -33,7 +34,7 @@ public final class Timers {
     /**
      * Runs a handler once.
      *
-     * @param delay from now; if it is not positive, as soon as can be
+     * @param delay from now; if it is not positive, as soon as possible
      * @param handler what to run
      * @return the timer, which closes itself after the handler has run
      */
@@ -42,8 +43,8 @@ public final class Timers {
     }
 
     /**
-     * Runs a handler at a fixed rate. Turns that are missed entirely are not made up for, and
-     * count as {@linkplain Attachment#lost lost}.
+     * Runs a handler at a fixed rate. If the timer falls behind, it skips the runs that it has
+     * missed. They count as {@linkplain Attachment#lost lost}.
      *
      * @param period until the first run, and between runs
      * @param handler what to run

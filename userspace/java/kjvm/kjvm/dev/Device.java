@@ -15,14 +15,15 @@ import kjvm.Attachment;
  * }</pre>
  *
  * <p>Each device has one thread, which calls its handlers one at a time: they can share a plain
- * {@code HashMap}, and should not block. To make a caller wait, see {@link OpenFile#read}. A
- * handler that throws {@link DeviceException} gives the caller that error. Any other exception
- * gives it {@code EIO}, and is counted and logged, and so is a handler that is stopped at its time
- * limit. While one cannot be stopped, callers get {@code ETIMEDOUT}.
+ * {@code HashMap}, and should not block. To make the calling process wait, see
+ * {@link OpenFile#read}. A handler that throws {@link DeviceException} gives the caller that error.
+ * If a handler throws any other exception, or is stopped at its time limit, the caller gets
+ * {@code EIO}, and the failure is counted and logged. If a handler cannot be stopped, all callers
+ * get {@code ETIMEDOUT} until it returns.
  *
- * <p>When the device is closed or its VM ends, its name goes and files that are still open give
- * {@code ENODEV}. A VM that replaces another with {@code kjvm start --replace} may register the
- * names that the old one has, and gets all later opens.
+ * <p>When the device is closed or its VM ends, its file in {@code /dev} is removed, and files that
+ * are still open give {@code ENODEV}. A VM that replaces another with {@code kjvm start --replace}
+ * may register the names that the old one has, and then serves every later {@code open()}.
  */
 public interface Device extends Attachment {
     /** What a script does when its device is opened. */
@@ -31,9 +32,9 @@ public interface Device extends Attachment {
         /**
          * Accepts or refuses an {@code open()}.
          *
-         * @param opener who, and for what
-         * @return what serves that file from now on
-         * @throws IOException a {@link DeviceException}, to refuse
+         * @param opener the process that opens the device, and whether it will read or write
+         * @return the object that serves this open file from now on
+         * @throws IOException a {@link DeviceException}, to make the {@code open()} fail
          */
         OpenFile open(Opener opener) throws IOException;
     }

@@ -3,7 +3,10 @@ package kjvm.dev;
 
 import java.io.IOException;
 
-/** Gives the caller of a {@link Device} an error. It is an answer, and counts as no failure. */
+/**
+ * Makes a system call on a {@link Device} fail with an errno value. It is not counted as a failure
+ * of the handler.
+ */
 public class DeviceException extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -11,16 +14,16 @@ public class DeviceException extends IOException {
     private final Errno errno;
 
     /**
-     * Makes one.
+     * Creates the exception.
      *
-     * @param errno what the caller is to get
+     * @param errno the error that the calling process gets
      */
     public DeviceException(Errno errno) {
         super(errno.name());
         this.errno = errno;
     }
 
-    /** {@return what the caller gets} */
+    /** {@return the error that the calling process gets} */
     public final Errno errno() {
         return errno;
     }

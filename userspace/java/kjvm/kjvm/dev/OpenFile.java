@@ -4,11 +4,12 @@ package kjvm.dev;
 import java.io.IOException;
 
 /**
- * What serves one {@code open()} of a {@link Device}. Override what the device can do.
+ * Serves one open file of a {@link Device}. Override the methods that your device supports.
  *
- * <p>A read or a write that cannot go on yet says so and returns. Its caller then sleeps, or gets
- * {@code EAGAIN} if the file is non-blocking. It is tried again whenever another request of the
- * device has been served, and after {@link Device#wake}.
+ * <p>If a read or a write cannot be served yet, do not block: return null from {@link #read}, or
+ * false from {@link #write}. The calling process then sleeps, or gets {@code EAGAIN} if the file is
+ * non-blocking. The method is called again whenever another request of the device has been served,
+ * and after {@link Device#wake}.
  */
 public interface OpenFile {
     /** What {@link #read} returns at the end of the file: any empty array. */
@@ -19,8 +20,9 @@ public interface OpenFile {
      *
      * @param position how many bytes this method has returned so far
      * @param size how many the caller wants, at most 65,536
-     * @return any number of bytes, of which later reads get what this one has no room for, so the
-     *     array must not change; {@link #END}; or null if there is nothing yet
+     * @return the bytes; {@link #END} at the end of the file; or null if there is nothing to read
+     *     yet. If you return more than {@code size} bytes, the next reads get the rest, so do not
+     *     change the array afterwards.
      * @throws IOException a {@link DeviceException}, to fail the read
      */
     default byte[] read(long position, int size) throws IOException {
@@ -30,7 +32,8 @@ public interface OpenFile {
     /**
      * Serves a {@code write()}. By default it fails with {@code EINVAL}.
      *
-     * @param data the bytes, to keep. Of a longer write, the first 65,536: it is a short one.
+     * @param data the bytes, in an array that you may keep. If the caller writes more than 65,536
+     *     bytes, you get the first 65,536, and its {@code write()} returns that count.
      * @return true if they were taken, or false if there is no room yet
      * @throws IOException a {@link DeviceException}, to fail the write
      */
@@ -39,7 +42,7 @@ public interface OpenFile {
     }
 
     /**
-     * Serves {@code poll()}. It is asked ahead, after each request of the device and after
+     * Serves {@code poll()}. This is called in advance, after each request of the device and after
      * {@link Device#wake}, so a poll never waits for the script.
      *
      * @return whether a read would not have to wait; true by default

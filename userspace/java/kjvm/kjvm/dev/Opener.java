@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.dev;
 
-/** Who opens a {@link Device}, and for what. The kernel has checked the device's mode already. */
+/**
+ * The process that opens a {@link Device}, and whether it will read or write. The kernel has
+ * checked the device's mode already.
+ */
 public interface Opener {
     /** {@return the process, in the initial pid namespace} */
     int pid();

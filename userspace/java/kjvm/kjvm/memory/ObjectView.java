@@ -95,7 +95,7 @@ public final class ObjectView {
         return (byte) (header >> AGE_SHIFT);
     }
 
-    /** {@return the object's {@link System#identityHashCode}, if anybody had asked for it} */
+    /** {@return the object's {@link System#identityHashCode}, if the object has been given one} */
     public OptionalInt identityHash() {
         return (int) header == 0 ? OptionalInt.empty() : OptionalInt.of((int) header);
     }

@@ -5,8 +5,9 @@ import java.io.InvalidObjectException;
 import java.io.Serializable;
 
 /**
- * An IPv4 or IPv6 address: an immutable value, fit to be a map's key. An IPv4 address never equals
- * an IPv6 one, not even its mapped form, which anybody can put into an IPv6 header.
+ * An IPv4 or IPv6 address: an immutable value that can be a key in a map. An IPv4 address never
+ * equals an IPv6 one, not even its mapped form such as {@code ::ffff:192.0.2.1}, because anybody
+ * can put that form into an IPv6 header.
  */
 public final class Address implements Comparable<Address>, Serializable {
     private static final long serialVersionUID = 1;
@@ -36,8 +37,8 @@ public final class Address implements Comparable<Address>, Serializable {
      *
      * @param text the address
      * @return its value
-     * @throws IllegalArgumentException if it is none; that includes an IPv4 number with a leading
-     *     zero, which some programs read as octal
+     * @throws IllegalArgumentException if the text is not an address. An IPv4 number with a leading
+     *     zero is refused too, because some programs read it as octal.
      */
     public static Address of(String text) {
         String bare = text.strip();
@@ -94,9 +95,10 @@ public final class Address implements Comparable<Address>, Serializable {
     }
 
     /**
-     * Clears all but the first bits. One IPv6 host can use a whole /64, so count by that.
+     * Returns the network that contains this address. One IPv6 host can use a whole /64, so use
+     * {@code network(64)} as the key when you count IPv6 hosts.
      *
-     * @param prefixLength how many to keep: up to 32 for IPv4, and up to 128 for IPv6
+     * @param prefixLength how many leading bits to keep: up to 32 for IPv4, and up to 128 for IPv6
      * @return the first address of that network
      */
     public Address network(int prefixLength) {

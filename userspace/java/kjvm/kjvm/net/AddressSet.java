@@ -18,7 +18,8 @@ import java.util.StringJoiner;
 
 /**
  * An immutable set of IPv4 and IPv6 networks. A lookup is a binary search that takes no lock and
- * allocates nothing. To change a set under traffic, keep it in a {@code volatile} field.
+ * allocates nothing. To change the addresses while handlers run, keep the set in a {@code volatile}
+ * field, and assign a new set to it.
  *
  * <pre>{@code
  * AddressSet local = AddressSet.of("10.0.0.0/8", "fe80::/10", "192.0.2.7");
@@ -35,7 +36,8 @@ import java.util.StringJoiner;
  * </pre>
  *
  * <p>A comment starts with {@code #}, {@code ;} or {@code //}. Blank lines, space and byte order
- * marks are ignored. Any other line causes an {@link IllegalArgumentException} with its number.
+ * marks are ignored. Any other line causes an {@link IllegalArgumentException} that gives the
+ * line's number.
  */
 public final class AddressSet implements Serializable {
     private static final long serialVersionUID = 1;
@@ -61,7 +63,7 @@ public final class AddressSet implements Serializable {
     /**
      * Makes a set.
      *
-     * @param lines each one line, or several
+     * @param lines the entries. Each string may have several lines.
      * @return the union of their networks
      * @throws IllegalArgumentException for a wrong line
      */
@@ -82,7 +84,7 @@ public final class AddressSet implements Serializable {
     /**
      * Reads a list to its end.
      *
-     * @param text which is left open
+     * @param text the list. The reader is not closed.
      * @return the union of its networks
      * @throws IOException if it cannot be read
      * @throws IllegalArgumentException for a wrong line
@@ -97,7 +99,7 @@ public final class AddressSet implements Serializable {
     /**
      * Reads a list in UTF-8, or in UTF-16 with a byte order mark.
      *
-     * @param bytes which are left open
+     * @param bytes the list. The stream is not closed.
      * @return the union of its networks
      * @throws IOException if it cannot be read
      * @throws IllegalArgumentException for a wrong line
@@ -109,7 +111,7 @@ public final class AddressSet implements Serializable {
     /**
      * Reads a file, as {@link #read(InputStream)} does.
      *
-     * @param file which
+     * @param file the list
      * @return the union of its networks
      * @throws IOException if it cannot be read
      * @throws IllegalArgumentException for a wrong line, with the file's name
@@ -136,9 +138,9 @@ public final class AddressSet implements Serializable {
     }
 
     /**
-     * {@return whether one of the networks has an address}
+     * {@return whether the address is in one of the networks}
      *
-     * @param address which
+     * @param address the address to look up
      */
     public boolean contains(Address address) {
         int from = 0;
@@ -161,7 +163,10 @@ public final class AddressSet implements Serializable {
         return networks.length == 0;
     }
 
-    /** {@return the networks in order, less those inside others: {@code [10.0.0.0/8, ::1]}} */
+    /**
+     * {@return the networks in order, without those that lie inside others:
+     * {@code [10.0.0.0/8, ::1]}}
+     */
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ", "[", "]");

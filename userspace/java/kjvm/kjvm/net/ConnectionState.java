@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
-/** What the kernel's connection tracking makes of a packet, as nftables' {@code ct state}. */
+/** A packet's state in the kernel's connection tracking, like nftables' {@code ct state}. */
 public enum ConnectionState {
     // In the order that hooks/net/packet.c has.
 

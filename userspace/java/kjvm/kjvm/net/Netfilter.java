@@ -21,9 +21,9 @@ import kjvm.Attachment;
 public final class Netfilter {
     /** The priority before connection tracking. */
     public static final int RAW = -300;
-    /** The priority after connection tracking, and before a destination is translated. */
+    /** The priority after connection tracking, and before destination NAT. */
     public static final int MANGLE = -150;
-    /** The default priority: after a destination is translated, and before a source is. */
+    /** The default priority: after destination NAT, and before source NAT. */
     public static final int FILTER = 0;
 
     private static final int MAX_QUEUE_LIMIT = 65536;
@@ -44,8 +44,8 @@ public final class Netfilter {
     /**
      * Attaches a filter with the default settings.
      *
-     * @param hook where
-     * @param handler what decides
+     * @param hook where on a packet's path the filter runs
+     * @param handler returns the verdict for each packet
      * @return the filter, which keeps the VM alive until it is closed
      * @throws SecurityException if the VM was started without {@code --allow net}
      */
@@ -56,7 +56,7 @@ public final class Netfilter {
     /**
      * Begins the settings of a filter.
      *
-     * @param hook where it is to be
+     * @param hook where on a packet's path the filter runs
      * @return the default settings
      */
     public static Netfilter at(Hook hook) {
@@ -66,7 +66,8 @@ public final class Netfilter {
     /**
      * Places the filter among the others at its hook, nftables' chains included.
      *
-     * @param priority the lowest comes first, and of equal ones the newest; by default 0
+     * @param priority filters with lower numbers run first. Among equal numbers, the newest filter
+     *     runs first. The default is 0.
      * @return these settings
      */
     public Netfilter priority(int priority) {
@@ -95,9 +96,9 @@ public final class Netfilter {
     }
 
     /**
-     * Declares the verdict for a packet on which the handler gives none: it throws, returns null
-     * or passes its time limit, or the queue is full. A script that only watches wants
-     * {@code ACCEPT}.
+     * Sets the failure verdict. A packet gets it if the handler throws, returns null or reaches its
+     * time limit, if the queue is full, or if the script has crashed. A script that only watches
+     * should choose {@code ACCEPT}.
      *
      * @param verdict by default {@code DROP}
      * @return these settings
@@ -108,8 +109,10 @@ public final class Netfilter {
     }
 
     /**
-     * Bounds the packets that wait during a collection or a pause, or behind one of their flow.
-     * They may take 4 KiB each on average, and count against the VM's memory limit.
+     * Limits how many packets may be held, that is, wait for their verdict. A packet is held while
+     * its call is parked, during a collection pause, while the VM is paused, and behind a held
+     * packet of its flow. In a flood, other traffic gets as many places again. Held packets may
+     * take 4 KiB each on average, and count against the VM's memory limit.
      *
      * @param packets from 0 to 65,536; by default 4,096
      * @return these settings
@@ -124,11 +127,12 @@ public final class Netfilter {
     }
 
     /**
-     * Bounds one call of the handler, not counting collections and pauses. After that the packet
-     * gets the failure verdict, and the handler is interrupted and has an {@link Error} thrown in
-     * it.
+     * Limits how long one call of the handler may take. Collection pauses, and the time for which
+     * the VM is paused, do not count. At the limit, the packet gets the failure verdict, the
+     * handler's thread is interrupted, and an {@link Error} is thrown in the handler.
      *
-     * @param limit from 1 ms to 1 hour, to which up to about 40 ms are added; by default 5 s
+     * @param limit from 1 ms to 1 hour; by default 5 s. The call may be stopped up to about 40 ms
+     *     late.
      * @return these settings
      */
     public Netfilter timeLimit(Duration limit) {
@@ -141,8 +145,8 @@ public final class Netfilter {
 
     /**
      * Keeps the kernel's connection tracking on while the filter is attached, for
-     * {@link Packet#connectionState}. That also puts fragments together before the filter, unless
-     * its priority is below -400.
+     * {@link Packet#connectionState}. The kernel then also puts fragments together before the
+     * filter sees them, unless the filter's priority is below -400.
      *
      * @return these settings
      */
@@ -154,7 +158,7 @@ public final class Netfilter {
     /**
      * Attaches a filter with these settings.
      *
-     * @param handler what decides
+     * @param handler returns the verdict for each packet
      * @return the filter, which keeps the VM alive until it is closed
      * @throws SecurityException if the VM was started without {@code --allow net}
      * @throws IllegalStateException if the namespace has gone, or has too many filters

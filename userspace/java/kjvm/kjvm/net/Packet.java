@@ -7,12 +7,14 @@ package kjvm.net;
  * <p>It is valid until the handler returns, and only on that thread. Elsewhere every method but
  * {@link #toString} throws {@link IllegalStateException}. What its methods return can be kept.
  *
- * <p>No packet can make a getter without arguments throw: a field that it lacks reads as -1, and
- * a payload as empty. An offset outside the payload is an {@link IndexOutOfBoundsException}.
+ * <p>A getter without arguments never throws because of the packet's contents. A field that the
+ * packet lacks reads as -1, and a missing payload is empty. An offset outside the payload causes an
+ * {@link IndexOutOfBoundsException}.
  *
- * <p>A setter keeps the checksums right, and affects this packet alone: it is no NAT. It throws
- * {@link IllegalStateException} if the packet is malformed or lacks the field, or if the field is
- * covered by the checksum of a protocol other than TCP, UDP and ICMP.
+ * <p>A setter keeps the checksums right, and changes only this packet. Unlike NAT, it does not
+ * translate the replies. It throws {@link IllegalStateException} if the packet is malformed or
+ * lacks the field, or if the field is covered by the checksum of a protocol other than TCP, UDP and
+ * ICMP.
  */
 public abstract sealed class Packet permits KernelPacket, TestPacket {
     /** A {@link #protocol}. */
@@ -81,17 +83,23 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
      */
     public abstract boolean isMalformed();
 
-    /** {@return the name of the interface that it came in by, or "" at the last two hooks} */
+    /**
+     * {@return the name of the interface that it came in by, or ""} It is empty at
+     * {@code LOCAL_OUT} and {@code POST_ROUTING}.
+     */
     public abstract String inputInterface();
 
-    /** {@return the name of the interface that it will leave by, or "" at the first two hooks} */
+    /**
+     * {@return the name of the interface that it will leave by, or ""} It is empty at
+     * {@code PRE_ROUTING} and {@code LOCAL_IN}.
+     */
     public abstract String outputInterface();
 
     /** {@return its mark, which nftables, routing rules and traffic control share} */
     public abstract int mark();
 
     /**
-     * {@return what connection tracking makes of it}
+     * {@return the packet's state in the kernel's connection tracking}
      *
      * @throws IllegalStateException unless the filter has {@link Netfilter#trackConnections}
      */
@@ -106,21 +114,21 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
     /**
      * {@return a byte of the payload, from 0 to 255}
      *
-     * @param offset which
+     * @param offset its position in the payload
      */
     public abstract int payloadByte(int offset);
 
     /**
      * {@return two bytes of the payload in network order, from 0 to 65,535}
      *
-     * @param offset of the first
+     * @param offset the position of the first byte in the payload
      */
     public abstract int payloadShort(int offset);
 
     /**
      * {@return four bytes of the payload in network order}
      *
-     * @param offset of the first
+     * @param offset the position of the first byte in the payload
      */
     public abstract int payloadInt(int offset);
 
@@ -128,7 +136,7 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
      * Copies a part of the payload.
      *
      * @param offset where it starts
-     * @param bytes is filled to its end
+     * @param bytes the array to fill completely
      */
     public abstract void getPayload(int offset, byte[] bytes);
 
@@ -141,8 +149,8 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
     }
 
     /**
-     * {@return a copy of the whole packet} In one from this machine, the transport's checksum may
-     * be unfinished, for a device to complete.
+     * {@return a copy of the whole packet} If this machine sends the packet, its TCP or UDP
+     * checksum may be unfinished, because the network device will complete it.
      */
     public abstract byte[] bytes();
 
@@ -171,8 +179,8 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
     }
 
     /**
-     * Changes the receiver's address. Routing heeds that at {@code PRE_ROUTING} and
-     * {@code LOCAL_OUT}.
+     * Changes the receiver's address. The new address affects routing only at {@code PRE_ROUTING}
+     * and {@code LOCAL_OUT}.
      *
      * @param address of the packet's IP version
      */

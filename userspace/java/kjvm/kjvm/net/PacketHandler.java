@@ -11,7 +11,7 @@ public interface PacketHandler {
      * Decides on one packet. Any Java may run here, but whatever waits also delays the packet.
      *
      * @param packet valid until this returns, and only on this thread
-     * @return what becomes of it
+     * @return the verdict on the packet
      * @throws Exception for any failure: it is logged, and the filter's failure verdict applies
      */
     Verdict handle(Packet packet) throws Exception;

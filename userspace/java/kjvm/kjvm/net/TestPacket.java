@@ -14,9 +14,9 @@ import java.util.Objects;
  * }</pre>
  *
  * <p>It is built from its fields, so nothing is parsed. It starts at {@code LOCAL_IN} on
- * {@code eth0}, with a TTL of 64, as the first of its connection. Each {@code with} method
- * changes it and returns it. Unlike a real packet it stays valid, so that a test can see what the
- * handler made of it.
+ * {@code eth0}, with a TTL of 64, as the first of its connection. Each {@code with} method changes
+ * it and returns it. Unlike a real packet it stays valid, so that a test can check the handler's
+ * changes.
  */
 public final class TestPacket extends Packet {
     private static final int FRAGMENT_HEADER = 44;
@@ -92,7 +92,7 @@ public final class TestPacket extends Packet {
     /**
      * {@return this packet, with another payload}
      *
-     * @param bytes which is copied
+     * @param bytes the payload, which is copied
      */
     public TestPacket withPayload(byte[] bytes) {
         checked("a payload's length", bytes.length, 0xffff - 40);
@@ -116,7 +116,7 @@ public final class TestPacket extends Packet {
     /**
      * {@return this packet, at another hook}
      *
-     * @param where which
+     * @param where the hook
      */
     public TestPacket withHook(Hook where) {
         hook = Objects.requireNonNull(where);
@@ -126,8 +126,8 @@ public final class TestPacket extends Packet {
     /**
      * {@return this packet, on other interfaces}
      *
-     * @param in shown at the hooks where a packet has come in
-     * @param out shown at those where it has a way out
+     * @param in the input interface, for the hooks that have one
+     * @param out the output interface, for the hooks that have one
      */
     public TestPacket withInterfaces(String in, String out) {
         input = Objects.requireNonNull(in);
@@ -136,9 +136,9 @@ public final class TestPacket extends Packet {
     }
 
     /**
-     * {@return this packet, as a part of another connection}
+     * {@return this packet, with another connection state}
      *
-     * @param connection what tracking is to say
+     * @param connection what {@link #connectionState} is to return
      */
     public TestPacket withConnectionState(ConnectionState connection) {
         state = Objects.requireNonNull(connection);
@@ -148,7 +148,7 @@ public final class TestPacket extends Packet {
     /**
      * {@return this packet, as a fragment}
      *
-     * @param first false for one without a transport header
+     * @param first whether it is the first fragment. Only that has a transport header.
      */
     public TestPacket withFragmentation(boolean first) {
         fragment = true;

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
-/** What becomes of a packet. */
+/** A filter's decision on a packet. */
 public enum Verdict {
     // In the order of enum kjvm_verdict.
 
     /** It goes on, to the next filter if there is one. */
     ACCEPT,
-    /** It is discarded in silence. */
+    /** It is discarded, and its sender is not told. */
     DROP,
     /**
      * It is discarded, and its sender is told as if the port were closed: with a reset for TCP,

@@ -102,8 +102,9 @@ public final class Event {
      * Reads an argument that is a number or an address.
      *
      * @param index from 0
-     * @return its value. Of a function's, cast it to the parameter's type: the rest is noise.
-     * @throws IllegalArgumentException if it is no number
+     * @return its value. For a kernel function, cast it to the parameter's type, because the other
+     *     bits of the register are undefined.
+     * @throws IllegalArgumentException if the argument is not a number
      */
     public long arg(int index) {
         Field field = field(index);
@@ -210,7 +211,7 @@ public final class Event {
     /**
      * Reads what was returned. A system call that failed gives its errno, negated.
      *
-     * @return the value. Of a function's, cast it to the function's type.
+     * @return the value. For a kernel function, cast it to the function's return type.
      * @throws IllegalStateException unless the probe is at an exit or a return
      */
     public long result() {
@@ -236,8 +237,8 @@ public final class Event {
     /**
      * Names the kernel functions that led here.
      *
-     * @return up to 32 less the probe's own, innermost first; none without
-     *     {@link Probe#withKernelStack}
+     * @return the functions, innermost first. At most 32 frames are recorded, and the probe's own
+     *     are then left out. The list is empty without {@link Probe#withKernelStack}
      */
     public List<String> kernelStack() {
         List<String> frames = new ArrayList<>();

@@ -15,11 +15,12 @@ import kjvm.Attachment;
  *     System.out.println(event.string("filename") + " = " + event.result()));
  * }</pre>
  *
- * <p>A probe only copies an {@link Event} into a ring, so the kernel never waits for a handler,
- * and a handler cannot change what it sees. One thread calls all of a VM's trace handlers, one at
- * a time and in the order of the events, so they can share a plain {@code HashMap}. What does not
- * fit in the ring is {@linkplain Attachment#lost counted} and reported on stderr. The VM's own
- * threads are not recorded, nor is the process that started it, unless {@link #pid} names it.
+ * <p>A probe only copies an {@link Event} into a buffer, called a ring. So the kernel never waits
+ * for a handler, and a handler cannot change the traced call. One thread calls all of a VM's trace
+ * handlers, one at a time and in the order of the events, so they can share a plain
+ * {@code HashMap}. An event that does not fit in the ring is lost. Losses are
+ * {@linkplain Attachment#lost counted} and reported on stderr. The VM's own threads are not
+ * recorded, nor is the process that started it, unless {@link #pid} names it.
  *
  * <p>When the program ends, recording stops and the handlers get what was recorded. Only then do
  * its shutdown hooks run.
@@ -53,8 +54,8 @@ public final class Probe {
     }
 
     /**
-     * Watches system calls as they start. Of calls that are named, the strings are recorded too,
-     * such as paths. One that would have to be read from a disk is missing: see
+     * Watches system calls as they start. If you name the calls, their paths and other strings are
+     * recorded too. A string that would have to be read from a disk is missing; to get it, use
      * {@link #syscallExit}. The calls of 32-bit programs are not seen.
      *
      * @param names such as {@code "openat"}; none for all
@@ -136,10 +137,10 @@ public final class Probe {
     }
 
     /**
-     * Records only one process. Others cost no room in the ring, and no handler's time.
+     * Records only one process. Other events cost no room in the ring, and no handler's time.
      *
      * @param pid the process, as {@link Event#pid} numbers it; all of its threads count
-     * @return a probe that does that
+     * @return a new probe with that setting
      */
     public Probe pid(int pid) {
         if (pid <= 0) {
@@ -149,10 +150,11 @@ public final class Probe {
     }
 
     /**
-     * Records only threads of one name. Others cost no room in the ring, and no handler's time.
+     * Records only threads of one name. Other events cost no room in the ring, and no handler's
+     * time.
      *
      * @param name as {@code ps -o comm} shows it; like the kernel, this keeps the first 15 bytes
-     * @return a probe that does that
+     * @return a new probe with that setting
      */
     public Probe comm(String name) {
         byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
@@ -168,20 +170,21 @@ public final class Probe {
     }
 
     /**
-     * Records a string of the process, up to 255 bytes, for {@link Event#string(int)}.
+     * Records a string in the traced process's memory, up to 255 bytes, for
+     * {@link Event#string(int)}.
      *
-     * @param argument which one points to it, from 0 to 5
-     * @return a probe that does that
+     * @param argument the index of the argument that points to the string, from 0 to 5
+     * @return a new probe with that setting
      */
     public Probe withUserString(int argument) {
         return withString(USER_STRINGS, argument);
     }
 
     /**
-     * Records a string of the kernel, up to 255 bytes, for {@link Event#string(int)}.
+     * Records a string in the kernel's memory, up to 255 bytes, for {@link Event#string(int)}.
      *
-     * @param argument which one points to it, from 0 to 5
-     * @return a probe that does that
+     * @param argument the index of the argument that points to the string, from 0 to 5
+     * @return a new probe with that setting
      */
     public Probe withKernelString(int argument) {
         return withString(KERNEL_STRINGS, argument);
@@ -194,7 +197,8 @@ public final class Probe {
 
     /**
      * Starts to watch. Closing the attachment waits until the handler has seen what was recorded,
-     * as {@link #flush} does. A handler that throws is counted and logged, and gets the next event.
+     * as {@link #flush} does. If the handler throws, the failure is counted and logged, and the
+     * handler still gets the next event.
      *
      * @param handler gets each event
      * @return the attachment
@@ -208,8 +212,8 @@ public final class Probe {
 
     /**
      * Waits until the handlers have seen all events up to now. It returns at once in a trace
-     * handler. It gives up on a handler that has been reported for not returning, and if the heap
-     * stays full. With {@link kjvm.OneAtATime}, other callbacks may run while it waits.
+     * handler. It stops waiting if a handler has been reported as stuck, or if the heap stays full.
+     * With {@link kjvm.OneAtATime}, other callbacks may run while it waits.
      */
     public static void flush() {
         Tracer.flush();

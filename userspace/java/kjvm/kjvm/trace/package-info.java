@@ -3,7 +3,7 @@
 /**
  * Watching system calls, tracepoints and kernel functions. Start with {@link kjvm.trace.Probe}.
  *
- * <p>All of it needs {@code --allow trace}. Arguments may be kernel addresses, and strings may be
- * any process's, which is why that grant is root's.
+ * <p>All of it needs {@code --allow trace}. Arguments may be kernel addresses, and strings may come
+ * from any process, so only root can give that grant.
  */
 package kjvm.trace;

@@ -5,9 +5,9 @@ import java.io.Serializable;
 import kjvm.internal.Atomics;
 
 /**
- * A sum to which each CPU adds in a cache line of its own, so that counting never contends.
+ * A counter that many CPUs can add to quickly, because each adds in its own cache line.
  *
- * <p>It takes 64 bytes for each CPU, up to 64 of them. For one counter per key of a large map, an
+ * <p>It takes 64 bytes for each CPU, for up to 64 CPUs. For one counter per key of a large map, an
  * {@link java.util.concurrent.atomic.AtomicLong} is smaller.
  */
 public final class Counter implements Serializable {
@@ -45,7 +45,7 @@ public final class Counter implements Serializable {
         Atomics.addOnCpu(cells, amount);
     }
 
-    /** {@return the sum, which may lack what is being added meanwhile} */
+    /** {@return the sum, which may miss additions that happen during this call} */
     public long sum() {
         long sum = 0;
 
@@ -56,7 +56,8 @@ public final class Counter implements Serializable {
     }
 
     /**
-     * Starts again from 0. What is being added meanwhile is in this sum or the next, never lost.
+     * Returns the sum and resets it to 0. An addition that happens during this call is never lost:
+     * it is part of this sum or of the next.
      *
      * @return the sum so far
      */

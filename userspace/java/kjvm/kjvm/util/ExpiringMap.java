@@ -15,8 +15,8 @@ import java.util.function.LongSupplier;
 import kjvm.internal.Atomics;
 
 /**
- * A concurrent map of bounded size whose entries expire: the place for what strangers can make a
- * script remember, such as something for each source address.
+ * A concurrent map that has a largest size, and whose entries expire. Use it whenever other people
+ * decide how many entries there are, as in a map from source addresses.
  *
  * <pre>{@code
  * ExpiringMap<Integer, AtomicInteger> seen = new ExpiringMap<>(10_000, Duration.ofSeconds(1));
@@ -24,9 +24,9 @@ import kjvm.internal.Atomics;
  * }</pre>
  *
  * <p>An entry expires when it has not been <em>written</em> for its lifetime, give or take a clock
- * tick. Reading it does not renew it, nor does {@code computeIfAbsent} when it is present. When
- * the map is full, a new entry evicts the oldest of a sample. At most 16 keys that hash alike are
- * kept, so no choice of keys makes it slow.
+ * tick. Reading it does not renew it, nor does {@code computeIfAbsent} when it is present. When the
+ * map is full, a new entry replaces the oldest of a few sampled entries. The map keeps at most 16
+ * keys in one slot of its table, so an attacker cannot slow it down by choosing keys that collide.
  *
  * <p>No method takes a lock. A function given to {@code compute} or {@code merge} may therefore run
  * more than once. {@link #size} and the views look at the whole table; an iterator goes over a
@@ -107,7 +107,7 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
     }
 
     /**
-     * Makes one that tells the time by another clock, for tests.
+     * Makes an empty map that uses another clock, for tests.
      *
      * @param capacity the most entries that it keeps
      * @param lifetime how long it keeps each
@@ -134,7 +134,7 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
                 * 0x9e3779b97f4a7c15L | 1;
     }
 
-    /** {@return how many entries had to go before their time, to make room} */
+    /** {@return how many entries were removed before they expired, to make room} */
     public long evictions() {
         return Atomics.get(state, EVICTIONS);
     }

@@ -36,7 +36,7 @@ public final class Histogram implements Serializable {
     /** Of all values. */
     private final long[] sum = new long[1];
 
-    /** Makes one whose buckets double in width: 0, 1, 2 to 3, 4 to 7 and so on. */
+    /** Creates a histogram whose buckets double in width: 0, 1, 2 to 3, 4 to 7 and so on. */
     public Histogram() {
         this(0, Long.MAX_VALUE, 0, Long.SIZE + 1);
     }
@@ -49,11 +49,12 @@ public final class Histogram implements Serializable {
     }
 
     /**
-     * Makes one with buckets of equal width, and one more on either side for all other values.
+     * Creates a histogram with buckets of equal width. Two more buckets count the values below and
+     * above that range.
      *
      * @param min where the first bucket starts
      * @param max where the last one ends
-     * @param step their width
+     * @param step the width of a bucket
      * @return the histogram
      * @throws IllegalArgumentException unless that makes 1 to 10,000 buckets
      */
@@ -70,7 +71,7 @@ public final class Histogram implements Serializable {
     /**
      * Counts a value.
      *
-     * @param value any
+     * @param value any number
      */
     public void record(long value) {
         int bucket;
@@ -91,12 +92,12 @@ public final class Histogram implements Serializable {
         return total(snapshot());
     }
 
-    /** {@return their sum} */
+    /** {@return the sum of the values} */
     public long sum() {
         return Atomics.get(sum, 0);
     }
 
-    /** {@return their mean, or NaN if there were none} */
+    /** {@return the mean of the values, or NaN if there were none} */
     public double mean() {
         return (double) sum() / count();
     }
@@ -105,7 +106,8 @@ public final class Histogram implements Serializable {
      * Finds a percentile, as exactly as the buckets allow.
      *
      * @param percent from 0 to 100; 50 for the median
-     * @return the largest value of the bucket that holds it, or 0 if there were no values
+     * @return the largest value of the bucket that contains the percentile, or 0 if there were no
+     *     values
      */
     public long percentile(double percent) {
         if (!(percent >= 0 && percent <= 100)) {
@@ -131,7 +133,7 @@ public final class Histogram implements Serializable {
         Atomics.take(sum, 0);
     }
 
-    /** {@return a line for each bucket from the first in use to the last, for people} */
+    /** {@return a bar chart, with a line for each bucket from the first in use to the last} */
     @Override
     public String toString() {
         StringJoiner lines = new StringJoiner("\n").setEmptyValue("(no values)");

@@ -8,7 +8,7 @@ LIBDIR ?= $(PREFIX)/lib
 # Where systemd and udev look.
 SYSTEM_LIBDIR ?= $(PREFIX)/lib
 
-RELEASE := $(shell sed -n 's/^.define KJVM_RELEASE "\(.*\)"/\1/p' module/base/release.h)
+RELEASE := $(shell sed -n 's/^.define KJVM_RELEASE "\(.*\)"/\1/p' module/lib/release.h)
 DATADIR := $(PREFIX)/share
 TARGET_KDIR := $(or $(KDIR),/lib/modules/$(shell uname -r)/build)
 target_release = $(or $(shell cut -d'"' -f2 $(TARGET_KDIR)/include/generated/utsrelease.h \

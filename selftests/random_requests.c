@@ -20,9 +20,9 @@
 #include <sys/syscall.h>
 #include <time.h>
 
-#include "kselftest.h"
 #include "device.h"
-#include "device/requests.h"
+#include "device/call/requests.h"
+#include "kselftest.h"
 
 #define NR_THREADS	4	/* the last is not root */
 #define NR_FILES	6

@@ -11,10 +11,10 @@
 #include <linux/bits.h>
 #include <linux/errno.h>
 
-#include "base/account.h"
-#include "base/error.h"
-#include "base/name.h"
 #include "classfile/bytes.h"
+#include "lib/error.h"
+#include "lib/name.h"
+#include "lib/alloc.h"
 
 #define KJVM_MIN_CLASS_VERSION	45
 #define KJVM_MAX_CLASS_VERSION	61

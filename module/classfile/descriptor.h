@@ -6,7 +6,7 @@
 #ifndef KJVM_CLASSFILE_DESCRIPTOR_H
 #define KJVM_CLASSFILE_DESCRIPTOR_H
 
-#include "base/name.h"
+#include "lib/name.h"
 
 #define KJVM_MAX_DIMENSIONS	255
 #define KJVM_MAX_ARG_SLOTS	255

@@ -3,9 +3,9 @@
 #ifndef KJVM_CLASSFILE_PARSER_H
 #define KJVM_CLASSFILE_PARSER_H
 
-#include "base/arena.h"
-#include "base/table.h"
 #include "classfile/constants.h"
+#include "lib/containers/arena.h"
+#include "lib/containers/table.h"
 
 /* What a CONSTANT_Utf8 can be asked to be. */
 enum kjvm_syntax {

@@ -9,8 +9,8 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "base/release.h"
-#include "device/instance.h"
+#include "device/instance/instance.h"
+#include "lib/release.h"
 
 static_assert(KJVM_ERROR_SIZE <= KJVM_REFUSAL_SIZE);
 

@@ -6,10 +6,10 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "base/cgroup_mirror.h"
-#include "base/quota.h"
-#include "base/release.h"
-#include "device/instance.h"
+#include "device/instance/instance.h"
+#include "lib/release.h"
+#include "sandbox/memory/quota.h"
+#include "sandbox/threads/cgroup_mirror.h"
 
 static int kjvm_open(struct inode *inode, struct file *file)
 {

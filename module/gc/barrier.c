@@ -4,8 +4,8 @@
 
 #include <linux/atomic.h>
 
-#include "base/arch.h"
 #include "gc/objects.h"
+#include "lib/arch.h"
 
 static jref exchange(struct kjvm_mutator *self, jref *slot, jref old, jref new)
 {

@@ -13,8 +13,8 @@
 
 #include <linux/percpu.h>
 
-#include "base/error.h"
 #include "gc/safepoint.h"
+#include "lib/error.h"
 #include "object/object.h"
 
 struct kjvm_collector;

@@ -3,7 +3,7 @@
 #include "hooks/hook.h"
 #include "hooks/watchdog.h"
 #include "natives/natives.h"
-#include "runtime/threads.h"
+#include "runtime/thread/threads.h"
 
 /* How finely the watchdog measures the time limit of a Runner. */
 #define TICKS_PER_LIMIT 10
@@ -116,7 +116,7 @@ static int is_overdue(struct kjvm_thread *thread, union kjvm_slot *args)
 		return kjvm_throw_null(thread);
 	mutex_lock(&threads->lock);
 	runner = kjvm_thread_of(thread, args[0].ref);
-	overdue = runner && READ_ONCE(runner->overdue);
+	overdue = runner && READ_ONCE(runner->call.overdue);
 	mutex_unlock(&threads->lock);
 	return kjvm_return_int(thread, overdue);
 }

@@ -5,10 +5,9 @@
  */
 #include <linux/jiffies.h>
 
-#include "base/control.h"
-#include "base/journal.h"
 #include "hooks/hook.h"
 #include "natives/natives.h"
+#include "sandbox/resident/control.h"
 
 /* A heap counts as full if a collection cannot make room for this share of it. */
 #define ROOM_DIVISOR	64
@@ -38,7 +37,7 @@ static void watch_heap(void *argument)
 	/* A handler's failure may shorten the patience meanwhile. A pause is not counted. */
 	while (!kjvm_killed(sandbox) && seconds < atomic_read(&vm->full_heap_patience)) {
 		wait_event_idle_timeout(sandbox->script.resumed, kjvm_killed(sandbox), HZ);
-		seconds += !kjvm_held(sandbox);
+		seconds += !kjvm_is_suspended(sandbox);
 	}
 	if (has_room(vm)) {
 		atomic_set(&vm->full_heap_patience, 0);

@@ -3,7 +3,7 @@
 #ifndef KJVM_HOOKS_GRANT_H
 #define KJVM_HOOKS_GRANT_H
 
-#include "runtime/exception.h"
+#include "runtime/stack/exception.h"
 
 /* @what is the subject of the message, such as "a packet filter". Returns a status. */
 static inline int kjvm_require_grant(struct kjvm_thread *thread, enum kjvm_grant grant,

@@ -8,8 +8,8 @@
 #include <linux/slab.h>
 
 #include "hooks/hook.h"
-#include "runtime/exception.h"
-#include "runtime/threads.h"
+#include "runtime/stack/exception.h"
+#include "runtime/thread/threads.h"
 
 #define COUNTERS_SIZE (nr_cpu_ids * sizeof(struct kjvm_hook_counters))
 

@@ -18,11 +18,12 @@
 #include <linux/list.h>
 #include <linux/percpu.h>
 
-#include "base/sandbox.h"
+#include "sandbox/sandbox.h"
 #include "uapi/kjvm_hooks.h"
 
 #define KJVM_MAX_HOOKS 4096
 
+struct kjvm_carriers;
 struct kjvm_hook;
 struct kjvm_thread;
 struct pid;
@@ -166,6 +167,9 @@ void kjvm_hooks_go_off_duty(struct kjvm_sandbox *sandbox);
 bool kjvm_hooks_end_run(struct kjvm_sandbox *sandbox);
 
 void kjvm_hooks_drop_guards(struct kjvm_sandbox *sandbox);
+
+/* Frees a VM's carriers, once it has no thread and no hook but guards left. */
+void kjvm_carriers_destroy(struct kjvm_carriers *pool);
 
 /* An array for kvfree(), or NULL for lack of memory. Never waits for the VM. */
 struct kjvm_hook_info *kjvm_hooks_list(struct kjvm_sandbox *sandbox, u32 *count);

@@ -7,7 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "hooks/watchdog.h"
-#include "runtime/threads.h"
+#include "runtime/thread/threads.h"
 
 #define LONGEST_LIMIT_MS (S32_MAX / 2)
 
@@ -72,7 +72,7 @@ bool kjvm_unwatch_call(struct kjvm_thread *thread)
 		return false;
 	/* The tick that made it overdue holds the lock until it has set the flags. */
 	spin_lock_bh(&watchdog->lock);
-	WRITE_ONCE(thread->overdue, false);
+	WRITE_ONCE(thread->call.overdue, false);
 	thread->call.stalled = false;
 	spin_unlock_bh(&watchdog->lock);
 	return true;
@@ -80,9 +80,9 @@ bool kjvm_unwatch_call(struct kjvm_thread *thread)
 
 static void stop(struct kjvm_thread *thread)
 {
-	WRITE_ONCE(thread->overdue, true);
+	WRITE_ONCE(thread->call.overdue, true);
 	/* kjvm_sleep() looks at the first flag when it sees this one. */
-	smp_store_release(&thread->poked, true);
+	smp_store_release(&thread->wakeup.poked, true);
 	if (READ_ONCE(thread->task))
 		wake_up_process(thread->task);
 }
@@ -127,7 +127,7 @@ static u32 begin_tick(struct kjvm_watchdog *watchdog)
 	/* See kjvm_watch_call(). */
 	smp_store_mb(watchdog->ticking, false);
 	spin_unlock_bh(&watchdog->lock);
-	return READ_ONCE(vm->heap.safepoint.requested) || kjvm_held(vm->sandbox) ? 0 : ms;
+	return READ_ONCE(vm->heap.safepoint.requested) || kjvm_is_suspended(vm->sandbox) ? 0 : ms;
 }
 
 static void tick(struct work_struct *work)
@@ -183,7 +183,7 @@ int kjvm_await_stalled_call(struct kjvm_thread *thread, jref *stalled)
 	return status;
 }
 
-static void destroy(struct kjvm_watchdog *watchdog)
+void kjvm_watchdog_destroy(struct kjvm_watchdog *watchdog)
 {
 	cancel_delayed_work_sync(&watchdog->work);
 	kjvm_free(watchdog);
@@ -201,9 +201,8 @@ static int create(struct kjvm_vm *vm)
 	spin_lock_init(&watchdog->lock);
 	init_waitqueue_head(&watchdog->stalls);
 	INIT_DELAYED_WORK(&watchdog->work, tick);
-	vm->engine.destroy_watchdog = destroy;
 	if (cmpxchg(&vm->watchdog, NULL, watchdog))
-		destroy(watchdog);
+		kjvm_watchdog_destroy(watchdog);
 	return 0;
 }
 

@@ -33,4 +33,7 @@ bool kjvm_unwatch_call(struct kjvm_thread *thread);
  */
 int kjvm_await_stalled_call(struct kjvm_thread *thread, jref *stalled);
 
+/* Context: The VM has no thread left. May sleep. */
+void kjvm_watchdog_destroy(struct kjvm_watchdog *watchdog);
+
 #endif

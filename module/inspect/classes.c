@@ -3,9 +3,9 @@
 #include "gc/objects.h"
 #include "gc/walk.h"
 #include "inspect/items.h"
-#include "runtime/access.h"
-#include "runtime/census.h"
-#include "runtime/loader.h"
+#include "runtime/class/census.h"
+#include "runtime/class/loader.h"
+#include "runtime/objects/access.h"
 
 /* A heap has less than 4 GiB, so neither overflows. */
 struct tally {

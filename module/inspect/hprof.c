@@ -5,7 +5,7 @@
  */
 #include "inspect/hprof.h"
 
-#include "runtime/access.h"
+#include "runtime/objects/access.h"
 
 #define MAGIC "JAVA PROFILE 1.0.2"
 

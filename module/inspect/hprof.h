@@ -8,9 +8,9 @@
 #ifndef KJVM_INSPECT_HPROF_H
 #define KJVM_INSPECT_HPROF_H
 
-#include "base/arena.h"
-#include "base/unaligned.h"
 #include "inspect/items.h"
+#include "lib/containers/arena.h"
+#include "lib/unaligned.h"
 
 #define HPROF_ID_SIZE		8
 #define HPROF_OBJECT_TYPE	2	/* the primitive types are as in enum kjvm_type */

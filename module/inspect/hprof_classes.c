@@ -4,9 +4,9 @@
  * resolved constants, through which objects can leak, so those appear as statics in brackets.
  */
 #include "inspect/hprof.h"
-#include "runtime/access.h"
-#include "runtime/census.h"
-#include "runtime/loader.h"
+#include "runtime/class/census.h"
+#include "runtime/class/loader.h"
+#include "runtime/objects/access.h"
 
 /* From the tag to the size of an instance, and the three counts. */
 #define CLASS_HEAD_SIZE		(1 + 7 * HPROF_ID_SIZE + 2 * sizeof(u32) + 3 * sizeof(u16))

@@ -3,7 +3,7 @@
 #include "gc/objects.h"
 #include "gc/walk.h"
 #include "inspect/hprof.h"
-#include "runtime/access.h"
+#include "runtime/objects/access.h"
 
 /* The tag, the object and the stack that made it; then what each kind adds. */
 #define HEAD_SIZE		(1 + HPROF_ID_SIZE + sizeof(u32))

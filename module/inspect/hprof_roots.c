@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stacks and the roots of a heap dump. A thread's serial number is its index. */
 #include "inspect/hprof.h"
-#include "runtime/backtrace.h"
-#include "runtime/census.h"
-#include "runtime/monitor.h"
-#include "runtime/threads.h"
+#include "runtime/class/census.h"
+#include "runtime/stack/backtrace.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/threads.h"
 
 #define HPROF_LINE_NATIVE	(-3)
 #define HPROF_NO_FRAME		U32_MAX
@@ -113,7 +113,7 @@ static void write_local(struct kjvm_visitor *visitor, jref *slot)
 	struct roots *roots = container_of(visitor, struct roots, visitor);
 	const struct kjvm_thread *thread = roots->thread;
 
-	if (lies_in(slot, thread->locks, thread->nr_locks * sizeof(*thread->locks))) {
+	if (lies_in(slot, thread->locks.records, thread->locks.count * sizeof(*thread->locks.records))) {
 		begin_root(roots->dump, HPROF_ROOT_MONITOR, *slot, 0);
 		return;
 	}

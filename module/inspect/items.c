@@ -2,9 +2,9 @@
 /* A report's records, and reading what goes into them. */
 #include "inspect/items.h"
 
-#include "runtime/census.h"
-#include "runtime/loader.h"
-#include "runtime/strings.h"
+#include "runtime/class/census.h"
+#include "runtime/class/loader.h"
+#include "runtime/objects/strings.h"
 
 #define ALIGNMENT	8
 #define LARGEST_ITEM	(KJVM_ITEM_STRINGS * (KJVM_ITEM_STRING_MAX + 1) + SZ_1K)

@@ -10,7 +10,7 @@
 #include <linux/mutex.h>
 #include <linux/sizes.h>
 
-#include "base/sandbox.h"
+#include "sandbox/sandbox.h"
 
 #define KJVM_PIPE_CHUNKS	4
 #define KJVM_PIPE_CHUNK_SIZE	(SZ_1M - KJVM_ALLOC_OVERHEAD)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The reports on how a VM is set up: its flags, its system properties, and its heap's layout. */
-#include "base/flags.h"
 #include "gc/walk.h"
 #include "inspect/items.h"
-#include "runtime/access.h"
+#include "options/flags.h"
+#include "runtime/objects/access.h"
 
 /* A program can make the chain of default properties a circle. */
 #define MAX_DEFAULTS 16

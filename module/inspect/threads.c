@@ -4,9 +4,9 @@
 #include <linux/sched/task.h>
 
 #include "inspect/items.h"
-#include "runtime/backtrace.h"
-#include "runtime/blocking.h"
-#include "runtime/threads.h"
+#include "runtime/stack/backtrace.h"
+#include "runtime/sync/blocking.h"
+#include "runtime/thread/threads.h"
 
 /* More than the collectors and the inspections can have. */
 #define MAX_OWN_THREADS (4 * KJVM_MAX_GC_THREADS)
@@ -43,7 +43,7 @@ static int write_frame(struct kjvm_report *report, const struct kjvm_walk *walk)
 
 static int write_stack(struct kjvm_report *report, const struct kjvm_thread *thread)
 {
-	u32 nr_locks = thread->nr_locks, depth = 0;
+	u32 nr_locks = thread->locks.count, depth = 0;
 	struct kjvm_walk walk;
 
 	kjvm_for_each_frame(&walk, thread) {
@@ -51,8 +51,8 @@ static int write_stack(struct kjvm_report *report, const struct kjvm_thread *thr
 
 		/* What a task has locked counts for the method under it. */
 		while (!err && nr_locks &&
-		       thread->locks[nr_locks - 1].frame >= walk.fp - thread->stack) {
-			const struct kjvm_lock_record *record = &thread->locks[--nr_locks];
+		       thread->locks.records[nr_locks - 1].frame >= walk.fp - thread->stack.base) {
+			const struct kjvm_lock_record *record = &thread->locks.records[--nr_locks];
 
 			err = write_held(report, KJVM_ITEM_LOCK, record->object,
 					 kjvm_lock_is_held(thread, record) ? thread->index : 0);
@@ -81,9 +81,9 @@ static jref describe_wait(struct kjvm_thread_item *about, struct kjvm_thread *se
 
 	about->waits = wait_kinds[blocker.kind];
 	about->owner = blocker.owner ? blocker.owner->index : 0;
-	if (thread->awaited_class) {
+	if (thread->waits.class) {
 		about->waits = KJVM_WAITS_FOR_INITIALIZER;
-		blocker.object = thread->awaited_class->mirror;
+		blocker.object = thread->waits.class->mirror;
 	}
 	about->awaited = kjvm_offset_of(blocker.object);
 	return blocker.object;

@@ -9,14 +9,14 @@
 #include <linux/kernel.h>
 
 #include "natives/list.h"
-#include "runtime/access.h"
-#include "runtime/allocate.h"
-#include "runtime/classes.h"
-#include "runtime/exception.h"
-#include "runtime/instances.h"
-#include "runtime/loader.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/loader.h"
 #include "runtime/native.h"
-#include "runtime/strings.h"
+#include "runtime/objects/access.h"
+#include "runtime/objects/allocate.h"
+#include "runtime/objects/instances.h"
+#include "runtime/objects/strings.h"
+#include "runtime/stack/exception.h"
 #include "runtime/task.h"
 
 struct kjvm_natives {

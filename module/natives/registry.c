@@ -2,7 +2,7 @@
 /* Finding a method's implementation in C. */
 #include "natives/absent.h"
 #include "natives/natives.h"
-#include "runtime/loader.h"
+#include "runtime/class/loader.h"
 
 #define TABLE_ADDRESS(id) &kjvm_natives_##id,
 

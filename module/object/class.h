@@ -11,9 +11,9 @@
 #include <linux/bits.h>
 #include <linux/list.h>
 
-#include "base/name.h"
 #include "classfile/classfile.h"
 #include "classfile/descriptor.h"
+#include "lib/name.h"
 #include "object/reference.h"
 
 struct kjvm_class_links;

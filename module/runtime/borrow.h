@@ -4,7 +4,7 @@
  * safe region, a hook may borrow the thread and run the dispatch loop on it,
  * with bottom halves off. The loop then returns at the first thing that is not
  * known to be safe there: the thread is parked, and its own task goes on from
- * that point, by passing @thread->parked_status to the loop.
+ * that point, by passing @thread->borrowing.parked_status to the loop.
  *
  * Known to be safe are the loop itself, the slow paths in exec/interp/borrowed.c, and
  * the natives that say so in their flags. Those ask kjvm_may_sleep() before they
@@ -29,7 +29,7 @@ static __always_inline bool kjvm_is_borrowed(const struct kjvm_thread *thread)
  */
 static inline int kjvm_park(struct kjvm_thread *thread)
 {
-	thread->must_park = true;
+	thread->borrowing.must_park = true;
 	return -KJVM_PENDING;
 }
 

@@ -3,8 +3,8 @@
 #include <linux/bitops.h>
 #include <linux/sched.h>
 
-#include "runtime/code.h"
-#include "runtime/stack.h"
+#include "runtime/stack/code.h"
+#include "runtime/stack/stack.h"
 #include "runtime/task.h"
 
 static void step_down(struct kjvm_walk *walk)

@@ -38,7 +38,7 @@ struct kjvm_task {
 	void *subject;
 	void *detail;
 	jref refs[KJVM_TASK_REFS];	/* roots */
-	u32 mishaps;			/* the thread's, when the task was pushed */
+	u32 transient_errors;			/* the thread's, when the task was pushed */
 };
 
 #define KJVM_TASK_SLOTS (sizeof(struct kjvm_task) / sizeof(union kjvm_slot))

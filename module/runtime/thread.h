@@ -5,7 +5,7 @@
  * A function that takes a thread returns 0 or a negative status, as an int or
  * an ERR_PTR(). Callers pass any failure on unchanged, up to the interpreter:
  *
- *   -KJVM_THROWN   an exception has been recorded (runtime/exception.h)
+ *   -KJVM_THROWN   an exception has been recorded (runtime/stack/exception.h)
  *   -KJVM_PENDING  Java has to run first, and a task for it has been pushed
  *                  (runtime/task.h). The instruction, native or task that was
  *                  at work will be run again from its start, so until its last
@@ -13,7 +13,7 @@
  *                  mind doing twice.
  *   -ENOMEM        the account is exhausted. The VM frees what it can and runs the
  *                  same work again, as above; if that does not help, this becomes
- *                  an OutOfMemoryError (runtime/shortage.h).
+ *                  an OutOfMemoryError (runtime/thread/shortage.h).
  *   -EINTR         the VM has been killed; touch no object on the way out
  *
  * One that returns a jref gives null for a failure, after which its caller
@@ -63,83 +63,106 @@ struct kjvm_waits {
 	u64 since_ns;		/* when the one in progress began, if it is being timed */
 };
 
-/* A thread of the VM's own must outlive any shortage of memory (runtime/shortage.h). */
+/* A thread of the VM's own must outlive any shortage of memory (runtime/thread/shortage.h). */
 enum kjvm_thread_role {
 	KJVM_ROLE_PROGRAM,
 	KJVM_ROLE_SERVICE,	/* one of the script API's */
 	KJVM_ROLE_CLEANER,	/* the Reference Handler, the Finalizer, or a Cleaner's */
 };
 
-/* The call of a handler that a thread is in. Only hooks/watchdog.c touches this. */
+/* The memory for a thread's frames. It moves when it grows, which only the dispatch loop does. */
+struct kjvm_vm_stack {
+	union kjvm_slot *base;
+	union kjvm_slot *limit;
+	u32 slots, max_slots;
+};
+
+/* What runtime/thread/shortage.h remembers of a thread. */
+struct kjvm_shortage_record {
+	u32 transient_errors;		/* counts those that say nothing about the code they hit */
+	enum kjvm_limit heap_limit;	/* what kept the heap from growing when it last ran out */
+};
+
+/* The monitors that a thread has entered, oldest first (runtime/sync/monitor.h). */
+struct kjvm_lock_stack {
+	struct kjvm_lock_record *records;
+	u32 count, capacity;
+};
+
+/* Other threads set these and then wake the task, under the lock of struct kjvm_threads. */
+struct kjvm_wakeup {
+	bool permit;			/* LockSupport's */
+	bool poked;			/* look at the interrupt flag again */
+	jref stop;			/* what Thread.stop() wants the thread to throw; a root */
+};
+
+/* What thread dumps and ThreadMXBean say about a thread's waits. */
+struct kjvm_wait_record {
+	const jref *monitor;		/* at which it sleeps, or NULL */
+	const struct kjvm_class *class;	/* that another thread is initialising for it, or NULL */
+	struct kjvm_waits blocked, waited;
+};
+
+/* What the profiler remembers of a thread (runtime/thread/profile.h). */
+struct kjvm_sampling {
+	u64 accounted_ns;		/* its CPU time, as far as samples account for it */
+	u64 seen_ns;			/* when it last looked at a profile */
+};
+
+/* Of a thread that hooks borrow (runtime/borrow.h). */
+struct kjvm_borrowing {
+	struct kjvm_carrier *carrier;
+	jref event;			/* what its handler was called with; a root */
+	int parked_status;
+	bool must_park;
+};
+
+/* The call of a handler that a thread is in. hooks/watchdog.c owns the first four fields. */
 struct kjvm_watched_call {
 	atomic_t ms_left;
 	u32 limit_ms;
 	s32 ms_to_stall;	/* once it is overdue */
 	bool stalled;		/* and that is yet to be reported */
+	bool overdue;		/* set by others: end the thread's waits, and throw at its polls */
+	bool exiting;		/* the thread runs the shutdown hooks, and is left to finish */
+	u16 grace_polls;	/* from 1 up, since that last ended a wait or threw */
 };
 
-/* Only the thread itself touches this, and others during a pause. */
+/* Only the thread itself touches this, and others during a pause, unless a part says otherwise. */
 struct kjvm_thread {
 	struct kjvm_mutator mutator;
 	struct kjvm_vm *vm;
 
-	/* The top frame, whenever C other than the dispatch loop runs. */
+	/* The interpreter's registers, whenever C other than the dispatch loop runs. */
 	union kjvm_slot *fp;
 	struct kjvm_insn *pc;
 	union kjvm_slot result;		/* of a native */
-
-	/* The stack moves when it grows, which only the dispatch loop makes it do. */
-	union kjvm_slot *stack;
-	union kjvm_slot *stack_limit;
-	u32 stack_slots, max_stack_slots;
-
+	struct kjvm_vm_stack stack;
 	long budget;			/* the countdown to the next poll */
 	long period;			/* what it starts from */
 	u64 last_poll;			/* ktime_get_ns() */
 	bool fpu_open;
 
+	/* Who it is, and how far its life has come (runtime/thread/threads.h). */
 	u32 index;			/* its name in mark words */
 	jref object;			/* its java.lang.Thread */
+	struct task_struct *task;	/* changes under the lock of struct kjvm_threads */
 	const struct kjvm_task_type *life;	/* its first task */
+	u64 start_ns;			/* ktime_get_ns() */
+	u32 hash_seed;
 	enum kjvm_thread_role role;
 	bool daemon;
 	bool counted;			/* in the statistics, from its start until it can be joined */
 	bool ending;			/* its run() is over, and nothing stops it any more */
 	bool reads_input;
 
-	u32 mishaps;			/* counts the errors that say nothing about the code they hit */
-	enum kjvm_limit heap_limit;	/* what kept the heap from growing when it last ran out */
-
-	/* Other threads set the flags and wake the task, under the lock of struct kjvm_threads. */
-	struct task_struct *task;
-	bool permit;			/* LockSupport's */
-	bool poked;			/* look at the interrupt flag again */
-	jref stop;			/* what Thread.stop() wants it to throw; a root */
-
-	struct kjvm_lock_record *locks;	/* the monitors that it has entered, oldest first */
-	u32 nr_locks, max_locks;
-	u32 hash_seed;
-
-	/* For thread dumps. */
-	const jref *awaited;		/* the monitor at which it sleeps, or NULL */
-	const struct kjvm_class *awaited_class;	/* that another thread initialises, or NULL */
-	u64 start_ns;			/* ktime_get_ns() */
-
-	struct kjvm_waits blocked, waited;
-	u64 profiled_ns;		/* its CPU time, as far as samples account for it */
-	u64 profile_seen_ns;		/* when it last looked at a profile */
-
-	/* Of a thread that hooks borrow (runtime/borrow.h). */
-	struct kjvm_carrier *carrier;
-	jref event;			/* what its handler was called with; a root */
-	int parked_status;
-	bool must_park;
-
-	/* Of a thread that calls handlers. */
+	struct kjvm_shortage_record shortage;
+	struct kjvm_wakeup wakeup;
+	struct kjvm_lock_stack locks;
+	struct kjvm_wait_record waits;
+	struct kjvm_sampling sampling;
+	struct kjvm_borrowing borrowing;
 	struct kjvm_watched_call call;
-	bool overdue;			/* set by others: end its waits, and throw at its polls */
-	bool exiting;			/* it runs the shutdown hooks, and is left to finish */
-	u16 grace_polls;		/* from 1 up, since that last ended a wait or threw */
 
 	u32 nr_handles;
 	jref handles[KJVM_NR_HANDLES];
@@ -177,13 +200,13 @@ int kjvm_poll(struct kjvm_thread *thread);
 
 static inline bool kjvm_is_overdue(const struct kjvm_thread *thread)
 {
-	return READ_ONCE(thread->overdue) && !thread->exiting;
+	return READ_ONCE(thread->call.overdue) && !thread->call.exiting;
 }
 
 static inline bool kjvm_must_be_stopped(const struct kjvm_thread *thread)
 {
 	return kjvm_is_overdue(thread) &&
-	       (!thread->grace_polls || thread->grace_polls == KJVM_GRACE_POLLS);
+	       (!thread->call.grace_polls || thread->call.grace_polls == KJVM_GRACE_POLLS);
 }
 
 /*
@@ -197,6 +220,6 @@ static inline int kjvm_work(struct kjvm_thread *thread, long units)
 }
 
 /* Reschedules and notices a kill, where a GC point cannot be had. */
-int kjvm_breathe(struct kjvm_thread *thread);
+int kjvm_reschedule(struct kjvm_thread *thread);
 
 #endif

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The runtime's parts, put together; and its roots, as the heap's client. */
-#include "runtime/classes.h"
-#include "runtime/monitor.h"
-#include "runtime/stack.h"
-#include "runtime/strings.h"
-#include "runtime/threads.h"
+#include "runtime/class/classes.h"
+#include "runtime/objects/strings.h"
+#include "runtime/stack/stack.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/threads.h"
 
 static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 {
@@ -15,7 +15,7 @@ static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 		if (!vm->threads->table[i])
 			continue;
 		kjvm_visit(visitor, &vm->threads->table[i]->object);
-		kjvm_visit(visitor, &vm->threads->table[i]->stop);
+		kjvm_visit(visitor, &vm->threads->table[i]->wakeup.stop);
 	}
 }
 
@@ -35,11 +35,11 @@ static void visit_thread(struct kjvm_mutator *mutator, struct kjvm_visitor *visi
 
 	kjvm_visit(visitor, &thread->thrown.object);
 	kjvm_visit(visitor, &thread->thrown.cause);
-	kjvm_visit(visitor, &thread->event);
+	kjvm_visit(visitor, &thread->borrowing.event);
 	for (u32 i = 0; i < thread->nr_handles; i++)
 		kjvm_visit(visitor, &thread->handles[i]);
-	for (u32 i = 0; i < thread->nr_locks; i++)
-		kjvm_visit(visitor, &thread->locks[i].object);
+	for (u32 i = 0; i < thread->locks.count; i++)
+		kjvm_visit(visitor, &thread->locks.records[i].object);
 	kjvm_visit_frames(thread, visitor, unloading);
 }
 

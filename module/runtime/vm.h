@@ -3,9 +3,9 @@
 #ifndef KJVM_RUNTIME_VM_H
 #define KJVM_RUNTIME_VM_H
 
-#include "base/sandbox.h"
 #include "gc/heap.h"
 #include "runtime/known.h"
+#include "sandbox/sandbox.h"
 
 struct kjvm_carriers;
 struct kjvm_classes;
@@ -19,25 +19,31 @@ struct kjvm_threads;
 struct kjvm_watchdog;
 
 /**
- * struct kjvm_engine - what the runtime needs from the layers above it
+ * struct kjvm_interpreter - what the runtime knows of the interpreter
  * @unprepared: the entry of a method that has never been called
  * @task_start: where a task's frame runs its step
  * @task_call: where a task's frame stands while it calls Java
  * @run: interprets until the thread's first task ends or the VM is killed
- * @find_native: the C implementation of a method, or NULL
- * @release_direct: gives back direct memory that has been freed. A GC point; 0 or -EINTR.
- * @destroy_carriers: set along with the VM's @carriers
- * @destroy_watchdog: set along with the VM's @watchdog
  */
-struct kjvm_engine {
+struct kjvm_interpreter {
 	struct kjvm_insn *unprepared;
 	struct kjvm_insn *task_start;
 	struct kjvm_insn *task_call;
 	void (*run)(struct kjvm_thread *thread);
+};
+
+/**
+ * struct kjvm_runtime_client - all that the runtime and the interpreter call in the layers above
+ * @interpreter: the one for this machine's processor
+ * @find_native: the C implementation of a method, or NULL
+ * @release_direct: gives back direct memory that has been freed. A GC point; 0 or -EINTR.
+ *
+ * vm/assemble.c fills it in, and it is constant from then on.
+ */
+struct kjvm_runtime_client {
+	struct kjvm_interpreter interpreter;
 	const struct kjvm_native *(*find_native)(const struct kjvm_method *method);
 	int (*release_direct)(struct kjvm_thread *thread);
-	void (*destroy_carriers)(struct kjvm_carriers *carriers);
-	void (*destroy_watchdog)(struct kjvm_watchdog *watchdog);
 };
 
 /* The references that the VM itself holds. */
@@ -58,7 +64,7 @@ struct kjvm_vm {
 	struct kjvm_sandbox *sandbox;
 	struct kjvm_account *account;
 	const struct kjvm_options *options;
-	struct kjvm_engine engine;
+	struct kjvm_runtime_client client;
 
 	struct kjvm_classes *classes;
 	struct kjvm_loader *boot_loader;

@@ -9,10 +9,10 @@
 #ifndef KJVM_VERIFY_VERIFIER_H
 #define KJVM_VERIFY_VERIFIER_H
 
-#include "base/arena.h"
-#include "base/table.h"
 #include "classfile/constants.h"
 #include "classfile/flow.h"
+#include "lib/containers/arena.h"
+#include "lib/containers/table.h"
 #include "verify/types.h"
 #include "verify/verify.h"
 

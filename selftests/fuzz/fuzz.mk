@@ -33,7 +33,7 @@ build/selftests/unit/fuzz.test: TEST_LDFLAGS := $(FUZZ_LDFLAGS)
 FUZZ_CC := clang-14
 FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \
 	runtime/class runtime/invoke natives/lang natives/reflect \
-	base/options.c base/options_help.c base/script_options.c base/assertions.c gc/collectors/generational/sizing.c),*.c)
+	options/options.c options/help.c options/script_options.c options/assertions.c gc/collectors/generational/sizing.c),*.c)
 FUZZED_TOOL := userspace/lib/classpath/manifest.c userspace/cli/launch/service_file.c \
 	userspace/cli/launch/argfile.c
 FUZZ_CFLAGS := -O1 -g -fno-pie -w -D__SANITIZE_ADDRESS__ -fsanitize=fuzzer-no-link $(hosted-asan_FLAGS)
@@ -41,7 +41,7 @@ FUZZ_CFLAGS := -O1 -g -fno-pie -w -D__SANITIZE_ADDRESS__ -fsanitize=fuzzer-no-li
 build/fuzz/module/%.o: module/%.c
 	$(call show,CLANG)$(FUZZ_CC) $(CORE_CPPFLAGS) -std=gnu11 -fno-strict-aliasing -fwrapv \
 		-fno-delete-null-pointer-checks -funsigned-char $(NO_FLOATS) $(FUZZ_CFLAGS) \
-		$(if $(filter classfile/% base/%,$*),,-fno-sanitize-coverage=trace-cmp) \
+		$(if $(filter classfile/% options/% lib/%,$*),,-fno-sanitize-coverage=trace-cmp) \
 		-MMD -MP -c -o $@ $<
 
 build/fuzz/%.o: %.c

@@ -14,7 +14,7 @@
 /* The hosted build aborts at a warning. The kernel goes on, and so must this test. */
 #undef WARN
 #define WARN(condition, ...) ({ (condition) && fprintf(stderr, "WARNING: " __VA_ARGS__); })
-#include "runtime/code.c"
+#include "runtime/stack/code.c"
 
 static bool wants(const char *damage)
 {

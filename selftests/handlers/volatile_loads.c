@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "base/arch.h"
+#include "lib/arch.h"
 
 #undef KJVM_LOADS_ARE_ORDERED
 #define KJVM_LOADS_ARE_ORDERED (!getenv("WEAK_LOADS"))

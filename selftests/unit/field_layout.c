@@ -2,7 +2,7 @@
 /* Where fields go. The offsets are what JDK 8 gives the same classes under the same flags. */
 #include <stdlib.h>
 
-#include "runtime/class/draft.h"
+#include "runtime/class/load/draft.h"
 
 #include "kselftest_harness.h"
 

@@ -5,11 +5,11 @@
  */
 #include <stdlib.h>
 
-#include "runtime/classes.h"
-#include "runtime/dynamic.h"
-#include "runtime/exception.h"
-#include "runtime/loader.h"
-#include "runtime/member_name.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/loader.h"
+#include "runtime/invoke/dynamic.h"
+#include "runtime/invoke/member_name.h"
+#include "runtime/stack/exception.h"
 
 #include "kselftest_harness.h"
 

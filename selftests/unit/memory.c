@@ -8,8 +8,8 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "base/arena.h"
-#include "base/table.h"
+#include "lib/containers/arena.h"
+#include "lib/containers/table.h"
 
 FIXTURE(memory) {
 	struct kjvm_account account;

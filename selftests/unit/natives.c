@@ -4,7 +4,7 @@
 
 #undef ARRAY_SIZE
 #include "natives/natives.h"
-#include "runtime/loader.h"
+#include "runtime/class/loader.h"
 
 #define TABLE(id) &kjvm_natives_##id,
 

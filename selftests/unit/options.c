@@ -5,7 +5,7 @@
 
 #include <linux/kernel.h>
 
-#include "base/flags.h"
+#include "options/flags.h"
 
 static struct kjvm_options options;
 static struct kjvm_error error;

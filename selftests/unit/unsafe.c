@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #include "gc/collectors/g1/g1.h"
-#include "natives/misc/direct.h"
-#include "natives/misc/unsafe.h"
+#include "natives/direct/direct.h"
 #include "natives/natives.h"
+#include "natives/unsafe/unsafe.h"
 
 #include "kselftest_harness.h"
 

@@ -3,7 +3,7 @@
 #ifndef KJVM_EXEC_CODE_CHECK_H
 #define KJVM_EXEC_CODE_CHECK_H
 
-#include "runtime/code.h"
+#include "runtime/stack/code.h"
 
 /*
  * Checks all of a new translation of @method. Returns 0, or -EINTR after reporting the first

@@ -3,7 +3,7 @@
 #ifndef KJVM_EXEC_CODE_DISASSEMBLE_H
 #define KJVM_EXEC_CODE_DISASSEMBLE_H
 
-#include "runtime/code.h"
+#include "runtime/stack/code.h"
 
 /* Lists @code, a translation of @method, in the VM's log. May sleep; no GC point. */
 void kjvm_print_code(struct kjvm_vm *vm, const struct kjvm_method *method,

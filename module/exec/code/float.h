@@ -5,7 +5,7 @@
 
 #include <linux/bits.h>
 
-#include "base/arch.h"
+#include "lib/arch.h"
 
 static __always_inline s32 kjvm_order_sign(enum kjvm_order order, s32 if_unordered)
 {

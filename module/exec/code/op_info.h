@@ -5,7 +5,7 @@
 
 #include "exec/code/ops.h"
 #include "gc/heap.h"
-#include "runtime/code.h"
+#include "runtime/stack/code.h"
 
 /* What the member a, b or c of an instruction means. */
 enum kjvm_operand_kind {

@@ -2,10 +2,10 @@
 /* What a borrowed thread (runtime/borrow.h) does outside the dispatch loop, and where it parks. */
 #include "exec/interp/slow.h"
 #include "runtime/borrow.h"
-#include "runtime/exception.h"
-#include "runtime/profile.h"
-#include "runtime/stack.h"
-#include "runtime/threads.h"
+#include "runtime/stack/exception.h"
+#include "runtime/stack/stack.h"
+#include "runtime/thread/profile.h"
+#include "runtime/thread/threads.h"
 
 /* A failed check only takes a note. Its instruction could not be run again. */
 static bool only_throws(kjvm_slow_path *path)
@@ -26,7 +26,7 @@ static bool is_atomic(const struct kjvm_thread *thread, kjvm_slow_path *path)
 static bool only_polls(const struct kjvm_thread *thread, kjvm_slow_path *path)
 {
 	return path == kjvm_slow_poll ||
-	       (path == kjvm_slow_enter && thread->fp <= thread->stack_limit);
+	       (path == kjvm_slow_enter && thread->fp <= thread->stack.limit);
 }
 
 int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path)
@@ -41,13 +41,13 @@ bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
 	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
 
 	thread->nr_handles = 0;
-	if (unlikely(thread->must_park)) {
-		thread->must_park = false;
+	if (unlikely(thread->borrowing.must_park)) {
+		thread->borrowing.must_park = false;
 		status = -KJVM_PENDING;
 	} else if (status == -KJVM_DECLINED && READ_ONCE(method->code)) {
 		status = kjvm_slow_declined(thread);
 	}
-	thread->parked_status = status;
+	thread->borrowing.parked_status = status;
 	return !status && method;
 }
 
@@ -70,6 +70,6 @@ int kjvm_slow_poll(struct kjvm_thread *thread)
 	thread->budget = thread->period;
 	if (!is_in_plain_java(thread))
 		return 0;
-	thread->grace_polls = 1;
+	thread->call.grace_polls = 1;
 	return kjvm_throw(thread, KJVM_Error, "the handler has run past its time limit");
 }

@@ -8,11 +8,11 @@
 #include "classfile/opcodes.h"
 #include "exec/interp/slow.h"
 #include "exec/translate/frameless.h"
-#include "runtime/access.h"
-#include "runtime/classes.h"
-#include "runtime/dynamic.h"
-#include "runtime/exception.h"
-#include "runtime/resolve.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/resolve.h"
+#include "runtime/invoke/dynamic.h"
+#include "runtime/objects/access.h"
+#include "runtime/stack/exception.h"
 
 /* An operation, with the operands that it needs. */
 struct binding {

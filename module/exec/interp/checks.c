@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The exceptions for the dispatch loop's failed checks, in HotSpot's words. */
 #include "exec/interp/slow.h"
-#include "runtime/access.h"
-#include "runtime/exception.h"
-#include "runtime/resolve.h"
+#include "runtime/class/resolve.h"
+#include "runtime/objects/access.h"
+#include "runtime/stack/exception.h"
 
 /* The message is worked out from the bytecode, if anybody asks for it. */
 int kjvm_fail_null(struct kjvm_thread *thread)

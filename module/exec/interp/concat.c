@@ -2,9 +2,9 @@
 /* String concatenation: the recipe is followed once to measure the string, and once to write it. */
 #include "exec/interp/slow.h"
 #include "exec/translate/recipe.h"
-#include "runtime/exception.h"
-#include "runtime/strings.h"
-#include "runtime/utf8.h"
+#include "runtime/objects/strings.h"
+#include "runtime/objects/utf8.h"
+#include "runtime/stack/exception.h"
 
 /* The new string. While it is being measured, it has no @data and no @capacity. */
 struct output {

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happens between two instructions: tasks, first calls and the end of a thread. */
-#include "base/arch.h"
 #include "exec/interp/interp.h"
 #include "exec/interp/slow.h"
 #include "exec/translate/translate.h"
-#include "runtime/access.h"
+#include "lib/arch.h"
 #include "runtime/borrow.h"
-#include "runtime/exception.h"
 #include "runtime/native.h"
-#include "runtime/shortage.h"
-#include "runtime/stack.h"
+#include "runtime/objects/access.h"
+#include "runtime/stack/exception.h"
+#include "runtime/stack/stack.h"
 #include "runtime/task.h"
-#include "runtime/threads.h"
+#include "runtime/thread/shortage.h"
+#include "runtime/thread/threads.h"
 
 static struct kjvm_insn unprepared_stub = { .op = OP_PREPARE };
 static struct kjvm_insn native_stub = { .op = OP_NATIVE };
@@ -22,13 +22,15 @@ static struct kjvm_insn task_stub[KJVM_CALL_UNITS + 1] = {
 	[KJVM_CALL_UNITS] = { .op = OP_TASK },
 };
 
-void kjvm_interpreter_init(struct kjvm_engine *engine)
+struct kjvm_interpreter kjvm_choose_interpreter(void)
 {
 	BUILD_BUG_ON(offsetof(struct kjvm_task, result) != 0);
-	engine->unprepared = &unprepared_stub;
-	engine->task_call = task_stub;
-	engine->task_start = task_stub + KJVM_CALL_UNITS;
-	engine->run = kjvm_has_retpolines() ? kjvm_dispatch_by_tree : kjvm_dispatch;
+	return (struct kjvm_interpreter){
+		.unprepared = &unprepared_stub,
+		.task_call = task_stub,
+		.task_start = task_stub + KJVM_CALL_UNITS,
+		.run = kjvm_has_retpolines() ? kjvm_dispatch_by_tree : kjvm_dispatch,
+	};
 }
 
 static int say_method(struct kjvm_thread *thread, const struct kjvm_method *method)
@@ -74,7 +76,7 @@ bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method)
 
 	if (entry != &unprepared_stub || is_unselectable(method))
 		return entry == &native_stub;
-	native = thread->vm->engine.find_native(method);
+	native = thread->vm->client.find_native(method);
 	if (!native)
 		return false;
 	method->native = native;

@@ -5,7 +5,7 @@
 
 #include "runtime/vm.h"
 
-/* Fills in all of @engine but its @find_native. */
-void kjvm_interpreter_init(struct kjvm_engine *engine);
+/* The stubs, and the dispatch loop that suits this machine's processor. */
+struct kjvm_interpreter kjvm_choose_interpreter(void);
 
 #endif

@@ -2,13 +2,13 @@
 /* The slow paths of allocating and locking. */
 #include "classfile/opcodes.h"
 #include "exec/interp/slow.h"
-#include "runtime/allocate.h"
-#include "runtime/exception.h"
-#include "runtime/monitor.h"
-#include "runtime/resolve.h"
-#include "runtime/shortage.h"
+#include "runtime/class/resolve.h"
+#include "runtime/objects/allocate.h"
+#include "runtime/stack/exception.h"
+#include "runtime/sync/monitor.h"
 #include "runtime/task.h"
-#include "runtime/threads.h"
+#include "runtime/thread/shortage.h"
+#include "runtime/thread/threads.h"
 
 static int yield_new(struct kjvm_thread *thread, jref object)
 {
@@ -87,7 +87,7 @@ int kjvm_slow_lock(struct kjvm_thread *thread)
 	int status = kjvm_with_room(thread, kjvm_lock(thread, object, thread->fp));
 
 	/* A thread that was stopped while it waited for the lock does not get to use it. */
-	if (!status && READ_ONCE(thread->stop))
+	if (!status && READ_ONCE(thread->wakeup.stop))
 		status = kjvm_unlock(thread, *object, thread->fp) ?: kjvm_throw_if_stopped(thread);
 	return go_on_unless(thread, status);
 }

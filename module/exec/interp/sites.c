@@ -8,11 +8,11 @@
 #include "exec/interp/slow.h"
 #include "exec/translate/frameless.h"
 #include "exec/translate/translate.h"
-#include "runtime/box.h"
-#include "runtime/classes.h"
-#include "runtime/dynamic.h"
-#include "runtime/exception.h"
-#include "runtime/resolve.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/resolve.h"
+#include "runtime/invoke/dynamic.h"
+#include "runtime/objects/box.h"
+#include "runtime/stack/exception.h"
 
 /* While this thread initialises @class, others must still come here and wait. */
 static int publish_if_ready(struct kjvm_thread *thread, const struct kjvm_class *class,

@@ -9,8 +9,8 @@
 
 #include <linux/ktime.h>
 
-#include "base/arch.h"
 #include "exec/code/fuse.h"
+#include "lib/arch.h"
 #include "runtime/thread.h"
 
 /* What leaving the loop or running a task's step costs, in the countdown's units. */
@@ -35,7 +35,7 @@ void kjvm_dispatch_by_tree(struct kjvm_thread *thread);
 /* Acts on @status until there is an instruction to run. False once the thread is done. */
 bool kjvm_settle(struct kjvm_thread *thread, int status);
 
-/* @path has given -ENOMEM: makes room, and takes it again (runtime/shortage.h). */
+/* @path has given -ENOMEM: makes room, and takes it again (runtime/thread/shortage.h). */
 int kjvm_slow_again(struct kjvm_thread *thread, kjvm_slow_path *path);
 
 /* For a borrowed thread: takes @path if that cannot sleep, and otherwise parks. */

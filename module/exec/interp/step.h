@@ -11,9 +11,9 @@
 
 #include <linux/compiler.h>
 
-#include "base/guards.h"
 #include "exec/interp/slow.h"
-#include "runtime/fpu.h"
+#include "lib/guards.h"
+#include "runtime/thread/fpu.h"
 
 /* The loop's state. Its address goes only to inline functions, so it stays in registers. */
 struct registers {

@@ -4,7 +4,7 @@
 #define KJVM_EXEC_INTERP_STEPS_CALLS_H
 
 #include "exec/interp/step.h"
-#include "runtime/dynamic.h"
+#include "runtime/invoke/dynamic.h"
 #include "runtime/native.h"
 
 /*
@@ -37,7 +37,7 @@ static __always_inline enum outcome enter(struct registers *r, union kjvm_slot *
 	go_to(r, READ_ONCE(method->entry));
 	r->fp = callee;
 	*kjvm_frame_of(callee) = frame;
-	CHECK(callee <= r->thread->stack_limit, ENTER);
+	CHECK(callee <= r->thread->stack.limit, ENTER);
 	COUNT_DOWN(ENTER);
 	return JUMPED;
 }

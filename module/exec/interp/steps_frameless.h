@@ -12,7 +12,7 @@
 #include <linux/string.h>
 
 #include "exec/interp/steps_objects.h"
-#include "runtime/strings.h"
+#include "runtime/objects/strings.h"
 
 #define PURE_CALL(name, class, method, descriptor, result) STEP(name)			\
 {											\

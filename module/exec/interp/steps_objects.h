@@ -5,7 +5,7 @@
 
 #include "exec/interp/step.h"
 #include "gc/objects.h"
-#include "runtime/monitor.h"
+#include "runtime/sync/monitor.h"
 
 #define LOAD_ELEMENT(name, type, array, index) STEP(name)			\
 {										\

@@ -2,11 +2,11 @@
 /* Carrying an exception to its handler. */
 #include "classfile/constants.h"
 #include "exec/interp/slow.h"
-#include "runtime/access.h"
-#include "runtime/exception.h"
-#include "runtime/monitor.h"
-#include "runtime/resolve.h"
-#include "runtime/stack.h"
+#include "runtime/class/resolve.h"
+#include "runtime/objects/access.h"
+#include "runtime/stack/exception.h"
+#include "runtime/stack/stack.h"
+#include "runtime/sync/monitor.h"
 #include "runtime/task.h"
 
 /* What looking at one frame or handler costs, in the countdown's units. */

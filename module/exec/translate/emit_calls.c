@@ -6,8 +6,8 @@
 #include "classfile/opcodes.h"
 #include "exec/translate/emit.h"
 #include "exec/translate/recipe.h"
-#include "runtime/classes.h"
-#include "runtime/dynamic.h"
+#include "runtime/class/classes.h"
+#include "runtime/invoke/dynamic.h"
 
 /* Where the operand in @slot is. A spare argument reads slot 0, which every frame has. */
 static u32 argument(const struct kjvm_emitter *e, u32 slot, u32 end)

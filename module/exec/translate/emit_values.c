@@ -4,8 +4,8 @@
 #include "classfile/flow.h"
 #include "exec/translate/emit.h"
 #include "exec/translate/translate.h"
-#include "runtime/box.h"
-#include "runtime/classes.h"
+#include "runtime/class/classes.h"
+#include "runtime/objects/box.h"
 
 static const u16 operations[KJVM_NR_BYTECODES] = {
 	[BC_iadd] = OP_IADD, [BC_ladd] = OP_LADD, [BC_fadd] = OP_FADD, [BC_dadd] = OP_DADD,

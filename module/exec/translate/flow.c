@@ -4,7 +4,7 @@
 
 #include "classfile/flow.h"
 #include "exec/translate/flow.h"
-#include "runtime/exception.h"
+#include "runtime/stack/exception.h"
 
 /* In slots looked at: about a second, and a hundred times what the JDK's largest method takes. */
 #define MAX_WORK	BIT_ULL(29)
@@ -26,7 +26,7 @@ int kjvm_flow_work(struct kjvm_flow *flow, u32 units)
 		return 0;
 	if (flow->work > MAX_WORK)
 		return kjvm_flow_refuse(flow, "it is past the limit on the translator's work");
-	return kjvm_breathe(flow->thread);
+	return kjvm_reschedule(flow->thread);
 }
 
 static void push_type(struct kjvm_frame_state *state, enum kjvm_type type)

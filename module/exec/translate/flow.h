@@ -7,7 +7,7 @@
 #ifndef KJVM_EXEC_TRANSLATE_FLOW_H
 #define KJVM_EXEC_TRANSLATE_FLOW_H
 
-#include "base/arena.h"
+#include "lib/containers/arena.h"
 #include "runtime/thread.h"
 
 /* What a slot holds. A return address is KIND_RETURN plus the context that it ends. */

@@ -6,7 +6,7 @@
 #include "classfile/opcodes.h"
 #include "exec/translate/frameless.h"
 #include "exec/translate/translate.h"
-#include "runtime/classes.h"
+#include "runtime/class/classes.h"
 
 struct frameless {
 	struct kjvm_name class, name, descriptor;

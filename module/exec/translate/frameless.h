@@ -3,8 +3,8 @@
 #ifndef KJVM_EXEC_TRANSLATE_FRAMELESS_H
 #define KJVM_EXEC_TRANSLATE_FRAMELESS_H
 
-#include "base/arch.h"
 #include "exec/code/op_info.h"
+#include "lib/arch.h"
 
 /* The operation that does all that @method does without a frame, or OP_NONE. */
 enum kjvm_op kjvm_frameless_op(const struct kjvm_method *method);

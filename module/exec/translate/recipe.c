@@ -2,7 +2,7 @@
 /* Recognising a string concatenation, and taking its recipe apart. */
 #include "classfile/constants.h"
 #include "exec/translate/recipe.h"
-#include "runtime/classes.h"
+#include "runtime/class/classes.h"
 
 #define TAG_ARGUMENT	1
 #define TAG_CONSTANT	2

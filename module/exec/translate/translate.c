@@ -3,14 +3,14 @@
 #include <linux/overflow.h>
 #include <linux/string.h>
 
-#include "base/guards.h"
 #include "classfile/opcodes.h"
 #include "exec/code/check.h"
 #include "exec/code/disassemble.h"
 #include "exec/code/fuse.h"
 #include "exec/translate/emit.h"
 #include "exec/translate/translate.h"
-#include "runtime/stack.h"
+#include "lib/guards.h"
+#include "runtime/stack/stack.h"
 
 /* Beyond max_stack: a call's appendix, the zero that a branch compares with, a swap. */
 #define SPARE_SLOTS 1

@@ -14,7 +14,7 @@
 int kjvm_concurrent_init(struct kjvm_collector *gc, const char *name,
 			 int (*run)(struct kjvm_concurrent_thread *self))
 {
-	u32 parallel = gc->options->parallel_gc_threads ?: gc->sandbox->nr_cpus;
+	u32 parallel = gc->options->parallel_gc_threads ?: gc->sandbox->placement.nr_cpus;
 	struct kjvm_concurrent *concurrent;
 
 	concurrent = kjvm_alloc(&gc->sandbox->account, KJVM_USE_GC, sizeof(*concurrent));

@@ -129,7 +129,7 @@ static u32 buffer_size(const struct kjvm_collector *gc)
 {
 	const struct kjvm_options *options = gc->options;
 	u32 size = kjvm_measure(gc).pools[KJVM_EDEN].capacity / REFILLS_PER_CPU /
-		   gc->sandbox->nr_cpus;
+		   gc->sandbox->placement.nr_cpus;
 
 	/* Without buffers every allocation takes the slow path, where it can be counted. */
 	if (!options->use_tlab || options->gc_alot_interval)

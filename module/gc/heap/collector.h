@@ -8,13 +8,13 @@
 
 #include <linux/sched.h>
 
-#include "base/sandbox.h"
 #include "gc/heap.h"
 #include "gc/heap/buffers.h"
 #include "gc/heap/grey.h"
 #include "gc/heap/memory.h"
 #include "gc/heap/ops.h"
 #include "gc/heap/space.h"
+#include "sandbox/sandbox.h"
 
 /**
  * struct kjvm_beans - how java.lang.management presents a collector; constant after its init

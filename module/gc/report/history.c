@@ -2,8 +2,8 @@
 /* Noting each pause and each collection: in the counters, in a ring, and at a tracepoint. */
 #include "gc/report/history.h"
 
-#include "base/tracepoints.h"
 #include "gc/heap/collector.h"
+#include "sandbox/tracepoints.h"
 
 int kjvm_history_init(struct kjvm_collector *gc)
 {

@@ -6,7 +6,7 @@
 #ifndef KJVM_GC_LOG_H
 #define KJVM_GC_LOG_H
 
-#include "base/streams.h"
+#include "sandbox/io/streams.h"
 
 struct kjvm_collector;
 

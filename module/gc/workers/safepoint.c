@@ -14,10 +14,10 @@
  */
 #include "gc/safepoint.h"
 
-#include "base/sandbox.h"
 #include "gc/heap.h"
 #include "gc/report/history.h"
 #include "gc/report/log.h"
+#include "sandbox/sandbox.h"
 
 void kjvm_safepoint_init(struct kjvm_safepoint *safepoint, struct kjvm_sandbox *sandbox)
 {
@@ -81,10 +81,10 @@ static noinline void wait_while_suspended(struct kjvm_safepoint *safepoint,
 
 	if (!self->suspendable || READ_ONCE(safepoint->owner) == self)
 		return;
-	while (kjvm_held(sandbox) && !kjvm_killed(sandbox)) {
+	while (kjvm_is_suspended(sandbox) && !kjvm_killed(sandbox)) {
 		kjvm_enter_safe_region(self);
 		wait_event_idle(sandbox->script.resumed,
-				!kjvm_held(sandbox) || kjvm_killed(sandbox));
+				!kjvm_is_suspended(sandbox) || kjvm_killed(sandbox));
 		WRITE_ONCE(self->state, KJVM_MUTATOR_RUNNING);
 		/*
 		 * The VM may be suspended again just as this thread wakes. With this barrier and
@@ -126,7 +126,7 @@ int kjvm_safepoint_poll(struct kjvm_mutator *self)
 	 */
 	if (unlikely(smp_load_acquire(&safepoint->requested)))
 		wait_out_pause(safepoint, self);
-	if (unlikely(kjvm_held(safepoint->sandbox)))
+	if (unlikely(kjvm_is_suspended(safepoint->sandbox)))
 		wait_while_suspended(safepoint, self);
 	return unless_killed(safepoint);
 }

@@ -7,7 +7,7 @@
 #include <linux/sched/clock.h>
 
 #include "hooks/carrier/pool.h"
-#include "runtime/profile.h"
+#include "runtime/thread/profile.h"
 
 /* Backward branches, calls and returns, before a call is parked: about 0.2 ms. */
 #define INLINE_BUDGET	16384
@@ -53,7 +53,7 @@ static noinline int queue(struct kjvm_handler *handler, const void *event)
 	}
 	spin_lock(&pool->lock);
 	kjvm_add_job(job, NULL);
-	kjvm_call_worker(pool, pool->sandbox->nr_cpus);
+	kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus);
 	spin_unlock(&pool->lock);
 	return KJVM_EVENT_HELD;
 }
@@ -90,7 +90,7 @@ static noinline void run_timed(struct kjvm_thread *thread, struct kjvm_handler *
 	if (profiled)
 		kjvm_profile_before_handler(thread);
 	ns = local_clock();
-	thread->vm->engine.run(thread);
+	thread->vm->client.interpreter.run(thread);
 	ns = (local_clock() - ns) * weight;
 	if (profiled)
 		kjvm_profile_after_handler(thread, INLINE_BUDGET, ns);
@@ -115,7 +115,7 @@ static __always_inline int run_inline(struct kjvm_carrier *carrier, struct kjvm_
 	else if (unlikely(carrier->calls % TIME_ONE_IN == 0))
 		run_timed(thread, handler, TIME_ONE_IN);
 	else
-		thread->vm->engine.run(thread);
+		thread->vm->client.interpreter.run(thread);
 
 	kjvm_give_back(thread);
 	return likely(carrier->verdict >= 0) ? carrier->verdict : park(carrier, handler);
@@ -123,7 +123,7 @@ static __always_inline int run_inline(struct kjvm_carrier *carrier, struct kjvm_
 
 static __always_inline bool may_start(struct kjvm_handler *handler, const void *event)
 {
-	if (kjvm_held(handler->hook.sandbox) || kjvm_is_taking_over(handler->hook.sandbox))
+	if (kjvm_is_suspended(handler->hook.sandbox) || kjvm_is_taking_over(handler->hook.sandbox))
 		return false;
 	if (unlikely(kjvm_carriers_are_scarce(handler->pool)) && !may_call(handler, event))
 		return false;

@@ -6,8 +6,8 @@
 #include <linux/spinlock.h>
 
 #include "hooks/carrier/handler.h"
-#include "runtime/allocate.h"
 #include "runtime/borrow.h"
+#include "runtime/objects/allocate.h"
 
 struct kjvm_job;
 
@@ -115,8 +115,8 @@ int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm
 static __always_inline int kjvm_with_event(struct kjvm_thread *thread, union kjvm_slot *args,
 					   kjvm_event_fn *fn)
 {
-	if (likely(thread->mutator.borrowed && args[0].ref == thread->event))
-		return fn(thread, thread->carrier->event, args);
+	if (likely(thread->mutator.borrowed && args[0].ref == thread->borrowing.event))
+		return fn(thread, thread->borrowing.carrier->event, args);
 	return kjvm_with_held_event(thread, args, fn);
 }
 

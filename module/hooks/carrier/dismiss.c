@@ -20,7 +20,7 @@ void kjvm_dismiss_jobs(struct kjvm_carriers *pool, struct list_head *claimed, in
 		kjvm_release_job(job, verdict);
 	}
 	spin_lock_bh(&pool->lock);
-	kjvm_call_worker(pool, pool->sandbox->nr_cpus);
+	kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus);
 	spin_unlock_bh(&pool->lock);
 }
 

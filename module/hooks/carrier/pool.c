@@ -16,7 +16,7 @@ static size_t on_cpu_size(void)
 	return nr_cpu_ids * sizeof(struct kjvm_carrier *);
 }
 
-static void destroy(struct kjvm_carriers *pool)
+void kjvm_carriers_destroy(struct kjvm_carriers *pool)
 {
 	struct kjvm_carrier *carrier, *next;
 
@@ -58,7 +58,6 @@ int kjvm_carriers_init(struct kjvm_vm *vm)
 	init_waitqueue_head(&pool->steward);
 	init_waitqueue_head(&pool->released);
 	kjvm_upkeep_init(pool);
-	vm->engine.destroy_carriers = destroy;
 	vm->carriers = pool;
 	return 0;
 
@@ -83,7 +82,7 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *eve
 	struct kjvm_carrier *carrier;
 
 	/* It may have failed even to give up its event. */
-	if (thread->carrier)
+	if (thread->borrowing.carrier)
 		return kjvm_carrier_fail(thread) < 0 ? -EINTR : back_off(thread);
 	carrier = kjvm_alloc(thread->vm->account, KJVM_USE_THREAD, sizeof(*carrier));
 	if (!carrier)
@@ -94,7 +93,7 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *eve
 	carrier->pool = pool;
 	carrier->task = get_task_struct(current);
 	spin_lock_init(&carrier->lock);
-	thread->carrier = carrier;
+	thread->borrowing.carrier = carrier;
 
 	spin_lock_bh(&pool->lock);
 	list_add_tail(&carrier->member, &pool->carriers);

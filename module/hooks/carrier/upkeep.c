@@ -30,14 +30,14 @@ static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *ex
 	struct kjvm_carrier *carrier;
 
 	list_for_each_entry(carrier, &pool->carriers, member)
-		if (carrier->job && READ_ONCE(carrier->thread->overdue))
+		if (carrier->job && READ_ONCE(carrier->thread->call.overdue))
 			expire(carrier->job, expired);
 }
 
 /* A call in progress has its own limit, unless the VM is paused. Returns whether more are left. */
 static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
-	bool killed = kjvm_killed(pool->sandbox), stopped = killed || kjvm_held(pool->sandbox);
+	bool killed = kjvm_killed(pool->sandbox), stopped = killed || kjvm_is_suspended(pool->sandbox);
 	struct kjvm_job *job;
 	u32 count = 0;
 
@@ -91,7 +91,7 @@ static void look_at_jobs(struct kjvm_carriers *pool)
 	LIST_HEAD(expired);
 
 	spin_lock_bh(&pool->lock);
-	if (!READ_ONCE(pool->safepoint->requested) && !kjvm_held(pool->sandbox)) {
+	if (!READ_ONCE(pool->safepoint->requested) && !kjvm_is_suspended(pool->sandbox)) {
 		kjvm_review_deferred_jobs(pool);
 		add_worker_if_stalled(pool);
 	}

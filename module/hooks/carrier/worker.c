@@ -4,8 +4,8 @@
 #include <linux/sched.h>
 
 #include "hooks/carrier/pool.h"
-#include "runtime/access.h"
 #include "runtime/native.h"
+#include "runtime/objects/access.h"
 
 /* The job may have been dismissed meanwhile. A verdict that comes too late does not count. */
 static void finish_job(struct kjvm_carrier *carrier, int verdict)
@@ -49,7 +49,7 @@ static bool take_job(struct kjvm_carrier *carrier)
 		kjvm_hook_count(&job->handler->hook, KJVM_HOOK_CALLS, 1);
 		kjvm_start_job(job, carrier);
 		carrier->starting = true;
-		kjvm_call_worker(pool, pool->sandbox->nr_cpus);
+		kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus);
 	} else {
 		WRITE_ONCE(carrier->state, KJVM_CARRIER_IDLE);
 		list_add(&carrier->spare, &pool->spares);
@@ -92,7 +92,7 @@ static void wait_while_paused(struct kjvm_thread *thread)
 {
 	int status = 0;
 
-	while (!status && kjvm_held(thread->vm->sandbox)) {
+	while (!status && kjvm_is_suspended(thread->vm->sandbox)) {
 		status = kjvm_leave_safe_region(&thread->mutator);
 		kjvm_enter_safe_region(&thread->mutator);
 	}
@@ -117,7 +117,7 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	carrier->started_ns = ktime_get_ns();
 	if (status || state == KJVM_CARRIER_WORKING)
 		return status;
-	return thread->parked_status ?: -KJVM_PENDING;
+	return thread->borrowing.parked_status ?: -KJVM_PENDING;
 }
 
 /* Each call has an object of its own, so that one which is kept can be told from the next. */
@@ -129,17 +129,17 @@ static __always_inline int start_call(struct kjvm_thread *thread, struct kjvm_ca
 		return -KJVM_THROWN;
 	*(u32 *)kjvm_at(thread, object, carrier->slot_offset) = carrier->slot;
 	carrier->starting = false;
-	thread->event = object;
+	thread->borrowing.event = object;
 	return kjvm_return_ref(thread, object);
 }
 
 int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 {
-	struct kjvm_carrier *carrier = thread->carrier;
+	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 
 	if (carrier->starting)
 		return start_call(thread, carrier);
-	thread->event = KJVM_NULL;
+	thread->borrowing.event = KJVM_NULL;
 	if (unlikely(!thread->mutator.borrowed))
 		return await_call(carrier, verdict) ?: start_call(thread, carrier);
 	carrier->verdict = verdict;
@@ -148,26 +148,26 @@ int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 
 int kjvm_carrier_fail(struct kjvm_thread *thread)
 {
-	struct kjvm_carrier *carrier = thread->carrier;
+	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 	struct kjvm_carriers *pool = carrier->pool;
 
 	carrier->starting = false;
-	thread->event = KJVM_NULL;
+	thread->borrowing.event = KJVM_NULL;
 	kjvm_enter_safe_region(&thread->mutator);
 	finish_job(carrier, KJVM_NO_VERDICT);
 	/* This one has a failure to log first. */
 	spin_lock_bh(&pool->lock);
-	kjvm_call_worker(pool, pool->sandbox->nr_cpus + 1);
+	kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus + 1);
 	spin_unlock_bh(&pool->lock);
 	return kjvm_leave_safe_region(&thread->mutator) ?: carrier->slot;
 }
 
 int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_event_fn *fn)
 {
-	struct kjvm_carrier *carrier = thread->carrier;
+	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 	int status;
 
-	if (!carrier || args[0].ref != thread->event)
+	if (!carrier || args[0].ref != thread->borrowing.event)
 		return -ESTALE;
 	spin_lock_bh(&carrier->lock);
 	status = carrier->event ? fn(thread, carrier->event, args) : -ETIME;

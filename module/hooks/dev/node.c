@@ -10,9 +10,9 @@
 #include <linux/slab.h>
 #include <linux/version.h>
 
-#include "base/sandbox.h"
 #include "hooks/dev/channel.h"
 #include "hooks/dev/node.h"
+#include "sandbox/sandbox.h"
 
 #define NR_MINORS 256		/* what register_chrdev() gives */
 

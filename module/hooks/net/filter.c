@@ -205,14 +205,14 @@ static int enlist(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int next_packet(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	if (unlikely(!thread->carrier || args[0].i < KJVM_NO_VERDICT))
+	if (unlikely(!thread->borrowing.carrier || args[0].i < KJVM_NO_VERDICT))
 		return refuse_call(thread);
 	return kjvm_carrier_next(thread, args[0].i);
 }
 
 static int give_up(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int slot = thread->carrier ? kjvm_carrier_fail(thread) : refuse_call(thread);
+	int slot = thread->borrowing.carrier ? kjvm_carrier_fail(thread) : refuse_call(thread);
 
 	return slot < 0 ? slot : kjvm_return_int(thread, slot);
 }

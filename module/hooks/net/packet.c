@@ -6,9 +6,9 @@
 #include <linux/netdevice.h>
 #include <net/netfilter/nf_conntrack.h>
 
-#include "base/unaligned.h"
 #include "hooks/carrier/carrier.h"
 #include "hooks/net/filter.h"
+#include "lib/unaligned.h"
 #include "natives/natives.h"
 
 #define BYTES_PER_UNIT 32	/* of the thread's budget */

@@ -6,7 +6,7 @@
 #ifndef KJVM_HOOKS_TRACE_FUNCTIONS_H
 #define KJVM_HOOKS_TRACE_FUNCTIONS_H
 
-#include "base/sandbox.h"
+#include "sandbox/sandbox.h"
 
 struct module;
 

@@ -12,10 +12,10 @@
 #include <linux/stacktrace.h>
 #include <linux/ktime.h>
 
-#include "base/spawn.h"
 #include "hooks/grant.h"
 #include "hooks/trace/probe.h"
 #include "hooks/trace/strings.h"
+#include "sandbox/threads/spawn.h"
 
 #define STACK_DEPTH	32
 

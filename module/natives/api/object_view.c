@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kjvm.memory.ObjectView: an object's header and layout. No address and no index gets out. */
 #include "natives/natives.h"
-#include "runtime/bias.h"
-#include "runtime/monitor.h"
+#include "runtime/sync/bias.h"
+#include "runtime/sync/monitor.h"
 
 /* As in ObjectView, LockState and Space. */
 enum { AGE_SHIFT = 32, LOCK_STATE_SHIFT = 40, SPACE_SHIFT = 48 };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kjvm.Script, and kjvm.Handover behind it. */
-#include "base/control.h"
-#include "base/handover.h"
 #include "natives/natives.h"
+#include "sandbox/resident/control.h"
+#include "sandbox/resident/handover.h"
 
 static int ready(struct kjvm_thread *thread, union kjvm_slot *args)
 {

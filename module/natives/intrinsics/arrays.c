@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The loops of java.util.Arrays that are quicker in C. */
-#include "base/unaligned.h"
+#include "lib/unaligned.h"
 #include "natives/intrinsics/intrinsics.h"
 
 /* Java's elements are never torn, so each is stored whole. */

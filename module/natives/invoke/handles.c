@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The natives of call sites and of MethodHandle. */
 #include "natives/invoke/member_names.h"
-#include "natives/misc/unsafe.h"
 #include "natives/natives.h"
+#include "natives/unsafe/unsafe.h"
 
 #define J_CALL_SITE "Ljava/lang/invoke/CallSite;"
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The natives of MethodHandleNatives that fill a MemberName in, or tell what it stands for. */
 #include "natives/invoke/member_names.h"
-#include "natives/misc/unsafe.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
-#include "runtime/box.h"
-#include "runtime/dynamic.h"
+#include "natives/unsafe/unsafe.h"
+#include "runtime/invoke/dynamic.h"
+#include "runtime/objects/box.h"
 
 static void fill(struct kjvm_thread *thread, jref name, const struct kjvm_class *holder, u32 index,
 		 u32 flags)

@@ -3,7 +3,7 @@
 #ifndef KJVM_NATIVES_INVOKE_MEMBER_NAMES_H
 #define KJVM_NATIVES_INVOKE_MEMBER_NAMES_H
 
-#include "runtime/member_name.h"
+#include "runtime/invoke/member_name.h"
 
 #define KJVM_HANDLE_NATIVES "java/lang/invoke/MethodHandleNatives"
 

@@ -2,8 +2,8 @@
 /* MethodHandleNatives.resolve(): finding the member that a MemberName describes. */
 #include "natives/invoke/member_names.h"
 #include "natives/natives.h"
-#include "runtime/dynamic.h"
-#include "runtime/resolve.h"
+#include "runtime/class/resolve.h"
+#include "runtime/invoke/dynamic.h"
 
 /* The lookup mode of MethodHandles.publicLookup(). */
 #define LM_UNCONDITIONAL 0x20

@@ -4,8 +4,8 @@
 #include <linux/sched.h>
 #include <linux/stat.h>
 
+#include "natives/direct/direct.h"
 #include "natives/io/paths.h"
-#include "natives/misc/direct.h"
 #include "natives/natives.h"
 
 static const struct {

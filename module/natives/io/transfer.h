@@ -6,8 +6,8 @@
 #ifndef KJVM_NATIVES_IO_TRANSFER_H
 #define KJVM_NATIVES_IO_TRANSFER_H
 
+#include "natives/direct/span.h"
 #include "natives/io/errors.h"
-#include "natives/misc/span.h"
 
 #define KJVM_AT_POSITION (-1LL)
 

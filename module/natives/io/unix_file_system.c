@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.io.UnixFileSystem: what java.io.File asks. Every change is refused. */
 #include "natives/io/paths.h"
-#include "natives/misc/string_array.h"
+#include "natives/string_array.h"
 
 #define BA_EXISTS	1
 #define BA_REGULAR	2

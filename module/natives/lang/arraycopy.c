@@ -2,7 +2,7 @@
 /* System.arraycopy(): a leaf for a short copy, and chunks with polls between for a long one. */
 #include "natives/lang/arraycopy.h"
 #include "natives/natives.h"
-#include "runtime/fpu.h"
+#include "runtime/thread/fpu.h"
 
 #define CHUNK_BYTES	8192
 #define BYTES_PER_UNIT	32	/* of kjvm_work() */

@@ -8,7 +8,7 @@
 #include "classfile/opcodes.h"
 #include "natives/lang/operand_sources.h"
 #include "natives/natives.h"
-#include "runtime/backtrace.h"
+#include "runtime/stack/backtrace.h"
 
 #define MAX_MESSAGE	4096
 #define MAX_DETAIL	5	/* steps in a chain such as a.b[0].c */

@@ -3,7 +3,7 @@
 #ifndef KJVM_NATIVES_LANG_OPERAND_SOURCES_H
 #define KJVM_NATIVES_LANG_OPERAND_SOURCES_H
 
-#include "base/arena.h"
+#include "lib/containers/arena.h"
 #include "runtime/thread.h"
 
 #define KJVM_NO_SOURCE U16_MAX

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.Throwable and StackTraceElement. */
-#include "natives/lang/class.h"
+#include "natives/class/class.h"
 #include "natives/lang/stack_trace.h"
 
 #define NATIVE_LINE (-2)
@@ -52,7 +52,7 @@ int kjvm_describe_frame(struct kjvm_thread *thread, const jref *element,
 			  kjvm_attribute_name(file, file->attributes, KJVM_ATTR_SOURCE_FILE)) ?:
 	       store_text(thread, element, offsets->StackTraceElement_moduleVersion,
 			  kjvm_module_of(class)->version) ?:
-	       kjvm_breathe(thread) ?: kjvm_work(thread, 100);
+	       kjvm_reschedule(thread) ?: kjvm_work(thread, 100);
 }
 
 static int init_elements(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -3,7 +3,7 @@
 #ifndef KJVM_NATIVES_LANG_STACK_TRACE_H
 #define KJVM_NATIVES_LANG_STACK_TRACE_H
 
-#include "runtime/backtrace.h"
+#include "runtime/stack/backtrace.h"
 
 /* Fills in *@element, a StackTraceElement. The caller keeps the method alive. A GC point. */
 int kjvm_describe_frame(struct kjvm_thread *thread, const jref *element,

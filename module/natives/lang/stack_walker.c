@@ -7,7 +7,7 @@
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
-#include "runtime/member_name.h"
+#include "runtime/invoke/member_name.h"
 
 /* From StackStreamFactory. */
 #define FILL_CLASS_REFS_ONLY	0x2
@@ -149,7 +149,7 @@ static int run_walk(struct kjvm_thread *thread, struct kjvm_task *task)
 	task->subject = NULL;
 	slots = kjvm_push_call(thread, consume);
 	slots[0] = kjvm_ref_slot(task->refs[WALKER]);
-	slots[1].j = (union kjvm_slot *)task - thread->stack;
+	slots[1].j = (union kjvm_slot *)task - thread->stack.base;
 	slots[3].i = 0;					/* frames skipped */
 	slots[4].i = task->number - task->step;
 	slots[5].i = task->step;
@@ -188,7 +188,7 @@ static int call_stack_walk(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	task = kjvm_push_task(thread, &stack_walk);
 	task->subject = consume;
-	task->detail = (void *)(batch.seen - thread->stack);
+	task->detail = (void *)(batch.seen - thread->stack.base);
 	task->step = batch.start;
 	task->number = end;
 	task->refs[WALKER] = args[0].ref;
@@ -203,7 +203,7 @@ static struct kjvm_task *find_walk(struct kjvm_thread *thread, u64 anchor)
 
 		if (kjvm_work(thread, 1))
 			return ERR_PTR(-EINTR);
-		if (fp - thread->stack == anchor && !kjvm_frame_of(fp)->method &&
+		if (fp - thread->stack.base == anchor && !kjvm_frame_of(fp)->method &&
 		    task->type == &stack_walk)
 			return task;
 	}
@@ -221,11 +221,11 @@ static int fetch_stack_frames(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (IS_ERR(task))
 		return PTR_ERR(task);
-	batch.seen = thread->stack + (uintptr_t)task->detail;
+	batch.seen = thread->stack.base + (uintptr_t)task->detail;
 	end = fill(thread, &batch);
 	if (end < 0)
 		return end;
-	task->detail = (void *)(batch.seen - thread->stack);
+	task->detail = (void *)(batch.seen - thread->stack.base);
 	return kjvm_return_int(thread, end);
 }
 

@@ -3,7 +3,7 @@
 
 #include "natives/loader/names.h"
 #include "runtime/class/modules.h"
-#include "runtime/instances.h"
+#include "runtime/objects/instances.h"
 
 static int get_package_names(struct kjvm_thread *thread, union kjvm_slot *args)
 {

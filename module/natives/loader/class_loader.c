@@ -2,10 +2,10 @@
 /* java.lang.ClassLoader */
 
 #include "natives/api/module.h"
+#include "natives/direct/direct.h"
 #include "natives/loader/names.h"
-#include "natives/misc/direct.h"
-#include "runtime/instances.h"
-#include "runtime/loader.h"
+#include "runtime/class/loader.h"
+#include "runtime/objects/instances.h"
 
 /* The flags of defineClass0(), from MethodHandleNatives.Constants. */
 #define NESTMATE_CLASS		BIT(0)

@@ -41,7 +41,7 @@ static int take_packages(struct kjvm_thread *thread, jref array, struct kjvm_nam
 		if (!kjvm_is_instance(thread, name, KJVM_String))
 			return kjvm_throw(thread, KJVM_IllegalArgumentException,
 					  "Bad package name");
-		err = kjvm_take_name(thread, name, &names[i]) ?: kjvm_breathe(thread);
+		err = kjvm_take_name(thread, name, &names[i]) ?: kjvm_reschedule(thread);
 	}
 	return err;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JMX's beans for the runtime and for class loading, and the counts of its threads. */
-#include "natives/misc/string_array.h"
+#include "natives/string_array.h"
 
 static int get_version(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -29,7 +29,7 @@ static int get_uptime(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int get_processors(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_int(thread, thread->vm->sandbox->nr_cpus);
+	return kjvm_return_int(thread, thread->vm->sandbox->placement.nr_cpus);
 }
 
 static int get_verbose_class(struct kjvm_thread *thread, union kjvm_slot *args)

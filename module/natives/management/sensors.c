@@ -4,7 +4,7 @@
  * when the first threshold is set, and passes on what gc/report/pools.c has noticed.
  */
 #include "natives/management/memory.h"
-#include "runtime/threads.h"
+#include "runtime/thread/threads.h"
 
 static int notify(struct kjvm_thread *thread, struct kjvm_task *task)
 {
@@ -72,7 +72,7 @@ static int construct_notifier(struct kjvm_thread *thread, struct kjvm_task *task
 	group = kjvm_get_ref(thread, thread->object, Thread_group);
 	while (group && kjvm_get_ref(thread, group, ThreadGroup_parent)) {
 		group = kjvm_get_ref(thread, group, ThreadGroup_parent);
-		if (kjvm_breathe(thread))
+		if (kjvm_reschedule(thread))
 			return -EINTR;
 	}
 	task->step = 1;

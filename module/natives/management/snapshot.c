@@ -6,7 +6,7 @@
 #include "natives/management/snapshot.h"
 
 #include "gc/walk.h"
-#include "runtime/blocking.h"
+#include "runtime/sync/blocking.h"
 
 #define FIRST_ROOM	256
 
@@ -79,10 +79,10 @@ static u32 add_monitors(struct writer *writer, const struct kjvm_thread *thread,
 	bool more = kjvm_walk_first(&walk, thread);
 	u32 count = 0, frame = 0;
 
-	for (u32 i = thread->nr_locks; i--; cond_resched()) {
-		const struct kjvm_lock_record *record = &thread->locks[i];
+	for (u32 i = thread->locks.count; i--; cond_resched()) {
+		const struct kjvm_lock_record *record = &thread->locks.records[i];
 
-		while (more && frame < nr_frames && walk.fp - thread->stack > record->frame) {
+		while (more && frame < nr_frames && walk.fp - thread->stack.base > record->frame) {
 			frame += !(walk.method->flags & KJVM_METHOD_HIDDEN);
 			more = kjvm_walk_next(&walk);
 		}
@@ -103,8 +103,8 @@ static void add_thread(struct writer *writer, const struct kjvm_thread *thread, 
 	add(writer, thread->object, slot);
 	add(writer, blocker.object, status_of(writer->self, thread));
 	add(writer, blocker.owner ? blocker.owner->object : KJVM_NULL, thread->index);
-	add_waits(writer, &thread->blocked);
-	add_waits(writer, &thread->waited);
+	add_waits(writer, &thread->waits.blocked);
+	add_waits(writer, &thread->waits.waited);
 
 	writer->count = first + KJVM_ENTRY_FRAMES;
 	nr_frames = add_frames(writer, thread);
@@ -128,7 +128,7 @@ static int add_threads(struct writer *writer)
 			thread = kjvm_live_thread(self, i);
 		if (thread)
 			add_thread(writer, thread, ids ? i : found++);
-		if (kjvm_breathe(self))
+		if (kjvm_reschedule(self))
 			return -EINTR;
 	}
 	put(writer, KJVM_SNAPSHOT_SLOTS, KJVM_NULL, ids ? end : found);

@@ -2,7 +2,7 @@
 /* ThreadMXBean: the threads, their CPU time and their deadlocks. */
 #include "natives/management/threads.h"
 #include "natives/thread/thread.h"
-#include "runtime/blocking.h"
+#include "runtime/sync/blocking.h"
 
 struct kjvm_thread *kjvm_live_thread(const struct kjvm_thread *self, u32 index)
 {
@@ -144,8 +144,8 @@ static int reset_wait_times(struct kjvm_thread *thread, union kjvm_slot *args)
 
 		if (!other)
 			continue;
-		other->blocked = (struct kjvm_waits){ other->blocked.count };
-		other->waited = (struct kjvm_waits){ other->waited.count };
+		other->waits.blocked = (struct kjvm_waits){ other->waits.blocked.count };
+		other->waits.waited = (struct kjvm_waits){ other->waits.waited.count };
 	}
 	kjvm_pause_end(&thread->mutator);
 	return 0;

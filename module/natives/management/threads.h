@@ -4,7 +4,7 @@
 #define KJVM_NATIVES_MANAGEMENT_THREADS_H
 
 #include "natives/natives.h"
-#include "runtime/threads.h"
+#include "runtime/thread/threads.h"
 
 /* Both need the threads' lock, or a pause. The table's entry if its Thread is alive, or NULL. */
 struct kjvm_thread *kjvm_live_thread(const struct kjvm_thread *self, u32 index);

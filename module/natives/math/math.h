@@ -13,7 +13,7 @@
 
 #include <linux/kernel.h>
 
-#include "base/arch.h"
+#include "lib/arch.h"
 
 #define KJVM_FRACTION_BITS	52
 #define KJVM_FRACTION_MASK	((1ULL << KJVM_FRACTION_BITS) - 1)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* jdk.internal.jimage.NativeImageBuffer: the library's image, for its resources. */
+#include "natives/direct/direct.h"
 #include "natives/io/paths.h"
-#include "natives/misc/direct.h"
 #include "natives/natives.h"
 
 /* For any other file it gives null, and the reader opens that file itself. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* jdk.internal.perf.Perf: the library's own counters, which only it reads. */
-#include "natives/misc/direct.h"
+#include "natives/direct/direct.h"
 #include "natives/natives.h"
 
 /* (String name, int variability, int units, long value) */

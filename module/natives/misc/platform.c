@@ -13,7 +13,7 @@ static const struct kjvm_native atomic_long_methods[] = {
 
 KJVM_NATIVES(AtomicLong, "java/util/concurrent/atomic/AtomicLong", atomic_long_methods);
 
-/* A stop comes by natives/stop.c, so a VM need not load the classes that handle signals. */
+/* A stop comes by vm/shutdown.c, so a VM need not load the classes that handle signals. */
 static const struct kjvm_native terminator_methods[] = {
 	{ "setup", "()V", kjvm_native_nothing, KJVM_NATIVE_INTRINSIC },
 };

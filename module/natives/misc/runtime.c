@@ -4,7 +4,7 @@
 
 static int available_processors(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_int(thread, thread->vm->sandbox->nr_cpus);
+	return kjvm_return_int(thread, thread->vm->sandbox->placement.nr_cpus);
 }
 
 static int free_memory(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -3,9 +3,9 @@
 #include <linux/stringify.h>
 #include <linux/utsname.h>
 
-#include "base/arch.h"
-#include "base/release.h"
-#include "natives/misc/string_array.h"
+#include "lib/arch.h"
+#include "lib/release.h"
+#include "natives/string_array.h"
 
 /* Those of Raw's _*_NDX constants that have a value here. */
 enum {

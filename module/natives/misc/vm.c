@@ -3,7 +3,7 @@
 #include <linux/ktime.h>
 
 #include "natives/io/files.h"
-#include "natives/misc/string_array.h"
+#include "natives/string_array.h"
 
 static int get_id(struct kjvm_thread *thread, union kjvm_slot *args)
 {

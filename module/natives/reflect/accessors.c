@@ -7,7 +7,7 @@
 #include "natives/lang/arraycopy.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
-#include "runtime/box.h"
+#include "runtime/objects/box.h"
 
 /* The task's @subject is the method to call, and @detail its parameter and return classes. */
 enum { RECEIVER, ARGUMENTS, FAILURE, WRAPPER };

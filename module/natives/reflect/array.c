@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.reflect.Array. */
-#include "natives/lang/class.h"
-#include "runtime/box.h"
+#include "natives/class/class.h"
+#include "runtime/objects/box.h"
 
 static int refuse(struct kjvm_thread *thread, const char *reason)
 {

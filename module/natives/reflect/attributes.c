@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What Java reads of a class file when it needs to: flags, annotations, signatures, parameters. */
 #include "classfile/constants.h"
-#include "natives/lang/class.h"
+#include "natives/class/class.h"
 #include "natives/reflect/members.h"
 
 static int return_class_attribute(struct kjvm_thread *thread, jref mirror, enum kjvm_attribute kind)

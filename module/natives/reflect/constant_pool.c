@@ -5,7 +5,7 @@
  * The methods that annotations do not need have no caller: see natives/absent.c.
  */
 #include "classfile/constants.h"
-#include "natives/lang/class.h"
+#include "natives/class/class.h"
 
 enum { MIRROR = 1, INDEX };
 

@@ -4,7 +4,7 @@
  * first pass loads the classes that they name, and may be run again for each
  * of those; only the second one allocates.
  */
-#include "natives/lang/class.h"
+#include "natives/class/class.h"
 #include "natives/reflect/members.h"
 
 #define WORK_PER_MEMBER 50

@@ -2,7 +2,7 @@
 /* Method, Constructor and Field objects. Each names its member by class and number. */
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
-#include "runtime/resolve.h"
+#include "runtime/class/resolve.h"
 
 /* Method and Constructor declare the same fields, each for itself. */
 #define EXECUTABLE_OFFSET(thread, constructor, field) \

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What java.lang.Object keeps in its mark word: the monitor and the identity hash. */
 #include "natives/natives.h"
-#include "runtime/monitor.h"
-#include "runtime/threads.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/threads.h"
 
 static int hash_code(struct kjvm_thread *thread, union kjvm_slot *args)
 {

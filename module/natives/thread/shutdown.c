@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.lang.Shutdown. */
-#include "base/handover.h"
 #include "natives/natives.h"
+#include "sandbox/resident/handover.h"
 
 /* Despite its name, exit() calls this before it runs the shutdown hooks. */
 static int before_halt(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	thread->exiting = true;
+	thread->call.exiting = true;
 	return 0;
 }
 

@@ -5,9 +5,9 @@
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/thread/thread.h"
-#include "runtime/instances.h"
-#include "runtime/monitor.h"
-#include "runtime/threads.h"
+#include "runtime/objects/instances.h"
+#include "runtime/sync/monitor.h"
+#include "runtime/thread/threads.h"
 
 static int current_thread(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -210,16 +210,16 @@ static int park(struct kjvm_thread *thread, union kjvm_slot *args)
 	int status = 0;
 
 	if (time > 0 && absolute)
-		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->permit,
+		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->wakeup.permit,
 				  kjvm_deadline(time - ktime_get_real_ns() / NSEC_PER_MSEC,
 						NSEC_PER_MSEC));
 	else if (time > 0)
-		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->permit,
+		status = sleep_as(thread, KJVM_THREAD_PARKED_TIMED, &thread->wakeup.permit,
 				  kjvm_deadline(time, 1));
 	else if (!time && !absolute)
-		status = sleep_as(thread, KJVM_THREAD_PARKED, &thread->permit, KTIME_MAX);
+		status = sleep_as(thread, KJVM_THREAD_PARKED, &thread->wakeup.permit, KTIME_MAX);
 	/* The caller's next look at its condition must come after this. */
-	smp_store_mb(thread->permit, false);
+	smp_store_mb(thread->wakeup.permit, false);
 	return status ?: kjvm_throw_if_stopped(thread);
 }
 

@@ -9,8 +9,8 @@
 
 #include <linux/zutil.h>
 
+#include "natives/direct/span.h"
 #include "natives/io/files.h"
-#include "natives/misc/span.h"
 
 #define KJVM_ZIP_HEADER_MODULUS	31
 #define KJVM_ZIP_WINDOW		(1U << MAX_WBITS)

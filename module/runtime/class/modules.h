@@ -3,7 +3,7 @@
 #ifndef KJVM_RUNTIME_CLASS_MODULES_H
 #define KJVM_RUNTIME_CLASS_MODULES_H
 
-#include "runtime/loader.h"
+#include "runtime/class/loader.h"
 
 /* The names are copied. Those of packages have slashes. */
 struct kjvm_module_spec {

@@ -3,11 +3,11 @@
  * The constants that Java computes: MethodType, MethodHandle and Dynamic (JVMS
  * 5.4.3.5 and 5.4.3.6). Several threads may compute one; the first outcome stands.
  */
-#include "runtime/box.h"
-#include "runtime/exception.h"
+#include "runtime/class/loader.h"
+#include "runtime/class/resolve.h"
 #include "runtime/invoke/invoke.h"
-#include "runtime/loader.h"
-#include "runtime/resolve.h"
+#include "runtime/objects/box.h"
+#include "runtime/stack/exception.h"
 
 static int settle(struct kjvm_thread *thread, struct kjvm_task *task)
 {

@@ -3,8 +3,8 @@
 #ifndef KJVM_RUNTIME_INVOKE_INVOKE_H
 #define KJVM_RUNTIME_INVOKE_INVOKE_H
 
-#include "runtime/dynamic.h"
-#include "runtime/member_name.h"
+#include "runtime/invoke/dynamic.h"
+#include "runtime/invoke/member_name.h"
 #include "runtime/task.h"
 
 /* What a variable of @class holds. */

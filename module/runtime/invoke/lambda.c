@@ -4,14 +4,14 @@
  * LambdaMetafactory, and whatever breaks one is declined, so that the real
  * metafactory gets to report it.
  */
-#include "runtime/access.h"
-#include "runtime/box.h"
-#include "runtime/classes.h"
-#include "runtime/exception.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/loader.h"
+#include "runtime/class/resolve.h"
 #include "runtime/invoke/invoke.h"
 #include "runtime/invoke/lambda.h"
-#include "runtime/loader.h"
-#include "runtime/resolve.h"
+#include "runtime/objects/access.h"
+#include "runtime/objects/box.h"
+#include "runtime/stack/exception.h"
 
 /* The flags of altMetafactory(). */
 #define FLAG_SERIALIZABLE	BIT(0)

@@ -7,9 +7,9 @@
 #include <linux/kernel.h>
 
 #include "classfile/opcodes.h"
+#include "runtime/class/loader.h"
 #include "runtime/invoke/invoke.h"
 #include "runtime/invoke/lambda.h"
-#include "runtime/loader.h"
 
 #define OBJECT_NAME		KJVM_NAME("java/lang/Object")
 #define SERIALIZED_LAMBDA	KJVM_NAME("java/lang/invoke/SerializedLambda")

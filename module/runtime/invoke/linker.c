@@ -10,10 +10,10 @@
  */
 #include <linux/overflow.h>
 
-#include "runtime/classes.h"
-#include "runtime/exception.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/loader.h"
 #include "runtime/invoke/invoke.h"
-#include "runtime/loader.h"
+#include "runtime/stack/exception.h"
 
 enum linker { NO_LINKER, INVOKE_BASIC, TO_STATIC, TO_SPECIAL, TO_VIRTUAL, TO_INTERFACE };
 

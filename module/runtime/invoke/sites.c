@@ -3,13 +3,13 @@
  * Linking call sites. Several threads may link one, each to a target of its own.
  * The first outcome stands, and is recorded under the VM's code lock.
  */
-#include "runtime/allocate.h"
-#include "runtime/classes.h"
-#include "runtime/exception.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/resolve.h"
 #include "runtime/invoke/invoke.h"
 #include "runtime/invoke/lambda.h"
-#include "runtime/resolve.h"
-#include "runtime/shortage.h"
+#include "runtime/objects/allocate.h"
+#include "runtime/stack/exception.h"
+#include "runtime/thread/shortage.h"
 
 static bool is_settled(const struct kjvm_call_site *site)
 {

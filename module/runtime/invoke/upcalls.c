@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The calls to MethodHandleNatives, which does the linking, and what they take. */
-#include "runtime/box.h"
-#include "runtime/classes.h"
-#include "runtime/exception.h"
-#include "runtime/instances.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/resolve.h"
 #include "runtime/invoke/invoke.h"
-#include "runtime/resolve.h"
-#include "runtime/strings.h"
+#include "runtime/objects/box.h"
+#include "runtime/objects/instances.h"
+#include "runtime/objects/strings.h"
+#include "runtime/stack/exception.h"
 
 #define BOOTSTRAP_PARAMETERS	J_OBJECT "I" J_OBJECT J_OBJECT J_OBJECT J_OBJECT
 #define MEMBER_PARAMETERS	J_CLASS "I" J_CLASS J_STRING J_OBJECT

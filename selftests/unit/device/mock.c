@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* natives/launch.h, for a VM that is only a block of memory and a thread. */
+/* vm/assemble.h, for a VM that is only a block of memory and a thread. */
 
 #include <linux/err.h>
 
-#include "natives/launch.h"
 #include "mock.h"
+#include "vm/assemble.h"
 
 struct kjvm_vm {
 	struct kjvm_sandbox *sandbox;

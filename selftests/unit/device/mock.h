@@ -3,7 +3,7 @@
 #ifndef KJVM_UNIT_DEVICE_MOCK_H
 #define KJVM_UNIT_DEVICE_MOCK_H
 
-#include "base/sandbox.h"
+#include "sandbox/sandbox.h"
 
 #define MOCK_HEAP_SIZE SZ_1M
 

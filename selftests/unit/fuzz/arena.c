@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A stand-in for base/arena.c. Each allocation is one of its own, so that ASan sees its end. */
+/* A stand-in for lib/containers/arena.c. Each allocation is one of its own, so that ASan sees its end. */
 #include <linux/overflow.h>
 
-#include "base/arena.h"
+#include "lib/containers/arena.h"
 
 struct kjvm_arena_chunk {
 	struct kjvm_arena_chunk *next;

@@ -4,8 +4,8 @@
 
 #include <linux/kernel.h>
 
-#include "base/flags.h"
 #include "lib/libkjvm.h"
+#include "options/flags.h"
 #include "target.h"
 
 /* Creating a VM takes as long as parsing some hundred lists. */

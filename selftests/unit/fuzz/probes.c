@@ -8,10 +8,10 @@
 #include "exec/interp/slow.h"
 #include "gc/driver/collect.h"
 #include "gc/safepoint.h"
-#include "runtime/exception.h"
-#include "runtime/loader.h"
-#include "runtime/monitor.h"
-#include "runtime/stack.h"
+#include "runtime/class/loader.h"
+#include "runtime/stack/exception.h"
+#include "runtime/stack/stack.h"
+#include "runtime/sync/monitor.h"
 #include "runtime/vm.h"
 
 /* For one input, in polls. Its own code gets errors, then loses its frames. */

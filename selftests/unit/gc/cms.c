@@ -71,7 +71,7 @@ void run_cycle_until(const char *text)
 	while (!READ_ONCE(blocked) && !kjvm_killed(&vm.sandbox))
 		usleep(100);
 	CHECK_EQ(kjvm_leave_safe_region(&main_thread->mutator), vm.sandbox.killed ? -EINTR : 0);
-	CHECK_EQ(vm.sandbox.status, 0);
+	CHECK_EQ(vm.sandbox.exit.status, 0);
 }
 
 void finish_cycle(void)

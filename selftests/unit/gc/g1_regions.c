@@ -328,8 +328,8 @@ CASE_UNDER(G1, g1_verifier_finds_a_card_that_a_remembered_set_lacks)
 	field(jref, other, LEFT) = large;
 	CHECK_EQ(kjvm_heap_collect(&main_thread->mutator, KJVM_GC_SYSTEM_GC), -EINTR);
 	CHECK(log_matches("offset 16 of the NODE .* not in that region's remembered set"));
-	CHECK_EQ(vm.sandbox.status, KJVM_CORRUPT_HEAP_STATUS);
-	vm.sandbox.status = 0;
+	CHECK_EQ(vm.sandbox.exit.status, KJVM_CORRUPT_HEAP_STATUS);
+	vm.sandbox.exit.status = 0;
 }
 
 static int count_bytes(void *total, u32 start, u32 end)

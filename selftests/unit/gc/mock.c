@@ -115,7 +115,7 @@ int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, c
 
 void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status)
 {
-	sandbox->status = status;
+	sandbox->exit.status = status;
 	kill_vm();
 }
 
@@ -306,7 +306,7 @@ void shut_down(void)
 	join_helpers();
 	kjvm_heap_destroy(&vm.heap);
 	CHECK_EQ(atomic64_read(&vm.sandbox.account.total), 0);
-	CHECK_EQ(vm.sandbox.status, 0);
+	CHECK_EQ(vm.sandbox.exit.status, 0);
 	memset(&vm.heap, 0, sizeof(vm.heap));
 	memset(vm.threads, 0, sizeof(vm.threads));
 	memset(vm.globals, 0, sizeof(vm.globals));
@@ -332,7 +332,7 @@ void run_case(const struct test_case *test)
 	settings.verify_before_gc = true;
 	settings.verify_after_gc = true;
 	settings.print_gc_details = true;
-	vm.sandbox.nr_cpus = num_possible_cpus();
+	vm.sandbox.placement.nr_cpus = num_possible_cpus();
 	vm.sandbox.start_ns = ktime_get_ns();
 	kjvm_account_init(&vm.sandbox.account, 8ULL * SZ_1G);
 	define_classes();

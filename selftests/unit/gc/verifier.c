@@ -23,8 +23,8 @@ static void expect_report(const char *pattern)
 	CHECK_EQ(kjvm_heap_collect(&main_thread->mutator, KJVM_GC_SYSTEM_GC), -EINTR);
 	CHECK_EQ(count_in_log("kjvm: the heap is corrupt before a collection: "), 1);
 	CHECK(log_matches(pattern));
-	CHECK_EQ(vm.sandbox.status, KJVM_CORRUPT_HEAP_STATUS);
-	vm.sandbox.status = 0;
+	CHECK_EQ(vm.sandbox.exit.status, KJVM_CORRUPT_HEAP_STATUS);
+	vm.sandbox.exit.status = 0;
 }
 
 CASE(verifier_finds_a_bad_class_id)

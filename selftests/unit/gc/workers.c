@@ -33,7 +33,7 @@ CASE_UNDER_EACH(helpers_start_with_the_first_collection_that_wants_them)
 CASE_UNDER(PARALLEL, helpers_are_not_started_for_little_work_unless_they_were_asked_for)
 {
 	settings.parallel_gc_threads = 0;
-	vm.sandbox.nr_cpus = MAX_THREADS;
+	vm.sandbox.placement.nr_cpus = MAX_THREADS;
 	fix_sizes(SZ_16M, SZ_8M);
 	boot();
 	grow_tree(vm.globals, 10);

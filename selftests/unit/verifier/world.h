@@ -3,7 +3,7 @@
 #ifndef KJVM_TEST_WORLD_H
 #define KJVM_TEST_WORLD_H
 
-#include "base/table.h"
+#include "lib/containers/table.h"
 #include "verify/verify.h"
 
 #define WORLD_ABSENT	ENOENT

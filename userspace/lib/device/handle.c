@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/release.h"
 #include "handle.h"
+#include "lib/release.h"
 #include "transport.h"
 
 #define FIRST_ANSWER_ROOM 1024

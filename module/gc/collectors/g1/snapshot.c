@@ -40,7 +40,7 @@ int kjvm_snapshot_init(struct kjvm_g1 *g1)
 	struct kjvm_sandbox *sandbox = g1->gc.sandbox;
 	struct kjvm_snapshot *snapshot = &g1->snapshot;
 
-	snapshot->nr_buffers = sandbox->nr_cpus;
+	snapshot->nr_buffers = sandbox->placement.nr_cpus;
 	snapshot->size = roundup_pow_of_two(sandbox->options.g1_satb_buffer_size);
 	snapshot->buffers = kjvm_alloc_array(&sandbox->account, KJVM_USE_GC, snapshot->nr_buffers,
 					     words_in_buffer(snapshot) * sizeof(u32));

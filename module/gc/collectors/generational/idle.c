@@ -9,7 +9,6 @@
 
 #include <linux/jiffies.h>
 
-#include "base/journal.h"
 #include "gc/collectors/generational/generations.h"
 #include "gc/driver/collect.h"
 #include "gc/report/stats.h"

@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-/* The version of the module, the tool and the packages. */
-#ifndef KJVM_BASE_RELEASE_H
-#define KJVM_BASE_RELEASE_H
-
-#define KJVM_RELEASE "0.2.0"
-
-#endif

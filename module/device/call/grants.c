@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Who may have which grant. Only capabilities in the initial user namespace count.
+ * Anybody can make a user namespace, and a packet handler runs in softirq context
+ * on everybody's CPUs, so owning a network namespace is not enough.
+ */
+
+#include <linux/capability.h>
+#include <linux/kernel.h>
+#include <linux/security.h>
+
+#include "device/call/call.h"
+#include "options/grants.h"
+
+struct need {
+	enum kjvm_grant grant;
+	int capability;
+	const char *name;
+};
+
+#define NEEDS(grant, capability) { KJVM_GRANT_##grant, capability, #capability }
+
+/* A probe reads kernel addresses; a device's name and mode are the whole machine's business. */
+static const struct need needs[] = {
+	NEEDS(NET, CAP_NET_ADMIN),
+	NEEDS(TRACE, CAP_SYS_ADMIN),
+	NEEDS(DEVICE, CAP_SYS_ADMIN),
+	NEEDS(DEVICE, CAP_MKNOD),
+};
+
+/* Asking the opener too makes a descriptor worth nothing to whoever it is passed to, or from. */
+static const struct need *first_unmet(const struct kjvm_call *call, u32 grants)
+{
+	for (const struct need *need = needs; need < needs + ARRAY_SIZE(needs); need++)
+		if (grants & BIT(need->grant) &&
+		    !(file_ns_capable(call->file, &init_user_ns, need->capability) &&
+		      capable(need->capability)))
+			return need;
+	return NULL;
+}
+
+bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants)
+{
+	return !first_unmet(call, grants);
+}
+
+int kjvm_check_grants(struct kjvm_call *call, u32 grants)
+{
+	const struct need *need = first_unmet(call, grants);
+
+	if (need)
+		return kjvm_refuse(call, -EPERM,
+				   "%s needs %s, outside any user namespace; run this as root",
+				   kjvm_grant_option(need->grant), need->name);
+	return 0;
+}
+
+int kjvm_check_lockdown(struct kjvm_call *call, u32 grants)
+{
+	if (grants & BIT(KJVM_GRANT_TRACE) &&
+	    (security_locked_down(LOCKDOWN_KPROBES) || security_locked_down(LOCKDOWN_TRACEFS)))
+		return kjvm_refuse(call, -EPERM, "%s is refused: the kernel is locked down",
+				   kjvm_grant_option(KJVM_GRANT_TRACE));
+	return 0;
+}

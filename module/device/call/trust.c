@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Who may submit the class library. Its classes run unverified and can reach any memory, so it
+ * takes all that loading a module without a signature takes.
+ */
+
+#include <linux/capability.h>
+#include <linux/module.h>
+#include <linux/security.h>
+
+#include "device/call/call.h"
+
+#ifdef CONFIG_PROC_SYSCTL
+
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/mount.h>
+
+static int read_first_byte(struct vfsmount *mount, const char *path)
+{
+	struct file *file = file_open_root_mnt(mount, path, O_RDONLY, 0);
+	loff_t position = 0;
+	ssize_t length;
+	u8 byte = 0;
+
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	length = kernel_read(file, &byte, 1, &position);
+	fput(file);
+	return length < 0 ? length : byte;
+}
+
+/*
+ * Returns 1, 0 or an error. Only the sysctl's file tells. It is read through a new mount, since
+ * the caller could have put anything at /proc.
+ */
+static int modules_are_disabled(void)
+{
+	struct vfsmount *proc = vfs_kern_mount(get_fs_type("proc"), SB_KERNMOUNT, "proc", NULL);
+	int digit;
+
+	if (IS_ERR(proc))
+		return PTR_ERR(proc);
+	digit = read_first_byte(proc, "sys/kernel/modules_disabled");
+	mntput(proc);
+	return digit < 0 ? digit : digit != '0';
+}
+
+#else
+
+static int modules_are_disabled(void)
+{
+	return 0;
+}
+
+#endif
+
+static int refuse(struct kjvm_call *call, const char *cause, const char *cure)
+{
+	return kjvm_refuse(call, -EPERM,
+			   "%s, and the class library is as powerful as an unsigned module; %s",
+			   cause, cure);
+}
+
+/* What stops everybody comes first, so that nobody is sent to root in vain. */
+int kjvm_check_library_trust(struct kjvm_call *call)
+{
+	int disabled = modules_are_disabled();
+
+	if (security_locked_down(LOCKDOWN_MODULE_SIGNATURE))
+		return refuse(call, "the kernel is locked down",
+			      "boot without lockdown, which Secure Boot may have turned on");
+	if (is_module_sig_enforced())
+		return refuse(call, "the kernel enforces module signatures",
+			      "boot without module.sig_enforce");
+	if (disabled < 0)
+		return kjvm_refuse(call, disabled, "cannot read kernel.modules_disabled");
+	if (disabled)
+		return refuse(call, "kernel.modules_disabled is set",
+			      "at the next boot, run 'kjvm library load' before it is set");
+	if (!kjvm_caller_is_root(call))
+		return kjvm_refuse(call, -EPERM, "only root may submit the class library");
+	if (!file_ns_capable(call->file, &init_user_ns, CAP_SYS_MODULE) || !capable(CAP_SYS_MODULE))
+		return refuse(call, "the caller lacks CAP_SYS_MODULE",
+			      "run 'kjvm library load' with that capability");
+	return 0;
+}

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * VMs that outlive their file. Residency is one more holder of an instance, until
+ * a stop dismisses it. A resident VM pins the module while it lives or is down; after
+ * that it is kept for its log, until newer ones crowd it out or the module goes.
+ */
+
+#include <linux/err.h>
+#include <linux/module.h>
+
+#include "device/instance/instance.h"
+#include "hooks/hook.h"
+#include "sandbox/io/journal.h"
+#include "sandbox/resident/control.h"
+#include "sandbox/resident/handover.h"
+
+#define MAX_ENDED_PER_USER	16
+
+/* Guards the instances' @resident, @retired and @ended_node, and the list. A leaf. */
+static DEFINE_MUTEX(residents_lock);
+static LIST_HEAD(ended_residents);	/* in the order of their ends */
+
+/* Adds to the ended ones. Returns one that this crowds out, for the caller to release. */
+static struct kjvm_instance *add_to_ended(struct kjvm_instance *instance)
+{
+	struct kjvm_instance *other, *oldest = NULL;
+	u32 count = 0;
+
+	lockdep_assert_held(&residents_lock);
+	list_add_tail(&instance->ended_node, &ended_residents);
+	list_for_each_entry(other, &ended_residents, ended_node)
+		if (uid_eq(other->owner, instance->owner) && !count++)
+			oldest = other;
+	if (count <= MAX_ENDED_PER_USER)
+		return NULL;
+	list_del(&oldest->ended_node);
+	WRITE_ONCE(oldest->resident, false);
+	return oldest;
+}
+
+void kjvm_resident_retire(struct kjvm_instance *instance)
+{
+	struct kjvm_instance *crowded_out = NULL;
+	bool resident;
+
+	mutex_lock(&residents_lock);
+	WRITE_ONCE(instance->retired, true);
+	resident = instance->resident;
+	if (resident)
+		crowded_out = add_to_ended(instance);
+	mutex_unlock(&residents_lock);
+
+	if (crowded_out)
+		kjvm_instance_release(crowded_out);
+	/* The module's exit joins this thread. */
+	if (resident)
+		module_put(THIS_MODULE);
+}
+
+static void make_resident(struct kjvm_instance *instance)
+{
+	struct kjvm_instance *crowded_out = NULL;
+
+	refcount_inc(&instance->holders);
+	mutex_lock(&residents_lock);
+	WRITE_ONCE(instance->resident, true);
+	if (instance->retired)
+		crowded_out = add_to_ended(instance);
+	else
+		__module_get(THIS_MODULE);
+	mutex_unlock(&residents_lock);
+	if (crowded_out)
+		kjvm_instance_release(crowded_out);
+}
+
+void kjvm_resident_dismiss(struct kjvm_instance *instance)
+{
+	bool resident;
+
+	mutex_lock(&residents_lock);
+	resident = instance->resident;
+	WRITE_ONCE(instance->resident, false);
+	if (resident)
+		list_del(&instance->ended_node);
+	mutex_unlock(&residents_lock);
+	if (resident)
+		kjvm_instance_release(instance);
+}
+
+void kjvm_residents_exit(void)
+{
+	while (!list_empty(&ended_residents))
+		kjvm_resident_dismiss(list_first_entry(&ended_residents, struct kjvm_instance,
+						       ended_node));
+}
+
+static int link_to(struct kjvm_call *call, struct kjvm_instance *old)
+{
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
+	u32 id = old->sandbox.id;
+	int err;
+
+	if (!uid_eq(old->owner, call->instance->owner))
+		return kjvm_refuse(call, -EPERM, "only its owner can replace VM %u", id);
+	mutex_lock(&residents_lock);
+	err = old->resident ? 0 : -ENODATA;
+	mutex_unlock(&residents_lock);
+	if (err)
+		return kjvm_refuse(call, err, "VM %u is not resident, and cannot be replaced", id);
+	if (kjvm_is_stopping(&old->sandbox) && !kjvm_killed(&old->sandbox))
+		return kjvm_refuse(call, -EBUSY, "VM %u is being stopped", id);
+
+	err = kjvm_check_same_network(call, old, kjvm_callers_network()) ?:
+	      kjvm_handover_link(sandbox, &old->sandbox);
+	if (err == -EBUSY)
+		return kjvm_refuse(call, err, "another VM is already replacing VM %u", id);
+	return err;
+}
+
+static int prepare_locked(struct kjvm_call *call, struct kjvm_instance *old)
+{
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
+	int err;
+
+	if (call->instance->started || kjvm_is_unattended(sandbox))
+		return kjvm_refuse(call, -EALREADY, "the VM has already been %s",
+				   call->instance->started ? "started" : "prepared");
+	err = old ? link_to(call, old) : kjvm_handover_link(sandbox, NULL);
+	if (err)
+		return err;
+	if (kjvm_journal_open(sandbox)) {
+		kjvm_handover_unlink(sandbox);
+		return kjvm_refuse(call, -ENOMEM, "out of memory for a log of -XX:LogSize: %s",
+				   kjvm_why_no_memory(&sandbox->account));
+	}
+	sandbox->script.replaces = old ? old->sandbox.id : 0;
+	sandbox->script.off_duty = old;
+	if (old)
+		kjvm_hooks_go_off_duty(sandbox);
+	return 0;
+}
+
+int kjvm_ioctl_prepare(struct kjvm_call *call)
+{
+	struct kjvm_ioc_prepare *args = &call->args.prepare;
+	struct kjvm_instance *old = NULL;
+	int err = -EINTR;
+
+	if (kjvm_check_reserved(call, args->reserved))
+		return -EINVAL;
+	if (args->replaces)
+		old = kjvm_registry_get(call, args->replaces);
+	if (IS_ERR(old))
+		return PTR_ERR(old);
+	if (!mutex_lock_killable(&call->instance->run_lock)) {
+		err = prepare_locked(call, old);
+		mutex_unlock(&call->instance->run_lock);
+	}
+	if (old)
+		kjvm_instance_put(old);
+	return err;
+}
+
+/* A filter that has attached only some of its rules, or is about to throw, protects nothing. */
+static int check_ready(struct kjvm_call *call)
+{
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
+
+	if (READ_ONCE(sandbox->script.phase) == KJVM_PHASE_READY || kjvm_killed(sandbox) ||
+	    (!sandbox->script.replaces && !kjvm_granted(sandbox, KJVM_GRANT_NET)))
+		return 0;
+	return kjvm_refuse(call, -EAGAIN,
+			   "the program is not ready: main() has neither returned nor called Script.ready()");
+}
+
+/* A VM that has ended may become resident for the sake of its log, unless it was to filter. */
+static int begin_alone(struct kjvm_call *call)
+{
+	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
+
+	if (kjvm_fail_closed(sandbox) || !kjvm_granted(sandbox, KJVM_GRANT_NET) ||
+	    (sandbox->exit.by_itself && !sandbox->exit.status))
+		return 0;
+	return kjvm_refuse(call, -ESRCH, "the program has failed, and filters nothing");
+}
+
+int kjvm_ioctl_commit(struct kjvm_call *call)
+{
+	struct kjvm_instance *instance = call->instance;
+	int err;
+
+	if (kjvm_check_reserved(call, call->args.commit.reserved))
+		return -EINVAL;
+	if (!kjvm_instance_started(instance) || !kjvm_is_unattended(&instance->sandbox))
+		return kjvm_refuse(call, -EINVAL, "KJVM_IOC_PREPARE and KJVM_IOC_RUN come first");
+	if (atomic_xchg(&instance->committed, true))
+		return kjvm_refuse(call, -EALREADY, "the VM has already been made resident");
+
+	err = check_ready(call) ?:
+	      instance->sandbox.script.replaces ? kjvm_swap(call) : begin_alone(call);
+	if (err)
+		atomic_set(&instance->committed, false);
+	else
+		make_resident(instance);
+	return err;
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Submitting the class library, and keeping the current one. */
+
+#include <linux/err.h>
+#include <linux/kernel.h>
+
+#include "device/instance/instance.h"
+
+static DEFINE_SPINLOCK(current_lock);
+static struct kjvm_library *current_library;	/* holds a reference */
+
+struct kjvm_library *kjvm_current_library(struct kjvm_call *call)
+{
+	struct kjvm_library *library;
+
+	spin_lock(&current_lock);
+	library = current_library ? kjvm_library_get(current_library) : NULL;
+	spin_unlock(&current_lock);
+	if (!library)
+		kjvm_refuse(call, -ENOPKG,
+			    "no class library is loaded; root must submit one first");
+	return library;
+}
+
+static void replace_current(struct kjvm_library *library)
+{
+	spin_lock(&current_lock);
+	swap(current_library, library);
+	spin_unlock(&current_lock);
+	kjvm_library_put(library);
+}
+
+void kjvm_drop_current_library(void)
+{
+	replace_current(NULL);
+}
+
+static int gather(struct kjvm_call *call, struct kjvm_library *library,
+		  const struct kjvm_buffer *extents, int count)
+{
+	u64 size = 0, done = 0;
+	u8 *image;
+
+	for (int i = 0; i < count; i++) {
+		if (extents[i].size > INT_MAX - size)
+			return kjvm_refuse(call, -E2BIG, "the image must be smaller than 2 GiB");
+		size += extents[i].size;
+	}
+	image = kjvm_alloc(&library->account, KJVM_USE_INTERNAL, size);
+	if (!image)
+		return kjvm_refuse(call, -ENOMEM, "out of memory for the image (%llu bytes)", size);
+	for (int i = 0; i < count; done += extents[i++].size) {
+		int err = kjvm_copy_in(call, "the image", image + done, extents[i].address,
+				       extents[i].size);
+
+		if (err) {
+			kjvm_free(image);
+			return err;
+		}
+	}
+	return kjvm_library_set_image(library, image, size, &call->error);
+}
+
+/* Copies an array in, with its length in @count. No JDK comes near the limit. */
+static void *take_array(struct kjvm_call *call, const char *what, const struct kjvm_buffer *array,
+			size_t size, struct kjvm_library *library, int *count)
+{
+	*count = kjvm_array_length(call, what, array, size);
+	if (*count < 0)
+		return ERR_PTR(*count);
+	return kjvm_take_bytes(call, what, array, SZ_16M, &library->account);
+}
+
+static int take_image(struct kjvm_call *call, struct kjvm_library *library)
+{
+	struct kjvm_buffer *extents;
+	int count, err;
+
+	extents = take_array(call, "the image's extents", &call->args.library_submit.image,
+			     sizeof(*extents), library, &count);
+	if (IS_ERR(extents))
+		return PTR_ERR(extents);
+	err = gather(call, library, extents, count);
+	kjvm_free(extents);
+	return err;
+}
+
+static int take_classes(struct kjvm_call *call, struct kjvm_library *library)
+{
+	struct kjvm_ioc_library_submit *args = &call->args.library_submit;
+	struct kjvm_class_spec *specs;
+	const char *names;
+	int count, err;
+
+	names = kjvm_take_bytes(call, "the names", &args->names, INT_MAX, &library->account);
+	if (IS_ERR(names))
+		return PTR_ERR(names);
+	library->names = (struct kjvm_name){ names, args->names.size };
+	specs = take_array(call, "the classes", &args->classes, sizeof(*specs), library, &count);
+	if (IS_ERR(specs))
+		return PTR_ERR(specs);
+	err = kjvm_library_index(library, specs, count, &call->error);
+	kjvm_free(specs);
+	return err;
+}
+
+static int take_library(struct kjvm_call *call, struct kjvm_library *library)
+{
+	struct kjvm_ioc_library_submit *args = &call->args.library_submit;
+	struct kjvm_account *account = &library->account;
+	int err;
+
+	err = kjvm_take_string(call, "the identity", &args->identity, account,
+			       &library->identity) ?:
+	      kjvm_take_string(call, "java.home", &args->java_home, account, &library->java_home) ?:
+	      kjvm_take_strings(call, "the modules", &args->modules, account,
+				&library->module_list);
+	if (err)
+		return err;
+	if (!kjvm_path_is_canonical(library->java_home) || library->java_home.length == 1)
+		return kjvm_refuse(call, -EINVAL, "java.home is not a canonical path below \"/\"");
+	return take_image(call, library) ?: take_classes(call, library) ?:
+	       kjvm_take_files(call, &args->files, &library->files, &library->java_home);
+}
+
+int kjvm_ioctl_library_submit(struct kjvm_call *call)
+{
+	struct kjvm_library *library;
+	int err = kjvm_check_library_trust(call);
+
+	if (err)
+		return err;
+	library = kjvm_library_new();
+	if (!library)
+		return -ENOMEM;
+	err = take_library(call, library);
+	if (err)
+		kjvm_library_put(library);
+	else
+		replace_current(library);
+	return err;
+}
+
+int kjvm_ioctl_library_query(struct kjvm_call *call)
+{
+	struct kjvm_ioc_library_query *args = &call->args.library_query;
+	struct kjvm_library *library = kjvm_current_library(call);
+	int err;
+
+	if (!library)
+		return -ENOPKG;
+	args->memory = atomic64_read(&library->account.total);
+	err = kjvm_give(call, "the identity", &args->identity, library->identity.bytes,
+			library->identity.length) ?:
+	      kjvm_give(call, "java.home", &args->java_home, library->java_home.bytes,
+			library->java_home.length) ?:
+	      kjvm_give(call, "the modules", &args->modules, library->module_list.bytes,
+			library->module_list.size);
+	kjvm_library_put(library);
+	return err;
+}

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A refusal, in words for the person who will read it. */
+
+#include <linux/kernel.h>
+
+#include "lib/error.h"
+
+int kjvm_fail(struct kjvm_error *error, int code, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(error->text, sizeof(error->text), format, arguments);
+	va_end(arguments);
+	return code;
+}

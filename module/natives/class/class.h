@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the natives of java.lang.Class share. */
+#ifndef KJVM_NATIVES_CLASS_CLASS_H
+#define KJVM_NATIVES_CLASS_CLASS_H
+
+#include "natives/natives.h"
+
+/* What Class.getName() gives. A GC point; null if it threw. */
+jref kjvm_class_name(struct kjvm_thread *thread, const struct kjvm_class *class);
+
+/* The class behind an argument that may be null, in which case this throws. */
+static inline struct kjvm_class *kjvm_class_argument(struct kjvm_thread *thread, jref mirror)
+{
+	return mirror ? kjvm_mirrored(thread, mirror) : ERR_PTR(kjvm_throw_null(thread));
+}
+
+/* A native's result: the mirror of @class, null for NULL, or the failure of an ERR_PTR(). */
+static inline int kjvm_return_class(struct kjvm_thread *thread, const struct kjvm_class *class)
+{
+	if (IS_ERR(class))
+		return PTR_ERR(class);
+	return kjvm_return_ref(thread, class ? class->mirror : KJVM_NULL);
+}
+
+/*
+ * A native's result: a Class[]. @list gives a count or a status, and fills any @array that it is
+ * given. It is called without one and then with one, and must find the same classes both times.
+ */
+int kjvm_return_classes(struct kjvm_thread *thread, struct kjvm_class *class,
+			int (*list)(struct kjvm_thread *thread, struct kjvm_class *class,
+				    const jref *array));
+
+#endif

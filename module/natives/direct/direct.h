@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Direct memory: what Unsafe.allocateMemory() gives, and direct buffers use.
+ *
+ * An address, as Java sees it, is a block's number in its high half and an
+ * offset in its low half. Lookups take no lock. A freed block leaves the table
+ * at once, but its memory is released only after a pause, so a pointer from a
+ * lookup is good until its thread's next GC point.
+ */
+#ifndef KJVM_NATIVES_DIRECT_DIRECT_H
+#define KJVM_NATIVES_DIRECT_DIRECT_H
+
+#include <linux/mutex.h>
+
+#include "runtime/thread.h"
+
+#define KJVM_DIRECT_BLOCK_SHIFT	32
+
+/* Constant while it is in the table. */
+struct kjvm_direct_block {
+	u8 *bytes;			/* @own, unless it is read-only */
+	u32 size;
+	bool read_only;
+	struct kjvm_direct_block *next;	/* among the freed */
+	u8 own[] __aligned(16);
+};
+
+struct kjvm_direct_table {
+	struct kjvm_direct_table *older;	/* outgrown, and kept for those who still read it */
+	u32 capacity;
+	struct kjvm_direct_block *blocks[];	/* by number; 0 is never used */
+};
+
+/**
+ * struct kjvm_direct_memory - the blocks of one VM
+ * @table: it and its entries are published by release stores
+ * @lock: guards the rest, and changes to @table. Never held across a GC point.
+ * @count: blocks in @table
+ * @cursor: where the search for an unused number goes on
+ * @freed: blocks that wait for a pause
+ * @freed_size: their memory
+ */
+struct kjvm_direct_memory {
+	struct kjvm_direct_table *table;
+	struct mutex lock;
+	u32 count, cursor;
+	struct kjvm_direct_block *freed;
+	size_t freed_size;
+};
+
+int kjvm_direct_memory_init(struct kjvm_vm *vm);
+
+/* Also after a failed or skipped kjvm_direct_memory_init(). */
+void kjvm_direct_memory_destroy(struct kjvm_vm *vm);
+
+/* Gives back the blocks that have been freed. A GC point; returns 0 or -EINTR. */
+int kjvm_release_direct_memory(struct kjvm_thread *thread);
+
+static __always_inline struct kjvm_direct_block *kjvm_direct_block(const struct kjvm_vm *vm,
+								   u64 address)
+{
+	/* Pairs with the release in grow_table(). */
+	struct kjvm_direct_table *table = smp_load_acquire(&vm->direct_memory->table);
+	u32 number = address >> KJVM_DIRECT_BLOCK_SHIFT;
+
+	/* Pairs with the release in install(). */
+	return likely(number < table->capacity) ? smp_load_acquire(&table->blocks[number]) : NULL;
+}
+
+/**
+ * kjvm_direct_pointer() - check a range of direct memory
+ * @vm: whose
+ * @address: any value
+ * @size: any value
+ * @writing: whether the range is to be written
+ *
+ * The pointer is aligned as @address is, up to 16 bytes.
+ *
+ * Context: A running thread; anywhere.
+ * Return: A pointer that is good until the next GC point, or NULL.
+ */
+static __always_inline void *kjvm_direct_pointer(const struct kjvm_vm *vm, u64 address, u64 size,
+						 bool writing)
+{
+	struct kjvm_direct_block *block = kjvm_direct_block(vm, address);
+	u32 offset = address;
+
+	if (unlikely(!block || offset > block->size || size > block->size - offset ||
+		     (writing && block->read_only)))
+		return NULL;
+	return block->bytes + offset;
+}
+
+/* Throws the InternalError that says why kjvm_direct_pointer() gave NULL. No GC point. */
+int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bool writing);
+
+/* These are GC points, and may sleep. They return a status. */
+
+/* @size zeroed bytes. Throws for 4 GiB or more. */
+int kjvm_direct_allocate(struct kjvm_thread *thread, u64 size, u64 *address);
+
+/* A read-only block of @bytes, which outlast the VM. */
+int kjvm_direct_map(struct kjvm_thread *thread, const void *bytes, u32 size, u64 *address);
+
+/* Does nothing for 0, and throws for whatever else is not the start of a block. */
+int kjvm_direct_free(struct kjvm_thread *thread, u64 address);
+
+/*
+ * Ends a native that returns a java.nio.DirectByteBuffer over the whole block at
+ * @address. It calls kjvm_prepare_direct_buffer(), which can be pending, before
+ * it makes the block.
+ */
+int kjvm_prepare_direct_buffer(struct kjvm_thread *thread);
+int kjvm_return_direct_buffer(struct kjvm_thread *thread, u64 address);
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How Unsafe names a field. An instance field is its object and its real
+ * offset. Statics live outside the heap, so a static is its class's mirror and
+ * an offset that lies past the end of any mirror:
+ *
+ *   30      18             3 2                  0
+ *  | 1 | 0 | field's number | its offset modulo 8 |
+ *
+ * The low bits are real because the library rounds them off, to change a byte
+ * by exchanging the int around it.
+ */
+#ifndef KJVM_NATIVES_UNSAFE_UNSAFE_H
+#define KJVM_NATIVES_UNSAFE_UNSAFE_H
+
+#include "runtime/native.h"
+
+#define KJVM_STATIC_TAG		BIT(30)
+#define KJVM_STATIC_STRIDE	8
+
+static inline u32 kjvm_unsafe_offset(const struct kjvm_field *field)
+{
+	if (!kjvm_field_is_static(field))
+		return field->offset;
+	return KJVM_STATIC_TAG + (field - field->class->fields) * KJVM_STATIC_STRIDE +
+	       field->offset % KJVM_STATIC_STRIDE;
+}
+
+/* The other way round: the static that @object and @offset name, or NULL. Takes any values. */
+struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u64 offset);
+
+/* Throws an InternalError: @object has no @what at @offset. */
+int kjvm_unsafe_refuse(struct kjvm_thread *thread, jref object, u64 offset, const char *what);
+
+/* The slots of an access, after the Unsafe itself. */
+enum { KJVM_UNSAFE_BASE = 1, KJVM_UNSAFE_OFFSET, KJVM_UNSAFE_VALUE = 4 };
+
+#define KJVM_UNSAFE_INTRINSIC (KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC)
+
+/* No later store passes an earlier load or store. Costs nothing on x86. */
+static inline void kjvm_release_fence(void)
+{
+	smp_rmb(); /* for the earlier loads */
+	smp_wmb(); /* for the earlier stores */
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tables behind options/options.h, for the files that parse options and that describe them. */
+#ifndef KJVM_OPTIONS_FLAGS_H
+#define KJVM_OPTIONS_FLAGS_H
+
+#include "options/options.h"
+
+#define KJVM_COLLECTOR_CHOICES								\
+	"choose -XX:+UseSerialGC, -XX:+UseParNewGC, "					\
+	"-XX:+UseParallelGC [-XX:-UseParallelOldGC], "					\
+	"-XX:+UseConcMarkSweepGC [-XX:-UseParNewGC] or -XX:+UseG1GC"
+
+enum kjvm_flag_kind {
+	KJVM_FLAG_KIND_BOOL,
+	KJVM_FLAG_KIND_COUNT,
+	KJVM_FLAG_KIND_SIZE,
+	KJVM_FLAG_KIND_KILOBYTES,
+	KJVM_FLAG_KIND_TEXT,
+};
+
+/* A row of KJVM_FLAGS(). @offset is that of its field. */
+struct kjvm_flag_row {
+	const char *name, *help;
+	enum kjvm_flag_kind kind;
+	u32 offset;
+	u64 initial, least, most;
+};
+
+extern const struct kjvm_flag_row kjvm_flags[KJVM_NR_FLAGS];
+
+/*
+ * Another way to write a flag: for a BOOL the whole option, which turns it on, and
+ * else what precedes the value. One spelling may have several rows.
+ */
+struct kjvm_flag_alias {
+	const char *spelling;
+	enum kjvm_flag flag;
+	bool off;		/* it turns a BOOL off */
+};
+
+extern const struct kjvm_flag_alias kjvm_flag_aliases[];	/* ends with a zeroed row */
+
+enum kjvm_foreign_verdict {
+	KJVM_FOREIGN_HOLDS,	/* it asks for what kjvm does anyway */
+	KJVM_FOREIGN_IGNORED,	/* harmless, but without effect: a warning */
+	KJVM_FOREIGN_REFUSED,
+};
+
+/* An option of HotSpot's that kjvm knows and does not have. A final '*' matches anything. */
+struct kjvm_foreign_option {
+	const char *pattern;
+	enum kjvm_foreign_verdict verdict;
+	const char *reason;
+};
+
+extern const struct kjvm_foreign_option kjvm_foreign_options[];	/* ends with a zeroed row */
+
+bool kjvm_foreign_option_matches(const struct kjvm_foreign_option *row, const char *option);
+
+u64 kjvm_flag_get(const struct kjvm_options *options, enum kjvm_flag flag);
+void kjvm_flag_set(struct kjvm_options *options, enum kjvm_flag flag, u64 value);
+
+/* A number as one would type it, such as "64m". Passed by value, for use in a printf(). */
+struct kjvm_amount {
+	char text[24];
+};
+
+struct kjvm_amount kjvm_amount_of(enum kjvm_flag_kind kind, u64 value);
+
+/* Takes an option of script_options.c. Returns 0, -EINVAL, or 1 if @option is none of them. */
+int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
+			     struct kjvm_error *error);
+
+/* HotSpot's name for a flag's type, and its value as HotSpot prints it; that may be in @digits. */
+const char *kjvm_flag_type(enum kjvm_flag flag);
+const char *kjvm_flag_text(const struct kjvm_options *options, enum kjvm_flag flag,
+			   struct kjvm_amount *digits);
+
+/* Refuses @option as unknown, with the nearest spelling that is known. Returns -EINVAL. */
+int kjvm_option_unknown(const char *option, struct kjvm_error *error);
+
+#endif

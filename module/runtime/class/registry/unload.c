@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Classes as roots, and their unloading. A space lives while its holder does.
+ * Whatever class it points to in another space it keeps alive through a cell,
+ * except for loader constraints and module sets, which are purged here.
+ */
+
+#include <linux/sched.h>
+
+#include "runtime/class/registry/registry.h"
+#include "sandbox/tracepoints.h"
+
+void kjvm_classes_visit(struct kjvm_vm *vm, bool unloadable, struct kjvm_visitor *visitor)
+{
+	struct list_head *spaces = unloadable ? &vm->classes->unloadable : &vm->classes->permanent;
+	struct kjvm_space *space;
+
+	list_for_each_entry(space, spaces, node) {
+		kjvm_visit_space(space, visitor);
+		cond_resched();
+	}
+}
+
+static u32 read_id(const struct kjvm_heap *heap, jref object, u32 offset)
+{
+	return READ_ONCE(*(u32 *)kjvm_field_address(&heap->objects, object, offset));
+}
+
+/* The space that @holder keeps alive by itself, or NULL. */
+static struct kjvm_space *space_held_by(struct kjvm_vm *vm, jref holder)
+{
+	const struct kjvm_known_offsets *offsets = &vm->offsets;
+	struct kjvm_heap *heap = &vm->heap;
+	struct kjvm_loader *loader;
+	struct kjvm_class *class;
+
+	if (kjvm_class_of(&heap->objects, holder) != vm->known[KJVM_Class]) {
+		/* A clone has an id that is not its own, and may no longer be anybody's. */
+		loader = vm->classes->loaders[read_id(heap, holder, offsets->ClassLoader_loaderId)];
+		return loader ? loader->space : NULL;
+	}
+	/* Any other class's mirror reaches its ClassLoader through a field. */
+	class = heap->objects.classes[read_id(heap, holder, offsets->Class_classId)];
+	return class && !class->links->space->loader ? class->links->space : NULL;
+}
+
+void kjvm_classes_visit_holder(struct kjvm_heap *heap, jref holder, struct kjvm_visitor *visitor)
+{
+	struct kjvm_vm *vm = kjvm_vm_of(heap);
+	struct kjvm_space *space;
+
+	kjvm_classes_lock(vm);
+	space = space_held_by(vm, holder);
+	if (space && space->unloadable)
+		kjvm_visit_space(space, visitor);
+	kjvm_classes_unlock(vm);
+}
+
+void kjvm_classes_visit_live(struct kjvm_heap *heap, struct kjvm_liveness *liveness,
+			     struct kjvm_visitor *visitor)
+{
+	struct kjvm_space *space;
+
+	list_for_each_entry(space, &kjvm_vm_of(heap)->classes->unloadable, node) {
+		if (liveness->survives(liveness, space->holder))
+			kjvm_visit_space(space, visitor);
+		cond_resched();
+	}
+}
+
+static void unload_space(struct kjvm_vm *vm, struct kjvm_space *space)
+{
+	struct kjvm_stats *stats = &vm->sandbox->stats;
+
+	space->dead = true;
+	list_move_tail(&space->node, &vm->classes->unloaded);
+	if (space->loader)
+		kjvm_dictionary_leave(space->loader);
+
+	for (struct kjvm_class *class = space->classes; class; class = class->links->next) {
+		cond_resched();
+		if (!class->file)
+			continue;
+		kjvm_stat_add(stats, KJVM_STAT_CLASSES_UNLOADED, 1);
+		kjvm_stat_add(stats, KJVM_STAT_CLASS_BYTES_UNLOADED, class->file->size);
+		trace_kjvm_class_unload(vm->sandbox->id, class->name.bytes, class->name.length,
+					class->file->size);
+		if (vm->options->trace_class_unloading)
+			kjvm_log_unloaded(vm, class);
+	}
+}
+
+static void forget_dead_loaders(struct kjvm_classes *classes)
+{
+	for (u32 id = 1; id < classes->nr_loader_ids; id++) {
+		struct kjvm_loader *loader = classes->loaders[id];
+
+		if (!loader || loader->space->dead)
+			continue;
+		kjvm_dictionary_purge(loader);
+		kjvm_modules_purge(loader);
+		cond_resched();
+	}
+}
+
+void kjvm_classes_unload(struct kjvm_heap *heap, struct kjvm_liveness *liveness)
+{
+	struct kjvm_vm *vm = kjvm_vm_of(heap);
+	struct kjvm_space *space, *next;
+	bool loaders_died = false;
+
+	list_for_each_entry_safe(space, next, &vm->classes->unloadable, node) {
+		/* A copy: the collector updates the root itself when it visits the survivors. */
+		jref holder = *space->holder;
+
+		cond_resched();
+		if (liveness->survives(liveness, &holder))
+			continue;
+		unload_space(vm, space);
+		if (space->loader)
+			loaders_died = true;
+	}
+	if (loaders_died)
+		forget_dead_loaders(vm->classes);
+}
+
+void kjvm_classes_free_unloaded(struct kjvm_heap *heap)
+{
+	struct kjvm_vm *vm = kjvm_vm_of(heap);
+	struct kjvm_space *space, *next;
+
+	list_for_each_entry_safe(space, next, &vm->classes->unloaded, node)
+		kjvm_free_space(vm, space);
+	kjvm_metaspace_collected(vm);
+}

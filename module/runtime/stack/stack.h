@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A thread's VM stack starts small and doubles up to -Xss. A frame is pushed
+ * first and checked afterwards: the red zone past the limit has room for that.
+ */
+#ifndef KJVM_RUNTIME_STACK_STACK_H
+#define KJVM_RUNTIME_STACK_STACK_H
+
+#include "runtime/thread.h"
+
+/* A method with more slots than this checks for its own room. */
+#define KJVM_SMALL_FRAME	128
+
+/* Tasks may start this far past the limit, so that a full stack can still resolve a site. */
+#define KJVM_TASK_ZONE		384
+
+/* Returns 0 or -ENOMEM. */
+int kjvm_stack_init(struct kjvm_thread *thread, u64 max_size);
+void kjvm_stack_destroy(struct kjvm_thread *thread);
+
+/*
+ * Makes sure of @slots slots above the top frame's base, which may move the
+ * stack. If they cannot be had, it pops that frame and throws. May sleep.
+ */
+int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots);
+
+static inline bool kjvm_in_task(const struct kjvm_thread *thread)
+{
+	return !kjvm_frame_of(thread->fp)->method;
+}
+
+/* The frame below becomes the top one, at the instruction that made this one. */
+static inline void kjvm_pop_frame(struct kjvm_thread *thread)
+{
+	const struct kjvm_frame *frame = kjvm_frame_of(thread->fp);
+
+	thread->pc = frame->caller_pc;
+	thread->fp = frame->caller_fp;
+}
+
+/* For the heap's visit_mutator(). Context: During a pause. */
+void kjvm_visit_frames(struct kjvm_thread *thread, struct kjvm_visitor *visitor, bool unloading);
+
+/* Returns 0 if kjvm_visit_frames() will know every frame's pc, or ends the VM and gives -EINTR. */
+int kjvm_check_frames(struct kjvm_thread *thread);
+
+#endif

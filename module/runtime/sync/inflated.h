@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Inflated monitors. One exists only while it has an owner or somebody waits at
+ * it; the last to leave deflates it. All of those hold a reference to its
+ * object, so the collectors know nothing of monitors.
+ */
+#ifndef KJVM_RUNTIME_SYNC_INFLATED_H
+#define KJVM_RUNTIME_SYNC_INFLATED_H
+
+#include "runtime/sync/monitor.h"
+
+/*
+ * Takes a lock that is lightweight or inflated, inflating it and sleeping if
+ * need be. A GC point. Returns -EAGAIN if the mark word is in another state, and
+ * -EALREADY if the caller is the owner.
+ */
+int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object);
+
+/* The caller owns the object. Returns false if its lock is not inflated. */
+bool kjvm_inflated_exit(struct kjvm_thread *thread, jref object);
+
+/* The caller owns the object, whose lock is not biased. A GC point. */
+int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline);
+
+/* The caller owns the object. */
+void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all);
+
+/* The index of the thread that has the monitor, or 0. Context: During a pause. */
+u32 kjvm_inflated_owner(struct kjvm_thread *thread, jref object);
+
+#endif

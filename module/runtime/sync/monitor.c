@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The slow paths of monitors, which choose by the state of the mark word; and identity hashes. */
+#include <linux/sched.h>
+
+#include "runtime/borrow.h"
+#include "runtime/stack/exception.h"
+#include "runtime/sync/bias.h"
+#include "runtime/sync/inflated.h"
+#include "runtime/thread/threads.h"
+
+/* How often to look at a lightweight lock before inflating it; most are held very briefly. */
+#define SPINS 200
+
+/*
+ * A carrier looks for about as long as another CPU's inline call can last. Once a lock is
+ * inflated, every call that needs it parks, and under a flood those calls keep it inflated.
+ */
+#define CARRIER_SPINS 4096
+
+int kjvm_make_room_for_lock(struct kjvm_thread *thread)
+{
+	u32 count = 2 * thread->locks.capacity + 14;
+	void *locks;
+
+	if (thread->locks.count < thread->locks.capacity)
+		return 0;
+	if (kjvm_is_borrowed(thread))
+		return kjvm_park(thread);
+	/* Each is a part of its frame, as far as -Xss is concerned. */
+	if (thread->locks.count > thread->stack.max_slots)
+		return kjvm_throw_bare(thread, KJVM_StackOverflowError);
+	locks = kjvm_realloc(thread->vm->account, KJVM_USE_THREAD, thread->locks.records,
+			     count * sizeof(*thread->locks.records));
+	if (!locks)
+		return -ENOMEM;
+	thread->locks.records = locks;
+	thread->locks.capacity = count;
+	return 0;
+}
+
+int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
+{
+	u32 spins = thread->vm->sandbox->placement.nr_cpus == 1 ? 0 : thread->borrowing.carrier ? CARRIER_SPINS : SPINS;
+	int status = kjvm_make_room_for_lock(thread);
+
+	while (!status && !kjvm_try_lock(thread, *object, fp)) {
+		u64 mark = READ_ONCE(*kjvm_mark_of(thread, *object));
+
+		if (kjvm_mark_is_biased(mark)) {
+			status = kjvm_take_bias(thread, object);
+		} else if (spins && (mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_INFLATED) {
+			spins--;
+			thread->budget--;
+			cpu_relax();
+		} else if (kjvm_is_borrowed(thread)) {
+			status = kjvm_park(thread);
+		} else {
+			status = kjvm_inflated_enter(thread, object);
+			if (!status || status == -EALREADY) {
+				kjvm_push_lock(thread, *object, fp, !status);
+				return 0;
+			}
+			if (status == -EAGAIN)
+				status = kjvm_work(thread, 16);
+		}
+	}
+	return status;
+}
+
+static void give_up(struct kjvm_thread *thread, jref object)
+{
+	/* Another thread may inflate it, or hash it, at any moment. */
+	while (!kjvm_try_release(thread, object) && !kjvm_inflated_exit(thread, object))
+		cpu_relax();
+}
+
+/* The newest record for @object, or NULL. */
+static struct kjvm_lock_record *find_record(struct kjvm_thread *thread, jref object)
+{
+	for (u32 i = thread->locks.count; i--; thread->budget--)
+		if (thread->locks.records[i].object == object)
+			return &thread->locks.records[i];
+	return NULL;
+}
+
+static int throw_not_owner(struct kjvm_thread *thread)
+{
+	return kjvm_throw(thread, KJVM_IllegalMonitorStateException, "current thread is not owner");
+}
+
+int kjvm_unlock(struct kjvm_thread *thread, jref object, const union kjvm_slot *fp)
+{
+	struct kjvm_lock_record *record = find_record(thread, object);
+
+	if (!record || record->frame != fp - thread->stack.base)
+		return kjvm_throw_bare(thread, KJVM_IllegalMonitorStateException);
+	if (record->releases)
+		give_up(thread, object);
+	thread->locks.count--;
+	memmove(record, record + 1, (thread->locks.records + thread->locks.count - record) * sizeof(*record));
+	return 0;
+}
+
+u32 kjvm_unlock_frame(struct kjvm_thread *thread, const union kjvm_slot *fp)
+{
+	const struct kjvm_lock_record *record;
+	u32 count = 0;
+
+	for (; (record = kjvm_top_lock(thread, fp, 0)); thread->locks.count--) {
+		if (record->releases)
+			give_up(thread, record->object);
+		if (++count % 1024 == 0)
+			cond_resched();
+	}
+	return count;
+}
+
+bool kjvm_holds_lock(struct kjvm_thread *thread, jref object)
+{
+	return find_record(thread, object);
+}
+
+int kjvm_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline)
+{
+	if (!kjvm_holds_lock(thread, *object))
+		return throw_not_owner(thread);
+	if (kjvm_take_interrupt(thread))
+		return kjvm_throw_bare(thread, KJVM_InterruptedException);
+	return kjvm_revoke_bias(thread, object) ?: kjvm_inflated_wait(thread, object, deadline);
+}
+
+int kjvm_notify(struct kjvm_thread *thread, jref object, bool all)
+{
+	if (!kjvm_holds_lock(thread, object))
+		return throw_not_owner(thread);
+	kjvm_inflated_notify(thread, object, all);
+	return 0;
+}
+
+/* Marsaglia's xorshift, seeded for each thread: a hash says nothing of an address. */
+static u32 next_hash(struct kjvm_thread *thread)
+{
+	u32 x = thread->hash_seed;
+
+	x ^= x << 13;
+	x ^= x >> 17;
+	x ^= x << 5;
+	thread->hash_seed = x;
+	return (x & KJVM_MAX_HASH) ?: 1;
+}
+
+int kjvm_identity_hash(struct kjvm_thread *thread, const jref *object)
+{
+	for (;;) {
+		u64 *word = kjvm_mark_of(thread, *object), mark = READ_ONCE(*word);
+		int status;
+
+		if (kjvm_mark_hash(mark))
+			return kjvm_mark_hash(mark);
+		if (!kjvm_mark_is_biased(mark)) {
+			cmpxchg(word, mark, mark | (u64)next_hash(thread) << KJVM_MARK_HASH_SHIFT);
+			continue;
+		}
+		/* The epoch is where the hash would go. */
+		status = kjvm_revoke_bias(thread, object);
+		if (status)
+			return status;
+	}
+}

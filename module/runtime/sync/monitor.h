@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Java's monitors. Each entry pushes a lock record on its thread, so the depth
+ * of a recursive lock is nobody else's business: the mark word and an inflated
+ * monitor only say who the owner is.
+ */
+#ifndef KJVM_RUNTIME_SYNC_MONITOR_H
+#define KJVM_RUNTIME_SYNC_MONITOR_H
+
+#include <linux/atomic.h>
+#include <linux/ktime.h>
+
+#include "object/mark.h"
+#include "runtime/objects/access.h"
+
+struct kjvm_lock_record {
+	jref object;		/* a root */
+	u32 frame : 31;		/* the one that entered, as a slot's number */
+	u32 releases : 1;	/* neither nested nor biased: its exit gives the lock up */
+};
+
+static __always_inline u64 kjvm_owner_bits(const struct kjvm_thread *thread)
+{
+	return (u64)thread->index << KJVM_MARK_INDEX_SHIFT;
+}
+
+/* @mark's hash and age, in another state. */
+static __always_inline u64 kjvm_mark_in_state(u64 mark, u64 state)
+{
+	return (mark & (KJVM_MARK_HASH_MASK | KJVM_MARK_AGE_MASK)) | state;
+}
+
+static __always_inline bool kjvm_is_lightweight_owner(const struct kjvm_thread *thread, u64 mark)
+{
+	return (mark & (KJVM_MARK_INDEX_MASK | KJVM_MARK_STATE_MASK)) == kjvm_owner_bits(thread);
+}
+
+static __always_inline u64 *kjvm_mark_of(const struct kjvm_thread *thread, jref object)
+{
+	return &kjvm_object(kjvm_objects(thread), object)->mark;
+}
+
+static __always_inline void kjvm_push_lock(struct kjvm_thread *thread, jref object,
+					   const union kjvm_slot *fp, bool releases)
+{
+	thread->locks.records[thread->locks.count++] =
+		(struct kjvm_lock_record){ object, fp - thread->stack.base, releases };
+}
+
+/* The kjvm_try_*() functions never sleep. When one fails, its slow twin below must be called. */
+
+static __always_inline bool kjvm_try_lock(struct kjvm_thread *thread, jref object,
+					  const union kjvm_slot *fp)
+{
+	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
+	bool releases = false;
+
+	if (unlikely(thread->locks.count == thread->locks.capacity))
+		return false;
+	if ((mark & KJVM_MARK_STATE_MASK) == KJVM_MARK_UNLOCKED) {
+		if (!try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, kjvm_owner_bits(thread))))
+			return false;
+		releases = true;
+	} else if (!kjvm_is_lightweight_owner(thread, mark) &&
+		   (mark & ~KJVM_MARK_AGE_MASK) !=
+		   (kjvm_class(thread, object)->prototype_mark | kjvm_owner_bits(thread))) {
+		return false;
+	}
+	kjvm_push_lock(thread, object, fp, releases);
+	return true;
+}
+
+static __always_inline bool kjvm_try_release(struct kjvm_thread *thread, jref object)
+{
+	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
+
+	return kjvm_is_lightweight_owner(thread, mark) &&
+	       try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, KJVM_MARK_UNLOCKED));
+}
+
+/* The frame's newest lock record, or NULL. */
+static __always_inline const struct kjvm_lock_record *
+kjvm_top_lock(const struct kjvm_thread *thread, const union kjvm_slot *fp, u32 depth)
+{
+	if (thread->locks.count <= depth ||
+	    thread->locks.records[thread->locks.count - depth - 1].frame != fp - thread->stack.base)
+		return NULL;
+	return &thread->locks.records[thread->locks.count - depth - 1];
+}
+
+static __always_inline bool kjvm_try_unlock(struct kjvm_thread *thread, jref object,
+					    const union kjvm_slot *fp)
+{
+	const struct kjvm_lock_record *record = kjvm_top_lock(thread, fp, 0);
+
+	if (!record || record->object != object ||
+	    (record->releases && !kjvm_try_release(thread, object)))
+		return false;
+	thread->locks.count--;
+	return true;
+}
+
+/* A frame returns, and should hold @expected locks: 1 in a synchronized method, else 0. */
+static __always_inline bool kjvm_try_leave(struct kjvm_thread *thread, const union kjvm_slot *fp,
+					   u32 expected)
+{
+	if (kjvm_top_lock(thread, fp, expected))
+		return false;
+	return !expected || (kjvm_top_lock(thread, fp, 0) &&
+			     kjvm_try_unlock(thread, kjvm_top_lock(thread, fp, 0)->object, fp));
+}
+
+/* Makes sure of one more lock record. May sleep; no GC point. */
+int kjvm_make_room_for_lock(struct kjvm_thread *thread);
+
+/* A GC point. */
+int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp);
+
+/* No GC points. The second returns how many locks the frame held. */
+int kjvm_unlock(struct kjvm_thread *thread, jref object, const union kjvm_slot *fp);
+u32 kjvm_unlock_frame(struct kjvm_thread *thread, const union kjvm_slot *fp);
+
+bool kjvm_holds_lock(struct kjvm_thread *thread, jref object);
+
+/* Object.wait(), a GC point, and Object.notify(), which is none. */
+int kjvm_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline);
+int kjvm_notify(struct kjvm_thread *thread, jref object, bool all);
+
+/* Never 0. A GC point; returns -EINTR once the VM is killed. */
+int kjvm_identity_hash(struct kjvm_thread *thread, const jref *object);
+
+int kjvm_monitors_init(struct kjvm_vm *vm);
+void kjvm_monitors_destroy(struct kjvm_vm *vm);
+
+#endif

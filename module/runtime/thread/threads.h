@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A VM's Java threads: their lives, and how they sleep and wake each other. */
+#ifndef KJVM_RUNTIME_THREAD_THREADS_H
+#define KJVM_RUNTIME_THREAD_THREADS_H
+
+#include <linux/ktime.h>
+
+#include "runtime/task.h"
+
+/* Thread.threadStatus, as JVMTI defines it. */
+enum kjvm_thread_status {
+	KJVM_THREAD_TERMINATED		= 0x002,
+	KJVM_THREAD_RUNNABLE		= 0x005,
+	KJVM_THREAD_SLEEPING		= 0x0e1,
+	KJVM_THREAD_WAITING		= 0x191,
+	KJVM_THREAD_WAITING_TIMED	= 0x1a1,
+	KJVM_THREAD_PARKED		= 0x291,
+	KJVM_THREAD_PARKED_TIMED	= 0x2a1,
+	KJVM_THREAD_BLOCKED		= 0x401,
+};
+
+/**
+ * struct kjvm_threads - the threads of a VM
+ * @lock: guards the rest. Only running threads take it, so a pause needs no lock.
+ * @table: by index; entry 0 is unused, as are those of threads that have ended
+ * @size: of @table
+ * @first_free: no lower entry is free
+ * @nr_keepers: the threads in @table that are no daemons, and @nr_other_keepers
+ * @nr_other_keepers: what else keeps the VM alive
+ * @ended: the main thread waits here for those
+ */
+struct kjvm_threads {
+	struct mutex lock;
+	struct kjvm_thread **table;
+	u32 size, first_free;
+	u32 nr_keepers, nr_other_keepers;
+	wait_queue_head_t ended;
+};
+
+int kjvm_threads_init(struct kjvm_vm *vm);
+void kjvm_threads_destroy(struct kjvm_vm *vm);
+
+/* Starts the first thread, whose life is @task. It makes its own Thread. */
+int kjvm_start_main_thread(struct kjvm_vm *vm, const struct kjvm_task_type *task);
+
+/* A thread of kjvm_spawn() lives @task as a Java thread, memory permitting. It makes its Thread. */
+void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task);
+
+/* Thread.start0(). A GC point if memory is short. */
+int kjvm_start_thread(struct kjvm_thread *thread, jref object);
+
+/* The same for a thread of the VM's own, which runs @life in place of Thread.run(). */
+int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
+			   const struct kjvm_task_type *life);
+
+/* Makes @object the Thread of @thread, and alive. */
+void kjvm_adopt_thread_object(struct kjvm_thread *thread, jref object);
+
+/*
+ * The end of a thread's life, as steps of its first task from @task->number 0:
+ * reports the exception in @task->refs[0] if there is one, calls Thread.exit(),
+ * and wakes those who join it. Returns 0 when that is done.
+ */
+int kjvm_end_thread(struct kjvm_thread *thread, struct kjvm_task *task);
+
+/* The @unwind of such a task: keeps the first exception in @task->refs[0], and drops others. */
+int kjvm_keep_uncaught(struct kjvm_thread *thread, struct kjvm_task *task);
+
+/* Sleeps until the caller is the only thread that is no daemon. A GC point. */
+int kjvm_await_other_threads(struct kjvm_thread *thread);
+
+/* Adds @change to the things that count as threads that are no daemons. May sleep. */
+void kjvm_add_keepers(struct kjvm_vm *vm, int change);
+
+/* The live thread behind a Thread, or NULL. Context: Under the threads' lock, or in a pause. */
+struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object);
+
+/* Thread.stop0() of another thread. No GC point. */
+int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception);
+
+/* Throws what another thread has asked for in that way, or returns 0. No GC point. */
+int kjvm_throw_if_stopped(struct kjvm_thread *thread);
+
+/* sleep.c */
+
+void kjvm_set_thread_status(struct kjvm_thread *thread, enum kjvm_thread_status status);
+
+/**
+ * kjvm_sleep() - sleep in a safe region
+ * @thread: the caller
+ * @wanted: the sleep ends once this is true; whoever sets it wakes @thread->task
+ * @deadline: on the monotonic clock, or KTIME_MAX
+ * @interruptible: whether an interrupt ends it too; its flag is left set
+ *
+ * Context: A GC point.
+ * Return: 0 for any of those, or -EINTR.
+ */
+int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline,
+	       bool interruptible);
+
+/* A deadline that far from now; it saturates. */
+ktime_t kjvm_deadline(s64 amount, u32 unit_ns);
+
+/* Reads and clears the thread's interrupt flag. */
+bool kjvm_take_interrupt(struct kjvm_thread *thread);
+
+/* Both do nothing to a Thread that is not alive. An interrupt's flag is already set. */
+void kjvm_unpark(struct kjvm_thread *thread, jref object);
+void kjvm_interrupt(struct kjvm_thread *thread, jref object);
+
+#endif

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Pausing and stopping a VM, and its deadlines. The reaper keeps those, so they
+ * hold whatever the VM's own threads do, and whether or not a tool still waits.
+ */
+
+#include <linux/jiffies.h>
+#include <linux/kernel.h>
+
+#include "sandbox/resident/control.h"
+
+#define SHORTEST_CHECK_NS	(10 * NSEC_PER_MSEC)
+#define LONGEST_SLEEP_MS	(3600 * MSEC_PER_SEC)
+
+void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase)
+{
+	spin_lock(&sandbox->lock);
+	if (sandbox->script.phase < KJVM_PHASE_READY)
+		WRITE_ONCE(sandbox->script.phase, phase);
+	spin_unlock(&sandbox->lock);
+	wake_up_all(&sandbox->events);
+	wake_up(&sandbox->reaper);
+}
+
+void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended)
+{
+	spin_lock(&sandbox->lock);
+	WRITE_ONCE(sandbox->script.suspended, suspended && !kjvm_is_stopping(sandbox));
+	spin_unlock(&sandbox->lock);
+	wake_up_all(&sandbox->script.resumed);
+}
+
+bool kjvm_begin_stop(struct kjvm_sandbox *sandbox, u32 grace_ms, int status)
+{
+	u64 kill_ns = ktime_get_ns() + (u64)grace_ms * NSEC_PER_MSEC;
+	struct kjvm_script *script = &sandbox->script;
+	bool first;
+
+	spin_lock(&sandbox->lock);
+	first = !script->kill_ns;
+	if (first)
+		script->stop_status = status;
+	if (first || kill_ns < script->kill_ns)
+		WRITE_ONCE(script->kill_ns, kill_ns);
+	spin_unlock(&sandbox->lock);
+	kjvm_set_suspended(sandbox, false);
+	wake_up(&sandbox->reaper);
+	return first;
+}
+
+bool kjvm_fail_closed(struct kjvm_sandbox *sandbox)
+{
+	bool lives;
+
+	spin_lock(&sandbox->lock);
+	lives = !sandbox->killed;
+	sandbox->script.fails_closed = lives;
+	spin_unlock(&sandbox->lock);
+	return lives;
+}
+
+bool kjvm_sandbox_revive(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_script *script = &sandbox->script;
+	bool stopping;
+
+	kjvm_input_restart(sandbox);
+	spin_lock(&sandbox->lock);
+	stopping = kjvm_is_stopping(sandbox);
+	if (!stopping) {
+		sandbox->start_ns = ktime_get_ns();
+		sandbox->start_real_ns = ktime_get_real_ns();
+		for (enum kjvm_stat stat = 0; stat < KJVM_NR_STATS; stat++)
+			kjvm_stat_set(&sandbox->stats, stat, 0);
+		WRITE_ONCE(script->suspended, false);
+		WRITE_ONCE(script->phase, KJVM_PHASE_BOOTING);
+		WRITE_ONCE(sandbox->killed, false);
+	}
+	spin_unlock(&sandbox->lock);
+	return !stopping;
+}
+
+bool kjvm_is_out_of_cpu_time(struct kjvm_sandbox *sandbox)
+{
+	u64 limit = sandbox->options.cpu_limit_ms * NSEC_PER_MSEC;
+
+	return limit && kjvm_sandbox_cpu_ns(sandbox) >= limit;
+}
+
+/* Returns when the limit could be reached at the earliest: with every CPU at work for the VM. */
+static u64 check_cpu_time(struct kjvm_sandbox *sandbox, u64 now)
+{
+	u64 limit = sandbox->options.cpu_limit_ms * NSEC_PER_MSEC, used;
+	char cause[KJVM_CAUSE_OF_DEATH_SIZE];
+
+	if (!limit)
+		return U64_MAX;
+	used = kjvm_sandbox_cpu_ns(sandbox);
+	if (used < limit)
+		return now + max_t(u64, (limit - used) / num_possible_cpus(), SHORTEST_CHECK_NS);
+	snprintf(cause, sizeof(cause), "out of time: --cpu-limit is %.20s s",
+		 sandbox->options.cpu_limit_text);
+	kjvm_sandbox_kill_for(sandbox, cause);
+	return U64_MAX;
+}
+
+long kjvm_enforce_deadlines(struct kjvm_sandbox *sandbox, struct kjvm_watch *watch)
+{
+	u64 now = ktime_get_ns(), next;
+
+	watch->kill_ns = READ_ONCE(sandbox->script.kill_ns);
+	if (watch->kill_ns && now >= watch->kill_ns)
+		kjvm_sandbox_kill_for(sandbox, "the VM was killed: it did not shut down in time");
+	if (now >= watch->cpu_check_ns)
+		watch->cpu_check_ns = check_cpu_time(sandbox, now);
+
+	next = min_not_zero(watch->cpu_check_ns, watch->kill_ns);
+	if (next == U64_MAX || kjvm_killed(sandbox))
+		return MAX_SCHEDULE_TIMEOUT;
+	return msecs_to_jiffies(min_t(u64, (next - now) / NSEC_PER_MSEC + 1, LONGEST_SLEEP_MS));
+}

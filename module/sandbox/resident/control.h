@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Changing a sandbox's struct kjvm_script. For any task; none of it sleeps unless it says so. */
+#ifndef KJVM_SANDBOX_RESIDENT_CONTROL_H
+#define KJVM_SANDBOX_RESIDENT_CONTROL_H
+
+#include "sandbox/sandbox.h"
+#include "uapi/kjvm_resident.h"
+
+/* Tells the launcher how far the program has come. The first of ready and failed stays. */
+void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase);
+
+/* Pauses or resumes the VM's Java threads, without waiting. A stop overrules it. */
+void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended);
+
+/*
+ * Resumes the VM, and has it killed in @grace_ms at the latest. @status is as in
+ * struct kjvm_ioc_stop. Returns whether this is the first stop, whose caller is to
+ * start the shutdown hooks.
+ */
+bool kjvm_begin_stop(struct kjvm_sandbox *sandbox, u32 grace_ms, int status);
+
+static inline bool kjvm_is_stopping(const struct kjvm_sandbox *sandbox)
+{
+	return READ_ONCE(sandbox->script.kill_ns);
+}
+
+/* From now on the VM's filters outlive a crash. Returns false if it has been killed already. */
+bool kjvm_fail_closed(struct kjvm_sandbox *sandbox);
+
+/* Makes a sandbox whose VM has gone fit for a new one. Returns false if it is being stopped. */
+bool kjvm_sandbox_revive(struct kjvm_sandbox *sandbox);
+
+bool kjvm_is_out_of_cpu_time(struct kjvm_sandbox *sandbox);
+
+/* Like kjvm_sandbox_kill(), with the cause for whoever asks. */
+void kjvm_sandbox_kill_for(struct kjvm_sandbox *sandbox, const char *cause);
+
+/* The reaper's own notes: when to look at the CPU time again, and the stop that it has seen. */
+struct kjvm_watch {
+	u64 cpu_check_ns;
+	u64 kill_ns;
+};
+
+/* Kills a VM that is out of time. Returns how many jiffies may pass before the next call. */
+long kjvm_enforce_deadlines(struct kjvm_sandbox *sandbox, struct kjvm_watch *watch);
+
+#endif

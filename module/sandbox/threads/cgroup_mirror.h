@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The cgroups that VMs' threads run in, each with the limits of a starter's cgroup. */
+#ifndef KJVM_SANDBOX_THREADS_CGROUP_MIRROR_H
+#define KJVM_SANDBOX_THREADS_CGROUP_MIRROR_H
+
+#include <linux/atomic.h>
+#include <linux/list.h>
+
+#include "lib/error.h"
+
+struct kjvm_account;
+struct kjvm_sandbox;
+
+/**
+ * struct kjvm_mirror_member - a VM in a mirror; it starts out zeroed
+ * @node: in the list of all members
+ * @mirror: NULL if the starter was in the root cgroup
+ * @sandbox: the VM
+ * @counted: how much of its memory is in the sums of @mirror and of those above it
+ * @is_frozen: it has been paused because the starter's cgroup is frozen
+ *
+ * The mirrors' lock guards @node and @is_frozen.
+ */
+struct kjvm_mirror_member {
+	struct list_head node;
+	struct kjvm_mirror *mirror;
+	struct kjvm_sandbox *sandbox;
+	atomic64_t counted;
+	bool is_frozen;
+};
+
+#ifdef CONFIG_CGROUPS
+
+/* Moves the calling kernel thread from its cgroup to that cgroup's mirror. May sleep. */
+int kjvm_mirror_enter(struct kjvm_mirror_member *member, struct kjvm_sandbox *sandbox,
+		      struct kjvm_error *error);
+
+/* For when all of the VM's threads have ended; harmless if it never entered. May sleep. */
+void kjvm_mirror_leave(struct kjvm_mirror_member *member);
+
+/*
+ * Whether a VM whose memory cgroup has been removed is still within that cgroup's last limits,
+ * now that its total has grown by @size. If not, the caller takes @size back. Any context.
+ */
+bool kjvm_mirror_admits(struct kjvm_account *account, size_t size);
+
+void kjvm_mirrors_exit(void);
+
+#else
+
+static inline int kjvm_mirror_enter(struct kjvm_mirror_member *member,
+				    struct kjvm_sandbox *sandbox, struct kjvm_error *error)
+{
+	return 0;
+}
+
+static inline void kjvm_mirror_leave(struct kjvm_mirror_member *member) { }
+static inline bool kjvm_mirror_admits(struct kjvm_account *account, size_t size) { return true; }
+static inline void kjvm_mirrors_exit(void) { }
+
+#endif
+
+#endif

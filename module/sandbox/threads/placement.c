@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where a VM's threads run. The kernel lets a module move a task only to where another task is,
+ * and a VM needs new threads long after its starter has gone. So each VM has an anchor: a thread
+ * that takes after the starter, moves on to the mirror of the starter's cgroup, and then only
+ * sleeps. All other threads take after it.
+ */
+
+#include <linux/cgroup.h>
+#include <linux/completion.h>
+#include <linux/err.h>
+#include <linux/kthread.h>
+#include <linux/sched/task.h>
+#include <uapi/linux/sched/types.h>
+
+#include "sandbox/sandbox.h"
+#include "sandbox/threads/cgroup_mirror.h"
+#include "sandbox/threads/placement.h"
+
+/* Holds a reference to @task, which sets @err, and on failure @error, before it is @settled. */
+struct kjvm_anchor {
+	struct task_struct *task;
+	struct kjvm_sandbox *sandbox;
+	struct kjvm_mirror_member member;
+	struct completion settled;
+	struct kjvm_error *error;
+	int err;
+};
+
+static int take_after(struct task_struct *task, struct task_struct *model)
+{
+	struct sched_attr humble = { .sched_policy = READ_ONCE(model->policy) };
+
+	/* A real-time policy is not passed on. */
+	if ((humble.sched_policy == SCHED_IDLE || humble.sched_policy == SCHED_BATCH) &&
+	    sched_setattr_nocheck(task, &humble))
+		return -EAGAIN;
+#ifdef CONFIG_CGROUPS
+	/* Moving a task takes a machine-wide lock and an RCU grace period. */
+	if (rcu_access_pointer(model->cgroups) != rcu_access_pointer(task->cgroups) &&
+	    cgroup_attach_task_all(model, task))
+		return -EAGAIN;
+#endif
+	return 0;
+}
+
+int kjvm_place_thread(struct kjvm_sandbox *sandbox, struct task_struct *task,
+		      struct cpumask *cpus)
+{
+	/* A visitor can come while the VM is being started; see kjvm_sandbox_adopt(). */
+	struct kjvm_anchor *anchor = smp_load_acquire(&sandbox->placement.anchor);
+	struct task_struct *model = anchor ? anchor->task : task;
+
+	if (take_after(task, model))
+		return -EAGAIN;
+	set_user_nice(task, sandbox->placement.nice);
+	/* Our mask would override a cpuset, and that may have changed since the start. */
+	if (!cpumask_and(cpus, sandbox->placement.cpus, model->cpus_ptr))
+		cpumask_copy(cpus, model->cpus_ptr);
+	set_cpus_allowed_ptr(task, cpus);
+	return 0;
+}
+
+static int run_anchor(void *data)
+{
+	struct kjvm_anchor *anchor = data;
+
+	anchor->err = kjvm_mirror_enter(&anchor->member, anchor->sandbox, anchor->error);
+	set_cpus_allowed_ptr(current, anchor->sandbox->placement.cpus);
+	complete(&anchor->settled);
+	for (;;) {
+		set_current_state(TASK_IDLE);
+		if (kthread_should_stop())
+			break;
+		schedule();
+	}
+	__set_current_state(TASK_RUNNING);
+	return 0;
+}
+
+static void free_anchor(struct kjvm_anchor *anchor)
+{
+	if (anchor->task) {
+		kthread_stop(anchor->task);
+		put_task_struct(anchor->task);
+	}
+	kjvm_mirror_leave(&anchor->member);
+	kjvm_uncharge(&anchor->sandbox->account, KJVM_USE_INTERNAL, KJVM_KTHREAD_SIZE);
+	kjvm_free(anchor);
+}
+
+static struct kjvm_anchor *new_anchor(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_account *account = &sandbox->account;
+	struct kjvm_anchor *anchor = kjvm_alloc(account, KJVM_USE_INTERNAL, sizeof(*anchor));
+
+	if (!anchor || kjvm_charge(account, KJVM_USE_INTERNAL, KJVM_KTHREAD_SIZE)) {
+		kjvm_free(anchor);
+		return NULL;
+	}
+	anchor->sandbox = sandbox;
+	init_completion(&anchor->settled);
+	return anchor;
+}
+
+static int start_anchor(struct kjvm_anchor *anchor, struct kjvm_error *error)
+{
+	struct task_struct *task = kthread_create(run_anchor, anchor, "kjvm-anchor");
+
+	if (IS_ERR(task))
+		return kjvm_fail(error, PTR_ERR(task), "the kernel has no thread to give");
+	anchor->task = get_task_struct(task);
+	if (take_after(task, current))
+		return kjvm_fail(error, -EAGAIN, "cannot give a thread the caller's cgroups");
+	anchor->error = error;
+	wake_up_process(task);
+	wait_for_completion(&anchor->settled);
+	return anchor->err;
+}
+
+void kjvm_placement_note_caller(struct kjvm_sandbox *sandbox)
+{
+	sandbox->placement.nice = task_nice(current);
+	cpumask_and(sandbox->placement.cpus, current->cpus_ptr, cpu_online_mask);
+	sandbox->placement.nr_cpus = cpumask_weight(sandbox->placement.cpus) ?: 1;
+}
+
+int kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
+{
+	struct kjvm_anchor *anchor = new_anchor(sandbox);
+	int err;
+
+	if (!anchor)
+		return kjvm_fail(error, -ENOMEM,
+				 "out of memory for the VM's first thread; see --memory-limit");
+	kjvm_placement_note_caller(sandbox);
+	err = start_anchor(anchor, error);
+	if (err) {
+		free_anchor(anchor);
+		return err;
+	}
+	/* Whoever sees the anchor in kjvm_place_thread() must find it in its final place. */
+	smp_store_release(&sandbox->placement.anchor, anchor);
+	return 0;
+}
+
+void kjvm_placement_destroy(struct kjvm_sandbox *sandbox)
+{
+	if (sandbox->placement.anchor)
+		free_anchor(sandbox->placement.anchor);
+}

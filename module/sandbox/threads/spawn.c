@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The kernel threads of a VM: starting, waking on a kill, and joining. No thread
+ * is added to a sandbox that has been killed, so once its list is empty then, it
+ * stays empty.
+ */
+
+#include <linux/err.h>
+#include <linux/kthread.h>
+#include <linux/sched.h>
+#include <linux/sched/cputime.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+
+#include "sandbox/memory/quota.h"
+#include "sandbox/resident/control.h"
+#include "sandbox/sandbox.h"
+#include "sandbox/threads/placement.h"
+#include "sandbox/threads/spawn.h"
+#include "sandbox/threads/stack_depth.h"
+
+/* Holds a reference to @task. @node is in the sandbox's threads, then in its finished ones. */
+struct worker {
+	struct list_head node;
+	struct kjvm_sandbox *sandbox;
+	struct task_struct *task;
+	void (*fn)(void *arg);
+	void *arg;
+	struct kjvm_account *account;
+	cpumask_var_t cpus;
+};
+
+/* Pays for the visitors of all VMs. */
+static struct kjvm_account visitors = { .limit = S64_MAX };
+
+static u32 *count_of(struct worker *worker)
+{
+	struct kjvm_sandbox *sandbox = worker->sandbox;
+
+	return worker->account == &visitors ? &sandbox->threads.nr_visitors : &sandbox->threads.count;
+}
+
+static struct worker *new_worker(struct kjvm_account *account)
+{
+	struct worker *worker;
+
+	if (kjvm_charge(account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE))
+		return NULL;
+	worker = kjvm_alloc(account, KJVM_USE_THREAD, sizeof(*worker));
+	if (worker)
+		worker->account = account;
+	else
+		kjvm_uncharge(account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE);
+	return worker;
+}
+
+/* The thread has returned, or was never woken; kthread_stop() then keeps it from starting. */
+static void free_worker(struct worker *worker)
+{
+	if (worker->task) {
+		kthread_stop(worker->task);
+		put_task_struct(worker->task);
+	}
+	free_cpumask_var(worker->cpus);
+	kjvm_quota_return(worker->account->quota, KJVM_RESOURCE_THREADS, 1);
+	kjvm_uncharge(worker->account, KJVM_USE_THREAD, KJVM_KTHREAD_SIZE);
+	kjvm_free(worker);
+}
+
+static void join_finished(struct kjvm_sandbox *sandbox)
+{
+	struct worker *worker, *next;
+	LIST_HEAD(finished);
+
+	spin_lock(&sandbox->lock);
+	list_splice_init(&sandbox->threads.finished, &finished);
+	spin_unlock(&sandbox->lock);
+	list_for_each_entry_safe(worker, next, &finished, node)
+		free_worker(worker);
+}
+
+/* A visitor's time is not the VM's, or inspecting it could bring it to its --cpu-limit. */
+static u64 cpu_ns_of(struct worker *worker)
+{
+	u64 user_ns = 0, system_ns = 0;
+
+	if (worker->account != &visitors)
+		task_cputime_adjusted(worker->task, &user_ns, &system_ns);
+	return user_ns + system_ns;
+}
+
+u64 kjvm_sandbox_cpu_ns(struct kjvm_sandbox *sandbox)
+{
+	struct worker *worker;
+	u64 ns;
+	int cpu;
+
+	spin_lock(&sandbox->lock);
+	ns = sandbox->script.finished_ns;
+	list_for_each_entry(worker, &sandbox->threads.running, node)
+		ns += cpu_ns_of(worker);
+	spin_unlock(&sandbox->lock);
+	for_each_possible_cpu(cpu)
+		ns += READ_ONCE(*per_cpu_ptr(sandbox->script.inline_ns, cpu));
+	return ns;
+}
+
+/*
+ * Some of the kernel's waits end early only for a task that is being killed: for random
+ * bytes, for a module, and in a cgroup above its memory.high. Userspace's signals stay ignored.
+ */
+static void accept_kill(struct kjvm_sandbox *sandbox)
+{
+	allow_kernel_signal(SIGKILL);
+	spin_lock(&sandbox->lock);
+	if (sandbox->killed)
+		send_sig(SIGKILL, current, true);
+	spin_unlock(&sandbox->lock);
+}
+
+static int run_worker(void *data)
+{
+	struct worker *worker = data;
+	struct kjvm_sandbox *sandbox = worker->sandbox;
+
+	accept_kill(sandbox);
+	/* From Linux 6.14 on, a kernel thread resets its mask when it first runs. */
+	set_cpus_allowed_ptr(current, worker->cpus);
+	/* For what the kernel allocates on the thread's behalf, such as page tables. */
+	set_active_memcg(sandbox->account.memcg);
+	worker->fn(worker->arg);
+	set_active_memcg(NULL);
+	kjvm_note_stack_depth();
+
+	spin_lock(&sandbox->lock);
+	sandbox->script.finished_ns += cpu_ns_of(worker);
+	list_move_tail(&worker->node, &sandbox->threads.finished);
+	--*count_of(worker);
+	spin_unlock(&sandbox->lock);
+	wake_up(&sandbox->reaper);
+	return 0;
+}
+
+const struct kjvm_sandbox *kjvm_sandbox_of_kthread(const void *fn, const void *data)
+{
+	/* A probe can find a new kthread with its function but not yet its data. */
+	return fn == run_worker && data ? ((const struct worker *)data)->sandbox : NULL;
+}
+
+static int create_task(struct worker *worker, const char *name)
+{
+	char comm[TASK_COMM_LEN];
+	struct task_struct *task;
+
+	if (!zalloc_cpumask_var(&worker->cpus, GFP_KERNEL))
+		return -ENOMEM;
+	strscpy(comm, name, sizeof(comm));
+	kjvm_make_printable(comm);
+	task = kthread_create(run_worker, worker, "%s", comm);
+	if (IS_ERR(task) && kjvm_killed(worker->sandbox))
+		return -EINTR;
+	if (IS_ERR(task))
+		return PTR_ERR(task) == -ENOMEM ? -ENOMEM : -EAGAIN;
+	worker->task = get_task_struct(task);
+	return kjvm_place_thread(worker->sandbox, task, worker->cpus);
+}
+
+static int start_worker(struct worker *worker, u32 limit)
+{
+	struct kjvm_sandbox *sandbox = worker->sandbox;
+	int err = 0;
+
+	spin_lock(&sandbox->lock);
+	if (sandbox->killed) {
+		err = -EINTR;
+	} else if (*count_of(worker) >= limit) {
+		err = -EAGAIN;
+	} else {
+		list_add_tail(&worker->node, &sandbox->threads.running);
+		++*count_of(worker);
+		/* Under the lock, or a kill could start it and have it joined first. */
+		wake_up_process(worker->task);
+	}
+	spin_unlock(&sandbox->lock);
+	return err;
+}
+
+static int spawn(struct kjvm_sandbox *sandbox, struct kjvm_account *account, u32 limit,
+		 void (*fn)(void *arg), void *arg, const char *name)
+{
+	struct worker *worker;
+	int err;
+
+	if (!kjvm_quota_take(account->quota, KJVM_RESOURCE_THREADS, 1))
+		return -EAGAIN;
+	worker = new_worker(account);
+	if (!worker) {
+		kjvm_quota_return(account->quota, KJVM_RESOURCE_THREADS, 1);
+		return -ENOMEM;
+	}
+	worker->sandbox = sandbox;
+	worker->fn = fn;
+	worker->arg = arg;
+	err = create_task(worker, name) ?: start_worker(worker, limit);
+	if (err)
+		free_worker(worker);
+	return err;
+}
+
+int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name)
+{
+	return spawn(sandbox, &sandbox->account, sandbox->options.thread_limit, fn, arg, name);
+}
+
+int kjvm_spawn_visitor(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg,
+		       const char *name)
+{
+	return spawn(sandbox, &visitors, KJVM_MAX_VISITORS, fn, arg, name);
+}
+
+u32 kjvm_sandbox_get_tasks(struct kjvm_sandbox *sandbox, struct task_struct **tasks, u32 most)
+{
+	struct worker *worker;
+	u32 count = 0;
+
+	spin_lock(&sandbox->lock);
+	list_for_each_entry(worker, &sandbox->threads.running, node)
+		if (count < most)
+			tasks[count++] = get_task_struct(worker->task);
+	spin_unlock(&sandbox->lock);
+	return count;
+}
+
+static void end(struct kjvm_sandbox *sandbox, bool exited, int status, const char *cause)
+{
+	struct kjvm_script *script = &sandbox->script;
+	struct worker *worker;
+
+	spin_lock(&sandbox->lock);
+	if (!sandbox->killed) {
+		sandbox->exit.by_itself = exited && (!script->kill_ns || script->stop_status);
+		sandbox->exit.status = status;
+		strscpy(sandbox->exit.cause, cause, sizeof(sandbox->exit.cause));
+		WRITE_ONCE(script->crashed,
+			   script->fails_closed && !script->kill_ns && (!exited || status));
+		/* A filter that sees the kill must also see whether it is to stay closed. */
+		smp_store_release(&sandbox->killed, true);
+		list_for_each_entry(worker, &sandbox->threads.running, node) {
+			send_sig(SIGKILL, worker->task, true);
+			wake_up_process(worker->task);
+		}
+	}
+	spin_unlock(&sandbox->lock);
+	wake_up(&sandbox->reaper);
+}
+
+void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status)
+{
+	end(sandbox, true, status, "");
+}
+
+void kjvm_sandbox_kill_for(struct kjvm_sandbox *sandbox, const char *cause)
+{
+	end(sandbox, false, 0, cause);
+}
+
+void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox)
+{
+	kjvm_sandbox_kill_for(sandbox, "");
+}
+
+/* Returns whether there is anything to do, and in @last whether that is the last of it. */
+static bool reaper_has_work(struct kjvm_sandbox *sandbox, bool *last)
+{
+	bool any_finished;
+
+	spin_lock(&sandbox->lock);
+	any_finished = !list_empty(&sandbox->threads.finished);
+	*last = sandbox->killed && list_empty(&sandbox->threads.running);
+	spin_unlock(&sandbox->lock);
+	return any_finished || *last;
+}
+
+static bool has_reached(const struct kjvm_sandbox *sandbox, u32 phase)
+{
+	return READ_ONCE(sandbox->script.phase) >= phase && !kjvm_killed(sandbox);
+}
+
+bool kjvm_sandbox_join(struct kjvm_sandbox *sandbox, u32 phase)
+{
+	struct kjvm_watch watch = {};
+	bool last;
+
+	do {
+		long timeout = kjvm_enforce_deadlines(sandbox, &watch);
+
+		wait_event_idle_timeout(sandbox->reaper, reaper_has_work(sandbox, &last) ||
+					READ_ONCE(sandbox->script.kill_ns) != watch.kill_ns ||
+					has_reached(sandbox, phase), timeout);
+		join_finished(sandbox);
+	} while (!last && !has_reached(sandbox, phase));
+	return last;
+}

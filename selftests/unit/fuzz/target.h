@@ -25,7 +25,8 @@ struct fuzz_target {
 	void (*stop)(void);
 };
 
-extern const struct fuzz_target fuzz_classes, fuzz_options, fuzz_manifest, fuzz_service, fuzz_packets;
+extern const struct fuzz_target fuzz_classes, fuzz_options, fuzz_manifest, fuzz_service;
+extern const struct fuzz_target fuzz_packets;
 
 /* The driver's. Changes any bytes, and returns their new number. */
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);

@@ -157,7 +157,8 @@ static bool run_packet(const uint8_t *data, size_t size)
 	data += sizeof(*setup);
 	size -= sizeof(*setup);
 	state = (struct nf_hook_state){ .pf = setup->is_ipv6 ? NFPROTO_IPV6 : NFPROTO_IPV4 };
-	buffers[0] = make_buffer(setup, data, size, min(size, sizeof(struct ipv6hdr) + setup->linear));
+	buffers[0] = make_buffer(setup, data, size,
+				 min(size, sizeof(struct ipv6hdr) + setup->linear));
 	buffers[1] = make_buffer(setup, data, size, size);
 	split.skb = &buffers[0];
 	whole.skb = &buffers[1];

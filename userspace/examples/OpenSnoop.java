@@ -31,7 +31,7 @@ public class OpenSnoop {
         return width < 0 ? gap.concat(text) : text.concat(gap);
     }
 
-    /** Other people choose the names, and must not steer the terminal. */
+    /** Any user can put control characters into a name, to attack the terminal. */
     private static String printable(String text) {
         char[] chars = text.toCharArray();
 

@@ -115,7 +115,7 @@ EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
 api: build/kjvm-api.jar ## build/kjvm-api.jar, the script API
 examples: build/examples/.built ## the examples' classes, in build/examples
 
-# The module kjvm, and the class of java.base that defines it. userspace/lib/library/api.c reads the jar.
+# The module kjvm, and the classes that kjvm adds to java.base. userspace/lib/library/api.c reads the jar.
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
 		-Werror -d build/api $(filter userspace/java/kjvm/%,$^)

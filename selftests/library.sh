@@ -15,13 +15,12 @@ prepare_for_nobody()
 	chmod -R a+rX .
 }
 
-test_a_vm_has_only_the_modules_that_it_asks_for()
+test_a_vm_has_every_module_that_can_run_in_the_kernel()
 {
-	run kjvm run --add-modules java.sql -cp "$INPUTS/classes" Modules java.sql.Date \
-		org.w3c.dom.Node sun.misc.Unsafe
+	run kjvm run -cp "$INPUTS/classes" Modules java.sql.Date org.w3c.dom.Node sun.misc.Unsafe
 	expect_stdout $'java.sql\njava.xml\nabsent'
-	run kjvm run -cp "$INPUTS/classes" Modules java.util.logging.Level java.sql.Date
-	expect_stdout $'java.logging\nabsent'
+	run kjvm run --add-modules java.sql,ALL-SYSTEM -cp "$INPUTS/classes" Modules java.sql.Date
+	expect_stdout java.sql
 }
 
 test_what_is_not_a_jdk_17_is_refused_with_the_cure()
@@ -64,7 +63,7 @@ guest_test_a_device_that_may_not_be_opened_is_explained()
 	expect_stderr_matches '/dev/kjvm: Permission denied; run as root, or .*chgrp'
 }
 
-guest_test_root_loads_and_widens_the_library_on_use_and_others_are_told_how()
+guest_test_root_loads_the_library_on_use_and_others_are_told_how()
 {
 	prepare_for_nobody
 	rmmod kjvm
@@ -77,14 +76,11 @@ guest_test_root_loads_and_widens_the_library_on_use_and_others_are_told_how()
 	run "${as_nobody[@]}" ./kjvm library load
 	expect_stderr_has 'only root may'
 
-	kjvm run --add-modules java.scripting -version
-	kjvm run --add-modules jdk.random -version
+	kjvm run -version
 	run kjvm library status
-	expect_stdout_matches ' java.base java.logging java.management java.scripting jdk.random kjvm$'
-	run "${as_nobody[@]}" ./kjvm run --add-modules java.compiler Modules
-	expect_stderr_has 'lacks java.compiler'
-	expect_stderr_has 'load --add-modules java.compiler,java.scripting,jdk.random'
-	run "${as_nobody[@]}" ./kjvm run --add-modules java.scripting Modules javax.script.Bindings
+	expect_stdout_matches ' java.base java.logging java.management .* jdk.zipfs kjvm$'
+	kjvm library load --add-modules java.xml
+	run "${as_nobody[@]}" ./kjvm run Modules javax.script.Bindings
 	expect_stdout java.scripting
 	rmmod kjvm
 }

@@ -17,7 +17,7 @@ test_the_heap_gives_back_its_room_under_every_collector()
 	local collector
 
 	for collector in Serial Parallel ConcMarkSweep G1; do
-		run kjvm run -XX:+Use${collector}GC -Xmx64m --memory-limit 24m Needy heap
+		run kjvm run -XX:+Use${collector}GC -Xmx64m --memory-limit 20m Needy heap
 		expect_stdout $'Java heap space: --memory-limit is reached\nwent on with 8 MiB'
 	done
 }
@@ -36,7 +36,7 @@ test_cleaners_make_room_for_zip_streams_and_direct_buffers()
 
 test_an_empty_heap_makes_room_for_stacks_and_threads()
 {
-	run kjvm run -Xmx64m -Xss8m --memory-limit 16m Needy stack
+	run kjvm run -Xmx64m -Xss8m --memory-limit 12m Needy stack
 	expect_stdout $'50000\nstarted'
 }
 
@@ -46,6 +46,15 @@ test_a_library_class_survives_a_full_heap_or_stack_in_its_initialiser()
 	expect_stdout 'true  1.50 2021-02-28'
 	run kjvm run -Xss256k Needy overflow
 	expect_stdout ' 1.50 2021-02-28'
+}
+
+guest_test_a_resident_vm_keeps_its_class_path_through_a_full_heap()
+{
+	cp -r "$CLASSPATH" first
+	mkdir second
+	mv first/*Late.class second
+	start -Xmx2m -cp first:second Needy late
+	wait_until has_logged "$id" "Needy\$Late"
 }
 
 test_the_services_outlive_a_full_metaspace()

@@ -156,6 +156,6 @@ size_t kjvm_options_help(char *bytes, size_t size)
 	add(&text, "        enable or disable assertions\n");
 	add(&text, "  -esa, -dsa\n        the same for the library's classes\n");
 	add(&text, "  " KJVM_ADD_MODULES "MODULE[,MODULE...]\n");
-	add(&text, "        modules beside " KJVM_DEFAULT_MODULES "\n");
+	add(&text, "        modules that the class library must have; a VM gets all that it has\n");
 	return text.length;
 }

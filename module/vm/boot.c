@@ -146,6 +146,19 @@ static int set_up_system(struct kjvm_thread *thread, struct kjvm_task *task)
 	return call_static(thread, KJVM_System, "initPhase1", "()V");
 }
 
+/* Runs a class that kjvm adds to java.base. It comes with the script API, which may be absent. */
+static int run_addition(struct kjvm_thread *thread, const char *name)
+{
+	struct kjvm_class *class = kjvm_find_boot_class(thread, kjvm_name_of(name));
+
+	return IS_ERR_OR_NULL(class) ? PTR_ERR_OR_ZERO(class) : kjvm_initialize(thread, class);
+}
+
+static int prepare_modules(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	return run_addition(thread, "jdk/internal/module/KernelModules");
+}
+
 static int boot_modules(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	int status = call_static(thread, KJVM_System, "initPhase2", "(ZZ)I");
@@ -167,6 +180,14 @@ static int set_up_loaders(struct kjvm_thread *thread, struct kjvm_task *task)
 	if (task->result.i)
 		return end_vm(thread, 1);
 	return call_static(thread, KJVM_System, "initPhase3", "()V");
+}
+
+/* Another VM is not to pay for jars that it never uses; a resident one holds them anyway. */
+static int open_class_path(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	if (!kjvm_is_unattended(thread->vm->sandbox))
+		return 0;
+	return run_addition(thread, "jdk/internal/loader/WholeClassPath");
 }
 
 /* The JDK's own launcher code words the errors, and exits after one. */
@@ -259,8 +280,10 @@ static step_fn * const boot_steps[] = {
 	initialize_core_classes,
 	reserve_errors,
 	set_up_system,
+	prepare_modules,
 	boot_modules,
 	set_up_loaders,
+	open_class_path,
 	load_main_class,
 	discard_boot_code,
 	run_main,

@@ -69,22 +69,14 @@ static int check_with_java(struct _test_data_jimage *self, uint32_t set)
 	return system(command);
 }
 
-TEST_F(jimage, the_default_modules_are_all_that_a_reader_finds)
+TEST_F(jimage, the_kept_modules_are_all_that_a_reader_finds)
 {
-	EXPECT_EQ(0, check_with_java(self, DEFAULT_MODULES));
-}
-
-TEST_F(jimage, an_added_module_brings_what_it_requires)
-{
-	EXPECT_EQ(0, check_with_java(self, modules_named("java.sql.rowset")));
+	EXPECT_EQ(0, check_with_java(self, BASIC_MODULES));
 }
 
 TEST_F(jimage, all_allowed_modules_fit_together)
 {
-	uint32_t all = 0;
-
-	ASSERT_EQ(0, modules_add(&all, "ALL-SYSTEM"));
-	EXPECT_EQ(0, check_with_java(self, all));
+	EXPECT_EQ(0, check_with_java(self, ALL_MODULES));
 }
 
 TEST_F(jimage, a_module_that_the_image_lacks_is_named)

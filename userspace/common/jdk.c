@@ -41,6 +41,7 @@ static int read_release(struct jdk *jdk)
 	read_release_field(text, "JAVA_VERSION_DATE", jdk->date, sizeof(jdk->date));
 	read_release_field(text, "JAVA_RUNTIME_VERSION", jdk->runtime_version,
 			   sizeof(jdk->runtime_version));
+	read_release_field(text, "MODULES", jdk->modules, sizeof(jdk->modules));
 	if (!*jdk->runtime_version)
 		memcpy(jdk->runtime_version, jdk->version, sizeof(jdk->version));
 	buffer_free(&release);

@@ -12,6 +12,7 @@ struct jdk {
 	char version[64];		/* such as 17.0.9 */
 	char runtime_version[128];	/* such as 17.0.9+9-Debian-1 */
 	char date[32];			/* of the release; may be empty */
+	char modules[4096];		/* their names, with spaces between them */
 };
 
 /* Takes @home, or if that is NULL then JAVA_HOME, or if that is unset the system's JDK 17. */

@@ -95,16 +95,17 @@ int kjvm_check_modules(struct kjvm_call *call, const struct kjvm_options *option
 	return err;
 }
 
-/* Room for the keys, the default modules and a number. */
+/* Room for the keys and a number. */
 #define VM_PROPERTIES_OVERHEAD 256
 
 static int make_vm_properties(struct kjvm_sandbox *sandbox, struct kjvm_strings *properties)
 {
 	const struct kjvm_options *options = &sandbox->options;
 	struct kjvm_name home = sandbox->library->java_home;
-	size_t room = VM_PROPERTIES_OVERHEAD + home.length + options->list.size;
+	const struct kjvm_strings *modules = &sandbox->library->module_list;
+	size_t room = VM_PROPERTIES_OVERHEAD + home.length + modules->size;
 	char *bytes = kjvm_alloc(&sandbox->account, KJVM_USE_INTERNAL, room);
-	const char *option;
+	const char *module, *before = "jdk.module.limitmods=";
 	size_t size;
 
 	if (!bytes)
@@ -116,11 +117,12 @@ static int make_vm_properties(struct kjvm_sandbox *sandbox, struct kjvm_strings 
 				  options->max_direct_memory_size) + 1;
 		properties->count++;
 	}
-	size += scnprintf(bytes + size, room - size, "jdk.module.limitmods=" KJVM_DEFAULT_MODULES);
-	kjvm_strings_for_each(option, &options->list) {
-		if (strstarts(option, KJVM_ADD_MODULES))
-			size += scnprintf(bytes + size, room - size, ",%s",
-					  option + strlen(KJVM_ADD_MODULES));
+	kjvm_strings_for_each(module, modules) {
+		/* The script API is not of the JDK, and is defined when it is first used. */
+		if (!strcmp(module, "kjvm"))
+			continue;
+		size += scnprintf(bytes + size, room - size, "%s%s", before, module);
+		before = ",";
 		cond_resched();
 	}
 	properties->size = size + 1;

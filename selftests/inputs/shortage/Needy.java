@@ -24,6 +24,10 @@ public class Needy {
     static class Filler {
     }
 
+    /** The test moves this one to a later entry of the class path. */
+    static class Late {
+    }
+
     static class Loader extends ClassLoader {
         Class<?> define(byte[] bytes) {
             return defineClass(null, bytes, 0, bytes.length);
@@ -51,6 +55,7 @@ public class Needy {
             case "stack" -> recurseAfterHeap();
             case "library" -> useLibraryWhileFull();
             case "overflow" -> useLibraryOnFullStack();
+            case "late" -> loadWhileFull();
             case "services" -> starveServices();
             case "input" -> readWhileFull();
             case "closed" -> loseReader();
@@ -61,16 +66,20 @@ public class Needy {
 
     static void fillHeap() {
         for (int size = 4096; size > 0; size /= 8) {
-            try {
-                for (;;) {
-                    Object[] link = new Object[size];
+            fillHeap(size);
+        }
+    }
 
-                    link[0] = hog;
-                    hog = link;
-                }
-            } catch (OutOfMemoryError e) {
-                // Smaller pieces may still fit.
+    static void fillHeap(int size) {
+        try {
+            for (;;) {
+                Object[] link = new Object[size];
+
+                link[0] = hog;
+                hog = link;
             }
+        } catch (OutOfMemoryError e) {
+            // That was the aim.
         }
     }
 
@@ -129,10 +138,10 @@ public class Needy {
     }
 
     static void recurseAfterHeap() throws Exception {
-        fillHeap();
+        fillHeap(4096);
         hog = null;
         System.out.println(depth(50_000));
-        fillHeap();
+        fillHeap(4096);
         hog = null;
         for (int i = 0; i < 20; i++) {
             park();
@@ -165,7 +174,8 @@ public class Needy {
             try {
                 useLibrary();
                 break;
-            } catch (OutOfMemoryError e) {
+            } catch (Error e) {
+                // The library wraps some of them in errors of its own.
                 failures++;
             }
         }
@@ -173,11 +183,26 @@ public class Needy {
         System.out.println((failures > 0) + " " + useLibrary());
     }
 
+    static void loadWhileFull() {
+        fillHeap(1024);
+        fillHeap(8);
+        for (; hog != null; hog = (Object[]) hog[0]) {
+            try {
+                new Late();
+                break;
+            } catch (OutOfMemoryError e) {
+                // There will be more room next time.
+            }
+        }
+        hog = null;
+        System.out.println(new Late().getClass().getName());
+        Timers.every(Duration.ofHours(1), () -> { });
+    }
+
     static String useLibraryOnTheWayBack() {
         try {
             return useLibraryOnTheWayBack();
-        } catch (StackOverflowError | ExceptionInInitializerError e) {
-            // The second is for a Pattern, which wraps the first.
+        } catch (Error e) {
             return useLibrary();
         }
     }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // Rhino runs JavaScript, both interpreted and compiled to classes that it defines.
 // jars: /usr/share/java/js.jar
-// kjvm-flags: --add-modules java.compiler
 // packages: librhino-java
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.RhinoException;

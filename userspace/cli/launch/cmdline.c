@@ -38,7 +38,7 @@ static const struct {
 	{ "-p", MODULAR },
 	{ "--module", MODULAR },
 	{ "-m", MODULAR },
-	{ "--limit-modules", "a VM has the default modules and those of --add-modules" },
+	{ "--limit-modules", "a VM has all the modules of the class library" },
 };
 
 static const char *const class_path_options[] = { "-cp", "-classpath", "--class-path" };

@@ -109,7 +109,7 @@ const struct command run_command = {
 	"                        folders and jars, with ':' between; FOLDER/* is all the\n"
 	"                        jars in FOLDER. The default is $CLASSPATH, or else '.'.\n"
 	"  -DNAME=VALUE          set a system property\n"
-	"  --add-modules A,B     use more of the JDK's modules; see 'kjvm library --help'\n"
+	"  --add-modules A,B     fail unless these modules are there; see 'kjvm library --help'\n"
 	"  --allow net,trace,device\n"
 	"                        let it filter packets, trace the kernel or serve a device\n"
 	"  --cpu-limit SECONDS   kill it once it has used that much CPU time\n"

@@ -12,7 +12,7 @@ static void print_modules(void)
 {
 	struct strings names = {};
 
-	modules_list(~DEFAULT_MODULES, &names);
+	modules_list(ALL_MODULES, &names);
 	for (size_t i = 0; i < names.count; i++)
 		printf(i % 3 == 2 || i + 1 == names.count ? "  %s\n" : "  %-22s", names.item[i]);
 	strings_free(&names);
@@ -95,7 +95,7 @@ const struct command library_command = {
 	"use when run by root. Loading again, as after a JDK update, replaces it for new\n"
 	"VMs; running ones keep theirs.\n"
 	"\n"
-	"It always has java.base, java.logging, java.management and the script API, kjvm.\n"
-	"--add-modules takes ALL-SYSTEM, or any of these, and brings what they require:\n"
+	"Every VM has the script API, kjvm, and each of these modules that the JDK has.\n"
+	"--add-modules only checks that the JDK has the ones that it names.\n"
 	"\n",
 };

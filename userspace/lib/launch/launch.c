@@ -16,7 +16,7 @@ int libkjvm_launch_new(struct libkjvm_launch **created)
 	*created = launch;
 	if (!launch)
 		return fail_no_memory();
-	launch->modules = DEFAULT_MODULES;
+	launch->modules = BASIC_MODULES;
 	host_read_locale(&launch->locale);
 	return 0;
 }

@@ -17,7 +17,7 @@ static void pack_options(const struct libkjvm_launch *launch, struct buffer *pac
 	struct buffer modules = {};
 
 	pack_strings(&launch->options, packed);
-	modules_join(launch->modules & ~DEFAULT_MODULES, ",", &modules);
+	modules_join(launch->modules & ~BASIC_MODULES, ",", &modules);
 	if (modules.size) {
 		buffer_add_text(packed, "--add-modules=");
 		buffer_add(packed, modules.data, modules.size + 1);

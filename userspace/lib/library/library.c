@@ -2,6 +2,7 @@
 /* Submitting the class library, and asking which one the kernel has. */
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "api.h"
 #include "common/jdk.h"
@@ -84,7 +85,18 @@ static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct stri
 	return error;
 }
 
-static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set)
+/* Cuts @names, which have spaces between them, into pieces. */
+static uint32_t allowed_among(char *names)
+{
+	uint32_t set = 0;
+
+	while (names)
+		set |= modules_named(strsep(&names, " "));
+	return set;
+}
+
+/* Loads all the allowed modules that the JDK has, and fails unless @required are among them. */
+static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 {
 	struct reduced_image reduced = {};
 	struct strings modules = {};
@@ -95,9 +107,11 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set
 	struct jdk jdk;
 	int error;
 
-	modules_list(module_set, &modules);
-	error = strings_check(&modules) ?: jdk_find(&jdk, java_home);
-	error = error ?: path_join(path, jdk.home, "lib/modules");
+	error = jdk_find(&jdk, java_home);
+	if (error)
+		return error;
+	modules_list(required | allowed_among(jdk.modules), &modules);
+	error = strings_check(&modules) ?: path_join(path, jdk.home, "lib/modules");
 	error = error ?: jimage_open(&image, path);
 	error = error ?: jimage_reduce(&image, &modules, &reduced);
 	error = error ?: api_add(&api, &reduced, &modules);
@@ -114,7 +128,7 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t module_set
 
 int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules)
 {
-	uint32_t set = DEFAULT_MODULES;
+	uint32_t set = BASIC_MODULES;
 
 	return modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
 }
@@ -135,16 +149,13 @@ bool library_needs_root(int error)
 
 static int ask_for_root(uint32_t loaded, uint32_t wanted)
 {
-	struct buffer missing = {}, extra = {};
+	struct buffer missing = {};
 
 	modules_join(wanted & ~loaded, ", ", &missing);
-	modules_join((wanted | loaded) & ~DEFAULT_MODULES, ",", &extra);
-	fail(-ENOPKG, "the kernel%s%s, and only root may load it; as root, run '%s%s%s'",
+	fail(-ENOPKG, "the kernel%s%s, and only root may load it; as root, run 'kjvm library load'",
 	     loaded ? "'s class library lacks " : " has no class library yet",
-	     loaded ? buffer_text(&missing) : "", "kjvm library load",
-	     extra.size ? " --add-modules " : "", buffer_text(&extra));
+	     loaded ? buffer_text(&missing) : "");
 	buffer_free(&missing);
-	buffer_free(&extra);
 	return -ENOPKG;
 }
 
@@ -159,7 +170,7 @@ int library_provide(struct libkjvm *kjvm, uint32_t modules)
 	for (size_t i = 0; !error && library.modules[i]; i++)
 		loaded |= modules_named(library.modules[i]);
 	if (!error || error == -ENOPKG)
-		error = load(kjvm, library.java_home, modules | loaded);
+		error = load(kjvm, library.java_home, modules);
 	reply_free(&reply);
 	return library_needs_root(error) ? ask_for_root(loaded, modules) : error;
 }

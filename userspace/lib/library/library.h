@@ -5,7 +5,7 @@
 
 #include "lib/device/handle.h"
 
-/* Loads the library, or widens the one that is there, so that it has the set @modules. */
+/* Loads the library, or loads it anew from the same JDK, so that it has the set @modules. */
 int library_provide(struct libkjvm *kjvm, uint32_t modules);
 
 /* Gives the refusal that loading a library would meet, or 0. It changes nothing. */

@@ -9,83 +9,54 @@
 #include "api.h"
 #include "modules.h"
 
-enum module {
-	BASE,
-	LOGGING,
-	MANAGEMENT,
-	COMPILER,
-	DATATRANSFER,
-	NAMING,
-	SCRIPTING,
-	SASL,
-	SQL,
-	ROWSET,
-	XA,
-	XML,
-	XML_CRYPTO,
-	CHARSETS,
-	CRYPTO_EC,
-	DYNALINK,
-	LOCALEDATA,
-	RANDOM,
-	XML_DOM,
-	ZIPFS,
-	NR_MODULES
+/* The first three are BASIC_MODULES. With each module, all that it requires must be here. */
+static const char *const modules[] = {
+	"java.base",
+	"java.logging",
+	"java.management",
+	"java.compiler",
+	"java.datatransfer",
+	"java.naming",
+	"java.scripting",
+	"java.security.sasl",
+	"java.sql",
+	"java.sql.rowset",
+	"java.transaction.xa",
+	"java.xml",
+	"java.xml.crypto",
+	"jdk.charsets",
+	"jdk.crypto.ec",
+	"jdk.dynalink",
+	"jdk.jsobject",
+	"jdk.localedata",
+	"jdk.nio.mapmode",
+	"jdk.random",
+	"jdk.xml.dom",
+	"jdk.zipfs",
 };
 
-#define NEEDS(module) (1u << (module))
-#define SQL_NEEDS (NEEDS(XA) | NEEDS(XML))
-
-_Static_assert(DEFAULT_MODULES == (NEEDS(BASE) | NEEDS(LOGGING) | NEEDS(MANAGEMENT)), "defaults");
-
-/* @requires is transitive, and leaves out the default modules. */
-static const struct {
-	const char *name;
-	uint32_t requires;
-} modules[NR_MODULES] = {
-	[BASE]		= { "java.base" },
-	[LOGGING]	= { "java.logging" },
-	[MANAGEMENT]	= { "java.management" },
-	[COMPILER]	= { "java.compiler" },
-	[DATATRANSFER]	= { "java.datatransfer" },
-	[NAMING]	= { "java.naming", NEEDS(SASL) },
-	[SCRIPTING]	= { "java.scripting" },
-	[SASL]		= { "java.security.sasl" },
-	[SQL]		= { "java.sql", SQL_NEEDS },
-	[ROWSET]	= { "java.sql.rowset",
-			    NEEDS(NAMING) | NEEDS(SASL) | NEEDS(SQL) | SQL_NEEDS },
-	[XA]		= { "java.transaction.xa" },
-	[XML]		= { "java.xml" },
-	[XML_CRYPTO]	= { "java.xml.crypto", NEEDS(XML) },
-	[CHARSETS]	= { "jdk.charsets" },
-	[CRYPTO_EC]	= { "jdk.crypto.ec" },
-	[DYNALINK]	= { "jdk.dynalink" },
-	[LOCALEDATA]	= { "jdk.localedata" },
-	[RANDOM]	= { "jdk.random" },
-	[XML_DOM]	= { "jdk.xml.dom", NEEDS(XML) },
-	[ZIPFS]		= { "jdk.zipfs" },
-};
+_Static_assert(COUNT_OF(modules) < 32, "a set has a bit for each module");
 
 uint32_t modules_named(const char *name)
 {
-	for (int i = 0; i < NR_MODULES; i++)
-		if (!strcmp(modules[i].name, name))
-			return NEEDS(i) | modules[i].requires | DEFAULT_MODULES;
+	for (size_t i = 0; i < COUNT_OF(modules); i++)
+		if (!strcmp(modules[i], name))
+			return 1u << i;
 	return 0;
 }
 
 void modules_list(uint32_t set, struct strings *names)
 {
-	for (int i = 0; i < NR_MODULES; i++)
-		if (set & NEEDS(i))
-			strings_add(names, modules[i].name);
+	for (size_t i = 0; i < COUNT_OF(modules); i++)
+		if (set & 1u << i)
+			strings_add(names, modules[i]);
 }
 
 void modules_join(uint32_t set, const char *separator, struct buffer *text)
 {
-	for (int i = 0; i < NR_MODULES; i++)
-		if (set & NEEDS(i))
-			buffer_join(text, separator, modules[i].name);
+	for (size_t i = 0; i < COUNT_OF(modules); i++)
+		if (set & 1u << i)
+			buffer_join(text, separator, modules[i]);
 }
 
 static int refuse(const char *name)
@@ -95,7 +66,7 @@ static int refuse(const char *name)
 		"is not one that can run in the kernel";
 	struct buffer allowed = {};
 
-	modules_join(~DEFAULT_MODULES, ", ", &allowed);
+	modules_join(ALL_MODULES, ", ", &allowed);
 	fail(-EINVAL, "the module %s %s; --add-modules takes %s", name, why, buffer_text(&allowed));
 	buffer_free(&allowed);
 	return -EINVAL;
@@ -111,9 +82,10 @@ int modules_add(uint32_t *set, const char *names)
 	for (size_t i = 0; i < list.count && !error; i++) {
 		const char *name = list.item[i];
 
+		/* The two words mean whatever there is, and every VM has that. */
 		if (!strcmp(name, "ALL-SYSTEM") || !strcmp(name, "ALL-DEFAULT"))
-			*set |= NEEDS(NR_MODULES) - 1;
-		else if (modules_named(name))
+			continue;
+		if (modules_named(name))
 			*set |= modules_named(name);
 		else if (*name && strcmp(name, API_MODULE))
 			error = refuse(name);

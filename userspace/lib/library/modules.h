@@ -7,13 +7,14 @@
 
 #include "common/buffer.h"
 
-/* A set of modules has one bit for each allowed module, and includes what they require. */
-#define DEFAULT_MODULES 7u
+/* A set of modules has one bit for each allowed module. No VM can do without the basic ones. */
+#define BASIC_MODULES	7u
+#define ALL_MODULES	UINT32_MAX
 
 /* Adds the modules of a comma-separated list to @set. One that is not allowed is refused. */
 int modules_add(uint32_t *set, const char *names);
 
-/* Returns the set for one module and what it requires, or 0 if it is not allowed. */
+/* Returns the set for one module, or 0 if it is not allowed. */
 uint32_t modules_named(const char *name);
 
 /* Adds the names in @set to @names, java.base first. */

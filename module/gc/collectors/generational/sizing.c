@@ -207,8 +207,14 @@ void kjvm_grow_old(struct kjvm_collector *gc, u64 bytes)
 	 */
 	u32 ample = granules_within((u64)capacity + capacity / 2, needed, most);
 
-	if (needed > capacity && resize(gc, gen->sizing.young, ample) && needed < ample)
-		resize(gc, gen->sizing.young, needed);
+	if (needed <= capacity)
+		return;
+	/*
+	 * Near a limit on memory, the step is halved until it fits. Taking only what is needed
+	 * would cost a full collection for each granule that is left below the limit.
+	 */
+	while (resize(gc, gen->sizing.young, ample) == -ENOMEM && ample > needed)
+		ample = needed + round_down((ample - needed) / 2, KJVM_GRANULE);
 }
 
 void kjvm_resize_young(struct kjvm_collector *gc, u64 bytes)

@@ -24,7 +24,8 @@ files_under = $(if $(wildcard $1),$(sort $(shell find $(wildcard $1) -type f -na
 all: module tool hosted api examples ## the module, the tool, the hosted build and the script API
 
 # On a machine that lacks the build's packages, everything waits for them.
-PACKAGES := $(if $(and $(wildcard /usr/include/zip.h),$(shell command -v javac)),,packages)
+PACKAGES := $(if $(and $(wildcard /usr/include/zip.h),$(wildcard /usr/include/curses.h), \
+	$(shell command -v javac)),,packages)
 .PHONY: packages
 packages:
 	$(Q)scripts/setup build
@@ -63,8 +64,8 @@ WERROR_FLAG := $(if $(WERROR),-Werror)
 USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -pthread \
 	-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
 	-Wmissing-prototypes $(WERROR_FLAG) $(CPPFLAGS) $(CFLAGS)
-# libkjvm loads libzip itself, when it meets a jar.
-USER_LIBS := -ldl -pthread
+LIB_LIBS := -lzip -pthread
+USER_LIBS := -lncursesw $(LIB_LIBS)
 
 LIB_SOURCES := $(call files_under,userspace/lib userspace/common,*.c)
 CLI_SOURCES := $(call files_under,userspace/cli,*.c)
@@ -88,7 +89,7 @@ build/libkjvm.a: build/tool/libkjvm.o
 SONAME := libkjvm.so.0
 
 build/$(SONAME): build/tool/libkjvm.o
-	$(call link,-shared -Xlinker -soname=$(SONAME),$(USER_LIBS))
+	$(call link,-shared -Xlinker -soname=$(SONAME),$(LIB_LIBS))
 
 build/libkjvm.so: build/$(SONAME)
 	$(Q)ln -sf $(SONAME) $@

@@ -42,7 +42,7 @@ build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 		-Wno-missing-prototypes -Wno-missing-field-initializers)
 
 $(DEVICE_TESTS): %.test: %.o build/libkjvm.a
-	$(call link,,$(USER_LIBS))
+	$(call link,,$(LIB_LIBS))
 
 build/selftests/unit/%.o: selftests/unit/%.c | $(KSELFTEST)/kselftest.h
 	$(call compile,$(CORE_CPPFLAGS) $(CORE_CFLAGS) $(hosted-asan_FLAGS) \

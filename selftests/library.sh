@@ -11,7 +11,7 @@ as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 # Another user may not be able to reach the checkout, so that user gets copies.
 prepare_for_nobody()
 {
-	cp "$(command -v kjvm)" "$INPUTS/classes/Modules.class" .
+	cp "$(command -v kjvm)" "$TOP/build/kjvm-api.jar" "$INPUTS/classes/Modules.class" .
 	chmod -R a+rX .
 }
 
@@ -100,6 +100,18 @@ guest_test_loading_the_library_takes_cap_sys_module()
 	expect_refusal 'no class library' kjvm library status
 	kjvm library load
 	"${without[@]}" kjvm run -version
+}
+
+test_the_library_is_not_loaded_without_the_script_api()
+{
+	cp "$(command -v kjvm)" lonely
+	run ./lonely library load
+	expect_status 1
+	expect_stderr_has "kjvm-api.jar is missing from $PWD"
+	echo nonsense >kjvm-api.jar
+	run ./lonely library load
+	expect_status 1
+	expect_stderr_has "invalid or corrupt jar $PWD/kjvm-api.jar"
 }
 
 run_tests

@@ -17,7 +17,7 @@ user=(setpriv --reuid 1000 --regid 1000 --clear-groups)
 open_to_users()
 {
 	chmod 666 /dev/kjvm
-	cp -r "$(command -v kjvm)" "$CLASSPATH" .
+	cp -r "$(command -v kjvm)" "$TOP/build/kjvm-api.jar" "$CLASSPATH" .
 	chmod -R a+rX .
 	PATH=$PWD:$PATH
 	CLASSPATH=$PWD/classes

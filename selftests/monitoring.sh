@@ -216,6 +216,14 @@ test_wrong_arguments_are_explained()
 	done
 	run kjvm profile -f 5000 1
 	expect_stderr_has 'the frequency must be from 1 to 1000'
+	run kjvm top --delay
+	expect_stderr_has '--delay needs a value'
+	POSIXLY_CORRECT=1 run kjvm top 999999 -bn1 --delay=0
+	expect_stderr_has "'0' is not an interval"
+	run kjvm top -b -- 1 2
+	expect_stderr_has "one VM at a time, not '2' too"
+	run kjvm profile 1 --help
+	expect_stdout_has 'Usage: kjvm profile'
 	run kjvm top -d 0
 	expect_stderr_has "'0' is not an interval"
 	run kjvm jstat -compiler 1

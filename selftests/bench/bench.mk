@@ -35,7 +35,8 @@ build/bench/packets/%: selftests/bench/packets/%.c | $(PACKAGES)
 		$(if $(filter nfqueue,$*),-lnetfilter_queue -lnfnetlink)
 
 build/time-kills: selftests/bench/sandbox/time-kills.c build/hosted/core.o \
-		$(addprefix build/hosted/,$(filter-out userspace/cli/%,$(LAUNCHER_OBJECTS)))
+		$(addprefix build/hosted/,$(filter-out userspace/cli/%,$(LAUNCHER_OBJECTS))) \
+		| build/kjvm-api.jar
 	$(call show,CC)$(CC) $(USER_CFLAGS) -no-pie -o $@ $^ $(USER_LIBS) -lz
 
 build/bench/.built: $(filter-out $(HEAP_WORKLOADS) $(RESIDENT_SCRIPTS) $(LIBRARY_WORKLOADS), \

@@ -29,6 +29,12 @@ build/selftests/unit/fuzz/%.o: CORE_CPPFLAGS += -Iuserspace/lib
 build/selftests/unit/fuzz.test: $(FUZZ_PARTS) $(PACKET_SOURCES:%.c=build/hosted-asan/%.o)
 build/selftests/unit/fuzz.test: TEST_LDFLAGS := $(FUZZ_LDFLAGS)
 
+# libkjvm looks for the script API beside the program.
+build/selftests/unit/fuzz.test: | build/selftests/unit/kjvm-api.jar
+build/fuzz/fuzzer: | build/fuzz/kjvm-api.jar
+build/selftests/unit/kjvm-api.jar build/fuzz/kjvm-api.jar: | build/kjvm-api.jar
+	$(call show,LINK)ln -sfr $| $@
+
 # For libFuzzer, clang compiles only the files whose coverage counts. The rest is gcc's.
 FUZZ_CC := clang-14
 FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \

@@ -23,11 +23,12 @@ fill_root()
 {
 	mkdir -p root/{dev,proc,jdk/lib,tests}
 	cp "$kernel/bin/busybox" "$TOP"/build/{module-arm64/kjvm.ko,kjvm-api.jar} root
-	cp -r /usr/aarch64-linux-gnu/lib root
+	cp -r /usr/aarch64-linux-gnu/lib "${kernel%/*}/libraries-arm64/lib" root
 	cp -rL "$jdk"/{release,conf} root/jdk
 	cp -L "$jdk"/lib/{modules,tzdb.dat} root/jdk/lib
 	aarch64-linux-gnu-gcc -D_GNU_SOURCE= -I"$TOP"/{module,userspace,userspace/lib} \
-		-idirafter /usr/include -o root/kjvm "$TOP"/userspace/{cli,common,{cli,lib}/*}/*.c
+		-idirafter /usr/include -o root/kjvm "$TOP"/userspace/{cli,common,{cli,lib}/*}/*.c \
+		root/lib/lib{zip.so.4,ncursesw.so.6,tinfo.so.6} -Wl,-rpath-link,root/lib
 	(cd "$TOP" && java -cp build/selftests/frame Prepare "${programs[@]/#/programs/}")
 	cp -r "${programs[@]/#/$TOP/build/selftests/programs/}" root/tests
 	cat >root/init <<-'END'

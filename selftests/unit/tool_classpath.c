@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Jars, class paths, and which of the host's files a VM may ask for. */
-#include "lib/classpath/classpath.h"
 #include "common/file.h"
+#include "common/wildcards.h"
+#include "lib/classpath/classpath.h"
 #include "lib/classpath/jar.h"
 #include "tool.h"
 

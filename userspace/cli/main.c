@@ -35,6 +35,18 @@ static int print_version(void)
 	return 0;
 }
 
+/* In a command without a table of options, a later "--help" may be meant for the Java program. */
+static bool asks_for_help(const struct command *command, char **words)
+{
+	for (; *words && strcmp(*words, "--"); words++) {
+		if (is_help_option(*words))
+			return true;
+		if (!command->options)
+			break;
+	}
+	return false;
+}
+
 static int dispatch(char **words)
 {
 	bool wants_help = !strcmp(words[0], "help") || is_help_option(words[0]);
@@ -45,10 +57,13 @@ static int dispatch(char **words)
 		print_usage(stdout);
 		return 0;
 	}
-	wants_help |= words[1] && is_help_option(words[1]);
-	for (size_t i = 0; i < COUNT_OF(commands); i++)
-		if (!strcmp(words[0], commands[i]->name))
-			return wants_help ? print_help(commands[i]) : commands[i]->run(words + 1);
+	for (size_t i = 0; i < COUNT_OF(commands); i++) {
+		if (strcmp(words[0], commands[i]->name))
+			continue;
+		if (wants_help || asks_for_help(commands[i], words + 1))
+			return print_help(commands[i]);
+		return commands[i]->run(words + 1);
+	}
 	return fail(-EINVAL, "'%s' is not a command; %s", words[0],
 		    "'kjvm run' runs a program, and 'kjvm --help' lists the others");
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the commands share: help, complaints about usage, and the reading of words. */
+/* What the commands share: help, usage errors, and parsing options and operands. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,6 +35,55 @@ int fail_usage(const struct command *command, const char *format, ...)
 	return fail(-EINVAL, "%s; see 'kjvm %s --help'", text, command->name);
 }
 
+const struct option no_options[] = { {} };
+
+/*
+ * Builds getopt's string of short options. Its "-" has operands returned in their order, even
+ * with POSIXLY_CORRECT set, and its ":" has a missing argument reported as ':' and not printed.
+ */
+static void list_short_options(const struct option *options, struct buffer *letters)
+{
+	buffer_add_text(letters, "-:");
+	for (; options->name; options++) {
+		if (options->val >= FIRST_LONG_ONLY_OPTION)
+			continue;
+		buffer_add_byte(letters, options->val);
+		buffer_add_text(letters, options->has_arg ? ":" : "");
+	}
+}
+
+int parse_options(const struct command *command, char **words, option_fn take, void *context)
+{
+	/* getopt skips argv[0], which here is the command's name. */
+	char **argv = words - 1, **operands = words;
+	struct buffer letters = {};
+	int argc = 1, error;
+
+	while (argv[argc])
+		argc++;
+	list_short_options(command->options, &letters);
+	error = buffer_check(&letters);
+	while (!error) {
+		const char *word = argv[optind];
+		int option = getopt_long(argc, argv, letters.data, command->options, NULL);
+
+		if (option == -1)
+			break;
+		if (option == 1)
+			*operands++ = optarg;
+		else if (option == ':')
+			error = fail_usage(command, "%s needs a value", word);
+		else if (option == '?')
+			error = fail_usage(command, "unknown option '%s'", word);
+		else
+			error = take(option, optarg, context);
+	}
+	/* Whatever follows "--" is an operand too. */
+	memmove(operands, argv + optind, (argc - optind + 1) * sizeof(*argv));
+	buffer_free(&letters);
+	return error;
+}
+
 int parse_vm_id(const struct command *command, const char *word, uint32_t *id)
 {
 	struct libkjvm *kjvm = NULL;
@@ -48,6 +97,21 @@ int parse_vm_id(const struct command *command, const char *word, uint32_t *id)
 		return found;
 	*id = found;
 	return 0;
+}
+
+int parse_optional_vm(const struct command *command, char **operands, uint32_t *id)
+{
+	*id = 0;
+	if (operands[0] && operands[1])
+		return fail_usage(command, "one VM at a time, not '%s' too", operands[1]);
+	return operands[0] ? parse_vm_id(command, operands[0], id) : 0;
+}
+
+int parse_required_vm(const struct command *command, char **operands, uint32_t *id)
+{
+	if (!operands[0])
+		return fail_usage(command, "expected a VM's ID or name, as 'kjvm status' lists them");
+	return parse_optional_vm(command, operands, id);
 }
 
 int parse_seconds(const struct command *command, const char *option, const char *word,

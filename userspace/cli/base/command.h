@@ -3,20 +3,26 @@
 #ifndef KJVM_COMMAND_H
 #define KJVM_COMMAND_H
 
+#include <getopt.h>
 #include <stdint.h>
 
 #include "common/buffer.h"
 #include "libkjvm.h"
 
 /*
- * @run gets the words after the command's name, unless the first asks for help. It returns an
- * exit status, or fails.
+ * @run gets the words after the command's name, unless they ask for help. It returns an exit
+ * status, or fails.
+ *
+ * @options is the table for parse_options(), and ends with a zeroed row. A row whose value is a
+ * letter also has that letter as a short option. The commands that follow the syntax of java or
+ * of one of the JDK's tools have no table, and read their words themselves.
  */
 struct command {
 	const char *name;
 	const char *summary;
 	const char *help;
 	void (*print_more_help)(void);
+	const struct option *options;
 	int (*run)(char **words);
 };
 
@@ -29,6 +35,21 @@ struct command {
 #define DECLARE_COMMAND(name) extern const struct command name##_command;
 COMMANDS(DECLARE_COMMAND)
 
+/* Options that have no letter are numbered from here. */
+#define FIRST_LONG_ONLY_OPTION 256
+
+/* The table of a command that takes only operands. */
+extern const struct option no_options[];
+
+/* Gets an option's value from the command's table, and its argument or NULL. */
+typedef int (*option_fn)(int option, const char *argument, void *context);
+
+/*
+ * Calls @take for each option in @words, which must be the words that the command's @run got.
+ * Options and operands may come in any order. Afterwards @words holds only the operands.
+ */
+int parse_options(const struct command *command, char **words, option_fn take, void *context);
+
 bool is_help_option(const char *word);
 
 /* Prints a command's help, and returns the exit status 0. */
@@ -40,9 +61,15 @@ PRINTF_LIKE(2, 3) int fail_usage(const struct command *command, const char *form
 /* Takes an ID or a VM's name. */
 int parse_vm_id(const struct command *command, const char *word, uint32_t *id);
 
+/* The same for a command whose only operand is a VM. The first gives ID 0 if there is none. */
+int parse_optional_vm(const struct command *command, char **operands, uint32_t *id);
+int parse_required_vm(const struct command *command, char **operands, uint32_t *id);
+
 /* Takes @option's value, such as 10 or 0.5, as milliseconds. */
 int parse_seconds(const struct command *command, const char *option, const char *word,
 		  uint32_t *ms);
+
+/* The next two are for the syntaxes of java and the JDK's tools, which getopt cannot read. */
 
 /* Takes each @word out of @words, wherever it stands. Returns whether there was one. */
 bool remove_word(char **words, const char *word);

@@ -72,9 +72,8 @@ static int attach_main(char **words)
 	struct log_reader reader = { .follows = true };
 	int result;
 
-	if (!words[0] || words[1])
-		return fail_usage(&attach_command, "expected one VM's ID or name");
-	result = parse_vm_id(&attach_command, words[0], &reader.id) ?: libkjvm_open(&reader.kjvm) ?:
+	result = parse_options(&attach_command, words, NULL, NULL) ?:
+		 parse_required_vm(&attach_command, words, &reader.id) ?: libkjvm_open(&reader.kjvm) ?:
 		 libkjvm_follow(reader.kjvm, reader.id) ?:
 		 log_seek_last_lines(&reader, LINES_OF_CONTEXT) ?: attach(&reader);
 	libkjvm_close(reader.kjvm);
@@ -84,6 +83,7 @@ static int attach_main(char **words)
 const struct command attach_command = {
 	.name = "attach",
 	.summary = "connect to a resident VM's input and output",
+	.options = no_options,
 	.run = attach_main,
 	.help =
 	"Usage: kjvm attach ID\n"

@@ -65,33 +65,30 @@ static int print_hooks(uint32_t id, bool as_json)
 	return count < 0 ? count : 0;
 }
 
+static const struct option options[] = {
+	{ "json", no_argument, NULL, FIRST_LONG_ONLY_OPTION },
+	{}
+};
+
+static int set_json(int option, const char *argument, void *as_json)
+{
+	*(bool *)as_json = true;
+	return 0;
+}
+
 static int hooks_main(char **words)
 {
-	const char *vm = NULL;
 	bool as_json = false;
 	uint32_t id;
 
-	for (; *words; words++) {
-		if (is_help_option(*words))
-			return print_help(&hooks_command);
-		if (!strcmp(*words, "--json")) {
-			as_json = true;
-			continue;
-		}
-		if (**words == '-')
-			return fail_usage(&hooks_command, "unknown option '%s'", *words);
-		if (vm)
-			return fail_usage(&hooks_command, "one VM at a time, not '%s' too", *words);
-		vm = *words;
-	}
-	if (!vm)
-		return fail_usage(&hooks_command, "which VM? 'kjvm jps' lists them");
-	return parse_vm_id(&hooks_command, vm, &id) ?: print_hooks(id, as_json);
+	return parse_options(&hooks_command, words, set_json, &as_json) ?:
+	       parse_required_vm(&hooks_command, words, &id) ?: print_hooks(id, as_json);
 }
 
 const struct command hooks_command = {
 	.name = "hooks",
 	.summary = "list a VM's packet filters, probes, devices and timers",
+	.options = options,
 	.run = hooks_main,
 	.help =
 	"Usage: kjvm hooks ID [--json]\n"

@@ -127,51 +127,53 @@ void print_log_as_error(struct libkjvm *kjvm)
 		log_print(&reader);
 }
 
-static int parse(char **words, struct log_reader *reader, const char **lines)
+static const struct option options[] = {
+	{ "follow", no_argument, NULL, 'f' },
+	{ "tail", required_argument, NULL, 'n' },
+	{}
+};
+
+struct logs {
+	struct log_reader reader;
+	const char *lines;	/* the argument of --tail, or NULL */
+};
+
+static int set_option(int option, const char *argument, void *context)
 {
-	const char *vm = NULL;
+	struct logs *logs = context;
 
-	while (*words) {
-		int taken = take_option(&words, "-n", lines) ?: take_option(&words, "--tail", lines);
-
-		if (taken < 0)
-			return taken;
-		if (taken)
-			continue;
-		if (!strcmp(*words, "-f") || !strcmp(*words, "--follow"))
-			reader->follows = true;
-		else if (**words != '-' && !vm)
-			vm = *words;
-		else
-			return fail_usage(&logs_command, "unexpected '%s'", *words);
-		words++;
+	if (option == 'f') {
+		logs->reader.follows = true;
+		return 0;
 	}
-	if (*lines && (!**lines || (*lines)[strspn(*lines, "0123456789")]))
-		return fail_usage(&logs_command, "'%s' is not a number of lines", *lines);
-	return vm ? parse_vm_id(&logs_command, vm, &reader->id) :
-		    fail_usage(&logs_command, "expected a VM's ID or name");
+	if (!*argument || argument[strspn(argument, "0123456789")])
+		return fail_usage(&logs_command, "'%s' is not a number of lines", argument);
+	logs->lines = argument;
+	return 0;
 }
 
 static int logs_main(char **words)
 {
-	struct log_reader reader = {};
-	const char *lines = NULL;
+	struct logs logs = {};
+	struct log_reader *reader = &logs.reader;
 	int error;
 
-	error = parse(words, &reader, &lines) ?: libkjvm_open(&reader.kjvm) ?:
-		libkjvm_follow(reader.kjvm, reader.id);
-	if (!error && lines)
-		error = log_seek_last_lines(&reader, strtoul(lines, NULL, 10));
-	error = error ?: log_print(&reader);
+	error = parse_options(&logs_command, words, set_option, &logs) ?:
+		parse_required_vm(&logs_command, words, &reader->id) ?:
+		libkjvm_open(&reader->kjvm) ?: libkjvm_follow(reader->kjvm, reader->id);
+	if (!error && logs.lines)
+		error = log_seek_last_lines(reader, strtoul(logs.lines, NULL, 10));
+	error = error ?: log_print(reader);
 	if (!error)
-		log_report_end(&reader);
-	libkjvm_close(reader.kjvm);
+		log_report_end(reader);
+	libkjvm_close(reader->kjvm);
 	return error;
 }
 
 const struct command logs_command = {
 	.name = "logs",
 	.summary = "print a resident VM's output",
+	.options = options,
 	.run = logs_main,
 	.help =
 	"Usage: kjvm logs [-f] [-n LINES] ID\n"

@@ -104,7 +104,7 @@ static int status_main(char **words)
 	uint32_t id;
 	int error;
 
-	error = libkjvm_open(&kjvm);
+	error = parse_options(&status_command, words, NULL, NULL) ?: libkjvm_open(&kjvm);
 	if (!error && !*words)
 		error = print_all(kjvm);
 	for (; *words && !error; words++)
@@ -117,6 +117,7 @@ static int status_main(char **words)
 const struct command status_command = {
 	.name = "status",
 	.summary = "list VMs with their names and states",
+	.options = no_options,
 	.run = status_main,
 	.help =
 	"Usage: kjvm status [ID...]\n"

@@ -4,28 +4,27 @@
 
 #include "cli/base/command.h"
 
-static int steer(const struct command *command, char **words,
-		 int (*action)(struct libkjvm *kjvm, uint32_t id))
+static int act_on_vm(const struct command *command, char **words,
+		     int (*action)(struct libkjvm *kjvm, uint32_t id))
 {
 	struct libkjvm *kjvm = NULL;
 	uint32_t id;
 	int error;
 
-	if (!words[0] || words[1])
-		return fail_usage(command, "expected one VM's ID or name");
-	error = parse_vm_id(command, words[0], &id) ?: libkjvm_open(&kjvm) ?: action(kjvm, id);
+	error = parse_options(command, words, NULL, NULL) ?: parse_required_vm(command, words, &id) ?:
+		libkjvm_open(&kjvm) ?: action(kjvm, id);
 	libkjvm_close(kjvm);
 	return error;
 }
 
 static int pause_main(char **words)
 {
-	return steer(&pause_command, words, libkjvm_pause);
+	return act_on_vm(&pause_command, words, libkjvm_pause);
 }
 
 static int resume_main(char **words)
 {
-	return steer(&resume_command, words, libkjvm_resume);
+	return act_on_vm(&resume_command, words, libkjvm_resume);
 }
 
 static int send_main(char **words)
@@ -51,6 +50,7 @@ static int send_main(char **words)
 const struct command pause_command = {
 	.name = "pause",
 	.summary = "hold a VM at a safepoint",
+	.options = no_options,
 	.run = pause_main,
 	.help =
 	"Usage: kjvm pause ID\n"
@@ -63,6 +63,7 @@ const struct command pause_command = {
 const struct command resume_command = {
 	.name = "resume",
 	.summary = "let a paused VM go on",
+	.options = no_options,
 	.run = resume_main,
 	.help =
 	"Usage: kjvm resume ID\n"

@@ -19,47 +19,39 @@ static int stop(struct libkjvm *kjvm, const char *word, uint32_t grace_ms)
 	return overdue < 0 ? overdue : 0;
 }
 
-static int parse(char **words, struct strings *vms, uint32_t *grace_ms)
-{
-	while (*words) {
-		const char *wait;
-		int taken = take_option(&words, "--wait", &wait);
+static const struct option options[] = {
+	{ "wait", required_argument, NULL, FIRST_LONG_ONLY_OPTION },
+	{}
+};
 
-		if (taken > 0)
-			taken = parse_seconds(&stop_command, "--wait", wait, grace_ms);
-		else if (!taken && **words == '-')
-			taken = fail_usage(&stop_command, "unknown option '%s'", *words);
-		else if (!taken)
-			strings_add(vms, *words++);
-		if (taken)
-			return taken;
-	}
-	return vms->count ? strings_check(vms) :
-			    fail_usage(&stop_command, "expected a VM's ID or name");
+static int set_wait(int option, const char *argument, void *grace_ms)
+{
+	return parse_seconds(&stop_command, "--wait", argument, grace_ms);
 }
 
 static int stop_main(char **words)
 {
 	struct libkjvm *kjvm = NULL;
 	uint32_t grace_ms = GRACE_MS;
-	struct strings vms = {};
-	int result;
+	int result = parse_options(&stop_command, words, set_wait, &grace_ms);
 
-	result = parse(words, &vms, &grace_ms) ?: libkjvm_open(&kjvm);
-	for (size_t i = 0; i < vms.count && result >= 0; i++) {
-		if (stop(kjvm, vms.item[i], grace_ms)) {
+	if (!result && !*words)
+		return fail_usage(&stop_command, "expected a VM's ID or name");
+	result = result ?: libkjvm_open(&kjvm);
+	for (; *words && result >= 0; words++) {
+		if (stop(kjvm, *words, grace_ms)) {
 			fprintf(stderr, "kjvm: %s\n", libkjvm_error());
 			result = EXIT_FAILURE;
 		}
 	}
 	libkjvm_close(kjvm);
-	strings_free(&vms);
 	return result;
 }
 
 const struct command stop_command = {
 	.name = "stop",
 	.summary = "end a VM, after its shutdown hooks",
+	.options = options,
 	.run = stop_main,
 	.help =
 	"Usage: kjvm stop [--wait SECONDS] ID...\n"

@@ -16,7 +16,7 @@ struct listing {
 	struct json json;	/* no stream unless that is wanted */
 };
 
-static int parse_options(char **words, struct listing *listing)
+static int parse_jps_options(char **words, struct listing *listing)
 {
 	if (remove_word(words, "--json"))
 		listing->json.out = stdout;
@@ -117,7 +117,8 @@ static int jps_main(char **words)
 	struct libkjvm *kjvm = NULL;
 	int error;
 
-	error = parse_options(words, &listing) ?: libkjvm_open(&kjvm) ?: print_vms(kjvm, &listing);
+	error = parse_jps_options(words, &listing) ?: libkjvm_open(&kjvm) ?:
+		print_vms(kjvm, &listing);
 	libkjvm_close(kjvm);
 	return error;
 }

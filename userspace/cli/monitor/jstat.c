@@ -16,7 +16,7 @@ struct sampling {
 	long count;		/* 0 for as long as the VM runs */
 };
 
-static int parse_options(char ***cursor, struct sampling *sampling)
+static int parse_jstat_options(char ***cursor, struct sampling *sampling)
 {
 	char **words = *cursor;
 	int error = 0;
@@ -48,7 +48,7 @@ static int parse(char **words, struct sampling *sampling)
 	int error;
 
 	sampling->as_json = remove_word(words, "--json");
-	error = parse_options(&words, sampling);
+	error = parse_jstat_options(&words, sampling);
 	if (error)
 		return error;
 	if (!sampling->view || !*words)

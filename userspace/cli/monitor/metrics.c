@@ -208,16 +208,12 @@ static int metrics_main(char **words)
 {
 	struct readings readings = {};
 	struct libkjvm *kjvm = NULL;
-	uint32_t id = 0;
-	int error = 0;
+	uint32_t id;
+	int error;
 
-	if (words[0] && *words[0] == '-')
-		return fail_usage(&metrics_command, "unknown option '%s'", words[0]);
-	if (words[0] && words[1])
-		return fail_usage(&metrics_command, "unexpected '%s'", words[1]);
-	if (words[0])
-		error = parse_vm_id(&metrics_command, words[0], &id);
-	error = error ?: libkjvm_open(&kjvm) ?: readings_take_all(kjvm, id, &readings);
+	error = parse_options(&metrics_command, words, NULL, NULL) ?:
+		parse_optional_vm(&metrics_command, words, &id) ?: libkjvm_open(&kjvm) ?:
+		readings_take_all(kjvm, id, &readings);
 	if (!error)
 		print_metrics(&readings);
 	readings_free(&readings);
@@ -228,6 +224,7 @@ static int metrics_main(char **words)
 const struct command metrics_command = {
 	.name = "metrics",
 	.summary = "print the VMs' counters for Prometheus",
+	.options = no_options,
 	.run = metrics_main,
 	.help =
 	"Usage: kjvm metrics [ID]\n"

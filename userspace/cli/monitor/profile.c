@@ -29,46 +29,41 @@ struct stack {
 
 static atomic_bool interrupted;
 
-static int parse_option(char ***words, struct profile *profile)
+static const struct option options[] = {
+	{ "duration", required_argument, NULL, 'd' },
+	{ "frequency", required_argument, NULL, 'f' },
+	{ "threads", no_argument, NULL, 't' },
+	{ "all", no_argument, NULL, 'a' },
+	{}
+};
+
+static int set_option(int option, const char *argument, void *context)
 {
-	const char *value;
-	int found;
+	struct profile *profile = context;
 
-	found = take_option(words, "--duration", &value) ?: take_option(words, "-d", &value);
-	if (found)
-		return found < 0 ? found :
-		       parse_interval(&profile_command, value, 1000, &profile->duration_ms);
-	found = take_option(words, "--frequency", &value) ?: take_option(words, "-f", &value);
-	if (found)
-		return found < 0 ? found :
-		       parse_count(&profile_command, value, "samples", &profile->frequency);
-
-	value = *(*words)++;
-	if (!strcmp(value, "--all") || !strcmp(value, "-a"))
-		profile->all_threads = true;
-	else if (!strcmp(value, "--threads") || !strcmp(value, "-t"))
+	switch (option) {
+	case 'd':
+		return parse_interval(&profile_command, argument, 1000, &profile->duration_ms);
+	case 'f':
+		return parse_count(&profile_command, argument, "samples", &profile->frequency);
+	case 't':
 		profile->by_thread = true;
-	else if (*value == '-')
-		return fail_usage(&profile_command, "unknown option '%s'", value);
-	else if (profile->id)
-		return fail_usage(&profile_command, "unexpected '%s'", value);
-	else
-		return parse_vm_id(&profile_command, value, &profile->id);
+		break;
+	case 'a':
+		profile->all_threads = true;
+		break;
+	}
 	return 0;
 }
 
 static int parse(char **words, struct profile *profile)
 {
-	while (*words) {
-		int error = parse_option(&words, profile);
+	int error = parse_options(&profile_command, words, set_option, profile);
 
-		if (error)
-			return error;
-	}
-	if (profile->frequency < 1 || profile->frequency > MAX_FREQUENCY)
+	if (!error && (profile->frequency < 1 || profile->frequency > MAX_FREQUENCY))
 		return fail_usage(&profile_command, "the frequency must be from 1 to %d",
 				  MAX_FREQUENCY);
-	return profile->id ? 0 : fail_usage(&profile_command, "name the VM to profile");
+	return error ?: parse_required_vm(&profile_command, words, &profile->id);
 }
 
 /* A semicolon would start another frame. A class's slashes are dots to a Java programmer. */
@@ -181,6 +176,7 @@ static int profile_main(char **words)
 const struct command profile_command = {
 	.name = "profile",
 	.summary = "sample a VM's Java stacks, for a flame graph",
+	.options = options,
 	.run = profile_main,
 	.help =
 	"Usage: kjvm profile [OPTIONS] ID\n"

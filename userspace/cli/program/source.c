@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/api_jar.h"
 #include "common/file.h"
 #include "common/host.h"
-#include "lib/classpath/classpath.h"
-#include "lib/library/api.h"
+#include "common/wildcards.h"
 #include "outline.h"
 #include "source.h"
 
@@ -51,7 +51,7 @@ static void build_command(const struct source *source, const char *file, const c
 	add_javac(source, command);
 	for (size_t i = 0; i < COUNT_OF(javac_options); i++)
 		strings_add(command, javac_options[i]);
-	if (api_find(api))
+	if (!api_jar_find(api))
 		buffer_add_text(&class_path, api);
 	command->failed |= class_path_expand(source->class_path, &entries) < 0;
 	for (size_t i = 0; i < entries.count; i++)

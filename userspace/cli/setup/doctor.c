@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "cli/base/command.h"
+#include "common/api_jar.h"
 #include "common/file.h"
 #include "common/jdk.h"
-#include "lib/library/api.h"
 #include "lib/library/library.h"
 
 #define MODULE_FOLDER	"/sys/module/kjvm"
@@ -183,10 +183,10 @@ static void check_jdk(struct patient *patient)
 	else
 		report(patient, FINE, "JDK", "%s in %s", jdk->version, jdk->home);
 
-	if (api_find(path))
+	if (!api_jar_find(path))
 		report(patient, FINE, "API", "%s", path);
 	else
-		report(patient, PROBLEM, "API", "%s is missing; install kjvm again", API_JAR);
+		report(patient, PROBLEM, "API", "%s", libkjvm_error());
 }
 
 static void check_library_can_load(struct patient *patient)

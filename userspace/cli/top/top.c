@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm top: reading the VMs again and again, for a terminal or as plain text. */
+/* kjvm top: reading the VMs at intervals, and showing them on a terminal or as plain text. */
 #include <errno.h>
-#include <langinfo.h>
 #include <locale.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cli/base/interval.h"
-#include "terminal.h"
+#include "screen.h"
 #include "top.h"
 
 #define BATCH_PAUSES 5
@@ -21,31 +18,24 @@ struct top {
 	struct readings now, before;
 	long nr_readings;
 	uint32_t chosen;
-	struct canvas canvas;
 };
 
-static int parse_option(char ***words, struct top *top)
+static const struct option options[] = {
+	{ "delay", required_argument, NULL, 'd' },
+	{ "iterations", required_argument, NULL, 'n' },
+	{ "batch", no_argument, NULL, 'b' },
+	{}
+};
+
+static int set_option(int option, const char *argument, void *context)
 {
-	const char *value;
-	int found;
+	struct top *top = context;
 
-	found = take_option(words, "--delay", &value) ?: take_option(words, "-d", &value);
-	if (found)
-		return found < 0 ? found :
-		       parse_interval(&top_command, value, 1000, &top->interval_ms);
-	found = take_option(words, "--iterations", &value) ?: take_option(words, "-n", &value);
-	if (found)
-		return found < 0 ? found : parse_count(&top_command, value, "views", &top->count);
-
-	value = *(*words)++;
-	if (!strcmp(value, "--batch") || !strcmp(value, "-b"))
-		top->batch = true;
-	else if (*value == '-')
-		return fail_usage(&top_command, "unknown option '%s'", value);
-	else if (top->only)
-		return fail_usage(&top_command, "unexpected '%s'", value);
-	else
-		return parse_vm_id(&top_command, value, &top->only);
+	if (option == 'd')
+		return parse_interval(&top_command, argument, 1000, &top->interval_ms);
+	if (option == 'n')
+		return parse_count(&top_command, argument, "views", &top->count);
+	top->batch = true;
 	return 0;
 }
 
@@ -69,44 +59,40 @@ static struct change change_of(const struct top *top, const struct reading *vm)
 
 static int print_view(struct top *top)
 {
-	struct canvas *canvas = &top->canvas;
 	const struct readings *now = &top->now;
-	int width, height, error;
+	int height = 4 + now->count;
+	WINDOW *page = page_new(height);
 
-	terminal_size(&width, &height);
-	height = 4 + now->count;
-	error = canvas_reset(canvas, width, height);
-	if (error)
-		return error;
-	draw_banner(canvas, now, &top->before);
-	canvas_show(canvas, draw_list(canvas, 2, height - 2, now, &top->before, 0) + 1, stdout);
+	if (!page)
+		return fail_no_memory();
+	draw_banner(page, now, &top->before);
+	page_print(page, draw_list(page, 2, height - 2, now, &top->before, 0) + 1);
 
 	for (const struct reading *vm = now->vm; vm < now->vm + now->count; vm++) {
-		height = details_height(canvas, vm, BATCH_PAUSES);
-		error = canvas_reset(canvas, width, height + 1);
-		if (error)
-			return error;
-		height = draw_details(canvas, 0, height, change_of(top, vm));
-		canvas_show(canvas, height + 1, stdout);
+		height = details_height(page, vm, BATCH_PAUSES);
+		delwin(page);
+		page = page_new(height + 1);
+		if (!page)
+			return fail_no_memory();
+		page_print(page, draw_details(page, 0, height, change_of(top, vm)) + 1);
 	}
+	delwin(page);
 	return fflush(stdout) ? fail_errno("cannot write the output") : 0;
 }
 
 static int run_batch(struct top *top)
 {
 	int64_t last_ms = now_ms();
-	int error;
+	int error = pages_open();
 
-	while (!(error = print_view(top)) && top->nr_readings != top->count) {
+	while (!error && !(error = print_view(top)) && top->nr_readings != top->count) {
 		await_turn(&last_ms, top->interval_ms);
 		error = read_again(top);
-		if (error)
-			break;
 	}
 	return error;
 }
 
-/* Moves the choice by @step. If the chosen VM has gone, it passes to the next. */
+/* Selects the VM @step rows from the selected one. If that one has ended, the next stands in. */
 static const struct reading *choose(struct top *top, int step)
 {
 	long at = 0, last = (long)top->now.count - 1;
@@ -120,79 +106,70 @@ static const struct reading *choose(struct top *top, int step)
 	return &top->now.vm[at];
 }
 
-static void draw_keys(struct canvas *canvas, int y)
+static void draw_keys(WINDOW *window, int y)
 {
 	const char *const keys[][2] = {
-		{ canvas->has_unicode ? "↑↓" : "j k", "choose a VM" },
+		{ draw_has_unicode() ? "↑↓" : "j k", "choose a VM" },
 		{ "space", "refresh" },
 		{ "q", "quit" },
 	};
 	int x = 1;
 
-	canvas_fill(canvas, 0, y, canvas->width, PLAIN, ' ', ' ');
+	draw_fill(window, 0, y, getmaxx(window), PLAIN, ' ', ' ');
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		x = canvas_text(canvas, x, y, canvas->width, ACCENT, "%s", keys[i][0]);
-		x = canvas_text(canvas, x, y, canvas->width, FAINT, " %s   ", keys[i][1]);
+		x = draw_text(window, x, y, getmaxx(window), ACCENT, "%s", keys[i][0]);
+		x = draw_text(window, x, y, getmaxx(window), FAINT, " %s   ", keys[i][1]);
 	}
 }
 
-static int show_view(struct top *top, const struct reading *chosen)
+static void show_view(struct top *top, const struct reading *chosen)
 {
-	struct canvas *canvas = &top->canvas;
-	int width, height, y, error;
+	int y;
 
-	terminal_size(&width, &height);
-	error = canvas_reset(canvas, width, height);
-	if (error)
-		return error;
-	draw_banner(canvas, &top->now, &top->before);
-	y = draw_list(canvas, height > 24 ? 2 : 1, MAX(height / 4, 2), &top->now, &top->before,
+	erase();
+	draw_banner(stdscr, &top->now, &top->before);
+	y = draw_list(stdscr, LINES > 24 ? 2 : 1, MAX(LINES / 4, 2), &top->now, &top->before,
 		      top->chosen);
 	if (chosen)
-		draw_details(canvas, y + 1, height - y - 2, change_of(top, chosen));
-	draw_keys(canvas, height - 1);
-	canvas_show(canvas, height, stdout);
-	return fflush(stdout) ? fail_errno("cannot write the output") : 0;
+		draw_details(stdscr, y + 1, LINES - y - 2, change_of(top, chosen));
+	draw_keys(stdscr, LINES - 1);
+	refresh();
 }
 
 static int run_live(struct top *top)
 {
 	int64_t deadline_ms = now_ms() + top->interval_ms;
-	enum event event = EVENT_REDRAW;
-	struct terminal terminal;
-	int error = terminal_open(&terminal);
+	int error = screen_open(), key = 0;
 
 	if (error)
 		return error;
-	top->canvas.look = *(getenv("NO_COLOR") ?: "") ? LOOK_MONOCHROME : LOOK_COLOUR;
-	while (!error && event != EVENT_QUIT) {
-		error = show_view(top, choose(top, (event == EVENT_DOWN) - (event == EVENT_UP)));
-		event = error ? EVENT_QUIT : terminal_wait(&terminal, deadline_ms);
-		if (event != EVENT_TIME)
+	while (!error && key != 'q' && key != 'Q' && key != KEY_EXIT) {
+		int step = (key == KEY_DOWN || key == 'j') - (key == KEY_UP || key == 'k');
+
+		show_view(top, choose(top, step));
+		key = screen_read_key(deadline_ms);
+		if (key != ERR && key != ' ')
 			continue;
 		if (top->nr_readings == top->count)
 			break;
 		deadline_ms = now_ms() + top->interval_ms;
 		error = read_again(top);
 	}
-	terminal_close(&terminal);
+	screen_close();
 	return error;
 }
 
 static int top_main(char **words)
 {
 	struct top top = { .interval_ms = 1000 };
-	int error = 0;
+	int error;
 
-	while (*words && !error)
-		error = parse_option(&words, &top);
 	setlocale(LC_CTYPE, "");
-	top.canvas.has_unicode = !strcmp(nl_langinfo(CODESET), "UTF-8");
-
-	error = error ?: libkjvm_open(&top.kjvm) ?: read_again(&top);
+	error = parse_options(&top_command, words, set_option, &top) ?:
+		parse_optional_vm(&top_command, words, &top.only) ?: libkjvm_open(&top.kjvm) ?:
+		read_again(&top);
 	if (!error)
-		error = top.batch || !terminal_is_usable() ? run_batch(&top) : run_live(&top);
-	canvas_free(&top.canvas);
+		error = top.batch || !screen_is_available() ? run_batch(&top) : run_live(&top);
 	readings_free(&top.now);
 	readings_free(&top.before);
 	libkjvm_close(top.kjvm);
@@ -202,12 +179,13 @@ static int top_main(char **words)
 const struct command top_command = {
 	.name = "top",
 	.summary = "watch the VMs' heaps, pauses and hooks live",
+	.options = options,
 	.run = top_main,
 	.help =
 	"Usage: kjvm top [OPTIONS] [ID]\n"
 	"\n"
 	"Shows every running VM, or one, and for the chosen one its spaces, G1's regions,\n"
-	"its hooks, each CPU's allocation and the latest pauses. Nothing is paused. The\n"
+	"its hooks, each CPL's allocation and the latest pauses. Nothing is paused. The\n"
 	"arrows, or j and k, choose a VM; space refreshes; q quits. NO_COLOR is obeyed.\n"
 	"\n"
 	"  -d, --delay TIME       between two views, such as 2s or 500ms; the default is 1s\n"

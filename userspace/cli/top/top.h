@@ -3,8 +3,8 @@
 #ifndef KJVM_TOP_H
 #define KJVM_TOP_H
 
-#include "canvas.h"
 #include "cli/monitor/reading.h"
+#include "draw.h"
 
 #define MIN(a, b)	((a) < (b) ? (a) : (b))
 #define MAX(a, b)	((a) > (b) ? (a) : (b))
@@ -28,14 +28,14 @@ struct figure time_figure(double nanoseconds);
 struct figure count_figure(double count);
 
 /* Each draws from row @y on, in at most @rows, and returns the next row. */
-int draw_list(struct canvas *canvas, int y, int rows, const struct readings *now,
+int draw_list(WINDOW *window, int y, int rows, const struct readings *now,
 	      const struct readings *before, uint32_t chosen);
-int draw_details(struct canvas *canvas, int y, int rows, struct change vm);
+int draw_details(WINDOW *window, int y, int rows, struct change vm);
 
 /* The most rows that draw_details() can use, if pauses get @nr_pauses. */
-int details_height(const struct canvas *canvas, const struct reading *vm, int nr_pauses);
+int details_height(WINDOW *window, const struct reading *vm, int nr_pauses);
 
 /* A row with the totals. */
-void draw_banner(struct canvas *canvas, const struct readings *now, const struct readings *before);
+void draw_banner(WINDOW *window, const struct readings *now, const struct readings *before);
 
 #endif

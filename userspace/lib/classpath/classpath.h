@@ -25,9 +25,6 @@ struct mounts {
 	size_t count;
 };
 
-/* Adds the entries of @path to @entries, with each that ends in "*" replaced by its jars. */
-int class_path_expand(const char *path, struct strings *entries);
-
 /* Mounts an entry, relative to @folder. As with java, one that does not exist is no error. */
 int mounts_add(struct mounts *mounts, const char *folder, const char *entry, bool is_eager);
 

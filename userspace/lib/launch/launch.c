@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/wildcards.h"
 #include "launch.h"
-#include "lib/classpath/classpath.h"
 #include "lib/library/modules.h"
 #include "libkjvm.h"
 

@@ -1,82 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Adding the script API to the class library. Its jar is built without compression, so the index
- * can point straight into it, and libzip need not be loaded.
- */
-#include <dlfcn.h>
-#include <endian.h>
-#include <errno.h>
-#include <link.h>
-#include <stdlib.h>
+/* Adding the script API to the class library: its classes go behind the JDK's image. */
 #include <string.h>
-#include <unistd.h>
 
 #include "api.h"
+#include "common/api_jar.h"
+#include "lib/classpath/jar.h"
 
-/* Classes under this folder of the jar belong to java.base. */
+/* Classes under this folder of the jar belong to java.base, which is module 0. */
 #define BASE_FOLDER "META-INF/java.base/"
 
-#define ENTRY_MAGIC	"PK\3\4"
-#define DIRECTORY_MAGIC	"PK\1\2"
-
-/* What comes before each file of a zip archive; little-endian. */
-struct __attribute__((packed)) zip_entry {
-	char magic[4];
-	uint16_t version, flags, method, time, date;
-	uint32_t crc, stored_size, size;
-	uint16_t name_size, extra_size;
-	char name[];
+struct api_classes {
+	struct reduced_image *image;
+	struct buffer *bytes;
+	size_t start;		/* the offset in the image at which @bytes will lie */
+	size_t module;		/* the index of the API's module */
 };
 
-static bool find_own_folder(char folder[PATH_MAX])
+static int add_class(const char *file, const struct buffer *contents, void *context)
 {
-	struct link_map *object;
-	Dl_info info;
-
-	/* The program itself has no name there. */
-	if (!dladdr1(find_own_folder, &info, (void **)&object, RTLD_DL_LINKMAP) ||
-	    !realpath(*object->l_name ? object->l_name : "/proc/self/exe", folder))
-		return false;
-	path_to_parent(folder);
-	return true;
-}
-
-bool api_find(char path[PATH_MAX])
-{
-	static const char *const places[] = {
-		API_JAR, "../share/kjvm/" API_JAR, "../../share/kjvm/" API_JAR,
-	};
-	char folder[PATH_MAX];
-
-	if (!find_own_folder(folder))
-		return false;
-	for (size_t i = 0; i < COUNT_OF(places); i++)
-		if (!path_resolve(path, folder, places[i]) && !access(path, R_OK))
-			return true;
-	return false;
-}
-
-static void index_entry(struct reduced_image *image, const struct zip_entry *entry, size_t offset,
-			size_t module)
-{
-	char file[PATH_MAX] = "";
+	const char *in_base = after_prefix(file, BASE_FOLDER), *name = in_base ?: file;
+	struct api_classes *api = context;
 	struct kjvm_class_spec class = {
-		.name_offset = image->names.size,
-		.offset = offset,
-		.size = le32toh(entry->size),
+		.module = in_base ? 0 : api->module,
+		.name_offset = api->image->names.size,
+		.offset = api->start + api->bytes->size,
+		.size = contents->size,
 	};
-	const char *name;
 
-	if (le16toh(entry->name_size) < sizeof(file))
-		memcpy(file, entry->name, le16toh(entry->name_size));
-	if (!has_suffix(file, ".class"))
-		return;
-	name = after_prefix(file, BASE_FOLDER);
-	class.module = name ? 0 : module;
-	name = name ?: file;
+	if (!has_suffix(name, ".class"))
+		return 0;
 	class.name_size = strlen(name) - strlen(".class");
-	buffer_add(&image->names, name, class.name_size);
-	buffer_add(&image->classes, &class, sizeof(class));
+	buffer_add(&api->image->names, name, class.name_size);
+	buffer_add(&api->image->classes, &class, sizeof(class));
+	buffer_add(api->bytes, contents->data, contents->size);
+	return 0;
 }
 
 static size_t image_size(const struct reduced_image *image)
@@ -89,46 +46,19 @@ static size_t image_size(const struct reduced_image *image)
 	return size;
 }
 
-/* Returns whether the jar is whole and uncompressed. */
-static bool index_jar(const struct mapping *jar, struct reduced_image *image, size_t module)
+int api_add(struct buffer *bytes, struct reduced_image *image, struct strings *modules)
 {
-	size_t start = image_size(image), at = 0;
-
-	while (at + sizeof(struct zip_entry) <= jar->size) {
-		const struct zip_entry *entry = (const struct zip_entry *)(jar->data + at);
-		size_t contents = at + sizeof(*entry) + le16toh(entry->name_size) +
-				  le16toh(entry->extra_size);
-
-		if (memcmp(entry->magic, ENTRY_MAGIC, sizeof(entry->magic)))
-			return !memcmp(entry->magic, DIRECTORY_MAGIC, sizeof(entry->magic));
-		at = contents + le32toh(entry->size);
-		if (entry->method || at > jar->size)
-			break;
-		index_entry(image, entry, start + contents, module);
-	}
-	return false;
-}
-
-int api_add(struct mapping *jar, struct reduced_image *image, struct strings *modules)
-{
+	struct api_classes api = { image, bytes, image_size(image), modules->count };
 	struct kjvm_buffer piece;
 	char path[PATH_MAX];
-	int error;
+	int error = api_jar_find(path) ?: jar_for_each_entry(path, add_class, &api);
 
-	if (!api_find(path)) {
-		warning("the library will lack the script API: no %s is beside this program, %s",
-			API_JAR, "or in ../share/kjvm from there");
-		return 0;
-	}
-	error = file_map(path, jar);
 	if (error)
 		return error;
-	if (!index_jar(jar, image, modules->count))
-		return fail(-EINVAL, "%s is damaged or was repacked; use the one that make builds",
-			    path);
-	piece = (struct kjvm_buffer){ (uintptr_t)jar->data, jar->size };
+	piece = (struct kjvm_buffer){ (uintptr_t)bytes->data, bytes->size };
 	buffer_add(&image->pieces, &piece, sizeof(piece));
 	strings_add(modules, API_MODULE);
-	return buffer_check(&image->pieces) ?: buffer_check(&image->classes) ?:
-	       buffer_check(&image->names) ?: strings_check(modules);
+	return buffer_check(bytes) ?: buffer_check(&image->pieces) ?:
+	       buffer_check(&image->classes) ?: buffer_check(&image->names) ?:
+	       strings_check(modules);
 }

@@ -5,16 +5,11 @@
 
 #include "reduce.h"
 
-#define API_MODULE	"kjvm"
-#define API_JAR		"kjvm-api.jar"
-
-/* Looks beside the file that this code is in, and in ../share/kjvm from there. */
-bool api_find(char path[PATH_MAX]);
-
 /*
- * Puts the jar behind @image, its classes into the index, and its module at the end of @modules,
- * which start with java.base. @jar must outlive @image. Without a jar, this only warns.
+ * Reads the API's classes into @bytes, appends those to @image and its index of classes, and
+ * appends the API's module to @modules, which must start with java.base. @image points into
+ * @bytes, so free that last. Fails if the API's jar is missing.
  */
-int api_add(struct mapping *jar, struct reduced_image *image, struct strings *modules);
+int api_add(struct buffer *bytes, struct reduced_image *image, struct strings *modules);
 
 #endif

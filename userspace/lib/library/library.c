@@ -102,7 +102,7 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 	struct strings modules = {};
 	struct jimage image = {};
 	struct batch files = {};
-	struct mapping api = {};
+	struct buffer api = {};
 	char path[PATH_MAX];
 	struct jdk jdk;
 	int error;
@@ -120,7 +120,7 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 
 	batch_free(&files);
 	reduced_image_free(&reduced);
-	file_unmap(&api);
+	buffer_free(&api);
 	jimage_close(&image);
 	strings_free(&modules);
 	return error;

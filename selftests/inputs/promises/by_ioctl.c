@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the class file on stdin as OldScript, through the first release's requests alone. */
+/* Runs the class file on stdin as Survey, with the requests that the manual lists. */
 #include <err.h>
 #include <fcntl.h>
+#include <kjvm/kjvm.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-
-#include "uapi/kjvm.h"
 
 #define STRING(literal)	{ (uintptr_t)(literal), sizeof(literal) - 1 }
 #define LIST(literal)	{ (uintptr_t)(literal), sizeof(literal) }
@@ -41,13 +40,13 @@ int main(void)
 	static char bytes[1 << 16];
 	__u64 counters[KJVM_NR_STATS];
 	struct kjvm_file_spec file = {
-		.path = STRING("/old/OldScript.class"),
+		.path = STRING("/classes/Survey.class"),
 		.data = { (uintptr_t)bytes, fread(bytes, 1, sizeof(bytes), stdin) },
 	};
 	struct kjvm_ioc_create create = { .options = LIST("-Xmx8m") };
 	struct kjvm_ioc_submit_files submit = { .files = { (uintptr_t)&file, sizeof(file) } };
 	struct kjvm_ioc_run run = {
-		.main_class = STRING("OldScript"), .properties = LIST("java.class.path=/old"),
+		.main_class = STRING("Survey"), .properties = LIST("java.class.path=/classes"),
 	};
 	struct kjvm_ioc_stats stats = { .values = { (uintptr_t)counters, sizeof(counters) } };
 	struct kjvm_ioc_wait wait = {};

@@ -83,7 +83,7 @@ static double cpu_percent(struct change vm)
 	return stat_rate(vm, KJVM_STAT_CPU_TIME) / 1e7;
 }
 
-void draw_banner(struct canvas *canvas, const struct readings *now, const struct readings *before)
+void draw_banner(WINDOW *window, const struct readings *now, const struct readings *before)
 {
 	double cpu = 0, memory = 0;
 	char clock[16];
@@ -93,15 +93,15 @@ void draw_banner(struct canvas *canvas, const struct readings *now, const struct
 		cpu += cpu_percent((struct change){ vm, readings_find(before, vm->id) });
 		memory += vm->stats[KJVM_STAT_MEMORY_USED];
 	}
-	x = canvas_text(canvas, 1, 0, canvas->width, PLAIN,
-			"kjvm top   %zu VM%s   %.0f%% CPU   %s of kernel memory", now->count,
-			now->count == 1 ? "" : "s", cpu, size_figure(memory).text);
+	x = draw_text(window, 1, 0, getmaxx(window), PLAIN,
+		      "kjvm top   %zu VM%s   %.0f%% CPU   %s of kernel memory", now->count,
+		      now->count == 1 ? "" : "s", cpu, size_figure(memory).text);
 	strftime(clock, sizeof(clock), "%T", localtime(&(time_t){ time(NULL) }));
-	canvas_text(canvas, MAX(canvas->width - 9, x + 3), 0, 8, PLAIN, "%s", clock);
-	canvas_paint(canvas, 0, BANNER);
+	draw_text(window, MAX(getmaxx(window) - 9, x + 3), 0, 8, PLAIN, "%s", clock);
+	draw_restyle_row(window, 0, BANNER);
 }
 
-static void draw_row(struct canvas *canvas, int y, int title_width, struct change vm, bool chosen)
+static void draw_row(WINDOW *window, int y, int title_width, struct change vm, bool chosen)
 {
 	const uint64_t *stats = vm.now->stats;
 	double used = stats[KJVM_STAT_EDEN_USED] + stats[KJVM_STAT_S0_USED] +
@@ -114,24 +114,24 @@ static void draw_row(struct canvas *canvas, int y, int title_width, struct chang
 	enum style style = chosen ? CHOSEN : PLAIN;
 	int x = ID_WIDTH + title_width;
 
-	canvas_fill(canvas, 0, y, chosen, style, U'▸', '>');
-	canvas_text(canvas, 1, y, x - 1, style, "%*u %s", ID_WIDTH - 2, vm.now->id,
-		    *vm.now->name ? vm.now->name : vm.now->program);
-	x = canvas_text(canvas, x, y, FIGURES_WIDTH, style, " %-8s %6s %5.1f %4u %7s %6s %6s %6s",
-			collector_of(vm.now),
-			vm.now->is_paused ? "paused" : count_figure(cpu_percent(vm)).text,
-			MIN(collecting / 1e7, 100), (unsigned int)stats[KJVM_STAT_THREADS_LIVE],
-			size_figure(stat_rate(vm, KJVM_STAT_ALLOCATED)).text,
-			uptime_figure(stats[KJVM_STAT_UPTIME]).text,
-			size_figure(stats[KJVM_STAT_MEMORY_USED]).text, size_figure(used).text);
-	if (canvas->width - x - 2 >= MIN_BAR_WIDTH)
-		canvas_bar(canvas, x + 1, y, canvas->width - x - 2, ACCENT, used / capacity);
+	draw_fill(window, 0, y, chosen, style, L'▸', '>');
+	draw_text(window, 1, y, x - 1, style, "%*u %s", ID_WIDTH - 2, vm.now->id,
+		  *vm.now->name ? vm.now->name : vm.now->program);
+	x = draw_text(window, x, y, FIGURES_WIDTH, style, " %-8s %6s %5.1f %4u %7s %6s %6s %6s",
+		      collector_of(vm.now),
+		      vm.now->is_paused ? "paused" : count_figure(cpu_percent(vm)).text,
+		      MIN(collecting / 1e7, 100), (unsigned int)stats[KJVM_STAT_THREADS_LIVE],
+		      size_figure(stat_rate(vm, KJVM_STAT_ALLOCATED)).text,
+		      uptime_figure(stats[KJVM_STAT_UPTIME]).text,
+		      size_figure(stats[KJVM_STAT_MEMORY_USED]).text, size_figure(used).text);
+	if (getmaxx(window) - x - 2 >= MIN_BAR_WIDTH)
+		draw_bar(window, x + 1, y, getmaxx(window) - x - 2, ACCENT, used / capacity);
 }
 
-int draw_list(struct canvas *canvas, int y, int rows, const struct readings *now,
+int draw_list(WINDOW *window, int y, int rows, const struct readings *now,
 	      const struct readings *before, uint32_t chosen)
 {
-	int spare = canvas->width - ID_WIDTH - FIGURES_WIDTH - 1;
+	int spare = getmaxx(window) - ID_WIDTH - FIGURES_WIDTH - 1;
 	int title_width = MAX(spare < 30 ? spare : MIN(spare - 12, MAX_TITLE_WIDTH), 8);
 	const struct reading *vm = readings_find(now, chosen);
 	size_t shown = MIN(now->count, (size_t)rows - 1), first = 0;
@@ -139,14 +139,14 @@ int draw_list(struct canvas *canvas, int y, int rows, const struct readings *now
 	/* A long list scrolls, with the chosen VM in its middle. */
 	if (vm && (size_t)(vm - now->vm) > shown / 2)
 		first = MIN(vm - now->vm - shown / 2, now->count - shown);
-	canvas_text(canvas, 0, y++, canvas->width, FAINT,
-		    "%*s %-*s %-8s %6s %5s %4s %7s %6s %6s %6s", ID_WIDTH - 1, "ID", title_width,
-		    "NAME", "GC", "CPU%", "GC%", "THR", "ALLOC/s", "UP", "MEMORY", "HEAP");
+	draw_text(window, 0, y++, getmaxx(window), FAINT,
+		  "%*s %-*s %-8s %6s %5s %4s %7s %6s %6s %6s", ID_WIDTH - 1, "ID", title_width,
+		  "NAME", "GC", "CPU%", "GC%", "THR", "ALLOC/s", "UP", "MEMORY", "HEAP");
 	for (vm = now->vm + first; vm < now->vm + first + shown; vm++)
-		draw_row(canvas, y++, title_width,
+		draw_row(window, y++, title_width,
 			 (struct change){ vm, readings_find(before, vm->id) }, vm->id == chosen);
 	if (!now->count)
-		canvas_text(canvas, ID_WIDTH, y++, canvas->width, PLAIN,
-			    "No VM is running; 'kjvm run' and 'kjvm start' start one.");
+		draw_text(window, ID_WIDTH, y++, getmaxx(window), PLAIN,
+			  "No VM is running; 'kjvm run' and 'kjvm start' start one.");
 	return y;
 }

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where the script API is installed. */
+#ifndef KJVM_API_JAR_H
+#define KJVM_API_JAR_H
+
+#include <limits.h>
+
+#define API_MODULE	"kjvm"
+#define API_JAR		"kjvm-api.jar"
+
+/*
+ * Looks for the jar beside the program or shared library that contains this code, and then in
+ * the share/kjvm folder of the same installation. Fails with -ENOENT if it is in neither.
+ */
+int api_jar_find(char path[PATH_MAX]);
+
+#endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The reduced jimage, as the JDK's own reader sees it; and which modules may be in it. */
 #include "common/jdk.h"
-#include "lib/library/modules.h"
+#include "common/modules.h"
 #include "lib/library/reduce.h"
 #include "tool.h"
 

@@ -68,7 +68,7 @@ static int dispatch(char **words)
 		    "'kjvm run' runs a program, and 'kjvm --help' lists the others");
 }
 
-/* The device must not become a standard stream because that one was closed. */
+/* If stdin, stdout or stderr is closed, /dev/kjvm could get its number. Put /dev/null there. */
 static void occupy_standard_streams(void)
 {
 	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)

@@ -74,7 +74,7 @@ void buffer_free(struct buffer *buffer)
 	*buffer = (struct buffer){};
 }
 
-/* Takes over @text, which is NULL if it could not be allocated. */
+/* Takes ownership of @text, which is NULL if it could not be allocated. */
 static void strings_adopt(struct strings *list, char *text)
 {
 	if (!text || list->failed)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Growing byte buffers and string lists. A zeroed one is empty. One that runs out of memory
- * remembers it and drops what follows, so its user checks once, at the end.
+ * Growing byte buffers and string lists. A zeroed one is empty. If one runs out of memory, it sets
+ * @failed and ignores all later additions, so its user needs to check only once, at the end.
  */
 #ifndef LIBKJVM_BUFFER_H
 #define LIBKJVM_BUFFER_H
@@ -11,7 +11,7 @@
 
 #include "report.h"
 
-/* @data moves as it grows. Unless it is NULL, a zero byte follows the last of its @size. */
+/* @data may move when the buffer grows. Unless it is NULL, a zero byte follows its @size bytes. */
 struct buffer {
 	char *data;
 	size_t size;
@@ -38,7 +38,7 @@ static inline const char *buffer_text(const struct buffer *buffer)
 	return buffer->data ?: "";
 }
 
-/* Owns its strings. Unless @item is NULL, a NULL follows the last of its @count. */
+/* The list owns its strings. Unless @item is NULL, a NULL follows its @count items. */
 struct strings {
 	char **item;
 	size_t count;

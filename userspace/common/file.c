@@ -36,7 +36,7 @@ static int map_descriptor(int descriptor, const char *path, struct mapping *mapp
 
 int file_map(const char *path, struct mapping *mapping)
 {
-	/* Without O_NONBLOCK, a FIFO would hold us up before we could refuse it. */
+	/* Without O_NONBLOCK, opening a FIFO would block before we could see that it is one. */
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	int error;
 

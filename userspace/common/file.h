@@ -31,8 +31,8 @@ int folder_list(const char *path, struct strings *names);
 int path_join(char joined[PATH_MAX], const char *folder, const char *name);
 
 /*
- * Resolves @path against the absolute @folder, and then "." and "..", by the names alone: that is
- * how a VM, whose file tree has no links, will resolve it.
+ * Resolves @path against the absolute @folder, and removes "." and ".." without looking at the file
+ * system. A VM resolves paths in the same way, since its file tree has no symbolic links.
  */
 int path_resolve(char resolved[PATH_MAX], const char *folder, const char *path);
 

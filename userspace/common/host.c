@@ -53,7 +53,9 @@ static const char *locale_name(const char *category)
 	return variable("LC_ALL") ?: variable(category) ?: variable("LANG") ?: "C";
 }
 
-/* Loading a locale opens dozens of files, and all about the commonest one is known. */
+/*
+ * Loading a locale opens dozens of files. C.UTF-8 is common and its values are fixed, so skip that.
+ */
 static bool is_plain_utf8(void)
 {
 	const char *name = variable("LC_ALL");
@@ -81,7 +83,10 @@ void host_read_locale(struct host_locale *locale)
 		set_locale(locale, "C.UTF-8", "C.UTF-8", "UTF-8");
 		return;
 	}
-	/* As with setlocale(), one category that is not installed leaves them all at "C". */
+	/*
+	 * As with setlocale(), if the locale of any category is not installed, all fall back to
+	 * "C".
+	 */
 	loaded = newlocale(LC_ALL_MASK, "", NULL);
 	if (!loaded) {
 		set_locale(locale, "C", "C", ASCII);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a VM cannot find out for itself about its starter's surroundings. */
+/* The locale, user and time zone of the process that starts a VM, which the VM cannot see. */
 #ifndef LIBKJVM_HOST_H
 #define LIBKJVM_HOST_H
 

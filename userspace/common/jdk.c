@@ -119,8 +119,8 @@ int jdk_find(struct jdk *jdk, const char *home)
 }
 
 /*
- * Every user of a VM can read these, so they are named one by one: conf/ may also hold
- * passwords. Those that a JDK lacks are left out.
+ * Every program in a VM can read these files. They are listed by name, not by folder, because
+ * conf/ may also hold passwords. Those that a JDK lacks are left out.
  */
 static const char *const data_file_patterns[] = {
 	"release",

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How libkjvm tells its caller what went wrong. */
+/* How libkjvm and the tool report errors and warnings. */
 #ifndef LIBKJVM_REPORT_H
 #define LIBKJVM_REPORT_H
 
@@ -7,8 +7,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
 
 /*
- * Sets the text that libkjvm_error() gives and returns @error, a negative errno value.
- * The text that it replaces may be among the arguments.
+ * Sets the text that libkjvm_error() gives, and returns @error, a negative errno value. It is safe
+ * to pass libkjvm_error() as an argument, to add to the current text.
  */
 PRINTF_LIKE(2, 3) int fail(int error, const char *format, ...);
 

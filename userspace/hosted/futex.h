@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What all sleeping in the stand-ins comes down to. */
+/* The futex wait, on which all sleeping in the hosted build is built. */
 #ifndef KJVM_HOSTED_FUTEX_H
 #define KJVM_HOSTED_FUTEX_H
 

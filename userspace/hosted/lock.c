@@ -12,7 +12,7 @@
 
 #include "futex.h"
 
-/* Most critical sections are shorter than a system call. */
+/* Spin this often before sleeping, since most critical sections are shorter than a system call. */
 #define SPINS 100
 
 __thread int hosted_atomic_depth;

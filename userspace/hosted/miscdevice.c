@@ -14,7 +14,9 @@
 
 #define NR_DESCRIPTORS 64
 
-/* An ioctl holds a reference, so that a close beside it does not pull the file away. */
+/*
+ * An ioctl holds a reference, so that a close() on another thread does not free the file under it.
+ */
 struct open_file {
 	struct kref refs;
 	struct file file;
@@ -46,7 +48,7 @@ pid_t pid_vnr(struct pid *pid)
 	return getpid();
 }
 
-/* Freeing the library makes its account report any leak. */
+/* Unloads the module at exit. That frees the class library, which reports any leaked memory. */
 static void unload_if_unused(void)
 {
 	if (device && !atomic_read(&nr_files))

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Pages and vmap(). "Physical memory" is one sparse memfd, so a page can be mapped
- * twice. The lowest free page is handed out first: pages that were allocated
- * together are then neighbours, and take one mmap() between them.
+ * Pages and vmap(). "Physical memory" is one sparse memfd, so a page can be mapped twice. The
+ * lowest free page is handed out first. Pages that were allocated together are therefore adjacent,
+ * and vmap() can map them with one mmap().
  */
 
 #include <fcntl.h>
@@ -135,7 +135,7 @@ static unsigned long map_run(u8 *at, struct page **pages, unsigned long count)
 	return (repeats ? map_filler : map_neighbours)(at, pages[0], run) ? run : 0;
 }
 
-/* Around a range lie guard pages, and before those a page that holds the size of it all. */
+/* A mapped range has a guard page on each side. One more page in front holds the total size. */
 #define PAGES_BEFORE	2UL
 #define PAGES_AFTER	1UL
 

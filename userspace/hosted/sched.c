@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Putting tasks to sleep and waking them; the clocks that they do it by. */
+/* Putting tasks to sleep and waking them, and the clocks. */
 
 #include <sched.h>
 #include <stdlib.h>
@@ -130,7 +130,7 @@ void set_user_nice(struct task_struct *task, long nice)
 
 void task_cputime_adjusted(struct task_struct *task, u64 *user_ns, u64 *system_ns)
 {
-	/* The kernel's encoding of one thread's clock; it fails if that has not started. */
+	/* This is Linux's clock ID for one thread's CPU time. A thread has none until it starts. */
 	clockid_t clock = ~(unsigned int)READ_ONCE(task->pid) << 3 | 6;
 	struct timespec time = {};
 	struct rusage usage;

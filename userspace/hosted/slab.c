@@ -25,7 +25,9 @@ void *kmalloc(size_t size, gfp_t gfp)
 {
 	void *memory;
 
-	/* The host might promise more than it has, and ASan would abort. */
+	/*
+	 * Refuse a size that the machine cannot have: malloc() might overcommit, and ASan aborts.
+	 */
 	if (size > SZ_1G && PFN_DOWN(size) > sysconf(_SC_PHYS_PAGES))
 		return NULL;
 	if (hosted_allocation_fails())

@@ -58,7 +58,7 @@ void *memset32(u32 *to, u32 value, size_t count)
 	return to;
 }
 
-/* The instruction that the kernel uses, since zeroing new objects rests on it. */
+/* This uses the same instruction as the kernel, since the speed of allocation depends on it. */
 void *memset64(u64 *to, u64 value, size_t count)
 {
 	u64 *at = to;

@@ -3,7 +3,7 @@
  * libkjvm: start Java programs in the kernel, and look at those that run there.
  *
  * A function that returns int gives 0 or more on success. On failure it gives a negative errno
- * value, and libkjvm_error() then names the cause and, where there is one, the cure.
+ * value, and libkjvm_error() then names the cause and, if it can, how to fix it.
  *
  * A handle or a launch is for one thread at a time; different ones are independent.
  *
@@ -26,7 +26,10 @@ const char *libkjvm_version(void);
 /* Returns the text of this thread's last failure: one line, without a line break. */
 const char *libkjvm_error(void);
 
-/* Warnings go to stderr, unless this names a handler, or NULL for none. Call it first of all. */
+/*
+ * Warnings go to stderr by default. This sends them to @handler, or nowhere if that is NULL. Call
+ * it before any other function.
+ */
 typedef void (*libkjvm_warning_fn)(const char *text, void *context);
 void libkjvm_on_warning(libkjvm_warning_fn handler, void *context);
 
@@ -95,13 +98,16 @@ int libkjvm_launch_add_option(struct libkjvm_launch *launch, const char *option)
 int libkjvm_launch_add_class_path(struct libkjvm_launch *launch, const char *path,
 				  unsigned int flags);
 
-/* The later call of these two counts. A jar is the whole class path, with what it refers to. */
+/*
+ * Of these two, the last one called takes effect. A jar replaces the class path: the VM sees only
+ * that jar and what its manifest's Class-Path names.
+ */
 int libkjvm_launch_set_main_class(struct libkjvm_launch *launch, const char *name);
 int libkjvm_launch_set_jar(struct libkjvm_launch *launch, const char *path);
 
 int libkjvm_launch_add_argument(struct libkjvm_launch *launch, const char *argument);
 
-/* Running it: these three, in this order */
+/* Running a program: call these three in this order */
 
 /*
  * Creates the handle's VM from the launch's options, and returns its ID. If the class library is
@@ -156,7 +162,7 @@ struct libkjvm_vm_info {
 
 int libkjvm_describe(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_info **info);
 
-/* kjvm_monitor.h has this, and the meaning of a region's byte. */
+/* kjvm_monitor.h defines this, and explains the byte that describes each region. */
 struct kjvm_gc_pause;
 
 struct libkjvm_activity {
@@ -184,12 +190,16 @@ struct libkjvm_sample {
 /* Returns 0 to go on, or a negative errno value. */
 typedef int (*libkjvm_sample_fn)(const struct libkjvm_sample *sample, void *context);
 
-/* Sample all threads by the clock, in short pauses. Otherwise each goes by its CPU time. */
+/*
+ * Sample all threads at intervals of real time, pausing the VM briefly for each round. By default
+ * only running threads are sampled, at intervals of their CPU time.
+ */
 #define LIBKJVM_PROFILE_ALL (1U << 0)
 
 /*
- * Samples a running VM's stacks for at most a second, and less if a signal comes or there are
- * very many; then shows each. Returns the weight of the samples that were lost.
+ * Samples a running VM's stacks for @duration_us, at most a second, and then calls @show for each
+ * sample. It stops early if a signal comes or its buffer fills. Returns the total weight of the
+ * samples that were lost.
  */
 int libkjvm_profile(struct libkjvm *kjvm, uint32_t id, unsigned int flags, uint32_t period_us,
 		    uint32_t duration_us, libkjvm_sample_fn show, void *context);
@@ -207,7 +217,7 @@ struct libkjvm_hook {
 	const char *kind;		/* such as "netfilter"; both are printable ASCII */
 	const char *name;
 	uint64_t calls;
-	uint64_t parks;			/* calls that a worker had to finish */
+	uint64_t parks;			/* calls that slept, and ended on a kernel thread */
 	uint64_t drops;			/* packets dropped */
 	uint64_t failures;		/* calls that threw or took too long */
 	uint64_t time_ns;		/* in the handler */
@@ -225,8 +235,9 @@ int libkjvm_hooks(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_hook *
 int libkjvm_kill(struct libkjvm *kjvm, uint32_t id);
 
 /*
- * Steering a VM by its ID. While another thread serves the handle, one may call libkjvm_stop(),
- * libkjvm_pause(), libkjvm_resume() and libkjvm_send(). A signal ends any wait with -EINTR.
+ * Controlling a VM by its ID. As an exception to the rule of one thread for each handle, another
+ * thread may call libkjvm_stop(), libkjvm_pause(), libkjvm_resume() and libkjvm_send() while one is
+ * in libkjvm_serve(). A signal ends any wait with -EINTR.
  */
 
 /* Returns the ID of the caller's own VM of that --name; fails with -ESRCH if there is none. */
@@ -235,7 +246,7 @@ int libkjvm_find_own(struct libkjvm *kjvm, const char *name);
 enum libkjvm_phase {
 	LIBKJVM_PHASE_BOOTING,
 	LIBKJVM_PHASE_MAIN,		/* the main class has been loaded */
-	LIBKJVM_PHASE_READY,		/* it has said so, or main() has returned and it lives on */
+	LIBKJVM_PHASE_READY,		/* it called Script.ready(), or outlives main() */
 	LIBKJVM_PHASE_FAILED,		/* main() threw before that */
 };
 
@@ -244,8 +255,9 @@ enum libkjvm_phase {
 #define LIBKJVM_VM_STOPPING	(1U << 2)
 
 /*
- * It has crashed, and its filters give their failure verdict. Its state is LIBKJVM_RUNNING if it
- * is being restarted. Each such change adds a line to its log, so LIBKJVM_LOG_WAIT waits for it.
+ * The script has crashed, and its filters give their failure verdict. Its state is LIBKJVM_RUNNING
+ * while it is being restarted. Every change of this flag adds a line to the VM's log, so a caller
+ * can wait for one with LIBKJVM_LOG_WAIT.
  */
 #define LIBKJVM_VM_DOWN		(1U << 3)
 
@@ -263,7 +275,7 @@ struct libkjvm_vm_status {
 
 int libkjvm_status(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_vm_status **status);
 
-/* The same, once the VM has come to @phase or has ended, or @wait_ms have passed. */
+/* Like libkjvm_status(), but first waits up to @wait_ms for the VM to reach @phase or to end. */
 int libkjvm_await(struct libkjvm *kjvm, uint32_t id, enum libkjvm_phase phase, uint32_t wait_ms,
 		  const struct libkjvm_vm_status **status);
 
@@ -293,7 +305,7 @@ int libkjvm_health(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms,
 int libkjvm_stop(struct libkjvm *kjvm, uint32_t id, uint32_t grace_ms, int status,
 		 unsigned int flags);
 
-/* The first returns when all of the VM's Java threads stand. */
+/* libkjvm_pause() returns once all of the VM's Java threads have stopped. */
 int libkjvm_pause(struct libkjvm *kjvm, uint32_t id);
 int libkjvm_resume(struct libkjvm *kjvm, uint32_t id);
 
@@ -303,21 +315,28 @@ int libkjvm_resume(struct libkjvm *kjvm, uint32_t id);
  */
 
 /*
- * Sends the output of the handle's VM to a log, and has its class path submitted whole. @replaces
- * is 0, or a resident VM of the same user; this one's hooks then do nothing until the commit.
+ * Prepares the handle's VM to be resident: its output goes to a log, and libkjvm_run() will submit
+ * its whole class path. @replaces is 0, or a resident VM of the same user. In that case the new
+ * VM's hooks stay inactive until libkjvm_commit().
  */
 int libkjvm_prepare(struct libkjvm *kjvm, uint32_t replaces);
 
 /*
- * Lets the VM outlive the handle. One that it replaces is stopped, without a wait for its end. A
- * replacement, and a VM with the grant "net", must have reached LIBKJVM_PHASE_READY (-EAGAIN).
+ * Lets the VM outlive the handle. If it replaces another VM, that one is told to stop, and this
+ * does not wait for it to end. Fails with -EAGAIN if a replacement, or a VM with the grant "net",
+ * has not yet reached LIBKJVM_PHASE_READY.
  */
 int libkjvm_commit(struct libkjvm *kjvm, uint32_t grace_ms);
 
-/* Adds at most 16 KiB to a resident VM's input: all of it or, with -EAGAIN, none. */
+/*
+ * Adds up to 16 KiB to a resident VM's input. If not all of it fits, adds none and gives -EAGAIN.
+ */
 int libkjvm_send(struct libkjvm *kjvm, uint32_t id, const void *bytes, size_t size);
 
-/* Chooses, once for each handle, the VM whose log it reads. That stays readable after a stop. */
+/*
+ * Chooses the VM whose log libkjvm_read_log() reads. A handle can choose only once. The log stays
+ * readable through the handle even after that VM has been stopped.
+ */
 int libkjvm_follow(struct libkjvm *kjvm, uint32_t id);
 
 /* A position counts the bytes that a VM has written. */
@@ -341,7 +360,10 @@ int libkjvm_read_log(struct libkjvm *kjvm, uint64_t position, unsigned int flags
 
 /* Looking into a VM. The device's header kjvm_inspect.h has the kinds, flags and formats. */
 
-/* A report has a handle of its own, so @id is never 0. Closing it lets the VM go on. */
+/*
+ * A report opens a handle of its own, so @id cannot be 0. The VM may stay paused until the report
+ * has been read or closed.
+ */
 struct libkjvm_report;
 
 int libkjvm_report_open(uint32_t id, uint32_t kind, uint32_t flags, uint32_t patience_ms,

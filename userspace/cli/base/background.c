@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Starting a thread that leaves all signals to the launcher's own. */
+/* Starting a thread with all signals blocked, so that they go to the main thread. */
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Threads that work beside a launcher, and take no signals. */
+/* Background threads of the tool, which never receive signals. */
 #ifndef KJVM_BACKGROUND_H
 #define KJVM_BACKGROUND_H
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turning a signal into a stop. A thread makes the request, since a handler may do so little. */
+/*
+ * Stopping the VM when a signal comes. libkjvm is not safe in a signal handler, so the handler only
+ * wakes a thread, which makes the request.
+ */
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -11,8 +14,11 @@
 #include "interval.h"
 #include "signals.h"
 
-/* timeout(1) and others send one signal twice, which is not a person losing patience. */
-#define ECHO_MS		1000
+/*
+ * A second Ctrl-C ends the tool at once. But timeout(1) and others send the same signal twice in
+ * quick succession, so a repeat within this time is ignored.
+ */
+#define REPEAT_MS	1000
 #define FLUSH_SECONDS	2
 
 static struct {
@@ -20,7 +26,7 @@ static struct {
 	void (*leave)(int number);
 	pthread_t thread;
 	bool is_started;
-	sem_t news;		/* posted for the first signal, and at the end */
+	sem_t wakeup;		/* posted for the first signal, and at the end */
 	atomic_int number;
 	atomic_llong first_ms;
 } relay;
@@ -30,7 +36,7 @@ void on_ending_signals(void (*handler)(int number))
 	static const int ending[] = { SIGHUP, SIGINT, SIGTERM };
 	struct sigaction old;
 
-	/* What was ignored stays so: that is how nohup and background jobs work. */
+	/* A signal that is ignored stays ignored, since nohup and background jobs rely on that. */
 	for (size_t i = 0; i < COUNT_OF(ending); i++)
 		if (!sigaction(ending[i], NULL, &old) && old.sa_handler != SIG_IGN)
 			signal(ending[i], handler);
@@ -42,8 +48,8 @@ static void note_signal(int number)
 
 	if (atomic_compare_exchange_strong(&relay.first_ms, &first_ms, now)) {
 		relay.number = number;
-		sem_post(&relay.news);
-	} else if (number == SIGINT && now - first_ms > ECHO_MS) {
+		sem_post(&relay.wakeup);
+	} else if (number == SIGINT && now - first_ms > REPEAT_MS) {
 		relay.leave(number);
 	}
 }
@@ -52,15 +58,17 @@ static void *stop_on_signal(void *unused)
 {
 	struct timespec deadline;
 
-	sem_wait(&relay.news);
+	sem_wait(&relay.wakeup);
 	if (!relay.number)
 		return NULL;
 	libkjvm_stop(relay.kjvm, 0, GRACE_MS, STATUS_FOR_SIGNAL(relay.number), 0);
 
-	/* The main thread may be stuck in writing to a full pipe. */
+	/*
+	 * The main thread may be blocked on a full pipe. Give it some time, then exit without it.
+	 */
 	clock_gettime(CLOCK_MONOTONIC, &deadline);
 	deadline.tv_sec += FLUSH_SECONDS;
-	if (sem_clockwait(&relay.news, CLOCK_MONOTONIC, &deadline))
+	if (sem_clockwait(&relay.wakeup, CLOCK_MONOTONIC, &deadline))
 		relay.leave(relay.number);
 	return NULL;
 }
@@ -69,7 +77,7 @@ void relay_signals(struct libkjvm *kjvm, void (*leave)(int number))
 {
 	relay.kjvm = kjvm;
 	relay.leave = leave;
-	sem_init(&relay.news, 0, 0);
+	sem_init(&relay.wakeup, 0, 0);
 	relay.is_started = !start_background_thread(stop_on_signal, NULL, &relay.thread);
 	if (relay.is_started)
 		on_ending_signals(note_signal);
@@ -82,7 +90,7 @@ int stop_relaying_signals(void)
 	if (!relay.is_started)
 		return 0;
 	on_ending_signals(relay.leave);
-	sem_post(&relay.news);
+	sem_post(&relay.wakeup);
 	pthread_join(relay.thread, NULL);
 	relay.is_started = false;
 	return relay.number;

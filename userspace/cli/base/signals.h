@@ -5,7 +5,7 @@
 
 #include "libkjvm.h"
 
-/* How a shell reports a death by signal, and java an interruption. */
+/* The exit status that a shell shows for a death by signal. java uses it too. */
 #define STATUS_FOR_SIGNAL(number) (128 + (number))
 
 /* How long shutdown hooks may take. The commands' help and the manual name it too. */
@@ -15,8 +15,9 @@
 void on_ending_signals(void (*handler)(int number));
 
 /*
- * From now on the first such signal stops the handle's VM. @leave must end the process at once,
- * and be fit for a handler: it is for a repeated signal, and for output that nobody takes.
+ * From now on, the first of those signals stops the handle's VM. @leave must end the process at
+ * once, and be safe in a signal handler. It is called for a second Ctrl-C, and if the VM has
+ * stopped but its last output cannot be written.
  */
 void relay_signals(struct libkjvm *kjvm, void (*leave)(int number));
 

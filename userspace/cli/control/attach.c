@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm attach: lending a resident VM this command's standard streams. */
+/* kjvm attach: connecting this command's standard streams to a resident VM. */
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
@@ -22,7 +22,10 @@ static void detach(int number)
 	_exit(0);
 }
 
-/* The thread may be blocked in read() at the end, so it has a handle of its own, for good. */
+/*
+ * This thread is never joined, since it may be blocked in read() when the command ends. So it must
+ * not use the main thread's handle, which gets closed, and opens its own.
+ */
 static void *pass_input(void *argument)
 {
 	uint32_t id = (uintptr_t)argument;
@@ -56,7 +59,7 @@ static int attach(struct log_reader *reader)
 	int error;
 
 	on_ending_signals(detach);
-	watch_for_shortage(reader->kjvm, reader->id);
+	watch_for_oom(reader->kjvm, reader->id);
 	if (isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
 		fprintf(stderr, "kjvm: attached to VM %u; Ctrl-C or Ctrl-D leaves it running\n",
 			reader->id);

@@ -30,7 +30,7 @@ int health_take(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms, struct hea
 	int error = libkjvm_health(kjvm, id, check_ms, &answer);
 
 	*health = (struct health){ .state_problem = "" };
-	/* After an upgrade, the scripts in the module that is still loaded must be listed. */
+	/* An older module that is still loaded lacks this request. Its scripts must still work. */
 	if (error)
 		return error == -ENOTTY ? 0 : error;
 	health->state_problem = answer->state_problem;

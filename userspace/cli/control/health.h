@@ -7,7 +7,10 @@
 
 #include "cli/base/command.h"
 
-/* The texts are not yet printable. The second lasts until the handle's next such request. */
+/*
+ * The texts must be escaped before they are printed. @state_problem is valid until the next
+ * health_take() on the same handle.
+ */
 struct health {
 	char network[NAME_MAX + 1];	/* "host", a name of "ip netns", "net:[INODE]", or empty */
 	const char *state_problem;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm logs: a resident VM's output, each stream to its own, with what was lost counted. */
+/* kjvm logs: printing a resident VM's stdout and stderr, and saying how much was overwritten. */
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -13,7 +13,10 @@
 #include "common/file.h"
 #include "logs.h"
 
-/* The rest of a line whose start was overwritten is dropped too, unless it is longer. */
+/*
+ * When the log has overwritten the start of a line, the rest of that "torn" line is skipped too, up
+ * to this many bytes.
+ */
 #define LONGEST_TORN_LINE 1024
 
 static int read_piece(struct log_reader *reader, unsigned int flags)
@@ -44,7 +47,7 @@ int log_seek_last_lines(struct log_reader *reader, unsigned long count)
 	for (start = text.size; start && count; start--)
 		if (start < text.size && text.data[start - 1] == '\n' && !--count)
 			break;
-	/* With too few lines, what was dropped before them is part of the answer. */
+	/* If the log has fewer lines than that, start at 0, so that dropped output is reported. */
 	reader->position = count ? 0 : reader->position - (text.size - start);
 	error = error ?: buffer_check(&text);
 	buffer_free(&text);
@@ -99,7 +102,7 @@ int log_print(struct log_reader *reader)
 
 		if (error)
 			return error;
-		/* Without following, a busy VM must not keep us. */
+		/* Without --follow, stop at the end that the log had at first, even if it grows. */
 		if (reader->piece->state >= LIBKJVM_EXITED ||
 		    (!reader->follows && end == UINT64_MAX))
 			end = reader->piece->end;

@@ -7,12 +7,14 @@
 
 #include "libkjvm.h"
 
-/* A zeroed one, with a handle that follows a VM, prints all that is in the log now. */
+/*
+ * Set @kjvm to a handle that follows a VM. If the rest is zero, all that is in the log is printed.
+ */
 struct log_reader {
 	struct libkjvm *kjvm;
 	uint32_t id;
 	bool follows;		/* until the VM has ended */
-	bool only_stderr;	/* is where both streams go */
+	bool only_stderr;	/* print the VM's stdout on stderr too */
 	uint64_t position;
 	uint64_t dropped;	/* bytes that are yet to be reported */
 	size_t torn_room;	/* how much more to skip, in search of a line's start */
@@ -24,7 +26,10 @@ int log_seek_last_lines(struct log_reader *reader, unsigned long count);
 
 int log_print(struct log_reader *reader);
 
-/* After log_print(): tells of a bad end. Returns the VM's exit status, or 0 while it lives. */
+/*
+ * Call this after log_print(). If the VM has failed, it says so on stderr. Returns the VM's exit
+ * status, or 0 if it is still running.
+ */
 int log_report_end(const struct log_reader *reader);
 
 /* Prints the log of the handle's own VM on stderr, as far as it can. */

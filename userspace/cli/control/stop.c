@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm stop: ending VMs, gently at first. */
+/* kjvm stop: running a VM's shutdown hooks, and killing it if they take too long. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

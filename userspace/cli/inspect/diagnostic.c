@@ -258,7 +258,7 @@ int run_diagnostic(const struct inspection *inspection, char *const *words)
 	return error ?: diagnostic->run(&request);
 }
 
-/* Spaces part the words, except between quotes of either kind. */
+/* Splits a line at spaces, except between single or double quotes. */
 static int split_line(const char *line, struct strings *words)
 {
 	struct buffer word = {};

@@ -4,10 +4,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/base/background.h"
+#include "cli/base/interval.h"
 #include "cli/monitor/reading.h"
 #include "cli/output/new_file.h"
 #include "common/file.h"
@@ -15,39 +15,31 @@
 #include "inspection.h"
 
 #define BAR_WIDTH	40
-#define BAR_PERIOD	0.1	/* seconds */
+#define BAR_PERIOD_MS	100
 
 struct dump {
 	const struct inspection *inspection;
 	struct libkjvm_report *report;
 	const struct libkjvm_report_piece *piece;
 	struct new_file file;
-	double start, last_drawn;
+	int64_t start_ms, last_drawn_ms;
 	uint64_t size;
 };
-
-static double seconds(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
 
 static void draw_progress(struct dump *dump)
 {
 	double share = dump->piece->total ? (double)dump->piece->done / dump->piece->total : 0;
 	char bar[BAR_WIDTH + 1] = "";
 
-	if (!dump->inspection->shows_progress || seconds() - dump->last_drawn < BAR_PERIOD)
+	if (!dump->inspection->shows_progress || now_ms() - dump->last_drawn_ms < BAR_PERIOD_MS)
 		return;
-	dump->last_drawn = seconds();
+	dump->last_drawn_ms = now_ms();
 	memset(bar, '#', share * BAR_WIDTH);
 	fprintf(stderr, "\r[%-*s] %3.0f%% %6.1f MiB", BAR_WIDTH, bar, 100 * share,
 		dump->size / 1048576.0);
 }
 
-/* The first piece has been read. */
+/* Copies the report to the file. The caller has already read its first piece. */
 static int copy_pieces(struct dump *dump)
 {
 	int error = 0;
@@ -75,7 +67,7 @@ static int begin_file(struct dump *dump, const char *path, bool overwrite)
 		fprintf(inspection->out, "Dumping heap to %s ...\n", path);
 		fflush(inspection->out);
 	}
-	dump->start = seconds();
+	dump->start_ms = now_ms();
 	return new_file_open(&dump->file, path, overwrite);
 }
 
@@ -85,20 +77,20 @@ static int finish_file(struct dump *dump)
 	int error = copy_pieces(dump) ?: new_file_publish(&dump->file);
 	struct json json;
 
-	if (dump->last_drawn)
+	if (dump->last_drawn_ms)
 		fputs("\r\033[K", stderr);
 	if (error)
 		return error;
 	if (!inspection->wants_json) {
 		fprintf(inspection->out,
 			"Heap dump file created [%" PRIu64 " bytes in %.3f secs]\n", dump->size,
-			seconds() - dump->start);
+			(now_ms() - dump->start_ms) / 1e3);
 		return 0;
 	}
 	json = begin_json(inspection);
 	json_string(&json, "file", dump->file.path);
 	json_number(&json, "bytes", dump->size);
-	json_double(&json, "seconds", seconds() - dump->start);
+	json_double(&json, "seconds", (now_ms() - dump->start_ms) / 1e3);
 	json_end(&json);
 	return 0;
 }
@@ -125,7 +117,7 @@ static struct {
 	pthread_mutex_t writing;
 } watch = { .writing = PTHREAD_MUTEX_INITIALIZER };
 
-static int dump_for_shortage(struct dump *dump)
+static int dump_for_oom(struct dump *dump)
 {
 	char name[32], joined[PATH_MAX];
 	const char *path = *watch.path ? watch.path : name;
@@ -144,14 +136,17 @@ static int dump_for_shortage(struct dump *dump)
 	return error;
 }
 
-/* The VM throws its error when the report is closed. */
-static void *await_shortage(void *unused)
+/*
+ * Waits for an OutOfMemoryError, and writes the dump. The VM throws that error only after the
+ * report is closed.
+ */
+static void *await_oom(void *unused)
 {
 	struct dump dump = { &watch.inspection, watch.report };
 	int error = libkjvm_report_read(dump.report, &dump.piece);
 
 	pthread_mutex_lock(&watch.writing);
-	if (error != -ESRCH && (error || dump_for_shortage(&dump)))
+	if (error != -ESRCH && (error || dump_for_oom(&dump)))
 		printf("%s\n", libkjvm_error());
 	fflush(stdout);
 	libkjvm_report_close(dump.report);
@@ -159,7 +154,10 @@ static void *await_shortage(void *unused)
 	return NULL;
 }
 
-/* Another thread of the VM may end it while the last pieces are on their way. */
+/*
+ * Runs at exit. Another Java thread may end the VM while the last pieces of the dump are still
+ * being written, so wait for the writer to finish.
+ */
 static void await_writer(void)
 {
 	pthread_mutex_lock(&watch.writing);
@@ -173,7 +171,7 @@ static int start_watching(uint32_t id, const char *path)
 	watch.inspection = (struct inspection){ .id = id, .out = stdout };
 	watch.path = strdup(path);
 	if (!error)
-		error = watch.path ? start_background_thread(await_shortage, NULL, NULL) :
+		error = watch.path ? start_background_thread(await_oom, NULL, NULL) :
 				     fail_no_memory();
 	if (error)
 		libkjvm_report_close(watch.report);
@@ -187,7 +185,7 @@ static bool wants_dump(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_v
 	return !libkjvm_describe(kjvm, id, vm) && flag_of(*vm, "HeapDumpOnOutOfMemoryError", false);
 }
 
-void warn_of_unwatched_shortage(struct libkjvm *kjvm, uint32_t id)
+void warn_of_unwatched_oom(struct libkjvm *kjvm, uint32_t id)
 {
 	const struct libkjvm_vm_info *vm;
 
@@ -195,14 +193,14 @@ void warn_of_unwatched_shortage(struct libkjvm *kjvm, uint32_t id)
 		warning("an OutOfMemoryError dumps the heap only while 'kjvm attach' runs");
 }
 
-void watch_for_shortage(struct libkjvm *kjvm, uint32_t id)
+void watch_for_oom(struct libkjvm *kjvm, uint32_t id)
 {
 	const struct libkjvm_vm_info *vm;
 	int error;
 
 	if (!wants_dump(kjvm, id, &vm))
 		return;
-	/* Or the VM's owner would choose where root writes. */
+	/* The path comes from the VM's options, so its owner could make root write to any file. */
 	if (vm->uid != geteuid())
 		error = fail(-EPERM, "VM %u belongs to another user", id);
 	else

@@ -17,7 +17,7 @@ struct heap {
 	struct space eden, from, to, old, metaspace;
 };
 
-/* The first whose flag is on is the VM's. The titles are those of jmap -heap. */
+/* The VM's collector is the first one here whose flag is on. The titles are those of jmap -heap. */
 static const struct collector {
 	const char *flag, *name, *young, *old;
 } collectors[] = {
@@ -95,7 +95,7 @@ static void write_heap(const struct inspection *inspection, const struct heap *h
 	json_end(&json);
 }
 
-/* With as few decimals as tell it from any other, as Java does. */
+/* Prints the fewest decimals that still read back as the same double, as Java does. */
 static void print_double(FILE *out, double number)
 {
 	char text[64];

@@ -86,7 +86,7 @@ int show_histogram(const struct inspection *inspection, bool live)
 			  print_histogram);
 }
 
-/* 0 leaves the choice to the VM. */
+/* Warns about parallel=N. 1 is what kjvm does anyway, and 0 lets the VM choose. */
 void warn_of_counting_threads(const char *count)
 {
 	if (strcmp(count, "0") && strcmp(count, "1"))

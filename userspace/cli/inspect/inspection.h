@@ -35,7 +35,7 @@ struct inspection {
 int take_inspection_options(const struct command *command, char **words,
 			    struct inspection *inspection);
 
-/* Opens the one object of a command's answer, which begins with the VM's ID. */
+/* Begins the JSON object that is a command's whole output, and writes the VM's ID into it. */
 struct json begin_json(const struct inspection *inspection);
 
 /* A record of a report. The strings that it lacks are empty. */
@@ -87,7 +87,10 @@ const char *thread_state(const struct item *thread);
 const struct item *find_thread(const struct items *items, uint32_t index);
 uint32_t count_deadlocks(const struct items *items);
 
-/* The first thread of a circle, numbered from 1. Each one's owner is the next. */
+/*
+ * Returns the first thread of deadlock @number, counted from 1. To go round the cycle, follow the
+ * owner of the lock that each thread waits for.
+ */
 const struct item *find_deadlock(const struct items *items, uint32_t number);
 
 /* histogram.c */

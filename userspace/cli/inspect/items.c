@@ -6,7 +6,7 @@
 
 #include "inspection.h"
 
-/* A bit for each of a record's strings that names a class. */
+/* For each type of record, bit N is set if its string N is the name of a class. */
 static const uint8_t class_strings[] = {
 	[KJVM_ITEM_THREAD] = 6, [KJVM_ITEM_FRAME] = 1, [KJVM_ITEM_LOCK] = 3,
 	[KJVM_ITEM_SYNCHRONIZER] = 3, [KJVM_ITEM_INSTANCES] = 1, [KJVM_ITEM_CLASS_SPACE] = 3,
@@ -23,7 +23,7 @@ static void parse_item(struct item *item, const struct kjvm_item *header, char *
 	char *text = record + sizeof(*header) + header->fixed_size, *end = record + header->size;
 
 	*item = (struct item){ .type = header->type };
-	/* The thread's is the largest of the structures. */
+	/* @thread is the largest member of the union, so this copy serves every type. */
 	memcpy(&item->thread, record + sizeof(*header),
 	       MIN(header->fixed_size, sizeof(item->thread)));
 	for (size_t i = 0; i < COUNT_OF(item->text); i++) {

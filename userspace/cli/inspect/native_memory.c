@@ -44,7 +44,7 @@ static uint64_t committed(const struct kjvm_native_memory *memory, int use)
 	return sum;
 }
 
-/* Only the heap sets addresses aside. */
+/* Only the heap reserves more address space than it has committed. */
 static uint64_t reserved(const struct kjvm_native_memory *memory, int use)
 {
 	uint64_t heap = memory->held[USE(HEAP)], spare = MAX(memory->heap_reserved, heap) - heap;

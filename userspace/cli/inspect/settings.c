@@ -7,7 +7,7 @@
 
 #include "inspection.h"
 
-/* Of two with one name, the one that came first in the report stays first. */
+/* Sorts by name. Items with the same name keep the order that they have in the report. */
 static int by_name(const void *first, const void *second)
 {
 	const struct item *a = first, *b = second;

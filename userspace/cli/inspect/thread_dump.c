@@ -67,7 +67,7 @@ static void print_name(FILE *out, const struct item *thread)
 	putc('"', out);
 }
 
-/* @class is an object's class, and what it stands for if that is java.lang.Class. */
+/* @class[0] is the object's class. For a java.lang.Class, @class[1] is the class it represents. */
 static void print_object(FILE *out, const char *before, uint32_t object, char *const *class)
 {
 	fprintf(out, "\t- %s<" ADDRESS "> (a ", before, object);

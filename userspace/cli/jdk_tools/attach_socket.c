@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * HotSpot's attach mechanism. A tool makes the file .attach_pidPID and sends SIGQUIT; the answer
- * is the socket /tmp/.java_pidPID. SIGQUIT without that file asks for a thread dump. A request is
- * five strings: the protocol's version, an operation and three arguments. A reply is a line with
- * a status, and then text.
+ * HotSpot's attach mechanism. A JDK tool creates the file .attach_pidPID and sends SIGQUIT. We then
+ * create the socket /tmp/.java_pidPID, and the tool connects to it. SIGQUIT without that file asks
+ * for a thread dump. A request is five strings: the protocol's version, an operation and three
+ * arguments. A reply is a line with a status, and then text.
  */
 #include <errno.h>
 #include <poll.h>
@@ -31,13 +31,14 @@ enum { VERSION, OPERATION, FIRST, SECOND, THIRD, NR_STRINGS };
 
 #define REQUEST_SIZE		(16 << 10)
 
-/* A tool that says or takes nothing for this long is dropped, so that the next gets its turn. */
+/* Tools are served one at a time, so one that neither sends nor reads for this long is dropped. */
 #define PEER_TIMEOUT_SECONDS	30
 
-/* A process launches one VM. Only the listening thread writes this once that runs. */
+/* A process launches only one VM. Once the listening thread runs, no other thread writes this. */
 static struct {
 	uint32_t id;
-	bool is_allowed, spares_signals;
+	bool is_allowed;
+	bool has_xrs;		/* -Xrs: leave SIGQUIT alone, and make the socket at once */
 	int quit;		/* an eventfd that counts SIGQUITs */
 	int socket;
 	struct sockaddr_un address;
@@ -168,7 +169,10 @@ static void serve_peer(void)
 	close(peer);
 }
 
-/* It gets its name last, so that no tool finds it before it listens or while others may use it. */
+/*
+ * The socket is bound under a temporary name and renamed last. A tool therefore never finds it
+ * before it is listening and has the right owner and mode.
+ */
 static void open_socket(void)
 {
 	struct sockaddr_un first = { AF_UNIX };
@@ -262,7 +266,7 @@ static int read_options(void)
 
 	if (!error) {
 		listener.is_allowed = !flag_of(vm, "DisableAttachMechanism", false);
-		listener.spares_signals = option_of(vm, "-Xrs");
+		listener.has_xrs = option_of(vm, "-Xrs");
 	}
 	libkjvm_close(kjvm);
 	return error;
@@ -272,12 +276,12 @@ static int start_listening(void)
 {
 	snprintf(listener.address.sun_path, sizeof(listener.address.sun_path), "/tmp/.java_pid%d",
 		 getpid());
-	/* One that a killed process of this pid has left would mislead the tools. */
+	/* An earlier process with our pid may have been killed and left its socket. Remove that. */
 	unlink(listener.address.sun_path);
 	listener.quit = eventfd(0, EFD_CLOEXEC);
 	if (listener.quit < 0)
 		return fail_errno("cannot make an eventfd");
-	if (listener.spares_signals && listener.is_allowed)
+	if (listener.has_xrs && listener.is_allowed)
 		open_socket();
 	return start_background_thread(listen_for_tools, NULL, NULL);
 }
@@ -292,7 +296,7 @@ bool attach_socket_start(uint32_t id)
 		attach_socket_remove();
 		return false;
 	}
-	if (!listener.spares_signals)
+	if (!listener.has_xrs)
 		sigaction(SIGQUIT, &action, NULL);
 	return listener.is_allowed;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The thread that keeps the counters' file up to date. It sleeps before it makes the
- * file, so a short program pays for nothing but the thread.
+ * The thread that keeps the hsperfdata file up to date. It sleeps before it creates the file, so a
+ * short program ends without paying for that.
  */
 #include <pthread.h>
 #include <semaphore.h>
@@ -23,8 +23,8 @@ static pthread_t publisher;
 static bool has_publisher, is_attachable;
 static sem_t stopped;
 
-/* Returns false if the time to stop has come. */
-static bool rest(long milliseconds)
+/* Sleeps. Returns false if jdk_tools_finish() has asked the thread to end. */
+static bool sleep_unless_stopped(long milliseconds)
 {
 	int64_t end = now_ms() + milliseconds;
 
@@ -60,17 +60,18 @@ static void publish(struct libkjvm *kjvm)
 	interval = interval_of(vm);
 	if (interval && !perf_data_build(&data, kjvm, vm_id, is_attachable))
 		shared = perf_file_create(&data.image);
-	while (shared && rest(interval) && libkjvm_stats(kjvm, vm_id, stats, KJVM_NR_STATS) >= 0)
+	while (shared && sleep_unless_stopped(interval) &&
+	       libkjvm_stats(kjvm, vm_id, stats, KJVM_NR_STATS) >= 0)
 		perf_data_update(&data, shared, stats);
 	perf_data_free(&data);
 }
 
-/* As with HotSpot, a program does not hear of a /tmp that cannot take the file. */
+/* As on HotSpot, there is no warning if the file cannot be created. */
 static void *run_publisher(void *unused)
 {
 	struct libkjvm *kjvm;
 
-	if (rest(DEFAULT_INTERVAL_MS) && !libkjvm_open(&kjvm)) {
+	if (sleep_unless_stopped(DEFAULT_INTERVAL_MS) && !libkjvm_open(&kjvm)) {
 		publish(kjvm);
 		libkjvm_close(kjvm);
 	}

@@ -86,7 +86,7 @@ static const struct counter counters[] = {
 	{ "sun.cls.loadedBytes", BYTES, MONOTONIC, OF(CLASS_BYTES_LOADED) },
 	{ "sun.cls.unloadedBytes", BYTES, MONOTONIC, OF(CLASS_BYTES_UNLOADED) },
 	{ "sun.cls.time", TICKS, MONOTONIC, OF(CLASS_LOAD_TIME) },
-	/* jstat adds in the classes of a class archive. There is none. */
+	/* jstat needs these counters of class data sharing, which kjvm lacks, so they stay 0. */
 	{ "java.cls.sharedLoadedClasses", EVENTS, MONOTONIC, NOTHING },
 	{ "java.cls.sharedUnloadedClasses", EVENTS, MONOTONIC, NOTHING },
 	{ "sun.cls.sharedLoadedBytes", BYTES, MONOTONIC, NOTHING },

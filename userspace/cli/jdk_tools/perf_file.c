@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Anyone can plant things in /tmp, so the folder must be this user's alone, and no link is
- * followed. As HotSpot does, a live process holds a lock on its file: a pid says nothing
- * about a process in another namespace that shares the folder.
+ * Creating and removing the hsperfdata file. Anyone can write to /tmp, so the folder must belong to
+ * this user and be writable by nobody else, and no symbolic link is followed.
+ *
+ * As on HotSpot, a live process holds a lock on its file. The pid in a file's name is not enough to
+ * tell that it is stale, since a process in another pid namespace may share the folder.
  */
 #include <dirent.h>
 #include <errno.h>
@@ -23,7 +25,7 @@
 
 enum { ABSENT, APPEARING, PRESENT, REMOVED };
 
-/* The other two are constant once @state has left ABSENT. */
+/* @folder and @name do not change once @state has left ABSENT. */
 static atomic_int state;
 static int folder = -1;
 static char name[16];
@@ -67,7 +69,7 @@ static void remove_if_stale(const char *file)
 	close(descriptor);
 }
 
-/* A process that was killed outright has left its file. */
+/* Removes the files that were left by processes that died of SIGKILL. */
 static void remove_stale_files(void)
 {
 	struct dirent **entries;
@@ -82,7 +84,10 @@ static void remove_stale_files(void)
 	free(entries);
 }
 
-/* The mapping keeps the lock. Writing the bytes first means that no store to it needs room. */
+/*
+ * The lock lasts as long as the mapping, even after close(). The file is written in full before it
+ * is mapped, so that a later store cannot cause SIGBUS on a full disk.
+ */
 static void *create(const struct buffer *image)
 {
 	int file = openat(folder, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -122,7 +127,7 @@ void perf_file_remove(void)
 
 	if (atomic_compare_exchange_strong(&state, &was, REMOVED))
 		return;
-	/* A /tmp that hangs must not keep the process from ending. */
+	/* Another thread is creating the file. Wait, but only for a second, in case /tmp hangs. */
 	for (int tries = 0; state == APPEARING && tries < 1000; tries++)
 		nanosleep(&(struct timespec){ .tv_nsec = 1000000 }, NULL);
 	if (state == PRESENT)

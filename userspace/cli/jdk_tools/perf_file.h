@@ -11,7 +11,7 @@
  */
 void *perf_file_create(const struct buffer *image);
 
-/* The mapping stays. Safe in a signal handler. */
+/* Removes the file, but leaves it mapped. Safe in a signal handler. */
 void perf_file_remove(void);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A command line as java takes it. This picks out what is the launcher's business; every other
- * option is the VM's, and the kernel judges it.
+ * Parsing a command line as java does. This picks out the options that the tool itself handles. All
+ * others are passed to the VM, and the module checks them.
  */
 #include <errno.h>
 #include <string.h>

@@ -26,7 +26,7 @@ struct command_line {
 	bool only_help;
 };
 
-/* On failure too, @line needs command_line_free(). */
+/* Call command_line_free() even after a failure. */
 int command_line_parse(struct command_line *line, char **words);
 void command_line_free(struct command_line *line);
 

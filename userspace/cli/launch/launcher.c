@@ -11,7 +11,7 @@
 #include "cli/program/source.h"
 #include "launcher.h"
 
-/* Of a folder that a resident VM takes although nobody has named it. */
+/* Limits for a folder that is on a resident VM's class path only by default, without -cp. */
 #define MAX_IMPLIED_MIB		64
 #define MAX_IMPLIED_FILES	10000
 
@@ -89,7 +89,10 @@ static int check_implied_folder(char *folder)
 		    MAX_IMPLIED_FILES, "move the classes, or name their folder with -cp FOLDER CLASS");
 }
 
-/* A file brings a folder of its own, which goes in front of the user's class path. */
+/*
+ * Sets the main class and the class path. If the program is a source file or a class file, the
+ * folder that holds its classes goes in front of the user's class path.
+ */
 static int choose_class(struct run *run)
 {
 	const char *class_path = run->line.class_path ?: getenv("CLASSPATH");
@@ -134,9 +137,9 @@ int start_program(struct run *run)
 	for (char **argument = run->line.arguments; *argument && !error; argument++)
 		error = libkjvm_launch_add_argument(run->launch, *argument);
 	if (run->is_resident)
-		warn_of_unwatched_shortage(run->kjvm, run->id);
+		warn_of_unwatched_oom(run->kjvm, run->id);
 	else
-		watch_for_shortage(run->kjvm, run->id);
+		watch_for_oom(run->kjvm, run->id);
 	error = error ?: libkjvm_run(run->kjvm, run->launch);
 	scratch_remove(&run->scratch);
 	return error;

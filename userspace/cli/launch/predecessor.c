@@ -24,7 +24,7 @@ static const char *after_last(const char *text, char separator)
 	return last ? last + 1 : text;
 }
 
-/* A file stands for the class that it is named after. */
+/* Whether @vm runs the program of @line. Foo.java and Foo.class both match a main class Foo. */
 static bool runs_program(const struct libkjvm_vm_info *vm, const struct command_line *line)
 {
 	const char *file = after_last(line->program, '/'), *suffix;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm start: leaving a program in the kernel. Until the commit, this tool's end is the VM's. */
+/*
+ * kjvm start: starting a program that stays in the kernel. Until libkjvm_commit(), the VM belongs
+ * to this process and dies with it, so a start that fails or is interrupted leaves nothing behind.
+ */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,11 +15,11 @@
 #include "launcher.h"
 #include "predecessor.h"
 
-/* For a program that must say that it is ready, and for any other. */
+/* How long to wait by default: for a program that must_be_ready(), and for any other. */
 #define READY_WAIT_MS	60000
 #define BRIEF_WAIT_MS	5000
 
-/* A wait that lasts longer is mentioned. */
+/* After this long, the user is told what we are waiting for. */
 #define QUIET_WAIT_MS	3000
 
 #define HOW_TO_BE_READY	"return from main() or call Script.ready()"
@@ -52,7 +55,10 @@ static int give_up(const struct start *start, int exit_status)
 	return exit_status;
 }
 
-/* Nothing is guessed about a program that protects the host, or takes another's place. */
+/*
+ * A program that filters packets or replaces another must signal that it is ready. Any other is
+ * assumed to be ready after a while. Returns 1 or 0, or fails.
+ */
 static int must_be_ready(struct start *start)
 {
 	struct health health;
@@ -89,7 +95,7 @@ static int await_ready(struct start *start)
 }
 
 /* Returns 0 if the VM is worth keeping. Otherwise shows why not, and returns an exit status. */
-static int judge(struct start *start)
+static int check_outcome(struct start *start)
 {
 	const struct libkjvm_vm_status *status = start->status;
 	int result = EXIT_FAILURE;
@@ -121,7 +127,10 @@ static int launch(struct start *start)
 	if (!result && run->line.replaces)
 		result = find_predecessor(run->kjvm, &run->line, &start->old);
 	result = result ?: create_vm(run) ?: libkjvm_prepare(run->kjvm, start->old);
-	/* What was said about the options; stdout is for the ID alone. */
+	/*
+	 * Print the VM's warnings about its options. They go to stderr, since stdout has only the
+	 * ID.
+	 */
 	result = result ?: libkjvm_serve(run->kjvm, -1, STDERR_FILENO, STDERR_FILENO, -1);
 	if (!result && run->line.version_stream) {
 		run->line.version_stream = stderr;
@@ -135,7 +144,7 @@ static int commit(struct start *start)
 	struct libkjvm *kjvm = start->run.kjvm;
 	int result = libkjvm_commit(kjvm, GRACE_MS);
 
-	/* The program has ended since the last look, and its own words say why. */
+	/* The program has ended since we last checked. Its output will show why. */
 	if (result == -ESRCH)
 		print_log_as_error(kjvm);
 	if (result)
@@ -163,7 +172,7 @@ static int execute(struct start *start)
 		result = parse_seconds(&start_command, "--wait", line->wait, &start->wait_ms);
 
 	return result ?: launch(start) ?: await(start, LIBKJVM_PHASE_MAIN, UINT32_MAX) ?:
-	       await_ready(start) ?: judge(start) ?: commit(start);
+	       await_ready(start) ?: check_outcome(start) ?: commit(start);
 }
 
 static int start_main(char **words)

@@ -194,7 +194,7 @@ void view_print_header(FILE *stream, const struct view *view, bool with_timestam
 static void print_member(struct json *json, enum column_id id, const uint64_t *stats)
 {
 	const struct column *column = &columns[id];
-	/* These two have one heading. */
+	/* Both of these columns are headed "Bytes", but JSON keys must differ. */
 	const char *key = id == LOADED_BYTES ? "LoadedBytes" :
 			  id == UNLOADED_BYTES ? "UnloadedBytes" : column->header;
 

@@ -75,7 +75,7 @@ static void print_row(const struct sampling *sampling, long row, const uint64_t 
 	view_print_row(stdout, sampling->view, sampling->with_timestamp, stats);
 }
 
-/* The end of the VM is the end of the table, and an error if more rows were asked for. */
+/* The VM has ended. That is an error only if the user asked for more rows than were printed. */
 static int end_table(const struct sampling *sampling, long rows)
 {
 	if (rows >= sampling->count)

@@ -12,7 +12,10 @@
 #define NANOSECONDS	1000000000
 #define MAX_SERIES	10
 
-/* The name says the rest: "_total" is a counter, and "_seconds" comes from nanoseconds. */
+/*
+ * A family whose name ends in "_total" is a counter, and any other is a gauge. If the name has
+ * "_seconds", the values are converted from nanoseconds.
+ */
 struct family {
 	const char *name, *help;
 	const char *label;		/* that tells its series apart, or NULL if it has one */

@@ -66,7 +66,10 @@ static int parse(char **words, struct profile *profile)
 	return error ?: parse_required_vm(&profile_command, words, &profile->id);
 }
 
-/* A semicolon would start another frame. A class's slashes are dots to a Java programmer. */
+/*
+ * Adds a name to a stack's line. Semicolons separate frames there, so they become colons. Slashes
+ * become @for_slash, which turns java/lang/String into java.lang.String.
+ */
 static void add_name(struct buffer *line, const char *name, char for_slash)
 {
 	for (; *name; name++)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gathering a VM's description, counters, activity and hooks into memory of their own. */
+/* Copying a VM's description, counters, activity and hooks, so that they outlast later requests. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -165,7 +165,7 @@ static int take(struct libkjvm *kjvm, uint32_t id, bool needs_heap, struct readi
 	for (int i = 0; i < count; i++) {
 		int error = add_reading(kjvm, ids[i], needs_heap, readings);
 
-		/* One of a list may be yet to start, or have ended. */
+		/* When reading all VMs, skip one that has not started yet or has just ended. */
 		if (error && (id || error != -ESRCH))
 			return error;
 	}

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All that can be known of the running VMs without pausing them, at one moment. */
+/* Snapshots of the running VMs, taken without pausing them. */
 #ifndef KJVM_READING_H
 #define KJVM_READING_H
 
 #include "cli/base/command.h"
 #include "uapi/kjvm_monitor.h"
 
-/* Its texts are as the VM gave them: not yet printable. */
+/* A snapshot of one VM. Its texts must be escaped before they are printed. */
 struct reading {
 	uint32_t id, uid;
 	bool is_paused;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing a file out of sight. Where O_TMPFILE works, not even a kill leaves anything behind. */
+/*
+ * Writing a file that appears only when it is complete. Where the file system has O_TMPFILE,
+ * nothing is left behind even if the process is killed.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -41,7 +44,7 @@ static int open_temporary(struct new_file *file)
 	return descriptor;
 }
 
-/* Only with O_CREAT does the kernel refuse a pipe that another user has planted in /tmp. */
+/* O_CREAT makes the kernel apply fs.protected_fifos, which refuses another user's FIFO in /tmp. */
 static int open_in_place(const char *path)
 {
 	return open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0600);
@@ -60,7 +63,7 @@ int new_file_open(struct new_file *file, const char *path, bool overwrite)
 		return fail_to_create(file, EEXIST);
 	is_link = exists && S_ISLNK(status.st_mode);
 	file->is_in_place = exists && !stat(path, &status) && !S_ISREG(status.st_mode);
-	/* The link itself would be replaced, and it may be /dev/stdout. */
+	/* Publishing would replace the link itself, which could be /dev/stdout, so refuse. */
 	if (is_link && !file->is_in_place)
 		return fail(-ELOOP, "Unable to create %s: %s", path,
 			    "it is a symbolic link; name the file itself");
@@ -82,7 +85,7 @@ static int link_unnamed(const struct new_file *file)
 
 static int rename_temporary(struct new_file *file)
 {
-	/* A file system on a network may tell of a full disk no sooner. */
+	/* A network file system may not report a full disk until fsync(). */
 	if (fsync(file->descriptor))
 		return -1;
 	if (renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->path,

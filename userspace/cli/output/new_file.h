@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A file that gets its name only once it is whole. It is for its owner alone to read. */
+/* A file that gets its name only when it is complete. Only its owner can read it. */
 #ifndef KJVM_NEW_FILE_H
 #define KJVM_NEW_FILE_H
 
@@ -18,7 +18,7 @@ struct new_file {
 int new_file_open(struct new_file *file, const char *path, bool overwrite);
 int new_file_publish(struct new_file *file);
 
-/* What has not been published is gone. */
+/* Discards the file, unless it has been published. */
 void new_file_close(struct new_file *file);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Printing names that a program chose. They must not break a line or steer the terminal, whatever
- * their bytes are. Both UTF-8 and the JVM's modified form of it are understood.
+ * Printing names that a program chose. Whatever their bytes are, they must not break a line or send
+ * commands to the terminal. Both UTF-8 and the JVM's modified UTF-8 are understood.
  */
 #ifndef KJVM_TEXT_H
 #define KJVM_TEXT_H
@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* A byte that is no part of a character is given as this plus its value. */
+/* text_next() returns an invalid byte as this number plus the byte's value. */
 #define TEXT_BAD_BYTE 0x110000
 
 /* Takes a character from *@text, which is below @end. It may be half of a surrogate pair. */

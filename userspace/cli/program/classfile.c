@@ -61,7 +61,7 @@ static bool parse_name(const struct mapping *file, struct buffer *name)
 	if (!length || at + length > file->size)
 		return false;
 	buffer_add(name, file->data + at, length);
-	/* The name becomes a path, which must not lead elsewhere. */
+	/* The name is used as a path, so it must not be absolute or contain "..". */
 	return strcspn(buffer_text(name), ".") == length && *name->data != '/';
 }
 
@@ -92,7 +92,10 @@ static int link_class(const struct scratch *scratch, const char *path)
 	return error;
 }
 
-/* Gives the class, and the others in its folder, the paths that their names call for. */
+/*
+ * The file is not where a class loader would look for its class. So link it, and the other class
+ * files in its folder, into a scratch folder, each under the path that its class's name requires.
+ */
 static int link_with_neighbours(struct scratch *scratch, char *path)
 {
 	struct strings names = {};

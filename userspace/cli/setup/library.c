@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/base/command.h"
+#include "common/modules.h"
 #include "lib/library/library.h"
-#include "lib/library/modules.h"
 
 static void print_modules(void)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rest of kjvm top: one VM's spaces, regions, allocation, pauses and hooks. */
+/* The lower part of kjvm top: one VM's spaces, regions, allocation, pauses and hooks. */
 #include <string.h>
 
 #include "top.h"
@@ -21,7 +21,7 @@ static const struct {
 	{ "Survivor 0", SURVIVOR, STATS(S0) },
 	{ "Survivor 1", SURVIVOR, STATS(S1) },
 	{ "Old", OLD, STATS(OLD) },
-	/* It has no spare capacity, so it is measured against its limit. */
+	/* Metaspace's capacity is what it uses, so its bar shows the use against the limit. */
 	{ "Metaspace", METASPACE, KJVM_STAT_METASPACE_USED, KJVM_STAT_METASPACE_MAX,
 	  KJVM_STAT_METASPACE_MAX },
 };
@@ -73,7 +73,10 @@ static int draw_spaces(WINDOW *window, int y, const struct reading *vm)
 	return y;
 }
 
-/* With colour, a region's height is its fullness. Without, a letter has to tell its kind. */
+/*
+ * With colour, a region is a block whose colour shows its kind and whose height shows how full it
+ * is. Without colour, it is a letter for its kind.
+ */
 static void draw_region(WINDOW *window, int x, int y, int kind, int fullness)
 {
 	char letter = region_kinds[kind].letter ?: '?';
@@ -278,7 +281,10 @@ int draw_details(WINDOW *window, int y, int rows, struct change vm)
 	draw_title(window, y, now);
 	y = draw_spaces(window, y + 1, now);
 
-	/* Each part has a heading. The tallest gives way until all fit; pauses get the rest. */
+	/*
+	 * Each part needs a row for its heading. Shrink the tallest part, a row at a time, until
+	 * all fit. Any rows that are left over go to the list of pauses.
+	 */
 	rows = end - y - (1 + gap) * (1 + !!map + !!hooks);
 	while (map + hooks + activity > rows && MAX(MAX(map, hooks), activity) > 1)
 		--*tallest(&hooks, &map, &activity);

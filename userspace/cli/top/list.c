@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The top of kjvm top: the totals, and a row for each VM. */
+/* The upper part of kjvm top: the totals, and a row for each VM. */
 #include <string.h>
 #include <time.h>
 
@@ -24,7 +24,7 @@ double stat_rate(struct change vm, enum kjvm_stat stat)
 	return rate_of(vm, vm.now->stats[stat], vm.before ? vm.before->stats[stat] : 0);
 }
 
-/* Three digits, in the first of the @units in which they suffice. */
+/* Formats a value with three digits, in the smallest of the @units in which it fits. */
 static struct figure scaled(double value, double step, const char *const *units)
 {
 	struct figure figure;
@@ -66,7 +66,7 @@ static struct figure uptime_figure(uint64_t nanoseconds)
 	return figure;
 }
 
-/* As in the option that chooses it. */
+/* The collector's short name, as in the option that chooses it: "G1" for -XX:+UseG1GC. */
 static const char *collector_of(const struct reading *vm)
 {
 	if (after_prefix(vm->young_collector, "G1"))

@@ -9,7 +9,7 @@
 #define MIN(a, b)	((a) < (b) ? (a) : (b))
 #define MAX(a, b)	((a) > (b) ? (a) : (b))
 
-/* A VM, and what it was at the reading before; or NULL, and rates are for its whole life. */
+/* A VM's current reading and its previous one. If @before is NULL, rates cover its whole life. */
 struct change {
 	const struct reading *now, *before;
 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From the entries of a class path to the host's files that a VM may see. The VM's own class
- * loader searches the path; this only has to put within its reach all that it can come to.
+ * From the entries of a class path to the host's files that a VM may see. The VM's own class loader
+ * does the searching. This file only makes sure that every jar and folder that the loader might
+ * open, including those that manifests refer to, is in the VM's file tree.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -61,7 +62,9 @@ int mounts_add(struct mounts *mounts, const char *folder, const char *entry, boo
 	return add_relative(mounts, folder, folder, entry, is_eager);
 }
 
-/* Class-Path is relative to where the jar really is. */
+/*
+ * Mounts what a jar's Class-Path names. Those paths are relative to the jar, with links resolved.
+ */
 static int follow_manifest(struct mounts *mounts, size_t index, const struct manifest *manifest,
 			   struct strings *followed)
 {
@@ -106,7 +109,7 @@ static void mount_free(struct mount *mount)
 	free(mount->source);
 }
 
-/* A jar that could not be read is the only kind that is left unread. */
+/* Removes the broken jars, which are the only ones that are still unread at this point. */
 static void drop_unread_jars(struct mounts *mounts)
 {
 	size_t kept = 0;
@@ -125,7 +128,7 @@ int mounts_follow_jars(struct mounts *mounts)
 	struct strings followed = {};
 	int error = 0;
 
-	/* The list grows under this loop. */
+	/* Following a manifest appends to the list, so this loop visits those jars too. */
 	for (size_t i = 0; i < mounts->count && !error; i++) {
 		struct manifest manifest;
 
@@ -150,7 +153,9 @@ int mounts_find_source(const struct mounts *mounts, const char *path, char sourc
 	const struct mount *best = NULL;
 	char plain[PATH_MAX];
 
-	/* The kernel promises plain paths, but the host's files do not depend on that. */
+	/*
+	 * The kernel should never send "." or "..", but check, since those could leave the mount.
+	 */
 	if (path_resolve(plain, "/", path) || strcmp(plain, path))
 		return fail(-EACCES, "the VM asked for %s, which is no plain path", path);
 	for (size_t i = 0; i < mounts->count; i++) {

@@ -9,8 +9,9 @@
 #include "manifest.h"
 
 /*
- * A jar or a folder of the host, @source, that a VM sees at @path. The two differ where the name
- * leads through a link: the VM's tree has none, so it must find things where it will look.
+ * A jar or folder that is at @source on the host, and that a VM sees at @path. The two differ if
+ * the name on the class path leads through a symbolic link. The VM's tree has no links, so the file
+ * must appear at the path that the VM gets by resolving the name as plain text.
  */
 struct mount {
 	char *path;
@@ -28,7 +29,7 @@ struct mounts {
 /* Mounts an entry, relative to @folder. As with java, one that does not exist is no error. */
 int mounts_add(struct mounts *mounts, const char *folder, const char *entry, bool is_eager);
 
-/* Mounts the jar of -jar, which must be sound. On failure too, @manifest must be freed. */
+/* Mounts the jar of -jar, and fails if it is broken. Free @manifest even after a failure. */
 int mounts_add_main_jar(struct mounts *mounts, const char *folder, const char *jar,
 			struct manifest *manifest);
 

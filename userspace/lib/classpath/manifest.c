@@ -63,7 +63,10 @@ int manifest_parse(struct manifest *manifest, const char *text, size_t size)
 		at += length;
 		if (at == size) {
 			manifest->lost_last_line = true;
-			/* A header is lost with any of its lines. */
+			/*
+			 * Java ignores a last line that has no line break, and the header that it
+			 * continues.
+			 */
 			if (*line == ' ')
 				buffer_truncate(&header, 0);
 			break;

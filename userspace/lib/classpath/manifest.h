@@ -10,7 +10,7 @@ struct manifest {
 	bool lost_last_line;	/* it had no line break, and so does not count */
 };
 
-/* On failure too, @manifest needs manifest_free(). */
+/* Call manifest_free() even after a failure. */
 int manifest_parse(struct manifest *manifest, const char *text, size_t size);
 
 /* Returns the value of a header, or NULL. */

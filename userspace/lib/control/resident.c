@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Leaving a VM resident, and steering a VM by its ID. */
+/* Making a VM resident, and controlling a VM by its ID. */
 #include <errno.h>
 
 #include "lib/device/handle.h"

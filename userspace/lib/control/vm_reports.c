@@ -6,7 +6,7 @@
 #include "lib/device/handle.h"
 #include "uapi/kjvm_inspect.h"
 
-/* Small enough to be still in the cache when its reader writes it out. */
+/* A piece is small enough to still be in the CPU's cache when the caller writes it out. */
 #define PIECE_SIZE (256 << 10)
 
 struct libkjvm_report {

@@ -42,7 +42,11 @@ int libkjvm_list(struct libkjvm *kjvm, const uint32_t **ids)
 	return answer->size / sizeof(**ids);
 }
 
-/* Tells the user's properties from the launcher's, and finds the jar; see libkjvm_run(). */
+/*
+ * Adds the properties that the user gave to @options; they are the ones before java.class.path.
+ * Returns the jar if the VM was started from one, which shows as a command that begins with the
+ * whole class path. pack_properties() in launch/start.c writes what this reads.
+ */
 static const char *read_properties(const struct buffer *packed, struct strings *options,
 				   const char **found_class_path)
 {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Files that go to the kernel in one request. Their bytes are mapped, so only it copies them. */
+/*
+ * Files that go to the kernel in one request. They are mapped, so the kernel makes the only copy.
+ */
 #include "batch.h"
 #include "common/file.h"
 #include "handle.h"

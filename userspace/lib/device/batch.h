@@ -19,10 +19,10 @@ struct batch {
 /* Adds the bytes of the host's file @source, to appear at @path. */
 int batch_add_file(struct batch *batch, const char *path, const char *source);
 
-/* Adds a file without its bytes, or a folder without its entries. */
+/* Adds a stub: a file or folder whose contents the VM will ask for when it needs them. */
 int batch_add_stub(struct batch *batch, const char *path, const struct stat *status);
 
-/* Adds a folder, or with an @error the news that a stub cannot be filled. */
+/* Adds an entry without contents: a folder or, if @error is set, the reason why a stub failed. */
 int batch_add_empty(struct batch *batch, const char *path, uint32_t flags, int error);
 
 static inline size_t batch_count(const struct batch *batch)

@@ -19,7 +19,7 @@ struct reply {
 struct libkjvm {
 	int descriptor;
 	struct mounts mounts;	/* all that the VM may ask for */
-	bool is_prepared;	/* its VM is to be resident, and can ask for nothing */
+	bool is_prepared;	/* its VM will be resident, so cannot ask for files */
 
 	struct libkjvm_vm_status status;
 	struct reply status_reply;
@@ -44,15 +44,15 @@ struct libkjvm {
 int request(const struct libkjvm *kjvm, unsigned long number, struct kjvm_request *request);
 
 /*
- * Makes a request with @count consecutive @answers, in as much room as they need. Each ends up in
- * @reply->answer.
+ * Makes a request that has @count consecutive @answers. If one does not fit, it enlarges the
+ * buffers and asks again. The answers end up in @reply->answer.
  */
 int query(const struct libkjvm *kjvm, unsigned long number, struct kjvm_request *request,
 	  struct kjvm_answer *answers, size_t count, struct reply *reply);
 
 void reply_free(struct reply *reply);
 
-/* Between lists, and the device's strings end to end. */
+/* These convert between a list and the device's form of it: each string followed by a NUL. */
 void pack_strings(const struct strings *list, struct buffer *packed);
 void unpack_strings(const struct buffer *packed, struct strings *list);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Feeding a VM's stdin. We read only when the program does, and no more than it asks for, so a
- * program that reads nothing leaves the input to whatever runs next. Reading can block, so it has
- * a thread, which most programs never need.
+ * Feeding a VM's stdin. We read only when the program does, and no more than it asks for, so that
+ * unread input is left for the next command in a shell script. Reading can block, so it is done on
+ * a thread. That starts at the program's first read, and most programs never need it.
  */
 #include <errno.h>
 #include <poll.h>

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/modules.h"
 #include "common/wildcards.h"
 #include "launch.h"
-#include "lib/library/modules.h"
 #include "libkjvm.h"
 
 int libkjvm_launch_new(struct libkjvm_launch **created)

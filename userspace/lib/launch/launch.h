@@ -14,7 +14,7 @@
 struct libkjvm_launch {
 	struct host_locale locale;
 	uint32_t modules;		/* a set of modules.h */
-	struct strings options;		/* for the kernel, but for --add-modules */
+	struct strings options;		/* for the kernel; all except --add-modules */
 	struct strings properties;	/* "name=value", decoded */
 	struct strings class_path;	/* entries, with wildcards expanded */
 	struct strings eager;		/* those of them to submit whole */

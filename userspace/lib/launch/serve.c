@@ -28,7 +28,10 @@ static int write_stream(struct server *server, uint32_t stream, const void *byte
 		return 0;
 	if (error == -EPIPE)
 		return fail(error, "nothing reads the program's output any more");
-	/* A full disk is the program's business, as on java; only the log has nobody to notice. */
+	/*
+	 * As on java, an error such as a full disk is reported to the program, by closing its
+	 * stream. The program does not write the collector's log and would not notice, so warn.
+	 */
 	if (stream == KJVM_STREAM_LOG)
 		warning("cannot write the collector's log: %s", strerror(-error));
 	server->descriptor[stream] = -1;
@@ -61,7 +64,7 @@ static int write_records(struct server *server, size_t size)
 	return write_stream(server, stream, server->records, gathered);
 }
 
-/* Returns the number of bytes that there were. */
+/* Reads the VM's pending output and writes it out. Returns the number of bytes read. */
 static int pass_output(struct server *server)
 {
 	struct kjvm_ioc_read_output output = {
@@ -113,7 +116,9 @@ static int finish(struct server *server, const struct kjvm_ioc_wait *wait)
 
 static int serve(struct server *server)
 {
-	/* The first look does not wait, in case the VM was never run. */
+	/*
+	 * The first request does not block, since a VM that was never run has no end to wait for.
+	 */
 	for (uint32_t flags = KJVM_WAIT_NONBLOCK;; flags = 0) {
 		struct kjvm_ioc_wait wait = {
 			.request.flags = flags,

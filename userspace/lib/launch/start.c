@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "common/modules.h"
 #include "launch.h"
 #include "lib/library/library.h"
-#include "lib/library/modules.h"
 #include "supply.h"
 
 /* Another launcher may replace the library between our loading it and our using it. */
@@ -124,7 +124,10 @@ static bool has_wide_names(const struct mounts *mounts, const struct program *pr
 	return !is_ascii(program->folder) || !is_ascii(buffer_text(&program->main_class));
 }
 
-/* The user's properties come first and end at the class path; libkjvm_describe() counts on it. */
+/*
+ * The user's properties come first, and java.class.path is the first that we add.
+ * libkjvm_describe() relies on this order to tell which ones the user gave.
+ */
 static void pack_properties(const struct mounts *mounts, const struct libkjvm_launch *launch,
 			    const struct program *program, struct buffer *packed)
 {

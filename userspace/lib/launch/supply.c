@@ -25,7 +25,10 @@ static int submit(struct libkjvm *kjvm, struct batch *batch, int error)
 	return error;
 }
 
-/* An entry that the kernel refuses, such as java.home, must not hide those that follow it. */
+/*
+ * The kernel stops at the first entry that it refuses, such as java.home. If that happens, submit
+ * the entries one by one, so that the others still appear.
+ */
 static int submit_entries(struct libkjvm *kjvm, const struct batch *batch)
 {
 	const struct kjvm_file_spec *specs = (void *)batch->specs.data;
@@ -73,7 +76,10 @@ static int fill(struct libkjvm *kjvm, const char *path, bool is_folder, struct b
 	return submit(kjvm, &batch, error ?: batch_add_empty(&batch, path, KJVM_FILE_FOLDER, 0));
 }
 
-/* What cannot be read is the program's business, if it ever asks for it. */
+/*
+ * Fills a stub before the VM asks for it. An unreadable file does not fail the start: the program
+ * gets the error if it ever opens that file.
+ */
 static int fill_ahead(struct libkjvm *kjvm, const char *path, bool is_folder, struct batch *entries)
 {
 	int error = fill(kjvm, path, is_folder, entries);
@@ -87,7 +93,7 @@ static int fill_ahead(struct libkjvm *kjvm, const char *path, bool is_folder, st
 }
 
 /* Is this a link to a folder that holds it? Following that would never end. */
-static bool leads_back(const struct mounts *mounts, const char *path, const struct mount *top)
+static bool is_link_loop(const struct mounts *mounts, const char *path, const struct mount *top)
 {
 	char above[PATH_MAX], source[PATH_MAX];
 	struct stat own, other;
@@ -130,7 +136,7 @@ static int fill_tree(struct libkjvm *kjvm, const struct mount *mount)
 		const char *path = pending.item[i];
 		struct batch empty = {};
 
-		if (leads_back(&kjvm->mounts, path, mount))
+		if (is_link_loop(&kjvm->mounts, path, mount))
 			error = submit(kjvm, &empty,
 				       batch_add_empty(&empty, path, KJVM_FILE_FOLDER, 0));
 		else
@@ -193,7 +199,9 @@ int supply_wanted_file(struct libkjvm *kjvm)
 	batch_free(&batch);
 	if (!error)
 		return 0;
-	/* To a class loader the file is simply missing, so it would never say why. */
+	/*
+	 * A class loader would treat the file as missing and hide the reason, so print that here.
+	 */
 	warning("%s", libkjvm_error());
 	return submit(kjvm, &batch, batch_add_empty(&batch, path, kind, error));
 }

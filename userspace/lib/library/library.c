@@ -6,9 +6,9 @@
 
 #include "api.h"
 #include "common/jdk.h"
+#include "common/modules.h"
 #include "lib/device/batch.h"
 #include "library.h"
-#include "modules.h"
 #include "reduce.h"
 
 /* The library's identity is these three, a line each. */

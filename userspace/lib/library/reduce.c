@@ -22,10 +22,10 @@
 #define NOT_KEPT (-1)
 #define FOLDER (-2)
 
-/* No two locations start within so many bytes, which keeps the map of moves small. */
+/* Locations start at least this many bytes apart, so @moved needs one entry for each four. */
 #define LOCATION_GRAIN 4
 
-/* In the map of moves: kept, but not yet placed. */
+/* In @moved, this marks a location that is kept but has no new offset yet. */
 #define UNPLACED 1
 
 #define NR_VERDICTS 251
@@ -96,9 +96,10 @@ static void keep_location(struct reducer *r, uint32_t old_offset,
 			  const union jimage_location *location)
 {
 	/*
-	 * Offset 0 means "no resource" to those who list an image, but a lookup still compares
-	 * names with it, and the usual empty location would match the name "". A copy of a real
-	 * one matches only the name whose own slot is elsewhere.
+	 * Offset 0 is where the slots of dropped resources lead. Code that lists an image skips it,
+	 * but a lookup still compares its name with the location there. An empty location would
+	 * match the name "", so put a copy of a real one there. A lookup of that real name hashes
+	 * to its own slot, and so never reaches the copy.
 	 */
 	if (!r->out->locations.size)
 		jimage_write_location(&r->out->locations, location);

@@ -89,7 +89,10 @@ static inline void list_splice_init(struct list_head *list, struct list_head *he
 #define list_first_entry_or_null(head, type, member) \
 	(list_empty(head) ? NULL : list_first_entry(head, type, member))
 
-/* By address alone: the head is in no entry, and UBSan would mind a member access. */
+/*
+ * This uses only address arithmetic. The list's head is not inside an entry, so UBSan would report
+ * a member access on it.
+ */
 #define HOSTED_NODE_OF(at, member) \
 	((struct list_head *)((char *)(at) + offsetof(typeof(*(at)), member)))
 #define list_entry_is_head(at, head, member)	(HOSTED_NODE_OF(at, member) == (head))

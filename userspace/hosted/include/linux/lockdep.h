@@ -7,7 +7,10 @@
 
 enum { HOSTED_UNLOCKED, HOSTED_LOCKED, HOSTED_CONTENDED };
 
-/* @owner is kept if HOSTED_CHECKS: a thread's hosted_atomic_depth is at an address of its own. */
+/*
+ * With HOSTED_CHECKS, @owner identifies the holder by the address of its thread-local
+ * hosted_atomic_depth.
+ */
 struct hosted_lock {
 	int state;
 	const void *owner;

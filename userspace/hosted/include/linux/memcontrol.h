@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Memory cgroups: the process's own is charged without asking. */
+/* Memory cgroups do nothing here, since the host charges the process's own cgroup anyway. */
 #ifndef HOSTED_LINUX_MEMCONTROL_H
 #define HOSTED_LINUX_MEMCONTROL_H
 

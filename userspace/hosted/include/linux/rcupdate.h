@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Only handlers that the kernel calls are readers, and a process has none. */
+/* RCU does nothing here: its only readers are kernel hooks, which the hosted build lacks. */
 #ifndef HOSTED_LINUX_RCUPDATE_H
 #define HOSTED_LINUX_RCUPDATE_H
 

@@ -6,7 +6,7 @@
 #include <linux/mutex.h>
 #include <linux/wait.h>
 
-/* A writer keeps @raw; a reader holds it just to count itself in. */
+/* A writer holds @raw until up_write(). A reader holds it only while it increments @readers. */
 struct rw_semaphore {
 	struct hosted_lock raw;
 	atomic_t readers;

@@ -25,7 +25,7 @@ struct mm_struct;
 
 struct task_struct {
 	int state;
-	bool signalled;		/* a handler has interrupted its sleep */
+	bool signalled;		/* a signal handler has interrupted its sleep */
 	unsigned int policy;	/* stays 0: a thread inherits the real one */
 	pid_t pid;
 	refcount_t usage;
@@ -57,12 +57,12 @@ void yield(void);
 #define schedule_timeout_idle(timeout) \
 	({ __set_current_state(TASK_IDLE); schedule_timeout(timeout); })
 
-/* The real scheduler preempts a process unasked. */
+/* The host's scheduler preempts threads by itself, so they never need to yield. */
 static inline bool need_resched(void) { return false; }
 #define cond_resched() \
 	({ might_sleep(); if (HOSTED_CHECKS && hosted_on_resched) hosted_on_resched(); 0; })
 
-/* With HOSTED_CHECKS, a test may have this called wherever a long loop takes a break. */
+/* With HOSTED_CHECKS, a test may set this to be called at every cond_resched(). */
 extern void (*hosted_on_resched)(void);
 
 /* A fatal signal ends the process, so none is ever pending. */

@@ -8,7 +8,7 @@
 void *kmalloc(size_t size, gfp_t gfp);
 void kfree(const void *memory);
 
-/* What the kernel would use up, near enough for a VM's limit to mean the same here. */
+/* Approximates the kernel's rounding, so that a VM reaches its memory limit at the same point. */
 static inline size_t kmalloc_size_roundup(size_t size) { return roundup_pow_of_two(size); }
 
 #define kzalloc(size, gfp)	kmalloc(size, (gfp) | __GFP_ZERO)

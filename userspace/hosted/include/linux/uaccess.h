@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The caller's memory is ours. Only the first page is known to be a bad address. */
+/* The caller is in this process, so these are plain copies. Only the first page gives -EFAULT. */
 #ifndef HOSTED_LINUX_UACCESS_H
 #define HOSTED_LINUX_UACCESS_H
 

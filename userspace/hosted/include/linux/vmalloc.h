@@ -11,9 +11,9 @@
 #define __vmalloc	kmalloc
 
 /*
- * A page may be in several ranges at once. But a process has few mappings, so a
- * run of one page over and over becomes a read-only copy of it: such a filler is
- * never meant to be written, and here that faults at once.
+ * A page may be mapped in several ranges at once. The heap fills unused ranges with one page
+ * repeated many times, which would exceed a process's limit on mappings. Such a run is therefore
+ * mapped as a read-only copy of that page. Nothing should write to it, and here a write faults.
  */
 void *vmap(struct page **pages, unsigned int count, unsigned long flags, int protection);
 void vunmap(const void *range);

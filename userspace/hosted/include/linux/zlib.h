@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's zlib, played by the system's. The two may compress to different bytes. */
+/* The kernel's zlib interface, over the system's zlib. The two may compress to different bytes. */
 #ifndef HOSTED_LINUX_ZLIB_H
 #define HOSTED_LINUX_ZLIB_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* No wait of a kernel thread needs a signal to end it here. */
+/* Signals to kernel threads. The hosted build needs none, since its waits end without them. */
 #ifndef HOSTED_LINUX_SCHED_SIGNAL_H
 #define HOSTED_LINUX_SCHED_SIGNAL_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm pause, resume and send: one request each. */
+/* kjvm pause, resume and send, which each make one request. */
 #include <errno.h>
 
 #include "cli/base/command.h"

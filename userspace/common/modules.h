@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "common/buffer.h"
+#include "buffer.h"
 
 /* A set of modules has one bit for each allowed module. No VM can do without the basic ones. */
 #define BASIC_MODULES	7u

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "common/api_jar.h"
+#include "api_jar.h"
 #include "modules.h"
 
 /* The first three are BASIC_MODULES. With each module, all that it requires must be here. */

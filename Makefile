@@ -94,7 +94,7 @@ build/$(SONAME): build/tool/libkjvm.o
 build/libkjvm.so: build/$(SONAME)
 	$(Q)ln -sf $(SONAME) $@
 
-build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) | build/kjvm-api.jar
+build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) build/tool/options.o | build/kjvm-api.jar
 	$(call link,,$(USER_LIBS))
 
 -include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)

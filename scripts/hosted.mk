@@ -37,6 +37,21 @@ LAUNCHER_OBJECTS := $(CLI_SOURCES:.c=.o) userspace/hosted/transport.o \
 link_core = $(call show,LD)$(LD) -r -o $@ $^ && \
 	objcopy --wildcard --keep-global-symbol='hosted_*' --keep-global-symbol='__x86_*' $@
 
+# The tool has the module's parser of options too. The linker keeps only what the parser needs, so
+# this is built for any processor, and with no stand-in but the headers.
+OPTIONS_OBJECTS := $(patsubst %.c,build/tool/options/%.o,userspace/options/check.c \
+	$(call files_under,module/options,*.c) module/lib/error.c)
+
+build/tool/options/%.o: %.c scripts/hosted.mk | $(PACKAGES)
+	$(call compile,$(CORE_CPPFLAGS) -Iuserspace -std=gnu11 -fPIC -fno-strict-aliasing -fwrapv \
+		-funsigned-char -ffunction-sections -fdata-sections $(CFLAGS))
+
+build/tool/options.o: $(OPTIONS_OBJECTS)
+	$(call show,LD)$(LD) -r --gc-sections -u module_check_options -o $@ $^ && \
+		objcopy --keep-global-symbol=module_check_options --strip-unneeded $@
+
+-include $(OPTIONS_OBJECTS:.o=.d)
+
 define hosted_variant
 build/$1/module/%.o: module/%.c Kbuild scripts/hosted.mk | $$(PACKAGES)
 	$$(call compile,$$(CORE_CPPFLAGS) $$(CORE_CFLAGS) $$(NO_FLOATS) $$($1_FLAGS) \
@@ -54,7 +69,8 @@ build/$1/core.o: $$(CORE_OBJECTS:%=build/$1/%)
 build/$1/core.a: $$(CORE_OBJECTS:%=build/$1/%)
 	$$(archive)
 
-build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%) | build/kjvm-api.jar
+build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%) build/tool/options.o \
+		| build/kjvm-api.jar
 	$$(call link,-no-pie $$($1_FLAGS),$$(USER_LIBS) -lz)
 
 -include $$(patsubst %.o,build/$1/%.d,$$(CORE_OBJECTS) $$(LAUNCHER_OBJECTS))

@@ -79,4 +79,8 @@ const char *kjvm_flag_text(const struct kjvm_options *options, enum kjvm_flag fl
 /* Refuses @option as unknown, with the nearest spelling that is known. Returns -EINVAL. */
 int kjvm_option_unknown(const char *option, struct kjvm_error *error);
 
+/* The first half of kjvm_options_parse(): it judges each option, but not how they go together. */
+int kjvm_options_read(struct kjvm_options *options, const struct kjvm_strings *list,
+		      struct kjvm_error *error);
+
 #endif

@@ -256,8 +256,8 @@ static int check_regions(const struct kjvm_options *options, struct kjvm_error *
 	return 0;
 }
 
-int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *list,
-		       struct kjvm_error *error)
+int kjvm_options_read(struct kjvm_options *options, const struct kjvm_strings *list,
+		      struct kjvm_error *error)
 {
 	const char *option;
 
@@ -271,7 +271,16 @@ int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *
 			return err;
 		cond_resched();
 	}
+	return 0;
+}
 
+int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *list,
+		       struct kjvm_error *error)
+{
+	int err = kjvm_options_read(options, list, error);
+
+	if (err)
+		return err;
 	if (!kjvm_option_given(options, MaxHeapSize))
 		settle_max_heap(options);
 	if (!options->max_direct_memory_size)

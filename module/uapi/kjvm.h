@@ -248,7 +248,7 @@ struct kjvm_ioc_submit_files {
  *	with one key, the later counts. Those that could open the library's
  *	modules are refused (EPERM).
  *
- * The VM's threads get the caller's cgroups, nice value and CPU mask. What goes
+ * The VM's threads get the caller's cgroup limits, nice value and CPU mask. What goes
  * wrong in making the heap or the main thread kills the VM, and a killed VM gives
  * ESRCH. Later trouble, such as a missing main class, is told on the VM's stderr.
  */

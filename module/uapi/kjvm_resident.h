@@ -101,6 +101,7 @@ enum kjvm_phase {
 #define KJVM_VM_PAUSED		(1U << 1)
 #define KJVM_VM_STOPPING	(1U << 2)
 #define KJVM_VM_DOWN		(1U << 3)	/* its filters give their failure verdict */
+#define KJVM_VM_CRASHED		(1U << 4)	/* it has ended in a crash, not by a stop */
 
 /**
  * struct kjvm_ioc_status - KJVM_IOC_STATUS: how a VM is doing

@@ -37,8 +37,15 @@ TEST(argfile_quote_ends_with_its_line)
 
 TEST(argfile_escapes_only_inside_quotes)
 {
-	EXPECT_STREQ("[c\\n][\n\t\r\f\\\"q]", words_of("c\\n \"\\n\\t\\r\\f\\\\\\\"\\q\""));
+	EXPECT_STREQ("[c\\n][\n\t\r\f\\\"#]", words_of("c\\n \"\\n\\t\\r\\f\\\\\\\"\\#\""));
 	EXPECT_STREQ("[a]", words_of("\"a\\"));
+}
+
+TEST(argfile_refuses_a_word_that_would_lose_a_character)
+{
+	EXPECT_TEXT_HAS(words_of("a\r\n\"a\\d+\""), "line 2: a backslash");
+	EXPECT_TEXT_HAS(words_of("a\r\rit's"), "line 3: an apostrophe");
+	EXPECT_TEXT_HAS(words_of("-Da=\u201cb c\u201d"), "line 1: a curly quote");
 }
 
 TEST(argfile_continues_a_quoted_line)

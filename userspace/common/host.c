@@ -97,6 +97,11 @@ void host_read_locale(struct host_locale *locale)
 	freelocale(loaded);
 }
 
+bool host_locale_is_plain(const struct host_locale *locale)
+{
+	return !strcmp(locale->format, "C") || !strcmp(locale->format, "POSIX");
+}
+
 static void convert(iconv_t converter, const char *text, struct buffer *out)
 {
 	size_t left = strlen(text);

@@ -15,6 +15,9 @@ struct host_locale {
 /* Reads the environment's locale, without changing the process's own. */
 void host_read_locale(struct host_locale *locale);
 
+/* Whether it is the C locale, which has no characters but ASCII's. */
+bool host_locale_is_plain(const struct host_locale *locale);
+
 /* Adds @text, from the command line, to @out in UTF-8 as java would decode it. */
 void host_decode(const struct host_locale *locale, const char *text, struct strings *out);
 

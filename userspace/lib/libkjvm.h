@@ -260,6 +260,8 @@ enum libkjvm_phase {
  * can wait for one with LIBKJVM_LOG_WAIT.
  */
 #define LIBKJVM_VM_DOWN		(1U << 3)
+/* It is resident, and has ended neither with status 0 nor by a stop. */
+#define LIBKJVM_VM_CRASHED	(1U << 4)
 
 struct libkjvm_vm_status {
 	uint32_t state;			/* an enum libkjvm_state */

@@ -49,6 +49,8 @@ int kjvm_ioctl_status(struct kjvm_call *call)
 	if (args->state == KJVM_STATE_RUNNING)
 		args->flags |= (kjvm_is_suspended(sandbox) ? KJVM_VM_PAUSED : 0) |
 			       (kjvm_is_stopping(sandbox) ? KJVM_VM_STOPPING : 0);
+	else if (kjvm_has_crashed(sandbox))
+		args->flags |= KJVM_VM_CRASHED;
 	args->hooks = atomic_read(&sandbox->script.nr_hooks);
 	args->cpu_ns = kjvm_sandbox_cpu_ns(sandbox);
 	return kjvm_give(call, "the name", &args->name, name, strlen(name)) ?:

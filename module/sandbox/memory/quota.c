@@ -137,7 +137,7 @@ const char *kjvm_why_no_thread(const struct kjvm_sandbox *sandbox, int err)
 		return "the module's max_user_threads is reached";
 	if (has_all_threads(&machine, machine_limits))
 		return "the module's max_threads is reached";
-	return "the kernel has refused it; see the cgroup's pids.max, and kernel.threads-max";
+	return "the kernel has refused it; see kernel.threads-max and kernel.pid_max";
 }
 
 void kjvm_quota_return(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount)

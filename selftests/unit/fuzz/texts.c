@@ -2,7 +2,7 @@
 /* The tool's parsers of text: manifests, and service files with the argument files within. */
 #include <string.h>
 
-#include "cli/launch/service_file.h"
+#include "cli/service/service_file.h"
 #include "lib/libkjvm.h"
 #include "lib/classpath/manifest.h"
 #include "target.h"
@@ -42,16 +42,21 @@ static bool run_service(const uint8_t *data, size_t size)
 {
 	/* It takes a file as file_read() leaves it, with a zero byte behind. */
 	char *text = memcpy(calloc(1, size + 1), data, size);
-	struct strings words = {};
-	int error = service_file_parse("a.conf", text, size, &words);
+	struct strings words = {}, problems = {};
+	struct service_file file = {};
+	bool is_right;
 
-	if (error)
-		REQUIRE(after_prefix(libkjvm_error(), "a.conf"), "no place in: %s", libkjvm_error());
-	else
-		REQUIRE(words.count, "no program");
+	REQUIRE(!service_file_parse(&file, "a", text, size), "%s", libkjvm_error());
+	service_file_problems(&file, "a.conf", &problems);
+	service_file_words(&file, file.count, NR_SERVICE_KEYS, &words);
+	is_right = !problems.count;
+	REQUIRE(problems.count == file.nr_problems, "a problem is not shown");
+	REQUIRE(!is_right || words.count > 1, "no program");
+	service_file_free(&file);
+	strings_free(&problems);
 	strings_free(&words);
 	free(text);
-	return !error;
+	return is_right;
 }
 
 const struct fuzz_target fuzz_service = { .name = "service", .run = run_service };

@@ -9,6 +9,7 @@
 #include "cli/inspect/heap_dump.h"
 #include "cli/program/classfile.h"
 #include "cli/program/source.h"
+#include "common/jdk.h"
 #include "launcher.h"
 
 /* Limits for a folder that is on a resident VM's class path only by default, without -cp. */
@@ -32,13 +33,20 @@ int print_java_version(struct run *run)
 	return 0;
 }
 
-int create_vm(struct run *run)
+int describe_vm(struct run *run)
 {
 	const struct strings *options = &run->line.vm_options;
 	int result = libkjvm_launch_new(&run->launch);
 
 	for (size_t i = 0; i < options->count && !result; i++)
 		result = libkjvm_launch_add_option(run->launch, options->item[i]);
+	return result;
+}
+
+int create_vm(struct run *run)
+{
+	int result = describe_vm(run);
+
 	if (!run->kjvm)
 		result = result ?: libkjvm_open(&run->kjvm);
 	result = result ?: libkjvm_create(run->kjvm, run->launch);
@@ -57,11 +65,12 @@ static int compile(struct run *run, const char *class_path, struct buffer *name,
 		.release = run->line.source_release,
 	};
 	const struct libkjvm_library_info *library;
-	int error = libkjvm_library_info(run->kjvm, &library);
+	struct jdk jdk;
+	int error = run->kjvm ? libkjvm_library_info(run->kjvm, &library) : jdk_find(&jdk, NULL);
 
 	if (error)
 		return error;
-	source.java_home = library->java_home;
+	source.java_home = run->kjvm ? library->java_home : jdk.home;
 	return source_compile(&source, &run->scratch, name, root);
 }
 
@@ -126,14 +135,16 @@ static int choose_class(struct run *run)
 	return error;
 }
 
+int choose_program(struct run *run)
+{
+	return run->line.is_jar ? libkjvm_launch_set_jar(run->launch, run->line.program) :
+				  choose_class(run);
+}
+
 int start_program(struct run *run)
 {
-	int error;
+	int error = choose_program(run);
 
-	if (run->line.is_jar)
-		error = libkjvm_launch_set_jar(run->launch, run->line.program);
-	else
-		error = choose_class(run);
 	for (char **argument = run->line.arguments; *argument && !error; argument++)
 		error = libkjvm_launch_add_argument(run->launch, *argument);
 	if (run->is_resident)

@@ -17,6 +17,10 @@ struct run {
 	int log;
 };
 
+/* The steps that need no device: making @run->launch, and giving it the program, compiled. */
+int describe_vm(struct run *run);
+int choose_program(struct run *run);
+
 /* Opens the device unless it is open, and creates the VM. */
 int create_vm(struct run *run);
 int print_java_version(struct run *run);

@@ -18,9 +18,12 @@ int scratch_create(struct scratch *scratch)
 	sigset_t ending;
 	int error;
 
-	/* The folder goes on the class path, where a colon would split it. */
+	/*
+	 * The folder goes on the class path, where a colon would split it. Root starts scripts
+	 * early in the boot, when /tmp may yet be emptied or mounted over, but /run is ready.
+	 */
 	if (!parent || *parent != '/' || strchr(parent, ':'))
-		parent = "/tmp";
+		parent = access("/run", W_OK) ? "/tmp" : "/run";
 	sigemptyset(&ending);
 	sigaddset(&ending, SIGHUP);
 	sigaddset(&ending, SIGINT);

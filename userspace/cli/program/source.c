@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running a Java source file: javac compiles it on the host, and its first class is run. */
+/*
+ * What the host's JDK does for the tool. javac compiles a source file, whose first class is then
+ * run; and java tries a main class, where there is no VM to do that.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -73,7 +76,7 @@ static void build_environment(struct strings *environment)
 	bool is_plain;
 
 	host_read_locale(&locale);
-	is_plain = !strcmp(locale.format, "C") || !strcmp(locale.format, "POSIX");
+	is_plain = host_locale_is_plain(&locale);
 	for (char **entry = environ; *entry; entry++)
 		if (!is_plain || !after_prefix(*entry, "LC_ALL="))
 			strings_add(environment, *entry);
@@ -81,15 +84,17 @@ static void build_environment(struct strings *environment)
 		strings_add(environment, "LC_ALL=C.UTF-8");
 }
 
-/* Runs javac with the signals that the scratch folder holds back, and without our stdin. */
-static int spawn(const struct scratch *scratch, char **command, char **environment, pid_t *child)
+/* Starts it with the signals that a scratch folder holds back, and without our stdin. */
+static int spawn(char **command, char **environment, pid_t *child)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
+	sigset_t none;
 	int error;
 
+	sigemptyset(&none);
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &scratch->old_mask);
+	posix_spawnattr_setsigmask(&attributes, &none);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -102,24 +107,61 @@ static int spawn(const struct scratch *scratch, char **command, char **environme
 	return 0;
 }
 
-static int run_javac(const struct source *source, const struct scratch *scratch, const char *file,
-		     const char *classes)
+/* Frees @command. Returns 1 if it ran and failed; it has then said why, on stderr. */
+static int run_jdk_tool(struct strings *command)
 {
-	struct strings command = {}, environment = {};
+	struct strings environment = {};
 	int error, status;
 	pid_t child;
 
-	build_command(source, file, classes, &command);
 	build_environment(&environment);
-	error = strings_check(&command) ?: strings_check(&environment);
-	error = error ?: spawn(scratch, command.item, environment.item, &child);
+	error = strings_check(command) ?: strings_check(&environment) ?:
+		spawn(command->item, environment.item, &child);
 	if (!error && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-		error = fail_errno("cannot wait for javac");
-	if (!error && status)
-		error = fail(-ENOEXEC, "compilation failed: javac refused %s", source->path);
-	strings_free(&command);
+		error = fail_errno("cannot wait for %s", command->item[0]);
+	strings_free(command);
 	strings_free(&environment);
-	return error;
+	return error ?: !!status;
+}
+
+static int run_javac(const struct source *source, const char *file, const char *classes)
+{
+	struct strings command = {};
+	int result;
+
+	build_command(source, file, classes, &command);
+	result = run_jdk_tool(&command);
+	if (result > 0)
+		return fail(-ENOEXEC, "compilation failed: javac refused %s", source->path);
+	return result;
+}
+
+/* With --dry-run, java loads and verifies the class and looks for main(), but runs none of it. */
+int try_main_class(const char *java_home, const char *class_path, const char *name)
+{
+	static const char *const options[] = {
+		"-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--dry-run",
+	};
+	struct strings command = {};
+	char api[PATH_MAX];
+	int result;
+
+	/* A manifest can name anything, and java must not take it for an option or a file. */
+	if (strchr("-@", *name) || has_suffix(name, ".java"))
+		return fail(-ENOEXEC, "'%s' is not the name of a class", name);
+	result = api_jar_find(api);
+	if (result)
+		return result;
+	strings_addf(&command, "%s/bin/java", java_home);
+	for (size_t i = 0; i < COUNT_OF(options); i++)
+		strings_add(&command, options[i]);
+	strings_addf(&command, "--class-path=%s%s%s", api, *class_path ? ":" : "", class_path);
+	strings_add(&command, name);
+	result = run_jdk_tool(&command);
+	if (result > 0)
+		return fail(-ENOEXEC, "the class %s is missing, cannot be loaded, or has no main()",
+			    name);
+	return result;
 }
 
 /* Skips what javac would stumble over: a byte order mark, or a script's first line. */
@@ -175,7 +217,7 @@ int source_compile(const struct source *source, struct scratch *scratch, struct 
 	error = error ?: scratch_create(scratch);
 	error = error ?: choose_file(source, scratch, &outline, text, text == contents.data, file);
 	error = error ?: path_join(classes, scratch->path, "classes");
-	error = error ?: run_javac(source, scratch, file, classes);
+	error = error ?: run_javac(source, file, classes);
 	if (!error && !outline.first_class.size)
 		error = fail(-ENOEXEC, "%s declares no class", source->path);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running a Java source file. */
+/* What the host's JDK does for the tool. */
 #ifndef KJVM_SOURCE_H
 #define KJVM_SOURCE_H
 
@@ -16,5 +16,8 @@ struct source {
 /* Compiles into a new @scratch. Adds the main class to @name and the classes' folder to @root. */
 int source_compile(const struct source *source, struct scratch *scratch, struct buffer *name,
 		   struct buffer *root);
+
+/* Fails unless the class @name can be loaded from @class_path, and has a main(). Runs none of it. */
+int try_main_class(const char *java_home, const char *class_path, const char *name);
 
 #endif

@@ -23,4 +23,11 @@ struct libkjvm_launch {
 	struct strings arguments;	/* decoded */
 };
 
+/* Adds the options as the module takes them, each with a zero byte behind it. */
+void launch_pack_options(const struct libkjvm_launch *launch, struct buffer *packed);
+
+/* Gives the main class, and the host's jars and folders that the VM would see. Both start empty. */
+int launch_locate(const struct libkjvm_launch *launch, struct buffer *main_class,
+		  struct buffer *class_path);
+
 #endif

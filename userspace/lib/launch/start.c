@@ -12,7 +12,7 @@
 /* Another launcher may replace the library between our loading it and our using it. */
 #define MAX_LIBRARY_LOADS 4
 
-static void pack_options(const struct libkjvm_launch *launch, struct buffer *packed)
+void launch_pack_options(const struct libkjvm_launch *launch, struct buffer *packed)
 {
 	struct buffer modules = {};
 
@@ -32,7 +32,7 @@ int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 	struct buffer options = {};
 	int error;
 
-	pack_options(launch, &options);
+	launch_pack_options(launch, &options);
 	create.options = of_buffer(&options);
 	error = buffer_check(&options);
 	for (int loads = 0; !error; loads++) {
@@ -48,6 +48,7 @@ int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 /* What libkjvm_run() works out from a launch. */
 struct program {
 	const char *folder;		/* user.dir */
+	char working_folder[PATH_MAX];
 	struct buffer main_class;
 	struct buffer class_path;
 };
@@ -174,25 +175,41 @@ static int start(struct libkjvm *kjvm, const struct libkjvm_launch *launch,
 	return error;
 }
 
-int libkjvm_run(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
+static int find_program(struct mounts *mounts, const struct libkjvm_launch *launch,
+			struct program *program)
 {
-	struct program program = { .folder = property_get(&launch->properties, "user.dir") };
-	char working_folder[PATH_MAX];
-	int error;
-
 	if (!launch->main)
 		return fail(-EINVAL, "the launch has neither a main class nor a jar");
-	program.folder = program.folder ?: getcwd(working_folder, sizeof(working_folder));
-	if (!program.folder)
+	program->folder = property_get(&launch->properties, "user.dir") ?:
+			  getcwd(program->working_folder, sizeof(program->working_folder));
+	if (!program->folder)
 		return fail_errno("cannot tell the working folder");
-
 	if (launch->is_jar)
-		error = mount_jar(&kjvm->mounts, launch->main, &program);
-	else
-		error = mount_class_path(&kjvm->mounts, launch, &program);
-	error = error ?: mounts_follow_jars(&kjvm->mounts);
-	error = error ?: supply_mounts(kjvm);
-	error = error ?: start(kjvm, launch, &program);
+		return mount_jar(mounts, launch->main, program) ?: mounts_follow_jars(mounts);
+	return mount_class_path(mounts, launch, program) ?: mounts_follow_jars(mounts);
+}
+
+int launch_locate(const struct libkjvm_launch *launch, struct buffer *main_class,
+		  struct buffer *class_path)
+{
+	struct program program = {};
+	struct mounts mounts = {};
+	int error = find_program(&mounts, launch, &program);
+
+	for (size_t i = 0; i < mounts.count; i++)
+		buffer_join(class_path, ":", mounts.item[i].source);
+	*main_class = program.main_class;
+	buffer_free(&program.class_path);
+	mounts_free(&mounts);
+	return error ?: buffer_check(main_class) ?: buffer_check(class_path);
+}
+
+int libkjvm_run(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
+{
+	struct program program = {};
+	int error = find_program(&kjvm->mounts, launch, &program) ?: supply_mounts(kjvm) ?:
+		    start(kjvm, launch, &program);
+
 	buffer_free(&program.main_class);
 	buffer_free(&program.class_path);
 	return error;

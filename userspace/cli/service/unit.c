@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A script as a systemd unit. The unit's process only watches: it copies the script's log to the
+ * journal, reports its state, and ends when the script does. The script never depends on it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "cli/base/command.h"
+#include "cli/control/logs.h"
+#include "common/file.h"
+#include "unit.h"
+
+#define STATUS_SIZE 512
+
+/* Sends one message of the protocol of sd_notify(3), if there is a manager to hear it. */
+static void notify(const char *message)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const char *path = getenv("NOTIFY_SOCKET");
+	int descriptor;
+
+	if (!path || strlen(path) > sizeof(address.sun_path))
+		return;
+	memcpy(address.sun_path, path, strlen(path));
+	if (*path == '@')
+		address.sun_path[0] = '\0';
+	descriptor = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (sendto(descriptor, message, strlen(message), MSG_NOSIGNAL, (struct sockaddr *)&address,
+		   offsetof(struct sockaddr_un, sun_path) + strlen(path)) < 0)
+		warning("cannot tell systemd of the script's state: %s", strerror(errno));
+	close(descriptor);
+}
+
+/* A script can choose part of @text, where a line break would start another order to systemd. */
+static void show_status(const char *text)
+{
+	char message[STATUS_SIZE];
+
+	snprintf(message, sizeof(message), "STATUS=%s", text);
+	for (char *c = message; *c; c++)
+		if (*c < ' ' || *c > '~')
+			*c = '?';
+	notify(message);
+}
+
+void unit_report_failure(const char *why)
+{
+	show_status(why);
+}
+
+/*
+ * This file is there from the script's start until systemd is told to stop or restart the unit. A
+ * watcher that finds it has been started only because the last one was killed.
+ */
+static bool find_marker(char path[PATH_MAX])
+{
+	const char *folder = getenv("RUNTIME_DIRECTORY");
+
+	return folder && !path_join(path, folder, "watched");
+}
+
+bool unit_is_resuming(const char *name)
+{
+	struct libkjvm *kjvm = NULL;
+	char marker[PATH_MAX];
+	bool is_resuming = find_marker(marker) && !access(marker, F_OK) && !libkjvm_open(&kjvm) &&
+			   libkjvm_find_own(kjvm, name) > 0;
+
+	libkjvm_close(kjvm);
+	return is_resuming;
+}
+
+struct watcher {
+	struct log_reader reader;
+	bool has_ended, has_failed;
+	char text[STATUS_SIZE];
+};
+
+static void describe_end(struct watcher *watcher, const struct libkjvm_vm_status *status)
+{
+	uint32_t id = watcher->reader.id;
+	char *text = watcher->text;
+
+	watcher->has_failed = status->flags & LIBKJVM_VM_CRASHED || status->status;
+	if (!watcher->has_failed)
+		snprintf(text, STATUS_SIZE, "VM %u has %s", id,
+			 status->state == LIBKJVM_KILLED ? "been stopped" : "ended");
+	else if (status->flags & LIBKJVM_VM_DOWN)
+		snprintf(text, STATUS_SIZE, "VM %u is down: %s; %s", id, status->cause,
+			 "its filters give their failure verdict until the unit is started, or 'kjvm stop'");
+	else if (status->state == LIBKJVM_EXITED)
+		snprintf(text, STATUS_SIZE, "VM %u has failed: the program exited with status %d", id,
+			 status->status);
+	else
+		snprintf(text, STATUS_SIZE, "VM %u has failed: %s", id,
+			 *status->cause ? status->cause : "it was killed");
+}
+
+static int describe(struct watcher *watcher)
+{
+	/* A VM that has been stopped is soon forgotten. */
+	const struct libkjvm_vm_status gone = { .state = LIBKJVM_KILLED };
+	const struct libkjvm_vm_status *status = &gone;
+	uint32_t id = watcher->reader.id;
+	int error = libkjvm_status(watcher->reader.kjvm, id, &status);
+
+	if (error && error != -ESRCH)
+		return error;
+	watcher->has_ended = status->state >= LIBKJVM_EXITED;
+	if (watcher->has_ended)
+		describe_end(watcher, status);
+	else if (status->flags & LIBKJVM_VM_DOWN)
+		snprintf(watcher->text, STATUS_SIZE, "VM %u is down, and is being restarted: %s", id,
+			 status->cause);
+	else if (status->restarts)
+		snprintf(watcher->text, STATUS_SIZE, "VM %u is running; restarts: %u; last crash: %s",
+			 id, status->restarts, status->cause);
+	else
+		snprintf(watcher->text, STATUS_SIZE, "VM %u is running", id);
+	return 0;
+}
+
+/* Each change of a VM's state adds a line to its log, so waiting for the log is enough. */
+static int wait_for_news(struct log_reader *reader)
+{
+	int error = libkjvm_read_log(reader->kjvm, reader->position, LIBKJVM_LOG_WAIT,
+				     &reader->piece);
+
+	return error == -EINTR ? 0 : error;
+}
+
+static int follow_to_end(struct watcher *watcher)
+{
+	char shown[STATUS_SIZE] = "";
+	int error;
+
+	do {
+		/* In this order, the line of a change that the status misses is still unread. */
+		error = log_print(&watcher->reader) ?: describe(watcher);
+		if (error || watcher->has_ended)
+			break;
+		if (strcmp(shown, watcher->text)) {
+			show_status(watcher->text);
+			notify("READY=1");
+			strcpy(shown, watcher->text);
+		}
+		error = wait_for_news(&watcher->reader);
+	} while (!error);
+	return error ?: log_print(&watcher->reader);
+}
+
+/* Returns 1 if the name now belongs to a VM that has not been watched, and turns to that. */
+static int turn_to_next(struct watcher *watcher, const char *name)
+{
+	struct log_reader *reader = &watcher->reader;
+	uint32_t last = reader->id;
+	int id, error;
+
+	libkjvm_close(reader->kjvm);
+	*reader = (struct log_reader){};
+	id = libkjvm_open(&reader->kjvm) ?: libkjvm_find_own(reader->kjvm, name);
+	if (id == -ESRCH || id == (int)last)
+		return 0;
+	if (id < 0)
+		return id;
+	reader->id = id;
+	error = libkjvm_follow(reader->kjvm, id);
+	/* If it has gone since it was found, yet another may have its name. */
+	return error == -ESRCH ? turn_to_next(watcher, name) : error ?: 1;
+}
+
+int unit_watch(const char *name, bool is_resuming)
+{
+	struct watcher watcher = { .text = "the script has been stopped" };
+	char marker[PATH_MAX];
+	int result;
+
+	if (find_marker(marker))
+		close(creat(marker, 0600));
+	while ((result = turn_to_next(&watcher, name)) > 0) {
+		/* The last watcher has copied what is in the log. */
+		result = is_resuming ? log_seek_last_lines(&watcher.reader, 0) : 0;
+		result = result ?: follow_to_end(&watcher);
+		if (result)
+			break;
+		is_resuming = false;
+	}
+	libkjvm_close(watcher.reader.kjvm);
+	if (result)
+		return result;
+	show_status(watcher.text);
+	if (watcher.has_failed)
+		return fail(-ECANCELED, "%s", watcher.text);
+	/* A script that has ended well before the first look did start. */
+	notify("READY=1");
+	return 0;
+}
+
+/* Why systemd is ending the unit. If none is set, it is because the watcher has gone. */
+struct jobs {
+	bool stop, restart, shutdown;
+};
+
+static int read_jobs(const char *unit, struct jobs *jobs)
+{
+	FILE *list = popen("systemctl list-jobs --no-legend --full", "re");
+	char line[512], name[256], type[32];
+
+	if (!list)
+		return fail_errno("cannot run systemctl");
+	while (fgets(line, sizeof(line), list)) {
+		if (sscanf(line, "%*u %255s %31s", name, type) != 2)
+			continue;
+		jobs->stop |= !strcmp(name, unit) && !strcmp(type, "stop");
+		jobs->restart |= !strcmp(name, unit) && !strcmp(type, "restart");
+		jobs->shutdown |= !strcmp(name, "shutdown.target") && !strcmp(type, "start");
+	}
+	return pclose(list) ? fail(-EIO, "'systemctl list-jobs' failed, so the script stays") : 0;
+}
+
+static int count_filters(struct libkjvm *kjvm, uint32_t id)
+{
+	const struct libkjvm_hook *const *hooks;
+	int count = libkjvm_hooks(kjvm, id, &hooks), filters = 0;
+
+	for (int i = 0; i < count; i++)
+		filters += !strcmp(hooks[i]->kind, "netfilter");
+	return count < 0 ? count : filters;
+}
+
+/*
+ * Only a plain stop may open the host. At a restart the next watcher replaces the filter without
+ * a gap, and at shutdown it stays to the end, since network devices often do.
+ */
+static int stop_if_asked(struct libkjvm *kjvm, const char *name, const struct jobs *jobs)
+{
+	int id = libkjvm_find_own(kjvm, name), filters;
+
+	if (id < 0)
+		return id;
+	filters = jobs->restart || jobs->shutdown ? count_filters(kjvm, id) : 0;
+	if (filters < 0)
+		return filters;
+	if (!filters)
+		return stop_command.run((char *[]){ (char *)name, NULL });
+	printf("VM %d filters packets, so it stays until %s\n", id,
+	       jobs->shutdown ? "the machine is off" : "it has been replaced");
+	return 0;
+}
+
+int unit_leave(const char *name, const char *unit)
+{
+	struct libkjvm *kjvm = NULL;
+	struct jobs jobs = {};
+	char marker[PATH_MAX];
+	int result = read_jobs(unit, &jobs);
+
+	if (result || !(jobs.stop || jobs.restart))
+		return result;
+	if (find_marker(marker))
+		unlink(marker);
+	result = libkjvm_open(&kjvm) ?: stop_if_asked(kjvm, name, &jobs);
+	libkjvm_close(kjvm);
+	return result == -ESRCH ? 0 : result;
+}

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The inverses of sine, cosine and tangent. */
+/*
+ * The inverses of sine, cosine and tangent.
+ *
+ * The algorithms and constants are those of fdlibm's e_asin.c, e_acos.c, s_atan.c and
+ * e_atan2.c. Its notices are in natives/math/math.h.
+ */
 #include "natives/math/math.h"
 
 #define PI		3.14159265358979311600e+00

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The exponential, and the hyperbolic functions that are made from it. */
+/*
+ * The exponential, and the hyperbolic functions that are made from it.
+ *
+ * The algorithms and constants are those of fdlibm's e_exp.c, s_expm1.c, e_sinh.c, e_cosh.c
+ * and s_tanh.c. Its notices are in natives/math/math.h.
+ */
 #include "natives/math/math.h"
 
 #define LARGEST_EXPONENT	7.09782712893383973096e+02

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Logarithms. A number is 2^k (1 + f) with 1 + f near 1, and the logarithm of that
- * is an odd series in f / (2 + f).
+ * Logarithms. A number is 2^k (1 + f) with 1 + f near 1, and the logarithm of that is an
+ * odd series in f / (2 + f).
+ *
+ * The algorithms and constants are those of fdlibm's e_log.c, e_log10.c and s_log1p.c. Its
+ * notices are in natives/math/math.h.
  */
 #include "natives/math/math.h"
 

@@ -1,10 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The functions of StrictMath. Java specifies their results bit for bit, as those
- * of the algorithms published as fdlibm 5.3. So every threshold, coefficient and
- * order of rounding in this folder is fixed; only what is exact may be rearranged.
- * Thresholds are given as the high word of a magnitude, since that is all that
- * the algorithms compare.
+ * The functions of StrictMath. Java specifies their results bit for bit, as those of the
+ * algorithms in fdlibm 5.3, Sun's Freely Distributable Math Library. The code in this folder was
+ * written for kjvm, but its methods, coefficients and thresholds are fdlibm's, and so is the
+ * order in which it rounds. None of those may change; only exact steps may be rearranged.
+ * Thresholds are given as the high word of a magnitude, since that is all that the algorithms
+ * compare.
+ *
+ * fdlibm's files carry one of these two notices:
+ *
+ *   Copyright (C) 1993 by Sun Microsystems, Inc. All rights reserved.
+ *
+ *   Developed at SunSoft, a Sun Microsystems, Inc. business.
+ *   Permission to use, copy, modify, and distribute this
+ *   software is freely granted, provided that this notice
+ *   is preserved.
+ *
+ *   Copyright (C) 2004 by Sun Microsystems, Inc. All rights reserved.
+ *
+ *   Permission to use, copy, modify, and distribute this
+ *   software is freely granted, provided that this notice
+ *   is preserved.
  *
  * Context: Inside an FPU section, and only for files that are built with floats.
  */

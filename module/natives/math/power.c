@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* x to the power of y, as 2 to the power of y log2(x), with that product in twice the precision. */
+/*
+ * x to the power of y, as 2 to the power of y log2(x), with that product in twice the
+ * precision.
+ *
+ * The algorithms and constants are those of fdlibm's e_pow.c. Its notices are in
+ * natives/math/math.h.
+ */
 #include "natives/math/math.h"
 
 /* @high + @low, split anew so that products of the high part are exact. */

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Taking multiples of pi/2 from an angle, without losing its precision. */
+/*
+ * Taking multiples of pi/2 from an angle, without losing its precision.
+ *
+ * The algorithms and constants are those of fdlibm's e_rem_pio2.c and k_rem_pio2.c. Its
+ * notices are in natives/math/math.h.
+ */
 #include "natives/math/math.h"
 
 #define HALF_PI		1.57079632679489655800e+00

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sine, cosine and tangent: polynomials for angles up to pi/4, and symmetry for the rest. */
+/*
+ * Sine, cosine and tangent: polynomials for angles up to pi/4, and symmetry for the rest.
+ *
+ * The algorithms and constants are those of fdlibm's k_sin.c, k_cos.c and k_tan.c. Its
+ * notices are in natives/math/math.h.
+ */
 #include "natives/math/math.h"
 
 #define HIGH_QUARTER_PI	0x3fe921fb

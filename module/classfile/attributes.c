@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Lists of attributes (JVMS 4.7): which ones mean something where, the checks
- * of those with a simple shape, and finding them again afterwards.
+ * Lists of attributes (JVMS 4.7). This file says which attributes are recognised in which
+ * place, checks those with a simple shape, and finds an attribute in a parsed class.
  */
 #include <linux/sched.h>
 
@@ -61,7 +61,7 @@ static const struct attribute_kind {
 	ATTRIBUTE(PERMITTED_SUBCLASSES, "PermittedSubclasses", 61, KJVM_IN_CLASS, CLASSES),
 };
 
-/* KJVM_NR_ATTRIBUTES if the name is none of ours. */
+/* The attribute that the constant @index names, or KJVM_NR_ATTRIBUTES for an unknown one. */
 static enum kjvm_attribute kind_named(struct kjvm_parser *parser, u16 index)
 {
 	struct kjvm_utf8_memo *memo = &parser->memos[index];
@@ -165,7 +165,10 @@ int kjvm_parse_attributes(struct kjvm_parser *parser, enum kjvm_place place,
 	return err;
 }
 
-/* Makes the parser read the body of an attribute, if there is one. The caller saves its place. */
+/*
+ * Moves the parser into the body of an attribute, or returns false if there is none. The
+ * caller must save the position that the parser had.
+ */
 bool kjvm_parser_enter(struct kjvm_parser *parser, struct kjvm_attributes attributes,
 		       enum kjvm_attribute kind)
 {
@@ -189,7 +192,10 @@ struct row_key {
 	u64 row;
 };
 
-/* Whether @row was noted for @table, which is any address that tells the tables apart. */
+/*
+ * For finding duplicates: has kjvm_parser_note_row() been called with this @row and @table?
+ * @table is any address in the class file that identifies the table.
+ */
 bool kjvm_parser_has_row(struct kjvm_parser *parser, const u8 *table, u64 row)
 {
 	struct row_key key = { table - parser->file->bytes, row };

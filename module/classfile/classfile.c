@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The outline of a class file (JVMS 4.1), and the life of its parsed form. */
+/* Parsing the top level of a class file (JVMS 4.1), and freeing the result. */
 #include <linux/kernel.h>
 #include <linux/sched.h>
 #include <linux/stdarg.h>
@@ -39,7 +39,10 @@ int kjvm_truncated(struct kjvm_parser *parser)
 	return kjvm_malformed(parser, "truncated class file");
 }
 
-/* A count of things that take @min_size bytes or more: no memory goes to a lie. */
+/*
+ * Reads a count of items that take at least @min_size bytes each. A count that the rest of
+ * the file cannot hold is refused here, before any memory is allocated for it.
+ */
 int kjvm_parse_count(struct kjvm_parser *parser, int min_size, u16 *count)
 {
 	const u8 *p = kjvm_parser_take(parser, 2);
@@ -101,7 +104,7 @@ static int parse_header(struct kjvm_parser *parser)
 	return 0;
 }
 
-/* Also drops the flags that are not @known to mean something here. */
+/* Checks the access flags of a class, and clears those that are not in @known. */
 int kjvm_check_class_flags(struct kjvm_parser *parser, u16 *access, u16 known)
 {
 	u16 major = parser->file->major, flags = *access & (CLASS_ACCESS | known);
@@ -122,7 +125,7 @@ int kjvm_check_class_flags(struct kjvm_parser *parser, u16 *access, u16 known)
 	return 0;
 }
 
-/* The class itself or one of its supertypes. */
+/* Checks a constant that names the class itself or a supertype. It may not be an array. */
 static int expect_plain_class(struct kjvm_parser *parser, u16 index, const char *role,
 			      struct kjvm_name *name)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A parsed class file: an index into bytes that have passed the format checks
- * of JVMS 4.8. It never changes, so any number of VMs may read it without a
- * lock. Whatever these accessors return has been checked, except the bytecode,
- * which is the verifier's business, and annotations, which Java parses.
+ * A parsed class file: an index into bytes that have passed the format checks of JVMS 4.8.
+ * It never changes, so any number of VMs may read it without a lock. What these accessors
+ * return has been checked, with two exceptions: the verifier checks bytecode, and Java
+ * parses annotations.
  */
 #ifndef KJVM_CLASSFILE_CLASSFILE_H
 #define KJVM_CLASSFILE_CLASSFILE_H
@@ -87,7 +87,7 @@ struct kjvm_attributes {
 	u32 present;
 };
 
-/* The JDK's annotations that a VM obeys. Believe them only of the library's classes. */
+/* The JDK's annotations that a VM obeys. They count only on the library's classes. */
 #define KJVM_HINT_CALLER_SENSITIVE	BIT(0)
 #define KJVM_HINT_HIDDEN		BIT(1)
 #define KJVM_HINT_LAMBDA_FORM		BIT(2)	/* @LambdaForm.Compiled */
@@ -179,13 +179,13 @@ int kjvm_classfile_parse(struct kjvm_account *account, const u8 *bytes, size_t s
 			 unsigned int flags, struct kjvm_error *error,
 			 const struct kjvm_classfile **result);
 
-/* Takes NULL. Leaves the bytes alone. May sleep. */
+/* @file may be NULL. The class file's bytes are not freed. May sleep. */
 void kjvm_classfile_free(const struct kjvm_classfile *file);
 
 /* The name of direct superinterface number @i. */
 struct kjvm_name kjvm_classfile_interface(const struct kjvm_classfile *file, u32 i);
 
-/* What to look a member up by. Make it once for a search through many classes. */
+/* The key for finding a member. It holds a hash, so reuse it to search many classes. */
 struct kjvm_member_key {
 	struct kjvm_name name;
 	struct kjvm_name descriptor;

@@ -60,7 +60,7 @@ static int check_lines(struct kjvm_parser *parser, const struct kjvm_method_info
 	return 0;
 }
 
-/* @is_generic: it has a signature, which is left to Java, in place of a descriptor. */
+/* With @is_generic, the row has a generic signature, which Java checks, for a descriptor. */
 static int check_variable(struct kjvm_parser *parser, const struct kjvm_method_info *method,
 			  struct kjvm_local_variable variable, bool is_generic)
 {
@@ -86,7 +86,7 @@ static int check_variable(struct kjvm_parser *parser, const struct kjvm_method_i
 	return 0;
 }
 
-/* No variable is listed twice, and one with a signature has a descriptor too. */
+/* Checks that no variable is listed twice, and that one with a signature has a descriptor. */
 static int check_unique(struct kjvm_parser *parser, const struct kjvm_method_info *method,
 			struct kjvm_local_variable variable, bool is_generic)
 {

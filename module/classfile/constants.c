@@ -8,7 +8,7 @@
 
 static const struct constant_kind {
 	const char *name;
-	u8 size;		/* after the tag; a Utf8's text comes on top */
+	u8 size;		/* bytes after the tag, not counting a Utf8's text */
 	u8 since;		/* class file version */
 } kinds[] = {
 	[CONSTANT_Utf8]			= { "Utf8",		  2, 45 },
@@ -41,7 +41,7 @@ static const struct syntax {
 	[KJVM_SYNTAX_METHOD_DESCRIPTOR]	= { "method descriptor", kjvm_is_method_descriptor },
 };
 
-/* Constants in a row between two chances to reschedule: at most 4 MiB of text. */
+/* Reschedule after this many constants, which hold at most 4 MiB of text. */
 #define RESCHED_INTERVAL 64
 
 static int parse_constant(struct kjvm_parser *parser, u32 index)
@@ -132,7 +132,11 @@ int kjvm_expect_syntax(struct kjvm_parser *parser, u32 index, enum kjvm_syntax s
 
 	text = kjvm_constant_utf8(parser->file, index);
 	if (!parser->trusted) {
-		/* Java would take a name with an overlong character for another name. */
+		/*
+		 * Old class files may encode a character in more bytes than it needs. That
+		 * is refused in a name: kjvm compares bytes and Java compares characters,
+		 * so they would disagree on whether two names are equal.
+		 */
 		if (!syntaxes[syntax].matches(text) ||
 		    (parser->file->major < 48 && !kjvm_is_utf8(text, false)))
 			return kjvm_malformed(parser, "illegal %s \"%.*s\"", syntaxes[syntax].name,
@@ -236,7 +240,7 @@ static int check_method_handle(struct kjvm_parser *parser, u32 index)
 	return 0;
 }
 
-/* A constant refers only to constants of a lower rank, so those are checked first. */
+/* Constants are checked rank by rank, because each refers only to those of lower ranks. */
 enum rank { REFERS_TO_TEXT, REFERS_TO_NAME_AND_TYPE, REFERS_TO_MEMBER, NR_RANKS };
 
 static enum rank rank_of(enum kjvm_constant_tag tag)

@@ -50,7 +50,7 @@ bool kjvm_next_parameter(struct kjvm_name descriptor, struct kjvm_name *paramete
 	return true;
 }
 
-/* A class name may hold a ')', so there is no short cut. */
+/* A class name may contain ')', so this has to step over the parameters one by one. */
 struct kjvm_name kjvm_return_descriptor(struct kjvm_name descriptor)
 {
 	struct kjvm_name part;

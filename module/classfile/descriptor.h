@@ -108,7 +108,7 @@ bool kjvm_next_parameter(struct kjvm_name descriptor, struct kjvm_name *paramete
 /* A field descriptor, or "V". */
 struct kjvm_name kjvm_return_descriptor(struct kjvm_name descriptor);
 
-/* Neither counts a receiver. */
+/* The number of parameters, and of the slots that they take. A receiver is not counted. */
 u32 kjvm_parameter_count(struct kjvm_name descriptor);
 u32 kjvm_parameter_slots(struct kjvm_name descriptor);
 
@@ -127,7 +127,7 @@ bool kjvm_is_method_name(struct kjvm_name name);
 bool kjvm_is_class_name(struct kjvm_name name);
 bool kjvm_is_field_descriptor(struct kjvm_name descriptor);
 
-/* Leaves KJVM_MAX_ARG_SLOTS to the caller, who knows whether there is a receiver. */
+/* Does not check KJVM_MAX_ARG_SLOTS: only the caller knows whether there is a receiver. */
 bool kjvm_is_method_descriptor(struct kjvm_name descriptor);
 
 #endif

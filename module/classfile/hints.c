@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Spots the JDK's own annotations. A malformed annotation is no format error
- * (reflection reports it), so the search just ends there.
+ * Finds the JDK's own annotations, such as @CallerSensitive. A malformed annotation is not
+ * a ClassFormatError, since reflection reports it later. The search just stops there.
  */
 #include <linux/kernel.h>
 
 #include "classfile/parser.h"
 
-/* Of element values in each other. */
+/* How deep annotations and arrays may be nested in an annotation. */
 #define MAX_NESTING 8
 
 static const struct hint {

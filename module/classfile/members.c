@@ -22,7 +22,10 @@ static bool key_matches(const struct kjvm_member_key *key, u32 hash, struct kjvm
 	       kjvm_name_equal(key->descriptor, descriptor);
 }
 
-/* An index is never full, so a search ends at the member or at the free slot where it belongs. */
+/*
+ * Returns the slot of the hash table that has the member, or else the free slot where it
+ * belongs. The table always has a free slot, so the search ends.
+ */
 static u16 *field_slot(const struct kjvm_classfile *file, const struct kjvm_member_key *key)
 {
 	for (u32 probe = key->hash;; probe++) {
@@ -56,7 +59,7 @@ int kjvm_classfile_find_method(const struct kjvm_classfile *file,
 	return file->nr_methods ? *method_slot(file, key) - 1 : -1;
 }
 
-/* An array of members, with its index behind it. */
+/* Allocates an array of members and their hash table, in one block. */
 static void *alloc_members(struct kjvm_parser *parser, u32 count, size_t size,
 			   struct kjvm_member_index *index)
 {

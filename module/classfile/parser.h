@@ -7,7 +7,7 @@
 #include "lib/containers/arena.h"
 #include "lib/containers/table.h"
 
-/* What a CONSTANT_Utf8 can be asked to be. */
+/* The grammars that a CONSTANT_Utf8 can be checked against. */
 enum kjvm_syntax {
 	KJVM_SYNTAX_CLASS_NAME,
 	KJVM_SYNTAX_FIELD_NAME,

@@ -5,7 +5,7 @@
 
 #include "verify/verifier.h"
 
-/* The frame on entry to the method. The parser has seen to it that the arguments fit. */
+/* Sets up the frame on entry to the method. The parser has checked that the arguments fit. */
 int kjvm_vframe_enter(struct kjvm_verifier *v)
 {
 	const struct kjvm_method_info *info = v->method.info;
@@ -109,7 +109,7 @@ void kjvm_vframe_set_slot(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type)
 {
 	struct kjvm_vframe *frame = &v->method.frame;
 
-	/* The steps are counted here, and paid for at the next instruction. */
+	/* Count the steps now. The limit is checked at the next instruction. */
 	for (; frame->nr_locals <= local; v->method.steps++)
 		frame->locals[frame->nr_locals++] = VT_TOP;
 	for (u32 i = 0; i < frame->nr_activations; i++, v->method.steps++)
@@ -125,7 +125,7 @@ void kjvm_vframe_store(struct kjvm_verifier *v, u32 local, kjvm_vtype_t type)
 		kjvm_vframe_set_slot(v, local + 1, VT_HALF);
 }
 
-/* Changes every copy of an uninitialised object. */
+/* Replaces the type @old, of an uninitialised object, by @new in all locals and stack slots. */
 int kjvm_vframe_replace(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t new)
 {
 	struct kjvm_vframe *frame = &v->method.frame;

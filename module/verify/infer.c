@@ -8,7 +8,10 @@
 
 #include "verify/verifier.h"
 
-/* Merges never add a local or a stack slot, so the first frame to arrive sets the size. */
+/*
+ * Saves a copy of the first frame that reaches a target. Later merges never add a local or
+ * a stack slot, so the copy needs no room to grow.
+ */
 static int first_arrival(struct kjvm_verifier *v, const struct kjvm_vframe *frame,
 			 struct kjvm_vframe **result)
 {
@@ -123,7 +126,10 @@ int kjvm_verify_by_inference(struct kjvm_verifier *v)
 		return PTR_ERR(method->pending);
 	err = kjvm_subroutines_init(v) ?: infer_flow(v, &method->frame, 0);
 
-	/* Sweeps forwards, the way most code flows, as often as it takes. */
+	/*
+	 * Sweep through the code from start to end, which is how most of it flows, and
+	 * repeat until no frame has changed.
+	 */
 	while (!err) {
 		start = find_next_bit(method->pending, length, start);
 		if (start == length)

@@ -78,7 +78,10 @@ static int is_foreign_protected(struct kjvm_verifier *v, const struct member *me
 	return err;
 }
 
-/* Such a member may be used only on objects of this class (JVMS 4.10.1.8). */
+/*
+ * A protected member of a superclass in another package may be used only on objects of this
+ * class or its subclasses (JVMS 4.10.1.8).
+ */
 static int check_protected(struct kjvm_verifier *v, const struct member *member,
 			   kjvm_vtype_t object)
 {
@@ -94,7 +97,10 @@ static int check_protected(struct kjvm_verifier *v, const struct member *member,
 	    kjvm_name_is(member->name, "clone"))
 		return 0;
 
-	/* An interface would otherwise take a plain Object for one of its own. */
+	/*
+	 * Any object is assignable to an interface. So if this class is an interface, a
+	 * plain Object would pass the test, and has to be refused first.
+	 */
 	fits = object == VT_OBJECT ? 0 : kjvm_vtype_is_assignable(v, object, v->this_type);
 	if (fits)
 		return fits < 0 ? fits : 0;
@@ -145,9 +151,10 @@ int kjvm_verify_field_access(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 }
 
 /*
- * A constructor that throws may have done any part of its work, so its handlers
- * must do with the locals as they are both before and after: they cannot use
- * the object, and in the case of super() they cannot return.
+ * Marks @object as initialised by a call of its constructor. If that call throws, it may
+ * have done any part of its work. So the handlers must accept the locals both as they were
+ * before the call and as they are after it. As a result they cannot use the object, and
+ * after a failed super() they cannot return normally.
  */
 static int initialize(struct kjvm_verifier *v, kjvm_vtype_t object, kjvm_vtype_t class)
 {

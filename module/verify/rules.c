@@ -63,7 +63,10 @@ static int store(struct kjvm_verifier *v, char letter)
 	return err;
 }
 
-/* A shuffle cuts the stack below what it takes, and below what it moves or copies. */
+/*
+ * pop, dup, swap and their forms. None may split a long or a double: the lowest slot that
+ * it pops, and the lowest that it moves or copies, must each start a value.
+ */
 static int shuffle(struct kjvm_verifier *v, const struct kjvm_bytecode_info *info)
 {
 	struct kjvm_vframe *frame = &v->method.frame;
@@ -194,7 +197,11 @@ static int pop_ints(struct kjvm_verifier *v, u32 count)
 	return err;
 }
 
-/* An older object from the same instruction must not pass for initialised when this one is. */
+/*
+ * In a loop, an uninitialised object from an earlier run of this same "new" may still be in
+ * the frame. It has the same type, so initialising the new object would mark it as
+ * initialised too. So it is made unusable first.
+ */
 static int new_object(struct kjvm_verifier *v)
 {
 	kjvm_vtype_t type = VT_MAKE(VT_UNINITIALIZED, v->method.bci);
@@ -268,7 +275,7 @@ static int apply(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 	}
 }
 
-/* Lets the current locals flow to each handler of this instruction that has not yet seen them. */
+/* Passes the current locals to each handler that covers this instruction, if they changed. */
 int kjvm_verify_handlers(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
@@ -304,7 +311,7 @@ static int branch(struct kjvm_verifier *v)
 	return err;
 }
 
-/* Any but jsr and ret. Going on to the next instruction is left to the caller. */
+/* Verifies any instruction but jsr and ret. The caller goes on to the next one. */
 int kjvm_verify_instruction(struct kjvm_verifier *v)
 {
 	enum kjvm_bytecode opcode = kjvm_bytecode_at(v->method.code, v->method.bci);

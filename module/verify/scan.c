@@ -154,7 +154,7 @@ static int check_constant(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 	return 0;
 }
 
-/* Returning from a subroutine needs the frames of both the jsr and the ret. */
+/* Marks a jsr or a ret as a join, so that its frame is kept: a return needs both frames. */
 static int note_subroutine(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 {
 	if (!v->inferring)
@@ -252,7 +252,10 @@ int kjvm_verify_scan(struct kjvm_verifier *v)
 	struct kjvm_vmethod *method = &v->method;
 	int err = find_instructions(v) ?: check_exception_table(v);
 
-	/* Old compilers got scopes wrong, and nothing depends on them. */
+	/*
+	 * Old compilers wrote wrong scopes for local variables, and safety does not depend
+	 * on them.
+	 */
 	if (!err && !v->inferring)
 		err = check_variable_scopes(v);
 	for (u32 bci = 0; bci < method->info->code_length && !err; bci++) {

@@ -40,7 +40,10 @@ static int malformed(struct reader *reader, const char *problem)
 	return kjvm_verify_malformed(reader->v, "the StackMapTable %s", problem);
 }
 
-/* A table that cannot even be decoded gets no second chance in version 50, as on HotSpot. */
+/*
+ * In a version 50 class, a wrong table makes the verifier fall back to type inference. As
+ * on HotSpot, a table that cannot even be decoded does not.
+ */
 static int unreadable(struct reader *reader, const char *problem)
 {
 	reader->v->may_fail_over = false;
@@ -86,7 +89,7 @@ static int read_type(struct reader *reader, kjvm_vtype_t *type)
 	return 0;
 }
 
-/* Adds @count types, or as many as the table says next if it is negative, to @slots. */
+/* Appends @count types to @slots. If @count is negative, the table gives the count first. */
 static int read_types(struct reader *reader, int count, kjvm_vtype_t *slots, u16 *used, u32 limit)
 {
 	if (count < 0)
@@ -178,7 +181,7 @@ static int save_frame(struct reader *reader, struct kjvm_vframe **result)
 					    frame->depth);
 }
 
-/* Reads the entry after the one for @bci, which is -1 at first, and moves @bci to it. */
+/* Reads the next entry, and advances @bci to the place that it describes. @bci starts at -1. */
 static int read_entry(struct reader *reader, int *bci)
 {
 	struct kjvm_vmethod *method = &reader->v->method;

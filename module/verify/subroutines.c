@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * jsr and ret (JVMS 4.10.2.5). A subroutine is verified once, for all its
- * callers together. When it returns, the locals that it may have written have
- * its types, and the others have again those of the caller.
+ * jsr and ret (JVMS 4.10.2.5). A subroutine is verified once, for all its callers together.
+ * After it returns, a local that it may have written has the type that it had at the ret.
+ * Every other local has the type that it had at the jsr.
  */
 #include <linux/bitmap.h>
 #include <linux/err.h>
@@ -56,7 +56,7 @@ int kjvm_subroutines_init(struct kjvm_verifier *v)
 				 min_t(u32, method->nr_jsrs, KJVM_VERIFY_MAX_NESTING));
 }
 
-/* Gives a new frame activations of its own. */
+/* Gives the new frame @to its own copy of the activations of @from. */
 int kjvm_activations_copy(struct kjvm_verifier *v, struct kjvm_vframe *to,
 			  const struct kjvm_vframe *from)
 {
@@ -101,8 +101,9 @@ int kjvm_activations_merge(struct kjvm_verifier *v, struct kjvm_vframe *to,
 }
 
 /*
- * A subroutine does not see all of its caller's copies of an object, so it
- * could not keep track of their initialisation. No new object gets in or out.
+ * Makes every uninitialised object unusable. This is done on entering and on leaving a
+ * subroutine, which does not see all copies that its caller has of such an object, and so
+ * could not mark them all as initialised.
  */
 static void forget_new_objects(struct kjvm_verifier *v)
 {
@@ -118,7 +119,7 @@ static void forget_new_objects(struct kjvm_verifier *v)
 	}
 }
 
-/* Builds the frame after the jsr at @site, in place of the current one, and lets it flow there. */
+/* Makes the current frame the one after the jsr at @site, and passes it to that place. */
 static int return_to(struct kjvm_verifier *v, u32 entry, u32 site)
 {
 	struct kjvm_vmethod *method = &v->method;
@@ -128,7 +129,10 @@ static int return_to(struct kjvm_verifier *v, u32 entry, u32 site)
 	struct kjvm_vframe *frame = &method->frame;
 	int err;
 
-	/* Then the frame of the ret has changed, and it will fail when it is run again. */
+	/*
+	 * A merge has shown that the ret can be reached from outside the subroutine. The
+	 * ret is then queued to be verified again, and will be refused there.
+	 */
 	if (!activation)
 		return 0;
 	if (next == method->info->code_length)

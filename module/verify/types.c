@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Classes as types: numbering them, subtyping, and merging. A class is loaded
- * only when its name does not settle the question.
+ * Classes as types: numbering them, subtyping, and merging. A class is loaded only when its
+ * name alone does not answer the question.
  */
 #include <linux/kernel.h>
 
@@ -10,9 +10,9 @@
 #define FIRST_CAPACITY 128
 
 /*
- * Most are in classes_by_name, and stand for what the loader has under their
- * name. A hidden class, and a superclass found by a merge, are not: the loader
- * may know another class by that name.
+ * A class that the code mentions. Most are in classes_by_name, and stand for whatever class
+ * the loader has under that name. A hidden class, and a superclass that a merge has found,
+ * are kept out of that table, because the loader may have another class of the same name.
  */
 struct kjvm_vclass {
 	struct kjvm_entry entry;
@@ -261,7 +261,7 @@ static int merge_classes(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t
 	return err;
 }
 
-/* The result is @old or a strictly wider type, which is why inference ends. */
+/* The result is @old or a wider type. Types only ever widen, so inference comes to an end. */
 int kjvm_vtype_merge(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t new,
 		     kjvm_vtype_t *merged)
 {

@@ -11,7 +11,7 @@
 /* Bits 0 to 3 are the kind, 4 to 11 an array's dimensions, and the rest a number. */
 typedef u32 kjvm_vtype_t;
 
-/* A kind without a number is a type by itself. */
+/* A kind whose comment mentions no number, such as VT_TOP, is a whole type by itself. */
 enum kjvm_vkind {
 	VT_TOP,			/* unusable */
 	VT_INT,
@@ -69,7 +69,7 @@ static inline u32 vt_slots(kjvm_vtype_t type)
 	return type == VT_LONG || type == VT_DOUBLE ? 2 : 1;
 }
 
-/* Initialised or not. */
+/* Is it a reference, whether initialised or not? */
 static inline bool vt_is_reference(kjvm_vtype_t type)
 {
 	return vt_kind(type) >= VT_NULL;
@@ -92,7 +92,7 @@ static inline u32 vt_reference_dimensions(kjvm_vtype_t type)
 	return vt_dimensions(type) - vt_ends_in_primitive(type);
 }
 
-/* What a value of a primitive type is on the stack. */
+/* The type that a primitive has on the stack. A byte, for example, is an int there. */
 static inline kjvm_vtype_t vt_primitive(enum kjvm_type type)
 {
 	switch (type) {

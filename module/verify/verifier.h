@@ -2,9 +2,10 @@
 /*
  * What the parts of the verifier share. Private to this folder.
  *
- * scan.c applies the static constraints. Then check.c (by stack maps) or
- * infer.c (by data flow) walks the code, and both leave what an instruction
- * does to rules.c; they differ only in what it means to reach a branch target.
+ * scan.c checks the static constraints. Then either check.c (with stack maps) or infer.c
+ * (by data flow) walks the code. Both call rules.c for the effect of each instruction. They
+ * differ at a branch target: check.c compares the types with the frame that is declared
+ * there, and infer.c merges them into the frame that it has so far.
  */
 #ifndef KJVM_VERIFY_VERIFIER_H
 #define KJVM_VERIFY_VERIFIER_H
@@ -49,18 +50,18 @@ struct kjvm_vframe {
 /* What is known of each bci. */
 #define KJVM_MARK_INSTRUCTION	BIT(0)
 #define KJVM_MARK_JOIN		BIT(1)	/* type inference keeps a frame here */
-#define KJVM_MARK_CALLER	BIT(2)	/* a jsr that its subroutine knows of */
+#define KJVM_MARK_CALLER	BIT(2)	/* a jsr that is listed among its subroutine's callers */
 
 struct kjvm_vhandler {
 	kjvm_vtype_t caught;
-	u32 epoch;		/* of the locals that last flowed to it */
+	u32 epoch;		/* the method's @epoch when locals last flowed to it */
 };
 
 struct kjvm_verifier;
 struct kjvm_vclass;
 struct kjvm_subroutine;
 
-/* The method at work. Everything that it points to is in the verifier's @method_arena. */
+/* The method being verified. All that it points to is in the verifier's @method_arena. */
 struct kjvm_vmethod {
 	const struct kjvm_method_info *info;
 	const u8 *code;
@@ -73,7 +74,7 @@ struct kjvm_vmethod {
 	u32 epoch;			/* changes whenever its locals do */
 	kjvm_vtype_t result;		/* VT_TOP for void */
 
-	/* Control may pass to @target with the types in @frame. */
+	/* Called for each way to reach @target, with the types that the frame has then. */
 	int (*flow)(struct kjvm_verifier *v, const struct kjvm_vframe *frame, u32 target);
 
 	/* Type inference only. */
@@ -117,7 +118,7 @@ int kjvm_verify_tick(struct kjvm_verifier *v);
 /* Zeroed memory that lasts for the method, or an ERR_PTR(). */
 void *kjvm_verify_alloc(struct kjvm_verifier *v, size_t count, size_t size);
 
-/* A step is about one slot compared or copied. */
+/* Work is counted in steps, against a limit. A step is about one slot compared or copied. */
 #define KJVM_STEPS_PER_INSTRUCTION 16
 
 static inline int kjvm_verify_spend(struct kjvm_verifier *v, u32 steps)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes a class's methods through the verifier, within its limits, and words the refusals. */
+/* Verifies each method of a class within the limits, and writes the error messages. */
 #include <linux/err.h>
 #include <linux/kernel.h>
 #include <linux/stdarg.h>
@@ -8,7 +8,7 @@
 
 #define STEPS_PER_TICK	(1 << 15)
 
-/* Of each name that opens a message, so that there is room for what went wrong. */
+/* Names at the start of a message are cut to this, to leave room for what went wrong. */
 #define MAX_NAME_SHOWN	96U
 
 static int shown(struct kjvm_name name)

@@ -55,7 +55,10 @@ struct kjvm_verify_ops {
 	int (*tick)(void *context);
 };
 
-/* Zeroed at first, and kept between attempts, so that methods that passed are not done again. */
+/*
+ * An attempt ends early when a class has to be loaded by Java. This starts zeroed and is
+ * kept between attempts, so that the methods which have passed are not verified again.
+ */
 struct kjvm_verify_progress {
 	u16 next_method;
 	bool inferring;		/* a version 50 class has fallen back to type inference */

@@ -30,7 +30,8 @@ static __printf(2, 3) void put(struct listing *l, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	l->length += vscnprintf(l->line + l->length, sizeof(l->line) - l->length, format, arguments);
+	l->length += vscnprintf(l->line + l->length, sizeof(l->line) - l->length, format,
+				arguments);
 	va_end(arguments);
 }
 

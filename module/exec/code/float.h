@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What Java asks of floats beyond the processor's own operations. */
+/* The rules of Java for floating point that the processor has no instruction for. */
 #ifndef KJVM_EXEC_CODE_FLOAT_H
 #define KJVM_EXEC_CODE_FLOAT_H
 

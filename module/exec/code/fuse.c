@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Choosing fused operations (exec/code/fused.h). Only the opcode of a run's first
- * instruction changes. Each instruction keeps its operands, its position and an
- * opcode that starts with its own operation, so a jump into a run, or an exit
- * from the middle of one, needs no care.
+ * Choosing fused operations (exec/code/fused.h). To fuse a run of instructions, only the
+ * opcode of the first one changes. The others stay as they are, so a jump into the middle
+ * of the run, or an exception from there, works as it would without fusion.
  *
- * A published operation stays right for ever, if not always the best. So threads
- * may race here: a stale choice is only slower.
+ * There is no lock. Two threads that resolve neighbouring sites may each choose a fusion
+ * without seeing the other's site. That is harmless: an operation that was once published
+ * for an instruction stays correct, so a stale choice is only slower.
  */
 #include <linux/atomic.h>
 
@@ -26,7 +26,7 @@ static enum kjvm_op fusion_of(enum kjvm_op first, const struct kjvm_insn *second
 	return OP_NONE;
 }
 
-/* The instruction after the one at @at, or 0 if a table or further arguments come between. */
+/* The instruction after the one at @at. 0 after a switch or a call with ARGUMENTS. */
 static u32 next_insn(const struct kjvm_code *code, u32 at)
 {
 	for (u32 next = at + 1; next <= at + KJVM_CALL_UNITS && next < code->nr_insns; next++)
@@ -47,7 +47,10 @@ static void fuse_from(struct kjvm_code *code, u32 first)
 		op = longer;
 	}
 	op |= old & KJVM_ACC;
-	/* A plain store could undo the publication of a site. */
+	/*
+	 * Another thread may have resolved this site since its opcode was read above. A
+	 * plain store would put the old opcode back.
+	 */
 	if (op != old)
 		cmpxchg(&insn->op, old, op);
 }
@@ -65,10 +68,14 @@ enum kjvm_op kjvm_publish(struct kjvm_thread *thread, struct kjvm_insn *insn, en
 	struct kjvm_code *code = kjvm_code_at(method, insn);
 	u32 at = insn - code->insns, reach = (KJVM_LONGEST_FUSION - 1) * KJVM_CALL_UNITS;
 
-	/* The operands first; pairs with the dispatch loop's load of the opcode. */
+	/*
+	 * The caller has written the operands. This release pairs with the acquire by which
+	 * the dispatch loop loads an opcode, so a thread that sees the new opcode sees them
+	 * too.
+	 */
 	smp_store_release(&insn->op, op | (READ_ONCE(insn->op) & KJVM_ACC));
 	kjvm_fuse(code, at - min(at, reach), at + 1);
-	/* A fault ends the VM, which cannot be done from a hook. */
+	/* Reporting a fault ends the VM, which may not be done in softirq context. */
 	if (unlikely(thread->vm->options->verify_translation) && !kjvm_is_borrowed(thread))
 		kjvm_check_insn(thread->vm, method, code, at);
 	return op;

@@ -6,7 +6,10 @@
 #include "exec/code/op_info.h"
 #include "runtime/thread.h"
 
-/* Gives @insn, of the top frame, its operation once its operands are there. Returns @op. */
+/*
+ * Changes the operation of @insn, an instruction of the top frame, to @op, and fuses it
+ * again with its neighbours. The caller has already written the operands. Returns @op.
+ */
 enum kjvm_op kjvm_publish(struct kjvm_thread *thread, struct kjvm_insn *insn, enum kjvm_op op);
 
 /* Fuses each instruction from unit @from up to @to with those after it. Any context. */

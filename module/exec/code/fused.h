@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The runs of operations that have a handler of their own, and so take one
- * dispatch. A row is all that a fusion needs: it makes the opcode, the handler
- * and the translator's rule.
+ * Superinstructions: the runs of operations that have a handler of their own, and so cost
+ * one dispatch. A row here makes the opcode, the handler and the rule for choosing it.
  *
- *   X(A, INTO, B)   A_INTO_B: B's operand is A's result, in the accumulator
- *   X(A, THEN, B)   A_THEN_B: it is not
+ *   X(A, INTO, B)   makes A_INTO_B, where B's slot b is A's result, in the accumulator
+ *   X(A, THEN, B)   makes A_THEN_B, where B loads its slot b itself
  *
- * A may be an earlier row. ARGUMENTS may not be A, since calls look for it.
- * Documentation/interpreter.md says how the rows were chosen.
+ * A may itself be a fusion from an earlier row. A may not be ARGUMENTS, because a call
+ * recognises its further arguments by that opcode. selftests/bench/fusions/choose writes
+ * the rows, and selftests/handlers.sh fails for a row that no test program reaches.
  */
 #ifndef KJVM_EXEC_CODE_FUSED_H
 #define KJVM_EXEC_CODE_FUSED_H
 
-/* In instructions. */
+/* The most instructions in one fusion. */
 #define KJVM_LONGEST_FUSION 4
 
 #define KJVM_FUSED_OPS(X) \

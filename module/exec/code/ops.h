@@ -87,7 +87,7 @@
 	KJVM_OP(INSTANCE_OF, INT, NO, REF, NO, CLASS, 0) \
 	KJVM_OP(LOCK, NO, NO, REF, NO, NO, LIKE_LOCK) \
 	KJVM_OP(UNLOCK, NO, NO, REF, NO, NO, LIKE_LOCK) \
-	/* Comes before a return. Releases the frame's locks, and throws unless it had a of them. */ \
+	/* Before a return: releases the frame's locks, and throws unless their number is a. */ \
 	KJVM_OP(LEAVE, NO, NUMBER, NO, NO, NO, LIKE_LOCK) \
 	KJVM_OP(RETURN, NO, NO, ANY, NO, NO, LIKE_RETURN) \
 	KJVM_OP(RETURN_BOOLEAN, NO, NO, INT, NO, NO, LIKE_RETURN) \

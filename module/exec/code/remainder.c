@@ -28,7 +28,7 @@ static u64 pack(struct unpacked number, int fraction_bits)
 	if (!number.significand)
 		return 0;
 	shift = min(fraction_bits + 1 - fls64(number.significand), number.exponent - 1);
-	/* A normal number's leading bit carries into the exponent. */
+	/* The leading bit of a normal number is added to the exponent's field, hence the - 1. */
 	return ((u64)(number.exponent - shift - 1) << fraction_bits) +
 	       (number.significand << shift);
 }

@@ -7,7 +7,11 @@
 #include "runtime/thread/profile.h"
 #include "runtime/thread/threads.h"
 
-/* A failed check only takes a note. Its instruction could not be run again. */
+/*
+ * These paths only record an exception, which cannot sleep. They must run now rather than
+ * after parking, because the instruction may already have had an effect: LOOP_LENGTH
+ * increments its counter before it finds that the array is null.
+ */
 static bool only_throws(kjvm_slow_path *path)
 {
 	return path == kjvm_fail_null || path == kjvm_fail_division || path == kjvm_fail_bounds ||
@@ -36,7 +40,7 @@ int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path)
 	return is_atomic(thread, path) ? path(thread) : kjvm_park(thread);
 }
 
-bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
+bool kjvm_handle_borrowed_status(struct kjvm_thread *thread, int status)
 {
 	const struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
 
@@ -51,7 +55,11 @@ bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status)
 	return !status && method;
 }
 
-/* Loading, linking and initialising are left to finish: an error there would be for ever. */
+/*
+ * Is there no task on the stack, but for the first? A handler is not stopped while it
+ * loads, links or initialises a class, because an error there would make the class unusable
+ * for good.
+ */
 static bool is_in_plain_java(const struct kjvm_thread *thread)
 {
 	const struct kjvm_frame *frame = kjvm_frame_of(thread->fp);

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Resolving a call when it first runs. A call that depends on its receiver
- * starts with that first receiver's class cached. Threads may race here with
- * different receivers, so a site is bound under the code lock, once.
+ * Resolving a call when it first runs. A virtual or interface call starts with an inline
+ * cache for the class of its first receiver.
+ *
+ * Two threads may resolve one call at once, with receivers of different classes. If both
+ * wrote the operands, the cache could end up with one thread's class and the other's
+ * method. So the operands are written under the VM's code lock, and only by the first
+ * thread.
  */
 #include "classfile/constants.h"
 #include "classfile/opcodes.h"
@@ -17,7 +21,7 @@
 /* An operation, with the operands that it needs. */
 struct binding {
 	enum kjvm_op op;
-	bool only_now;		/* the site stays unresolved */
+	bool only_now;		/* run the operation, but leave the site unresolved */
 	struct kjvm_insn first, second;
 };
 
@@ -71,7 +75,10 @@ static int bind_static(struct kjvm_thread *thread, struct kjvm_insn *insn,
 
 	if (status)
 		return status;
-	/* While this thread initialises the class, others must still come here and wait. */
+	/*
+	 * If this thread is initialising the class, it may make the call. The site must
+	 * stay unresolved, so that other threads come here and wait for the class.
+	 */
 	binding.only_now = !kjvm_is_initialized(method->class);
 	/* bind_stringifier() may need this again. */
 	binding.second.table_index = insn[1].table_index;
@@ -86,7 +93,11 @@ static int bind_exact(struct kjvm_thread *thread, struct kjvm_insn *insn,
 	return bind(thread, insn, &binding);
 }
 
-/* The verifier lets any object pass for an interface, and no table will tell for this call. */
+/*
+ * The verifier accepts any object where an interface is expected. An itable lookup would
+ * catch a wrong one, but this call knows its target and has none. So it checks the
+ * receiver.
+ */
 static int bind_checked(struct kjvm_thread *thread, struct kjvm_insn *insn,
 			struct kjvm_method *method, const struct kjvm_class *interface)
 {
@@ -115,7 +126,10 @@ static int bind_selected(struct kjvm_thread *thread, const struct kjvm_site *sit
 		binding.second.interface_id = method->class->id;
 	}
 
-	/* A cached class must outlive the site, or its id could come to mean another. */
+	/*
+	 * The cache holds the id of a class, and ids are reused after unloading. So a class
+	 * that could be unloaded before the calling class is not cached.
+	 */
 	class = kjvm_class(thread, receiver);
 	target = kjvm_select_method(class, method);
 	if (!target || (class->flags & KJVM_CLASS_UNLOADABLE && class != site->from &&
@@ -130,7 +144,7 @@ static int bind_selected(struct kjvm_thread *thread, const struct kjvm_site *sit
 	return bind(thread, site->insn, &binding);
 }
 
-enum kjvm_op kjvm_give_up_cache(struct kjvm_thread *thread)
+enum kjvm_op kjvm_make_megamorphic(struct kjvm_thread *thread)
 {
 	struct kjvm_insn *insn = thread->pc;
 
@@ -138,7 +152,7 @@ enum kjvm_op kjvm_give_up_cache(struct kjvm_thread *thread)
 			    insn[1].interface_id ? OP_CALL_INTERFACE : OP_CALL_VIRTUAL);
 }
 
-/* Tells the cast that follows a linked call what to check, before that call can first run. */
+/* Fills in the class of the cast after a call of a method handle, before the call can run. */
 static int bind_result_check(struct kjvm_thread *thread, struct kjvm_class *from,
 			     struct kjvm_insn *call, struct kjvm_name descriptor)
 {
@@ -152,7 +166,7 @@ static int bind_result_check(struct kjvm_thread *thread, struct kjvm_class *from
 		return PTR_ERR(class);
 	while (check->op == OP_ARGUMENTS)
 		check++;
-	/* Anything may pass for an interface. */
+	/* As in the verifier, any object is accepted for an interface, so the cast goes. */
 	if (kjvm_is_interface(class))
 		kjvm_publish(thread, check, OP_MOVE);
 	else
@@ -211,7 +225,7 @@ static int bind_instance_call(struct kjvm_thread *thread, const struct kjvm_site
 	return bind_selected(thread, site, method);
 }
 
-/* One of the calls that turn a concatenation's parts into strings. A spare argument is the type. */
+/* Binds a call that emit_stringifier() made, by the type that it left in table_index. */
 static int bind_stringifier(struct kjvm_thread *thread, struct kjvm_insn *insn)
 {
 	enum kjvm_type type = insn[1].table_index;
@@ -257,8 +271,10 @@ int kjvm_resolve_call(struct kjvm_thread *thread)
 }
 
 /*
- * The call that follows is reached only through this instruction, so it is bound
- * first. Its second unit, which a static call does not need, has the call site.
+ * Links a call site through java.lang.invoke. The instruction at pc loads the appendix, and
+ * the call follows it. The call is bound first, because other threads can reach it as soon
+ * as this instruction is published. The struct kjvm_call_site is in the second unit of the
+ * call.
  */
 int kjvm_resolve_appendix(struct kjvm_thread *thread)
 {

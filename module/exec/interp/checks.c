@@ -5,7 +5,7 @@
 #include "runtime/objects/access.h"
 #include "runtime/stack/exception.h"
 
-/* The message is worked out from the bytecode, if anybody asks for it. */
+/* The message is made from the bytecode later, and only if the program asks for it. */
 int kjvm_fail_null(struct kjvm_thread *thread)
 {
 	return kjvm_throw_null(thread);

@@ -6,7 +6,7 @@
 #include "runtime/objects/utf8.h"
 #include "runtime/stack/exception.h"
 
-/* The new string. While it is being measured, it has no @data and no @capacity. */
+/* The string being made. In the first pass, which only measures it, @data is NULL. */
 struct output {
 	void *data;
 	u64 length, capacity;
@@ -149,7 +149,7 @@ int kjvm_slow_concat(struct kjvm_thread *thread)
 	status = follow_recipe(thread, &out, result);
 	if (status)
 		return status;
-	/* No store that publishes the string may pass its characters. */
+	/* Another thread that gets hold of the string must see its characters. */
 	smp_wmb();
 	thread->fp[thread->pc->a].bits = kjvm_offset_of(*result);
 	thread->pc++;

@@ -16,7 +16,12 @@
 static struct kjvm_insn unprepared_stub = { .op = OP_PREPARE };
 static struct kjvm_insn native_stub = { .op = OP_NATIVE };
 
-/* To a method that returns, a task looks like a call whose result goes to slot 0. */
+/*
+ * The pc of a task's frame points into this stub. A method that returns stores its result
+ * in the slot a of its caller's instruction, and goes on KJVM_CALL_UNITS later. So a method
+ * that a task has called leaves its result in slot 0, which is task->result, and then the
+ * task runs again.
+ */
 static struct kjvm_insn task_stub[KJVM_CALL_UNITS + 1] = {
 	[0] = { .op = OP_TASK },
 	[KJVM_CALL_UNITS] = { .op = OP_TASK },
@@ -39,7 +44,7 @@ static int say_method(struct kjvm_thread *thread, const struct kjvm_method *meth
 			       method->info->descriptor);
 }
 
-/* Selection found @method, but it cannot be run. */
+/* A virtual call has selected @method, but it is abstract, ambiguous or not accessible. */
 static int throw_unselectable(struct kjvm_thread *thread, const struct kjvm_method *method)
 {
 	const struct kjvm_class *receiver = kjvm_class(thread, thread->fp[0].ref);
@@ -102,7 +107,7 @@ static int bind_bytecode(struct kjvm_thread *thread, struct kjvm_method *method)
 	return 0;
 }
 
-/* The first call of a method. A failure is the caller's, so the new frame goes. */
+/* The first call of a method. On failure its frame is popped: the caller throws. */
 static int prepare(struct kjvm_thread *thread)
 {
 	struct kjvm_method *method = kjvm_frame_of(thread->fp)->method;
@@ -193,7 +198,11 @@ static void return_from_native(struct kjvm_thread *thread)
 	kjvm_pop_frame(thread);
 	thread->fp[thread->pc->a] = thread->result;
 	thread->pc += KJVM_CALL_UNITS;
-	/* Only the instruction that the loop resumes at does without the accumulator. */
+	/*
+	 * The next instruction may expect the result in the accumulator. The loop reloads
+	 * that only for the instruction at which it resumes, so it must not resume at an
+	 * ARGUMENTS.
+	 */
 	while (thread->pc->op == OP_ARGUMENTS)
 		thread->pc++;
 }
@@ -218,10 +227,10 @@ static int call_native(struct kjvm_thread *thread)
 	return status;
 }
 
-bool kjvm_settle(struct kjvm_thread *thread, int status)
+bool kjvm_handle_status(struct kjvm_thread *thread, int status)
 {
 	if (kjvm_is_borrowed(thread))
-		return kjvm_settle_borrowed(thread, status);
+		return kjvm_handle_borrowed_status(thread, status);
 
 	for (;;) {
 		thread->nr_handles = 0;

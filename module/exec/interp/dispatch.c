@@ -2,12 +2,12 @@
 /* The dispatch loop, threaded: each handler ends in an indirect jump of its own. */
 #include "exec/interp/steps.h"
 
-/* The tool that chooses the fused operations records each one here. */
+/* The tool that chooses fusions, and the test that every handler runs, define this. */
 #ifndef TRACED
 #define TRACED(op) (op)
 #endif
 
-/* Kbuild gives sparse another. */
+/* Kbuild defines this differently for sparse, which so many jumps would crash. */
 #ifndef DISPATCH_TO
 #define DISPATCH_TO(op) goto *handlers[TRACED(op)]
 #endif

@@ -8,7 +8,7 @@
  * thread, and read all of them again afterwards.
  */
 
-/* The load pairs with kjvm_publish(). */
+/* This acquire pairs with kjvm_publish(), so a new opcode is never seen with old operands. */
 #define NEXT_OP()	smp_load_acquire(&r->pc->op)
 
 #define HANDLE(name) do {				\
@@ -31,15 +31,15 @@
 	int status = 0;
 
 	if (!kjvm_is_borrowed(thread))
-		goto settle;
+		goto handle_status;
 	goto resume;
 
 	KJVM_ALL_OPS
 
 leave:
-	if (outcome == EXIT_SETTLE) {
+	if (outcome == EXIT_STATUS) {
 		status = r->status;
-		goto settle;
+		goto handle_status;
 	}
 	save_registers(r);
 	if (outcome == EXIT_REAL_CALL) {
@@ -47,7 +47,7 @@ leave:
 		goto substitute;
 	}
 	if (outcome == EXIT_CACHE_MISS) {
-		status = kjvm_give_up_cache(thread);
+		status = kjvm_make_megamorphic(thread);
 		goto substitute;
 	}
 	if (outcome == EXIT_OPEN_FPU) {
@@ -66,15 +66,15 @@ leave:
 		thread->nr_handles = 0;
 		goto substitute;
 	}
-settle:
+handle_status:
 	kjvm_close_fpu(thread);
-	if (status == -KJVM_SUSPENDED || !kjvm_settle(thread, status))
+	if (status == -KJVM_SUSPENDED || !kjvm_handle_status(thread, status))
 		return;
 resume:
 	/* Pairs with kjvm_publish(). */
 	status = smp_load_acquire(&thread->pc->op) & ~KJVM_ACC;
 substitute:
-	/* Runs the operation in @status, which loads its own operand. */
+	/* Run the operation in @status. It lacks KJVM_ACC, so it loads slot b itself. */
 	load_registers(r);
 	r->acc = 0;
 	DISPATCH_TO(status);

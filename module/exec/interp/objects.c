@@ -10,7 +10,7 @@
 #include "runtime/thread/shortage.h"
 #include "runtime/thread/threads.h"
 
-static int yield_new(struct kjvm_thread *thread, jref object)
+static int store_new_object(struct kjvm_thread *thread, jref object)
 {
 	if (!object)
 		return -KJVM_THROWN;
@@ -21,7 +21,7 @@ static int yield_new(struct kjvm_thread *thread, jref object)
 
 int kjvm_slow_new(struct kjvm_thread *thread)
 {
-	return yield_new(thread, kjvm_new_instance(thread, thread->pc->class));
+	return store_new_object(thread, kjvm_new_instance(thread, thread->pc->class));
 }
 
 static int new_multi_array(struct kjvm_thread *thread)
@@ -42,7 +42,7 @@ static int new_multi_array(struct kjvm_thread *thread)
 		lengths[i] = thread->fp[site.insn->b + i].i;
 	array = kjvm_new_multi_array(thread, class, lengths, count);
 	kjvm_free(lengths);
-	return yield_new(thread, array);
+	return store_new_object(thread, array);
 }
 
 int kjvm_slow_new_array(struct kjvm_thread *thread)
@@ -51,14 +51,14 @@ int kjvm_slow_new_array(struct kjvm_thread *thread)
 
 	if (kjvm_own_op(pc) == OP_MULTI_ARRAY)
 		return new_multi_array(thread);
-	return yield_new(thread, kjvm_new_array(thread, pc->class, thread->fp[pc->b].i));
+	return store_new_object(thread, kjvm_new_array(thread, pc->class, thread->fp[pc->b].i));
 }
 
 static int register_finalizer(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	if (!task->step++)
 		return kjvm_call_register_finalizer(thread, &task->refs[0]);
-	/* The instruction is done, and must not run again. */
+	/* Step over the call of the constructor, which would otherwise run again. */
 	kjvm_frame_of(thread->fp)->caller_pc += KJVM_CALL_UNITS;
 	return 0;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Resolving the instructions that name a field, a class or a constant, when
- * they first run. Threads that race here write the same operands.
+ * Resolving the instructions that name a field, a class or a constant, when they first run.
+ * There is no lock: two threads that resolve one site both write the same operands.
  */
 #include "classfile/constants.h"
 #include "classfile/flow.h"
@@ -14,7 +14,10 @@
 #include "runtime/objects/box.h"
 #include "runtime/stack/exception.h"
 
-/* While this thread initialises @class, others must still come here and wait. */
+/*
+ * If this thread is still initialising @class, it runs @op but leaves the site unresolved,
+ * so that other threads come here and wait for the class.
+ */
 static int publish_if_ready(struct kjvm_thread *thread, const struct kjvm_class *class,
 			    enum kjvm_op op)
 {
@@ -112,7 +115,7 @@ static int resolve_new(struct kjvm_thread *thread, struct kjvm_insn *insn, struc
 {
 	int status;
 
-	/* Only the VM makes a Class: one without a class behind it would be a wild pointer. */
+	/* A java.lang.Class points to a struct kjvm_class, so only the VM may make one. */
 	if (class == thread->vm->known[KJVM_Class])
 		return kjvm_throw(thread, KJVM_IllegalAccessError, "java.lang.Class");
 	if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || kjvm_is_array(class)) {
@@ -132,7 +135,10 @@ static int resolve_class_use(struct kjvm_thread *thread, const struct kjvm_site 
 	struct kjvm_insn *insn = site->insn;
 	struct kjvm_class *class;
 
-	/* A test of null resolves nothing. Null is its answer too, read as false or as itself. */
+	/*
+	 * Testing null does not resolve the class (JVMS 6.5). The result is 0 for both
+	 * bytecodes: null for checkcast, and false for instanceof.
+	 */
 	if ((bytecode == BC_checkcast || bytecode == BC_instanceof) && !thread->fp[insn->b].ref) {
 		thread->fp[insn->a].bits = 0;
 		thread->pc++;

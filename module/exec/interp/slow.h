@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the dispatch loop leaves to other files. Each function works on the
- * instruction at thread->pc, outside any FPU section, and returns a status
- * (runtime/thread.h) for kjvm_settle(). After 0, the loop goes on at thread->pc.
+ * The slow paths, which the dispatch loop calls when a step cannot finish. Each works on
+ * the instruction at thread->pc, outside any FPU section, and returns a status
+ * (runtime/thread.h) for kjvm_handle_status(). After a status of 0, the loop goes on at
+ * thread->pc.
  */
 #ifndef KJVM_EXEC_INTERP_SLOW_H
 #define KJVM_EXEC_INTERP_SLOW_H
@@ -13,12 +14,13 @@
 #include "lib/arch.h"
 #include "runtime/thread.h"
 
-/* What leaving the loop or running a task's step costs, in the countdown's units. */
+/* What a slow path or a step of a task takes from the countdown to the next poll. */
 #define KJVM_SLOW_WORK 16
 
 /*
- * Before C code whose cost a class file can raise, by long names or many
- * attributes, and which does not count it all: the clock makes a poll due.
+ * Makes a poll due if the last one was over a millisecond ago. Call this before C code that
+ * does not count all of its work, and that a class file can make slow, for example by long
+ * names. Otherwise a loop around such code could go a long time without polling.
  */
 static inline void kjvm_poll_soon_if_late(struct kjvm_thread *thread)
 {
@@ -32,17 +34,20 @@ typedef int kjvm_slow_path(struct kjvm_thread *thread);
 void kjvm_dispatch(struct kjvm_thread *thread);
 void kjvm_dispatch_by_tree(struct kjvm_thread *thread);
 
-/* Acts on @status until there is an instruction to run. False once the thread is done. */
-bool kjvm_settle(struct kjvm_thread *thread, int status);
+/*
+ * Runs tasks and unwinds exceptions, as @status demands, until the thread is at an
+ * instruction that can run. Returns false if the thread has ended or the VM is killed.
+ */
+bool kjvm_handle_status(struct kjvm_thread *thread, int status);
 
 /* @path has given -ENOMEM: makes room, and takes it again (runtime/thread/shortage.h). */
 int kjvm_slow_again(struct kjvm_thread *thread, kjvm_slow_path *path);
 
-/* For a borrowed thread: takes @path if that cannot sleep, and otherwise parks. */
+/* For a borrowed thread: calls @path if that cannot sleep, and otherwise parks the thread. */
 int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path);
 
-/* kjvm_settle() for a borrowed thread. False if it is parked. */
-bool kjvm_settle_borrowed(struct kjvm_thread *thread, int status);
+/* kjvm_handle_status() for a borrowed thread. Returns false if the thread has to park. */
+bool kjvm_handle_borrowed_status(struct kjvm_thread *thread, int status);
 
 /* The poll between two instructions, which is where an overdue handler is stopped. */
 int kjvm_slow_poll(struct kjvm_thread *thread);
@@ -62,7 +67,7 @@ int kjvm_slow_leave(struct kjvm_thread *thread);
 int kjvm_slow_finalizable(struct kjvm_thread *thread);
 int kjvm_slow_concat(struct kjvm_thread *thread);
 
-/* The top frame is an intrinsic's, which has declined: runs the method's bytecode. */
+/* The top frame is an intrinsic that has left this case to the method's bytecode. Runs that. */
 int kjvm_slow_declined(struct kjvm_thread *thread);
 
 /* Each throws for one failed check of the dispatch loop. */
@@ -76,19 +81,22 @@ int kjvm_throw_not_implemented(struct kjvm_thread *thread, const struct kjvm_cla
 			       const struct kjvm_class *interface);
 
 /*
- * These return the operation to run in the instruction's place, or a failure.
- * They publish it too, unless it is right only for this one time.
+ * These resolve the site at thread->pc, and return the operation to run or a failure. They
+ * also publish that operation, unless its class is still being initialised.
  */
 int kjvm_resolve_site(struct kjvm_thread *thread);
 int kjvm_resolve_call(struct kjvm_thread *thread);
 
-/* A site that has seen two classes goes through the tables from now on. Any context. */
-enum kjvm_op kjvm_give_up_cache(struct kjvm_thread *thread);
+/*
+ * An inline cache has missed. From now on the call looks its target up in the vtable or the
+ * itable. Returns the new operation. Any context.
+ */
+enum kjvm_op kjvm_make_megamorphic(struct kjvm_thread *thread);
 
 /* Links the call site whose appendix the instruction loads. */
 int kjvm_resolve_appendix(struct kjvm_thread *thread);
 
-/* Is @method in C? If so, its entry now leads there. */
+/* Is @method written in C? If so, this makes its entry the stub that runs natives. */
 bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method);
 
 /* What a CALL_LINKER's address points to. */

@@ -25,8 +25,8 @@ struct registers {
 	u8 *base;
 	struct kjvm_class **classes;
 	struct kjvm_thread *thread;
-	bool fpu_open;			/* as in the thread, so a fused run asks once */
-	int status;			/* for EXIT_SETTLE */
+	bool fpu_open;			/* copied from the thread, to check it once a fusion */
+	int status;			/* for EXIT_STATUS */
 };
 
 /* The exits that lead to a function of exec/interp/slow.h. */
@@ -57,8 +57,8 @@ enum outcome {
 	JUMPED,
 	EXIT_OPEN_FPU,
 	EXIT_CACHE_MISS,
-	EXIT_REAL_CALL,		/* of a method that the operation stands in for */
-	EXIT_SETTLE,		/* C has failed, with the state in the thread */
+	EXIT_REAL_CALL,		/* call the method that the operation stands in for */
+	EXIT_STATUS,		/* C has returned a status; the registers are in the thread */
 	SLOW_EXITS(EXIT_NAME)
 };
 
@@ -94,7 +94,7 @@ enum outcome {
 #define NOT_NULL(ref)	CHECK((u32)(ref), NULL_POINTER)
 #define USE_FPU()	CHECK(r->fpu_open, OPEN_FPU)
 
-/* A poll goes on at pc, so that instruction must not have had any effect yet. */
+/* After the poll, the loop runs the instruction at pc, so that must have had no effect yet. */
 #define COUNT_DOWN(exit) CHECK(!KJVM_GUARDED || --r->budget >= 0, exit)
 
 #define IN_BOUNDS(array, index) do {				\
@@ -143,9 +143,12 @@ static __always_inline enum outcome go_on(struct registers *r, u32 units)
 }
 
 /*
- * Where speculative store bypass is off, as on many cloud hosts, no load starts
- * until the address of each earlier store is known. So the next instruction's
- * slot number is read before this store, or each result would wait for the last.
+ * Stores an instruction's result, and goes on by @units.
+ *
+ * The order matters where speculative store bypass is disabled, as on many cloud hosts.
+ * There no load starts until the addresses of all earlier stores are known. If the next
+ * instruction loaded its slot number after this store, every instruction would wait for the
+ * one before. So go_on() loads that number first.
  */
 static __always_inline enum outcome give(struct registers *r, u64 value, u32 units)
 {

@@ -9,7 +9,7 @@
 #include "exec/interp/steps_frameless.h"
 #include "exec/interp/steps_objects.h"
 
-/* What has no fast path. */
+/* The operations that have no fast path. */
 
 #define ONLY_EXITS(name, exit) STEP(name) { return EXIT_##exit; }
 
@@ -23,7 +23,7 @@ ONLY_EXITS(THROW, SLOW_OP)
 ONLY_EXITS(MULTI_ARRAY, SLOW_OP)
 ONLY_EXITS(CONCAT, SLOW_OP)
 
-/* Fused operations: the second step begins where the first has gone on to. */
+/* A fused step runs its first part, and then its second if control has fallen through. */
 
 /* The test that every handler runs learns here that a fused operation has reached its end. */
 #ifndef TRACE_LAST_PART

@@ -8,8 +8,9 @@
 #include "runtime/native.h"
 
 /*
- * Returns the callee's frame. Copies four arguments whatever their number: that
- * is cheaper than asking, and no reference map of the callee has the spare ones.
+ * Copies the arguments to the callee's frame, and returns that. It always copies four at a
+ * time, which is cheaper than testing their number. The extra ones do no harm, because the
+ * callee's reference maps leave those slots out.
  */
 static __always_inline union kjvm_slot *pass_arguments(struct registers *r)
 {
@@ -72,7 +73,10 @@ STEP(RETURN_BOOLEAN)
 STEP(RETURN_CONST)
 {
 	COUNT_DOWN(POLL);
-	/* A constructor's final fields come before any store that publishes the object. */
+	/*
+	 * A constructor returns here. Another thread that gets hold of the object must see
+	 * its final fields (JLS 17.5), so their stores come before any later one.
+	 */
 	smp_wmb();
 	return return_value(r, r->pc->constant);
 }
@@ -131,7 +135,7 @@ STEP(CALL_LINKER)
 				    &site->cache);
 	load_registers(r);
 	r->status = PTR_ERR_OR_ZERO(target);
-	CHECK(!r->status, SETTLE);
+	CHECK(!r->status, STATUS);
 	return enter(r, callee, target);
 }
 
@@ -160,7 +164,7 @@ STEP(NATIVE)
 	load_registers(r);
 	if (unlikely(status)) {
 		r->status = status;
-		return EXIT_SETTLE;
+		return EXIT_STATUS;
 	}
 	thread->nr_handles = 0;
 	return_value(r, thread->result.bits);

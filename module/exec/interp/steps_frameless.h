@@ -106,10 +106,13 @@ STEP(CACHED_CHAR_AT)
 #define BUILDER(type, field) \
 	(*(type *)(r->base + (u32)r->acc + r->pc[1].more_args[KJVM_BUILDER_##field]))
 
-/* Longer strings are left to the method, whose copy counts its work. */
+/* A longer string is left to the real method, which polls while it copies. */
 #define LONGEST_APPEND 256
 
-/* Counts @more characters in, and returns where they go; or NULL if the builder has to grow. */
+/*
+ * Adds @more to the builder's length, and returns where those characters go. Returns NULL
+ * if the builder has to grow first.
+ */
 static __always_inline void *extend_builder(struct registers *r, u32 more, bool wide)
 {
 	u32 value = READ_ONCE(BUILDER(u32, VALUE)), count = READ_ONCE(BUILDER(u32, COUNT));

@@ -101,19 +101,19 @@ static __always_inline u64 load_volatile(const void *address, enum kjvm_type typ
 		value = READ_ONCE(*(const s16 *)address);
 	else
 		value = READ_ONCE(*(const s8 *)address);
-	/* An acquire, for the release in a volatile store. */
+	/* With this the load is an acquire, which pairs with store_volatile(). */
 	smp_rmb();
 	return value;
 }
 
-/* To @offset in @holder or, if that is null, to the static at @address. */
+/* Stores to @address, which is at @offset in @holder, or is a static if @holder is null. */
 static inline void store_volatile(struct kjvm_thread *thread, jref holder, u32 offset,
 				  void *address, enum kjvm_type type, u64 value)
 {
 	u32 size = kjvm_type_size(type);
 
-	smp_rmb(); /* A release, for the acquire in a volatile load: after the earlier loads */
-	smp_wmb(); /* and stores. */
+	smp_rmb(); /* These two make the store a release, which pairs with load_volatile(): */
+	smp_wmb(); /* all earlier loads and stores come before it. */
 	if (type == KJVM_T_REF && holder)
 		kjvm_store_ref(&thread->mutator, holder, offset, kjvm_ref_at(value));
 	else if (type == KJVM_T_REF)

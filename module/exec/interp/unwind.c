@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Carrying an exception to its handler. */
+/* Unwinding the stack to the handler of an exception. */
 #include "classfile/constants.h"
 #include "exec/interp/slow.h"
 #include "runtime/class/resolve.h"
@@ -12,15 +12,18 @@
 /* What looking at one frame or handler costs, in the countdown's units. */
 #define UNWIND_WORK 4
 
-/* The class of the exception, or the superclass, that has the name of @from's constant. */
-static struct kjvm_class *namesake(struct kjvm_thread *thread, const struct kjvm_class *from,
-				   u32 index)
+/*
+ * Among the exception's class and its superclasses, the one that has the name which @from's
+ * constant @index gives. NULL if there is none.
+ */
+static struct kjvm_class *superclass_named(struct kjvm_thread *thread,
+					   const struct kjvm_class *from, u32 index)
 {
 	struct kjvm_name name = kjvm_constant_class_name(from->file, index);
 	struct kjvm_class *class = kjvm_class(thread, kjvm_caught(thread));
 
 	thread->budget -= class->depth * (1 + name.length / 32);
-	/* By the name in its file, which is the one that a hidden class knows itself by. */
+	/* Compare the name in the class file: a hidden class has another at run time. */
 	while (class && !kjvm_name_equal(class->file->name, name))
 		class = class->super;
 	return class;
@@ -39,15 +42,16 @@ static int resolve_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 }
 
 /*
- * The error of a clause that cannot be resolved replaces the exception. The next
- * exception tries again, since a full stack or heap passes; but not if the error
- * itself would, for ever.
+ * The class of a catch clause could not be resolved, and that error replaces the exception.
+ * The cause may be passing, such as a full stack, so the next exception tries again. But if
+ * the clause names the class of this very error, unwinding would try again at once, for
+ * ever. Then the clause is marked as catching nothing.
  */
 static int abandon_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_catch *clause = task->detail;
 
-	if (namesake(thread, task->subject, task->number))
+	if (superclass_named(thread, task->subject, task->number))
 		cmpxchg(&clause->class, NULL, ERR_PTR(-ENOENT));
 	return -KJVM_THROWN;
 }
@@ -55,10 +59,12 @@ static int abandon_catch(struct kjvm_thread *thread, struct kjvm_task *task)
 static const struct kjvm_task_type catch_task = { resolve_catch, abandon_catch };
 
 /*
- * Returns 1 if the clause takes the exception. A class is resolved only once an
- * exception has a superclass of that name. A name under java/ means the same to
- * every loader, and one in the clause's own run-time package can mean only that
- * class: so a full stack or heap needs no Java to reach such a handler.
+ * Returns 1 if the clause catches the exception, 0 if not, or -KJVM_PENDING.
+ *
+ * Resolving the clause's class may run a class loader, which cannot work while the stack or
+ * the heap is full. So it is avoided where names decide. If no superclass of the exception
+ * has the clause's name, the clause cannot match. A name under java/ means the same class
+ * to every loader, and so does a name in the clause's own run-time package.
  */
 static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
 		   struct kjvm_catch *clause)
@@ -70,7 +76,7 @@ static int catches(struct kjvm_thread *thread, struct kjvm_class *from, u32 inde
 	if (class)
 		return !IS_ERR(class) && kjvm_is_subtype(thrown, class);
 
-	class = namesake(thread, from, index);
+	class = superclass_named(thread, from, index);
 	if (!class)
 		return 0;
 	if (kjvm_name_starts(class->file->name, "java/") ||

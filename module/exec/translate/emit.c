@@ -28,7 +28,11 @@ static void reserve(struct kjvm_emitter *e, u32 units)
 	}
 }
 
-/* An operand that is only a note has nothing in its slot. Neighbours share equal maps. */
+/*
+ * Adds the reference map for the current state, and returns its index. The stack slot of a
+ * deferred operand holds nothing yet, so it is left out. A map that equals the previous one
+ * is not stored again.
+ */
 static u32 current_map(struct kjvm_emitter *e)
 {
 	u32 *map = e->maps + e->nr_map_words, size = e->map_words * sizeof(*map);
@@ -104,7 +108,7 @@ static void writes(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 slot)
 
 void kjvm_emit_result(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 slots)
 {
-	/* A call of a void method writes its slot too. */
+	/* Even a void method writes a result when it returns, so it needs a slot. */
 	insn->a = e->top;
 	if (slots)
 		writes(e, insn, e->top);
@@ -120,7 +124,7 @@ static void move(struct kjvm_emitter *e, u32 slot, struct kjvm_operand from)
 	writes(e, insn, slot);
 }
 
-void kjvm_settle_operands(struct kjvm_emitter *e, u32 from, u32 to)
+void kjvm_spill_operands(struct kjvm_emitter *e, u32 from, u32 to)
 {
 	for (u32 slot = from; slot < to; slot++) {
 		if (e->operands[slot].slot != slot && e->operands[slot].slot != SECOND_HALF) {
@@ -135,7 +139,7 @@ u32 kjvm_slot_of(struct kjvm_emitter *e, u32 depth)
 	u32 slot = e->top - depth;
 
 	if (kjvm_is_constant(&e->operands[slot]))
-		kjvm_settle_operands(e, slot, slot + 1);
+		kjvm_spill_operands(e, slot, slot + 1);
 	return e->operands[slot].slot;
 }
 
@@ -145,7 +149,7 @@ static void detach_local(struct kjvm_emitter *e, u32 local, u32 slots, u32 top)
 
 	for (u32 slot = locals; slot < top; slot++)
 		if ((u32)e->operands[slot].slot - local < slots)
-			kjvm_settle_operands(e, slot, slot + 1);
+			kjvm_spill_operands(e, slot, slot + 1);
 	e->status = e->status ?: kjvm_flow_work(&e->flow, top - locals);
 }
 
@@ -167,7 +171,7 @@ void kjvm_emit_store(struct kjvm_emitter *e, u32 local, u32 slots)
 	e->top = slot;
 }
 
-/* Makes slot @to of the stack have the operand of slot @from, which may change afterwards. */
+/* Copies an operand within the stack. The copy stays valid if slot @from is overwritten. */
 static void copy_operand(struct kjvm_emitter *e, u32 to, u32 from)
 {
 	struct kjvm_operand operand = e->operands[from];
@@ -179,14 +183,14 @@ static void copy_operand(struct kjvm_emitter *e, u32 to, u32 from)
 	e->operands[to] = operand;
 }
 
-/* Copies the top @count slots to below the top @depth. */
+/* Inserts a copy of the top @count slots below the top @depth slots, as dup_x1 does. */
 static void insert_copy(struct kjvm_emitter *e, u32 count, u32 depth)
 {
 	u32 bottom = e->top - depth;
 
 	for (u32 slot = bottom; slot < e->top; slot++)
 		if (e->operands[slot].slot >= bottom && e->operands[slot].slot < slot)
-			kjvm_settle_operands(e, slot, slot + 1);
+			kjvm_spill_operands(e, slot, slot + 1);
 	for (u32 slot = e->top; slot-- > bottom;)
 		copy_operand(e, slot + count, slot);
 	for (u32 i = 0; i < count; i++)
@@ -204,7 +208,10 @@ void kjvm_emit_shuffle(struct kjvm_emitter *e, u8 bytecode)
 		insert_copy(e, 1, 2);
 		e->top--;
 	} else if (gives == 2 * takes) {
-		/* A note of a lower slot holds, since that is popped later. */
+		/*
+		 * dup or dup2. The copy can be deferred and refer to the original, because
+		 * the original stays on the stack for longer.
+		 */
 		for (u32 i = 0; i < takes; i++, e->top++)
 			e->operands[e->top] = e->operands[e->top - takes];
 	} else {

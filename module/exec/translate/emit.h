@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The translator's second pass. It runs the operand stack at translation time:
- * a load or a constant only leaves a note of where the value is, and the
- * instruction that uses it reads it from there. Between blocks every operand is
- * in its own slot.
+ * The translator's second pass, which emits the instructions.
  *
- * A failure sticks in @status, and emitting goes on into a spare instruction,
- * so that only the loop over bytecodes has to look.
+ * It simulates the operand stack. A bytecode that only pushes a local or a constant emits
+ * nothing: the simulated stack records where the value is, and the instruction that pops it
+ * reads it from there. So "iload_1; iload_2; iadd" becomes one IADD of slots 1 and 2. Such
+ * an operand is called deferred. To spill it is to emit the move that puts it into its own
+ * stack slot. All operands are spilled at the end of a basic block.
+ *
+ * The first failure is kept in @status. After it, instructions are written to @spare and
+ * thrown away, so only the loop over the bytecodes has to check for failure.
  */
 #ifndef KJVM_EXEC_TRANSLATE_EMIT_H
 #define KJVM_EXEC_TRANSLATE_EMIT_H
@@ -38,7 +41,7 @@ struct kjvm_emitter {
 	const u8 *code;
 	int status;
 
-	/* Where it is: the state is the one before the bytecode at @bci. */
+	/* The place being translated. @state describes the frame before the bytecode at @bci. */
 	struct kjvm_block *block;
 	const struct kjvm_block *next_block;	/* in the order of translation */
 	u32 bci, next_bci;
@@ -58,13 +61,13 @@ struct kjvm_emitter {
 	struct kjvm_insn spare[2];
 };
 
-/* Appends @units zeroed units at the current position; they stay put until the next call. */
+/* Appends @units zeroed units. The pointer is valid until the next unit is appended. */
 struct kjvm_insn *kjvm_emit_units(struct kjvm_emitter *e, u32 units);
 
 /* An instruction that reads slot @b, through the accumulator if it can. @b may be NO_SLOT. */
 struct kjvm_insn *kjvm_emit(struct kjvm_emitter *e, enum kjvm_op op, u32 b);
 
-/* Makes @insn, the last one, push a value of @slots slots. */
+/* Pushes a value of @slots slots, and makes it the result of @insn, the last instruction. */
 void kjvm_emit_result(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 slots);
 
 void kjvm_push_slot(struct kjvm_emitter *e, u32 slot, u32 slots);
@@ -81,19 +84,25 @@ static inline bool kjvm_is_constant(const struct kjvm_operand *operand)
 	return operand->slot == NO_SLOT;
 }
 
-/* A slot that has the operand at @depth; a constant is put into its own first. */
+/* The slot from which to read the operand at @depth. A constant is spilled first. */
 u32 kjvm_slot_of(struct kjvm_emitter *e, u32 depth);
 
-/* Puts each operand from slot @from up to slot @to into its own slot. */
-void kjvm_settle_operands(struct kjvm_emitter *e, u32 from, u32 to);
+/* Spills the operands from slot @from up to, but not including, slot @to. */
+void kjvm_spill_operands(struct kjvm_emitter *e, u32 from, u32 to);
 
-/* Saves the operands that are notes of a local which is about to change. */
+/*
+ * Call this before changing a local. It spills the deferred operands that refer to the
+ * local, so that they keep the old value, as in "i + i++".
+ */
 void kjvm_detach_local(struct kjvm_emitter *e, u32 local, u32 slots);
 
 void kjvm_emit_store(struct kjvm_emitter *e, u32 local, u32 slots);
 void kjvm_emit_shuffle(struct kjvm_emitter *e, u8 bytecode);
 
-/* emit_flow.c. The fused forms say whether they took the branch that follows. */
+/*
+ * emit_flow.c. kjvm_emit_compare_and_branch() returns true if it has translated the branch
+ * after the comparison too, and false if it has emitted nothing.
+ */
 void kjvm_emit_branch(struct kjvm_emitter *e, u8 bytecode);
 bool kjvm_emit_compare_and_branch(struct kjvm_emitter *e, u8 bytecode);
 void kjvm_emit_goto(struct kjvm_emitter *e, const struct kjvm_block *target);
@@ -107,7 +116,7 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode);
 /* emit_values.c: every other bytecode. */
 void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode);
 
-/* Keeps only as much of the top operand as @type has room for. */
+/* Truncates the top operand, an int, to a boolean, byte, char or short if @type is one. */
 void kjvm_emit_narrow(struct kjvm_emitter *e, enum kjvm_type type);
 
 #endif

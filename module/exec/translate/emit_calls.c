@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Translating calls. What a call is bound to is decided when it first runs. */
+/* Translating calls. Their targets are resolved when they first run (exec/interp/calls.c). */
 #include <linux/minmax.h>
 
 #include "classfile/constants.h"
@@ -9,19 +9,19 @@
 #include "runtime/class/classes.h"
 #include "runtime/invoke/dynamic.h"
 
-/* Where the operand in @slot is. A spare argument reads slot 0, which every frame has. */
+/* The slot that holds the argument at stack slot @slot, or 0 if there is none. */
 static u32 argument(const struct kjvm_emitter *e, u32 slot, u32 end)
 {
 	return slot < end && e->operands[slot].slot != SECOND_HALF ? e->operands[slot].slot : 0;
 }
 
-static void settle_constants(struct kjvm_emitter *e, u32 slots)
+static void spill_constants(struct kjvm_emitter *e, u32 slots)
 {
 	for (u32 depth = slots; depth; depth--)
 		kjvm_slot_of(e, depth);
 }
 
-/* A call of the operands from slot @first up to @end, none of them a constant. */
+/* Emits a call whose arguments are the operands from @first up to @end. None is a constant. */
 static struct kjvm_insn *emit_call(struct kjvm_emitter *e, u32 first, u32 end)
 {
 	u32 more = end - first > 4 ? DIV_ROUND_UP(end - first - 4, 4) : 0;
@@ -42,7 +42,7 @@ static struct kjvm_insn *emit_call(struct kjvm_emitter *e, u32 first, u32 end)
 	return unit - KJVM_CALL_UNITS;
 }
 
-/* Replaces a part of a concatenation by its string, which takes Java to make. */
+/* Emits a call that turns the object, float or double in @slot into a string, in place. */
 static void emit_stringifier(struct kjvm_emitter *e, u32 slot, enum kjvm_type type)
 {
 	struct kjvm_insn *call = emit_call(e, slot, slot + 1);
@@ -59,7 +59,7 @@ static void emit_concat(struct kjvm_emitter *e, u32 index, struct kjvm_name desc
 	struct kjvm_name parameter;
 	struct kjvm_insn *insn;
 
-	kjvm_settle_operands(e, first, e->top);
+	kjvm_spill_operands(e, first, e->top);
 	kjvm_for_each_parameter(parameter, descriptor) {
 		enum kjvm_type type = kjvm_descriptor_type(parameter);
 
@@ -75,7 +75,10 @@ static void emit_concat(struct kjvm_emitter *e, u32 index, struct kjvm_name desc
 	kjvm_emit_result(e, insn, 1);
 }
 
-/* Pushes the last, hidden argument of a call that java.lang.invoke links. */
+/*
+ * Pushes the appendix: a hidden last argument, such as a MethodType or a CallSite, that
+ * java.lang.invoke supplies when it links the call.
+ */
 static struct kjvm_call_site *emit_appendix(struct kjvm_emitter *e)
 {
 	struct kjvm_call_site *site;
@@ -95,7 +98,10 @@ static bool may_be_polymorphic(struct kjvm_name class, struct kjvm_name name)
 		(kjvm_name_is(name, "invoke") || kjvm_name_is(name, "invokeExact")));
 }
 
-/* Only the library's bookkeeping vouches for such a result. calls.c supplies the class. */
+/*
+ * Emits a cast of the result of a method handle. Nothing has verified its type, so kjvm
+ * checks it. The class is filled in by bind_result_check() when the call is linked.
+ */
 static void emit_result_check(struct kjvm_emitter *e)
 {
 	struct kjvm_insn *check = kjvm_emit(e, OP_CAST, --e->top);
@@ -104,7 +110,11 @@ static void emit_result_check(struct kjvm_emitter *e)
 	kjvm_emit_result(e, check, 1);
 }
 
-/* Object's constructor only registers finalizers, and this class can have none. */
+/*
+ * Can this call of a constructor be left out? All that Object's constructor does is to
+ * register an object that has a finalizer, and a final class without one cannot have such
+ * instances.
+ */
 static bool is_idle_constructor(const struct kjvm_class *from, struct kjvm_name class,
 				struct kjvm_member_ref ref)
 {
@@ -141,7 +151,7 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	}
 
 	first = e->top - slots;
-	settle_constants(e, slots);
+	spill_constants(e, slots);
 	if (has_appendix)
 		site = emit_appendix(e);
 	call = emit_call(e, first, e->top);

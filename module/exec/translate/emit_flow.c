@@ -23,7 +23,7 @@ static const struct {
 	[GT] = { OP_IF_GT, OP_IF_LONG_GT }, [LE] = { OP_IF_LE, OP_IF_LONG_LE },
 };
 
-/* A loop's test may have this many instructions, and still be copied to its end. */
+/* A loop's test is copied to its end only if it has at most this many instructions. */
 #define MAX_LOOP_TEST 4
 
 static bool holds(enum condition condition, s64 x, s64 y)
@@ -40,7 +40,7 @@ static const struct kjvm_block *block_at(const struct kjvm_emitter *e, u32 bci)
 	return kjvm_flow_block(&e->flow, e->block->context, bci);
 }
 
-/* Has @field, in the instruction @insn or its table, lead to @target. */
+/* Arranges for @field, a jump in @insn or in its table, to lead to @target. */
 static void jump_to(struct kjvm_emitter *e, const struct kjvm_insn *insn, const s32 *field,
 		    const struct kjvm_block *target)
 {
@@ -55,10 +55,10 @@ static void jump_to(struct kjvm_emitter *e, const struct kjvm_insn *insn, const 
 	e->fixups = fixup;
 }
 
-/* Ends a block: all but the top @takes slots go where the next one expects them. */
-static void settle_below(struct kjvm_emitter *e, u32 takes)
+/* Spills all operands but the top @takes slots, since the next block expects them spilled. */
+static void spill_below(struct kjvm_emitter *e, u32 takes)
 {
-	kjvm_settle_operands(e, e->flow.info->max_locals, e->top - takes);
+	kjvm_spill_operands(e, e->flow.info->max_locals, e->top - takes);
 }
 
 static void plain_goto(struct kjvm_emitter *e, const struct kjvm_block *target)
@@ -102,8 +102,8 @@ static bool is_worth_copying(const struct kjvm_insn *insn)
 }
 
 /*
- * Merges "i += k; if (i < limit)" at the end of the code, which starts at @first,
- * into one. Slots from @top up are dead after the test.
+ * If the instructions from @first to the end of the code are "i += k; if (i < limit)",
+ * replaces them by one LOOP. The slots from @top up are dead after the test.
  */
 static void fuse_loop(struct kjvm_emitter *e, u32 first, u32 top)
 {
@@ -128,15 +128,19 @@ static void fuse_loop(struct kjvm_emitter *e, u32 first, u32 top)
 	} else {
 		return;
 	}
-	/* The position is that of what can throw; its map holds before the step too. */
+	/*
+	 * LOOP_LENGTH can throw, so the loop takes the position of the test. The reference
+	 * map there is also right before the increment, which changes only an int.
+	 */
 	e->positions[first] = e->positions[first + 1];
 	*step = loop;
 	e->nr_insns = first + 1;
 }
 
 /*
- * javac tests a loop at its top and jumps back to there. Repeating the test at
- * the bottom, turned around, saves a dispatch in each turn.
+ * javac puts the test of a loop at its top, and a goto at its bottom. This replaces the
+ * goto by a negated copy of the test, which saves one dispatch in each iteration. Returns
+ * false if @head is not such a test.
  */
 static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *head)
 {
@@ -170,18 +174,22 @@ void kjvm_emit_goto(struct kjvm_emitter *e, const struct kjvm_block *target)
 {
 	u8 bytecode = e->code[target->bci];
 
-	/* A jump to a return is that return, unless it has locks to see to and might throw. */
+	/*
+	 * A goto whose target is a return, as in "return x ? a : b", is replaced by a copy
+	 * of that return. This is not done in a method with locks: there a return can
+	 * throw, and the exception must come from the position of the return itself.
+	 */
 	if (kjvm_bytecodes[bytecode].flags & BC_RETURNS && !e->flow.has_monitors &&
 	    !(e->flow.info->access & ACC_SYNCHRONIZED)) {
 		kjvm_emit_return(e, bytecode);
 		return;
 	}
-	settle_below(e, 0);
+	spill_below(e, 0);
 	if (!repeat_loop_test(e, target))
 		plain_goto(e, target);
 }
 
-/* @insn, the last one, is the branch of the bytecode at @bci, and takes @takes slots. */
+/* Completes @insn, the branch for the bytecode at @bci, which pops @takes slots. */
 static void finish_branch(struct kjvm_emitter *e, struct kjvm_insn *insn, u32 bci, u32 takes)
 {
 	e->block->exit = block_at(e, kjvm_bytecode_target(e->code, bci));
@@ -198,7 +206,7 @@ static void branch_on_integers(struct kjvm_emitter *e, enum condition condition,
 	struct kjvm_operand y = *kjvm_peek(e, right);
 	struct kjvm_insn *insn;
 
-	settle_below(e, 2 * slots);
+	spill_below(e, 2 * slots);
 	if (!kjvm_is_constant(&y) &&
 	    (kjvm_is_constant(kjvm_peek(e, left)) || y.slot == e->acc_slot)) {
 		swap(left, right);
@@ -242,7 +250,7 @@ static void branch_on_floats(struct kjvm_emitter *e, enum condition condition, u
 	struct kjvm_insn *insn;
 	bool swapped;
 
-	settle_below(e, 2 * slots);
+	spill_below(e, 2 * slots);
 	b = kjvm_slot_of(e, 2 * slots);
 	c = kjvm_slot_of(e, slots);
 	swapped = c == e->acc_slot;
@@ -284,7 +292,7 @@ void kjvm_emit_switch(struct kjvm_emitter *e)
 	struct kjvm_insn *insn;
 	struct kjvm_case *cases;
 
-	settle_below(e, 1);
+	spill_below(e, 1);
 	kjvm_emit(e, table.is_table ? OP_TABLE_SWITCH : OP_LOOKUP_SWITCH, kjvm_slot_of(e, 1));
 	cases = (void *)kjvm_emit_units(e, units);
 	if (e->status)
@@ -306,7 +314,10 @@ void kjvm_emit_switch(struct kjvm_emitter *e)
 	e->since_poll = 0;
 }
 
-/* Each jsr has its own copy of the subroutine, so both are jumps and the address is unused. */
+/*
+ * Each jsr has its own copy of the subroutine, so a ret has only one place to return to.
+ * Both become plain jumps, and the return address is never read.
+ */
 void kjvm_emit_subroutine(struct kjvm_emitter *e, u8 bytecode)
 {
 	const struct kjvm_context *ended;
@@ -326,7 +337,7 @@ void kjvm_emit_subroutine(struct kjvm_emitter *e, u8 bytecode)
 		e->status = context;
 		return;
 	}
-	settle_below(e, 0);
+	spill_below(e, 0);
 	plain_goto(e, kjvm_flow_block(&e->flow, context, target));
 }
 

@@ -63,7 +63,7 @@ static void emit_binary(struct kjvm_emitter *e, enum kjvm_op op,
 		op = swapped;
 	}
 	b = kjvm_slot_of(e, left);
-	/* One operation for both has more fusions. */
+	/* x - k becomes x + -k, so that it can use the fusions of IADD_K. */
 	if (op == OP_ISUB && kjvm_is_constant(kjvm_peek(e, right))) {
 		op = OP_IADD;
 		kjvm_peek(e, right)->constant = (s32)-(u32)kjvm_peek(e, right)->constant;
@@ -129,7 +129,7 @@ void kjvm_emit_narrow(struct kjvm_emitter *e, enum kjvm_type type)
 	if (type == KJVM_T_BOOLEAN && kjvm_is_constant(kjvm_peek(e, 1)))
 		kjvm_peek(e, 1)->constant &= 1;
 	else if (e->method->class->flags & KJVM_CLASS_TRUSTED)
-		return;		/* javac has narrowed it */
+		return;		/* javac has truncated it */
 	else if (type == KJVM_T_BOOLEAN)
 		emit_unary(e, OP_IAND_K, 1, 1)->constant = 1;
 	else if (type == KJVM_T_BYTE)
@@ -140,7 +140,7 @@ void kjvm_emit_narrow(struct kjvm_emitter *e, enum kjvm_type type)
 		emit_unary(e, OP_I2S, 1, 1);
 }
 
-struct kjvm_field *kjvm_own_field(const struct kjvm_class *class, u32 index)
+struct kjvm_field *kjvm_locally_declared_field(const struct kjvm_class *class, u32 index)
 {
 	struct kjvm_member_ref ref = kjvm_constant_member(class->file, index);
 
@@ -149,7 +149,10 @@ struct kjvm_field *kjvm_own_field(const struct kjvm_class *class, u32 index)
 	return kjvm_declared_field(class, ref.name, ref.descriptor);
 }
 
-/* Once a class is ready, its final statics are constants: $assertionsDisabled, for one. */
+/*
+ * Replaces a read of a static final primitive of this class by its value, if the class is
+ * initialised. This removes every disabled assert, which tests $assertionsDisabled.
+ */
 static bool fold_static(struct kjvm_emitter *e, u32 index, enum kjvm_type type)
 {
 	const struct kjvm_class *class = e->method->class;
@@ -158,7 +161,7 @@ static bool fold_static(struct kjvm_emitter *e, u32 index, enum kjvm_type type)
 	if (type == KJVM_T_REF || class->file->major < KJVM_STRICT_FINALS_VERSION ||
 	    !kjvm_is_initialized(class))
 		return false;
-	field = kjvm_own_field(class, index);
+	field = kjvm_locally_declared_field(class, index);
 	if (!field || ~field->info->access & (ACC_STATIC | ACC_FINAL))
 		return false;
 	kjvm_push_constant(e, kjvm_load_value(type, class->statics + field->offset).j,
@@ -205,7 +208,7 @@ static void emit_multi_array(struct kjvm_emitter *e)
 {
 	u32 dimensions = e->code[e->bci + 3];
 
-	kjvm_settle_operands(e, e->top - dimensions, e->top);
+	kjvm_spill_operands(e, e->top - dimensions, e->top);
 	emit_unary(e, OP_MULTI_ARRAY, dimensions, 1);
 }
 
@@ -253,7 +256,7 @@ void kjvm_emit_value(struct kjvm_emitter *e, u8 bytecode)
 		emit_increment(e);
 		break;
 	case BC_l2i:
-		/* Whoever reads an int reads the low half. */
+		/* No code is needed: whatever reads an int ignores the high half of its slot. */
 		e->top--;
 		break;
 	case BC_getstatic ... BC_putfield:

@@ -6,9 +6,12 @@
 #include "exec/translate/flow.h"
 #include "runtime/stack/exception.h"
 
-/* In slots looked at: about a second, and a hundred times what the JDK's largest method takes. */
+/*
+ * Work is counted in slots looked at. This limit is about a second, which is a hundred
+ * times what the largest method of the JDK needs.
+ */
 #define MAX_WORK	BIT_ULL(29)
-#define BREATHE_EVERY	BIT_ULL(16)
+#define RESCHED_INTERVAL	BIT_ULL(16)
 
 int kjvm_flow_refuse(struct kjvm_flow *flow, const char *reason)
 {
@@ -22,7 +25,7 @@ int kjvm_flow_work(struct kjvm_flow *flow, u32 units)
 	u64 before = flow->work;
 
 	flow->work += units;
-	if (likely(before / BREATHE_EVERY == flow->work / BREATHE_EVERY))
+	if (likely(before / RESCHED_INTERVAL == flow->work / RESCHED_INTERVAL))
 		return 0;
 	if (flow->work > MAX_WORK)
 		return kjvm_flow_refuse(flow, "it is past the limit on the translator's work");
@@ -61,7 +64,7 @@ int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 b
 	u32 pops = effect.pops, pushes = effect.pushes;
 	u16 *operands;
 
-	/* The verifier has seen to this, except in the library's own classes. */
+	/* The verifier has checked these two things, but the library's classes are not verified. */
 	if (state->top < info->max_locals + pops ||
 	    state->top - pops + pushes > info->max_locals + info->max_stack)
 		return kjvm_flow_refuse(flow, "its operand stack is out of bounds");
@@ -114,7 +117,7 @@ static bool mark_blocks(struct kjvm_flow *flow)
 		has_jsr |= kjvm_is_jsr(bytecode);
 		flow->has_monitors |= bytecode == BC_monitorenter;
 	}
-	/* All of a block then has the same handlers. */
+	/* Blocks also start where a try range starts or ends, so each has one set of handlers. */
 	for (u32 i = 0; i < info->nr_handlers; i++) {
 		struct kjvm_handler_info handler = kjvm_method_handler(info, i);
 
@@ -150,7 +153,10 @@ static struct kjvm_block *new_block(struct kjvm_flow *flow, u32 context, u32 bci
 	return block;
 }
 
-/* Control goes to @bci in @state. A slot keeps its kind only if all paths agree. */
+/*
+ * Merges @state into the block at @bci, and queues the block if that changed anything. A
+ * slot keeps its kind only if it has that kind on all paths.
+ */
 static int reach(struct kjvm_flow *flow, u32 context, u32 bci, const struct kjvm_frame_state *state)
 {
 	struct kjvm_block *block;

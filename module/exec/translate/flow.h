@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The translator's first pass: which slots hold references where. It needs no
- * stack maps, so it serves old and generated classes too. A subroutine is
- * copied for each jsr that reaches it, so that each copy has exact maps.
+ * The translator's first pass: a data-flow analysis that finds the basic blocks, and which
+ * slots hold references at the start of each. It does not use the StackMapTable, which old
+ * and generated classes lack.
+ *
+ * A subroutine (jsr and ret) is analysed and translated once for each call of it, so that
+ * each copy has exact reference maps. Such a copy is called a context.
  */
 #ifndef KJVM_EXEC_TRANSLATE_FLOW_H
 #define KJVM_EXEC_TRANSLATE_FLOW_H
@@ -10,7 +13,7 @@
 #include "lib/containers/arena.h"
 #include "runtime/thread.h"
 
-/* What a slot holds. A return address is KIND_RETURN plus the context that it ends. */
+/* What a slot holds. The address that context N returns by is KIND_RETURN + N. */
 enum { KIND_OTHER, KIND_REF, KIND_RETURN };
 
 /* A frame at one point: its locals, then its operands up to @top. */
@@ -54,7 +57,7 @@ struct kjvm_flow {
 	u64 work;
 };
 
-/* With the first five members set, finds every block and its state. */
+/* Finds every block and its entry state. The caller sets the members up to @nr_slots. */
 int kjvm_flow_analyse(struct kjvm_flow *flow);
 
 /* Counts work against the translator's limit, and reschedules. */
@@ -63,7 +66,7 @@ int kjvm_flow_work(struct kjvm_flow *flow, u32 units);
 /* The state in which the method is called. */
 void kjvm_flow_entry(const struct kjvm_flow *flow, struct kjvm_frame_state *state);
 
-/* Moves @state past the instruction at @bci. A jsr is its caller's business. */
+/* Applies the instruction at @bci to @state. After a jsr, the caller sets the kind pushed. */
 int kjvm_flow_step(struct kjvm_flow *flow, struct kjvm_frame_state *state, u32 bci);
 
 /* The block that control reaches from @context by going to @bci, or NULL. */
@@ -74,7 +77,7 @@ int kjvm_find_subroutines(struct kjvm_flow *flow);
 /* The context in which @bci runs when it is reached from @context. */
 u32 kjvm_context_at(const struct kjvm_flow *flow, u32 context, u32 bci);
 
-/* The context that the jsr at @bci enters, which is made if need be; or a failure. */
+/* The number of the context that the jsr at @bci enters, made on first use; or a failure. */
 int kjvm_context_called(struct kjvm_flow *flow, u32 context, u32 bci);
 
 /* The context that the ret at @bci ends, or NULL. */

@@ -42,7 +42,7 @@ static const struct frameless library_methods[] = {
 
 static const struct frameless atomic_methods[] = { KJVM_ATOMIC_CALLS(ATOMIC_CALL) };
 
-/* Only the library can define a class under java/. */
+/* The names can be trusted, because only the library can define a class under java/. */
 static enum kjvm_op look_up(const struct kjvm_method *method, const struct frameless *table,
 			    u32 count)
 {
@@ -56,7 +56,7 @@ static enum kjvm_op look_up(const struct kjvm_method *method, const struct frame
 	return OP_NONE;
 }
 
-/* An instance method that can be selected, has bytecode and takes no lock. */
+/* Is it an ordinary instance method: one with bytecode, not synchronized, and callable? */
 static bool is_plain(const struct kjvm_method *method)
 {
 	return method->info->code && !(method->info->access & (ACC_STATIC | ACC_SYNCHRONIZED)) &&
@@ -86,10 +86,13 @@ enum kjvm_op kjvm_frameless_op(const struct kjvm_method *method)
 		return op;
 	if (is_bare_constructor(method))
 		return OP_OBJECT_INIT;
-	/* The factory of a lambda that captures nothing returns its argument. */
+	/*
+	 * For a lambda that captures nothing, the factory only returns the one instance,
+	 * which it gets as its argument. That is what REQUIRE_NON_NULL does.
+	 */
 	if (method->flags & KJVM_METHOD_INJECTED && !method->class->nr_fields)
 		return OP_REQUIRE_NON_NULL;
-	/* The library has empty methods that the VM gives a meaning to. */
+	/* Not for the library, where an empty method may be an intrinsic that does something. */
 	if (is_plain(method) && method->info->code[0] == BC_return &&
 	    !(method->class->flags & KJVM_CLASS_TRUSTED))
 		return OP_EMPTY_CALL;
@@ -119,9 +122,9 @@ bool kjvm_find_builder_fields(const struct kjvm_class *builder, u16 *offsets)
 static const struct kjvm_field *accessed_field(const struct kjvm_method *method, u32 bci)
 {
 	u32 index = kjvm_bytecode_constant(method->info->code, bci);
-	const struct kjvm_field *field = kjvm_own_field(method->class, index);
+	const struct kjvm_field *field = kjvm_locally_declared_field(method->class, index);
 
-	/* A referent is the collector's business. */
+	/* Reading Reference.referent needs a barrier, so it is no plain getter. */
 	return field && !kjvm_field_is_static(field) && field->class->kind == KJVM_KIND_PLAIN &&
 	       field->class->super && !kjvm_name_is(field->info->name, "referent") ? field : NULL;
 }
@@ -157,7 +160,7 @@ static struct kjvm_accessor setter(const struct kjvm_method *method, const struc
 	return (struct kjvm_accessor){ op, field->offset };
 }
 
-/* These methods are final, so they need no form with a cache. */
+/* These methods are final, so their operations need no form with an inline cache. */
 static struct kjvm_accessor atomic_update(const struct kjvm_method *method, enum kjvm_op op)
 {
 	bool is_long = kjvm_name_is(method->class->name, "java/util/concurrent/atomic/AtomicLong");

@@ -12,7 +12,7 @@ enum kjvm_op kjvm_frameless_op(const struct kjvm_method *method);
 /* Fills in what OP_APPEND_CHAR and OP_APPEND_STRING need. False if the library differs. */
 bool kjvm_find_builder_fields(const struct kjvm_class *builder, u16 *offsets);
 
-/* The operations that do all that a method does to one field, or else OP_NONE. */
+/* A method that only reads or updates one field: the operation for it, or OP_NONE. */
 struct kjvm_accessor {
 	enum kjvm_op op;
 	u32 offset;
@@ -21,7 +21,7 @@ struct kjvm_accessor {
 struct kjvm_accessor kjvm_accessor_of(const struct kjvm_method *method,
 				      const struct kjvm_heap *heap);
 
-/* Does a read of @field take more than a plain load? */
+/* Is @field volatile, on a processor where a plain load does not order later accesses? */
 static inline bool kjvm_needs_acquire(const struct kjvm_field *field)
 {
 	return field->info->access & ACC_VOLATILE && !KJVM_LOADS_ARE_ORDERED;

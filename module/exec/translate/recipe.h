@@ -1,18 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The direct route for the invokedynamic that javac makes of a + between strings. */
+/*
+ * javac compiles "a" + b to an invokedynamic of StringConcatFactory, with a recipe: the
+ * constant text, with a marker for each argument. kjvm follows that recipe in C, which
+ * spares a program the time to start java.lang.invoke.
+ */
 #ifndef KJVM_EXEC_TRANSLATE_RECIPE_H
 #define KJVM_EXEC_TRANSLATE_RECIPE_H
 
 #include "classfile/classfile.h"
 #include "classfile/descriptor.h"
 
-/* Is it StringConcatFactory's, and sure to link? Any other goes through java.lang.invoke. */
+/*
+ * Is the call site such a concatenation, and one that the JDK would link without an error?
+ * Any other site is linked by java.lang.invoke.
+ */
 bool kjvm_is_plain_concat(const struct kjvm_classfile *file, u32 index);
 
 struct kjvm_class;
 struct kjvm_vm;
 
-/* Some text of the recipe's, and the argument after it. The last piece has none: KJVM_T_NONE. */
+/*
+ * A stretch of constant text, and the type of the argument after it. In the last piece of a
+ * recipe, the type is KJVM_T_NONE.
+ */
 struct kjvm_piece {
 	const char *text;
 	u16 length;
@@ -20,7 +30,7 @@ struct kjvm_piece {
 	u8 type;
 };
 
-/* The address that a SLOW_CONCAT of such a site needs, in @class's memory; or NULL. */
+/* The pieces that OP_CONCAT needs for such a site, in the memory of @class; or NULL. */
 struct kjvm_piece *kjvm_split_recipe(struct kjvm_vm *vm, struct kjvm_class *class, u32 index);
 
 /* A part of this type is turned into a string by a call, before the concatenation. */

@@ -2,9 +2,11 @@
 /*
  * The contexts of jsr and ret, which class files before version 51 may have.
  *
- * A subroutine can also be left by a goto or an exception. To tell when that
- * happens, each block has an owner: the outermost routine that reaches it
- * without a jsr. An owner is the routine's first bci plus one.
+ * A subroutine need not end with ret: it can be left by a goto or an exception, as with a
+ * break inside a finally block. The translator must notice that, to go on in the caller's
+ * context. So each block gets an owner, the outermost routine that can reach it without a
+ * jsr. A routine is the method's body or a subroutine, and is named by its first bci plus
+ * one.
  */
 #include "classfile/flow.h"
 #include "exec/translate/flow.h"
@@ -105,7 +107,7 @@ u32 kjvm_context_at(const struct kjvm_flow *flow, u32 context, u32 bci)
 	if (!context)
 		return 0;
 	owner = flow->owners[flow->block_numbers[bci] - 1];
-	/* A subroutine's first block is its own, even if other code falls into it. */
+	/* The first block belongs to the subroutine, even if its caller also falls into it. */
 	if (flow->contexts[context].subroutine == bci)
 		return context;
 	for (u32 outer = context; outer; outer = flow->contexts[outer].parent)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Translating a method: the order of the work, and the finished code. */
+/* Translating a method: this drives the passes and assembles the finished code. */
 #include <linux/overflow.h>
 #include <linux/string.h>
 
@@ -12,14 +12,20 @@
 #include "lib/guards.h"
 #include "runtime/stack/stack.h"
 
-/* Beyond max_stack: a call's appendix, the zero that a branch compares with, a swap. */
+/*
+ * A frame has this many slots beyond max_stack. The translator needs one for the appendix
+ * of a call, for the zero that ifeq compares with, and for carrying out a swap.
+ */
 #define SPARE_SLOTS 1
 #define MAX_SLOTS 65000
 
-/* The countdown sees only jumps, calls and returns, so a longer run without one gets a POLL. */
+/*
+ * Only jumps, calls and returns count down to the next poll. Straight-line code gets a POLL
+ * after this many instructions, so that it cannot hold up a pause or a kill.
+ */
 #define MAX_RUN 128
 
-/* What a bytecode adds to a run if some operands make it take microseconds. */
+/* A bytecode that can take microseconds, such as drem, counts as this many more. */
 #define HEAVY_WEIGHT 8
 
 static bool is_heavy(u8 bytecode)
@@ -28,7 +34,7 @@ static bool is_heavy(u8 bytecode)
 	       bytecode == BC_checkcast || bytecode == BC_instanceof;
 }
 
-/* Returns whether the block goes on after it. */
+/* Returns false if the bytecode ends its block. */
 static bool emit_bytecode(struct kjvm_emitter *e, u8 bytecode)
 {
 	switch (bytecode) {
@@ -103,14 +109,20 @@ static void emit_block(struct kjvm_emitter *e, struct kjvm_block *block)
 	}
 }
 
-/* What comes before bytecode 0, and so outside any loop that starts there. */
+/*
+ * Grows the stack for a large frame, and takes the lock of a synchronized method. This
+ * comes before the first block, so a loop that jumps to bytecode 0 does not repeat it.
+ */
 static void emit_prologue(struct kjvm_emitter *e)
 {
 	struct kjvm_insn *insn;
 	u32 lock = 0;
 
 	enter_block(e, e->flow.contexts[0].blocks[0]);
-	/* The body may have other uses for the receiver's slot, and so other maps. */
+	/*
+	 * The first block's state will not do here: if a loop jumps back to it with a
+	 * number in the receiver's slot, that slot is no reference in it.
+	 */
 	kjvm_flow_entry(&e->flow, &e->state);
 	if (e->flow.nr_slots > KJVM_SMALL_FRAME)
 		kjvm_emit(e, OP_RESERVE, NO_SLOT);
@@ -148,7 +160,7 @@ static void emit_method(struct kjvm_emitter *e)
 		return;
 	e->next_block = NULL;
 	emit_block(e, block);
-	/* A call looks at the unit after it. */
+	/* A spare unit, because a call reads the unit after it to look for more arguments. */
 	kjvm_emit_units(e, 1);
 }
 
@@ -162,7 +174,7 @@ static int fill_catches(struct kjvm_emitter *e, struct kjvm_catch *clause)
 			u32 bci = kjvm_method_handler(info, i).handler;
 			const struct kjvm_block *block = kjvm_flow_block(&e->flow, context, bci);
 
-			/* Without a block, nothing that it covers runs in this context. */
+			/* A handler without a block is unreachable in this context. */
 			clause->target = block ? block->insn - 1 : 0;
 		}
 		status = kjvm_flow_work(&e->flow, 64 * info->nr_handlers);
@@ -210,7 +222,7 @@ static int publish_code(struct kjvm_emitter *e)
 	if (!status && vm->options->print_translation)
 		kjvm_print_code(vm, e->method, code);
 
-	/* Another thread may have been quicker. */
+	/* If another thread has translated the method meanwhile, its code is used. */
 	if (status || cmpxchg(&e->method->code, NULL, code))
 		kjvm_free(code);
 	return status;

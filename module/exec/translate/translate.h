@@ -11,7 +11,10 @@
 /* Gives @method its code, if it has none. May sleep; no GC point, never pending. */
 int kjvm_translate(struct kjvm_thread *thread, struct kjvm_method *method);
 
-/* The field behind a constant, if @class names itself there and declares it; else NULL. */
-struct kjvm_field *kjvm_own_field(const struct kjvm_class *class, u32 index);
+/*
+ * The field that the constant @index names, if the constant names @class itself and @class
+ * declares the field. Otherwise NULL. This needs no resolution, so it can never run Java.
+ */
+struct kjvm_field *kjvm_locally_declared_field(const struct kjvm_class *class, u32 index);
 
 #endif

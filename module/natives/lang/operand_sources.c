@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finds what pushed each operand. Passes go through the code in order until all
- * of it has been reached, not until nothing changes: that is as far as HotSpot
- * goes, and the messages are to be the same. Code that cannot be reached may be
- * ill-typed, so a path simply ends where its stack makes no sense.
+ * Finds which instruction pushed each operand, for the message of a NullPointerException.
+ *
+ * This is not a full data-flow analysis. It passes through the code in order only until
+ * every instruction has been reached, because HotSpot stops there and the messages are to
+ * be the same. Unreachable code may be ill-typed, so a path just ends where its stack would
+ * underflow or overflow.
  */
 #include <linux/overflow.h>
 #include <linux/sizes.h>

@@ -21,7 +21,8 @@ int kjvm_code_fault(struct kjvm_vm *vm, const struct kjvm_method *method, const 
 	va_end(arguments);
 	length = scnprintf(line, sizeof(line), "kjvm: internal error in %.*s.%.*s: %s\n",
 			   min_t(int, method->class->name.length, 80), method->class->name.bytes,
-			   min_t(int, method->info->name.length, 40), method->info->name.bytes, fault);
+			   min_t(int, method->info->name.length, 40), method->info->name.bytes,
+			   fault);
 	/* The names come from a class file, and must not forge lines in the kernel's log. */
 	for (int i = 0; i < length - 1; i++)
 		if ((u8)line[i] < ' ')

@@ -40,6 +40,9 @@ static void fuse_from(struct kjvm_code *code, u32 first)
 	struct kjvm_insn *insn = &code->insns[first];
 	u16 old = READ_ONCE(insn->op), op = kjvm_own_op(insn), longer;
 
+	/* The steps of these never reach the next instruction, so they start no fusion. */
+	if (kjvm_op_info(op)->effects & (MAY_CALL | ENDS_FLOW))
+		return;
 	for (u32 at = next_insn(code, first); at; at = next_insn(code, at)) {
 		longer = fusion_of(op, &code->insns[at]);
 		if (!longer)

@@ -52,20 +52,6 @@ u32 kjvm_op_parts(enum kjvm_op op, enum kjvm_op parts[KJVM_LONGEST_FUSION])
 	return count;
 }
 
-enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn)
-{
-	/*
-	 * Pairs with the release in kjvm_publish(). The caller may go on to fuse an earlier
-	 * instruction with this one, and a thread that runs that fusion never loads this opcode.
-	 * It must still see the operands that were written before this opcode was published.
-	 */
-	enum kjvm_op op = smp_load_acquire(&insn->op) & ~KJVM_ACC;
-
-	while (kjvm_op_info(op)->first)
-		op = kjvm_op_info(op)->first;
-	return op;
-}
-
 u32 kjvm_insn_units(const struct kjvm_insn *insn)
 {
 	enum kjvm_op op = kjvm_own_op(insn);

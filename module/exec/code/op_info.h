@@ -108,7 +108,19 @@ const char *kjvm_op_name(enum kjvm_op op);
 u32 kjvm_op_parts(enum kjvm_op op, enum kjvm_op parts[KJVM_LONGEST_FUSION]);
 
 /* The operation of @insn itself: without KJVM_ACC, and without what it has been fused with. */
-enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn);
+static inline enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn)
+{
+	/*
+	 * Pairs with the release in kjvm_publish(). The caller may go on to fuse an earlier
+	 * instruction with this one, and a thread that runs that fusion never loads this opcode.
+	 * It must still see the operands that were written before this opcode was published.
+	 */
+	enum kjvm_op op = smp_load_acquire(&insn->op) & ~KJVM_ACC;
+
+	while (kjvm_op_info(op)->first)
+		op = kjvm_op_info(op)->first;
+	return op;
+}
 
 /*
  * Code is an array of struct kjvm_insn, which are called units. Most instructions are one unit.

@@ -3,7 +3,7 @@
 # The hosted build with the probes of this folder, for selftests/handlers.sh.
 
 PROBES := $(patsubst %.c,build/%.o,$(wildcard selftests/handlers/*.c))
-REPLACED_BY_PROBES := %/exec/interp/dispatch.o %/exec/interp/sites.o %/runtime/code.o
+REPLACED_BY_PROBES := %/exec/interp/dispatch.o %/exec/interp/sites.o %/runtime/stack/code.o
 
 $(PROBES): build/%.o: %.c
 	$(call compile,$(CORE_CPPFLAGS) $(CORE_CFLAGS) -O1 -g0)

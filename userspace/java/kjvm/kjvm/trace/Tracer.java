@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import kjvm.Attachment;
 import kjvm.OneAtATime;
 import kjvm.internal.Attached;
+import kjvm.internal.FullHeap;
 import kjvm.internal.Pending;
 import kjvm.internal.Runner;
 
@@ -250,6 +251,7 @@ final class Tracer extends Runner {
         long until = System.nanoTime()
                 + (FIRST_PAUSE_NANOS << Math.min(shortages++, MAX_DOUBLINGS));
 
+        FullHeap.serviceFailed();
         rest();
         // A handler may have interrupted or unparked this thread, and then parking returns at once.
         for (long left; !tryAgainNow && (left = until - System.nanoTime()) > 0;) {

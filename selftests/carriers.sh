@@ -19,7 +19,7 @@ guest_test_ordinary_java_runs_inline()
 	parks=$(counter parks)
 	flood 127.0.0.1 7000 3000 4 >/dev/null
 	parks=$(($(counter parks) - parks))
-	[ $parks -lt 30 ] || fail "$parks of 3000 packets were parked"
+	[ $parks -lt 30 ] || fail "$parks of 3000 packets were held"
 	expect_no_failures
 }
 

@@ -67,7 +67,7 @@ static const struct {
 } hook_families[] = {
 #define HOOK(name, field, help) { name, help, offsetof(struct libkjvm_hook, field) }
 	HOOK("hook_calls_total", calls, "Calls of a hook's handler"),
-	HOOK("hook_parks_total", parks, "Calls that a thread had to finish"),
+	HOOK("hook_parks_total", parks, "Packets that were held for their verdict"),
 	HOOK("hook_drops_total", drops, "Packets dropped"),
 	HOOK("hook_failures_total", failures, "Calls that threw or took too long"),
 	HOOK("hook_lost_total", lost, "Events that never reached the handler"),

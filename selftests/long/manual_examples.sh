@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The manual's examples do what it shows. A case is a page; Documentation/code.md has the rules.
+# The manual's examples do what it shows. A case is a page.
+# Documentation/internals/code.md has the rules.
 #
 # inputs: manual
 

@@ -96,7 +96,7 @@ const struct command hooks_command = {
 	"Lists the handlers that a VM has attached to the kernel, without pausing it.\n"
 	"\n"
 	"  CALLS      how often the handler was called\n"
-	"  PARKS      calls that had to sleep, so that a worker finished them\n"
+	"  PARKS      packets that had to wait for their verdict\n"
 	"  DROPS      packets dropped\n"
 	"  FAILURES   calls that threw or took too long\n"
 	"  LOST       events that never reached the handler\n"

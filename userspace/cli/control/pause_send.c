@@ -49,13 +49,13 @@ static int send_main(char **words)
 
 const struct command pause_command = {
 	.name = "pause",
-	.summary = "hold a VM at a safepoint",
+	.summary = "stop a VM's threads until it is resumed",
 	.options = no_options,
 	.run = pause_main,
 	.help =
 	"Usage: kjvm pause ID\n"
 	"\n"
-	"Stops all of a VM's Java threads until 'kjvm resume', and waits until they stand.\n"
+	"Stops all of a VM's Java threads until 'kjvm resume'. Returns when all have stopped.\n"
 	"The other commands still work on it. Packets for its filters queue up, and then\n"
 	"get the verdict that the program has declared for failures.\n",
 };

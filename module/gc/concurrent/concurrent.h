@@ -32,7 +32,7 @@ struct kjvm_concurrent_thread {
 /**
  * struct kjvm_concurrent - a collector's concurrent threads
  * @name: the threads are called after it
- * @run: one cycle
+ * @run: runs one cycle, on the leader
  * @marking: private to gc/concurrent/concurrent_mark.c
  * @threads: room for @wanted of them
  * @wanted: how many there should be
@@ -56,7 +56,7 @@ struct kjvm_concurrent {
 	bool busy;
 };
 
-/* Before the heap is laid out. Starts no thread yet. Returns 0 or -ENOMEM. */
+/* Call this before the heap is laid out. It starts no thread yet. Returns 0 or -ENOMEM. */
 int kjvm_concurrent_init(struct kjvm_collector *gc, const char *name,
 			 int (*run)(struct kjvm_concurrent_thread *self));
 
@@ -88,10 +88,10 @@ int kjvm_concurrent_abort(struct kjvm_collector *gc);
 int kjvm_concurrent_yield(struct kjvm_concurrent_thread *self);
 int kjvm_concurrent_sleep(struct kjvm_concurrent_thread *self, u32 ms);
 
-/* At the start of each phase, for -XX:ConcGCPhaseDelayMillis. */
+/* Call this at the start of each phase. It yields, or sleeps for -XX:ConcGCPhaseDelayMillis. */
 int kjvm_concurrent_phase(struct kjvm_concurrent_thread *self);
 
-/* If it succeeds, kjvm_pause_end() must follow. */
+/* Stops the program. If this succeeds, kjvm_pause_end() must follow. */
 int kjvm_concurrent_pause_begin(struct kjvm_concurrent_thread *self);
 
 /*

@@ -296,7 +296,7 @@ int kjvm_remark_trace(struct kjvm_collector *gc, struct kjvm_marking *remark, bo
 	struct kjvm_marker *marker = kjvm_cycle_marker(gc);
 	struct kjvm_trace *trace = &remark->leader.trace;
 
-	/* The statics of a class may have changed since its holder was scanned. */
+	/* A class's static fields have no cards, and may have changed since they were scanned. */
 	if (marker->unloading)
 		gc->heap->client->visit_live_classes(gc->heap, &marker->trace.liveness,
 						     &marker->trace.keep);

@@ -17,7 +17,7 @@ void kjvm_cycle_marking_destroy(struct kjvm_collector *gc);
 int kjvm_cycle_marking_abandon(struct kjvm_collector *gc);
 int kjvm_help_marking(struct kjvm_concurrent_thread *self);
 
-/* In a pause, with a clear bitmap. Returns kjvm_cycle_marker(). */
+/* Begins a marking, in a pause. The cycle's bitmap must be clear. Returns kjvm_cycle_marker(). */
 struct kjvm_marker *kjvm_cycle_marking_begin(struct kjvm_collector *gc,
 					     struct kjvm_mark_bounds bounds, bool unloading);
 

@@ -40,7 +40,7 @@ void kjvm_area_open(struct kjvm_copy_area *area, struct kjvm_collector *gc,
 /* Hands the copies over to the space, once all are scanned. */
 void kjvm_area_close(struct kjvm_copy_area *area, struct kjvm_collector *gc);
 
-/* Whether an object for which the area has no room gets room of its own, and no new buffer. */
+/* Whether an object that does not fit the buffer gets separate room, instead of a new buffer. */
 static inline bool kjvm_area_is_bypassed(const struct kjvm_copy_area *area, u32 size)
 {
 	/* This way, no more than a sixteenth of a buffer is left unused when it is replaced. */

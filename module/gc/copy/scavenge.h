@@ -15,20 +15,20 @@
 
 /**
  * struct kjvm_scavenger - one worker's copying
- * @objects: a copy of the heap's
+ * @objects: a copy of the heap's base and class table, which saves a load
  * @young: no object below this moves
  * @threshold: the tenuring threshold
  * @survivor: where the younger objects go
  * @old: where the others go
  * @taken: a run of copies that was popped from the stack, and has yet to be scanned
- * @worker: whose it is
- * @cards: the heap's
- * @starts: the collector's
+ * @worker: the worker that it belongs to
+ * @cards: the heap's card table
+ * @starts: a copy of the collector's pointer to that table
  * @head: count of slots ever put in @waiting
  * @tail: count of slots ever taken from it
  * @waiting: a ring of slots whose objects are being prefetched
  * @work: how much has been done since it last rescheduled
- * @cards_scanned: so far
+ * @cards_scanned: how many cards it has scanned so far
  * @requests: counts the objects, while a stress flag denies room to some of them
  * @shared: other workers copy too
  * @failed: some object found no room. It stays where it is, and is marked.
@@ -58,7 +58,7 @@ struct kjvm_scavenger {
  * @scavenge_cards: copies what the dirty cards in @range refer to. Returns 0 or -EINTR.
  * @scavenge_all: scans copies until no worker has any left, or the VM is killed
  * @keep: for the scavenger's struct kjvm_trace
- * @survives: also for that
+ * @survives: the liveness test of that trace
  */
 struct kjvm_scavenger_ops {
 	void (*open)(struct kjvm_scavenger *s);

@@ -6,7 +6,10 @@
 #include "gc/report/stats.h"
 #include "gc/trace/trace.h"
 
-/* Prime, so that a program's loop does not always meet the full one at the same place. */
+/*
+ * Every so many stress collections, one is full. The number is prime so that a loop in the program
+ * does not always meet the full one at the same place.
+ */
 #define STRESS_FULL_INTERVAL 13
 
 int kjvm_collect(struct kjvm_collector *gc, enum kjvm_gc_cause cause, enum kjvm_gc_scope scope)

@@ -8,7 +8,7 @@
 /**
  * kjvm_collect() - collect garbage
  * @gc: the collector
- * @cause: why
+ * @cause: the cause, for the log and the counters
  * @scope: how thorough it must be at least; the collector may do more
  *
  * Context: During the caller's pause. May sleep.

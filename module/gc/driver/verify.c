@@ -16,7 +16,7 @@
 #include "gc/walk.h"
 #include "object/mark.h"
 
-/* Enough of a class's name to know it by. */
+/* A message shows at most this much of a class's name. */
 #define MAX_NAME 100
 
 struct verifier {
@@ -35,7 +35,7 @@ static __printf(2, 3) int corrupt(struct verifier *v, const char *format, ...)
 	struct kjvm_gc_log *log = v->gc->log;
 	va_list args;
 
-	/* No collection's line is open, so its buffer is free. */
+	/* No line of the log is being written now, so its buffer can be borrowed. */
 	va_start(args, format);
 	vscnprintf(log->line, sizeof(log->line), format, args);
 	va_end(args);

@@ -131,7 +131,7 @@ static u32 buffer_size(const struct kjvm_collector *gc)
 	u32 size = kjvm_measure(gc).pools[KJVM_EDEN].capacity / REFILLS_PER_CPU /
 		   gc->sandbox->placement.nr_cpus;
 
-	/* Without buffers every allocation takes the slow path, where it can be counted. */
+	/* With no buffers, every allocation takes the slow path, where GCALotInterval counts it. */
 	if (!options->use_tlab || options->gc_alot_interval)
 		return 0;
 	size = clamp_t(u32, size, MIN_BUFFER_SIZE, MAX_BUFFER_SIZE);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Searching and resetting the card table. */
+/* Searching the card table, and dividing it among workers. */
 #include "gc/heap/cards.h"
 
 #include <linux/string.h>

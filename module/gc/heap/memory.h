@@ -15,7 +15,7 @@ struct kjvm_collector;
 struct kjvm_sandbox;
 struct page;
 
-/* Spaces start and end at multiples of this, and the first one holds no object. */
+/* Spaces start and end at multiples of this. The heap's first granule holds no object. */
 #define KJVM_GRANULE SZ_64K
 
 /* A mark bitmap has a byte for each 64 bytes of heap. */

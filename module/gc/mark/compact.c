@@ -68,7 +68,7 @@ u32 kjvm_marked_bytes(const struct kjvm_collector *gc, const struct kjvm_space *
 	return bytes;
 }
 
-/* Only the bitmap is read. Returns where the objects will end. */
+/* This reads only the bitmap, and no object. */
 u32 kjvm_plan_whole(struct kjvm_compaction *c, const struct kjvm_space *space, u32 to)
 {
 	for_each_block(block, space) {

@@ -23,9 +23,9 @@ static __always_inline void kjvm_note_region_start(struct kjvm_collector *gc, u3
 /**
  * struct kjvm_compaction - one compaction
  * @gc: its collector
- * @objects: a copy of the heap's
+ * @objects: a copy of the heap's base and class table, which saves a load
  * @marks: the bitmap
- * @forwarding: the collector's
+ * @forwarding: the collector's forwarding table
  * @dense_end: no object below this moves
  * @in_order_end: the objects below this keep their order, and leave no gaps
  * @place: returns where @bytes of objects go that must stay together

@@ -47,7 +47,10 @@ static __always_inline u32 scan_slice(struct kjvm_marker *marker, struct kjvm_gr
 	struct kjvm_grey_set *grey = marker->grey;
 	u32 end = min(length, entry.index + ARRAY_SLICE);
 
-	/* There is room: fill_queue() has popped an entry since the last scan, or found none. */
+	/*
+	 * This push cannot overflow: since the last scan, fill_queue() has popped an entry or found
+	 * the stack empty.
+	 */
 	if (end < length)
 		grey->stack[grey->depth++] = (struct kjvm_grey){ .at = entry.at, .index = end };
 	for (u32 i = entry.index; i < end; i++)

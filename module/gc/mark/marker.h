@@ -27,13 +27,13 @@ struct kjvm_mark_queue {
 
 /**
  * struct kjvm_marker - one worker's marking
- * @objects: a copy of the heap's
- * @grey: its work
+ * @objects: a copy of the heap's base and class table, which saves a load
+ * @grey: the objects that it has yet to scan
  * @bounds: what it marks
  * @queue: what kjvm_mark_step() has taken from @grey, and not yet scanned
  * @shared: other workers mark too
  * @unloading: unloadable classes are not roots, so only a live object can keep one alive
- * @trace: for roots and references
+ * @trace: the interface for scanning roots and processing references
  */
 struct kjvm_marker {
 	struct kjvm_objects objects;

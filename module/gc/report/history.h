@@ -15,7 +15,7 @@
  * @old_used: those of them in the old generation
  * @lock: guards @nr_pauses and @pauses. No other lock is taken under it.
  * @nr_pauses: how many there have ever been
- * @pauses: a ring
+ * @pauses: the latest of them, in a ring
  * @pools: see gc/report/pools.h
  */
 struct kjvm_history {

@@ -12,11 +12,11 @@ struct kjvm_collector;
 
 /**
  * struct kjvm_gc_log - the line being written, and how the running collection began
- * @start_ns: the time
+ * @start_ns: when it began
  * @user_ns: the user time of the collecting thread and its helpers
  * @system_ns: their system time
- * @heap_used: bytes
- * @metaspace_used: bytes
+ * @heap_used: the bytes of heap in use then
+ * @metaspace_used: the bytes of Metaspace in use then
  * @helper_user_ns: the user time of the gang's helpers in all jobs; added to under its lock
  * @helper_system_ns: their system time
  * @divert: takes the lines in place of the log, unless it is NULL

@@ -40,7 +40,7 @@ enum kjvm_pool_moment { KJVM_POOL_NOW, KJVM_POOL_PEAK, KJVM_POOL_COLLECTED };
  * @on: the use was at or above it when last looked at
  * @told_on: the value of @on that Java was last told
  * @crossings: how often the threshold has been crossed since Java was last told
- * @usage: at the last of them
+ * @usage: the pool's usage at the last crossing
  */
 struct kjvm_sensor {
 	u64 threshold;
@@ -56,7 +56,7 @@ struct kjvm_sensor {
  * @notifier: where the thread that sends the notifications waits
  * @lock: guards the members below. No other lock is taken under it.
  * @pending: a sensor has changed since kjvm_pools_await()
- * @peak: each pool's
+ * @peak: each pool's highest usage
  * @collected: each pool's usage after its last collection
  * @sensors: by KJVM_SENSOR()
  */
@@ -82,7 +82,7 @@ struct kjvm_pool_usage kjvm_pool_usage(const struct kjvm_heap *heap, enum kjvm_p
 				       enum kjvm_pool_moment moment);
 void kjvm_pool_reset_peak(const struct kjvm_heap *heap, enum kjvm_pool_id pool);
 
-/* Whether the young collector takes from the old generation too. */
+/* Whether young collections may also free parts of the old generation. */
 bool kjvm_young_collector_is_mixed(const struct kjvm_heap *heap);
 
 /* The collections and their nanoseconds, for the young collector's bean or the old one's. */

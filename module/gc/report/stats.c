@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Publishing the heap's counters. Allocation counts nothing: readers look at the spaces' tops. */
+/*
+ * Publishing the heap's counters. Allocation updates none of them: they are computed from the
+ * spaces' tops when somebody reads them.
+ */
 #include "gc/report/stats.h"
 
 #include "gc/report/history.h"

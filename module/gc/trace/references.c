@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reference processing, as java.lang.ref.Reference describes its states. A
- * reference is active while it has a referent; a FinalReference, which keeps its
- * referent for the finalizer, while its next field is null.
+ * Reference processing, with the states that java.lang.ref.Reference describes. A reference is
+ * active as long as it has a referent. A FinalReference keeps its referent for the finalizer, so
+ * that kind is active as long as its next field is null.
  */
 #include "gc/trace/references.h"
 

@@ -8,7 +8,7 @@
 #include "gc/heap/collector.h"
 #include "gc/report/log.h"
 
-/* To copy this much takes several times as long as to wake a helper. */
+/* Copying this much takes several times as long as waking a helper. */
 #define BYTES_PER_WORKER SZ_256K
 
 struct helper {

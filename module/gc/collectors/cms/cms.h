@@ -37,8 +37,8 @@ enum kjvm_cms_state {
 
 /**
  * struct kjvm_sweep - how far the old generation has been swept
- * @at: below this all is live or free
- * @end: from here up all is new
+ * @at: everything below this has been swept
+ * @end: the objects from here up were added after the marking, and are not swept
  * @run: the start of the chunk that was freed last, if that ends at @at; otherwise 0
  */
 struct kjvm_sweep {
@@ -62,7 +62,7 @@ struct kjvm_cms_pace {
 /**
  * struct kjvm_cms - the collector
  * @generations: the heap, and the young collector
- * @state: changes in a pause
+ * @state: the phase of the cycle; changes in a pause
  * @bound: the limit of the marking, which is the start of the young generation
  * @young_collections: how many there have been; changes in a pause
  * @uncompacted: full collections since the last that compacted; changes in a pause
@@ -72,8 +72,8 @@ struct kjvm_cms_pace {
  * @lock: guards the rest outside a pause. Never held across a GC point.
  * @workers_lock: guards the same members among the workers of a pause
  * @lists: the free chunks
- * @sweep: empty unless one is under way
- * @pace: when to start
+ * @sweep: all zero unless a sweep is running
+ * @pace: decides when a cycle starts
  */
 struct kjvm_cms {
 	struct kjvm_generations generations;
@@ -115,10 +115,10 @@ int kjvm_cms_cycle(struct kjvm_concurrent_thread *self);
 /* In a pause: gives up the cycle, if there is one. Returns 0 or -EINTR. */
 int kjvm_cms_abort(struct kjvm_collector *gc);
 
-/* pace.c; these two under the lock or in a pause. */
+/* pace.c. The caller of the first two holds the lock, or owns a pause. */
 void kjvm_cms_consider_cycle(struct kjvm_collector *gc);
 bool kjvm_cms_is_late(const struct kjvm_collector *gc);
-/* In the pause in which a cycle ends. */
+/* Records how long a cycle took. Call it in the pause in which the cycle ends or fails. */
 void kjvm_cms_time_cycle(struct kjvm_collector *gc, bool failed);
 
 /* scavenge.c */
@@ -134,7 +134,7 @@ int kjvm_cms_preclean(struct kjvm_concurrent_thread *self);
 
 /**
  * struct kjvm_cms_remark - the remark's job
- * @marking: the workers'
+ * @marking: the marking that the workers share
  * @stripes: the part of the old generation that no worker has taken yet
  * @next_part: the first part of the young generation that no worker has taken yet
  */
@@ -151,9 +151,9 @@ void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at);
 /* Discards the samples, after a collection has moved Eden's objects. */
 void kjvm_cms_forget_samples(struct kjvm_collector *gc);
 
-/* sweep.c; under the lock or in a pause. */
+/* sweep.c. The caller holds the lock, or owns a pause. */
 void kjvm_sweep_begin(struct kjvm_collector *gc);
-/* Frees a batch of what is not black in @marks. Returns whether there is more. */
+/* Frees a batch of the objects that are not marked in @marks. Returns whether there are more. */
 bool kjvm_sweep_step(struct kjvm_collector *gc, const u64 *marks);
 
 /* foreground.c: a full collection that moves no old object. Returns as kjvm_copy_young(). */

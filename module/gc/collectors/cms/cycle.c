@@ -140,7 +140,7 @@ static int preclean_until_remark(struct kjvm_concurrent_thread *self)
 	return 0;
 }
 
-static int preclean(struct kjvm_concurrent_thread *self)
+static int run_precleaning(struct kjvm_concurrent_thread *self)
 {
 	const struct kjvm_options *options = self->gc->options;
 	int err;
@@ -242,7 +242,7 @@ int kjvm_cms_cycle(struct kjvm_concurrent_thread *self)
 {
 	return in_pause(self, initial_mark) ?:
 	       run_phase(self, "mark", mark) ?:
-	       preclean(self) ?:
+	       run_precleaning(self) ?:
 	       in_pause(self, remark) ?:
 	       run_phase(self, "sweep", sweep) ?:
 	       run_phase(self, "reset", reset) ?:

@@ -26,7 +26,7 @@ struct kjvm_free_lists {
 	u64 filled[KJVM_NR_FREE_LISTS / 64];
 };
 
-/* For an object of the old generation. */
+/* Whether the object at @at, which must lie in the old generation, is a free chunk. */
 static inline bool kjvm_is_free_chunk(const struct kjvm_objects *objects, u32 at)
 {
 	return (READ_ONCE(kjvm_object_at(objects, at)->mark) & KJVM_MARK_LOCK_MASK) ==

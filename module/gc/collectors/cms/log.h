@@ -5,7 +5,7 @@
 
 #include "gc/report/log.h"
 
-/* Of a concurrent phase. Young collections are logged between its two lines. */
+/* The two lines of a concurrent phase. Young collections may be logged between them. */
 void kjvm_cms_log_phase_begin(struct kjvm_collector *gc, const char *name,
 			      struct kjvm_cpu_times *times);
 void kjvm_cms_log_phase_end(struct kjvm_collector *gc, const char *name,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* When a cycle starts: at an occupancy, or earlier if it would not end in time. */
+/* A cycle starts when the old generation is full enough, or earlier if it could not end in time. */
 #include "gc/collectors/cms/cms.h"
 #include "gc/concurrent/concurrent.h"
 
@@ -7,7 +7,7 @@
 #define BOOTSTRAP_PERCENT	50
 /* The safety factor by which the estimates are multiplied. */
 #define MARGIN			2
-/* A shorter time says too little about a rate. */
+/* A rate that is measured over a shorter time is too noisy to use. */
 #define MIN_SAMPLE_MS		4
 
 /*

@@ -118,7 +118,10 @@ void kjvm_cms_sample_eden(struct kjvm_collector *gc, u32 at)
 		WRITE_ONCE(cms->eden_samples[index], at);
 }
 
-/* The survivor spaces, Eden up to its first sample, and then from each sample to the next. */
+/*
+ * The remark divides the young generation into parts: the two survivor spaces, Eden up to its first
+ * sample, and Eden from each sample to the next.
+ */
 #define NR_YOUNG_PARTS (3 + KJVM_NR_EDEN_SAMPLES)
 
 static struct kjvm_range young_part(const struct kjvm_collector *gc, u32 part)

@@ -43,7 +43,7 @@ static u64 *young_slots(const struct kjvm_collector *gc)
 	return kjvm_memory_table(&gc->memory, KJVM_TABLE_YOUNG_SLOTS);
 }
 
-/* Has the running cycle, if any, scan the cards of @range again. */
+/* If a cycle is marking, makes it scan the cards of @range again. */
 void kjvm_cms_note_changes(struct kjvm_collector *gc, struct kjvm_range range)
 {
 	u32 first = range.start >> KJVM_CARD_SHIFT;

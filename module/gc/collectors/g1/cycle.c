@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A cycle: the initial mark at the end of an evacuation, the marking, the remark pause,
- * the scrubbing, and the cleanup pause, which frees the regions in which nothing lives.
- * Only what was old at the initial mark is marked; the survivors of that pause are roots.
+ * The phases of a cycle: the initial mark at the end of an evacuation, the concurrent marking, the
+ * remark pause, the scrubbing, and the cleanup pause, which frees the regions that have no live
+ * object. Only the objects that were old at the initial mark are marked. The survivors of that
+ * pause count as roots.
  */
 #include "gc/collectors/g1/g1.h"
 #include "gc/collectors/g1/log.h"

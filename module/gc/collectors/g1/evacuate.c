@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An evacuation: what lives in the collection set is copied out, and its regions are freed.
- * The remembered sets of those regions are first turned into dirty cards, so that each card
- * is scanned once, however many sets name it.
+ * An evacuation copies the live objects out of a set of regions, the collection set, and frees
+ * those regions. The cards that their remembered sets list are first made dirty again. That way
+ * each card is scanned only once, however many sets list it.
  */
 #include <linux/string.h>
 
@@ -10,7 +10,7 @@
 #include "gc/collectors/generational/young.h"
 #include "gc/objects.h"
 
-/* A humongous array that more cards refer to is not likely to be dead. */
+/* A humongous array that is referred to from more cards than this is probably alive. */
 #define MAX_CARDS_TO_RECLAIM	64
 /* Under -XX:+G1EvacuationFailureALot, one evacuation in this many fails. */
 #define FAILURE_INTERVAL	5
@@ -19,7 +19,7 @@
  * struct evacuation - the workers' job
  * @copying: the shared part
  * @g1: the collector
- * @nr_ranges: in @g1->scanned
+ * @nr_ranges: how many ranges @g1->scanned has
  * @next_range: the first that no worker has taken
  * @cards: how many they have scanned
  */

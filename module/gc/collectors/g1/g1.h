@@ -14,7 +14,7 @@
 #include "gc/copy/scavenge.h"
 
 enum kjvm_g1_phase {
-	KJVM_G1_IDLE,		/* or a cycle is clearing its bitmap */
+	KJVM_G1_IDLE,		/* no cycle runs, or one is only clearing its bitmap */
 	KJVM_G1_MARKING,	/* from the initial mark to the remark */
 	KJVM_G1_SCRUBBING,	/* from there to the cleanup: what is not marked is dead */
 };
@@ -44,16 +44,16 @@ struct kjvm_g1_times {
  * struct kjvm_g1_pause - the record of an evacuation, for the policy and the log
  * @initial_mark: a cycle begins with it
  * @failed: some object found no room
- * @old_regions: in its collection set
- * @young_bytes: in its collection set
- * @copied: bytes
+ * @old_regions: how many old regions it collects
+ * @young_bytes: the bytes in the young regions that it collects
+ * @copied: how many bytes it copied
  * @cards: how many it scanned
  * @start_ns: when it began
  * @choose_ns: the time that it took to choose the regions and to gather their cards
- * @parallel_ns: to copy
- * @references_ns: to process references and weak roots
- * @failure_ns: to make old regions of those that could not be emptied
- * @free_ns: to free the others
+ * @parallel_ns: the time that it took to copy
+ * @references_ns: the time that it took to process references and weak roots
+ * @failure_ns: the time that it took to make old regions of those that could not be emptied
+ * @free_ns: the time that it took to free the other regions
  * @stalled_ns: the time for which threads had waited for a late cycle, in sum
  * @before: the heap at its start
  */
@@ -67,12 +67,12 @@ struct kjvm_g1_pause {
 /**
  * struct kjvm_g1 - the collector
  * @gc: the state that all collectors have
- * @regions: the heap
- * @phase: of the cycle
+ * @regions: the table of regions
+ * @phase: the phase of the cycle
  * @rebuilding: the scrubbing must also build remembered sets
  * @mark_tops: each region's top at the initial mark. The objects above it count as alive. It is the
  *	region's start outside a cycle, and for a young region.
- * @notes: for each region
+ * @notes: what the cycle or a full collection knows of each region
  * @next_root: the first object of the survivor regions that the marking has yet to
  *	scan; 0 if there is none
  * @scanned: the ranges whose cards the running evacuation scans

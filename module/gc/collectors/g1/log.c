@@ -28,7 +28,7 @@ static void print_heap_change(struct kjvm_collector *gc)
 		      kjvm_heap_used(gc->heap) / SZ_1K, kjvm_heap_capacity(gc->heap) / SZ_1K);
 }
 
-/* In the largest unit of which there are at least 100. */
+/* Prints a size in the largest unit of which it is at least 100. */
 static void print_size(struct kjvm_collector *gc, const char *before, u64 bytes)
 {
 	u32 shift = bytes >= 100 * SZ_1M ? 20 : bytes >= 100 * SZ_1K ? 10 : 0;

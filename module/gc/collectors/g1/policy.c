@@ -155,7 +155,9 @@ static void aim_young(struct kjvm_g1 *g1)
 	u64 region_ns = kjvm_g1_young_pause_ns(g1, kjvm_region_size(&g1->regions)) - fixed_ns;
 	u64 fitting;
 
-	/* While most objects survive, a longer pause saves next to no time. */
+	/*
+	 * While most objects survive, a larger Eden saves almost no work, so keep the pauses short.
+	 */
 	if (survival(g1) > PERMILLE / 2)
 		goal_ns /= 8;
 	fitting = (goal_ns - min(goal_ns, fixed_ns)) / (region_ns + 1);
@@ -211,7 +213,7 @@ static void size_heap(struct kjvm_g1 *g1)
 	if (needed <= capacity(g1))
 		return;
 	kjvm_g1_grow(g1, needed - capacity(g1));
-	/* Either -Xmx or the memory limit is in the way. */
+	/* The heap could not grow, because of -Xmx or a memory limit, so stop trying. */
 	if (capacity(g1) < needed)
 		g1->policy.wanted_regions = 0;
 }

@@ -12,7 +12,7 @@
 struct kjvm_collector;
 struct kjvm_g1;
 
-/* An average in which the later samples weigh more, and how far they lay from it. */
+/* A moving average that favours recent samples, and their average distance from it. */
 struct kjvm_estimate {
 	u64 average, deviation;
 	bool measured;
@@ -26,7 +26,7 @@ struct kjvm_candidate {
 
 /**
  * struct kjvm_g1_policy - changes only during a pause
- * @least_regions: in the heap
+ * @least_regions: the heap never has fewer regions than this
  * @wanted_regions: the heap grows toward this, by a step in each pause
  * @young_goal: the young regions that the pause goal allows
  * @eden_regions: how many Eden may have until the next pause
@@ -84,10 +84,13 @@ int kjvm_g1_shrink_to_fit(struct kjvm_collector *gc);
 
 /* mixed.c. None of these moves the heap. */
 
-/* At the remark: starts the sets of the regions worth evacuating. Returns whether there are any. */
+/*
+ * At the remark, starts tracking the remembered sets of the regions that are worth evacuating.
+ * Returns whether there are any.
+ */
 bool kjvm_g1_track_candidates(struct kjvm_g1 *g1);
 
-/* At the cleanup, when those sets are complete. */
+/* At the cleanup, when those sets are complete, sorts the regions by their gain. */
 void kjvm_g1_rank_candidates(struct kjvm_g1 *g1);
 
 /* Puts candidates into the collection set, for up to @room bytes of copies. Returns how many. */

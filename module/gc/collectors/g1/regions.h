@@ -34,7 +34,7 @@ struct kjvm_remset {
 
 /**
  * struct kjvm_region_cursor - where room of one kind is taken
- * @regions: the heap's
+ * @regions: the table of regions
  * @kind: of the regions that it fills
  * @index: the one that it is filling; 0, which has no room, if none
  * @budget: how many more it may take
@@ -63,9 +63,9 @@ struct kjvm_region_cursor {
  * @remset_entries: all sets' tables, which move with the heap
  * @remset_size: the entries that one set may use
  * @coarse: for each region, a bitmap of the regions that its remembered set lists as a whole
- * @eden: for the program
+ * @eden: where the program allocates
  * @survivor: for copies that stay young
- * @old: for the other copies
+ * @old: where the promoted and the old copies go
  *
  * Unless it says otherwise, a member changes only during a pause.
  */

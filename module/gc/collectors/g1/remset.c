@@ -57,7 +57,10 @@ void kjvm_remset_add(struct kjvm_regions *regions, u32 region, u32 slot)
 	while ((place = find_entry(regions, region, slot))) {
 		u64 entry = READ_ONCE(*place);
 
-		/* Another row may have taken the empty entry meanwhile. */
+		/*
+		 * Another thread may have just taken this free entry for a different row. Search
+		 * again.
+		 */
 		if (entry && upper_32_bits(entry) != row)
 			continue;
 		if (entry & card_bit(slot))

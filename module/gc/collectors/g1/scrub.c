@@ -51,7 +51,7 @@ static __always_inline void remember_slot(void *data, u32 slot)
 		kjvm_remset_add(regions, to, slot);
 }
 
-/* Where no set is being built, no live object has to be read. */
+/* If no remembered set is being built, the bitmap is enough and no live object is read. */
 static u32 fill_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 {
 	struct kjvm_collector *gc = &g1->gc;
@@ -66,7 +66,10 @@ static u32 fill_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 	return at < mark_top ? at : g1->notes[i].scrub_top;
 }
 
-/* @at is the object that holds @range's start. Returns the one that holds its end, or a later. */
+/*
+ * Scrubs @range and remembers its references. @at is the object in which the range starts. Returns
+ * the object at which the next step must start.
+ */
 static u32 rebuild_step(struct kjvm_g1 *g1, u32 i, u32 at, struct kjvm_range range)
 {
 	struct kjvm_collector *gc = &g1->gc;

@@ -13,7 +13,7 @@
 /* A cost is the share of the time that collections take, in millionths. */
 #define ALL_THE_TIME	1000000
 
-/* The newest sample's part in an average is one in this many. */
+/* The newest sample has a weight of 1/AVERAGE_SAMPLES in an average. */
 #define AVERAGE_SAMPLES	4
 
 /* A change of size is a percentage of the size before. */

@@ -13,8 +13,8 @@ struct kjvm_gc_times {
 
 /**
  * struct kjvm_adaptive - what the policy has measured
- * @minor: of young collections
- * @major: of full ones
+ * @minor: the times of young collections
+ * @major: the times of full collections
  * @since_major_ns: the program's time since the last of those
  * @old_room: how many bytes the old generation may gain between two full collections
  * @survivor_demand: the average size that a survivor space would have needed. A collection counts

@@ -9,7 +9,7 @@
 #include "gc/report/stats.h"
 #include "gc/trace/references.h"
 
-/* The newest promotion counts for at least one part in this many of the average. */
+/* The newest promotion has a weight of at least 1/AVERAGE_SAMPLES in the average. */
 #define AVERAGE_SAMPLES 4
 
 /* Under -XX:+PromotionFailureALot, one young collection in this many fails. */

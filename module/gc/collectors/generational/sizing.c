@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The heap's layout, and its growth and shrinking between -Xms and -Xmx. It starts
- * small, since kernel memory cannot be paged out. The young generation follows the
- * share of time that its collections take, and the old one its share of free space.
+ * Laying the generations out, and resizing them between -Xms and -Xmx. The heap starts small, since
+ * kernel memory cannot be paged out. The young generation is sized by the share of time that its
+ * collections take, and the old one by its share of free space.
  */
 #include "gc/collectors/generational/sizing.h"
 
@@ -330,7 +330,10 @@ static void resize_after_full(struct kjvm_collector *gc, u32 room, bool young_fo
 				       kjvm_space_max(&gc->spaces[KJVM_OLD]));
 	bool excess;
 
-	/* A program that is busy allocating needs its Eden, and room to promote all of it. */
+	/*
+	 * Only System.gc() shrinks Eden. A program that is allocating needs it, and room to promote
+	 * it.
+	 */
 	if (gc->cause != KJVM_CAUSE_SYSTEM_GC) {
 		young_goal = young;
 		most = max_t(u64, most, (u64)old_goal + young);

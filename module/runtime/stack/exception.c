@@ -183,7 +183,8 @@ int kjvm_reserve_errors(struct kjvm_thread *thread)
 
 static jref take_reserved_error(struct kjvm_thread *thread)
 {
-	jref *roots = thread->vm->roots, spare = roots[KJVM_ROOT_HEAP_ERROR + thread->shortage.heap_limit];
+	jref *roots = thread->vm->roots;
+	jref spare = roots[KJVM_ROOT_HEAP_ERROR + thread->shortage.heap_limit];
 
 	for (int i = KJVM_ROOT_TRACED_ERRORS; i <= KJVM_ROOT_LAST_TRACED_ERROR; i++) {
 		jref error = xchg(&roots[i], KJVM_NULL);

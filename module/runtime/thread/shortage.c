@@ -69,8 +69,11 @@ static bool cleaners_are_busy(struct kjvm_thread *self)
 		const struct kjvm_thread *other = vm->threads->table[i];
 		s32 status;
 
-		if (!other || other->role != KJVM_ROLE_CLEANER ||
-		    is_boot_class_named(kjvm_class(self, other->object), "java/lang/ref/Reference$"))
+		if (!other || other->role != KJVM_ROLE_CLEANER)
+			continue;
+		/* The Reference Handler counts as running even while it waits. */
+		if (is_boot_class_named(kjvm_class(self, other->object),
+					"java/lang/ref/Reference$"))
 			continue;
 		status = kjvm_get(self, s32, other->object, Thread_threadStatus);
 		busy = status == KJVM_THREAD_RUNNABLE || status == KJVM_THREAD_BLOCKED;
@@ -192,7 +195,8 @@ int kjvm_make_heap_room(struct kjvm_thread *thread, u32 failures, int refusals)
 
 const char *kjvm_full_heap_message(enum kjvm_limit limit)
 {
-#define HEAP_MESSAGE(limit, words) [limit] = "Java heap space: " words,
+#define HEAP_MESSAGE(limit, words) \
+	[limit] = "Java heap space: " words,
 	static const char * const messages[] = {
 		[KJVM_LIMIT_NONE] = "Java heap space",
 		KJVM_LIMIT_REASONS(HEAP_MESSAGE)
@@ -203,7 +207,8 @@ const char *kjvm_full_heap_message(enum kjvm_limit limit)
 
 int kjvm_throw_no_memory(struct kjvm_thread *thread)
 {
-#define KERNEL_MESSAGE(limit, words) [limit] = "Out of kernel memory: " words,
+#define KERNEL_MESSAGE(limit, words) \
+	[limit] = "Out of kernel memory: " words,
 	static const char * const messages[] = {
 		[KJVM_LIMIT_METASPACE] = "Metaspace",
 		KJVM_LIMIT_REASONS(KERNEL_MESSAGE)

@@ -339,8 +339,9 @@ int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception)
 
 	mutex_lock(&threads->lock);
 	other = kjvm_thread_of(thread, object);
-	/* Of the threads that the VM starts with a life of its own, only the first is a program's. */
-	is_own = other && (other->role != KJVM_ROLE_PROGRAM || READ_ONCE(other->borrowing.carrier) ||
+	/* The main thread has a life of its own too, but is no daemon. */
+	is_own = other && (other->role != KJVM_ROLE_PROGRAM ||
+			   READ_ONCE(other->borrowing.carrier) ||
 			   (other->life != &thread_life && other->daemon));
 	stops = other && !is_own && !other->ending;
 	if (stops) {

@@ -90,7 +90,8 @@ static void note_kernel_refusal(struct kjvm_account *account, size_t size)
 
 const char *kjvm_why_no_memory(const struct kjvm_account *account)
 {
-#define REASON(limit, words) [limit] = words,
+#define REASON(limit, words) \
+	[limit] = words,
 	static const char * const reasons[KJVM_NR_LIMITS] = {
 		[KJVM_LIMIT_METASPACE] = "-XX:MaxMetaspaceSize is reached",
 		KJVM_LIMIT_REASONS(REASON)

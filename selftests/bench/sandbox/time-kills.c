@@ -25,7 +25,7 @@ static const struct {
 	{ "copy",	 "copying 32 MiB" },
 	{ "collection",	 "collecting a million objects" },
 	{ "output",	 "a full output pipe" },
-	{ "threads",	 "200 parked threads" },
+	{ "threads",	 "200 waiting threads" },
 };
 
 static void check(int result)

@@ -79,6 +79,12 @@ int libkjvm_library_info(struct libkjvm *kjvm, const struct libkjvm_library_info
 int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules);
 
 /*
+ * Asks whether the caller may load a library, and changes nothing. Returns 1 if so, and 0 if it
+ * takes root. Fails if something else stands in the way, such as a locked-down kernel.
+ */
+int libkjvm_library_may_load(struct libkjvm *kjvm);
+
+/*
  * What to run
  *
  * Texts are in the encoding of the environment's locale, like a command line's, and are copied.

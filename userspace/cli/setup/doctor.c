@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm doctor: what stands between this machine and a running program, and the cure. */
+/* kjvm doctor: checking all that a program needs in order to run, and saying how to fix it. */
 #include <errno.h>
 #include <glob.h>
 #include <stdarg.h>
@@ -13,7 +13,6 @@
 #include "common/api_jar.h"
 #include "common/file.h"
 #include "common/jdk.h"
-#include "lib/library/library.h"
 
 #define MODULE_FOLDER	"/sys/module/kjvm"
 #define SECURE_BOOT	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
@@ -21,7 +20,7 @@
 
 enum verdict { FINE, NOTE, PROBLEM };
 
-struct patient {
+struct checkup {
 	struct utsname system;
 	char module_file[PATH_MAX];	/* empty if none is installed */
 	bool is_loaded;
@@ -32,7 +31,7 @@ struct patient {
 };
 
 PRINTF_LIKE(4, 5)
-static void report(struct patient *patient, enum verdict verdict, const char *subject,
+static void report(struct checkup *checkup, enum verdict verdict, const char *subject,
 		   const char *format, ...)
 {
 	static const char *const labels[] = { "ok", "note", "PROBLEM" };
@@ -43,7 +42,7 @@ static void report(struct patient *patient, enum verdict verdict, const char *su
 	vprintf(format, arguments);
 	va_end(arguments);
 	putchar('\n');
-	patient->nr_problems += verdict == PROBLEM;
+	checkup->nr_problems += verdict == PROBLEM;
 }
 
 static bool file_holds(const char *path, const char *text)
@@ -55,51 +54,51 @@ static bool file_holds(const char *path, const char *text)
 	return holds;
 }
 
-static void check_kernel(struct patient *patient)
+static void check_kernel(struct checkup *checkup)
 {
-	const char *release = patient->system.release, *dot = strchr(release, '.');
+	const char *release = checkup->system.release, *dot = strchr(release, '.');
 	int major = atoi(release), minor = dot ? atoi(dot + 1) : 0;
 
 	if (major < 6 || (major == 6 && minor < 1))
-		report(patient, PROBLEM, "kernel", "Linux %s is too old; boot 6.1 or later", release);
-	else if (strstr(patient->system.version, "PREEMPT_RT"))
-		report(patient, PROBLEM, "kernel", "Linux %s is real-time; boot an ordinary kernel",
+		report(checkup, PROBLEM, "kernel", "Linux %s is too old; boot 6.1 or later", release);
+	else if (strstr(checkup->system.version, "PREEMPT_RT"))
+		report(checkup, PROBLEM, "kernel", "Linux %s is real-time; boot an ordinary kernel",
 		       release);
 	else if (major != 6 || (minor != 1 && minor != 12))
-		report(patient, NOTE, "kernel", "Linux %s; kjvm is tested on 6.1 and 6.12", release);
+		report(checkup, NOTE, "kernel", "Linux %s; kjvm is tested on 6.1 and 6.12", release);
 	else
-		report(patient, FINE, "kernel", "Linux %s", release);
+		report(checkup, FINE, "kernel", "Linux %s", release);
 }
 
-static void find_module_file(struct patient *patient)
+static void find_module_file(struct checkup *checkup)
 {
 	char pattern[PATH_MAX];
 	glob_t found;
 
 	snprintf(pattern, sizeof(pattern), "/lib/modules/%s/{updates/dkms,updates,extra}/kjvm.ko*",
-		 patient->system.release);
+		 checkup->system.release);
 	if (glob(pattern, GLOB_BRACE, NULL, &found))
 		return;
-	snprintf(patient->module_file, sizeof(patient->module_file), "%s", found.gl_pathv[0]);
+	snprintf(checkup->module_file, sizeof(checkup->module_file), "%s", found.gl_pathv[0]);
 	globfree(&found);
 }
 
-static void check_module(struct patient *patient)
+static void check_module(struct checkup *checkup)
 {
-	const char *release = patient->system.release;
+	const char *release = checkup->system.release;
 	char headers[PATH_MAX];
 
 	snprintf(headers, sizeof(headers), "/lib/modules/%s/build/Makefile", release);
-	if (patient->is_loaded)
-		report(patient, FINE, "module", "loaded");
-	else if (*patient->module_file)
-		report(patient, PROBLEM, "module", "not loaded; as root, run 'modprobe kjvm'");
+	if (checkup->is_loaded)
+		report(checkup, FINE, "module", "loaded");
+	else if (*checkup->module_file)
+		report(checkup, PROBLEM, "module", "not loaded; as root, run 'modprobe kjvm'");
 	else if (access(headers, F_OK))
-		report(patient, PROBLEM, "module", "%s; run 'apt install linux-headers-%s', then %s",
+		report(checkup, PROBLEM, "module", "%s; run 'apt install linux-headers-%s', then %s",
 		       "not built, and this kernel's headers are missing", release,
 		       "'dkms autoinstall' or 'make install'");
 	else
-		report(patient, PROBLEM, "module", "not built for this kernel; %s",
+		report(checkup, PROBLEM, "module", "not built for this kernel; %s",
 		       "install kjvm-dkms and run 'dkms autoinstall', or run 'make install'");
 }
 
@@ -125,7 +124,7 @@ static bool lacks_signature(const char *path)
 	struct mapping file;
 	bool lacks;
 
-	/* A compressed one does not show its signature. */
+	/* The signature of a compressed module cannot be seen without unpacking it. */
 	if (!has_suffix(path, ".ko") || file_map(path, &file))
 		return false;
 	lacks = file.size < size || memcmp(file.data + file.size - size, SIGNATURE_MARK, size);
@@ -133,115 +132,119 @@ static bool lacks_signature(const char *path)
 	return lacks;
 }
 
-static void check_signing(struct patient *patient)
+static void check_signing(struct checkup *checkup)
 {
 	const char *why = why_signed();
 
 	if (!why)
-		report(patient, FINE, "signing", "not needed: Secure Boot is off");
-	else if (patient->is_loaded)
-		report(patient, FINE, "signing", "%s, and the kernel took the module", why);
-	else if (lacks_signature(patient->module_file))
-		report(patient, PROBLEM, "signing", "%s, and %s is not signed; %s", why,
-		       patient->module_file,
+		report(checkup, FINE, "signing", "not needed: Secure Boot is off");
+	else if (checkup->is_loaded)
+		report(checkup, FINE, "signing", "%s, and the kernel took the module", why);
+	else if (lacks_signature(checkup->module_file))
+		report(checkup, PROBLEM, "signing", "%s, and %s is not signed; %s", why,
+		       checkup->module_file,
 		       "install kjvm-dkms, which signs it, or use the kernel's sign-file");
 	else
-		report(patient, NOTE, "signing", "%s; if modprobe says that the key was rejected, %s",
+		report(checkup, NOTE, "signing", "%s; if modprobe says that the key was rejected, %s",
 		       why, "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
 }
 
-static void check_device(struct patient *patient)
+static void check_device(struct checkup *checkup)
 {
 	const struct libkjvm_module_info *module;
 
-	if (libkjvm_open(&patient->kjvm) || libkjvm_module_info(patient->kjvm, &module)) {
-		report(patient, PROBLEM, "device", "%s", libkjvm_error());
+	if (libkjvm_open(&checkup->kjvm) || libkjvm_module_info(checkup->kjvm, &module)) {
+		report(checkup, PROBLEM, "device", "%s", libkjvm_error());
 		return;
 	}
-	report(patient, FINE, "device", "/dev/kjvm is open to you");
+	report(checkup, FINE, "device", "/dev/kjvm is open to you");
 	if (!strcmp(module->release, libkjvm_version()))
-		report(patient, FINE, "release", "tool and module are both %s", module->release);
+		report(checkup, FINE, "release", "tool and module are both %s", module->release);
 	else if (strverscmp(module->release, libkjvm_version()) > 0)
-		report(patient, NOTE, "release", "the tool is %s and the module %s; %s",
+		report(checkup, NOTE, "release", "the tool is %s and the module %s; %s",
 		       libkjvm_version(), module->release, "that works, but upgrade the tool");
 	else
-		report(patient, PROBLEM, "release", "the tool is %s and the loaded module %s; %s",
+		report(checkup, PROBLEM, "release", "the tool is %s and the loaded module %s; %s",
 		       libkjvm_version(), module->release, OLD_MODULE_CURE);
 }
 
-static void check_jdk(struct patient *patient)
+static void check_jdk(struct checkup *checkup)
 {
-	struct jdk *jdk = &patient->jdk;
+	struct jdk *jdk = &checkup->jdk;
 	char path[PATH_MAX];
 
-	patient->has_jdk = !jdk_find(jdk, NULL);
-	if (!patient->has_jdk)
-		report(patient, PROBLEM, "JDK", "%s", libkjvm_error());
+	checkup->has_jdk = !jdk_find(jdk, NULL);
+	if (!checkup->has_jdk)
+		report(checkup, PROBLEM, "JDK", "%s", libkjvm_error());
 	else if (path_join(path, jdk->home, "bin/javac") || access(path, X_OK))
-		report(patient, NOTE, "JDK", "%s has no javac, so it runs classes and jars; %s",
+		report(checkup, NOTE, "JDK", "%s has no javac, so it runs classes and jars; %s",
 		       jdk->home, "for .java files, run 'apt install openjdk-17-jdk-headless'");
 	else
-		report(patient, FINE, "JDK", "%s in %s", jdk->version, jdk->home);
+		report(checkup, FINE, "JDK", "%s in %s", jdk->version, jdk->home);
 
 	if (!api_jar_find(path))
-		report(patient, FINE, "API", "%s", path);
+		report(checkup, FINE, "API", "%s", path);
 	else
-		report(patient, PROBLEM, "API", "%s", libkjvm_error());
+		report(checkup, PROBLEM, "API", "%s", libkjvm_error());
 }
 
-static void check_library_can_load(struct patient *patient)
+static void check_library_can_load(struct checkup *checkup)
 {
-	int error = library_check_permission(patient->kjvm);
+	int may_load = libkjvm_library_may_load(checkup->kjvm);
 
-	if (!error)
-		report(patient, FINE, "library", "the first program will load it");
-	else if (library_needs_root(error))
-		report(patient, PROBLEM, "library", "not loaded; as root, run 'kjvm library load'");
+	if (may_load > 0)
+		report(checkup, FINE, "library", "the first program will load it");
+	else if (!may_load)
+		report(checkup, PROBLEM, "library", "not loaded; as root, run 'kjvm library load'");
 	else
-		report(patient, PROBLEM, "library", "not loaded: %s", libkjvm_error());
+		report(checkup, PROBLEM, "library", "not loaded: %s", libkjvm_error());
 }
 
-static void check_library(struct patient *patient)
+static void check_library(struct checkup *checkup)
 {
 	const struct libkjvm_library_info *library;
-	int error = libkjvm_library_info(patient->kjvm, &library);
+	int error = libkjvm_library_info(checkup->kjvm, &library);
 
 	if (error == -ENOPKG)
-		check_library_can_load(patient);
+		check_library_can_load(checkup);
 	else if (error)
-		report(patient, PROBLEM, "library", "%s", libkjvm_error());
-	else if (patient->has_jdk && strcmp(library->runtime_version, patient->jdk.runtime_version))
-		report(patient, NOTE, "library", "the kernel has %s and the JDK is %s; %s",
-		       library->runtime_version, patient->jdk.runtime_version,
+		report(checkup, PROBLEM, "library", "%s", libkjvm_error());
+	else if (checkup->has_jdk && strcmp(library->runtime_version, checkup->jdk.runtime_version))
+		report(checkup, NOTE, "library", "the kernel has %s and the JDK is %s; %s",
+		       library->runtime_version, checkup->jdk.runtime_version,
 		       "as root, run 'kjvm library load'");
 	else
-		report(patient, FINE, "library", "%s is loaded", library->version);
+		report(checkup, FINE, "library", "%s is loaded", library->version);
 }
 
 static int doctor_main(char **words)
 {
-	struct patient patient = { .is_loaded = !access(MODULE_FOLDER, F_OK) };
+	struct checkup checkup = { .is_loaded = !access(MODULE_FOLDER, F_OK) };
+	int error = parse_options(&doctor_command, words, NULL, NULL);
 
+	if (error)
+		return error;
 	if (*words)
 		return fail_usage(&doctor_command, "unknown argument '%s'", *words);
-	uname(&patient.system);
-	find_module_file(&patient);
+	uname(&checkup.system);
+	find_module_file(&checkup);
 
-	check_kernel(&patient);
-	check_module(&patient);
-	check_signing(&patient);
-	if (patient.is_loaded)
-		check_device(&patient);
-	check_jdk(&patient);
-	if (patient.kjvm)
-		check_library(&patient);
-	libkjvm_close(patient.kjvm);
-	return patient.nr_problems ? EXIT_FAILURE : 0;
+	check_kernel(&checkup);
+	check_module(&checkup);
+	check_signing(&checkup);
+	if (checkup.is_loaded)
+		check_device(&checkup);
+	check_jdk(&checkup);
+	if (checkup.kjvm)
+		check_library(&checkup);
+	libkjvm_close(checkup.kjvm);
+	return checkup.nr_problems ? EXIT_FAILURE : 0;
 }
 
 const struct command doctor_command = {
 	.name = "doctor",
 	.summary = "check the installation, and say how to mend it",
+	.options = no_options,
 	.run = doctor_main,
 	.help =
 	"Usage: kjvm doctor\n"

@@ -6,7 +6,6 @@
 
 #include "cli/base/command.h"
 #include "common/modules.h"
-#include "lib/library/library.h"
 
 static void print_modules(void)
 {
@@ -36,46 +35,30 @@ static int print_status(struct libkjvm *kjvm)
 	return 0;
 }
 
-static int submit(struct libkjvm *kjvm, const char *modules)
+static const struct option options[] = {
+	{ "add-modules", required_argument, NULL, FIRST_LONG_ONLY_OPTION },
+	{}
+};
+
+static int add_modules(int option, const char *argument, void *modules)
 {
-	int error = libkjvm_library_load(kjvm, NULL, modules);
-
-	if (library_needs_root(error))
-		fail(error, "only root may load the class library, since every VM trusts it");
-	return error;
-}
-
-static int parse_load_options(char **words, struct buffer *modules)
-{
-	while (*words) {
-		const char *value;
-		int taken = take_option(&words, "--add-modules", &value);
-
-		if (taken <= 0)
-			return taken ?: fail_usage(&library_command, "unknown option '%s'", *words);
-		buffer_join(modules, ",", value);
-	}
+	buffer_join(modules, ",", argument);
 	return buffer_check(modules);
 }
 
 static int library_main(char **words)
 {
-	bool is_load = *words && !strcmp(*words, "load");
 	struct libkjvm *kjvm = NULL;
 	struct buffer modules = {};
-	int error = 0;
+	int error = parse_options(&library_command, words, add_modules, &modules);
+	const char *action = !error && words[0] && !words[1] ? words[0] : "";
+	bool is_load = !strcmp(action, "load");
 
-	for (char **word = words; *word; word++)
-		if (is_help_option(*word))
-			return print_help(&library_command);
-	if (is_load)
-		error = parse_load_options(words + 1, &modules);
-	else if (!*words || strcmp(*words, "status") || words[1])
+	if (!error && !is_load && (strcmp(action, "status") || modules.data))
 		error = fail_usage(&library_command, "expected 'load' or 'status'");
-
 	error = error ?: libkjvm_open(&kjvm);
 	if (!error)
-		error = is_load ? submit(kjvm, modules.data) : print_status(kjvm);
+		error = is_load ? libkjvm_library_load(kjvm, NULL, modules.data) : print_status(kjvm);
 	libkjvm_close(kjvm);
 	buffer_free(&modules);
 	return error;
@@ -84,6 +67,7 @@ static int library_main(char **words)
 const struct command library_command = {
 	.name = "library",
 	.summary = "load the JDK's class library into the kernel, or show the loaded one",
+	.options = options,
 	.run = library_main,
 	.print_more_help = print_modules,
 	.help =

@@ -126,25 +126,34 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 	return error;
 }
 
+/* The module gives EPERM for other reasons too, such as a locked-down kernel, where root fails. */
+static bool library_needs_root(int error)
+{
+	return error == -EPERM && after_prefix(libkjvm_error(), "only root ");
+}
+
 int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules)
 {
 	uint32_t set = BASIC_MODULES;
+	int error = modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
 
-	return modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
+	if (library_needs_root(error))
+		fail(error, "only root may load the class library, since every VM trusts it");
+	return error;
 }
 
-/* The kernel looks at the caller first, and only then finds that an empty library is none. */
-int library_check_permission(struct libkjvm *kjvm)
+/*
+ * Submits an empty library. The module checks the caller's rights before it looks at the request,
+ * so EINVAL means that the caller has passed that check.
+ */
+int libkjvm_library_may_load(struct libkjvm *kjvm)
 {
 	struct kjvm_ioc_library_submit nothing = {};
 	int error = request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &nothing.request);
 
-	return error == -EINVAL ? 0 : error;
-}
-
-bool library_needs_root(int error)
-{
-	return error == -EPERM && after_prefix(libkjvm_error(), "only root ");
+	if (error == -EINVAL)
+		return 1;
+	return library_needs_root(error) ? 0 : error;
 }
 
 static int ask_for_root(uint32_t loaded, uint32_t wanted)

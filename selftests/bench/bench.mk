@@ -55,7 +55,7 @@ build/bench/fusions/core.o: build/bench/fusions/trace.o \
 	$(link_core)
 
 build/kjvm-hosted-tracing: build/bench/fusions/core.o $(LAUNCHER_OBJECTS:%=build/hosted/%) \
-		| build/kjvm-api.jar
+		build/tool/options.o | build/kjvm-api.jar
 	$(call link,-no-pie,$(USER_LIBS) -lz)
 
 -include build/bench/fusions/trace.d

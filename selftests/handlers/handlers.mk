@@ -14,7 +14,7 @@ build/selftests/handlers/core.o: $(PROBES) \
 	$(link_core)
 
 build/kjvm-hosted-probed: build/selftests/handlers/core.o $(LAUNCHER_OBJECTS:%=build/hosted/%) \
-		| build/kjvm-api.jar
+		build/tool/options.o | build/kjvm-api.jar
 	$(call link,-no-pie,$(USER_LIBS) -lz)
 
 -include $(PROBES:.o=.d)

@@ -19,6 +19,20 @@ test_the_module_builds_without_a_warning()
 	expect_stderr ''
 }
 
+# Builds root/kjvm against the libraries in root/lib, in a tree of its own.
+build_tool()
+{
+	local libraries=("$PWD"/root/lib/lib{zip.so.4,ncursesw.so.6,tinfo.so.6})
+
+	mkdir tree
+	cp -rs "$TOP"/{Makefile,Kbuild,scripts,selftests} tree
+	cp -r "$TOP"/{module,userspace} tree
+	PATH=/usr/aarch64-linux-gnu/bin:$PATH make -s -C tree -o build/kjvm-api.jar build/kjvm \
+		CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -idirafter /usr/include' \
+		USER_LIBS="${libraries[*]} -Wl,-rpath-link,$PWD/root/lib"
+	cp tree/build/kjvm root
+}
+
 fill_root()
 {
 	mkdir -p root/{dev,proc,jdk/lib,tests}
@@ -26,9 +40,7 @@ fill_root()
 	cp -r /usr/aarch64-linux-gnu/lib "${kernel%/*}/libraries-arm64/lib" root
 	cp -rL "$jdk"/{release,conf} root/jdk
 	cp -L "$jdk"/lib/{modules,tzdb.dat} root/jdk/lib
-	aarch64-linux-gnu-gcc -D_GNU_SOURCE= -I"$TOP"/{module,userspace,userspace/lib} \
-		-idirafter /usr/include -o root/kjvm "$TOP"/userspace/{cli,common,{cli,lib}/*}/*.c \
-		root/lib/lib{zip.so.4,ncursesw.so.6,tinfo.so.6} -Wl,-rpath-link,root/lib
+	build_tool
 	(cd "$TOP" && java -cp build/selftests/frame Prepare "${programs[@]/#/programs/}")
 	cp -r "${programs[@]/#/$TOP/build/selftests/programs/}" root/tests
 	cat >root/init <<-'END'

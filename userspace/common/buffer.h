@@ -3,8 +3,8 @@
  * Growing byte buffers and string lists. A zeroed one is empty. If one runs out of memory, it sets
  * @failed and ignores all later additions, so its user needs to check only once, at the end.
  */
-#ifndef LIBKJVM_BUFFER_H
-#define LIBKJVM_BUFFER_H
+#ifndef KJVM_BUFFER_H
+#define KJVM_BUFFER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The host's files and their names. */
-#ifndef LIBKJVM_FILE_H
-#define LIBKJVM_FILE_H
+#ifndef KJVM_FILE_H
+#define KJVM_FILE_H
 
 #include <limits.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The locale, user and time zone of the process that starts a VM, which the VM cannot see. */
-#ifndef LIBKJVM_HOST_H
-#define LIBKJVM_HOST_H
+#ifndef KJVM_HOST_H
+#define KJVM_HOST_H
 
 #include "buffer.h"
 

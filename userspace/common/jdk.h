@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The installed OpenJDK 17, whose class library kjvm runs. */
-#ifndef LIBKJVM_JDK_H
-#define LIBKJVM_JDK_H
+#ifndef KJVM_JDK_H
+#define KJVM_JDK_H
 
 #include <limits.h>
 

@@ -82,7 +82,7 @@ int modules_add(uint32_t *set, const char *names)
 	for (size_t i = 0; i < list.count && !error; i++) {
 		const char *name = list.item[i];
 
-		/* The two words mean whatever there is, and every VM has that. */
+		/* These two mean all available modules, and every VM has those already. */
 		if (!strcmp(name, "ALL-SYSTEM") || !strcmp(name, "ALL-DEFAULT"))
 			continue;
 		if (modules_named(name))

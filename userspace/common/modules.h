@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which of the JDK's modules may run in the kernel. */
-#ifndef LIBKJVM_MODULES_H
-#define LIBKJVM_MODULES_H
+#ifndef KJVM_MODULES_H
+#define KJVM_MODULES_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* How libkjvm and the tool report errors and warnings. */
-#ifndef LIBKJVM_REPORT_H
-#define LIBKJVM_REPORT_H
+#ifndef KJVM_REPORT_H
+#define KJVM_REPORT_H
 
 #define PRINTF_LIKE(string, first) __attribute__((__format__(printf, string, first)))
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))

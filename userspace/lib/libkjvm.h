@@ -113,6 +113,21 @@ int libkjvm_launch_set_jar(struct libkjvm_launch *launch, const char *path);
 
 int libkjvm_launch_add_argument(struct libkjvm_launch *launch, const char *argument);
 
+/*
+ * These two check a launch without the device. What they return is valid until the same function
+ * is called again, or the launch is freed.
+ */
+
+/* Gives the options as KJVM_IOC_CREATE takes them: @size bytes, with a NUL after each option. */
+int libkjvm_launch_vm_options(struct libkjvm_launch *launch, const char **options, size_t *size);
+
+/*
+ * Gives the main class, which for a jar comes from its manifest, and the host's jars and folders
+ * that the VM would see, with colons between them.
+ */
+int libkjvm_launch_locate(struct libkjvm_launch *launch, const char **main_class,
+			  const char **class_path);
+
 /* Running a program: call these three in this order */
 
 /*

@@ -54,17 +54,23 @@ static void list_short_options(const struct option *options, struct buffer *lett
 
 int parse_options(const struct command *command, char **words, option_fn take, void *context)
 {
-	/* getopt skips argv[0], which here is the command's name. */
-	char **argv = words - 1, **operands = words;
-	struct buffer letters = {};
+	struct buffer letters = {}, vector = {};
+	char **argv, **operands = words;
 	int argc = 1, error;
 
-	while (argv[argc])
+	/* getopt wants a program's name in front of the words. */
+	while (words[argc - 1])
 		argc++;
+	buffer_add(&vector, &command->name, sizeof(command->name));
+	buffer_add(&vector, words, argc * sizeof(*words));
+	argv = (char **)vector.data;
 	list_short_options(command->options, &letters);
-	error = buffer_check(&letters);
+	error = buffer_check(&vector) ?: buffer_check(&letters);
+
+	/* One command may run another, and 0 makes getopt start afresh. */
+	optind = 0;
 	while (!error) {
-		const char *word = argv[optind];
+		const char *word = argv[optind ?: 1];
 		int option = getopt_long(argc, argv, letters.data, command->options, NULL);
 
 		if (option == -1)
@@ -79,7 +85,9 @@ int parse_options(const struct command *command, char **words, option_fn take, v
 			error = take(option, optarg, context);
 	}
 	/* Whatever follows "--" is an operand too. */
-	memmove(operands, argv + optind, (argc - optind + 1) * sizeof(*argv));
+	if (!error)
+		memcpy(operands, argv + optind, (argc - optind + 1) * sizeof(*argv));
+	buffer_free(&vector);
 	buffer_free(&letters);
 	return error;
 }

@@ -45,8 +45,8 @@ extern const struct option no_options[];
 typedef int (*option_fn)(int option, const char *argument, void *context);
 
 /*
- * Calls @take for each option in @words, which must be the words that the command's @run got.
- * Options and operands may come in any order. Afterwards @words holds only the operands.
+ * Calls @take for each option in @words. Options and operands may come in any order. If it
+ * succeeds, @words afterwards holds only the operands.
  */
 int parse_options(const struct command *command, char **words, option_fn take, void *context);
 

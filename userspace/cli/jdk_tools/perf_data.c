@@ -5,6 +5,7 @@
  */
 #include <endian.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "cli/monitor/reading.h"
@@ -12,7 +13,6 @@
 
 #define MAGIC		0xcafec0c0
 #define CAUSE_SIZE	80
-#define ALIGN(size, to)	(((size) + (to) - 1) / (to) * (to))
 
 struct prologue {
 	uint32_t magic;			/* big-endian, unlike the rest */
@@ -121,10 +121,10 @@ static uint32_t add_entry(struct perf_data *data, const char *name, enum unit un
 		.is_supported = !after_prefix(name, "sun."),
 		.unit = unit,
 		.variability = variability,
-		.value_offset = ALIGN(sizeof(entry) + strlen(name) + 1, sizeof(uint64_t)),
+		.value_offset = roundup(sizeof(entry) + strlen(name) + 1, sizeof(uint64_t)),
 	};
 
-	entry.size = entry.value_offset + ALIGN(size, sizeof(uint64_t));
+	entry.size = entry.value_offset + roundup(size, sizeof(uint64_t));
 	buffer_add(&data->image, &entry, sizeof(entry));
 	buffer_add_text(&data->image, name);
 	add_zeros(&data->image, entry.size - sizeof(entry) - strlen(name));
@@ -199,7 +199,7 @@ static void finish_image(struct perf_data *data)
 	};
 
 	/* Readers stop at an entry of size 0, and want whole pages. */
-	add_zeros(image, ALIGN(image->size + sizeof(struct entry), getpagesize()) - image->size);
+	add_zeros(image, roundup(image->size + sizeof(struct entry), getpagesize()) - image->size);
 	if (!image->failed)
 		memcpy(image->data, &prologue, sizeof(prologue));
 }

@@ -34,7 +34,7 @@ static bool is_at(const struct scanner *in, const char *text)
 	return (size_t)(in->end - in->at) >= strlen(text) && !memcmp(in->at, text, strlen(text));
 }
 
-/* Returns the size in bytes of the white space character at hand, or 0 if it is none. */
+/* Returns the size in bytes of the current character if it is white space, and 0 otherwise. */
 static size_t space_size(const struct scanner *in)
 {
 	if (in->at == in->end)
@@ -62,7 +62,7 @@ static void skip_space_and_comments(struct scanner *in)
 			in->at++;
 }
 
-/* Shows the line from the current word on. */
+/* Fails, with a text that quotes the line from the current word on. */
 static int refuse(const struct scanner *in, const char *why)
 {
 	struct scanner rest = { .at = in->word, .end = in->end };
@@ -96,7 +96,7 @@ static bool is_letter(char c)
 	return c & 0x80 || isalnum(c);
 }
 
-/* Takes the text from the quote at hand to its partner. */
+/* Takes the text from the current quote to the one that closes it. */
 static int scan_quoted(struct scanner *in, struct buffer *word)
 {
 	char before = in->at > in->word ? in->at[-1] : ' ', quote = *in->at++;
@@ -126,7 +126,7 @@ static int scan_quoted(struct scanner *in, struct buffer *word)
 	return 0;
 }
 
-/* What a word processor makes of a quote at the start of a word or of a value. */
+/* Finds a curly quote, as a word processor writes it, at the start of a word or of a value. */
 static bool is_at_curly_quote(const struct scanner *in)
 {
 	return (in->at == in->word || in->at[-1] == '=') &&

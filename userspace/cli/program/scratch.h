@@ -6,7 +6,9 @@
 #include <limits.h>
 #include <signal.h>
 
-/* While one exists, the signals that would end the tool are held back. */
+/*
+ * While a scratch folder exists, SIGHUP, SIGINT and SIGTERM are blocked, so that it gets removed.
+ */
 struct scratch {
 	char path[PATH_MAX];	/* empty if there is none */
 	sigset_t old_mask;

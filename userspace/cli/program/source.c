@@ -44,32 +44,30 @@ static void add_javac(const struct source *source, struct strings *command)
 		strings_addf(command, "--release=%s", release);
 }
 
-static void build_command(const struct source *source, const char *file, const char *classes,
-			  struct strings *command)
+static void build_command(const struct source *source, const char *api, const char *file,
+			  const char *classes, struct strings *command)
 {
 	struct strings entries = {};
 	struct buffer class_path = {};
-	char api[PATH_MAX];
 
 	add_javac(source, command);
 	for (size_t i = 0; i < COUNT_OF(javac_options); i++)
 		strings_add(command, javac_options[i]);
-	if (!api_jar_find(api))
-		buffer_add_text(&class_path, api);
+	buffer_add_text(&class_path, api);
 	command->failed |= class_path_expand(source->class_path, &entries) < 0;
 	for (size_t i = 0; i < entries.count; i++)
 		buffer_join(&class_path, ":", *entries.item[i] ? entries.item[i] : ".");
 	strings_addf(command, "--class-path=%s", buffer_text(&class_path));
 	strings_add(command, "-d");
 	strings_add(command, classes);
-	/* To javac, a leading "@" or "-" would not be a file's. */
+	/* javac would take a leading "@" or "-" for an argument file or an option. */
 	strings_addf(command, "%s%s", strchr("@-", *file) ? "./" : "", file);
 	command->failed |= class_path.failed;
 	buffer_free(&class_path);
 	strings_free(&entries);
 }
 
-/* In the C locale, javac could read no text but ASCII, and write no class with another name. */
+/* In the C locale javac can handle only ASCII, in sources and in class names, so give it UTF-8. */
 static void build_environment(struct strings *environment)
 {
 	struct host_locale locale;
@@ -84,7 +82,7 @@ static void build_environment(struct strings *environment)
 		strings_add(environment, "LC_ALL=C.UTF-8");
 }
 
-/* Starts it with the signals that a scratch folder holds back, and without our stdin. */
+/* Starts a command with /dev/null as its stdin, and unblocks the signals that we block. */
 static int spawn(char **command, char **environment, pid_t *child)
 {
 	posix_spawn_file_actions_t actions;
@@ -127,9 +125,12 @@ static int run_jdk_tool(struct strings *command)
 static int run_javac(const struct source *source, const char *file, const char *classes)
 {
 	struct strings command = {};
-	int result;
+	char api[PATH_MAX];
+	int result = api_jar_find(api);
 
-	build_command(source, file, classes, &command);
+	if (result)
+		return result;
+	build_command(source, api, file, classes, &command);
 	result = run_jdk_tool(&command);
 	if (result > 0)
 		return fail(-ENOEXEC, "compilation failed: javac refused %s", source->path);
@@ -172,8 +173,9 @@ static const char *skip_preamble(const char *text)
 }
 
 /*
- * java takes any file name, and javac only that of the public class. Gives the file to compile:
- * the user's own if that will do, so that messages name it, or else a copy of @text.
+ * Chooses the file to compile. java runs a source file of any name, but javac insists that it is
+ * named after its public class. If the user's file can be compiled as it is, use it, so that
+ * javac's messages name it. Otherwise write @text to a scratch file with the right name.
  */
 static int choose_file(const struct source *source, const struct scratch *scratch,
 		       const struct outline *outline, const char *text, bool is_whole,

@@ -160,11 +160,12 @@ static int service_main(char **words)
 	const struct action *action = NULL;
 	struct service service = {};
 	size_t count = 0;
-	int result;
+	int result = parse_options(&service_command, words, NULL, NULL);
 
-	for (; words[count]; count++)
-		if (is_help_option(words[count]))
-			return print_help(&service_command);
+	if (result)
+		return result;
+	while (words[count])
+		count++;
 	for (size_t i = 0; count && i < COUNT_OF(actions); i++)
 		if (!strcmp(words[0], actions[i].name))
 			action = &actions[i];
@@ -185,6 +186,7 @@ static int service_main(char **words)
 const struct command service_command = {
 	.name = "service",
 	.summary = "start a resident script from its file in " SERVICE_FOLDER,
+	.options = no_options,
 	.run = service_main,
 	.help =
 	"Usage: kjvm service (start | reload | check) (NAME | PATH)\n"

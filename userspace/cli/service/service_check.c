@@ -12,22 +12,19 @@
 #include "cli/program/source.h"
 #include "common/jdk.h"
 #include "common/wildcards.h"
-#include "lib/launch/launch.h"
 #include "options/check.h"
 #include "service_check.h"
 
-static int ask_module(const struct libkjvm_launch *launch, bool as_a_whole)
+static int ask_module(struct libkjvm_launch *launch, bool as_a_whole)
 {
-	struct buffer packed = {};
-	const char *refusal = NULL;
-	int error;
+	const char *options, *refusal;
+	size_t size;
+	int error = libkjvm_launch_vm_options(launch, &options, &size);
 
-	launch_pack_options(launch, &packed);
-	error = buffer_check(&packed);
-	if (!error)
-		refusal = module_check_options(buffer_text(&packed), packed.size, as_a_whole);
-	buffer_free(&packed);
-	return refusal ? fail(-EINVAL, "%s", refusal) : error;
+	if (error)
+		return error;
+	refusal = module_check_options(options, size, as_a_whole);
+	return refusal ? fail(-EINVAL, "%s", refusal) : 0;
 }
 
 /* @words are options alone. Unless they are judged @as_a_whole, they may contradict each other. */
@@ -124,7 +121,7 @@ static int check_entries(const char *class_path)
 
 static int check_program(const struct service_file *file)
 {
-	struct buffer main_class = {}, class_path = {};
+	const char *main_class, *class_path;
 	struct run run = { .is_resident = true };
 	struct strings words = {};
 	struct jdk jdk;
@@ -135,13 +132,11 @@ static int check_program(const struct service_file *file)
 	if (!error && !run.line.program)
 		error = fail(-EINVAL, "that is an option, not a program");
 	error = error ?: describe_vm(&run) ?: choose_program(&run) ?:
-		launch_locate(run.launch, &main_class, &class_path) ?: jdk_find(&jdk, NULL) ?:
-		try_main_class(jdk.home, buffer_text(&class_path), buffer_text(&main_class));
+		libkjvm_launch_locate(run.launch, &main_class, &class_path) ?:
+		jdk_find(&jdk, NULL) ?: try_main_class(jdk.home, class_path, main_class);
 	scratch_remove(&run.scratch);
 	run_free(&run);
 	strings_free(&words);
-	buffer_free(&main_class);
-	buffer_free(&class_path);
 	return error;
 }
 

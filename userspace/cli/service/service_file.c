@@ -13,7 +13,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE	"\xc2\xa0"
 
-/* A key with an @option has one value, and so has the program. The other two have words. */
+/* A key that has an @option takes one value, and so does "program". The others take many words. */
 static const struct {
 	const char *name, *option;
 } keys[NR_SERVICE_KEYS] = {
@@ -35,7 +35,7 @@ struct parser {
 	bool has_options;
 };
 
-/* The result moves when the next is added. */
+/* The pointer that this returns is valid only until the next setting is added. */
 static struct service_setting *add_setting(struct service_file *file, size_t line,
 					   enum service_key key)
 {

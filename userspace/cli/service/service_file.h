@@ -7,7 +7,7 @@
 
 /* In the order of a command line. Those before SERVICE_PROGRAM give options. */
 enum service_key {
-	SERVICE_NAME,		/* stands on no line: it is the file's own */
+	SERVICE_NAME,		/* comes from the file's name, not from a line */
 	SERVICE_ALLOW,
 	SERVICE_MEMORY_LIMIT,
 	SERVICE_CPU_LIMIT,
@@ -34,14 +34,17 @@ struct service_file {
 	size_t nr_problems;
 };
 
-/* @text has a zero byte behind it. A wrong line is no failure, but a setting with a problem. */
+/*
+ * @text must end with a zero byte. A wrong line does not make this fail: its setting gets a
+ * @problem.
+ */
 int service_file_parse(struct service_file *file, const char *name, const char *text, size_t size);
 void service_file_free(struct service_file *file);
 
 /* Makes the text of the last failure the setting's problem. Fails only for lack of memory. */
 int service_file_blame(struct service_file *file, struct service_setting *setting);
 
-/* Adds the words of the right settings among the first @count, with keys before @end. */
+/* Adds the words of the first @count settings, but skips wrong ones and keys from @end on. */
 int service_file_words(const struct service_file *file, size_t count, enum service_key end,
 		       struct strings *words);
 

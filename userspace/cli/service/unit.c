@@ -129,7 +129,7 @@ static int describe(struct watcher *watcher)
 }
 
 /* Each change of a VM's state adds a line to its log, so waiting for the log is enough. */
-static int wait_for_news(struct log_reader *reader)
+static int wait_for_log(struct log_reader *reader)
 {
 	int error = libkjvm_read_log(reader->kjvm, reader->position, LIBKJVM_LOG_WAIT,
 				     &reader->piece);
@@ -143,7 +143,10 @@ static int follow_to_end(struct watcher *watcher)
 	int error;
 
 	do {
-		/* In this order, the line of a change that the status misses is still unread. */
+		/*
+		 * Read the log before the status. If the VM changes after its status is read, the
+		 * log then has an unread line, and the wait below returns at once.
+		 */
 		error = log_print(&watcher->reader) ?: describe(watcher);
 		if (error || watcher->has_ended)
 			break;
@@ -152,12 +155,12 @@ static int follow_to_end(struct watcher *watcher)
 			notify("READY=1");
 			strcpy(shown, watcher->text);
 		}
-		error = wait_for_news(&watcher->reader);
+		error = wait_for_log(&watcher->reader);
 	} while (!error);
 	return error ?: log_print(&watcher->reader);
 }
 
-/* Returns 1 if the name now belongs to a VM that has not been watched, and turns to that. */
+/* If @name now belongs to another VM than the one just watched, follows that one and returns 1. */
 static int turn_to_next(struct watcher *watcher, const char *name)
 {
 	struct log_reader *reader = &watcher->reader;
@@ -199,7 +202,7 @@ int unit_watch(const char *name, bool is_resuming)
 	show_status(watcher.text);
 	if (watcher.has_failed)
 		return fail(-ECANCELED, "%s", watcher.text);
-	/* A script that has ended well before the first look did start. */
+	/* A script that succeeded and ended before we first checked still counts as started. */
 	notify("READY=1");
 	return 0;
 }
@@ -237,8 +240,8 @@ static int count_filters(struct libkjvm *kjvm, uint32_t id)
 }
 
 /*
- * Only a plain stop may open the host. At a restart the next watcher replaces the filter without
- * a gap, and at shutdown it stays to the end, since network devices often do.
+ * Only "systemctl stop" may remove a script's filters. At a restart, the next watcher replaces them
+ * without a gap. At shutdown they stay to the end, since network devices often stay up too.
  */
 static int stop_if_asked(struct libkjvm *kjvm, const char *name, const struct jobs *jobs)
 {
@@ -250,7 +253,7 @@ static int stop_if_asked(struct libkjvm *kjvm, const char *name, const struct jo
 	if (filters < 0)
 		return filters;
 	if (!filters)
-		return stop_command.run((char *[]){ (char *)name, NULL });
+		return stop_command.run((char *[]){ "--", (char *)name, NULL });
 	printf("VM %d filters packets, so it stays until %s\n", id,
 	       jobs->shutdown ? "the machine is off" : "it has been replaced");
 	return 0;

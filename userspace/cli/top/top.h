@@ -3,11 +3,10 @@
 #ifndef KJVM_TOP_H
 #define KJVM_TOP_H
 
+#include <sys/param.h>
+
 #include "cli/monitor/reading.h"
 #include "draw.h"
-
-#define MIN(a, b)	((a) < (b) ? (a) : (b))
-#define MAX(a, b)	((a) > (b) ? (a) : (b))
 
 /* A VM's current reading and its previous one. If @before is NULL, rates cover its whole life. */
 struct change {

@@ -30,6 +30,9 @@ void libkjvm_launch_free(struct libkjvm_launch *launch)
 	strings_free(&launch->class_path);
 	strings_free(&launch->eager);
 	strings_free(&launch->arguments);
+	buffer_free(&launch->packed_options);
+	buffer_free(&launch->found_main_class);
+	buffer_free(&launch->found_class_path);
 	free(launch->main);
 	free(launch);
 }

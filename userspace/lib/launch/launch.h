@@ -21,13 +21,9 @@ struct libkjvm_launch {
 	char *main;			/* a class, or with @is_jar a path */
 	bool is_jar;
 	struct strings arguments;	/* decoded */
+
+	/* What the queries of a launch have last returned. */
+	struct buffer packed_options, found_main_class, found_class_path;
 };
-
-/* Adds the options as the module takes them, each with a zero byte behind it. */
-void launch_pack_options(const struct libkjvm_launch *launch, struct buffer *packed);
-
-/* Gives the main class, and the host's jars and folders that the VM would see. Both start empty. */
-int launch_locate(const struct libkjvm_launch *launch, struct buffer *main_class,
-		  struct buffer *class_path);
 
 #endif

@@ -12,7 +12,7 @@
 /* Another launcher may replace the library between our loading it and our using it. */
 #define MAX_LIBRARY_LOADS 4
 
-void launch_pack_options(const struct libkjvm_launch *launch, struct buffer *packed)
+static void pack_options(const struct libkjvm_launch *launch, struct buffer *packed)
 {
 	struct buffer modules = {};
 
@@ -26,13 +26,24 @@ void launch_pack_options(const struct libkjvm_launch *launch, struct buffer *pac
 	buffer_free(&modules);
 }
 
+int libkjvm_launch_vm_options(struct libkjvm_launch *launch, const char **options, size_t *size)
+{
+	struct buffer *packed = &launch->packed_options;
+
+	buffer_free(packed);
+	pack_options(launch, packed);
+	*options = buffer_text(packed);
+	*size = packed->size;
+	return buffer_check(packed);
+}
+
 int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 {
 	struct kjvm_ioc_create create = {};
 	struct buffer options = {};
 	int error;
 
-	launch_pack_options(launch, &options);
+	pack_options(launch, &options);
 	create.options = of_buffer(&options);
 	error = buffer_check(&options);
 	for (int loads = 0; !error; loads++) {
@@ -189,19 +200,24 @@ static int find_program(struct mounts *mounts, const struct libkjvm_launch *laun
 	return mount_class_path(mounts, launch, program) ?: mounts_follow_jars(mounts);
 }
 
-int launch_locate(const struct libkjvm_launch *launch, struct buffer *main_class,
-		  struct buffer *class_path)
+int libkjvm_launch_locate(struct libkjvm_launch *launch, const char **main_class,
+			  const char **class_path)
 {
+	struct buffer *name = &launch->found_main_class, *path = &launch->found_class_path;
 	struct program program = {};
 	struct mounts mounts = {};
 	int error = find_program(&mounts, launch, &program);
 
+	buffer_free(name);
+	buffer_free(path);
+	*name = program.main_class;
 	for (size_t i = 0; i < mounts.count; i++)
-		buffer_join(class_path, ":", mounts.item[i].source);
-	*main_class = program.main_class;
+		buffer_join(path, ":", mounts.item[i].source);
+	*main_class = buffer_text(name);
+	*class_path = buffer_text(path);
 	buffer_free(&program.class_path);
 	mounts_free(&mounts);
-	return error ?: buffer_check(main_class) ?: buffer_check(class_path);
+	return error ?: buffer_check(name) ?: buffer_check(path);
 }
 
 int libkjvm_run(struct libkjvm *kjvm, const struct libkjvm_launch *launch)

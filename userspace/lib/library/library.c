@@ -11,7 +11,7 @@
 #include "library.h"
 #include "reduce.h"
 
-/* The library's identity is these three, a line each. */
+/* The module keeps an identity text for the library. These are its lines, in order. */
 enum { VERSION, RUNTIME_VERSION, DATE };
 
 static int query_library(struct libkjvm *kjvm, struct libkjvm_library_info *info,
@@ -85,7 +85,7 @@ static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct stri
 	return error;
 }
 
-/* Cuts @names, which have spaces between them, into pieces. */
+/* Returns the allowed modules among the space-separated @names, which it overwrites. */
 static uint32_t allowed_among(char *names)
 {
 	uint32_t set = 0;

@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import kjvm.Attachment;
 import kjvm.KernelLog;
@@ -94,11 +95,17 @@ public class Ticks {
     }
 
     private static void exit() {
+        CompletableFuture<Attachment> timer = new CompletableFuture<>();
+
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            sleep(4000);
+            // The watchdog counts the handler as failed. Had it been stopped too, the VM would end.
+            while (timer.join().failures() == 0) {
+                sleep(5);
+            }
+            sleep(500);
             System.out.println("the hook has finished");
         }));
-        Timers.after(SOON, () -> System.exit(3));
+        timer.complete(Timers.after(SOON, () -> System.exit(3)));
     }
 
     private static void spin() {

@@ -292,7 +292,7 @@ struct libkjvm_vm_status {
 	uint32_t hooks;			/* how many handlers it has attached */
 	uint64_t cpu_ns;
 	const char *name;		/* empty if it has none */
-	const char *cause;		/* of its last crash, or the limit that killed it; or empty */
+	const char *cause;		/* why it last crashed or was killed; or empty */
 	uint32_t restarts;
 };
 

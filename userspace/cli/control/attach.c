@@ -76,8 +76,8 @@ static int attach_main(char **words)
 	int result;
 
 	result = parse_options(&attach_command, words, NULL, NULL) ?:
-		 parse_required_vm(&attach_command, words, &reader.id) ?: libkjvm_open(&reader.kjvm) ?:
-		 libkjvm_follow(reader.kjvm, reader.id) ?:
+		 parse_required_vm(&attach_command, words, &reader.id) ?:
+		 libkjvm_open(&reader.kjvm) ?: libkjvm_follow(reader.kjvm, reader.id) ?:
 		 log_seek_last_lines(&reader, LINES_OF_CONTEXT) ?: attach(&reader);
 	libkjvm_close(reader.kjvm);
 	return result;

@@ -11,8 +11,8 @@ static int act_on_vm(const struct command *command, char **words,
 	uint32_t id;
 	int error;
 
-	error = parse_options(command, words, NULL, NULL) ?: parse_required_vm(command, words, &id) ?:
-		libkjvm_open(&kjvm) ?: action(kjvm, id);
+	error = parse_options(command, words, NULL, NULL) ?:
+		parse_required_vm(command, words, &id) ?: libkjvm_open(&kjvm) ?: action(kjvm, id);
 	libkjvm_close(kjvm);
 	return error;
 }

@@ -135,7 +135,8 @@ static void reading_free(struct reading *reading)
 	strings_free(&reading->texts);
 }
 
-static int add_reading(struct libkjvm *kjvm, uint32_t id, bool needs_heap, struct readings *readings)
+static int add_reading(struct libkjvm *kjvm, uint32_t id, bool needs_heap,
+		       struct readings *readings)
 {
 	struct reading reading = { .id = id };
 	int error = read_activity(kjvm, &reading);

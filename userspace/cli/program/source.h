@@ -17,7 +17,7 @@ struct source {
 int source_compile(const struct source *source, struct scratch *scratch, struct buffer *name,
 		   struct buffer *root);
 
-/* Fails unless the class @name can be loaded from @class_path, and has a main(). Runs none of it. */
+/* Fails unless @class_path has a loadable class @name with a main(). Runs none of its code. */
 int try_main_class(const char *java_home, const char *class_path, const char *name);
 
 #endif

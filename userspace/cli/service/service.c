@@ -145,7 +145,7 @@ static const struct action {
 	{ "leave", 3, leave },
 };
 
-/* The file is in UTF-8. In the C locale, all that is not ASCII would reach the program as U+FFFD. */
+/* The file is in UTF-8. In the C locale, non-ASCII text would reach the program as U+FFFD. */
 static void avoid_ascii_locale(void)
 {
 	struct host_locale locale;

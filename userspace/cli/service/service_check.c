@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Finding what "kjvm start" would refuse in a service file. This has no rules of its own: it asks
- * the launcher's parser, the module's, javac and java, and works out which line each refusal is for.
+ * the launcher's parser, the module's, javac and java, and finds the line that each refusal is for.
  */
 #include <errno.h>
 #include <stdlib.h>

@@ -27,7 +27,8 @@ static const struct {
 	[SERVICE_ARGUMENTS] = { "arguments" },
 };
 
-#define for_each_named_key(key) for (enum service_key key = SERVICE_ALLOW; key < NR_SERVICE_KEYS; key++)
+#define for_each_named_key(key) \
+	for (enum service_key key = SERVICE_ALLOW; key < NR_SERVICE_KEYS; key++)
 
 struct parser {
 	struct service_file *file;
@@ -93,7 +94,8 @@ static int check_utf8(const char *text)
 		char decoded[256], *out = decoded;
 		size_t room = sizeof(decoded);
 
-		is_valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1 || errno == E2BIG;
+		is_valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1 ||
+			   errno == E2BIG;
 	}
 	iconv_close(converter);
 	return is_valid ? 0 : fail(-EINVAL, "the byte 0x%02x is no character; save the file as UTF-8",

@@ -58,7 +58,8 @@ static int library_main(char **words)
 		error = fail_usage(&library_command, "expected 'load' or 'status'");
 	error = error ?: libkjvm_open(&kjvm);
 	if (!error)
-		error = is_load ? libkjvm_library_load(kjvm, NULL, modules.data) : print_status(kjvm);
+		error = is_load ? libkjvm_library_load(kjvm, NULL, modules.data) :
+				  print_status(kjvm);
 	libkjvm_close(kjvm);
 	buffer_free(&modules);
 	return error;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -19,7 +20,7 @@
 /* How long ncurses waits after an escape character for the rest of a key's sequence. */
 #define ESCAPE_DELAY_MS		100
 
-static volatile sig_atomic_t ending_signal;
+static atomic_int ending_signal;
 static sigset_t original_mask;
 
 bool screen_is_available(void)

@@ -165,7 +165,8 @@ static int visit_entries(zip_t *archive, jar_entry_fn visit, void *context)
 
 		buffer_truncate(&contents, 0);
 		if (name)
-			error = read_entry(archive, i, &contents) ?: visit(name, &contents, context);
+			error = read_entry(archive, i, &contents) ?:
+				visit(name, &contents, context);
 		else
 			error = fail(-EINVAL, "%s", zip_strerror(archive));
 	}
@@ -173,7 +174,7 @@ static int visit_entries(zip_t *archive, jar_entry_fn visit, void *context)
 	return error;
 }
 
-int jar_for_each_entry(const char *path, jar_entry_fn visit, void *context)
+int jar_read_entries(const char *path, jar_entry_fn visit, void *context)
 {
 	zip_t *archive = NULL;
 	struct mapping file;

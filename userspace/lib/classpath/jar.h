@@ -14,6 +14,6 @@ int jar_read_manifest(const char *path, struct manifest *manifest);
 /* Returns 0 to go on, or fails. Its arguments are valid only during the call. */
 typedef int (*jar_entry_fn)(const char *name, const struct buffer *contents, void *context);
 
-int jar_for_each_entry(const char *path, jar_entry_fn visit, void *context);
+int jar_read_entries(const char *path, jar_entry_fn visit, void *context);
 
 #endif

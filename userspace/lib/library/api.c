@@ -51,7 +51,7 @@ int api_add(struct buffer *bytes, struct reduced_image *image, struct strings *m
 	struct api_classes api = { image, bytes, image_size(image), modules->count };
 	struct kjvm_buffer piece;
 	char path[PATH_MAX];
-	int error = api_jar_find(path) ?: jar_for_each_entry(path, add_class, &api);
+	int error = api_jar_find(path) ?: jar_read_entries(path, add_class, &api);
 
 	if (error)
 		return error;

@@ -35,6 +35,19 @@ guest_test_a_failed_upgrade_costs_no_packet_and_opens_nothing()
 	expect_equal "$(kjvm status | awk 'NR > 1 { print $1, $2, $3 }')" "$id wall running"
 }
 
+guest_test_a_packet_that_one_old_filter_holds_still_meets_the_next()
+{
+	local before
+
+	# A packet meets the filter that was attached last first.
+	start --name wall --allow net Wall filter slow
+	before=$(datagrams_let_through)
+	kjvm pause wall
+	echo >/dev/udp/127.0.0.1/23
+	"${replace[@]}" Wall filter slow
+	expect_equal "$(datagrams_let_through)" "$before" 'the count of what passed'
+}
+
 has_counted()
 {
 	kjvm send wall calls
@@ -65,7 +78,7 @@ guest_test_changes_during_a_start_are_merged_into_state_of_every_kind()
 	kjvm send $((old + 1)) go
 	wait $!
 	wait_until describes_itself_as "[105, 1006, 7, 1, [0, 8], 9, true, {3}, 192.0.2.1, true, 10, \
-true, 11, [b, c, mine], 2, {x=2}, [one, mine, two], [2, 3], 12, Limit[rate=13], 2]"
+true, 11, [b, c, mine], 2, {x=2}, [one, mine, two], [2, 3], 12, Limit[rate=13], 2, 114]"
 	run kjvm logs kept
 	expect_stderr ''
 }

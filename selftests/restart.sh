@@ -26,9 +26,8 @@ guest_test_a_crashed_filter_stays_closed_and_comes_back_under_its_id()
 {
 	start --name wall --allow net Wall filter
 	begin_siege 5000
-	kjvm send wall exit 3
+	kjvm send wall $'exit 3\nsay again'
 	wait_until has_restarted 1
-	kjvm send wall say again
 	wait_until has_logged wall again
 	end_siege
 
@@ -98,7 +97,7 @@ guest_test_a_script_that_is_not_restarted_stays_down_until_it_is_replaced_or_sto
 	expect_refusal 'in use' rmmod kjvm
 
 	begin_siege 5000
-	start --name wall --replace --allow net --cpu-limit 10 Wall filter
+	start --replace --allow net --cpu-limit 10 Wall filter
 	end_siege
 	kjvm send wall spin
 	time_limit=600 wait_until is_in_state wall down

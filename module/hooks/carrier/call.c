@@ -16,6 +16,8 @@
 #define TIME_ALL_UP_TO	1024
 #define TIME_ONE_IN	61
 
+DEFINE_PER_CPU(const struct kjvm_sandbox *, kjvm_resuming);
+
 /* The last carrier that no CPU has is kept for the jobs. */
 static noinline struct kjvm_carrier *give_cpu_a_carrier(struct kjvm_carriers *pool)
 {
@@ -147,7 +149,10 @@ int kjvm_handler_call(struct kjvm_handler *handler, void *event)
 	int verdict;
 
 	/* Pairs with kjvm_handler_plug(). */
-	if (unlikely(!smp_load_acquire(&handler->open) || !READ_ONCE(handler->hook.on_duty)))
+	if (unlikely(!smp_load_acquire(&handler->open)))
+		return KJVM_EVENT_IGNORED;
+	if (unlikely(!READ_ONCE(handler->hook.on_duty)) &&
+	    this_cpu_read(kjvm_resuming) != handler->hook.sandbox)
 		return KJVM_EVENT_IGNORED;
 	if (unlikely(READ_ONCE(handler->hook.is_guard) || kjvm_killed(handler->hook.sandbox)))
 		return decide_without_vm(handler);

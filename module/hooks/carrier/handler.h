@@ -103,6 +103,13 @@ void kjvm_handler_wait(struct kjvm_hook *hook);
 bool kjvm_handler_is_busy(struct kjvm_hook *hook);
 bool kjvm_handler_is_plugged(struct kjvm_hook *hook);
 
+/*
+ * The VM whose held event this CPU is sending on, or NULL; set with bottom halves off. That VM's
+ * later handlers see the event even if they have gone off duty since it was held, because it has
+ * already passed the handlers that replace them.
+ */
+DECLARE_PER_CPU(const struct kjvm_sandbox *, kjvm_resuming);
+
 /**
  * kjvm_handler_call() - have the handler decide on an event
  * @handler: which

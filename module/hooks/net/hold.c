@@ -233,6 +233,7 @@ static void release(void *copy, int verdict)
 	was_duplicating = is_duplicating();
 	set_duplicating(held->is_duplicate);
 	__this_cpu_write(kjvm_sending_rejection, held->is_rejection);
+	__this_cpu_write(kjvm_resuming, held->packet.filter->handler.hook.sandbox);
 	if (verdict == KJVM_EVENT_IGNORED)
 		verdict = KJVM_ACCEPT;
 	if (has_lost_bridge_port(held))
@@ -241,6 +242,7 @@ static void release(void *copy, int verdict)
 		pass_on(held);
 	else
 		kfree_skb_reason(held->packet.skb, SKB_DROP_REASON_NETFILTER_DROP);
+	__this_cpu_write(kjvm_resuming, NULL);
 	__this_cpu_write(kjvm_sending_rejection, false);
 	set_duplicating(was_duplicating);
 	rcu_read_unlock();

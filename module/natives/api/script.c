@@ -70,12 +70,15 @@ static int answer(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int explain_silence(struct kjvm_thread *thread, int err)
 {
-	if (err == -ENOMEM)
+	/* The VM frees memory and asks again, which is of no use once there is nobody to ask. */
+	if (err == -ENOMEM && kjvm_handover_has_predecessor(thread->vm->sandbox))
 		return err;
 	kjvm_throw(thread, KJVM_IllegalStateException, "VM %u cannot hand over its state: ",
 		   thread->vm->sandbox->script.replaces);
 	if (err == -E2BIG)
 		kjvm_say(thread, "it is larger than %d MiB", KJVM_HANDOVER_MAX / SZ_1M);
+	else if (err == -ENOMEM)
+		kjvm_say(thread, "this VM had no memory for it");
 	else if (err == -ETIMEDOUT)
 		kjvm_say(thread, "no answer within %d s", KJVM_HANDOVER_SECONDS);
 	else

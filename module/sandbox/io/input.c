@@ -23,6 +23,17 @@ void kjvm_input_destroy(struct kjvm_sandbox *sandbox)
 	kjvm_free(sandbox->input.ring.bytes);
 }
 
+/* How many of the first @most unread bytes belong to the first line. */
+static size_t measure_line(const struct kjvm_ring *ring, size_t most)
+{
+	size_t length = 0;
+	char byte = 0;
+
+	while (length < most && byte != '\n')
+		kjvm_ring_load(ring, ring->tail + length++, &byte, 1);
+	return length;
+}
+
 ssize_t kjvm_stream_try_read(struct kjvm_sandbox *sandbox, void *bytes, size_t size)
 {
 	struct kjvm_input *input = &sandbox->input;
@@ -33,7 +44,12 @@ ssize_t kjvm_stream_try_read(struct kjvm_sandbox *sandbox, void *bytes, size_t s
 	spin_lock(&input->lock);
 	input->abandoned = false;
 	count = min_t(size_t, size, kjvm_ring_used(&input->ring));
+	/* Lines that a resident VM has not yet asked for stay here, where they outlive a crash. */
+	if (kjvm_is_unattended(sandbox))
+		count = measure_line(&input->ring, count);
 	kjvm_ring_load(&input->ring, input->ring.tail, bytes, count);
+	if (count)
+		input->is_within_line = ((char *)bytes)[count - 1] != '\n';
 	input->ring.tail += count;
 	input->is_in_use = count;
 	if (!count && !input->ended)
@@ -60,6 +76,10 @@ void kjvm_input_restart(struct kjvm_sandbox *sandbox)
 	spin_lock(&input->lock);
 	input->abandoned = false;
 	input->is_in_use = false;
+	/* The end of a line could be taken for quite another command. */
+	if (input->is_within_line)
+		input->ring.tail += measure_line(&input->ring, kjvm_ring_used(&input->ring));
+	input->is_within_line = false;
 	spin_unlock(&input->lock);
 }
 

@@ -57,6 +57,7 @@ struct kjvm_output {
  * @queried: a query awaits its answer
  * @ended: nothing more will be added
  * @abandoned: its reader has died, and no other thread has read since
+ * @is_within_line: the last byte that was read is no newline
  * @is_in_use: a thread has taken bytes, and has not come back for more
  * @arrival: readers wait here
  * @write_lock: serialises the launcher's writes, which alone move the head and set @ended
@@ -65,7 +66,7 @@ struct kjvm_input {
 	spinlock_t lock;
 	struct kjvm_ring ring;
 	u32 wanted, available;
-	bool queried, ended, abandoned, is_in_use;
+	bool queried, ended, abandoned, is_within_line, is_in_use;
 	wait_queue_head_t arrival;
 	struct mutex write_lock;
 };

@@ -22,12 +22,23 @@ void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase)
 	wake_up(&sandbox->reaper);
 }
 
-void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended)
+static void suspend(struct kjvm_sandbox *sandbox, bool suspended, bool even_if_stopping)
 {
 	spin_lock(&sandbox->lock);
-	WRITE_ONCE(sandbox->script.suspended, suspended && !kjvm_is_stopping(sandbox));
+	WRITE_ONCE(sandbox->script.suspended,
+		   suspended && (even_if_stopping || !kjvm_is_stopping(sandbox)));
 	spin_unlock(&sandbox->lock);
 	wake_up_all(&sandbox->script.resumed);
+}
+
+void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended)
+{
+	suspend(sandbox, suspended, false);
+}
+
+void kjvm_set_frozen(struct kjvm_sandbox *sandbox, bool frozen)
+{
+	suspend(sandbox, frozen, true);
 }
 
 bool kjvm_begin_stop(struct kjvm_sandbox *sandbox, u32 grace_ms, int status)

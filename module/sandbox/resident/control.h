@@ -12,6 +12,9 @@ void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase);
 /* Pauses or resumes the VM's Java threads, without waiting. A stop overrules it. */
 void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended);
 
+/* The same for the cgroup freezer, which shutdown hooks must not escape either. */
+void kjvm_set_frozen(struct kjvm_sandbox *sandbox, bool frozen);
+
 /*
  * Resumes the VM, and has it killed in @grace_ms at the latest. @status is as in
  * struct kjvm_ioc_stop. Returns whether this is the first stop, whose caller is to

@@ -137,15 +137,25 @@ static struct kjvm_mirror *mirror_path(char *path)
 	return mirror;
 }
 
-static int enter_locked(struct kjvm_mirror_member *member, char *path)
+/* A thread's wish to be moved from the cgroup at @path to its mirror. */
+struct entry {
+	struct work_struct work;
+	struct kjvm_mirror_member *member;
+	char *path;
+	char pid[12];
+	int err;
+};
+
+static int enter_locked(struct entry *entry)
 {
-	struct kjvm_mirror *mirror = mirror_path(path);
+	struct kjvm_mirror *mirror = mirror_path(entry->path);
+	struct kjvm_mirror_member *member = entry->member;
 	int err;
 
 	if (IS_ERR(mirror))
 		return PTR_ERR(mirror);
 	err = kjvm_cgroup_make(mirror->path, LEAF) ?:
-	      kjvm_cgroup_write(mirror->path, LEAF "/cgroup.procs", "0");
+	      kjvm_cgroup_write(mirror->path, LEAF "/cgroup.procs", entry->pid);
 	if (err)
 		return err;
 	mirror->users++;
@@ -154,6 +164,32 @@ static int enter_locked(struct kjvm_mirror_member *member, char *path)
 	/* Files may be submitted meanwhile, and kjvm_mirror_admits() must find @member complete. */
 	smp_store_release(&member->sandbox->account.member, member);
 	return 0;
+}
+
+static void enter(struct work_struct *work)
+{
+	struct entry *entry = container_of(work, struct entry, work);
+
+	mutex_lock(&mirrors_lock);
+	entry->err = enter_locked(entry);
+	queue_delayed_work(system_long_wq, &updater, UPDATE_INTERVAL);
+	mutex_unlock(&mirrors_lock);
+}
+
+/*
+ * The calling thread is still in its starter's cgroup, where the starter can have it throttled. If
+ * it held the lock then, all other VMs would wait. So a worker does this, while the caller sleeps.
+ */
+static int move_current(struct kjvm_mirror_member *member, char *path)
+{
+	struct entry entry = { .member = member, .path = path };
+
+	snprintf(entry.pid, sizeof(entry.pid), "%d", task_pid_nr(current));
+	INIT_WORK_ONSTACK(&entry.work, enter);
+	queue_work(system_long_wq, &entry.work);
+	flush_work(&entry.work);
+	destroy_work_on_stack(&entry.work);
+	return entry.err;
 }
 
 /* Gives the path of the calling task's cgroup, and returns how far below the root that is. */
@@ -185,10 +221,7 @@ int kjvm_mirror_enter(struct kjvm_mirror_member *member, struct kjvm_sandbox *sa
 				"the caller's cgroup is over %d levels deep, or its path over %d bytes long",
 				MAX_DEPTH, PATH_MAX / 2);
 	} else if (depth) {
-		mutex_lock(&mirrors_lock);
-		err = enter_locked(member, path);
-		queue_delayed_work(system_long_wq, &updater, UPDATE_INTERVAL);
-		mutex_unlock(&mirrors_lock);
+		err = move_current(member, path);
 		if (err)
 			kjvm_fail(error, err,
 				  "cannot make a cgroup with the caller's limits for the VM: %pe",
@@ -260,7 +293,7 @@ static void follow_freezer(struct kjvm_mirror_member *member)
 	if (freeze ? kjvm_is_suspended(sandbox) : !member->is_frozen)
 		return;
 	member->is_frozen = freeze;
-	kjvm_set_suspended(sandbox, freeze);
+	kjvm_set_frozen(sandbox, freeze);
 }
 
 static void update_all(struct work_struct *work)

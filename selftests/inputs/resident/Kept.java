@@ -62,6 +62,7 @@ public class Kept {
     static final List<String> lines = Script.keep("lines", () -> new ArrayList<>(List.of("one")));
     static final Deque<Integer> window =
             Script.keep("window", () -> new ArrayDeque<>(List.of(1, 2)));
+    static final Map<String, Plain> plains = Script.keep("plains", TreeMap::new);
     static final Plain plain = Script.keep("plain", Plain::new);
 
     /** A part that the program holds on to, and that must stay a part. */
@@ -73,6 +74,7 @@ public class Kept {
             counter.add(100);
             names.add("mine");
             lines.add("mine");
+            plains.computeIfAbsent("both", key -> new Plain()).hits.addAndGet(100);
             Wall.readLine();
         }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> adder.add(1000)));
@@ -98,6 +100,7 @@ public class Kept {
         lines.add("two");
         window.add(window.remove() + 2);
         plain.hits.addAndGet(12);
+        plains.computeIfAbsent("both", key -> new Plain()).hits.addAndGet(14);
         plain.limit = new Limit(13);
         return "changed";
     }
@@ -106,6 +109,7 @@ public class Kept {
         return Arrays.asList(counter, adder, sizes.sum(), sizes.count(), cells, numbers[1], flag,
                 bits, home, blocked.get().contains(Address.of("172.16.0.1")), ofHome,
                 seen.get(home) == ofHome, seen.get(Address.of("192.0.2.2")), names, tokens.size(),
-                tries, lines, window, plain.hits, plain.limit, plain.starts).toString();
+                tries, lines, window, plain.hits, plain.limit, plain.starts,
+                plains.get("both").hits).toString();
     }
 }

@@ -55,6 +55,10 @@ public class Wall {
             case "filter" -> filters.add(Netfilter.attach(Hook.LOCAL_IN, Wall::decide));
             case "watch" -> filters.add(Netfilter.at(Hook.LOCAL_IN).onFailure(Verdict.ACCEPT)
                     .attach(Wall::decide));
+            case "slow" -> Netfilter.attach(Hook.LOCAL_IN, packet -> {
+                Service.nap(200);
+                return Verdict.ACCEPT;
+            });
             case "leak" -> leak = words[1];
             case "tally" -> calls = Script.keep("calls", AtomicLong::new);
             case "calls" -> System.out.println("calls " + calls);

@@ -36,6 +36,13 @@ static bool runs_program(const struct libkjvm_vm_info *vm, const struct command_
 	       (suffix && (!strcmp(suffix, ".java") || !strcmp(suffix, ".class")));
 }
 
+/* A script that is down has ended, but its guards are what a new version must replace. */
+static bool is_in_service(const struct libkjvm_vm_status *status)
+{
+	return (status->state == LIBKJVM_RUNNING || status->flags & LIBKJVM_VM_DOWN) &&
+	       status->flags & LIBKJVM_VM_RESIDENT && !(status->flags & LIBKJVM_VM_STOPPING);
+}
+
 static int find_by_program(struct libkjvm *kjvm, const struct command_line *line)
 {
 	const uint32_t *ids;
@@ -46,9 +53,7 @@ static int find_by_program(struct libkjvm *kjvm, const struct command_line *line
 		const struct libkjvm_vm_info *vm;
 
 		if (libkjvm_describe(kjvm, ids[i], &vm) || libkjvm_status(kjvm, ids[i], &status) ||
-		    vm->uid != geteuid() || status->state != LIBKJVM_RUNNING ||
-		    status->flags & LIBKJVM_VM_STOPPING || !(status->flags & LIBKJVM_VM_RESIDENT) ||
-		    !runs_program(vm, line))
+		    vm->uid != geteuid() || !is_in_service(status) || !runs_program(vm, line))
 			continue;
 		if (found)
 			return fail(-ENOTUNIQ, "VMs %d and %u both run %s; write --replace=ID", found,

@@ -86,6 +86,9 @@ final class Merge {
 
     /** Returns {@code ours}, or what is to take its place. */
     private Object merge(Object ours, Object before, Object after) {
+        if (ours == after) {
+            return ours;
+        }
         if (ours == null || after == null || ours.getClass() != after.getClass()
                 || (before != null && before.getClass() != ours.getClass()) || isPlain(ours)) {
             return choose(ours, before, after);
@@ -198,10 +201,10 @@ final class Merge {
     private boolean mergeContents(Object ours, Object before, Object after)
             throws ReflectiveOperationException {
         if (ours instanceof Map) {
-            mergeMaps((Map<Object, Object>) ours, (Map<?, ?>) before, (Map<?, ?>) after);
             if (ours instanceof ExpiringMap) {
                 callOwn("mergeDeadlines", ours, before, after);
             }
+            mergeMaps((Map<Object, Object>) ours, (Map<?, ?>) before, (Map<?, ?>) after);
         } else if (ours instanceof Set) {
             mergeSets((Set<Object>) ours, (Set<?>) before, (Set<?>) after);
         } else if (ours instanceof Collection) {
@@ -354,7 +357,7 @@ final class Merge {
 
     private Object mergeOther(Object ours, Object before, Object after)
             throws IllegalAccessException {
-        if (before != null && !ours.getClass().isArray() && !FIELDS.get(ours.getClass()).isEmpty()) {
+        if (!ours.getClass().isArray() && !FIELDS.get(ours.getClass()).isEmpty()) {
             return mergeFields(ours, before, after);
         }
         if (choose(ours, before, after) == ours) {
@@ -380,14 +383,14 @@ final class Merge {
             throws IllegalAccessException {
         for (Field field : FIELDS.get(ours.getClass())) {
             Object now = field.get(ours);
-            Object merged = merge(now, field.get(before), field.get(after));
+            Object merged = merge(now, before == null ? null : field.get(before), field.get(after));
 
             if (merged == now) {
                 continue;
             }
             if (Modifier.isFinal(field.getModifiers())
                     && (ours != root || ours.getClass().isRecord())) {
-                return after;
+                return before == null ? ours : after;
             }
             field.set(ours, merged);
         }

@@ -375,14 +375,31 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
         return new Contents(capacity, lifetime, clock, evictions(), keys, values, deadlines);
     }
 
-    /** For kjvm.Merge, which has seen to the values: entries expire as in the later copy. */
+    /**
+     * For kjvm.Merge, before it merges the values: copies the entries that were added between two
+     * copies, with their deadlines, and renews those that were renewed.
+     */
     private void mergeDeadlines(ExpiringMap<K, V> before, ExpiringMap<K, V> after) {
-        for (Node node : after.liveNodes()) {
-            V value = get(node.key);
+        for (Node theirs : after.liveNodes()) {
+            Node ours = find(theirs.key);
+            long nanosLeft = theirs.deadline - now();
 
-            if (value != null) {
-                exchange(node.key, value, false, value, node.deadline - now());
+            if (ours != null && ours.deadline - now() > 0) {
+                if (theirs.deadline - ours.deadline > 0) {
+                    exchange(ours.key, ours.value, false, ours.value, nanosLeft);
+                }
+            } else if (before == null || !before.containsKey(theirs.key)) {
+                exchange(theirs.key, null, true, theirs.value, nanosLeft);
             }
         }
+    }
+
+    private Node find(Object key) {
+        Node node = (Node) table[slot(key.hashCode())];
+
+        while (node != null && !key.equals(node.key)) {
+            node = node.next;
+        }
+        return node;
     }
 }

@@ -57,14 +57,22 @@ void unit_report_failure(const char *why)
 }
 
 /*
- * This file is there from the script's start until systemd is told to stop or restart the unit. A
- * watcher that finds it has been started only because the last one was killed.
+ * This file is there from the script's start until its end, or until systemd is told to stop or
+ * restart the unit. A watcher that finds it has been started only because the last was killed.
  */
 static bool find_marker(char path[PATH_MAX])
 {
 	const char *folder = getenv("RUNTIME_DIRECTORY");
 
 	return folder && !path_join(path, folder, "watched");
+}
+
+static void remove_marker(void)
+{
+	char marker[PATH_MAX];
+
+	if (find_marker(marker))
+		unlink(marker);
 }
 
 bool unit_is_resuming(const char *name)
@@ -197,6 +205,7 @@ int unit_watch(const char *name, bool is_resuming)
 		is_resuming = false;
 	}
 	libkjvm_close(watcher.reader.kjvm);
+	remove_marker();
 	if (result)
 		return result;
 	show_status(watcher.text);
@@ -263,13 +272,11 @@ int unit_leave(const char *name, const char *unit)
 {
 	struct libkjvm *kjvm = NULL;
 	struct jobs jobs = {};
-	char marker[PATH_MAX];
 	int result = read_jobs(unit, &jobs);
 
 	if (result || !(jobs.stop || jobs.restart))
 		return result;
-	if (find_marker(marker))
-		unlink(marker);
+	remove_marker();
 	result = libkjvm_open(&kjvm) ?: stop_if_asked(kjvm, name, &jobs);
 	libkjvm_close(kjvm);
 	return result == -ESRCH ? 0 : result;

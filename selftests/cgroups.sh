@@ -109,7 +109,7 @@ guest_test_vms_share_a_memory_limit_when_the_cgroup_is_gone()
 	start -Xmx256m Service listen
 	rmdir "$scope" "$slice"
 	kjvm send "$first" direct 60
-	kjvm send "$first" say done
+	kjvm send "$first" say 'done'
 	wait_until has_logged "$first" 'done'
 	kjvm send "$id" hold 60
 	wait_until has_logged "$id" 'out of memory'

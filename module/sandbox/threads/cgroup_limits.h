@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Copying the limits of one cgroup to another. The context is that of sandbox/threads/cgroup_files.h. */
+/* Copying one cgroup's limits to another, in the context of sandbox/threads/cgroup_files.h. */
 #ifndef KJVM_SANDBOX_THREADS_CGROUP_LIMITS_H
 #define KJVM_SANDBOX_THREADS_CGROUP_LIMITS_H
 

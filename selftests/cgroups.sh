@@ -135,6 +135,19 @@ guest_test_old_and_new_threads_follow_a_cpuset_that_shrinks()
 	done
 }
 
+guest_test_a_user_can_start_a_vm_in_a_cpuset()
+{
+	make_login
+	echo 0 >"$slice/cpuset.cpus"
+	cp -r "$(command -v kjvm)" "$CLASSPATH" .
+	chmod -R a+rX .
+	chmod 666 /dev/kjvm
+	run "${starter[@]}" setpriv --reuid 1000 --regid 1000 --clear-groups \
+		./kjvm run -cp classes Service 'threads 2'
+	chmod 600 /dev/kjvm
+	expect_stdout started
+}
+
 guest_test_a_partition_and_the_hierarchys_options_are_left_alone()
 {
 	local task

@@ -106,12 +106,15 @@ expect_closed()
 	expect_equal "$(passed)" "$passed_before" 'the count of packets that passed'
 }
 
-# log_in NAME COMMAND: starts a session that runs the command, and lasts until log_out.
+is_listed() { kjvm status | grep -qE "$1"; }
+
+# log_in NAME COMMAND [RESIDENT]: starts a session that runs the command, and lasts until log_out.
 log_in()
 {
 	systemd-run --quiet --unit="login-$1" --uid="${login_user:-$user}" \
-		--property=PAMName=someone sh -c "$2; exec sleep infinity"
-	wait_until sh -c "kjvm hooks $1; kjvm status $1 | grep -q running"
+		--property=PAMName=someone --property=StandardError=append:"$case_log" \
+		sh -c "$2 && exec sleep infinity"
+	wait_until is_listed " $1 +running +${3:-yes} "
 	scope=$(sed 's|.*/||' "/proc/$(property "login-$1" MainPID)/cgroup")
 	[[ $scope == session-*.scope ]]
 }
@@ -243,7 +246,7 @@ case_a_logout_leaves_a_filter_closed()
 	log_out wall
 	expect_closed
 	log_in open 'kjvm start --name open -cp /run/classes Gate'
-	log_in attached 'sleep infinity | kjvm run --name attached -cp /run/classes Gate'
+	log_in attached 'sleep infinity | kjvm run --name attached -cp /run/classes Gate' no
 	describe guard 'allow = net' 'arguments = filter'
 	describe idle
 	systemctl start kjvm@guard kjvm@idle

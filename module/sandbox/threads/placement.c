@@ -8,6 +8,7 @@
 
 #include <linux/cgroup.h>
 #include <linux/completion.h>
+#include <linux/cred.h>
 #include <linux/err.h>
 #include <linux/kthread.h>
 #include <linux/sched/task.h>
@@ -27,6 +28,26 @@ struct kjvm_anchor {
 	int err;
 };
 
+static int join_cgroups(struct task_struct *task, struct task_struct *model)
+{
+	int err = 0;
+#ifdef CONFIG_CGROUPS
+	const struct cred *callers;
+
+	/* Moving a task takes a machine-wide lock and an RCU grace period. */
+	if (rcu_access_pointer(model->cgroups) == rcu_access_pointer(task->cgroups))
+		return 0;
+	/*
+	 * A cpuset takes a task only from a caller who has all of that task's capabilities. So we
+	 * act with the new thread's own credentials, which cannot change before it has run.
+	 */
+	callers = override_creds(rcu_dereference_protected(task->real_cred, true));
+	err = cgroup_attach_task_all(model, task);
+	revert_creds(callers);
+#endif
+	return err;
+}
+
 static int take_after(struct task_struct *task, struct task_struct *model)
 {
 	struct sched_attr humble = { .sched_policy = READ_ONCE(model->policy) };
@@ -35,13 +56,7 @@ static int take_after(struct task_struct *task, struct task_struct *model)
 	if ((humble.sched_policy == SCHED_IDLE || humble.sched_policy == SCHED_BATCH) &&
 	    sched_setattr_nocheck(task, &humble))
 		return -EAGAIN;
-#ifdef CONFIG_CGROUPS
-	/* Moving a task takes a machine-wide lock and an RCU grace period. */
-	if (rcu_access_pointer(model->cgroups) != rcu_access_pointer(task->cgroups) &&
-	    cgroup_attach_task_all(model, task))
-		return -EAGAIN;
-#endif
-	return 0;
+	return join_cgroups(task, model) ? -EAGAIN : 0;
 }
 
 int kjvm_place_thread(struct kjvm_sandbox *sandbox, struct task_struct *task,

@@ -268,8 +268,8 @@ the_reboot_finishes_with_the_filters_still_there()
 {
 	expect_equal "$guest_status" 0 "the guest's status"
 	grep -q '^# at the end: .* guard .*running' "$said"
-	expect_equal "$(grep -c '^# at the end: .* \(idle\|attached\) ' "$said")" 0 \
-		'the number of scripts that the shutdown did not stop'
+	expect_equal "$(sed -n '/^# at the end: .* \(idle\|attached\) /p' "$said")" '' \
+		'what the shutdown did not stop'
 }
 
 run_on_host()

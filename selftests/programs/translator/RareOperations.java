@@ -111,6 +111,21 @@ public class RareOperations {
         return box.first * 2;
     }
 
+    static double putThenGetWide(Box box, long value) {
+        box.wide = value;
+        return box.x * 2;
+    }
+
+    static int stepBetweenTests(int count, int i, int j) {
+        if (i != j) {
+            count++;
+            if (i < j) {
+                count *= 5;
+            }
+        }
+        return count;
+    }
+
     static Object unlessSentinel(Object value) {
         if (value != SENTINEL) {
             return value;
@@ -198,7 +213,7 @@ public class RareOperations {
                         remainderIntoXor(17 * i, 5, j), charThenCall("abc", functions[j - 1]),
                         moveThenCall(i, functions[j - 1]), putThenGet(box, -i), Scaler.scaleField(box),
                         unlessSentinel(j == 1 ? SENTINEL : "other"), branches(box, bytes, i, j),
-                        branches(box, bytes, i + 3, j + 1));
+                        branches(box, bytes, i + 3, j + 1), putThenGetWide(box, i), stepBetweenTests(7, i, j));
             }
         }
         comparisons();

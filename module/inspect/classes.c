@@ -7,7 +7,7 @@
 #include "runtime/class/loader.h"
 #include "runtime/objects/access.h"
 
-/* A heap has less than 4 GiB, so neither overflows. */
+/* The heap is smaller than 4 GiB, so neither field can overflow. */
 struct tally {
 	u32 count, bytes;
 };
@@ -51,7 +51,7 @@ static int count_heap(struct histogram *histogram)
 	return kjvm_heap_walk(&histogram->report->self.vm->heap, count_run, histogram);
 }
 
-/* The last reference in a queue is its own next. */
+/* The queue ends with a reference whose next field points to itself. */
 static int count_finalizer_queue(struct histogram *histogram)
 {
 	const struct kjvm_thread *self = &histogram->report->self;
@@ -113,7 +113,7 @@ static int write_space(void *data, const struct kjvm_space_census *census)
 	struct kjvm_report *report = data;
 	jref loader = census->loader->object;
 	struct kjvm_class_space_item space = {
-		.held = census->held,
+		.held = census->committed,
 		.used = census->used,
 		.loader = kjvm_offset_of(loader),
 		.classes = census->nr_classes,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The outline of a heap dump. A segment's length comes first and is known last, so a segment
- * is what fits in one chunk of the pipe, or else one large record by itself.
+ * The overall structure of a heap dump. A segment starts with its length, which is known only at
+ * its end, and so must be filled in before the chunk goes to the reader. A segment is therefore
+ * either as many records as fit in one chunk of the pipe, or a single large record.
  */
 #include "inspect/hprof.h"
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Writing HPROF 1.0.2: a header, then records, of which the heap's segments hold records in turn.
- * All is big-endian. An object's identifier is its offset in the heap, and a class's is that of
- * its mirror; strings and frames are numbered. Identifiers have 8 bytes, from which readers
- * tell the size of an object's header.
+ * Writing a heap dump in the format HPROF 1.0.2. The file is a header followed by records, and the
+ * records for heap segments contain smaller records. Numbers are big-endian. An object's identifier
+ * is its offset in the heap, and a class's is that of its mirror; strings and frames are numbered
+ * in sequence. Identifiers have 8 bytes, because the tools that read a dump infer the size of an
+ * object's header from that.
  */
 #ifndef KJVM_INSPECT_HPROF_H
 #define KJVM_INSPECT_HPROF_H
@@ -45,10 +46,10 @@ struct hprof_field {
 };
 
 /**
- * struct hprof_class - what it takes to write a class's instances
+ * struct hprof_class - the plan for writing a class's instances
  * @next: the nearest superclass that has fields
  * @id: of the class
- * @first_name: the string that names its first field; the others follow
+ * @first_name: the string identifier of its first field's name; the other fields' follow
  * @own_size: of its own fields in the dump
  * @size: of all fields in the dump
  * @nr_fields: of @fields
@@ -64,14 +65,15 @@ struct hprof_class {
 
 /**
  * struct hprof - a dump in progress
- * @report: whose
- * @pipe: the report's
+ * @report: the report that this dump is
+ * @pipe: the report's pipe
  * @segment: where the length of the open segment goes, or NULL
- * @last_id: of the strings and frames
- * @mirror_names: the string for the first field of a mirror, as a static; the others follow
- * @constant_name: the string for a resolved constant, as a static
+ * @last_id: the identifier that was last given to a string or a frame
+ * @mirror_names: the string identifier for the first field of java.lang.Class; the other
+ *	fields' follow. These fields are dumped as if they were statics.
+ * @constant_name: the string identifier under which resolved constants are dumped as statics
  * @classes: by class id; NULL for one that is left out
- * @arena: holds those
+ * @arena: the memory of the plans in @classes
  */
 struct hprof {
 	struct kjvm_report *report;
@@ -108,7 +110,10 @@ static __always_inline void hprof_ref(struct hprof *dump, jref ref)
 	hprof_id(dump, kjvm_offset_of(ref));
 }
 
-/* Stores the value at @from, whose @size is as in struct hprof_field. Returns its end. */
+/*
+ * Copies the value at @from to @to in HPROF's form, and returns the end of what it wrote. @size is
+ * as in struct hprof_field.
+ */
 static __always_inline u8 *hprof_store(u8 *to, const void *from, u32 size)
 {
 	if (!size) {
@@ -136,14 +141,14 @@ u64 kjvm_hprof_string(struct hprof *dump, struct kjvm_name text);
 
 void kjvm_hprof_next_segment(struct hprof *dump, u32 size);
 
-/* Makes way for a record of the heap that has @size bytes, its tag included. */
+/* Starts a new segment unless the open one has room for @size bytes, which include the tag. */
 static __always_inline void hprof_make_way(struct hprof *dump, u32 size)
 {
 	if (unlikely(!dump->segment || size > kjvm_pipe_room(dump->pipe)))
 		kjvm_hprof_next_segment(dump, size);
 }
 
-/* The parts of a dump, in their order. Each returns as kjvm_pipe_break(). */
+/* The parts of a dump, in their order. Each returns what kjvm_pipe_poll() does. */
 int kjvm_hprof_name_classes(struct hprof *dump);
 int kjvm_hprof_write_stacks(struct hprof *dump);
 int kjvm_hprof_write_classes(struct hprof *dump);

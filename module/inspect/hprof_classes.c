@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The classes of a heap dump. HPROF has no room for the fields of a class's mirror or for its
- * resolved constants, through which objects can leak, so those appear as statics in brackets.
+ * The classes of a heap dump. HPROF has no place for the fields of a class's mirror or for its
+ * resolved constants, although those can keep objects alive. So they are written as statics with
+ * names in angle brackets, such as <resolved_reference>.
  */
 #include "inspect/hprof.h"
 #include "runtime/class/census.h"
 #include "runtime/class/loader.h"
 #include "runtime/objects/access.h"
 
-/* From the tag to the size of an instance, and the three counts. */
+/* The fixed part of a class record: all from the tag to the instance size, and three counts. */
 #define CLASS_HEAD_SIZE		(1 + 7 * HPROF_ID_SIZE + 2 * sizeof(u32) + 3 * sizeof(u16))
 #define FIELD_HEAD_SIZE		(HPROF_ID_SIZE + 1)
 #define LONGEST_MIRROR_FIELD	64
@@ -48,7 +49,10 @@ static int plan_class(struct hprof *dump, const struct kjvm_class *class)
 	return kjvm_report_work(dump->report, 1 + class->nr_fields);
 }
 
-/* Ids are used again, so a superclass need not have the lower one: this is a pass of its own. */
+/*
+ * Adds the inherited fields to a plan. This needs a second pass, because class ids are reused, so a
+ * superclass may have a higher id than its subclass.
+ */
 static int inherit(struct hprof *dump, const struct kjvm_class *class)
 {
 	struct hprof_class *plan = dump->classes[class->id];
@@ -68,7 +72,7 @@ static int name_class(struct hprof *dump, const struct kjvm_class *class)
 {
 	u64 name = kjvm_hprof_string(dump, class->name);
 
-	/* As HotSpot names a hidden class. */
+	/* HotSpot's dumps have a '+' before the suffix of a hidden class's name. */
 	for (u8 *c = dump->pipe->next - class->name.length; c < dump->pipe->next; c++)
 		if (*c == '.')
 			*c = '+';
@@ -80,7 +84,7 @@ static int name_class(struct hprof *dump, const struct kjvm_class *class)
 	return plan_class(dump, class);
 }
 
-/* A primitive class is only an instance of java.lang.Class here. */
+/* Skips primitive classes, which are dumped only as instances of java.lang.Class. */
 static int go_over_classes(struct hprof *dump,
 			   int (*visit)(struct hprof *dump, const struct kjvm_class *class))
 {
@@ -109,7 +113,7 @@ int kjvm_hprof_name_classes(struct hprof *dump)
 	return go_over_classes(dump, name_class) ?: go_over_classes(dump, inherit);
 }
 
-/* The statics of one class are gone through twice: to measure them, and to write them. */
+/* The statics of a class are visited twice: first to measure them, and then to write them. */
 struct statics {
 	struct kjvm_visitor constants;
 	struct hprof *dump;
@@ -160,7 +164,7 @@ static struct statics go_through_statics(struct hprof *dump, const struct kjvm_c
 			add_static(&statics, name, KJVM_T_REF, value);
 		name++;
 	}
-	/* Those of other classes are roots. */
+	/* The constants of a class that cannot be unloaded are written as roots instead. */
 	if (class->flags & KJVM_CLASS_UNLOADABLE)
 		kjvm_visit_constants(class, &statics.constants);
 	return statics;

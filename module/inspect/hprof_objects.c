@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The objects of a heap dump. Dead ones are among them, so no reference is followed. */
+/* The objects of a heap dump. Dead objects are included, so references are never followed. */
 #include "gc/objects.h"
 #include "gc/walk.h"
 #include "inspect/hprof.h"
 #include "runtime/objects/access.h"
 
-/* The tag, the object and the stack that made it; then what each kind adds. */
+/* An object's record starts with a tag, its identifier and the serial number of a stack trace. */
 #define HEAD_SIZE		(1 + HPROF_ID_SIZE + sizeof(u32))
 #define INSTANCE_HEAD_SIZE	(HEAD_SIZE + HPROF_ID_SIZE + sizeof(u32))
 #define OBJECT_ARRAY_HEAD_SIZE	(HEAD_SIZE + sizeof(u32) + HPROF_ID_SIZE)
@@ -14,7 +14,7 @@
 /* An array's elements are written this many at a time. */
 #define PIECE			SZ_8K
 
-/* A class has at most this many fields of its own. */
+/* The fields that one class declares always fit in one chunk. */
 static_assert(U16_MAX * HPROF_ID_SIZE < KJVM_PIPE_CHUNK_SIZE);
 
 /* Starts a record of @head_size and @body_size bytes. Returns where the rest of its head goes. */
@@ -47,7 +47,7 @@ static __always_inline void write_instance(struct hprof *dump, u32 at, const u8 
 	} while ((plan = plan->next));
 }
 
-/* @size is as in struct hprof_field, and a constant, so that each use is a loop of its own. */
+/* @size is as in struct hprof_field. Callers pass a constant, to get a loop for each size. */
 static __always_inline void write_piece(struct hprof *dump, const u8 *from, u32 count, u32 size)
 {
 	u8 *to = kjvm_pipe_claim(dump->pipe, count * (size ?: HPROF_ID_SIZE));
@@ -79,7 +79,7 @@ static int write_elements(struct hprof *dump, const struct kjvm_class *class, co
 			write_piece(dump, from, count, 8);
 		if (length <= PIECE)
 			return 0;
-		err = kjvm_pipe_break(dump->pipe);
+		err = kjvm_pipe_poll(dump->pipe);
 		if (err)
 			return err;
 	}
@@ -106,7 +106,7 @@ static int write_array(struct hprof *dump, u32 at, const struct kjvm_object *arr
 	return write_elements(dump, class, array->elements, length);
 }
 
-/* Was it written as a class? */
+/* Is the object at @at a mirror that has already been written as a class record? */
 static bool is_class(const struct hprof *dump, u32 at)
 {
 	const struct kjvm_class *class = kjvm_class_behind(&dump->report->self, kjvm_ref_at(at));
@@ -114,7 +114,7 @@ static bool is_class(const struct hprof *dump, u32 at)
 	return class && dump->classes[class->id];
 }
 
-/* The pipe takes a break whenever a chunk is full, so this need only see what came of that. */
+/* kjvm_pipe_flush() reschedules after each chunk, so this only needs to check for an error. */
 static int write_run(void *data, u32 start, u32 end)
 {
 	struct hprof *dump = data;

@@ -25,7 +25,7 @@ static int go_over_threads(struct hprof *dump,
 
 	for (u32 i = 1; i < threads->size && !err; i++)
 		if (threads->table[i] && threads->table[i]->object)
-			err = visit(dump, threads->table[i]) ?: kjvm_pipe_break(dump->pipe);
+			err = visit(dump, threads->table[i]) ?: kjvm_pipe_poll(dump->pipe);
 	return err;
 }
 
@@ -93,7 +93,7 @@ static void write_thread_root(struct hprof *dump, enum hprof_heap_tag tag, jref 
 	hprof_u32(dump, detail);
 }
 
-/* A thread shows its frames' slots from the top down, and @walk follows them. */
+/* A thread's roots are visited from its top frame down. @walk keeps up, to number the frames. */
 struct roots {
 	struct kjvm_visitor visitor;
 	struct hprof *dump;
@@ -112,8 +112,9 @@ static void write_local(struct kjvm_visitor *visitor, jref *slot)
 {
 	struct roots *roots = container_of(visitor, struct roots, visitor);
 	const struct kjvm_thread *thread = roots->thread;
+	const struct kjvm_lock_stack *locks = &thread->locks;
 
-	if (lies_in(slot, thread->locks.records, thread->locks.count * sizeof(*thread->locks.records))) {
+	if (lies_in(slot, locks->records, locks->count * sizeof(*locks->records))) {
 		begin_root(roots->dump, HPROF_ROOT_MONITOR, *slot, 0);
 		return;
 	}
@@ -143,7 +144,7 @@ static void write_global(struct kjvm_visitor *visitor, jref *slot)
 	struct hprof *dump = container_of(visitor, struct roots, visitor)->dump;
 
 	begin_root(dump, HPROF_ROOT_GLOBAL, *slot, HPROF_ID_SIZE);
-	/* HotSpot gives the handle's address. */
+	/* HotSpot writes the address of a JNI handle here. Any unique number will do. */
 	hprof_id(dump, ++dump->last_id);
 }
 

@@ -11,7 +11,7 @@
 
 static_assert(LARGEST_ITEM < KJVM_PIPE_CHUNK_SIZE);
 
-/* Work is counted in objects, each of which is worth about this many bytes. */
+/* kjvm_report_work() counts objects. This many bytes of a record count as one. */
 #define BYTES_PER_WORK	16
 
 struct kjvm_item *kjvm_item_begin(struct kjvm_report *report, enum kjvm_item_type type,
@@ -64,7 +64,7 @@ const struct kjvm_class *kjvm_class_behind(const struct kjvm_thread *self, jref 
 
 	if (!kjvm_is_instance(self, object, KJVM_Class))
 		return NULL;
-	/* A dead one has an id that may be another's by now. */
+	/* A dead mirror may have a class id that has since been given to another class. */
 	class = kjvm_mirrored(self, object);
 	return class && !kjvm_is_unloaded(class) && class->mirror == object ? class : NULL;
 }

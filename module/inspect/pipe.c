@@ -54,7 +54,7 @@ static int reason_to_stop(const struct kjvm_pipe *pipe)
 	return READ_ONCE(pipe->abandoned) ? -EPIPE : 0;
 }
 
-int kjvm_pipe_break(struct kjvm_pipe *pipe)
+int kjvm_pipe_poll(struct kjvm_pipe *pipe)
 {
 	cond_resched();
 	return reason_to_stop(pipe);
@@ -62,7 +62,10 @@ int kjvm_pipe_break(struct kjvm_pipe *pipe)
 
 static bool has_spare_chunk(const struct kjvm_pipe *pipe)
 {
-	/* Pairs with the release in take(). */
+	/*
+	 * The reader advances @tail with a release, in take(), after it has copied a chunk. Without
+	 * this acquire, we could overwrite that chunk while it is still being copied.
+	 */
 	return pipe->head + 1 - smp_load_acquire(&pipe->tail) < KJVM_PIPE_CHUNKS;
 }
 
@@ -71,14 +74,18 @@ static int wait_for_spare_chunk(struct kjvm_pipe *pipe)
 	if (!has_spare_chunk(pipe)) {
 		unsigned long start = jiffies;
 
-		/* Its result is at least 1 on success, which would let a reader go on for ever. */
+		/*
+		 * Measure the wait ourselves. wait_event_idle_timeout() returns at least 1 on
+		 * success, so if its result were the patience left, a slow reader could keep the VM
+		 * stopped for ever.
+		 */
 		if (pipe->patience > 0)
 			wait_event_idle_timeout(pipe->changed,
 						has_spare_chunk(pipe) || reason_to_stop(pipe),
 						pipe->patience);
 		pipe->patience -= jiffies - start;
 	}
-	return kjvm_pipe_break(pipe) ?: has_spare_chunk(pipe) ? 0 : -ETIMEDOUT;
+	return kjvm_pipe_poll(pipe) ?: has_spare_chunk(pipe) ? 0 : -ETIMEDOUT;
 }
 
 static void hand_over(struct kjvm_pipe *pipe)
@@ -88,7 +95,10 @@ static void hand_over(struct kjvm_pipe *pipe)
 	if (!size)
 		return;
 	pipe->sizes[pipe->head % KJVM_PIPE_CHUNKS] = size;
-	/* Pairs with has_bytes(). */
+	/*
+	 * The reader loads @head with an acquire, in has_bytes(). The release makes sure that it
+	 * then sees the chunk's bytes and size.
+	 */
 	smp_store_release(&pipe->head, pipe->head + 1);
 }
 
@@ -110,7 +120,11 @@ void kjvm_pipe_finish(struct kjvm_pipe *pipe, int error)
 	WRITE_ONCE(pipe->error, pipe->error ?: error);
 	if (!pipe->error)
 		hand_over(pipe);
-	/* Pairs with is_finished(). */
+	/*
+	 * The reader loads this with an acquire, in is_finished(). Without the release it could see
+	 * the end before the last chunk or the error, and take a truncated report for a complete
+	 * one.
+	 */
 	smp_store_release(&pipe->finished, true);
 	wake_up_all(&pipe->changed);
 }
@@ -123,13 +137,13 @@ void kjvm_pipe_linger(struct kjvm_pipe *pipe)
 
 static bool has_bytes(const struct kjvm_pipe *pipe)
 {
-	/* Pairs with hand_over(). */
+	/* The acquire makes the bytes and sizes of the chunks visible; see hand_over(). */
 	return smp_load_acquire(&pipe->head) != pipe->tail;
 }
 
 static bool is_finished(const struct kjvm_pipe *pipe)
 {
-	/* Pairs with kjvm_pipe_finish(). */
+	/* The acquire makes the last chunk and the error visible; see kjvm_pipe_finish(). */
 	return smp_load_acquire(&pipe->finished);
 }
 
@@ -143,7 +157,7 @@ static ssize_t take(struct kjvm_pipe *pipe, u8 __user *to, size_t capacity)
 	pipe->taken += count;
 	if (pipe->taken == size) {
 		pipe->taken = 0;
-		/* Pairs with has_spare_chunk(). */
+		/* The release finishes our reading before the writer may reuse the chunk. */
 		smp_store_release(&pipe->tail, pipe->tail + 1);
 		wake_up_all(&pipe->changed);
 	}

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The way from the thread that writes a report, inside a pause, to the task that reads it.
- * The writer never touches user memory, and waits for the reader only as long as its
- * patience lasts. After a failure it writes into the void, so it need check only now and then.
+ * A pipe from the thread that writes a report, inside a pause, to the process that reads it. The
+ * writer never touches user memory. Its total time of waiting for the reader is limited, because
+ * the VM stands still meanwhile. After a failure, all that it writes is discarded, so it needs to
+ * check for errors only now and then.
  */
 #ifndef KJVM_INSPECT_PIPE_H
 #define KJVM_INSPECT_PIPE_H
@@ -17,21 +18,21 @@
 
 /**
  * struct kjvm_pipe - a ring of chunks
- * @next: where the writer goes on, in chunk @head
+ * @next: where the next byte will be written, in chunk @head
  * @end: of that chunk
- * @sandbox: the writer's; a kill fails the pipe
+ * @sandbox: the writer's sandbox; if that is killed, the pipe fails
  * @account: pays for the chunks
- * @patience: jiffies that the writer may yet wait
+ * @patience: for how many more jiffies the writer may wait for the reader
  * @error: 0, or why the report has failed; set once, by the writer
  * @finished: the writer is done; release and acquire
  * @abandoned: the reader has gone
  * @head: chunks that the writer has filled; release and acquire
- * @tail: chunks that the reader has emptied; likewise
+ * @tail: chunks that the reader has emptied; release and acquire
  * @chunks: allocated when first needed
  * @sizes: of the filled ones
  * @changed: both sides wait here
  * @read_lock: serialises readers, who own @tail and @taken
- * @taken: bytes of chunk @tail
+ * @taken: how many bytes of chunk @tail have been read
  */
 struct kjvm_pipe {
 	u8 *next, *end;
@@ -48,7 +49,7 @@ struct kjvm_pipe {
 	u32 taken;
 };
 
-/* @pipe is zeroed. Returns 0 or -ENOMEM, and can be destroyed either way. */
+/* @pipe must be zeroed. Returns 0 or -ENOMEM; kjvm_pipe_destroy() is allowed after either. */
 int kjvm_pipe_init(struct kjvm_pipe *pipe, struct kjvm_sandbox *sandbox,
 		   struct kjvm_account *account, u32 patience_ms);
 void kjvm_pipe_destroy(struct kjvm_pipe *pipe);
@@ -63,7 +64,7 @@ static inline size_t kjvm_pipe_room(const struct kjvm_pipe *pipe)
 	return pipe->end - pipe->next;
 }
 
-/* The next @size bytes, for the caller to fill; at most a chunk. Never fails. */
+/* Returns room for @size bytes, at most a chunk, which the caller must fill. Never fails. */
 static __always_inline u8 *kjvm_pipe_claim(struct kjvm_pipe *pipe, size_t size)
 {
 	if (unlikely(size > kjvm_pipe_room(pipe)))
@@ -72,13 +73,16 @@ static __always_inline u8 *kjvm_pipe_claim(struct kjvm_pipe *pipe, size_t size)
 	return pipe->next - size;
 }
 
-/* A break in a long loop. Returns 0, or why to stop: -EINTR, -EPIPE, -ETIMEDOUT or -ENOMEM. */
-int kjvm_pipe_break(struct kjvm_pipe *pipe);
+/*
+ * Lets the scheduler run, and checks whether the report should stop. Call it in long loops. Returns
+ * 0, -EINTR, -EPIPE, -ETIMEDOUT or -ENOMEM.
+ */
+int kjvm_pipe_poll(struct kjvm_pipe *pipe);
 
 /* Ends the report, which has failed if @error is not 0. Never waits. */
 void kjvm_pipe_finish(struct kjvm_pipe *pipe, int error);
 
-/* Waits for the reader to go, with what patience is left. */
+/* Waits until the reader closes the pipe, or until @pipe->patience is used up. */
 void kjvm_pipe_linger(struct kjvm_pipe *pipe);
 
 /* The reader's side. Returns a count, 0 at the end, -ERESTARTSYS, -EFAULT or @pipe->error. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A report's life: its thread, and the pause in which that writes. */
+/* Starting and ending a report: its thread, and the pause in which the thread writes it. */
 #include "inspect/report.h"
 
 #include <linux/slab.h>
@@ -41,7 +41,7 @@ static void free_report(struct kref *refs)
 static int write_paused(struct kjvm_report *report)
 {
 	int (*write)(struct kjvm_report *report) = kinds[report->kind].write;
-	int err = kjvm_pipe_break(&report->pipe);
+	int err = kjvm_pipe_poll(&report->pipe);
 
 	if (!err && (!write || report->flags & KJVM_INSPECT_LIVE))
 		err = kjvm_heap_collect_paused(&report->self.vm->heap, kinds[report->kind].cause);
@@ -54,7 +54,9 @@ static int pause_and_write(struct kjvm_report *report)
 	struct kjvm_vm *vm = report->self.vm;
 	int err;
 
-	/* Until it has this, the main thread counts on being alone. */
+	/*
+	 * Until this root is set, the booting main thread assumes that no other can pause the VM.
+	 */
 	if (!READ_ONCE(vm->roots[KJVM_ROOT_HEAP_ERROR]))
 		return -EAGAIN;
 	err = kjvm_mutator_attach(&vm->heap, mutator) ?: kjvm_pause_begin(mutator);
@@ -85,7 +87,7 @@ static void write_at_shortage(void *argument)
 	if (report->self.vm)
 		WRITE_ONCE(report->shortage, watch->shortage);
 	kjvm_pipe_finish(pipe, report->self.vm ? pause_and_write(report) : -EINTR);
-	/* The error may well end the launcher, which should have the file by then. */
+	/* The OutOfMemoryError may end the launcher, so first let the reader save the dump. */
 	kjvm_pipe_linger(pipe);
 	kjvm_oom_watch_end(watch);
 	kref_put(&report->refs, free_report);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A report on a VM. A thread of the sandbox writes it, so the VM lasts as long as that takes,
- * and a kill ends it. Its memory is not the VM's: whoever asked for it pays.
+ * A report on a VM, such as a thread dump. It is written by a thread of the VM's sandbox, so the VM
+ * is not freed before the report ends, and killing the VM ends the report. Its memory is charged to
+ * the process that asked for it, not to the VM.
  */
 #ifndef KJVM_INSPECT_REPORT_H
 #define KJVM_INSPECT_REPORT_H
@@ -15,16 +16,18 @@
 /**
  * struct kjvm_report - one report
  * @pipe: where it goes
- * @self: the writer, as the heap knows it; it is in no table and has no frames
- * @refs: the writer's and the reader's
+ * @self: the writer's thread, with which it attaches to the heap. It is not in the thread
+ *	table, and has no frames.
+ * @refs: one reference for the writer, and one for the reader
  * @account: of the task that asked
  * @kind: constant
  * @flags: KJVM_INSPECT_*; constant
  * @patience_ms: constant
- * @shortage: the message of the error that caused it, or NULL; set before any bytes
- * @done: of @total; a hint for the reader
- * @total: likewise
- * @work: since the writer's last break
+ * @shortage: the message of the OutOfMemoryError that triggered the report, or NULL; set
+ *	before any bytes are written
+ * @done: how much of @total has been written, for the reader to show progress
+ * @total: the bytes in use in the heap, for a heap dump
+ * @work: the work done since the writer last polled the pipe
  */
 struct kjvm_report {
 	struct kjvm_pipe pipe;
@@ -40,26 +43,29 @@ struct kjvm_report {
 
 /* The device's side. All of it may sleep. */
 
-/* @vm lasts for the call; it is NULL with KJVM_INSPECT_AT_SHORTAGE. Returns an ERR_PTR(). */
+/*
+ * The caller keeps @vm alive during the call. With KJVM_INSPECT_AT_SHORTAGE, @vm is NULL. Returns
+ * an ERR_PTR() on failure.
+ */
 struct kjvm_report *kjvm_report_start(struct kjvm_sandbox *sandbox, struct kjvm_vm *vm,
 				      const struct kjvm_ioc_inspect *wanted,
 				      struct kjvm_error *error);
 
-/* The reader has gone. The sandbox must still be there. */
+/* Called when the reader has gone. The sandbox must still exist. */
 void kjvm_report_close(struct kjvm_report *report);
 
 /* The writer's side. */
 
 #define KJVM_REPORT_BATCH 4096
 
-/* Counts an object or so of work, with a break now and then. Returns as kjvm_pipe_break(). */
+/* Counts work, of which an object is about one unit, and calls kjvm_pipe_poll() now and then. */
 static __always_inline int kjvm_report_work(struct kjvm_report *report, u32 amount)
 {
 	report->work += amount;
 	if (likely(report->work < KJVM_REPORT_BATCH))
 		return 0;
 	report->work = 0;
-	return kjvm_pipe_break(&report->pipe);
+	return kjvm_pipe_poll(&report->pipe);
 }
 
 static inline void *kjvm_report_alloc(struct kjvm_report *report, size_t count, size_t size)
@@ -67,7 +73,7 @@ static inline void *kjvm_report_alloc(struct kjvm_report *report, size_t count, 
 	return kjvm_alloc_array(&report->account, KJVM_USE_SCRATCH, count, size);
 }
 
-/* Each writes one kind. All but the last are for the writer's pause. */
+/* Each writes one kind of report. All but the last must be called in the writer's pause. */
 int kjvm_report_threads(struct kjvm_report *report);
 int kjvm_report_histogram(struct kjvm_report *report);
 int kjvm_report_finalizers(struct kjvm_report *report);

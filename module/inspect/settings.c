@@ -5,7 +5,7 @@
 #include "options/flags.h"
 #include "runtime/objects/access.h"
 
-/* A program can make the chain of default properties a circle. */
+/* A limit is needed, because a program can make the chain of default properties a cycle. */
 #define MAX_DEFAULTS 16
 
 int kjvm_report_flags(struct kjvm_report *report)
@@ -31,7 +31,7 @@ int kjvm_report_flags(struct kjvm_report *report)
 	return err;
 }
 
-/* @node starts a bin of a ConcurrentHashMap. A tree's nodes are in a list as well. */
+/* @node starts a bin of a ConcurrentHashMap. A TreeBin also links its nodes, from "first". */
 static int write_bin(struct kjvm_report *report, jref node)
 {
 	const struct kjvm_thread *self = &report->self;
@@ -64,7 +64,7 @@ static int write_table(struct kjvm_report *report, jref table)
 	return err;
 }
 
-/* No Java runs for this, so it works on a VM that is held, deadlocked or out of memory. */
+/* This runs no Java code, so it works on a VM that is suspended, deadlocked or out of memory. */
 int kjvm_report_properties(struct kjvm_report *report)
 {
 	const struct kjvm_thread *self = &report->self;

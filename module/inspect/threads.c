@@ -8,7 +8,7 @@
 #include "runtime/sync/blocking.h"
 #include "runtime/thread/threads.h"
 
-/* More than the collectors and the inspections can have. */
+/* An upper bound on the threads that run no Java: those of collectors and of reports. */
 #define MAX_OWN_THREADS (4 * KJVM_MAX_GC_THREADS)
 
 static const enum kjvm_wait_kind wait_kinds[] = {
@@ -49,7 +49,7 @@ static int write_stack(struct kjvm_report *report, const struct kjvm_thread *thr
 	kjvm_for_each_frame(&walk, thread) {
 		int err = write_frame(report, &walk);
 
-		/* What a task has locked counts for the method under it. */
+		/* A lock that a task has taken is shown with the method below the task. */
 		while (!err && nr_locks &&
 		       thread->locks.records[nr_locks - 1].frame >= walk.fp - thread->stack.base) {
 			const struct kjvm_lock_record *record = &thread->locks.records[--nr_locks];
@@ -155,7 +155,10 @@ static int write_own_thread(struct kjvm_report *report, struct task_struct *task
 	return kjvm_item_end(report, item);
 }
 
-/* The collectors' threads and their like, so that each line of top -H can be found. */
+/*
+ * Lists the threads that run no Java, such as the collectors'. Then every thread that top -H shows
+ * can be found in the dump.
+ */
 static int write_own_threads(struct kjvm_report *report)
 {
 	u32 count = report->self.vm->threads->size + MAX_OWN_THREADS;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What kjvm lacks on purpose. A class of an absent feature still initialises, and
- * may ask what is supported; the first real use throws the exception that its
- * callers already handle, with the reason. Documentation/library.md lists these.
+ * The natives of features that kjvm lacks on purpose. The classes of such a feature can still be
+ * initialised, and can ask what is supported. The first real use throws an exception that their
+ * callers already handle, with the reason. Documentation/library.md lists these features.
  */
 #include "natives/absent.h"
 #include "natives/natives.h"

@@ -6,7 +6,7 @@
 struct kjvm_method;
 struct kjvm_native;
 
-/* For a native of the library that no table has: its stand-in, or NULL if it has none. */
+/* Returns a stub for a native of the library that no table implements, or NULL if there is none. */
 const struct kjvm_native *kjvm_absent_native(const struct kjvm_method *method);
 
 #endif

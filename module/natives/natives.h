@@ -33,13 +33,13 @@ struct kjvm_natives {
 #define KJVM_DECLARE_NATIVES(id) extern const struct kjvm_natives kjvm_natives_##id;
 KJVM_NATIVE_CLASSES(KJVM_DECLARE_NATIVES)
 
-/* For a method with nothing to do here. Every registerNatives() and initIDs() gets it unasked. */
+/* A native that does nothing. Every registerNatives() and initIDs() gets it automatically. */
 int kjvm_native_nothing(struct kjvm_thread *thread, union kjvm_slot *args);
 
-/* For one that returns 0, false or null. */
+/* A native that returns 0, false or null. */
 int kjvm_native_zero(struct kjvm_thread *thread, union kjvm_slot *args);
 
-/* Only the library's own classes have natives. */
+/* Returns the C implementation of @method, or NULL. Only the library's classes can have one. */
 const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method);
 
 #endif

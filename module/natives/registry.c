@@ -39,7 +39,10 @@ const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method)
 	const struct kjvm_native *native = NULL;
 	const struct kjvm_class *class = method->class;
 
-	/* Anybody can get a class of any name defined, but not in a named module of these two. */
+	/*
+	 * A program can define a class of any name, but not in a named module of the boot or the
+	 * platform loader. So only such classes get natives.
+	 */
 	if (class->loader->kind > KJVM_LOADER_PLATFORM || !kjvm_module_of(class)->name.bytes)
 		return NULL;
 

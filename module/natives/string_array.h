@@ -12,7 +12,7 @@ const jref *kjvm_string_array(struct kjvm_thread *thread, u32 length);
 int kjvm_string_array_set(struct kjvm_thread *thread, const jref *array, u32 index,
 			  struct kjvm_name text);
 
-/* Ends a native that returns all of @list. */
+/* Makes a String[] of @list the result of a native. */
 int kjvm_return_string_list(struct kjvm_thread *thread, const struct kjvm_strings *list);
 
 #endif

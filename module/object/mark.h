@@ -9,9 +9,9 @@
  *  |  monitor   |   hash    | - | age | 0 | 1 0 |  inflated
  *  |            the collector's own       | 1 1 |  marked, only during a pause
  *
- * Threads and monitors are named by index. That leaves room for the hash and
- * the age in every state, so no header is ever displaced. Outside a pause the
- * word changes only by compare-and-exchange.
+ * The word holds the index of a thread or a monitor, not a pointer. That leaves room for the hash
+ * and the age while the object is locked, so kjvm needs no displaced headers as HotSpot does.
+ * Outside a pause, threads that may race change the word by compare-and-exchange.
  */
 #ifndef KJVM_OBJECT_MARK_H
 #define KJVM_OBJECT_MARK_H
@@ -30,7 +30,7 @@
 #define KJVM_MAX_AGE		15ULL
 #define KJVM_MARK_AGE_MASK	(KJVM_MAX_AGE << KJVM_MARK_AGE_SHIFT)
 
-/* The spare bit. Only during a pause: a young collection has no room to move the object. */
+/* Set only during a young collection, on an object that there was no room to copy. */
 #define KJVM_MARK_STAYS		(1ULL << 7)
 
 #define KJVM_MARK_HASH_SHIFT	8
@@ -57,13 +57,13 @@ static inline u64 kjvm_mark_with_age(u64 mark, u32 age)
 	return (mark & ~KJVM_MARK_AGE_MASK) | (u64)age << KJVM_MARK_AGE_SHIFT;
 }
 
-/* 0 until somebody has asked for it. */
+/* Returns the identity hash, or 0 if the object has not been given one yet. */
 static inline u32 kjvm_mark_hash(u64 mark)
 {
 	return kjvm_mark_is_biased(mark) ? 0 : (mark & KJVM_MARK_HASH_MASK) >> KJVM_MARK_HASH_SHIFT;
 }
 
-/* The thread or the monitor. */
+/* Returns the index of the thread or the monitor that @mark names. */
 static inline u32 kjvm_mark_index(u64 mark)
 {
 	return mark >> KJVM_MARK_INDEX_SHIFT;

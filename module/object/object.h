@@ -27,7 +27,7 @@ struct kjvm_object {
 };
 
 /**
- * struct kjvm_objects - all that it takes to make sense of a reference
+ * struct kjvm_objects - what is needed to turn a reference into an object and its class
  * @base: where offset 0 is mapped
  * @classes: the class of each id; id 0 is never used
  * @nr_classes: the length of @classes, against which the heap verifier checks an id

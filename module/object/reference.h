@@ -20,7 +20,7 @@ static __always_inline jref kjvm_ref_at(u32 offset)
 	return (__force jref)offset;
 }
 
-/* Shown each place outside the heap that holds a reference; it may rewrite it. */
+/* A visitor is called for each place outside the heap that holds a reference, and may change it. */
 struct kjvm_visitor {
 	void (*visit)(struct kjvm_visitor *visitor, jref *slot);
 };

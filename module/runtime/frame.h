@@ -13,7 +13,7 @@
 
 #include "object/class.h"
 
-/* Of a 32-bit value only the low half counts. Floats are their bits. */
+/* A 32-bit value uses only the low half of a slot. A float or a double is stored as its bits. */
 union kjvm_slot {
 	u64 bits;
 	s64 j;
@@ -49,7 +49,7 @@ struct kjvm_walk {
 
 struct kjvm_thread;
 
-/* The thread is the caller's own, or there is a pause. Tasks are passed over. */
+/* @thread must be the caller's own, unless the VM is in a pause. Frames of tasks are skipped. */
 bool kjvm_walk_first(struct kjvm_walk *walk, const struct kjvm_thread *thread);
 bool kjvm_walk_next(struct kjvm_walk *walk);
 

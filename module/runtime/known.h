@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The library classes and fields that C code names. A class is loaded when it
- * is first asked for. The offsets of its fields are recorded as it is defined,
- * so they are valid whenever an instance exists; a library that lacks one of
- * them is refused.
+ * The library classes and fields that C code refers to. A class is loaded when it is first needed.
+ * The offsets of its fields are recorded when it is defined, so they are valid whenever an instance
+ * exists. A library that lacks one of these fields is refused.
  */
 #ifndef KJVM_RUNTIME_KNOWN_H
 #define KJVM_RUNTIME_KNOWN_H

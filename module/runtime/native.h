@@ -6,9 +6,9 @@
 #include "runtime/thread.h"
 
 /*
- * Never sleeps, allocates or polls, so an open FPU section stays open around
- * it. It may throw. A packet handler calls it in softirq context, so it takes no
- * lock that is held with bottom halves on.
+ * A leaf never sleeps, allocates or polls, but it may throw. An open FPU section therefore stays
+ * open while it runs. Packet handlers call leaves in softirq context, so a leaf must not take a
+ * lock that other code holds with bottom halves enabled.
  */
 #define KJVM_NATIVE_LEAF	BIT(0)
 
@@ -16,21 +16,22 @@
 #define KJVM_NATIVE_FPU		(BIT(1) | KJVM_NATIVE_LEAF)
 
 /*
- * Stands in for a method that has bytecode. Before it has had any effect, it
- * may return -KJVM_DECLINED to have the bytecode run after all.
+ * An intrinsic replaces a method that has bytecode. As long as it has had no side effect, it may
+ * return -KJVM_DECLINED, and the bytecode then runs instead.
  */
 #define KJVM_NATIVE_INTRINSIC	BIT(2)
 
 /*
- * No leaf, but fit for a borrowed thread (runtime/borrow.h): it can be run again
- * after any allocation or poll, and asks kjvm_may_sleep() for anything else.
+ * The native is not a leaf, but may still run on a borrowed thread (runtime/borrow.h). Any
+ * allocation or poll can park the call, so it must be harmless to run the native again from its
+ * start after those. It must call kjvm_may_sleep() before anything else that might sleep.
  */
 #define KJVM_NATIVE_ATOMIC	BIT(3)
 
 /**
  * struct kjvm_native - one implementation
- * @name: the method's
- * @descriptor: the method's
+ * @name: the method's name
+ * @descriptor: the method's descriptor
  * @call: Gets the method's own frame: the receiver, if any, then the arguments,
  *	two slots for a long or a double. These are roots, so read a reference
  *	from there again after each GC point. Their types are the declared ones,
@@ -45,14 +46,14 @@ struct kjvm_native {
 	unsigned int flags;
 };
 
-/* For all types up to int, and for a float's bits. */
+/* Sets a native's result: a boolean, byte, char, short or int, or a float's bits. */
 static inline int kjvm_return_int(struct kjvm_thread *thread, s32 value)
 {
 	thread->result.bits = (u32)value;
 	return 0;
 }
 
-/* For a long, and for a double's bits. */
+/* Sets a native's result: a long, or a double's bits. */
 static inline int kjvm_return_long(struct kjvm_thread *thread, s64 value)
 {
 	thread->result.j = value;
@@ -65,7 +66,7 @@ static inline int kjvm_return_ref(struct kjvm_thread *thread, jref value)
 	return 0;
 }
 
-/* For the result of an allocation, where null means that it threw. */
+/* Returns a newly allocated @value. A null @value means that the allocation threw. */
 static inline int kjvm_return_new(struct kjvm_thread *thread, jref value)
 {
 	return value ? kjvm_return_ref(thread, value) : -KJVM_THROWN;

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How C calls Java without Java ever running on top of C: it pushes a task, a
- * frame on the VM stack with a C function to run, and returns -KJVM_PENDING to
- * the dispatch loop. A task can be dropped at any moment by a kill, so it owns
- * no memory and holds no mutex between its steps.
+ * C never calls Java directly, because nested calls could overflow the kernel's stack. Instead it
+ * pushes a task, and returns -KJVM_PENDING to the dispatch loop. A task is a frame on the VM stack
+ * with a C function, which the loop calls once for each step; a step may push a call of a Java
+ * method. It has nothing to do with the kernel's struct task_struct.
+ *
+ * A kill can drop a task between any two steps, so a task must not own memory or hold a mutex from
+ * one step to the next.
  */
 #ifndef KJVM_RUNTIME_TASK_H
 #define KJVM_RUNTIME_TASK_H
@@ -28,17 +31,17 @@ struct kjvm_task_type {
 
 #define KJVM_TASK_REFS 5
 
-/* Starts zeroed. It stays where it is during a step, and may move between steps. */
+/* A task's state, which starts zeroed. It moves with the VM stack, but only between steps. */
 struct kjvm_task {
 	union kjvm_slot result;		/* of its last call; a root if that is a reference */
 	const struct kjvm_task_type *type;
 	bool result_is_ref;
-	u16 step;			/* from here to @refs, all is the type's own */
+	u16 step;			/* the fields from here to @refs are for @type's own use */
 	u32 number;
 	void *subject;
 	void *detail;
 	jref refs[KJVM_TASK_REFS];	/* roots */
-	u32 transient_errors;			/* the thread's, when the task was pushed */
+	u32 transient_errors;			/* the thread's count when the task was pushed */
 };
 
 #define KJVM_TASK_SLOTS (sizeof(struct kjvm_task) / sizeof(union kjvm_slot))
@@ -47,9 +50,9 @@ struct kjvm_task {
 struct kjvm_task *kjvm_push_task(struct kjvm_thread *thread, const struct kjvm_task_type *type);
 
 /*
- * From a task's @run, calls exactly @method, whose class the caller has linked
- * and, for a static one, initialised. Never fails, and is no GC point. Fill in
- * the argument slots that it returns, then return -KJVM_PENDING.
+ * Pushes a call of @method, without virtual dispatch. Only a task's @run may do this. The method's
+ * class must be linked, and initialised too if the method is static. Never fails, and is no GC
+ * point. Fill in the argument slots that this returns, then return -KJVM_PENDING.
  */
 union kjvm_slot *kjvm_push_call(struct kjvm_thread *thread, struct kjvm_method *method);
 

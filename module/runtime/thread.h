@@ -16,8 +16,7 @@
  *                  an OutOfMemoryError (runtime/thread/shortage.h).
  *   -EINTR         the VM has been killed; touch no object on the way out
  *
- * One that returns a jref gives null for a failure, after which its caller
- * returns -KJVM_THROWN.
+ * A function that returns a jref returns null when it fails. Its caller then returns -KJVM_THROWN.
  */
 #ifndef KJVM_RUNTIME_THREAD_H
 #define KJVM_RUNTIME_THREAD_H
@@ -42,10 +41,10 @@ struct kjvm_task_type;
 
 /**
  * struct kjvm_thrown - an exception on its way to the interpreter
- * @object: the exception, or null if it has yet to be made from the rest
+ * @object: the exception, or null if it has yet to be created from the other fields
  * @cause: its cause, or null
  * @class: its class
- * @has_message: whether @message counts
+ * @has_message: whether @message is valid
  * @message: in modified UTF-8
  */
 struct kjvm_thrown {
@@ -63,10 +62,13 @@ struct kjvm_waits {
 	u64 since_ns;		/* when the one in progress began, if it is being timed */
 };
 
-/* A thread of the VM's own must outlive any shortage of memory (runtime/thread/shortage.h). */
+/*
+ * What a thread is for. Only a program's threads may be ended by a shortage of memory; the others
+ * wait for memory instead (runtime/thread/shortage.h).
+ */
 enum kjvm_thread_role {
 	KJVM_ROLE_PROGRAM,
-	KJVM_ROLE_SERVICE,	/* one of the script API's */
+	KJVM_ROLE_SERVICE,	/* a thread of the script API */
 	KJVM_ROLE_CLEANER,	/* the Reference Handler, the Finalizer, or a Cleaner's */
 };
 
@@ -79,7 +81,7 @@ struct kjvm_vm_stack {
 
 /* What runtime/thread/shortage.h remembers of a thread. */
 struct kjvm_shortage_record {
-	u32 transient_errors;		/* counts those that say nothing about the code they hit */
+	u32 transient_errors;		/* counts errors of memory or stack, and Thread.stop()s */
 	enum kjvm_limit heap_limit;	/* what kept the heap from growing when it last ran out */
 };
 
@@ -89,30 +91,33 @@ struct kjvm_lock_stack {
 	u32 count, capacity;
 };
 
-/* Other threads set these and then wake the task, under the lock of struct kjvm_threads. */
+/*
+ * Other threads set these fields and then wake the thread's kernel thread, while they hold the lock
+ * of struct kjvm_threads.
+ */
 struct kjvm_wakeup {
-	bool permit;			/* LockSupport's */
-	bool poked;			/* look at the interrupt flag again */
+	bool permit;			/* the permit of LockSupport.park() */
+	bool poked;			/* a sleeper must check its interrupt flag again */
 	jref stop;			/* what Thread.stop() wants the thread to throw; a root */
 };
 
 /* What thread dumps and ThreadMXBean say about a thread's waits. */
 struct kjvm_wait_record {
-	const jref *monitor;		/* at which it sleeps, or NULL */
-	const struct kjvm_class *class;	/* that another thread is initialising for it, or NULL */
+	const jref *monitor;		/* the object at whose monitor it sleeps, or NULL */
+	const struct kjvm_class *class;	/* the class whose initialiser it waits for, or NULL */
 	struct kjvm_waits blocked, waited;
 };
 
 /* What the profiler remembers of a thread (runtime/thread/profile.h). */
 struct kjvm_sampling {
-	u64 accounted_ns;		/* its CPU time, as far as samples account for it */
+	u64 accounted_ns;		/* how much of its CPU time the samples so far cover */
 	u64 seen_ns;			/* when it last looked at a profile */
 };
 
-/* Of a thread that hooks borrow (runtime/borrow.h). */
+/* The state of a thread that hooks borrow (runtime/borrow.h). */
 struct kjvm_borrowing {
 	struct kjvm_carrier *carrier;
-	jref event;			/* what its handler was called with; a root */
+	jref event;			/* the argument of the handler's call; a root */
 	int parked_status;
 	bool must_park;
 };
@@ -121,30 +126,33 @@ struct kjvm_borrowing {
 struct kjvm_watched_call {
 	atomic_t ms_left;
 	u32 limit_ms;
-	s32 ms_to_stall;	/* once it is overdue */
-	bool stalled;		/* and that is yet to be reported */
-	bool overdue;		/* set by others: end the thread's waits, and throw at its polls */
+	s32 ms_to_stall;	/* time until an overdue call counts as stalled */
+	bool stalled;		/* the call has stalled, which is yet to be reported */
+	bool overdue;		/* out of time: end its waits, and throw at its polls */
 	bool exiting;		/* the thread runs the shutdown hooks, and is left to finish */
-	u16 grace_polls;	/* from 1 up, since that last ended a wait or threw */
+	u16 grace_polls;	/* counts polls from 1, after the call was told to stop */
 };
 
-/* Only the thread itself touches this, and others during a pause, unless a part says otherwise. */
+/*
+ * Only the thread itself uses this structure, except during a pause or where a comment says that
+ * other threads do.
+ */
 struct kjvm_thread {
 	struct kjvm_mutator mutator;
 	struct kjvm_vm *vm;
 
-	/* The interpreter's registers, whenever C other than the dispatch loop runs. */
+	/* The interpreter's registers. They are up to date whenever the dispatch loop calls C. */
 	union kjvm_slot *fp;
 	struct kjvm_insn *pc;
 	union kjvm_slot result;		/* of a native */
 	struct kjvm_vm_stack stack;
 	long budget;			/* the countdown to the next poll */
-	long period;			/* what it starts from */
+	long period;			/* the value from which @budget counts down */
 	u64 last_poll;			/* ktime_get_ns() */
 	bool fpu_open;
 
-	/* Who it is, and how far its life has come (runtime/thread/threads.h). */
-	u32 index;			/* its name in mark words */
+	/* The thread's identity and life cycle (runtime/thread/threads.h). */
+	u32 index;			/* stands for the thread in mark words */
 	jref object;			/* its java.lang.Thread */
 	struct task_struct *task;	/* changes under the lock of struct kjvm_threads */
 	const struct kjvm_task_type *life;	/* its first task */
@@ -152,9 +160,9 @@ struct kjvm_thread {
 	u32 hash_seed;
 	enum kjvm_thread_role role;
 	bool daemon;
-	bool counted;			/* in the statistics, from its start until it can be joined */
-	bool ending;			/* its run() is over, and nothing stops it any more */
-	bool reads_input;
+	bool counted;			/* the statistics count it as a live thread */
+	bool ending;			/* run() has ended, so Thread.stop() is ignored */
+	bool reads_input;		/* it has read from stdin */
 
 	struct kjvm_shortage_record shortage;
 	struct kjvm_wakeup wakeup;
@@ -171,8 +179,9 @@ struct kjvm_thread {
 };
 
 /*
- * A place that follows @ref when it moves. Handles end with the native, task
- * step or slow path that made them; a loop releases its own.
+ * Makes a handle: a place that holds @ref, and that the collector updates when the object moves.
+ * Handles are released at the end of the native, task step or slow path that made them. There are
+ * only KJVM_NR_HANDLES, so a loop must release the ones that it makes.
  */
 static inline jref *kjvm_handle(struct kjvm_thread *thread, jref ref)
 {
@@ -185,17 +194,23 @@ static inline jref *kjvm_handle(struct kjvm_thread *thread, jref ref)
 	return handle;
 }
 
-/* Ends @handle and all later ones, and returns what it held. */
+/* Releases @handle and all newer handles, and returns the reference that was in @handle. */
 static inline jref kjvm_release(struct kjvm_thread *thread, jref *handle)
 {
 	thread->nr_handles = handle - thread->handles;
 	return *handle;
 }
 
-/* Sees to pauses, rescheduling and kills. A GC point; may sleep. Returns 0 or -EINTR. */
+/*
+ * Stops for a pause if one is requested, lets the scheduler run, and checks for a kill. A GC point;
+ * may sleep. Returns 0 or -EINTR.
+ */
 int kjvm_poll(struct kjvm_thread *thread);
 
-/* What a handler that has been stopped has for its finally blocks: about 100 ms. */
+/*
+ * After an overdue handler has been told to stop, its finally blocks may run for this many polls
+ * before it is told again. That is about 100 ms.
+ */
 #define KJVM_GRACE_POLLS 1000
 
 static inline bool kjvm_is_overdue(const struct kjvm_thread *thread)
@@ -219,7 +234,7 @@ static inline int kjvm_work(struct kjvm_thread *thread, long units)
 	return unlikely(thread->budget < 0) ? kjvm_poll(thread) : 0;
 }
 
-/* Reschedules and notices a kill, where a GC point cannot be had. */
+/* Lets the scheduler run and checks for a kill. For code that must not have a GC point. */
 int kjvm_reschedule(struct kjvm_thread *thread);
 
 #endif

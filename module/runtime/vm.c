@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The runtime's parts, put together; and its roots, as the heap's client. */
+/* Setting up the runtime's parts, and the callbacks through which the heap finds its roots. */
 #include "runtime/class/classes.h"
 #include "runtime/objects/strings.h"
 #include "runtime/stack/stack.h"
@@ -10,7 +10,10 @@ static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 {
 	for (u32 i = 0; i < KJVM_NR_VM_ROOTS; i++)
 		kjvm_visit(visitor, &vm->roots[i]);
-	/* Here, because a thread has its Thread before it is a mutator. */
+	/*
+	 * These are not left to visit_thread(), because a new thread has its Thread object before
+	 * it attaches to the heap as a mutator.
+	 */
 	for (u32 i = 0; i < vm->threads->size; i++) {
 		if (!vm->threads->table[i])
 			continue;

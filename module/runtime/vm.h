@@ -22,7 +22,7 @@ struct kjvm_watchdog;
  * struct kjvm_interpreter - what the runtime knows of the interpreter
  * @unprepared: the entry of a method that has never been called
  * @task_start: where a task's frame runs its step
- * @task_call: where a task's frame stands while it calls Java
+ * @task_call: the pc of a task's frame while the task calls Java
  * @run: interprets until the thread's first task ends or the VM is killed
  */
 struct kjvm_interpreter {
@@ -48,17 +48,20 @@ struct kjvm_runtime_client {
 
 /* The references that the VM itself holds. */
 enum kjvm_vm_root {
-	/* For when not even an error can be allocated: one for each limit to the heap's growth. */
+	/*
+	 * Preallocated OutOfMemoryErrors without stack traces, for when the heap has no room for a
+	 * new one. There is one for each limit that can keep the heap from growing.
+	 */
 	KJVM_ROOT_HEAP_ERROR,
 	KJVM_ROOT_LAST_HEAP_ERROR = KJVM_ROOT_HEAP_ERROR + KJVM_LIMIT_MACHINE,
-	KJVM_ROOT_TRACED_ERRORS,	/* the first few times, one of these; taken by xchg() */
+	KJVM_ROOT_TRACED_ERRORS,	/* with room for a trace; each is used once */
 	KJVM_ROOT_LAST_TRACED_ERROR = KJVM_ROOT_TRACED_ERRORS + 3,
 	KJVM_ROOT_SYSTEM_GROUP,		/* the root ThreadGroup, once the library has booted */
-	KJVM_ROOT_SENSORS,		/* an array of those that watch the memory pools */
+	KJVM_ROOT_SENSORS,		/* the array of the memory pools' Sensors */
 	KJVM_NR_VM_ROOTS
 };
 
-/* Each part below has its own lock, described beside its structure. */
+/* Each part that this points to has its own lock, described beside its structure. */
 struct kjvm_vm {
 	struct kjvm_heap heap;
 	struct kjvm_sandbox *sandbox;
@@ -76,14 +79,20 @@ struct kjvm_vm {
 	struct kjvm_carriers *carriers;		/* NULL until a hook needs them */
 	struct kjvm_watchdog *watchdog;		/* likewise */
 
-	/* Serialises the publishing of translated methods and of resolved sites. A leaf. */
+	/*
+	 * Serialises the publishing of translated methods and of resolved sites. No other lock is
+	 * taken while this one is held.
+	 */
 	struct mutex code_lock;
 
-	/* When classes start to bias their instances' locks; U64_MAX once they have, or never. */
+	/* The time at which biased locking starts; U64_MAX if it has started or is turned off. */
 	u64 bias_start_ns;
 	bool biasing;			/* changes only during a pause */
 
-	/* The profile that is being taken, or NULL. The lock is a leaf, and handlers take it. */
+	/*
+	 * The profile that is being taken, or NULL. Inline handlers take the lock, so other code
+	 * must turn bottom halves off to take it. No other lock is taken while it is held.
+	 */
 	struct kjvm_profile *profile;
 	spinlock_t profile_lock;
 
@@ -101,9 +110,9 @@ struct kjvm_vm {
 
 	/* The Reference Handler waits here for heap.pending_references. */
 	wait_queue_head_t references_pending;
-	bool handles_references;	/* it is not waiting there */
+	bool handles_references;	/* the Reference Handler is not waiting there */
 
-	/* Each is set when its class is defined. */
+	/* Each class, and the offsets of its fields, are set when the class is defined. */
 	struct kjvm_class *known[KJVM_NR_KNOWN_CLASSES];
 	struct kjvm_known_offsets offsets;
 

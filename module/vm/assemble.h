@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A VM's life, as the device drives it. All of these may sleep. */
+/* Creating, starting and destroying a VM, for the device. All of these may sleep. */
 #ifndef KJVM_VM_ASSEMBLE_H
 #define KJVM_VM_ASSEMBLE_H
 

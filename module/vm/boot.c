@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The main thread's task, as a list of steps. A step is run again while it is
- * pending; one that calls Java is done with that, and the next has the result.
+ * The main thread's task, as a list of steps. If a step pushes another task, it is run again when
+ * that task ends. If it pushes a call of a Java method, it is finished, and the next step gets the
+ * method's result.
  */
 #include <linux/mm.h>
 
@@ -58,7 +59,7 @@ int kjvm_construct(struct kjvm_thread *thread, enum kjvm_known_class class, jref
 	if (!string)
 		return -KJVM_THROWN;
 
-	/* Thread's constructor asks the current thread, which is itself, for its priority. */
+	/* Thread's constructor copies the priority of the current thread, which is this one. */
 	if (class == KJVM_Thread) {
 		kjvm_set(thread, s32, *object, Thread_priority, NORMAL_PRIORITY);
 		kjvm_adopt_thread_object(thread, *object);
@@ -163,7 +164,7 @@ static int boot_modules(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	int status = call_static(thread, KJVM_System, "initPhase2", "(ZZ)I");
 
-	/* It reports its own failure, and is to use stderr for that. */
+	/* Set initPhase2()'s first argument, which makes it report a failure on stderr. */
 	if (status == -KJVM_PENDING && !kjvm_in_task(thread))
 		thread->fp[0].i = true;
 	return status;
@@ -182,7 +183,10 @@ static int set_up_loaders(struct kjvm_thread *thread, struct kjvm_task *task)
 	return call_static(thread, KJVM_System, "initPhase3", "()V");
 }
 
-/* Another VM is not to pay for jars that it never uses; a resident one holds them anyway. */
+/*
+ * A resident script opens every entry of its class path now, because the JDK forgets an entry for
+ * good if memory runs out while it opens it. Other VMs do not pay for jars that they never use.
+ */
 static int open_class_path(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	if (!kjvm_is_unattended(thread->vm->sandbox))
@@ -190,7 +194,7 @@ static int open_class_path(struct kjvm_thread *thread, struct kjvm_task *task)
 	return run_addition(thread, "jdk/internal/loader/WholeClassPath");
 }
 
-/* The JDK's own launcher code words the errors, and exits after one. */
+/* The JDK's own launcher code prints any error, and then exits. */
 static int load_main_class(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_method *method;
@@ -244,7 +248,10 @@ static int await_others(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_vm *vm = thread->vm;
 
-	/* Who waits for a program that is about to end is to learn its exit status instead. */
+	/*
+	 * Report READY only if something keeps the VM alive. Otherwise it is about to end, and
+	 * whoever waits for it to start should get its exit status instead.
+	 */
 	if (task->refs[UNCAUGHT])
 		kjvm_reach_phase(vm->sandbox, KJVM_PHASE_FAILED);
 	else if (READ_ONCE(vm->threads->nr_keepers) > 1)
@@ -252,7 +259,7 @@ static int await_others(struct kjvm_thread *thread, struct kjvm_task *task)
 	return kjvm_await_other_threads(thread);
 }
 
-/* The main thread is dead by now, and shutdown hooks need a live one to start them. */
+/* The main Thread is dead by now, and starting the shutdown hooks needs a live one. */
 static int become_last_thread(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	return kjvm_construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL),
@@ -326,7 +333,7 @@ static void log_string(struct kjvm_thread *thread, const char *before, jref stri
 	kjvm_log(thread->vm->sandbox, KJVM_STREAM_STDERR, "%s%s", before, text);
 }
 
-/* The library may be too far from working to print a stack trace itself. */
+/* Prints the stack trace from C, because the library may not have booted far enough to do it. */
 static void report_boot_failure(struct kjvm_thread *thread, jref exception)
 {
 	struct kjvm_sandbox *sandbox = thread->vm->sandbox;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The thread that a stop starts. It is made on demand, so that other VMs pay nothing for it. */
+/* The thread that runs the shutdown hooks when a VM is stopped. It is created only then. */
 #include "natives/natives.h"
 #include "runtime/stack/stack.h"
 #include "runtime/thread/threads.h"

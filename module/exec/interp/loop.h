@@ -68,7 +68,7 @@ leave:
 	}
 handle_status:
 	kjvm_close_fpu(thread);
-	if (status == -KJVM_SUSPENDED || !kjvm_handle_status(thread, status))
+	if (status == -KJVM_YIELDED || !kjvm_handle_status(thread, status))
 		return;
 resume:
 	/* Pairs with kjvm_publish(). */

@@ -143,7 +143,7 @@ int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 	if (unlikely(!thread->mutator.borrowed))
 		return await_call(carrier, verdict) ?: start_call(thread, carrier);
 	carrier->verdict = verdict;
-	return verdict >= 0 ? -KJVM_SUSPENDED : kjvm_park(thread);
+	return verdict >= 0 ? -KJVM_YIELDED : kjvm_park(thread);
 }
 
 int kjvm_carrier_fail(struct kjvm_thread *thread)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kjvm.internal.Atomics, which kjvm.util is built on. Each method has bytecode
- * that takes a lock, for other JVMs; here none sleeps, so a packet handler can
- * use them. Bad arguments are left to that bytecode, which throws.
+ * kjvm.internal.Atomics, on which kjvm.util is built. Each method also has bytecode, which takes a
+ * lock and is meant for other JVMs. The versions here never sleep, so a packet handler can use
+ * them. They decline bad arguments, and the bytecode then throws.
  */
 #include <linux/percpu.h>
 #include <linux/ktime.h>
@@ -10,7 +10,7 @@
 #include "natives/natives.h"
 
 #define LOCK_FREE	(KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC)
-#define STRIDE		8	/* as in Atomics: longs to a cache line */
+#define STRIDE		8	/* longs in a cache line, as in Atomics */
 
 static bool has_element(struct kjvm_thread *thread, jref array, s32 index)
 {
@@ -32,7 +32,10 @@ static int coarse_nanos(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_long(thread, ktime_get_coarse_ns());
 }
 
-/* Atomic all the same: the caller may move, or be interrupted, or share a cell. */
+/*
+ * Each CPU has a cell, but the addition must still be atomic: the caller may migrate or be
+ * interrupted by a softirq, and two CPUs may share a cell.
+ */
 static int add_on_cpu(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	jref cells = args[0].ref;
@@ -67,7 +70,7 @@ static int take(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_long(thread, atomic64_xchg(cell(thread, args[0].ref, args[1].i), 0));
 }
 
-/* Only an Object[] itself, which takes any value. */
+/* Handles only arrays whose class is exactly Object[], since those need no store check. */
 static int compare_and_set(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	jref array = args[0].ref, found;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * jdk.internal.loader.ScriptApi, whose initialiser defines the module. So it
- * runs once, and other threads that want the module wait for it.
+ * jdk.internal.loader.ScriptApi, whose static initialiser defines the module. Class initialisation
+ * makes sure that this happens once, and that other threads wait for it.
  */
 #include "natives/api/module.h"
 #include "natives/natives.h"
@@ -19,7 +19,7 @@ int kjvm_provide_api(struct kjvm_thread *thread, struct kjvm_name class)
 	return IS_ERR(definer) ? PTR_ERR(definer) : kjvm_initialize(thread, definer);
 }
 
-/* The library's index has no other module's descriptor. */
+/* The only module-info in the library's index is that of the script API. */
 static int module_info(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_library_class *file =

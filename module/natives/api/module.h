@@ -5,7 +5,10 @@
 
 #include "runtime/thread.h"
 
-/* Before the boot loader is asked for @class on a program's behalf. A GC point; can be pending. */
+/*
+ * Call this before asking the boot loader for @class on a program's behalf. It defines the API's
+ * module if @class belongs to it. A GC point; can be pending.
+ */
 int kjvm_provide_api(struct kjvm_thread *thread, struct kjvm_name class);
 
 #endif

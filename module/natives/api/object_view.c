@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm.memory.ObjectView: an object's header and layout. No address and no index gets out. */
+/*
+ * kjvm.memory.ObjectView: an object's header and layout. It reveals no address, and no index of a
+ * thread or a monitor.
+ */
 #include "natives/natives.h"
 #include "runtime/sync/bias.h"
 #include "runtime/sync/monitor.h"
@@ -9,7 +12,7 @@ enum { AGE_SHIFT = 32, LOCK_STATE_SHIFT = 40, SPACE_SHIFT = 48 };
 enum lock_state { UNLOCKED, BIASABLE, BIASED, LIGHTWEIGHT, INFLATED };
 enum space { IN_EDEN, IN_SURVIVOR, IN_OLD };
 
-/* A bias of an earlier epoch is none: the next thread to lock replaces it. */
+/* A bias from an earlier epoch does not count: the next thread to lock the object replaces it. */
 static enum lock_state lock_state_of(const struct kjvm_class *class, u64 mark)
 {
 	if (kjvm_mark_is_biased(mark)) {
@@ -61,7 +64,7 @@ static int size_of(struct kjvm_thread *thread, union kjvm_slot *args)
 						 kjvm_object(kjvm_objects(thread), object)));
 }
 
-/* The VM's own fields come last, and are not counted. */
+/* Injected fields come after the declared ones, and are not counted. */
 static u32 nr_declared_fields(const struct kjvm_class *class)
 {
 	return class->file ? class->file->nr_fields : 0;

@@ -86,7 +86,10 @@ static int explain_silence(struct kjvm_thread *thread, int err)
 	return kjvm_say(thread, "; --no-state replaces it without");
 }
 
-/* The argument says that the caller has a copy already, which will do if the other VM has ended. */
+/*
+ * Asks the VM that is being replaced for its state. The argument says whether the caller already
+ * has an earlier copy. If so, it is no error that the other VM has ended.
+ */
 static int ask(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	bool has_copy = args[0].i;

@@ -3,8 +3,8 @@
 #include "natives/class/class.h"
 
 /*
- * The arguments of executePrivileged(). It passes both to a native after the
- * action has run, which keeps their slots alive for collections to update.
+ * The slots of two arguments of executePrivileged(). That method passes both to a native after the
+ * action has run. So the slots are live all that time, and collections keep them up to date.
  */
 enum { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER };
 
@@ -20,8 +20,9 @@ static jref domain_of(struct kjvm_thread *thread, jref mirror)
 }
 
 /*
- * Counts the domains down to the first privileged frame, which *@privileged
- * gets, and stores them if there is an @array. A run of one domain counts once.
+ * Counts the protection domains from the top of the stack down to the first privileged frame, and
+ * stores them if @array is not NULL. Sets *@privileged to that frame. Consecutive frames with the
+ * same domain count once.
  */
 static int list_domains(struct kjvm_thread *thread, const jref *array,
 			const union kjvm_slot **privileged)
@@ -66,7 +67,7 @@ static int get_stack_context(struct kjvm_thread *thread, union kjvm_slot *args)
 	}
 	if (count < 0)
 		return count;
-	/* Null stands for privileged code of the system's alone. */
+	/* The library expects null if only system code is running, in a privileged block. */
 	if (!count && privileged && !privileged[PRIVILEGED_CONTEXT].ref)
 		return kjvm_return_ref(thread, KJVM_NULL);
 

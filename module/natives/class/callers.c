@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The natives that ask who is calling. A stack stays where it is while C runs,
- * so a walk outlasts the GC points inside it.
+ * The natives that ask who is calling. The VM stack does not move while a native runs, so a walk
+ * stays valid across GC points.
  */
 #include "natives/class/class.h"
 
@@ -13,7 +13,7 @@ static bool extends(struct kjvm_thread *thread, const struct kjvm_class *class,
 	return known && kjvm_is_subtype(class, known);
 }
 
-/* Does @method only pass a call on, for reflection or for a method handle? */
+/* Does @method only forward a call, for reflection or for a method handle? */
 static bool is_relay(struct kjvm_thread *thread, const struct kjvm_method *method)
 {
 	const struct kjvm_class *class = method->class;

@@ -23,8 +23,9 @@ static inline int kjvm_return_class(struct kjvm_thread *thread, const struct kjv
 }
 
 /*
- * A native's result: a Class[]. @list gives a count or a status, and fills any @array that it is
- * given. It is called without one and then with one, and must find the same classes both times.
+ * Makes a Class[] the result of a native. @list is called twice: with a NULL @array to count the
+ * classes, and then with an array to fill. It returns the count or a failure, and must find the
+ * same classes both times.
  */
 int kjvm_return_classes(struct kjvm_thread *thread, struct kjvm_class *class,
 			int (*list)(struct kjvm_thread *thread, struct kjvm_class *class,

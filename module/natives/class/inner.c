@@ -13,7 +13,7 @@ static struct kjvm_rows inner_classes(const struct kjvm_class *class)
 	return kjvm_attribute_rows(class->file, class->file->attributes, KJVM_ATTR_INNER_CLASSES);
 }
 
-/* Has constant @index of @from, which may be 0, the name of @class? */
+/* Does constant @index of @from name @class? An @index of 0 names nothing. */
 static bool names(const struct kjvm_class *from, u16 index, const struct kjvm_class *class)
 {
 	if (!index || !class->file)

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * java.lang.Class: nests and sealed classes. A listed class that cannot be
- * loaded is left out, and only a task can catch what a class loader throws.
+ * java.lang.Class: nests and sealed classes. A listed class that cannot be loaded must be left out
+ * of the result. The lists are built by a task, because only a task can catch what a class loader
+ * throws.
  */
 #include "natives/class/class.h"
 #include "runtime/class/resolve.h"
 
 /*
- * A listing's task. Its @subject is the class with the list, @step the kind of
- * attribute and @number the next row. FOUND has the classes so far, from its
- * start, and @detail counts them.
+ * In the task, @subject is the class that has the list, @step the kind of attribute, and @number
+ * the next row. The array in FOUND holds the classes found so far, and @detail counts them.
  */
 enum { FOUND };
 

@@ -8,7 +8,7 @@ static struct kjvm_method *constructor(struct kjvm_thread *thread)
 	return kjvm_known_method(thread, KJVM_DirectByteBuffer, "<init>", "(JI)V");
 }
 
-/* The task's number is the block's. */
+/* The task's @number is the number of the block. */
 static int construct(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	u64 address = (u64)task->number << KJVM_DIRECT_BLOCK_SHIFT;

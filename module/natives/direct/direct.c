@@ -10,7 +10,7 @@
 #define FIRST_CAPACITY	16
 #define MAX_CAPACITY	(1U << 26)
 
-/* Freed memory is worth a pause of its own once there is this much. */
+/* Once this much has been freed, pause the VM in order to release it. */
 #define FREED_LIMIT	SZ_1M
 
 static struct kjvm_direct_table *new_table(struct kjvm_vm *vm, u32 capacity)
@@ -34,7 +34,7 @@ static void release_blocks(struct kjvm_direct_block *block)
 	}
 }
 
-/* Takes every thread through a GC point, after which none has a pointer into a freed block. */
+/* The pause brings every thread to a GC point, after which none has a pointer to a freed block. */
 int kjvm_release_direct_memory(struct kjvm_thread *thread)
 {
 	struct kjvm_direct_memory *memory = thread->vm->direct_memory;
@@ -105,12 +105,15 @@ static int grow_table(struct kjvm_vm *vm)
 		return -ENOMEM;
 	memcpy(table->blocks, old->blocks, flex_array_size(old, blocks, old->capacity));
 	table->older = old;
-	/* Pairs with the first acquire in kjvm_direct_block(). */
+	/*
+	 * Lookups take no lock. Without the release, one could see the new table before its entries
+	 * have been copied, and reject a valid address.
+	 */
 	smp_store_release(&vm->direct_memory->table, table);
 	return 0;
 }
 
-/* Numbers are given in turn, so that a stale address seldom names a new block. */
+/* Numbers are handed out round-robin, so that a stale address seldom names a new block. */
 static u32 unused_number(struct kjvm_direct_memory *memory)
 {
 	do
@@ -130,7 +133,10 @@ static int install(struct kjvm_vm *vm, struct kjvm_direct_block *block, u64 *add
 	if (!err) {
 		u32 number = unused_number(memory);
 
-		/* Pairs with the second acquire in kjvm_direct_block(). */
+		/*
+		 * Lookups take no lock. Without the release, one could see the block before its
+		 * address and size are set, and check an access against the wrong bounds.
+		 */
 		smp_store_release(&memory->table->blocks[number], block);
 		memory->count++;
 		*address = (u64)number << KJVM_DIRECT_BLOCK_SHIFT;
@@ -141,7 +147,7 @@ static int install(struct kjvm_vm *vm, struct kjvm_direct_block *block, u64 *add
 	return err;
 }
 
-/* Clearing a large block takes long, and no pause should have to wait for that. */
+/* Zeroing a large block is slow, so do it in a safe region, where it delays no pause. */
 static int allocate_block(struct kjvm_thread *thread, u32 size, struct kjvm_direct_block **block)
 {
 	bool large = size >= SZ_256K;

@@ -2,10 +2,10 @@
 /*
  * Direct memory: what Unsafe.allocateMemory() gives, and direct buffers use.
  *
- * An address, as Java sees it, is a block's number in its high half and an
- * offset in its low half. Lookups take no lock. A freed block leaves the table
- * at once, but its memory is released only after a pause, so a pointer from a
- * lookup is good until its thread's next GC point.
+ * An address, as Java sees it, has a block's number in its high 32 bits and an offset in its low 32
+ * bits. Lookups take no lock. A freed block leaves the table at once, but its memory is released
+ * only after a pause. So a pointer from a lookup stays valid until the thread's next GC point, even
+ * if another thread frees the block.
  */
 #ifndef KJVM_NATIVES_DIRECT_DIRECT_H
 #define KJVM_NATIVES_DIRECT_DIRECT_H
@@ -18,15 +18,15 @@
 
 /* Constant while it is in the table. */
 struct kjvm_direct_block {
-	u8 *bytes;			/* @own, unless it is read-only */
+	u8 *bytes;			/* points to @own, except in a read-only block */
 	u32 size;
 	bool read_only;
-	struct kjvm_direct_block *next;	/* among the freed */
+	struct kjvm_direct_block *next;	/* in the list of freed blocks */
 	u8 own[] __aligned(16);
 };
 
 struct kjvm_direct_table {
-	struct kjvm_direct_table *older;	/* outgrown, and kept for those who still read it */
+	struct kjvm_direct_table *older;	/* kept, since threads may still be reading it */
 	u32 capacity;
 	struct kjvm_direct_block *blocks[];	/* by number; 0 is never used */
 };
@@ -36,7 +36,7 @@ struct kjvm_direct_table {
  * @table: it and its entries are published by release stores
  * @lock: guards the rest, and changes to @table. Never held across a GC point.
  * @count: blocks in @table
- * @cursor: where the search for an unused number goes on
+ * @cursor: where the search for an unused number continues
  * @freed: blocks that wait for a pause
  * @freed_size: their memory
  */
@@ -50,7 +50,7 @@ struct kjvm_direct_memory {
 
 int kjvm_direct_memory_init(struct kjvm_vm *vm);
 
-/* Also after a failed or skipped kjvm_direct_memory_init(). */
+/* May also be called if kjvm_direct_memory_init() has failed or was never called. */
 void kjvm_direct_memory_destroy(struct kjvm_vm *vm);
 
 /* Gives back the blocks that have been freed. A GC point; returns 0 or -EINTR. */
@@ -59,17 +59,17 @@ int kjvm_release_direct_memory(struct kjvm_thread *thread);
 static __always_inline struct kjvm_direct_block *kjvm_direct_block(const struct kjvm_vm *vm,
 								   u64 address)
 {
-	/* Pairs with the release in grow_table(). */
+	/* The acquire makes a new table's capacity and entries visible; see grow_table(). */
 	struct kjvm_direct_table *table = smp_load_acquire(&vm->direct_memory->table);
 	u32 number = address >> KJVM_DIRECT_BLOCK_SHIFT;
 
-	/* Pairs with the release in install(). */
+	/* The acquire makes a new block's address and size visible; see install(). */
 	return likely(number < table->capacity) ? smp_load_acquire(&table->blocks[number]) : NULL;
 }
 
 /**
  * kjvm_direct_pointer() - check a range of direct memory
- * @vm: whose
+ * @vm: the VM that owns the memory
  * @address: any value
  * @size: any value
  * @writing: whether the range is to be written
@@ -99,16 +99,16 @@ int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bo
 /* @size zeroed bytes. Throws for 4 GiB or more. */
 int kjvm_direct_allocate(struct kjvm_thread *thread, u64 size, u64 *address);
 
-/* A read-only block of @bytes, which outlast the VM. */
+/* Makes a read-only block for @bytes, without copying them. They must outlast the VM. */
 int kjvm_direct_map(struct kjvm_thread *thread, const void *bytes, u32 size, u64 *address);
 
 /* Does nothing for 0, and throws for whatever else is not the start of a block. */
 int kjvm_direct_free(struct kjvm_thread *thread, u64 address);
 
 /*
- * Ends a native that returns a java.nio.DirectByteBuffer over the whole block at
- * @address. It calls kjvm_prepare_direct_buffer(), which can be pending, before
- * it makes the block.
+ * For a native that returns a java.nio.DirectByteBuffer over a whole block. It must call the first
+ * function, which can be pending, before it allocates the block; otherwise each repeated run would
+ * leak one. It then returns the result of the second.
  */
 int kjvm_prepare_direct_buffer(struct kjvm_thread *thread);
 int kjvm_return_direct_buffer(struct kjvm_thread *thread, u64 address);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Bytes that a native works through a piece at a time: part of a byte[], or of
- * direct memory. A span stays good across GC points, and a pointer into it does not.
+ * A span is a range of bytes that a native processes piece by piece: part of a byte[], or of direct
+ * memory. A span stays valid across GC points, but a pointer into it does not.
  */
 #ifndef KJVM_NATIVES_DIRECT_SPAN_H
 #define KJVM_NATIVES_DIRECT_SPAN_H
@@ -32,13 +32,13 @@ static inline int kjvm_span_of_array(struct kjvm_thread *thread, struct kjvm_spa
 	return 0;
 }
 
-/* This one is checked at each use, since another thread may free the memory. */
+/* A span of direct memory is checked at each use, since another thread may free the memory. */
 static inline struct kjvm_span kjvm_span_of_memory(u64 address, s32 size)
 {
 	return (struct kjvm_span){ NULL, address, max(size, 0) };
 }
 
-/* What is left of @span, until the next GC point; or NULL, and it has thrown. */
+/* Returns a pointer to the rest of @span, valid until the next GC point; or throws and is NULL. */
 static inline u8 *kjvm_span_bytes(struct kjvm_thread *thread, const struct kjvm_span *span,
 				  bool writing)
 {

@@ -2,7 +2,7 @@
 /* kjvm.net.Address, whose equals() is on the path of every packet that is looked up in a map. */
 #include "natives/natives.h"
 
-/* All its fields are primitive and final, and padding is zero, so the bytes decide. */
+/* Compares bytes, which is right because all fields are final primitives and padding is zero. */
 static int equals(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_class *class = kjvm_class(thread, args[0].ref);

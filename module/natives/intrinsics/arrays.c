@@ -3,7 +3,7 @@
 #include "lib/unaligned.h"
 #include "natives/intrinsics/intrinsics.h"
 
-/* Java's elements are never torn, so each is stored whole. */
+/* Each element is stored with a single write, so that no other thread can see half of one. */
 static int fill(struct kjvm_thread *thread, jref array, s32 from, s32 count, u64 value)
 {
 	const struct kjvm_class *class = array ? kjvm_class(thread, array) : NULL;
@@ -39,12 +39,13 @@ static int fill_range(struct kjvm_thread *thread, union kjvm_slot *args)
 #define FILLS(type)		FILL(type, "", fill_all), FILL(type, "II", fill_range)
 
 static const struct kjvm_native methods[] = {
-	FILLS("Z"), FILLS("B"), FILLS("C"), FILLS("S"), FILLS("I"), FILLS("F"), FILLS("J"), FILLS("D"),
+	FILLS("Z"), FILLS("B"), FILLS("C"), FILLS("S"),
+	FILLS("I"), FILLS("F"), FILLS("J"), FILLS("D"),
 };
 
 KJVM_NATIVES(Arrays, "java/util/Arrays", methods);
 
-/* @size bytes of an array of primitives, from the offset that Unsafe would have for them. */
+/* Returns @size bytes of a primitive array, or NULL. @place has the array and an Unsafe offset. */
 static const u8 *bytes_at(struct kjvm_thread *thread, const union kjvm_slot *place, u64 size)
 {
 	const struct kjvm_class *class = place->ref ? kjvm_class(thread, place->ref) : NULL;
@@ -57,8 +58,9 @@ static const u8 *bytes_at(struct kjvm_thread *thread, const union kjvm_slot *pla
 }
 
 /*
- * (a, offset, b, offset, count, log2 of an element's size), under equals(), compare() and
- * mismatch(). Returns the first index that differs, or the complement of how many are left.
+ * The arguments are (a, offset, b, offset, count, log2 of an element's size). Arrays.equals(),
+ * compare() and mismatch() all use this. It returns the first index that differs, or else the
+ * complement of the number of elements that it has left unchecked, which is always 0 here.
  */
 static int mismatch(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -78,7 +80,8 @@ static int mismatch(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native support_methods[] = {
-	{ "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch, INTRINSIC },
+	{ "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+	  mismatch, INTRINSIC },
 };
 
 KJVM_NATIVES(ArraysSupport, "jdk/internal/util/ArraysSupport", support_methods);

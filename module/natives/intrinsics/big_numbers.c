@@ -2,7 +2,7 @@
 /* The inner loops of java.math. A number is an int[] of 32-bit digits, the highest first. */
 #include "natives/intrinsics/intrinsics.h"
 
-/* Products of two digits in one call: some tens of microseconds. */
+/* The most digit multiplications in one call. This many take some tens of microseconds. */
 #define MAX_PRODUCTS SZ_32K
 
 static u32 *digits(struct kjvm_thread *thread, jref array, s32 offset, s32 count)
@@ -70,7 +70,7 @@ static int multiply_to_length(struct kjvm_thread *thread, union kjvm_slot *args)
 	return multiply(thread, &args[0], &args[2], product);
 }
 
-/* (x, count, product, its count). The bytecode works from the product's end. */
+/* (x, count, product, product's count). Declines unless the square fills the product exactly. */
 static int square_to_length(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	if (args[3].u != 2 * args[1].u || args[3].i != length_of(thread, args[2].ref))

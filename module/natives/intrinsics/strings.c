@@ -146,7 +146,7 @@ static int substring(struct kjvm_thread *thread, union kjvm_slot *args)
 	s32 first = args[1].i, count = args[2].u - args[1].u;
 	jref string;
 
-	/* None of it and all of it are strings that exist already. */
+	/* Decline UTF-16. Also decline an empty or a whole string, which needs no new object. */
 	if (kjvm_get(thread, u8, args[0].ref, String_coder) || !count ||
 	    count == length_of(thread, *bytes) || !range(thread, *bytes, first, count, 1))
 		return -KJVM_DECLINED;
@@ -155,7 +155,10 @@ static int substring(struct kjvm_thread *thread, union kjvm_slot *args)
 		return -KJVM_THROWN;
 	memcpy((void *)kjvm_chars_of(thread, string).data, kjvm_elements(thread, *bytes) + first,
 	       count);
-	/* No store that publishes the string may pass its characters. */
+	/*
+	 * Order the characters before any later store that publishes the string, so that no other
+	 * thread can see it half filled.
+	 */
 	smp_wmb();
 	return kjvm_return_ref(thread, string);
 }

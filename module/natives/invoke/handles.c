@@ -6,14 +6,14 @@
 
 #define J_CALL_SITE "Ljava/lang/invoke/CallSite;"
 
-/* A linked site reads its target at each call, so there is nothing to invalidate. */
+/* A linked call site reads its target at each call, so there is no cached target to invalidate. */
 static int set_target(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	if (!args[0].ref)
 		return kjvm_throw_null(thread);
 	kjvm_release_fence();
 	kjvm_set_ref(thread, args[0].ref, CallSite_target, args[1].ref);
-	smp_mb(); /* as after any volatile store */
+	smp_mb(); /* a volatile store: no later load may come before it */
 	return 0;
 }
 
@@ -28,7 +28,7 @@ static const struct kjvm_native site_methods[] = {
 
 KJVM_NATIVES(CallSiteTargets, KJVM_HANDLE_NATIVES, site_methods);
 
-/* A call in bytecode is linked to something else, so only reflection gets here. */
+/* Calls in bytecode are linked to other methods, so only reflection can reach this native. */
 static int refuse_reflection(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw(thread, KJVM_UnsupportedOperationException,

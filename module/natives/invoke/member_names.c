@@ -63,7 +63,7 @@ void kjvm_name_field(struct kjvm_thread *thread, const jref *name, const struct 
 	kjvm_set_ref(thread, *name, MemberName_clazz, field->class->mirror);
 }
 
-/* From a Field, a Method or a Constructor. Java sees for itself to a polymorphic method. */
+/* From a Field, a Method or a Constructor. The library handles polymorphic methods itself. */
 static int init(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_method *method;
@@ -143,7 +143,10 @@ static int static_field_base(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_ref(thread, field->class->mirror);
 }
 
-/* For the library's assertions: { a field's offset, its class } or { a table index, itself }. */
+/*
+ * Used by the library's assertions. Returns { offset, declaring class } for a field, and { vtable
+ * index, the MemberName } for a method.
+ */
 static int get_member_vm_info(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_method *method = kjvm_member_method(thread, args[0].ref);
@@ -172,7 +175,7 @@ static int get_member_vm_info(struct kjvm_thread *thread, union kjvm_slot *args)
 static const struct kjvm_native methods[] = {
 	{ "expand", "(" J_MEMBER_NAME ")V", expand },
 	{ "getMemberVMInfo", "(" J_MEMBER_NAME ")" J_OBJECT, get_member_vm_info },
-	/* Lists the constants that only a debugging VM offers for comparison. */
+	/* Lists the VM's constants for the library to check; kjvm lists none. */
 	{ "getNamedCon", "(I[" J_OBJECT ")I", kjvm_native_zero, KJVM_NATIVE_LEAF },
 	{ "init", "(" J_MEMBER_NAME J_OBJECT ")V", init },
 	{ "objectFieldOffset", "(" J_MEMBER_NAME ")J", object_field_offset, KJVM_NATIVE_LEAF },

@@ -16,7 +16,7 @@ struct request {
 	bool is_field, is_public_lookup;
 };
 
-/* Counts all that is added, and keeps what fits. */
+/* A text buffer. @length counts all that was added, including what did not fit. */
 struct text {
 	char *bytes;
 	u32 length, capacity;
@@ -71,7 +71,10 @@ static int throw_malformed(struct kjvm_thread *thread)
 	return kjvm_throw(thread, KJVM_IllegalArgumentException, "nothing to resolve");
 }
 
-/* Measures, then writes. The type can change in between, if a program is bent on that. */
+/*
+ * Measures the descriptor, and then writes it. A hostile program could change the type between the
+ * two passes, so the length is checked again.
+ */
 static int read_descriptor(struct kjvm_thread *thread, jref type, struct request *request)
 {
 	struct text text = {};
@@ -111,7 +114,7 @@ static int read_request(struct kjvm_thread *thread, jref self, struct request *r
 	return err ?: read_descriptor(thread, kjvm_get_ref(thread, self, MemberName_type), request);
 }
 
-/* Access to a field is left to Java, as is whether it should be static. */
+/* The library itself checks access to a field, and whether it is static. */
 static int resolve_field(struct kjvm_thread *thread, const jref *self,
 			 const struct request *request)
 {
@@ -128,7 +131,7 @@ static struct kjvm_method *look_up(struct kjvm_thread *thread, const struct requ
 {
 	struct kjvm_method *method;
 
-	/* The public lookup's class is only a stand-in, whose loader is to be bound to nothing. */
+	/* The public lookup has no real caller, so it must add no loader constraints. */
 	if (request->is_public_lookup) {
 		method = kjvm_lookup_method(thread, NULL, request->class, request->name,
 					    request->descriptor);
@@ -163,7 +166,10 @@ static int resolve_method(struct kjvm_thread *thread, const jref *self,
 	method = look_up(thread, request);
 	if (IS_ERR(method))
 		return PTR_ERR(method);
-	/* Such a method is no target until a call site has been linked. */
+	/*
+	 * A polymorphic method can be called only through a linked call site, unless it is a
+	 * linker.
+	 */
 	if (method->flags & KJVM_METHOD_POLYMORPHIC && !kjvm_is_linker(method))
 		return kjvm_throw(thread, KJVM_NoSuchMethodError, "method resolution failed");
 	err = kjvm_check_staticness(thread, method, kind == REF_invokeStatic);

@@ -75,7 +75,7 @@ int kjvm_throw_unix(struct kjvm_thread *thread, int err)
 	return kjvm_throw_object(thread, exception);
 }
 
-/* The task's references are the constructor's arguments, the receiver first. */
+/* The task's references are the constructor's arguments, starting with the receiver. */
 static int construct_no_such_file(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_method *method;
@@ -100,7 +100,7 @@ static int construct_no_such_file(struct kjvm_thread *thread, struct kjvm_task *
 
 static const struct kjvm_task_type no_such_file_task = { .run = construct_no_such_file };
 
-/* The library's NoSuchFileException never has a reason, and KJVM_EOUTSIDE deserves one. */
+/* The library makes a NoSuchFileException without a reason. Give it one for KJVM_EOUTSIDE. */
 static int translate_to_io_exception(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	jref reason = kjvm_get_ref(thread, args[0].ref, UnixException_msg);

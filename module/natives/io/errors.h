@@ -11,7 +11,7 @@
 
 #include "runtime/thread.h"
 
-/* No such file in the tree, in a place where the host may well have one. */
+/* The file is not in the VM's tree, but the host may well have one at that path. */
 #define KJVM_EOUTSIDE EREMOTE
 
 static inline bool kjvm_is_status(long err)
@@ -19,13 +19,16 @@ static inline bool kjvm_is_status(long err)
 	return err == -ENOMEM || err == -EINTR || err <= -KJVM_THROWN;
 }
 
-/* For a positive errno: the C library's words and, where kjvm is the cause, that too. */
+/* Returns strerror()'s text for a positive errno, with a note if a limit of kjvm is the cause. */
 const char *kjvm_error_text(int error);
 
-/* What the launcher gave as its reason, made into an errno that cannot pass for a status. */
+/*
+ * Turns an error from the launcher into -EIO unless it is a known errno or -ENOMEM, so that it
+ * cannot be mistaken for a status such as -KJVM_PENDING.
+ */
 int kjvm_launcher_error(int err);
 
-/* Throws an IOException for an errno. Passes 0 and a status on. */
+/* Throws an IOException if @err is an errno. Returns 0 or a status unchanged. */
 int kjvm_throw_io(struct kjvm_thread *thread, int err);
 
 /* The same with a sun.nio.fs.UnixException. A GC point, and can be pending. */

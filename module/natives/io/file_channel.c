@@ -41,7 +41,7 @@ static int unmap(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_direct_free(thread, args[0].j) ?: kjvm_return_int(thread, 0);
 }
 
-/* The library then maps the file and writes that. */
+/* When told that this is unsupported, the library maps the file and writes the mapping. */
 static int transfer_to(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_return_long(thread, UNSUPPORTED);

@@ -3,7 +3,7 @@
 #include "natives/io/files.h"
 #include "natives/io/transfer.h"
 
-/* Handles are for Windows. */
+/* Only Windows has handles; elsewhere the library expects -1. */
 static int get_handle(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_return_long(thread, -1);
@@ -19,7 +19,7 @@ static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_throw_io(thread, kjvm_fd_close(thread->vm, fd));
 }
 
-/* A file has nothing to write back, and a stream cannot be synced, as a pipe cannot. */
+/* Files are read-only, so there is nothing to write back. Streams fail, as pipes do on Linux. */
 static int sync_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_node node;

@@ -38,7 +38,7 @@ static int do_write(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_io_int(thread, err ?: (long)span.size);
 }
 
-/* Only streams can be written. */
+/* Only streams can be written, and they have no positions. */
 static int do_pwrite(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw_io(thread, -ESPIPE);
@@ -57,7 +57,7 @@ static int get_vector(struct kjvm_thread *thread, u64 vectors, u32 index, struct
 	return kjvm_work(thread, 16);
 }
 
-/* Stops at a short read, and after the first from stdin, where the next might wait. */
+/* Stops after a short read. On stdin it stops after any data, since another read might block. */
 static int do_readv(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = kjvm_fd_of(thread, args[0].ref), i;
@@ -126,7 +126,7 @@ static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 	return fd < 0 ? 0 : kjvm_throw_io(thread, kjvm_fd_close(thread->vm, fd));
 }
 
-/* No file ever changes: there is nothing to force out, and every shared lock can be granted. */
+/* Files never change, so force0() has nothing to write, and every shared lock is granted. */
 static const struct kjvm_native methods[] = {
 	{ "canTransferToFromOverlappedMap0", "()Z", kjvm_native_zero },
 	{ "close0", "(" FD ")V", close_descriptor },

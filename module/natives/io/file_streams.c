@@ -9,7 +9,7 @@
 #define READ_ACCESS		4
 #define RANDOM_ACCESS_RDWR	2	/* in open0()'s mode */
 
-/* Each class has its own field. */
+/* Each of the three classes declares its own field fd. */
 static jref descriptor_of(struct kjvm_thread *thread, jref stream)
 {
 	if (kjvm_is_instance(thread, stream, KJVM_FileOutputStream))
@@ -129,7 +129,7 @@ static int get_length(struct kjvm_thread *thread, union kjvm_slot *args)
 	return fd < 0 ? fd : kjvm_return_io_long(thread, kjvm_fd_size(thread, fd));
 }
 
-/* readAllBytes() asks this even of stdin, and then ignores the answer. */
+/* readAllBytes() asks for the position even of stdin, so give 0 for a stream and do not throw. */
 static int get_position(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = get_fd(thread, args);
@@ -153,7 +153,9 @@ static int set_length(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_throw_io(thread, fd < 0 ? fd : -EINVAL);
 }
 
-/* The launcher's stdin may be a file, in which a program expects to be able to skip. */
+/*
+ * Skips by reading. The launcher's stdin may be a file, on which a program expects skip() to work.
+ */
 static s64 discard_input(struct kjvm_thread *thread, int fd, s64 wanted)
 {
 	jref buffer = kjvm_new_array(thread, thread->vm->arrays[KJVM_T_BYTE], SZ_4K);

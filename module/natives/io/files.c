@@ -22,11 +22,11 @@ struct open_file {
 /**
  * struct kjvm_open_files - the descriptors of one VM
  * @lock: guards the rest. Never held across a GC point.
- * @working_folder: NULL bytes until it is needed
+ * @working_folder: user.dir; its bytes are NULL until it is first needed
  * @table: by descriptor; it moves when it grows
  * @capacity: its length
  * @first_unused: no lower descriptor is unused
- * @closed: for each standard descriptor; read without the lock
+ * @closed: whether each standard descriptor has been closed; read without the lock
  */
 struct kjvm_open_files {
 	struct mutex lock;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a VM has open, by number: files, the standard streams, and the streams of
- * java.util.zip. A node never changes or goes away, so a thread works on its own
- * copy of an entry, and a close by another thread can do it no harm.
+ * A VM's file descriptors: for files, the standard streams, and the streams of java.util.zip. The
+ * file behind a node is never changed or freed while the VM runs. So a thread works on its own copy
+ * of the node, and is not harmed if another thread closes the descriptor.
  */
 #ifndef KJVM_NATIVES_IO_FILES_H
 #define KJVM_NATIVES_IO_FILES_H
@@ -33,7 +33,7 @@ struct kjvm_node {
 
 int kjvm_open_files_init(struct kjvm_vm *vm);
 
-/* Closes whatever is left. Also after a failed or skipped kjvm_open_files_init(). */
+/* Closes all that is open. May be called if kjvm_open_files_init() has failed or never ran. */
 void kjvm_open_files_destroy(struct kjvm_vm *vm);
 
 /* The launcher's user.dir. */
@@ -44,10 +44,12 @@ struct kjvm_name kjvm_working_folder(const struct kjvm_vm *vm);
  * a descriptor give -EBADF for one that is not open.
  */
 
-/* Returns the descriptor, or -ENOMEM. A file or a folder has been fetched. */
+/*
+ * Returns the descriptor, or -ENOMEM. The contents of a file or a folder must be present already.
+ */
 int kjvm_fd_open(struct kjvm_vm *vm, const struct kjvm_node *node);
 
-/* Descriptors 0 to 2 turn into /dev/null, so that no later file is taken for them. */
+/* Descriptors 0 to 2 become /dev/null, so that no file opened later gets their numbers. */
 int kjvm_fd_close(struct kjvm_vm *vm, int fd);
 
 /* Whether @fd is 0, 1 or 2 and has not been closed. Any context. */
@@ -68,8 +70,8 @@ struct kjvm_file *kjvm_fd_next_child(struct kjvm_vm *vm, int fd);
 int kjvm_fd_open_state(struct kjvm_vm *vm, enum kjvm_node_kind kind, void *state);
 
 /*
- * Lends the state to the caller, which gives it back. Until then it cannot be
- * borrowed again or closed. NULL if there is no such state to lend.
+ * Gives the caller exclusive use of a stream's state, until kjvm_fd_return_state(). Meanwhile it
+ * cannot be borrowed again or closed. Returns NULL if @fd is not of @kind, or is in use.
  */
 void *kjvm_fd_borrow_state(struct kjvm_vm *vm, s64 fd, enum kjvm_node_kind kind);
 void kjvm_fd_return_state(struct kjvm_vm *vm, int fd);

@@ -20,7 +20,7 @@ static const struct {
 	{ KJVM_NAME_INIT("/dev/urandom"), KJVM_NODE_RANDOM },
 };
 
-/* Past the end it only counts, for finish_path() to notice. */
+/* A path that is too long stays at KJVM_PATH_MAX bytes, which finish_path() then rejects. */
 static void append(struct kjvm_path *path, u8 byte)
 {
 	if (path->length < KJVM_PATH_MAX)
@@ -139,7 +139,10 @@ void kjvm_path_normalize(struct kjvm_path *path)
 	path->length = max(length, 1U);
 }
 
-/* Of a missing path: was the last folder on its way never listed? */
+/*
+ * For a @path that is missing: is its nearest existing folder one whose entries the launcher has
+ * never listed? If so, the file may well exist on the host.
+ */
 static bool is_outside(struct kjvm_sandbox *sandbox, struct kjvm_name path)
 {
 	const struct kjvm_file *folder;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a path means to Java: a node of the VM's tree, or one of a few devices. */
+/* Paths. To Java, a path names either a file in the VM's own tree or one of a few devices. */
 #ifndef KJVM_NATIVES_IO_PATHS_H
 #define KJVM_NATIVES_IO_PATHS_H
 
@@ -24,10 +24,10 @@ static inline struct kjvm_name kjvm_path_name(const struct kjvm_path *path)
 	return (struct kjvm_name){ path->bytes, path->length };
 }
 
-/* Drops "//", "." and ".." by their spelling alone, which is right since there are no links. */
+/* Removes "//", "." and ".." without any lookup. That is right because there are no symlinks. */
 void kjvm_path_normalize(struct kjvm_path *path);
 
-#define KJVM_FIND_CONTENT	BIT(0)	/* make a file's bytes or a folder's entries present */
+#define KJVM_FIND_CONTENT	BIT(0)	/* fetch a file's bytes or a folder's entries */
 #define KJVM_FIND_EXPLAIN	BIT(1)	/* tell KJVM_EOUTSIDE from ENOENT */
 
 /* These are GC points, and wait for the launcher in a safe region. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading and writing. The streams are tried without sleeping, straight from or
- * into Java's memory, and waited for in between, when that memory may move.
+ * Reading and writing. Data moves directly between a stream and Java's memory, with calls that
+ * never sleep. When a stream is not ready, the thread waits in a safe region and then looks the
+ * memory up again, because a collection may have moved it.
  */
 #include <linux/random.h>
 
@@ -163,7 +164,7 @@ static int output_of(struct kjvm_thread *thread, int fd)
 	}
 }
 
-/* A native that parks is run again from its start, so this writes everything or nothing. */
+/* A parked native is run again from its start, so this must write either everything or nothing. */
 static int write_inline(struct kjvm_thread *thread, int fd, struct kjvm_span span)
 {
 	enum kjvm_stream stream = fd == 1 ? KJVM_STREAM_STDOUT : KJVM_STREAM_STDERR;

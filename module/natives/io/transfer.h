@@ -12,8 +12,8 @@
 #define KJVM_AT_POSITION (-1LL)
 
 /*
- * Reads at @offset, or at and past the descriptor's position. Returns the count,
- * which for a file is short only at its end. 0 means the end, or an empty @span.
+ * Reads at @offset. With KJVM_AT_POSITION, reads at the descriptor's position and advances that.
+ * Returns the count, which for a file is short only at its end. 0 means the end, or an empty @span.
  */
 long kjvm_fd_read(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset);
 
@@ -38,7 +38,7 @@ static inline int kjvm_fd_of(const struct kjvm_thread *thread, jref descriptor)
 	return descriptor ? kjvm_get(thread, s32, descriptor, FileDescriptor_fd) : -1;
 }
 
-/* These end a native: with @value, or with an IOException if that is an errno. */
+/* These make @value the result of a native, or throw an IOException if it is an errno. */
 static inline int kjvm_return_io_int(struct kjvm_thread *thread, long value)
 {
 	return value < 0 ? kjvm_throw_io(thread, value) : kjvm_return_int(thread, value);

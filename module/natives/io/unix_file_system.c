@@ -9,7 +9,7 @@
 
 #define LONGEST_NAME	255
 
-/* The File is the first argument. One that cannot be had, for whatever reason, has no kind. */
+/* Looks up the File that is the first argument. After any errno, @node is KJVM_NODE_NONE. */
 static int find_file(struct kjvm_thread *thread, const union kjvm_slot *args, unsigned int flags,
 		     struct kjvm_node *node)
 {
@@ -56,7 +56,10 @@ static int get_length(struct kjvm_thread *thread, union kjvm_slot *args)
 	return find_file(thread, args, 0, &node) ?: kjvm_return_long(thread, kjvm_node_size(&node));
 }
 
-/* A folder that was never listed may gain entries meanwhile; those past the count are left out. */
+/*
+ * A folder that the launcher never listed may gain entries between the two loops. The result still
+ * has only as many as the first loop counted.
+ */
 static int list(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_sandbox *sandbox = thread->vm->sandbox;

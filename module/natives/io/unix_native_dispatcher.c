@@ -148,7 +148,7 @@ static int do_realpath(struct kjvm_thread *thread, union kjvm_slot *args)
 	return err;
 }
 
-/* Nothing is a link. */
+/* There are no symlinks, so a file that exists gives EINVAL. */
 static int do_readlink(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_node node;
@@ -182,7 +182,7 @@ static int do_closedir(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_throw_unix(thread, kjvm_fd_close(thread->vm, args[0].j));
 }
 
-/* Files.createDirectories() is content with a folder that exists. */
+/* Give EEXIST for a path that exists, so that Files.createDirectories() succeeds on a folder. */
 static int do_mkdir(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_node node;
@@ -196,7 +196,7 @@ static int read_only(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_throw_unix(thread, -EROFS);
 }
 
-/* The library then uses the number as the name. */
+/* If a user or a group has no name, the library uses its number instead. */
 static int no_such_id(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw_unix(thread, -ENOENT);

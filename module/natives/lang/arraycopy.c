@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* System.arraycopy(): a leaf for a short copy, and chunks with polls between for a long one. */
+/*
+ * System.arraycopy(). A short copy runs as a leaf. A long one goes in chunks, and polls in between.
+ */
 #include "natives/lang/arraycopy.h"
 #include "natives/natives.h"
 #include "runtime/thread/fpu.h"
@@ -14,7 +16,7 @@ struct copy {
 	u32 count;
 };
 
-/* @skip and @count are in elements, within the copy. */
+/* Copies @count elements, starting @skip elements into @copy. */
 static __always_inline void move(struct kjvm_thread *thread, const struct kjvm_class *class,
 				 const struct copy *copy, u32 skip, u32 count)
 {
@@ -154,7 +156,7 @@ static int arraycopy(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (unlikely(from != to) && !kjvm_is_subtype(from->component, to->component)) {
 		kjvm_close_fpu(thread);
-		/* A poll on the way would park a borrowed thread with the copy half done. */
+		/* A poll would park the call with the copy half done, so park it now. */
 		if (kjvm_is_borrowed(thread) && copy.count > thread->budget)
 			return kjvm_park(thread);
 		return move_checking_each(thread, copy);

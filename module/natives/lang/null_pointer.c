@@ -49,7 +49,7 @@ static void add_parameter(struct message *message, struct kjvm_name descriptor)
 	struct kjvm_name element = kjvm_name_slice(descriptor, dimensions, descriptor.length);
 	struct kjvm_name name = kjvm_descriptor_class_name(element);
 
-	/* HotSpot goes by the start of the name here, and so shortens StringBuilder too. */
+	/* HotSpot compares only the start of the name here, so it shortens StringBuilder too. */
 	if (kjvm_descriptor_type(element) == KJVM_T_REF)
 		add_class(message, name, kjvm_name_starts(name, "java/lang/Object") ||
 					 kjvm_name_starts(name, "java/lang/String"));
@@ -88,7 +88,7 @@ static void add_method(struct message *message, struct kjvm_member_ref method)
 	add(message, ")");
 }
 
-/* Counts from 1; 0 if @local holds no parameter. */
+/* Returns the number of the parameter in @local, counting from 1, or 0 if there is none. */
 static u32 parameter_in(const struct kjvm_method *method, u32 local)
 {
 	u32 slot = !kjvm_method_is_static(method), number = 0;
@@ -103,7 +103,7 @@ static u32 parameter_in(const struct kjvm_method *method, u32 local)
 	return 0;
 }
 
-/* The local that was loaded at @source, for the instruction at @user. */
+/* Adds the name of the local that the instruction at @source loaded for the one at @user. */
 static void add_local(struct message *message, u32 source, u32 user)
 {
 	const struct kjvm_method *method = message->method;
@@ -152,7 +152,7 @@ static bool add_term(struct message *message, u32 source, u32 user)
 	return true;
 }
 
-/* The operand that is @below the top before @user. Adds nothing if it returns false. */
+/* Describes the operand @below slots under the top at @user. Adds nothing if it returns false. */
 static bool add_operand(struct message *message, u32 user, u32 below, u32 detail, u32 nesting)
 {
 	u32 source = kjvm_operand_source(&message->sources, user, below);
@@ -180,7 +180,7 @@ static bool add_operand(struct message *message, u32 user, u32 below, u32 detail
 	}
 }
 
-/* Whatever the instruction, the null is the deepest of its operands. */
+/* In every instruction that can throw for null, the null is the deepest of the operands. */
 static void add_cause(struct message *message, u32 bci)
 {
 	const struct kjvm_method *method = message->method;
@@ -198,7 +198,7 @@ static void add_cause(struct message *message, u32 bci)
 		message->length = length;
 }
 
-/* False if the instruction cannot have thrown: Java made the exception itself. */
+/* Returns false if the instruction cannot have thrown, as when the program used "new". */
 static bool add_action(struct message *message, u32 bci)
 {
 	static const char *const elements[] = {

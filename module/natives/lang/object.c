@@ -8,7 +8,7 @@ static int get_class(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_ref(thread, kjvm_class(thread, args[0].ref)->mirror);
 }
 
-/* Each field is read whole, whoever writes it meanwhile. */
+/* Copies with whole-word reads, so that a concurrent write cannot tear a field. */
 static void copy_fields(struct kjvm_thread *thread, const struct kjvm_class *class, jref to,
 			jref from)
 {
@@ -18,7 +18,7 @@ static void copy_fields(struct kjvm_thread *thread, const struct kjvm_class *cla
 	for (u32 at = KJVM_MIN_OBJECT_SIZE; at < class->instance_size; at += sizeof(u64))
 		*(u64 *)kjvm_at(thread, to, at) = READ_ONCE(*(u64 *)kjvm_at(thread, from, at));
 
-	/* The references once more, for the write barrier to see. */
+	/* Copy the references again, this time through the collector's write barrier. */
 	for (u32 i = 0; i < class->nr_ref_runs; i++) {
 		const struct kjvm_ref_run *run = &class->ref_runs[i];
 
@@ -50,7 +50,7 @@ static int clone_object(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (kjvm_is_array(class))
 		return kjvm_return_new(thread, kjvm_clone_array(thread, &args[0].ref));
 
-	/* The VM keeps state of its own for each Reference and each ClassLoader. */
+	/* References and ClassLoaders cannot be cloned, since the VM keeps state for each one. */
 	if (!(class->flags & KJVM_CLASS_CLONEABLE) || class->kind != KJVM_KIND_PLAIN) {
 		kjvm_throw(thread, KJVM_CloneNotSupportedException, "%s", "");
 		return kjvm_say_class(thread, class);
@@ -59,7 +59,10 @@ static int clone_object(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (!*copy)
 		return -KJVM_THROWN;
 	copy_fields(thread, class, *copy, args[0].ref);
-	/* No store that publishes the copy may pass its final fields. */
+	/*
+	 * Order the fields before any later store that publishes the copy. Otherwise another thread
+	 * could see a final field that is still zero.
+	 */
 	smp_wmb();
 
 	status = kjvm_work(thread, class->instance_size / 32);

@@ -25,7 +25,7 @@ struct trace {
 	u64 work;
 };
 
-/* Of the field, the method or the call site that the instruction names. */
+/* The descriptor of the field, the method or the call site that the instruction names. */
 static struct kjvm_name descriptor_at(const struct kjvm_method *method, u32 bci)
 {
 	u32 index = kjvm_bytecode_constant(method->info->code, bci);
@@ -65,7 +65,7 @@ static int flow_to(struct trace *trace, u32 bci)
 	return 0;
 }
 
-/* Has the instruction at @bci change the current stack. False if it cannot. */
+/* Applies the instruction at @bci to the current stack. Returns false if that is impossible. */
 static bool execute(struct trace *trace, u32 bci)
 {
 	const struct kjvm_method_info *method = trace->method->info;

@@ -21,13 +21,16 @@ struct kjvm_operand_sources {
 };
 
 /*
- * Time and memory are bounded: of a huge method, less is known. A GC point.
- * Returns a status; whatever that is, the caller frees @sources->arena.
+ * Time and memory are limited, so the result for a huge method may be incomplete. A GC point.
+ * Returns a status. The caller must free @sources->arena even after a failure.
  */
 int kjvm_trace_operands(struct kjvm_thread *thread, const struct kjvm_method *method,
 			struct kjvm_operand_sources *sources);
 
-/* What pushed the slot that is @below the top before @bci, or KJVM_NO_SOURCE. */
+/*
+ * Returns the bci of the instruction that pushed an operand, or KJVM_NO_SOURCE. The operand is
+ * @below slots under the top of the stack, just before the instruction at @bci.
+ */
 static inline u32 kjvm_operand_source(const struct kjvm_operand_sources *sources, u32 bci,
 				      u32 below)
 {

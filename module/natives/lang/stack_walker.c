@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * java.lang.StackWalker. A walk is a task, and the frames below that stay as they
- * are while it lasts. So the task can remember where the next batch starts, out of
- * Java's reach. Java's anchor only names the task, by its height on the stack.
+ * java.lang.StackWalker. A walk runs as a task, and the frames below the task do not change while
+ * it lasts. So the task can remember where the next batch starts, where Java cannot tamper with it.
+ * The anchor that Java is given only identifies the task, by its offset in the VM stack.
  */
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
@@ -23,7 +23,7 @@
  * @start: the first element to fill
  * @size: how many, at most
  * @walker: AbstractStackWalker
- * @first: the walk starts here, and passes over its own frames
+ * @first: this is the first batch, which must skip the frames of the walker itself
  */
 struct batch {
 	u64 mode;
@@ -134,8 +134,9 @@ static int fill(struct kjvm_thread *thread, struct batch *batch)
 }
 
 /*
- * The task's @subject is doStackWalk(), @step and @number the first batch's ends,
- * and @detail the height of the lowest frame seen: a stack moves when it grows.
+ * In the task, @subject is doStackWalk(), and @step and @number are the start and the end of the
+ * first batch. @detail is the lowest frame seen, as an offset, because the stack moves when it
+ * grows.
  */
 enum { WALKER };
 
@@ -195,7 +196,7 @@ static int call_stack_walk(struct kjvm_thread *thread, union kjvm_slot *args)
 	return -KJVM_PENDING;
 }
 
-/* Among the frames from the top, which only a consumer that recurses makes many. */
+/* Searches from the top of the stack. The task is near it, unless the consumer recurses. */
 static struct kjvm_task *find_walk(struct kjvm_thread *thread, u64 anchor)
 {
 	for (union kjvm_slot *fp = thread->fp; fp; fp = kjvm_frame_of(fp)->caller_fp) {

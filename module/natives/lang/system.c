@@ -14,7 +14,7 @@ static int current_time_millis(struct kjvm_thread *thread, union kjvm_slot *args
 	return kjvm_return_long(thread, ktime_get_real_ns() / NSEC_PER_MSEC);
 }
 
-/* The fields are final, which is why Java cannot do this itself. */
+/* System.in, out and err are final, so Java needs a native to set them. */
 static int set_stream(struct kjvm_thread *thread, const char *name, const char *descriptor,
 		      jref stream)
 {
@@ -24,7 +24,10 @@ static int set_stream(struct kjvm_thread *thread, const char *name, const char *
 	field = kjvm_declared_field(system, kjvm_name_of(name), kjvm_name_of(descriptor));
 	if (!field || !kjvm_field_is_static(field))
 		return kjvm_throw(thread, KJVM_NoSuchFieldError, "%s", name);
-	/* Whoever sees the new stream must see it constructed. */
+	/*
+	 * Other threads read the field without a lock. The barrier keeps them from seeing the new
+	 * stream before the stores of its constructor.
+	 */
 	smp_mb();
 	kjvm_store_static_ref(&thread->mutator, (jref *)(system->statics + field->offset), stream);
 	return 0;

@@ -108,7 +108,7 @@ static int define_class2(struct kjvm_thread *thread, union kjvm_slot *args)
 	return define_from(thread, args, take_buffer);
 }
 
-/* Its subject is the class, and its number says whether to initialise it. */
+/* The task's @subject is the class, and its @number says whether to initialise it. */
 static int prepare_defined(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_class *class = task->subject;
@@ -118,7 +118,10 @@ static int prepare_defined(struct kjvm_thread *thread, struct kjvm_task *task)
 				       (union kjvm_slot){ .bits = kjvm_offset_of(class->mirror) });
 }
 
-/* The native cannot be run again once it has defined its class, so a task does the rest. */
+/*
+ * Linking can be pending, and running the native again would define the class twice. So a task does
+ * the linking.
+ */
 static const struct kjvm_task_type prepare_task = { .run = prepare_defined };
 
 static unsigned int lookup_flags(const struct kjvm_class *host, jref loader, u32 java_flags)
@@ -132,7 +135,10 @@ static unsigned int lookup_flags(const struct kjvm_class *host, jref loader, u32
 		if (java_flags & STRONG_LOADER_LINK)
 			flags |= KJVM_DEFINE_STRONG;
 	}
-	/* No module is open, so only the library has a Lookup that can define beside its own. */
+	/*
+	 * A program cannot get a Lookup that defines classes beside a trusted boot class, because
+	 * the library's modules are not open. So the library generated this class.
+	 */
 	if (!loader && kjvm_is_boot_class(host) && (host->flags & KJVM_CLASS_TRUSTED))
 		flags |= KJVM_DEFINE_TRUSTED;
 	return flags;

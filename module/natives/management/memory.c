@@ -35,7 +35,7 @@ static const char *name_of(const struct kjvm_thread *thread, u32 bean)
 	return kjvm_heap_bean_name(&thread->vm->heap, heap_beans[bean]);
 }
 
-/* One from @bean to @last. */
+/* Returns the bean from @bean to @last whose name is @string; @last if none has that name. */
 static u32 bean_named(struct kjvm_thread *thread, jref string, u32 bean, u32 last)
 {
 	char name[32] = "";
@@ -100,7 +100,7 @@ static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, u32 
 	args[0].ref = name;
 	if (bean < KJVM_NR_POOLS) {
 		args[1].bits = in_heap;
-		/* A young pool fills up all the time, so a threshold on its use says nothing. */
+		/* Eden and the survivors fill up all the time, so they have no usage threshold. */
 		args[2].j = BIT(bean) & KJVM_YOUNG_POOLS ? UNDEFINED : 0;
 		args[4].j = in_heap ? 0 : UNDEFINED;
 	} else if (bean != METASPACE_MANAGER) {
@@ -109,7 +109,7 @@ static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, u32 
 	return -KJVM_PENDING;
 }
 
-/* Its number has the beans that are yet to be made; its step, whether one has just been. */
+/* The task's @number has a bit for each bean still to make. @step is set if one was just made. */
 static int fill_beans(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	u32 made = kjvm_length(thread, task->refs[0]) - hweight32(task->number);
@@ -169,7 +169,7 @@ static int managers_of_pool(struct kjvm_thread *thread, union kjvm_slot *args)
 	return return_beans(thread, KJVM_MemoryManagerMXBean, set);
 }
 
-/* The figures are read one by one, but MemoryUsage promises that they are in order. */
+/* The figures are not read at one instant, so enforce MemoryUsage's used <= committed <= max. */
 jref kjvm_new_memory_usage(struct kjvm_thread *thread, struct kjvm_pool_usage usage)
 {
 	jref object = kjvm_new_known(thread, KJVM_MemoryUsage);
@@ -252,7 +252,7 @@ static int collection_time(struct kjvm_thread *thread, union kjvm_slot *args)
 				kjvm_collector_time(&thread->vm->heap, young) / NSEC_PER_MSEC);
 }
 
-/* In a pause, so that no collection's line is cut in two. */
+/* Changes the option in a pause, so that a collection never logs only half of its line. */
 static int set_verbose_gc(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int err = kjvm_pause_begin(&thread->mutator);

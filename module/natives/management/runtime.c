@@ -61,7 +61,10 @@ static int always(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, true);
 }
 
-/* There is no compiler to time, and buffers belong to CPUs, so no thread's bytes are known. */
+/*
+ * Two features are left out. There is no compiler whose time could be measured. And allocation
+ * buffers belong to CPUs, so it is not known how many bytes each thread has allocated.
+ */
 static int declare_support(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	static const char *const supported[] = {
@@ -81,7 +84,7 @@ static int declare_support(struct kjvm_thread *thread, union kjvm_slot *args)
 	return 0;
 }
 
-/* X(method, result, counter). An int is the low half of a slot, so one return serves both. */
+/* X(method, result, counter). An int is the low half of a slot, so all can return a long. */
 #define COUNTERS(X) \
 	X(getDaemonThreadCount, "I", THREADS_DAEMON) \
 	X(getLiveThreadCount, "I", THREADS_LIVE) \

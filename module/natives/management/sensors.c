@@ -19,7 +19,7 @@ static int notify(struct kjvm_thread *thread, struct kjvm_task *task)
 		if (kjvm_pools_await(&thread->mutator))
 			return -EINTR;
 	}
-	/* Not pending: whoever set a threshold has made a Sensor and a MemoryUsage. */
+	/* This is never pending: setting a threshold has initialised Sensor and MemoryUsage. */
 	method = kjvm_known_method(thread, KJVM_Sensor, crossings ? "trigger" : "clear",
 				   crossings ? "(I" KJVM_MEMORY_USAGE ")V" : "()V");
 	if (IS_ERR(method))
@@ -40,7 +40,7 @@ static int notify(struct kjvm_thread *thread, struct kjvm_task *task)
 	return -KJVM_PENDING;
 }
 
-/* A listener that throws, or a full heap, costs one notification and not the thread. */
+/* Swallows exceptions, so that a failing listener or a full heap loses only one notification. */
 static int go_on(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	return 0;
@@ -83,7 +83,7 @@ static int construct_notifier(struct kjvm_thread *thread, struct kjvm_task *task
 	return -KJVM_PENDING;
 }
 
-/* Of two threads that race, the one whose array becomes the root starts its notifier. */
+/* Two threads may get here at once. Only the one that installs its array starts its notifier. */
 static int start_notifier(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	if (!task->step)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Taking a snapshot of threads. Nothing can be allocated in the pause, so entries that find no
- * room are only counted, and it is done again with larger arrays.
+ * Taking a snapshot of threads. Nothing can be allocated during the pause. So entries that do not
+ * fit are only counted, and the snapshot is then taken again with larger arrays.
  */
 #include "natives/management/snapshot.h"
 
@@ -10,7 +10,7 @@
 
 #define FIRST_ROOM	256
 
-/* Beside a thread's status, in what ThreadInfo is given. */
+/* A flag that ThreadInfo's constructor expects in a thread's status. */
 #define IN_NATIVE	0x00400000
 
 struct writer {
@@ -72,7 +72,7 @@ static u32 add_frames(struct writer *writer, const struct kjvm_thread *thread)
 	return count;
 }
 
-/* A monitor whose frame is not among the @nr_frames has the number -1. */
+/* A monitor whose frame is not among the top @nr_frames gets the frame number -1. */
 static u32 add_monitors(struct writer *writer, const struct kjvm_thread *thread, u32 nr_frames)
 {
 	struct kjvm_walk walk;

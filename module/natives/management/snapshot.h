@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The state of some threads at one moment, written down in the heap, where it keeps alive what
- * it names. It is a list of entries, each a reference in an Object[] and a number in a long[].
+ * The state of some threads at one moment. It is stored in the heap, so that it keeps the objects
+ * and classes that it names alive. It is a list of entries, each of which is a reference in an
+ * Object[] and a number at the same index of a long[].
  */
 #ifndef KJVM_NATIVES_MANAGEMENT_SNAPSHOT_H
 #define KJVM_NATIVES_MANAGEMENT_SNAPSHOT_H
@@ -11,14 +12,15 @@
 /* The first entries of a snapshot. The threads follow, and then the synchronizers. */
 enum {
 	KJVM_SNAPSHOT_SLOTS,		/* the length of the result */
-	KJVM_SNAPSHOT_SYNCHRONIZERS,	/* the first of those: an object, and its owner's index */
+	KJVM_SNAPSHOT_SYNCHRONIZERS,	/* where they start; each is an object and its owner */
 	KJVM_SNAPSHOT_END,
 	KJVM_SNAPSHOT_THREADS
 };
 
 /*
- * The first entries of a thread. Its frames follow, each a Class with the method's number and
- * the bci; then its monitors, each an object with the number of the frame that entered it.
+ * The first entries of a thread. Its frames follow, each as a Class and a number that holds the
+ * method's number and the bci. Then come its monitors, each as an object and the number of the
+ * frame that entered it.
  */
 enum {
 	KJVM_ENTRY_THREAD,		/* the Thread, and its place in the result */
@@ -39,8 +41,8 @@ enum {
  * @numbers: a root for the numbers
  * @ids: a root with a long[] of the threads' IDs, or with null for all threads
  * @depth: the most frames of each
- * @monitors: whether to list those that each holds
- * @synchronizers: likewise
+ * @monitors: whether to list the monitors that each thread holds
+ * @synchronizers: whether to list the ownable synchronizers that each thread owns
  */
 struct kjvm_snapshot {
 	jref *objects, *numbers;

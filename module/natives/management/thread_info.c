@@ -3,7 +3,11 @@
 #include "natives/lang/stack_trace.h"
 #include "natives/management/snapshot.h"
 
-/* In the task's refs. Its number is the entry of the next thread. */
+#define OBJECT	"Ljava/lang/Object;"
+#define THREAD	"Ljava/lang/Thread;"
+#define ELEMENT	"Ljava/lang/StackTraceElement;"
+
+/* The task's references. Its @number is the snapshot entry at which the next thread starts. */
 enum { OBJECTS, NUMBERS, RESULT };
 
 /* The arrays that a ThreadInfo is made of, in handles. */
@@ -65,7 +69,7 @@ static int make_monitors(struct kjvm_thread *thread, const struct kjvm_task *tas
 	return status;
 }
 
-/* Counts those of the thread with the index @owner, and fills *@array unless it is null. */
+/* Counts the synchronizers that thread @owner owns, and stores them unless *@array is null. */
 static int list_synchronizers(struct kjvm_thread *thread, const struct kjvm_task *task, s64 owner,
 			      const jref *array)
 {
@@ -133,7 +137,8 @@ static int make_next_info(struct kjvm_thread *thread, struct kjvm_task *task)
 	if (entry == number_at(thread, task, KJVM_SNAPSHOT_SYNCHRONIZERS))
 		return kjvm_task_return(thread, kjvm_ref_slot(task->refs[RESULT]));
 	constructor = kjvm_known_method(thread, KJVM_ThreadInfo, "<init>",
-					"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
+					"(" THREAD "I" OBJECT THREAD "JJJJ[" ELEMENT
+					"[" OBJECT "[I[" OBJECT ")V");
 	if (IS_ERR(constructor))
 		return PTR_ERR(constructor);
 

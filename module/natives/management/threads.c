@@ -83,7 +83,7 @@ static int list_deadlocked(struct kjvm_thread *self, bool synchronizers, jref ar
 	return count;
 }
 
-/* Nothing can be allocated in the pause, so the first one only tells the array's length. */
+/* Nothing can be allocated during a pause, so the first pause only finds the array's length. */
 static int find_deadlocked(struct kjvm_thread *thread, bool synchronizers)
 {
 	jref *array = kjvm_handle(thread, KJVM_NULL);
@@ -153,7 +153,7 @@ static int reset_wait_times(struct kjvm_thread *thread, union kjvm_slot *args)
 
 #define THREADS "()[Ljava/lang/Thread;"
 
-/* All of a kernel thread's time is the kernel's, so the program's share cannot be told apart. */
+/* A kernel thread has no user time, so the methods for user time return the total CPU time. */
 static const struct kjvm_native methods[] = {
 	{ "findDeadlockedThreads0", THREADS, deadlocked_on_any_lock },
 	{ "findMonitorDeadlockedThreads0", THREADS, deadlocked_on_monitors },

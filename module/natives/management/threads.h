@@ -6,7 +6,10 @@
 #include "natives/natives.h"
 #include "runtime/thread/threads.h"
 
-/* Both need the threads' lock, or a pause. The table's entry if its Thread is alive, or NULL. */
+/*
+ * Returns entry @index of the thread table if its Thread is alive, or NULL. This function and the
+ * next need the threads' lock, or a pause.
+ */
 struct kjvm_thread *kjvm_live_thread(const struct kjvm_thread *self, u32 index);
 
 /* The live thread whose Thread.getId() is @id, or NULL. */

@@ -4,7 +4,7 @@
 #include "natives/io/paths.h"
 #include "natives/natives.h"
 
-/* For any other file it gives null, and the reader opens that file itself. */
+/* Returns null for any file but the library's image. The library then opens the file itself. */
 static int get_native_map(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_library *library = thread->vm->sandbox->library;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Loading native libraries. The class library's own are built in, so it need not
- * search for them, and no other can be had.
+ * Loading native libraries. Those of the class library are built into kjvm, so loading one of them
+ * does nothing. Loading any other fails.
  */
 #include "natives/natives.h"
 

@@ -13,7 +13,7 @@ static const struct kjvm_native atomic_long_methods[] = {
 
 KJVM_NATIVES(AtomicLong, "java/util/concurrent/atomic/AtomicLong", atomic_long_methods);
 
-/* A stop comes by vm/shutdown.c, so a VM need not load the classes that handle signals. */
+/* kjvm stops a VM through vm/shutdown.c, so the library need not set up signal handlers. */
 static const struct kjvm_native terminator_methods[] = {
 	{ "setup", "()V", kjvm_native_nothing, KJVM_NATIVE_INTRINSIC },
 };
@@ -48,7 +48,7 @@ static const struct kjvm_native environment_methods[] = {
 
 KJVM_NATIVES(ProcessEnvironment, "java/lang/ProcessEnvironment", environment_methods);
 
-/* The one process that a VM can see is itself, and its ID stands for a pid. */
+/* The only process that a VM can see is itself. The VM's ID serves as its pid. */
 static int current_pid(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_return_long(thread, thread->vm->sandbox->id);

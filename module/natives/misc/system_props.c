@@ -40,7 +40,7 @@ static const char * const platform[NR_PLATFORM_PROPERTIES] = {
 	[USER_NAME] = "?",
 };
 
-/* What the launcher's properties may replace. */
+/* Defaults, which the launcher's properties may replace. */
 static const char * const defaults[] = {
 	"file.encoding=UTF-8",
 	"java.class.path=",
@@ -49,7 +49,10 @@ static const char * const defaults[] = {
 	"sun.jnu.encoding=UTF-8",
 };
 
-/* What they may not. Reflection through a native is faster here than through bytecode. */
+/*
+ * Properties that the launcher cannot replace. The last one keeps reflection from generating
+ * bytecode accessors, which are slower in kjvm than the natives.
+ */
 static const char * const fixed[] = {
 	"java.vm.info=interpreted mode",
 	"java.vm.name=kjvm",
@@ -114,7 +117,7 @@ static void add_command(struct pairs *pairs, const struct kjvm_launch *launch)
 	kjvm_free(command);
 }
 
-/* Of two with one key, the later counts. */
+/* If a key occurs twice, the library uses the later value. */
 static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_launch *launch = &thread->vm->sandbox->launch;

@@ -135,7 +135,7 @@ static int check_arguments(struct kjvm_thread *thread, jref *arguments, struct k
 	return 0;
 }
 
-/* @method's class is initialised. A constructor gets its *@receiver here. */
+/* @method's class must be initialised. For a constructor, this allocates *@receiver. */
 static int start(struct kjvm_thread *thread, struct kjvm_method *method, jref *receiver,
 		 jref arguments)
 {

@@ -35,7 +35,7 @@ static int class_signature(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_new(thread, kjvm_new_string(thread, text));
 }
 
-/* The class file's own, whatever InnerClasses says. */
+/* Returns the flags in the class file's header, and ignores the InnerClasses attribute. */
 static int class_access_flags(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_class *class = kjvm_class_argument(thread, args[0].ref);
@@ -53,7 +53,7 @@ static int has_static_initializer(struct kjvm_thread *thread, union kjvm_slot *a
 		return PTR_ERR(class);
 	if (!class->file)
 		return kjvm_return_int(thread, false);
-	/* A program can tell that HotSpot initialises the class to answer this. */
+	/* HotSpot initialises the class here, which a program can observe, so kjvm does too. */
 	return kjvm_initialize(thread, class) ?:
 	       kjvm_return_int(thread, !!kjvm_declared_method(class, KJVM_NAME("<clinit>"),
 							      KJVM_NAME("()V")));

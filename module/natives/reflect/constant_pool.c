@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * jdk.internal.reflect.ConstantPool, through which Java reads annotations. It
- * names its class by the mirror. Every index here comes from unchecked bytes.
- * The methods that annotations do not need have no caller: see natives/absent.c.
+ * jdk.internal.reflect.ConstantPool, through which Java reads annotations. A ConstantPool object
+ * holds the mirror of its class. Every index comes from annotation bytes that nothing has
+ * validated, so it is checked here. The methods that annotations do not need are left out: see
+ * natives/absent.c.
  */
 #include "classfile/constants.h"
 #include "natives/class/class.h"

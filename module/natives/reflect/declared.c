@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * java.lang.Class: the members that it declares, in the class file's order. A
- * first pass loads the classes that they name, and may be run again for each
- * of those; only the second one allocates.
+ * java.lang.Class: the members that a class declares, in the class file's order. A first pass loads
+ * the classes that the members refer to. Each load can be pending and so restart that pass, which
+ * is why only the second pass allocates objects.
  */
 #include "natives/class/class.h"
 #include "natives/reflect/members.h"

@@ -4,7 +4,7 @@
 #include "natives/reflect/members.h"
 #include "runtime/class/resolve.h"
 
-/* Method and Constructor declare the same fields, each for itself. */
+/* Method and Constructor have fields of the same names, but at different offsets. */
 #define EXECUTABLE_OFFSET(thread, constructor, field) \
 	((constructor) ? (thread)->vm->offsets.Constructor_##field : \
 			 (thread)->vm->offsets.Method_##field)
@@ -30,7 +30,7 @@ static void *refuse_object(struct kjvm_thread *thread, jref object, const char *
 	return ERR_PTR(kjvm_throw(thread, KJVM_InternalError, "not a reflected %s", expected));
 }
 
-/* The class in the field at @offset, if that is one with members. */
+/* Returns the class whose mirror is at @offset in @object, or NULL if it has no class file. */
 static struct kjvm_class *declaring_class(struct kjvm_thread *thread, jref object, u32 offset)
 {
 	jref mirror = READ_ONCE(*(jref *)kjvm_at(thread, object, offset));

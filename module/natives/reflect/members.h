@@ -30,7 +30,9 @@ bool kjvm_is_trusted_final(const struct kjvm_field *field);
 struct kjvm_method *kjvm_reflected_method(struct kjvm_thread *thread, jref object);
 struct kjvm_field *kjvm_reflected_field(struct kjvm_thread *thread, jref object);
 
-/* Loads every class that the member's object names. A GC point, and can be pending. */
+/*
+ * These load every class that the member's reflection object refers to. GC points; can be pending.
+ */
 int kjvm_prepare_method_object(struct kjvm_thread *thread, struct kjvm_method *method);
 int kjvm_prepare_field_object(struct kjvm_thread *thread, struct kjvm_field *field);
 

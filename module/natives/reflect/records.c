@@ -3,7 +3,7 @@
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
 
-/* What a component names. Finding it again, once found, is never pending. */
+/* A record component's type and accessor. Looking them up a second time is never pending. */
 struct component_parts {
 	struct kjvm_class *type;
 	struct kjvm_method *accessor;	/* or NULL */

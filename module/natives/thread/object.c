@@ -23,7 +23,7 @@ static int object_wait(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (millis)
 		deadline = min(kjvm_deadline(millis, NSEC_PER_MSEC), KTIME_MAX - 1);
 	status = kjvm_wait(thread, &args[0].ref, deadline);
-	/* A stop takes the place of the InterruptedException that it has caused. */
+	/* Thread.stop() ends the wait by an interrupt, but must throw its own exception. */
 	return status == -EINTR ? status : kjvm_throw_if_stopped(thread) ?: status;
 }
 

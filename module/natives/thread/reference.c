@@ -17,13 +17,20 @@ static bool has_work(const struct kjvm_vm *vm)
 	return READ_ONCE(vm->heap.pending_references) || kjvm_killed(vm->sandbox);
 }
 
-/* Every VM has this thread and it mostly sleeps, so it also watches for the VM to go idle. */
+/*
+ * Every VM has a Reference Handler, and it mostly sleeps here. So it also has the job of shrinking
+ * the heap when the VM is idle.
+ */
 static int await_pending(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_vm *vm = thread->vm;
 	int status;
 
-	/* Pairs with the acquire in cleaners_are_busy(). */
+	/*
+	 * cleaners_are_busy() reads this flag with an acquire. The release makes sure that it then
+	 * sees the new status of the cleaners that we have notified. Otherwise a thread that is
+	 * short of memory could stop waiting for them too early.
+	 */
 	smp_store_release(&vm->handles_references, false);
 	do {
 		long delay = kjvm_heap_idle_delay(&vm->heap), left;

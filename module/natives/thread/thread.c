@@ -21,7 +21,7 @@ static int start(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int thread_yield(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	/* Java asks for exactly this, with all that the kernel's comment says against it. */
+	/* The kernel discourages yield(), but it is exactly what Thread.yield() asks for. */
 	kjvm_enter_safe_region(&thread->mutator);
 	yield();
 	return kjvm_leave_safe_region(&thread->mutator);
@@ -218,7 +218,11 @@ static int park(struct kjvm_thread *thread, union kjvm_slot *args)
 				  kjvm_deadline(time, 1));
 	else if (!time && !absolute)
 		status = sleep_as(thread, KJVM_THREAD_PARKED, &thread->wakeup.permit, KTIME_MAX);
-	/* The caller's next look at its condition must come after this. */
+	/*
+	 * Consume the permit before the caller checks its condition again. If that check came
+	 * first, it could miss a change whose unpark() this store then erased, and the thread would
+	 * park for ever.
+	 */
 	smp_store_mb(thread->wakeup.permit, false);
 	return status ?: kjvm_throw_if_stopped(thread);
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Unsafe's fills and copies, over primitive arrays and direct memory. A whole
- * range is checked before any of it is written, and each chunk again: at the
- * poll between two, an array may move and a block may be freed.
+ * Unsafe's fills and copies, over primitive arrays and direct memory. The whole range is checked
+ * before any of it is written. It is looked up and checked again for each chunk, because during the
+ * poll between two chunks an array may move or a block may be freed.
  */
 #include <linux/swab.h>
 
@@ -16,7 +16,9 @@
 /* The slots of a copy. */
 enum { FROM = 1, TO = 4, SIZE = 7, ELEMENT_SIZE = 9 };
 
-/* @place is the slot of a base, which the offset's follows. Returns NULL if it threw. */
+/*
+ * @place is the slot of the base object, and the offset is in the next. Returns NULL if it threw.
+ */
 static u8 *locate(struct kjvm_thread *thread, const union kjvm_slot *place, u64 skip, u64 size,
 		  bool writing)
 {

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Unsafe's loads, stores and exchanges of references. Each must hit exactly an
- * element, or a field that Java declares, and what it stores must be of that
- * place's type.
+ * Unsafe's loads, stores and exchanges of references. Each access must be exactly at an array
+ * element or at a field that Java code declares. A stored value must have that place's type.
  */
 #include "natives/natives.h"
 #include "natives/unsafe/unsafe.h"
@@ -73,7 +72,10 @@ static noinline int refuse_value(struct kjvm_thread *thread, jref value,
 	return kjvm_say_class(thread, type);
 }
 
-/* A GC point, and can be pending, at the first store to a field. */
+/*
+ * Also checks *@value's type. The first store to a field loads its type: a GC point that can be
+ * pending.
+ */
 static __always_inline int locate_for(struct kjvm_thread *thread, const union kjvm_slot *args,
 				      const jref *value, struct place *place)
 {
@@ -100,7 +102,10 @@ static int get_reference(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (locate(thread, args, &place))
 		return -KJVM_THROWN;
-	/* Also the volatile load, which pairs with put_reference() and exchange_reference(). */
+	/*
+	 * This also serves as the volatile load. put_reference() and exchange_reference() order
+	 * earlier writes before their store, and the acquire makes those writes visible here.
+	 */
 	value = smp_load_acquire(place.slot);
 	if (place.field && place.field->class == thread->vm->known[KJVM_Reference])
 		value = kjvm_keep_alive(&thread->mutator, value);
@@ -128,7 +133,10 @@ static int put_reference_volatile(struct kjvm_thread *thread, union kjvm_slot *a
 {
 	int status = put_reference(thread, args);
 
-	/* No later volatile load may pass the store. */
+	/*
+	 * A volatile store must come before later volatile loads. Otherwise two threads that each
+	 * store one field and then load the other could both see the old values.
+	 */
 	smp_mb();
 	return status;
 }

@@ -29,7 +29,7 @@ static bool is_using(const struct kjvm_thread *thread, jref scope)
 	return false;
 }
 
-/* False if some thread is between its check of the scope and its access. */
+/* Returns false if another thread has checked the scope and not yet finished its access. */
 static int close_scope(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_mutator *mutator;

@@ -140,7 +140,7 @@ static int throw_exception(struct kjvm_thread *thread, union kjvm_slot *args)
 	return args[1].ref ? kjvm_throw_object(thread, args[1].ref) : kjvm_throw_null(thread);
 }
 
-/* The bits of the double for a fixed-point @load, which has far fewer than 53 of its own. */
+/* Converts a fixed-point @load to the bits of a double. It has under 53 bits, so this is exact. */
 static u64 load_as_double(u64 load)
 {
 	u64 top = load ? __fls(load) : 0;
@@ -159,12 +159,15 @@ static int get_load_average(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, count);
 }
 
-/* Nothing in the library calls these, and nothing else can. */
+/* The library never calls these, and programs have no access to them. */
 static int unsupported(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 			  "kjvm's Unsafe does not define classes or reach raw memory");
 }
+
+#define LOADER	"Ljava/lang/ClassLoader;"
+#define DOMAIN	"Ljava/security/ProtectionDomain;"
 
 static const struct kjvm_native methods[] = {
 	{ "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J", object_field_offset },
@@ -178,8 +181,7 @@ static const struct kjvm_native methods[] = {
 	{ "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance },
 	{ "throwException", "(Ljava/lang/Throwable;)V", throw_exception },
 	{ "getLoadAverage0", "([DI)I", get_load_average },
-	{ "defineClass0",
-	  "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;",
+	{ "defineClass0", "(Ljava/lang/String;[BII" LOADER DOMAIN ")Ljava/lang/Class;",
 	  unsupported },
 	{ "getUncompressedObject", "(J)Ljava/lang/Object;", unsupported },
 	{ "writeback0", "(J)V", unsupported },

@@ -7,8 +7,8 @@
  *   30      18             3 2                  0
  *  | 1 | 0 | field's number | its offset modulo 8 |
  *
- * The low bits are real because the library rounds them off, to change a byte
- * by exchanging the int around it.
+ * The low three bits are those of the real offset. The library needs that, because it does a
+ * compare-and-set of a byte by rounding the offset down and exchanging the whole int.
  */
 #ifndef KJVM_NATIVES_UNSAFE_UNSAFE_H
 #define KJVM_NATIVES_UNSAFE_UNSAFE_H
@@ -26,18 +26,18 @@ static inline u32 kjvm_unsafe_offset(const struct kjvm_field *field)
 	       field->offset % KJVM_STATIC_STRIDE;
 }
 
-/* The other way round: the static that @object and @offset name, or NULL. Takes any values. */
+/* The inverse: returns the static that @object and @offset name, or NULL. Checks any @offset. */
 struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u64 offset);
 
 /* Throws an InternalError: @object has no @what at @offset. */
 int kjvm_unsafe_refuse(struct kjvm_thread *thread, jref object, u64 offset, const char *what);
 
-/* The slots of an access, after the Unsafe itself. */
+/* The slots of an access's arguments. Slot 0 is the Unsafe object. */
 enum { KJVM_UNSAFE_BASE = 1, KJVM_UNSAFE_OFFSET, KJVM_UNSAFE_VALUE = 4 };
 
 #define KJVM_UNSAFE_INTRINSIC (KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC)
 
-/* No later store passes an earlier load or store. Costs nothing on x86. */
+/* Orders all earlier loads and stores before all later stores. Costs nothing on x86. */
 static inline void kjvm_release_fence(void)
 {
 	smp_rmb(); /* for the earlier loads */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Unsafe's loads, stores and exchanges of primitives. Each may cover primitive
- * and padding bytes of one object, one static, or a live block of direct
- * memory, and never a header, a reference or a field of the VM's own.
+ * Unsafe's loads, stores and exchanges of primitives. An access may touch the primitive fields and
+ * the padding of one object, or one static, or a live block of direct memory. It may never touch a
+ * header, a reference or a field that the VM has injected.
  */
 #include "lib/arch.h"
 #include "natives/direct/direct.h"
@@ -20,7 +20,9 @@ union __packed unaligned {
 
 enum access { LOAD = 0, STORE = BIT(0), ATOMIC = BIT(1) };
 
-/* An access may reach to the ends of the words that the field is in: no reference shares one. */
+/*
+ * An access may cover the whole 4-byte words that the field is in, since those hold no reference.
+ */
 static noinline void *locate_static(struct kjvm_thread *thread, jref object, u64 offset, u32 size)
 {
 	const struct kjvm_field *field = kjvm_unsafe_static(thread, object, offset);
@@ -72,7 +74,10 @@ static noinline void refuse(struct kjvm_thread *thread, const union kjvm_slot *a
 		kjvm_unsafe_refuse(thread, object, offset, "primitive data of that size");
 }
 
-/* Returns NULL if it threw. An exchange across cache lines would stall every CPU, or oops. */
+/*
+ * Returns NULL if it threw. Atomic accesses must be aligned: one across two cache lines would stall
+ * every CPU on x86, and oops on arm64.
+ */
 static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm_slot *args,
 				    u32 size, enum access access)
 {
@@ -87,7 +92,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	return NULL;
 }
 
-/* For the type that is @bits in memory. @extend makes a slot's contents of that. */
+/* @bits is the unsigned type in memory, and @extend converts that to a slot's contents. */
 #define DEFINE_LOADS(name, bits, extend)						\
 	static int get_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
@@ -99,7 +104,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	{										\
 		bits *address = locate(thread, args, sizeof(bits), LOAD | ATOMIC);	\
 											\
-		/* Pairs with release_*(), put_volatile_*() and the exchanges. */	\
+		/* Sees all that was written before the store that it reads. */		\
 		return address ? kjvm_return_long(thread, extend smp_load_acquire(address)) : \
 				 -KJVM_THROWN;						\
 	}
@@ -117,7 +122,7 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	{										\
 		bits *address = locate(thread, args, sizeof(bits), STORE | ATOMIC);	\
 											\
-		if (address) /* Pairs with acquire_*(). */				\
+		if (address) /* Publishes earlier writes to a thread in acquire_*(). */	\
 			smp_store_release(address, (bits)(args[KJVM_UNSAFE_VALUE].j & (mask))); \
 		return address ? 0 : -KJVM_THROWN;					\
 	}										\
@@ -125,11 +130,11 @@ static __always_inline void *locate(struct kjvm_thread *thread, const union kjvm
 	{										\
 		int status = release_##name(thread, args);				\
 											\
-		smp_mb(); /* No later volatile load may pass the store. */		\
+		smp_mb(); /* Orders the store before later volatile loads. */		\
 		return status;								\
 	}
 
-/* The new value follows the expected one, which takes a slot for each word. */
+/* The new value comes after the expected one, which takes one slot, or two for a long. */
 #define DEFINE_EXCHANGES(name, bits)							\
 	static int exchange_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 	{										\
@@ -177,7 +182,7 @@ DEFINE_EXCHANGES(u64, u64)
 
 static int load_fence(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	/* Java's own, with whatever pairing its caller has in mind. */
+	/* Unsafe.loadFence(). The Java code that calls it decides what it pairs with. */
 	smp_rmb();
 	return 0;
 }
@@ -190,14 +195,17 @@ static int store_fence(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int full_fence(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	/* Likewise. */
+	/* Unsafe.fullFence(). The Java code that calls it decides what it pairs with. */
 	smp_mb();
 	return 0;
 }
 
 #define PLACE "(Ljava/lang/Object;J"
 
-/* The intrinsics spare a call; the one for a releasing store, a full barrier too. */
+/*
+ * The intrinsics save a Java call. Those for release stores also save a full barrier, because the
+ * library's bytecode would make a volatile store.
+ */
 #define ACCESSORS(name, letter, load, store) \
 	{ "get" name, PLACE ")" letter, get_##load, KJVM_NATIVE_LEAF }, \
 	{ "get" name "Volatile", PLACE ")" letter, acquire_##load, KJVM_NATIVE_LEAF }, \

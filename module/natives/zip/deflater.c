@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * java.util.zip.Deflater. A sync flush ends on a byte boundary, and what follows
- * may refer to what came before but need not. So a dictionary is compressed,
- * flushed and thrown away, and a new level is a flush and a fresh compressor.
+ * java.util.zip.Deflater. The kernel's zlib has neither dictionaries nor changes of level, so both
+ * are built from sync flushes. A sync flush ends on a byte boundary, and later data may refer to
+ * earlier data but need not. To set a dictionary, we compress it, flush, and discard the output. To
+ * change the level, we flush and start a new compressor.
  */
 #include "natives/zip/zip.h"
 
@@ -36,8 +37,10 @@ enum stage {
  * @queue_start: the first byte of @queue that has yet to be given out
  * @queue_end: past the last
  * @queue: output that comes before any more from zlib
- * @dictionary_size: 0 for none. Until the header is out, @stream.adler names it.
- * @dictionary: its end, kept until the level is settled
+ * @dictionary_size: 0 if there is none. Until the header is written, @stream.adler is the
+ *	dictionary's checksum.
+ * @dictionary: the end of the dictionary. It is kept until compression starts, because a
+ *	change of level before that would restart zlib.
  * @workspace: zlib's
  */
 struct deflater {
@@ -141,8 +144,8 @@ static bool drain_queue(struct deflater *deflater, struct kjvm_span *span, u8 *o
 }
 
 /*
- * Gives zlib a piece of @input, with @flush if it is the last, and @room bytes at
- * @output. Returns how many of those it filled, or a status. Then it polls.
+ * Compresses a piece of @input into the @room bytes at @output, and then polls. @flush applies only
+ * to the last piece. Returns how many bytes it wrote, or a status.
  */
 static long deflate_piece(struct kjvm_thread *thread, struct deflater *deflater,
 			  struct kjvm_span *input, u8 *output, u32 room, int flush)
@@ -177,7 +180,10 @@ static long deflate_piece(struct kjvm_thread *thread, struct deflater *deflater,
 	return kjvm_work(thread, 16 + taken * WORK_PER_BYTE) ?: (long)(room - z->avail_out);
 }
 
-/* Gives out what is queued. Returns 0 and, if there is room for more, where; or a status. */
+/*
+ * Copies queued bytes to @span. Sets *@output to where more may go, or to NULL if @span is full.
+ * Returns 0 or a status.
+ */
 static int next_output(struct kjvm_thread *thread, struct deflater *deflater,
 		       struct kjvm_span *span, u8 **output)
 {
@@ -215,8 +221,9 @@ static int run(struct kjvm_thread *thread, struct deflater *deflater, struct kjv
 }
 
 /*
- * Compresses all the input at the old level. It goes through the queue, since zlib
- * would never finish a flush into a few bytes at a time. Returns 1 when it is done.
+ * Compresses all pending input at the old level. The output goes through the queue, because zlib
+ * never finishes a flush if it is given only a few bytes of room at a time. Returns 1 when it is
+ * done.
  */
 static int flush_old_level(struct kjvm_thread *thread, struct deflater *deflater,
 			   struct kjvm_zip_call *call)

@@ -2,7 +2,7 @@
 /* java.util.zip.Inflater. */
 #include "natives/zip/zip.h"
 
-/* With at most KJVM_SPAN_PIECE of output, a fraction of a millisecond. */
+/* This much input and KJVM_SPAN_PIECE of output take a fraction of a millisecond. */
 #define INPUT_PIECE SZ_16K
 
 enum stage {
@@ -93,7 +93,7 @@ static u32 inflate_piece(struct inflater *inflater, struct kjvm_zip_call *call, 
 	u32 taken, given;
 	int result;
 
-	/* Even an idle call would make zlib refuse a dictionary. */
+	/* Once zlib_inflate() has been called, even with no input, zlib refuses a dictionary. */
 	if (!inflater->started && !call->input.size)
 		return 0;
 	inflater->started = true;

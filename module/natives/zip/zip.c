@@ -34,7 +34,7 @@ void *kjvm_zip_borrow(struct kjvm_thread *thread, s64 handle, enum kjvm_node_kin
 	return state;
 }
 
-/* zlib holds nothing but its workspace. */
+/* zlib allocates nothing outside its workspace, so freeing the state is enough. */
 int kjvm_zip_end(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	if (kjvm_fd_close(thread->vm, args[0].j))

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What Inflater and Deflater share. The kernel's zlib has no preset dictionaries
- * and cannot change its level, so it is only ever given raw deflate data, and the
- * two classes see to RFC 1950's header and checksum themselves.
+ * What Inflater and Deflater share. The kernel's zlib has no preset dictionaries and cannot change
+ * its level. So it is used only for raw deflate data, and the code here handles the header and the
+ * checksum of RFC 1950 itself.
  */
 #ifndef KJVM_NATIVES_ZIP_ZIP_H
 #define KJVM_NATIVES_ZIP_ZIP_H
@@ -48,7 +48,7 @@ int kjvm_zip_call_init(struct kjvm_thread *thread, struct kjvm_zip_call *call,
 	KJVM_ZIP_FORM(verb, buffer_bytes, true, false)	\
 	KJVM_ZIP_FORM(verb, buffer_buffer, true, true)
 
-/* Packs the counts and two flags, as both classes expect them. */
+/* Packs the counts of bytes read and written and two flags into a long, as the library expects. */
 static inline int kjvm_zip_return(struct kjvm_thread *thread, const struct kjvm_zip_call *call,
 				  bool finished, bool other)
 {
@@ -60,7 +60,7 @@ static inline int kjvm_zip_return(struct kjvm_thread *thread, const struct kjvm_
 /* As kjvm_fd_borrow_state(), but it throws where that gives NULL. */
 void *kjvm_zip_borrow(struct kjvm_thread *thread, s64 handle, enum kjvm_node_kind kind);
 
-/* Ends a native that has borrowed a state. */
+/* Gives back the state that a native has borrowed, and returns @status. */
 static inline int kjvm_zip_done(struct kjvm_thread *thread, s64 handle, int status)
 {
 	kjvm_fd_return_state(thread->vm, handle);
@@ -73,7 +73,7 @@ int kjvm_zip_end(struct kjvm_thread *thread, union kjvm_slot *args);
 /* Adds @span to the checksum in @adler. A GC point. */
 int kjvm_adler32(struct kjvm_thread *thread, u32 *adler, struct kjvm_span span);
 
-/* Only so much of a dictionary can be referred to. */
+/* Keeps only the end of a dictionary, since deflate cannot refer back further than its window. */
 static inline void kjvm_zip_trim_dictionary(struct kjvm_span *dictionary)
 {
 	if (dictionary->size > KJVM_ZIP_WINDOW)

@@ -5,12 +5,16 @@
 
 #include "runtime/vm.h"
 
-/* Such a class stays until its dead instances are gone, and its references are stale. */
+/*
+ * An unloaded class stays in the class table until its dead instances are gone. The references that
+ * it holds are stale, and must not be followed.
+ */
 bool kjvm_is_unloaded(const struct kjvm_class *class);
 
 /*
- * Shows the resolved constants and call sites of the classes that are unloaded together
- * with @class. Only one of those classes shows them.
+ * Visits the resolved constants and call sites of all classes that are unloaded together with
+ * @class. It does so for only one class of each such group, so that a loop over all classes visits
+ * each constant once.
  */
 void kjvm_visit_constants(const struct kjvm_class *class, struct kjvm_visitor *visitor);
 
@@ -19,10 +23,10 @@ struct kjvm_space_census {
 	const struct kjvm_loader *loader;
 	bool hidden;
 	u32 nr_classes;
-	u64 held, used;
+	u64 committed, used;
 };
 
-/* Returns 0, or the first result of @visit that is not. */
+/* Calls @visit for each space. Stops at the first result other than 0, and returns that. */
 int kjvm_count_spaces(struct kjvm_vm *vm,
 		      int (*visit)(void *data, const struct kjvm_space_census *census), void *data);
 

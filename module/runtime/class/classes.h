@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Loading, linking and initialising classes (JVMS 5.3 to 5.5). Unless it says
- * otherwise, each function here that takes a thread is a GC point, may sleep
- * and can be pending.
+ * Loading, linking and initialising classes (JVMS 5.3 to 5.5). Unless its comment says otherwise,
+ * each function here that takes a thread is a GC point, may sleep and can be pending, which means
+ * that it may return -KJVM_PENDING (runtime/thread.h).
  */
 #ifndef KJVM_RUNTIME_CLASS_CLASSES_H
 #define KJVM_RUNTIME_CLASS_CLASSES_H
@@ -13,12 +13,12 @@ int kjvm_classes_init(struct kjvm_vm *vm);
 void kjvm_classes_destroy(struct kjvm_vm *vm);
 
 /*
- * The first thing that a VM does: defines Object, Class, String, the primitive
- * classes and their arrays, and gives the heap its filler. Never pending.
+ * The first thing that a VM does. Defines Object, Class, String, the primitive classes and their
+ * arrays, and tells the heap the class with which to fill gaps. Never pending.
  */
 int kjvm_classes_bootstrap(struct kjvm_thread *thread);
 
-/* Loaded, but perhaps not linked. Never pending. */
+/* Returns the class, loaded but perhaps not linked. Never pending. */
 struct kjvm_class *kjvm_known_class(struct kjvm_thread *thread, enum kjvm_known_class id);
 
 /* The array class whose component is @component. Never pending. */
@@ -35,11 +35,14 @@ struct kjvm_loader *kjvm_loader_of(struct kjvm_thread *thread, jref object);
 struct kjvm_class *kjvm_load_class(struct kjvm_thread *thread, struct kjvm_loader *loader,
 				   struct kjvm_name name);
 
-/* The same for a field descriptor or "V". */
+/* Like kjvm_load_class(), for a field descriptor or "V". */
 struct kjvm_class *kjvm_load_type(struct kjvm_thread *thread, struct kjvm_loader *loader,
 				  struct kjvm_name descriptor);
 
-/* As Class.forName(): the loader's own exception, or a ClassNotFoundException. */
+/*
+ * Loads as Class.forName() does: a missing class is a ClassNotFoundException, and the loader's own
+ * exceptions are passed on unchanged.
+ */
 struct kjvm_class *kjvm_class_for_name(struct kjvm_thread *thread, struct kjvm_loader *loader,
 				       struct kjvm_name name);
 
@@ -50,7 +53,7 @@ struct kjvm_class *kjvm_class_for_name(struct kjvm_thread *thread, struct kjvm_l
 
 struct kjvm_definition {
 	struct kjvm_loader *loader;
-	struct kjvm_name name;		/* what it must be called; NULL bytes for anything */
+	struct kjvm_name name;		/* the expected name; NULL bytes accept any */
 	const u8 *bytes;		/* outside the heap; copied */
 	u32 size;
 	unsigned int flags;		/* KJVM_DEFINE_* */
@@ -60,7 +63,7 @@ struct kjvm_definition {
 	struct kjvm_name source;	/* for -verbose:class; its bytes may be NULL */
 };
 
-/* If the class can be unloaded, a handle that this leaves behind keeps it alive. */
+/* If the new class can be unloaded, this leaves a handle to its mirror, which keeps it alive. */
 struct kjvm_class *kjvm_define_class(struct kjvm_thread *thread,
 				     const struct kjvm_definition *definition);
 
@@ -75,24 +78,33 @@ static inline int kjvm_initialize(struct kjvm_thread *thread, struct kjvm_class 
 	return likely(kjvm_is_initialized(class)) ? 0 : kjvm_initialize_slow(thread, class);
 }
 
-/* What @class itself declares, or NULL. */
+/* These return the member that @class itself declares, or NULL. */
 struct kjvm_method *kjvm_declared_method(const struct kjvm_class *class, struct kjvm_name name,
 					 struct kjvm_name descriptor);
 struct kjvm_field *kjvm_declared_field(const struct kjvm_class *class, struct kjvm_name name,
 				       struct kjvm_name descriptor);
 
-/* A method for a task to call: its class is initialised. NoSuchMethodError if there is none. */
+/*
+ * Finds a method for a task to call, and initialises its class. Throws a NoSuchMethodError if there
+ * is no such method.
+ */
 struct kjvm_method *kjvm_known_method(struct kjvm_thread *thread, enum kjvm_known_class id,
 				      const char *name, const char *descriptor);
 
-/* These load through the member's own loader, and remember the answer. */
+/*
+ * These load the classes that a member's descriptor names, through the loader of the member's
+ * class, and cache the result.
+ */
 struct kjvm_class *kjvm_field_type(struct kjvm_thread *thread, struct kjvm_field *field);
 struct kjvm_class **kjvm_method_signature(struct kjvm_thread *thread, struct kjvm_method *method);
 
 /* Zeroed Metaspace that lasts as long as @class, or NULL. No GC point. */
 void *kjvm_class_alloc(struct kjvm_vm *vm, struct kjvm_class *class, size_t size);
 
-/* A root, at first null, that lasts as long as @class; or NULL. No GC point. */
+/*
+ * Allocates a cell: a GC root outside the heap, which starts as null and lasts as long as @class.
+ * Returns NULL if there is no memory. No GC point.
+ */
 jref *kjvm_class_cell(struct kjvm_vm *vm, struct kjvm_class *class);
 
 /* The heap's client: see struct kjvm_heap_client. */

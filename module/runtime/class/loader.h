@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Class loaders, run-time packages and modules. They live in Metaspace, as long
- * as the ClassLoader does. Outside runtime/class/, read only the members that
- * are called constant, and the references.
+ * Class loaders, run-time packages and modules. They live in Metaspace for as long as their
+ * ClassLoader does. Code outside runtime/class/ may read only the references, and the members that
+ * are described as constant.
  */
 #ifndef KJVM_RUNTIME_CLASS_LOADER_H
 #define KJVM_RUNTIME_CLASS_LOADER_H
@@ -12,7 +12,7 @@
 
 struct kjvm_space;
 
-/* A few modules, in no order. It does not keep them alive. */
+/* An unordered set of modules. It does not keep them alive. */
 struct kjvm_module_set {
 	struct kjvm_module **modules;
 	u32 count, capacity;
@@ -23,12 +23,12 @@ struct kjvm_module_set {
  * @entry: in its loader's @modules
  * @name: constant; its bytes are NULL for an unnamed module
  * @version: its bytes are NULL if it has none. Constant once @object is set.
- * @location: likewise; a URI such as "jrt:/java.base"
+ * @location: a URI such as "jrt:/java.base", or NULL bytes. Constant once @object is set.
  * @loader: constant
  * @object: a root with its java.lang.Module; null until Java has made that
  * @open: exports every package to everybody
  * @reads_unnamed: reads every unnamed module
- * @reads: what else it reads, beside itself and java.base
+ * @reads: the modules that it reads, apart from itself and java.base
  */
 struct kjvm_module {
 	struct kjvm_entry entry;
@@ -45,8 +45,8 @@ struct kjvm_module {
  * @module: constant
  * @exported: to everybody
  * @exported_to_unnamed: to every unnamed module
- * @has_classes: one has been defined in it
- * @friends: whom else it is exported to
+ * @has_classes: a class has been defined in it
+ * @friends: the modules to which it has qualified exports
  *
  * An array is in its element's package, and a primitive in java.lang.
  */
@@ -68,11 +68,12 @@ enum kjvm_loader_kind {
 /**
  * struct kjvm_loader - a class loader
  * @object: a root with its ClassLoader; null for the boot loader
- * @id: constant; what that object knows it by
+ * @id: constant; the ClassLoader's injected field loaderId has the same number
  * @kind: constant
  * @space: constant; the Metaspace of its classes
  * @unnamed: its unnamed module
- * @dictionary: what it has under each class name, or is bound to have
+ * @dictionary: for each class name, the class that it has loaded, or that a loader constraint
+ *	requires it to load
  * @packages: its run-time packages
  * @modules: its named modules
  * @waiting: the definitions that wait for their supertypes
@@ -106,9 +107,9 @@ static inline bool kjvm_is_boot_class(const struct kjvm_class *class)
 }
 
 /*
- * A hidden class is called "pkg/Foo.0x0000000000000123", as in its descriptor
- * string; no other class has a dot in its name. Exchanging slashes and dots
- * therefore gives what Class.getName() says of any class.
+ * Converts one character of a class's internal name to its form in Class.getName(). Slashes become
+ * dots, and dots become slashes. Only a hidden class has a dot in its internal name:
+ * "pkg/Foo.0x0000000000000123" becomes "pkg.Foo/0x0000000000000123".
  */
 static inline char kjvm_external_char(char c)
 {
@@ -121,7 +122,7 @@ static inline bool kjvm_assertions_enabled(const struct kjvm_vm *vm, const struc
 	return kjvm_options_assertions(vm->options, class->name, kjvm_is_boot_class(class));
 }
 
-/* What @loader has been recorded to have under @name, or NULL. No GC point. */
+/* Returns the class that @loader has already loaded under @name, or NULL. No GC point. */
 struct kjvm_class *kjvm_find_loaded(struct kjvm_vm *vm, struct kjvm_loader *loader,
 				    struct kjvm_name name);
 

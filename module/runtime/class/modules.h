@@ -5,7 +5,7 @@
 
 #include "runtime/class/loader.h"
 
-/* The names are copied. Those of packages have slashes. */
+/* A module to define. Its names are copied. Package names have slashes, as in "java/lang". */
 struct kjvm_module_spec {
 	jref object;
 	struct kjvm_loader *loader;
@@ -17,7 +17,7 @@ struct kjvm_module_spec {
 
 int kjvm_define_module(struct kjvm_thread *thread, const struct kjvm_module_spec *spec);
 
-/* NULL if @loader has none of that name. */
+/* Returns NULL if @loader has no module of that name. */
 struct kjvm_module *kjvm_find_module(struct kjvm_vm *vm, struct kjvm_loader *loader,
 				     struct kjvm_name name);
 
@@ -30,14 +30,17 @@ enum kjvm_export_scope {
 	KJVM_EXPORT_TO_ALL,
 };
 
-/* @to counts only for KJVM_EXPORT_TO_ONE. */
+/* @to is used only with KJVM_EXPORT_TO_ONE. */
 int kjvm_add_exports(struct kjvm_thread *thread, struct kjvm_module *from, struct kjvm_name package,
 		     enum kjvm_export_scope scope, struct kjvm_module *to);
 
-/* The boot loader's packages that have library classes, for kjvm_free(); or NULL. */
+/*
+ * Returns an array of the boot loader's packages from which library classes have been loaded, or
+ * NULL if there is no memory. The caller frees it with kjvm_free().
+ */
 struct kjvm_package **kjvm_boot_packages(struct kjvm_vm *vm, u32 *count);
 
-/* One of them, or NULL. */
+/* Returns the boot loader's package @name if a class has been loaded from it, or NULL. */
 struct kjvm_package *kjvm_boot_package(struct kjvm_vm *vm, struct kjvm_name name);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include "runtime/thread.h"
 
-/* @index is a constant of @from's, with the right tag. */
+/* @index must be a constant of @from that has the right tag. */
 struct kjvm_class *kjvm_resolve_class(struct kjvm_thread *thread, struct kjvm_class *from,
 				      u32 index);
 
@@ -17,16 +17,16 @@ struct kjvm_class *kjvm_resolve_class(struct kjvm_thread *thread, struct kjvm_cl
 jref *kjvm_resolve_string(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
 
 /*
- * Whether the member must be static is the instruction's business. The class
- * that the reference names is linked. A signature polymorphic method resolves
- * to its one declaration, whatever the descriptor.
+ * These also link the class that the reference names. They do not check whether the member is
+ * static, which is up to the instruction. A signature polymorphic method resolves to its one
+ * declaration, whatever the descriptor.
  */
 struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_class *from,
 				      u32 index);
 struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_class *from,
 					u32 index);
 
-/* The same by name, as method handles need. With a NULL @from there is no access control. */
+/* These look a member up by name, for method handles. A NULL @from skips access control. */
 struct kjvm_field *kjvm_lookup_field(struct kjvm_thread *thread, struct kjvm_class *from,
 				     struct kjvm_class *class, struct kjvm_name name,
 				     struct kjvm_name descriptor);
@@ -38,7 +38,10 @@ struct kjvm_method *kjvm_lookup_method(struct kjvm_thread *thread, struct kjvm_c
 struct kjvm_method *kjvm_select_special(struct kjvm_thread *thread, struct kjvm_class *from,
 					struct kjvm_class *class, struct kjvm_method *method);
 
-/* IncompatibleClassChangeErrors: a class for an interface or the reverse; likewise for static. */
+/*
+ * Both throw an IncompatibleClassChangeError: the first for a class where an interface was expected
+ * or the reverse, and the second if whether @method is static differs from @is_static.
+ */
 int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *class);
 int kjvm_check_staticness(struct kjvm_thread *thread, const struct kjvm_method *method,
 			  bool is_static);
@@ -48,21 +51,23 @@ int kjvm_check_class_access(struct kjvm_thread *thread, struct kjvm_class *from,
 			    struct kjvm_class *class);
 
 /*
- * The outcome of a constant that Java computes; the first one stands. None of
- * these three is a GC point. This one gives its cell, throws its error again,
- * or gives NULL if it is not settled.
+ * The next three functions keep the outcome of a constant that Java code computes. If threads race,
+ * the first outcome that is recorded wins. None of them is a GC point.
+ *
+ * kjvm_recorded_constant() returns the cell with the value, throws the recorded error again, or
+ * returns NULL if nothing has been recorded yet.
  */
-jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
-int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
+jref *kjvm_recorded_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
+int kjvm_record_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index,
 			 jref value);
 
 /*
- * Remembers the exception just thrown, if it is a LinkageError. Returns
- * -KJVM_THROWN, or 0 and clears the exception if the constant was settled first.
+ * Records the exception that was just thrown, if it is a LinkageError, and returns -KJVM_THROWN. If
+ * another thread has recorded an outcome first, clears the exception and returns 0.
  */
 int kjvm_fail_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
 
-/* As Class.getNestHost(): a host that cannot be validated makes @class its own. */
+/* As Class.getNestHost(). If the declared host cannot be validated, @class is its own host. */
 struct kjvm_class *kjvm_nest_host(struct kjvm_thread *thread, struct kjvm_class *class);
 
 /* Appends "(A is in unnamed module of loader 'app'; B is in ...)" to the message being built. */

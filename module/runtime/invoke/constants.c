@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The constants that Java computes: MethodType, MethodHandle and Dynamic (JVMS
- * 5.4.3.5 and 5.4.3.6). Several threads may compute one; the first outcome stands.
+ * The constants that Java computes: MethodType, MethodHandle and Dynamic (JVMS 5.4.3.5 and
+ * 5.4.3.6). Several threads may compute one at once; the first outcome that is recorded wins.
  */
 #include "runtime/class/loader.h"
 #include "runtime/class/resolve.h"
@@ -9,9 +9,9 @@
 #include "runtime/objects/box.h"
 #include "runtime/stack/exception.h"
 
-static int settle(struct kjvm_thread *thread, struct kjvm_task *task)
+static int record_value(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	return kjvm_settle_constant(thread, task->subject, task->number, task->result.ref);
+	return kjvm_record_constant(thread, task->subject, task->number, task->result.ref);
 }
 
 static int compute_method_type(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -19,12 +19,12 @@ static int compute_method_type(struct kjvm_thread *thread, struct kjvm_task *tas
 	const struct kjvm_class *from = task->subject;
 
 	if (task->step)
-		return settle(thread, task);
+		return record_value(thread, task);
 	return kjvm_call_for_type(thread, task,
 				  kjvm_constant_method_type(from->file, task->number));
 }
 
-/* The library would find the same faults, but would not report them as resolution does. */
+/* The library would find the same faults, but would not throw the errors that JVMS requires. */
 static int check_member(struct kjvm_thread *thread, struct kjvm_class *from,
 			struct kjvm_class *class, struct kjvm_handle_ref handle)
 {
@@ -42,14 +42,14 @@ static int check_member(struct kjvm_thread *thread, struct kjvm_class *from,
 
 static int compute_method_handle(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	enum { TYPE, LINK, SETTLE };
+	enum { TYPE, LINK, RECORD };
 	struct kjvm_class *from = task->subject, *class;
 	struct kjvm_handle_ref handle = kjvm_constant_method_handle(from->file, task->number);
 	struct kjvm_member_ref ref = kjvm_constant_member(from->file, handle.member_index);
 	int err;
 
-	if (task->step == SETTLE)
-		return settle(thread, task);
+	if (task->step == RECORD)
+		return record_value(thread, task);
 	class = kjvm_resolve_class(thread, from, ref.class_index);
 	err = PTR_ERR_OR_ZERO(class);
 	if (!err && task->step == TYPE)
@@ -58,7 +58,7 @@ static int compute_method_handle(struct kjvm_thread *thread, struct kjvm_task *t
 	       kjvm_call_link_handle(thread, task, handle.kind, class, ref.name);
 }
 
-/* Verified code will take the value for what the constant says that it is. */
+/* Verified code assumes that the value has the constant's declared type, so check that it has. */
 static int check_value(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	const struct kjvm_class *type = kjvm_mirrored(thread, task->refs[KJVM_LINK_TYPE]);
@@ -74,7 +74,7 @@ static int check_value(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int compute_dynamic(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	enum { TYPE, ARGUMENTS, BOOTSTRAP, SETTLE };
+	enum { TYPE, ARGUMENTS, BOOTSTRAP, RECORD };
 	const struct kjvm_class *from = task->subject;
 	struct kjvm_name descriptor = kjvm_constant_dynamic(from->file, task->number).descriptor;
 
@@ -86,7 +86,7 @@ static int compute_dynamic(struct kjvm_thread *thread, struct kjvm_task *task)
 	case BOOTSTRAP:
 		return kjvm_call_bootstrap(thread, task);
 	default:
-		return check_value(thread, task) ?: settle(thread, task);
+		return check_value(thread, task) ?: record_value(thread, task);
 	}
 }
 
@@ -94,8 +94,11 @@ static int compute(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_class *from = task->subject;
 
-	/* Whoever asked will ask again, and get the error if that is the outcome. */
-	if (kjvm_settled_constant(thread, from, task->number)) {
+	/*
+	 * If an outcome has been recorded meanwhile, end the task. The code that pushed it runs
+	 * again, and gets that value or error.
+	 */
+	if (kjvm_recorded_constant(thread, from, task->number)) {
 		kjvm_clear_exception(thread);
 		return 0;
 	}
@@ -118,7 +121,7 @@ static const struct kjvm_task_type constant_task = { .run = compute, .unwind = r
 
 jref *kjvm_resolve_dynamic(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
 {
-	jref *cell = kjvm_settled_constant(thread, from, index);
+	jref *cell = kjvm_recorded_constant(thread, from, index);
 	struct kjvm_task *task;
 
 	if (cell)

@@ -13,7 +13,7 @@
  * @target: A static method of an initialised class. It takes the instruction's
  *	arguments, receiver included, and perhaps @appendix after them. Set once,
  *	last, by a release store.
- * @appendix: a cell, or NULL
+ * @appendix: a cell with the extra last argument, or NULL
  * @failure: a cell with the error that linking ended in, or NULL
  *
  * The translator makes it, zeroed, and it lasts as long as its class.
@@ -35,10 +35,13 @@ int kjvm_link_call_site(struct kjvm_thread *thread, struct kjvm_class *from, u32
 /* The cell with a MethodType, MethodHandle or Dynamic constant; a primitive is boxed. */
 jref *kjvm_resolve_dynamic(struct kjvm_thread *thread, struct kjvm_class *from, u32 index);
 
-/* Lets method handles call @method. A GC point, and can be pending. */
+/* Prepares @method for calls through method handles. A GC point, and can be pending. */
 int kjvm_prepare_target(struct kjvm_thread *thread, struct kjvm_method *method);
 
-/* A linked call's result is erased: unless it is an Object or a primitive, it needs a cast. */
+/*
+ * Does the result of a linked call need a cast? The target's return type is erased to Object, so it
+ * does if @descriptor returns any other reference type.
+ */
 static inline bool kjvm_has_typed_result(struct kjvm_name descriptor)
 {
 	struct kjvm_name returns = kjvm_return_descriptor(descriptor);
@@ -47,20 +50,20 @@ static inline bool kjvm_has_typed_result(struct kjvm_name descriptor)
 	       !kjvm_name_is(returns, "Ljava/lang/Object;");
 }
 
-/* What a linker's name looks like, whichever class it is called through. */
+/* Is @name that of invokeBasic() or a linkTo*() method? These are called linkers. */
 static inline bool kjvm_is_linker_name(struct kjvm_name name)
 {
 	return kjvm_name_is(name, "invokeBasic") || kjvm_name_starts(name, "linkTo");
 }
 
-/* Is it invokeBasic(), or one of the linkTo*() family that can be called here? */
+/* Is @method invokeBasic(), or one of the linkTo*() methods that kjvm implements? */
 bool kjvm_is_linker(const struct kjvm_method *method);
 
 /*
- * What an invokeBasic() or a linkTo*() calls, selected by its receiver if need
- * be, after checking that it may be called with @args, which match
- * @descriptor. A linkTo*()'s last argument is not passed on. No GC point if it
- * succeeds. @cache is a word of the site's own, at first 0.
+ * Returns the method that a call of @linker must run, selected by the receiver if need be. First
+ * checks that the method may be called with @args, which match @descriptor. The last argument of a
+ * linkTo*() names the target, and is not passed on. No GC point if it succeeds. @cache is a word
+ * that belongs to the call site, and starts as 0.
  */
 struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct kjvm_method *linker,
 				       struct kjvm_name descriptor, union kjvm_slot *args,

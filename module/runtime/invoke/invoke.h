@@ -7,13 +7,13 @@
 #include "runtime/invoke/member_name.h"
 #include "runtime/task.h"
 
-/* What a variable of @class holds. */
+/* The type of a variable that is declared as @class: a primitive type, or KJVM_T_REF. */
 static inline enum kjvm_type kjvm_value_type(const struct kjvm_class *class)
 {
 	return kjvm_is_primitive(class) ? class->type : KJVM_T_REF;
 }
 
-/* What java.lang.invoke erases a type to: all up to int are int. */
+/* The type after erasure by java.lang.invoke: boolean, byte, char and short become int. */
 static inline enum kjvm_type kjvm_basic_type(struct kjvm_name descriptor)
 {
 	enum kjvm_type type = kjvm_descriptor_type(descriptor);
@@ -27,16 +27,19 @@ static inline enum kjvm_type kjvm_basic_type(struct kjvm_name descriptor)
 /*
  * upcalls.c. All are GC points and can be pending.
  *
- * A task here has its class as its subject and a constant's index as its
- * number. Each kjvm_call_*() returns -KJVM_PENDING or a failure, and adds one to
- * the task's step only when it has pushed its call.
+ * In the tasks that use these functions, @subject is the class and @number is the index of its
+ * constant. Each kjvm_call_*() returns -KJVM_PENDING or a failure. It advances the task's @step
+ * only once it has pushed its call, so that it is run again if something before that was pending.
  */
 
 /* The class of a field descriptor or "V", which @from must be allowed to use. */
 struct kjvm_class *kjvm_resolve_type(struct kjvm_thread *thread, struct kjvm_class *from,
 				     struct kjvm_name descriptor);
 
-/* Leaves a MethodType as the task's result; for a field descriptor, a Class, and returns 0. */
+/*
+ * Makes a MethodType the task's result. For a field descriptor, the result is a Class instead; no
+ * call is needed for that, so this advances @step and returns 0.
+ */
 int kjvm_call_for_type(struct kjvm_thread *thread, struct kjvm_task *task,
 		       struct kjvm_name descriptor);
 
@@ -49,7 +52,7 @@ jref *kjvm_resolve_bootstrap(struct kjvm_thread *thread, const struct kjvm_task 
 /* Takes the type from the task's result, and resolves the bootstrap method's static arguments. */
 int kjvm_call_for_arguments(struct kjvm_thread *thread, struct kjvm_task *task);
 
-/* Next, linkCallSite() or linkDynamicConstant(). */
+/* The step after that: calls linkCallSite() or linkDynamicConstant(). */
 int kjvm_call_bootstrap(struct kjvm_thread *thread, struct kjvm_task *task);
 
 /* linkMethod() or linkMethodHandleConstant(), with the type that is the task's result. */
@@ -59,8 +62,8 @@ int kjvm_call_link_handle(struct kjvm_thread *thread, struct kjvm_task *task,
 			  enum kjvm_reference_kind kind, const struct kjvm_class *class,
 			  struct kjvm_name name);
 
-/* linker.c. Throws an InternalError: the library wants @target called as @descriptor says. */
-int kjvm_throw_misfit(struct kjvm_thread *thread, const struct kjvm_method *target,
-		      struct kjvm_name descriptor);
+/* linker.c. Throws an InternalError, because a call of type @descriptor does not fit @target. */
+int kjvm_throw_mismatch(struct kjvm_thread *thread, const struct kjvm_method *target,
+			struct kjvm_name descriptor);
 
 #endif

@@ -31,7 +31,7 @@ struct reader {
 	u32 next;
 };
 
-/* The next argument's index, or 0 unless it is a @tag. */
+/* Takes the next argument. Returns its constant's index, or 0 if it is missing or not a @tag. */
 static u32 take(struct reader *reader, enum kjvm_constant_tag tag)
 {
 	u32 index;
@@ -51,7 +51,7 @@ static int take_number(struct reader *reader, u32 limit)
 	return kjvm_constant_u32(reader->file, index);
 }
 
-/* Adds to whatever parameter @type has already. */
+/* Loads the types in @descriptor. Parameters are appended to any that @type has already. */
 static int load_type(struct reader *reader, struct kjvm_name descriptor,
 		     struct kjvm_lambda_type *type)
 {
@@ -183,7 +183,7 @@ static int take_options(struct reader *reader)
 	return err;
 }
 
-static int settle_serialization(struct kjvm_thread *thread, struct kjvm_lambda *lambda)
+static int decide_serialization(struct kjvm_thread *thread, struct kjvm_lambda *lambda)
 {
 	struct kjvm_class *serializable = kjvm_known_class(thread, KJVM_Serializable);
 
@@ -213,7 +213,7 @@ static int read_lambda(struct reader *reader, struct kjvm_dynamic_ref site, bool
 		err = take_options(reader);
 	if (!err && reader->next != reader->bootstrap.nr_arguments)
 		err = -KJVM_DECLINED;
-	return err ?: settle_serialization(reader->thread, lambda);
+	return err ?: decide_serialization(reader->thread, lambda);
 }
 
 static bool widens(enum kjvm_type from, enum kjvm_type to)
@@ -223,7 +223,10 @@ static bool widens(enum kjvm_type from, enum kjvm_type to)
 	return kjvm_widen(from, to, &value);
 }
 
-/* Neither is void. Unless @strict, a cast may do. */
+/*
+ * Can a value of @from be converted to @to? Neither is void. Unless @strict, a conversion that
+ * needs a cast at run time is allowed too.
+ */
 static bool adapts(struct kjvm_thread *thread, const struct kjvm_class *from,
 		   const struct kjvm_class *to, bool strict)
 {
@@ -294,7 +297,10 @@ static bool method_fits(struct kjvm_thread *thread, const struct kjvm_lambda *la
 
 static bool is_valid(struct kjvm_thread *thread, const struct kjvm_lambda *lambda)
 {
-	/* An instance that is made without a constructor would never be finalized. */
+	/*
+	 * Decline names that need special treatment. For example, the one instance of a lambda that
+	 * captures nothing is made without a constructor, and so would never be finalized.
+	 */
 	if (kjvm_name_starts(lambda->name, "<") || kjvm_name_is(lambda->name, "finalize") ||
 	    kjvm_name_is(lambda->name, KJVM_LAMBDA_FACTORY))
 		return false;
@@ -344,7 +350,7 @@ static struct kjvm_class *write_and_define(struct kjvm_thread *thread,
 	return class;
 }
 
-/* Only the library has classes under java/, so the names tell. */
+/* Only the library can define classes under java/, so comparing names is enough. */
 static bool is_metafactory(const struct kjvm_classfile *file, u32 index, bool *has_options)
 {
 	struct kjvm_handle_ref handle = kjvm_constant_method_handle(file, index);
@@ -375,7 +381,7 @@ struct kjvm_class *kjvm_define_lambda(struct kjvm_thread *thread, struct kjvm_cl
 	bool has_options;
 	int err;
 
-	/* The new class would have no name to call a hidden one by. */
+	/* If the caller is a hidden class, the lambda's class could not refer to it by name. */
 	if (caller->flags & KJVM_CLASS_HIDDEN ||
 	    !is_metafactory(caller->file, reader.bootstrap.handle_index, &has_options))
 		return ERR_PTR(-KJVM_DECLINED);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The direct route for lambdas. What LambdaMetafactory would make of a plain,
- * valid call site is made here instead, so that a program that uses lambdas
- * need not start java.lang.invoke. All else is left to the real one.
+ * A fast path for lambdas. For a plain, valid call site, kjvm itself generates the class that
+ * LambdaMetafactory would, so that a program that uses lambdas need not start java.lang.invoke. All
+ * other call sites are left to the real LambdaMetafactory.
  */
 #ifndef KJVM_RUNTIME_INVOKE_LAMBDA_H
 #define KJVM_RUNTIME_INVOKE_LAMBDA_H
@@ -32,8 +32,8 @@ struct kjvm_lambda_type {
  * @owner: the class through which @body is named
  * @body: the implementation
  * @body_type: its type as a method handle: a receiver is its first parameter
- * @serializable: it was asked to be
- * @refuses_serialization: it was not, but is Serializable by accident
+ * @serializable: the call site has FLAG_SERIALIZABLE
+ * @refuses_serialization: the site lacks that flag, but an interface extends Serializable
  * @nr_interfaces: how many of @interfaces
  * @nr_methods: how many of @methods
  * @interfaces: the functional interface, then the markers
@@ -61,18 +61,22 @@ struct kjvm_class *kjvm_define_lambda(struct kjvm_thread *thread, struct kjvm_cl
 				      u32 index);
 
 /*
- * Its static method that takes what is captured and returns a new instance. If
- * nothing is, the method takes the call site's one instance and returns that.
+ * Returns the static method of a lambda's class that takes the captured values and returns a new
+ * instance. If the lambda captures nothing, the call site keeps a single instance, and the method
+ * just takes that and returns it.
  */
 static inline struct kjvm_method *kjvm_lambda_factory(const struct kjvm_class *class)
 {
 	return &class->methods[0];
 }
 
-/* lambda_class.c. For a lambda that has been found valid. */
+/* lambda_class.c. Writes the class file of a lambda that lambda.c has found valid. */
 void kjvm_write_lambda(struct kjvm_writer *writer, const struct kjvm_lambda *lambda, u32 number);
 
-/* "java/lang/Integer" for KJVM_T_INT, and back again: KJVM_T_NONE if it is no wrapper. */
+/*
+ * The first gives "java/lang/Integer" for KJVM_T_INT. The second is its inverse, and gives
+ * KJVM_T_NONE for a class that is no wrapper.
+ */
 struct kjvm_name kjvm_wrapper_name(enum kjvm_type type);
 enum kjvm_type kjvm_wrapped_type(const struct kjvm_class *class);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The class file of a lambda. It has the members that the JDK would give it,
- * and a factory. A library class's lambda is not verified, so what is written
- * here must be sound for every lambda that lambda.c lets through.
+ * Writing the class file of a lambda. It has the members that the JDK would give it, and a factory
+ * method. The lambdas of library classes are not verified, so this code must be type-safe for every
+ * lambda that lambda.c accepts.
  */
 #include <linux/kernel.h>
 
@@ -15,7 +15,7 @@
 #define SERIALIZED_LAMBDA	KJVM_NAME("java/lang/invoke/SerializedLambda")
 #define NOT_SERIALIZABLE	KJVM_NAME("java/io/NotSerializableException")
 
-/* Operand slots: for a new object and its copy, and for all that writeReplace() stacks up. */
+/* Operand stack sizes: for a new object and its dup, and for all of writeReplace(). */
 #define NEW_SLOTS		2
 #define WRITE_REPLACE_SLOTS	16
 
@@ -151,7 +151,7 @@ static void unbox(struct kjvm_writer *writer, const struct kjvm_class *from, enu
 	widen(writer, type, to);
 }
 
-/* A boxed value may need a cast, but never one to Object or to a wrapper. */
+/* Boxes a value, and casts it to @to unless that is Object or a wrapper class. */
 static void box_as(struct kjvm_writer *writer, enum kjvm_type from, const struct kjvm_class *to)
 {
 	enum kjvm_type type = kjvm_wrapped_type(to) ?: from;

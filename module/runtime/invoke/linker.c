@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * invokeBasic() and the linkTo*() family: calls whose target is an argument.
- * The library passes everything erased, and one slip in its bookkeeping would
- * confuse types in the kernel, so each call is checked against its target.
+ * invokeBasic() and the linkTo*() family: calls whose target is one of their arguments. The library
+ * erases all reference types in these calls, so one mistake in its bookkeeping would cause type
+ * confusion in the kernel. Each call is therefore checked against its target.
  *
- * One such call site serves every method handle of its shape, so nothing about
- * a target is cached there. Instead site and target each know their shape as a
- * number, and the target lists the arguments whose class matters.
+ * One such call site serves all method handles with the same basic types, so caching a target there
+ * would not help. Instead, the site and the target each encode their list of basic types as a
+ * number, called the shape, and a call compares the two. The target also lists the arguments whose
+ * classes must be checked.
  */
 #include <linux/overflow.h>
 
@@ -17,7 +18,10 @@
 
 enum linker { NO_LINKER, INVOKE_BASIC, TO_STATIC, TO_SPECIAL, TO_VIRTUAL, TO_INTERFACE };
 
-/* A list of basic types, as a number with a leading 1. A longer one is compared type by type. */
+/*
+ * A shape has a leading 1, followed by SHAPE_BITS for each basic type. A list of more than
+ * SHAPE_LENGTH types has no shape, and is compared type by type.
+ */
 #define SHAPE_BITS	3
 #define SHAPE_LENGTH	13
 
@@ -26,7 +30,7 @@ struct kjvm_linkage {
 	u8 returns;
 	bool has_receiver;
 	u16 nr_checks, nr_types;
-	const u8 *types;	/* for when @shape cannot tell; they lie behind @checks */
+	const u8 *types;	/* for lists too long for @shape; stored after @checks */
 	struct {
 		const struct kjvm_class *class;
 		u32 slot;
@@ -98,7 +102,7 @@ bool kjvm_is_linker(const struct kjvm_method *method)
 	return linker_of(method) != NO_LINKER;
 }
 
-/* Like the verifier, this lets anything pass for an interface: calls check that for themselves. */
+/* Like the verifier, this accepts any object for an interface type: invokeinterface checks it. */
 static bool needs_check(const struct kjvm_class *class)
 {
 	return !kjvm_is_primitive(class) && !kjvm_is_interface(class) && class->super;
@@ -136,7 +140,10 @@ static struct kjvm_linkage *make_linkage(struct kjvm_vm *vm, const struct kjvm_m
 
 static __always_inline const struct kjvm_linkage *linkage_of(const struct kjvm_method *method)
 {
-	/* Pairs with the exchange in kjvm_prepare_target(). */
+	/*
+	 * kjvm_prepare_target() publishes the linkage by cmpxchg(), without a lock. Without this
+	 * acquire, we could see the pointer before the list of checks, and skip a check.
+	 */
 	return smp_load_acquire(&method->linkage);
 }
 
@@ -161,8 +168,8 @@ int kjvm_prepare_target(struct kjvm_thread *thread, struct kjvm_method *method)
 	return 0;
 }
 
-int kjvm_throw_misfit(struct kjvm_thread *thread, const struct kjvm_method *target,
-		      struct kjvm_name descriptor)
+int kjvm_throw_mismatch(struct kjvm_thread *thread, const struct kjvm_method *target,
+			struct kjvm_name descriptor)
 {
 	kjvm_throw(thread, KJVM_InternalError, "a call of type %.*s does not fit '",
 		   KJVM_NAME_BRIEF(descriptor));
@@ -184,7 +191,7 @@ static noinline struct kjvm_method *refuse_argument(struct kjvm_thread *thread, 
 	return ERR_PTR(kjvm_say_class(thread, wanted));
 }
 
-/* The method that the arguments name, or NULL. @slots of them are passed on. */
+/* Returns the target that the arguments name, or NULL. @slots is how many are passed on to it. */
 static __always_inline struct kjvm_method *named_target(const struct kjvm_thread *thread,
 							enum linker linker,
 							const union kjvm_slot *args, u32 slots)
@@ -202,7 +209,10 @@ static __always_inline struct kjvm_method *named_target(const struct kjvm_thread
 	return kjvm_member_method(thread, kjvm_get_ref(thread, form, LambdaForm_vmentry));
 }
 
-/* The arguments have the target's shape. This checks their classes, and selects. */
+/*
+ * Checks the classes of the arguments, whose basic types already match the target's. Then does the
+ * virtual dispatch, if @linker asks for one.
+ */
 static __always_inline struct kjvm_method *admit(struct kjvm_thread *thread, enum linker linker,
 						 struct kjvm_method *target,
 						 const struct kjvm_linkage *linkage,
@@ -225,7 +235,7 @@ static __always_inline struct kjvm_method *admit(struct kjvm_thread *thread, enu
 				     kjvm_select_method(kjvm_class(thread, receiver), target);
 }
 
-/* A caller may drop the result. */
+/* A caller that expects void may call a target with any return type. */
 static __always_inline bool result_fits(enum kjvm_type wanted, const struct kjvm_linkage *linkage)
 {
 	return wanted == linkage->returns || wanted == KJVM_T_VOID;
@@ -240,7 +250,10 @@ static bool types_fit(const struct types *given, const struct kjvm_method *targe
 	       result_fits(given->returns, linkage);
 }
 
-/* Leaves in @types what @linker passes on. False if the argument that names the target is amiss. */
+/*
+ * Finds the argument that names the target. For a linkTo*() that is the last one, which is removed
+ * from @types and *@slots. Returns false if it is missing or is not a reference.
+ */
 static bool take_name(enum linker linker, struct types *types, u32 *slots)
 {
 	if (linker == NO_LINKER || !types->count)
@@ -251,7 +264,10 @@ static bool take_name(enum linker linker, struct types *types, u32 *slots)
 	return types->of[--types->count] == KJVM_T_REF;
 }
 
-/* A site's first call, a long list of arguments, a linker as the target of another, or an error. */
+/*
+ * The slow path: for a site's first call, for a list of arguments that is too long for a shape, for
+ * a linker whose target is another linker, and for errors.
+ */
 static noinline struct kjvm_method *link_slowly(struct kjvm_thread *thread,
 						const struct kjvm_method *method,
 						struct kjvm_name descriptor, union kjvm_slot *args,
@@ -263,14 +279,14 @@ static noinline struct kjvm_method *link_slowly(struct kjvm_thread *thread,
 	enum linker linker;
 
 	if (slots > KJVM_MAX_ARG_SLOTS)
-		return ERR_PTR(kjvm_throw_misfit(thread, method, descriptor));
+		return ERR_PTR(kjvm_throw_mismatch(thread, method, descriptor));
 	list_types(&types, descriptor, !kjvm_method_is_static(method));
 
-	/* Each turn but the last takes an argument away. */
+	/* This loop ends, because every turn but the last removes an argument. */
 	do {
 		linker = linker_of(method);
 		if (!take_name(linker, &types, &slots))
-			return ERR_PTR(kjvm_throw_misfit(thread, method, descriptor));
+			return ERR_PTR(kjvm_throw_mismatch(thread, method, descriptor));
 		if (!READ_ONCE(*cache)) {
 			union site site = { .linker = linker, .returns = types.returns,
 					    .slots = slots, .shape = shape_of(&types) };
@@ -287,7 +303,7 @@ static noinline struct kjvm_method *link_slowly(struct kjvm_thread *thread,
 	} while (linker != INVOKE_BASIC && kjvm_is_linker(target));
 
 	if (!types_fit(&types, target))
-		return ERR_PTR(kjvm_throw_misfit(thread, target, descriptor));
+		return ERR_PTR(kjvm_throw_mismatch(thread, target, descriptor));
 	return admit(thread, linker, target, target->linkage, args);
 }
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * java.lang.invoke.MemberName. A resolved one has two injected fields: vmholder,
- * the mirror of the declaring class, which keeps the member alive, and vmindex,
- * the member's number in that class. Java cannot write to those, but it can race
- * and it can change all the rest, so nothing that is read from one is believed.
+ * java.lang.invoke.MemberName. A resolved one has two injected fields. vmholder is the mirror of
+ * the declaring class, which keeps the member alive, and vmindex is the member's number in that
+ * class. Java cannot write to these two, but it can change all other fields, and can have two
+ * threads resolve one MemberName at once. So every value that is read from one must be checked.
  */
 #ifndef KJVM_RUNTIME_INVOKE_MEMBER_NAME_H
 #define KJVM_RUNTIME_INVOKE_MEMBER_NAME_H
@@ -39,7 +39,10 @@ static inline bool kjvm_kind_has_receiver(enum kjvm_reference_kind kind)
 	return kind & 1;
 }
 
-/* Java is told that what a class has from an interface is the class's own. */
+/*
+ * Returns the class that Java is told declares @method. If a class inherits the method from an
+ * interface, that is the class through which it was named, as in HotSpot.
+ */
 static inline const struct kjvm_class *kjvm_apparent_owner(const struct kjvm_class *named,
 							   const struct kjvm_method *method)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Linking call sites. Several threads may link one, each to a target of its own.
- * The first outcome stands, and is recorded under the VM's code lock.
+ * Linking call sites. Several threads may link one site at once, and each may arrive at a different
+ * target. The first outcome that is recorded wins. The VM's code_lock guards that.
  */
 #include "runtime/class/classes.h"
 #include "runtime/class/resolve.h"
@@ -11,12 +11,12 @@
 #include "runtime/stack/exception.h"
 #include "runtime/thread/shortage.h"
 
-static bool is_settled(const struct kjvm_call_site *site)
+static bool has_outcome(const struct kjvm_call_site *site)
 {
 	return READ_ONCE(site->target) || READ_ONCE(site->failure);
 }
 
-/* A root that lasts as long as the task's site, or NULL. No GC point. */
+/* Stores @value in a new cell of the site's class. Returns the cell, or NULL. No GC point. */
 static jref *keep(struct kjvm_thread *thread, struct kjvm_task *task, jref value)
 {
 	jref *cell = kjvm_class_cell(thread->vm, task->subject);
@@ -26,8 +26,8 @@ static jref *keep(struct kjvm_thread *thread, struct kjvm_task *task, jref value
 	return cell;
 }
 
-static int settle(struct kjvm_thread *thread, struct kjvm_task *task, struct kjvm_method *target,
-		  jref appendix)
+static int publish_target(struct kjvm_thread *thread, struct kjvm_task *task,
+			  struct kjvm_method *target, jref appendix)
 {
 	jref *cell = appendix ? keep(thread, task, appendix) : NULL;
 	struct kjvm_call_site *site = task->detail;
@@ -39,37 +39,49 @@ static int settle(struct kjvm_thread *thread, struct kjvm_task *task, struct kjv
 		return -ENOMEM;
 
 	mutex_lock(&thread->vm->code_lock);
-	if (!is_settled(site)) {
+	if (!has_outcome(site)) {
 		site->appendix = cell;
-		/* Pairs with the acquire in kjvm_link_call_site(). */
+		/*
+		 * kjvm_link_call_site() reads @target without the lock. The release makes sure that
+		 * a thread which sees the target also sees the appendix.
+		 */
 		smp_store_release(&site->target, target);
 	}
 	mutex_unlock(&thread->vm->code_lock);
 	return 0;
 }
 
-/* Once the site has an outcome the exception is swallowed, and the instruction finds that. */
+/*
+ * Records a LinkageError as the site's outcome, and swallows it. The instruction then runs again
+ * and finds the outcome that won, which may be another thread's.
+ */
 static int remember_failure(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_call_site *site = task->detail;
 	jref *cell = NULL;
 
 	if (kjvm_is_instance(thread, kjvm_caught(thread), KJVM_LinkageError) &&
-	    !kjvm_failure_may_pass(thread))
+	    !kjvm_failure_is_transient(thread))
 		cell = keep(thread, task, kjvm_caught(thread));
 	if (!cell)
 		return -KJVM_THROWN;
 
 	mutex_lock(&thread->vm->code_lock);
-	if (!is_settled(site)) {
-		/* Pairs with the acquire in kjvm_link_call_site(). */
+	if (!has_outcome(site)) {
+		/*
+		 * kjvm_link_call_site() reads @failure without the lock. The release keeps it from
+		 * seeing the cell before the error is in it.
+		 */
 		smp_store_release(&site->failure, cell);
 	}
 	mutex_unlock(&thread->vm->code_lock);
 	return 0;
 }
 
-/* Can any value of @given be passed for @wanted? The library erases all that a program passes. */
+/*
+ * Can every value of type @given be passed for @wanted? The library erases all references that a
+ * program passes to Object, so no other reference type is accepted for @wanted.
+ */
 static bool takes(struct kjvm_name wanted, struct kjvm_name given)
 {
 	return kjvm_basic_type(wanted) == kjvm_basic_type(given) &&
@@ -110,15 +122,15 @@ static int accept_target(struct kjvm_thread *thread, struct kjvm_task *task,
 	if (!target || target->flags & KJVM_METHOD_POLYMORPHIC)
 		return kjvm_throw(thread, KJVM_InternalError,
 				  "a call site was linked to no method");
-	/* Java has the MemberName, and could make it let go of the class. */
+	/* Keep the class alive ourselves: Java code could change the MemberName meanwhile. */
 	task->refs[KJVM_LINK_TYPE] = target->class->mirror;
 	err = kjvm_prepare_target(thread, target) ?: kjvm_initialize(thread, target->class);
 	if (err)
 		return err;
 	appendix = kjvm_get_element(thread, task->refs[KJVM_LINK_APPENDIX], 0);
 	if (!target_fits(thread, target, receiver, descriptor, appendix))
-		return kjvm_throw_misfit(thread, target, descriptor);
-	return settle(thread, task, target, appendix);
+		return kjvm_throw_mismatch(thread, target, descriptor);
+	return publish_target(thread, task, target, appendix);
 }
 
 static int link_polymorphic(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -128,7 +140,7 @@ static int link_polymorphic(struct kjvm_thread *thread, struct kjvm_task *task)
 	struct kjvm_name descriptor = kjvm_constant_member(from->file, task->number).descriptor;
 	struct kjvm_method *method;
 
-	if (is_settled(task->detail))
+	if (has_outcome(task->detail))
 		return 0;
 	method = kjvm_resolve_method(thread, from, task->number);
 	if (IS_ERR(method))
@@ -149,7 +161,7 @@ static int link_dynamic(struct kjvm_thread *thread, struct kjvm_task *task)
 	const struct kjvm_class *from = task->subject;
 	struct kjvm_name descriptor = kjvm_constant_dynamic(from->file, task->number).descriptor;
 
-	if (is_settled(task->detail))
+	if (has_outcome(task->detail))
 		return 0;
 	switch (task->step) {
 	case TYPE:
@@ -168,8 +180,8 @@ static const struct kjvm_task_type polymorphic_task = { link_polymorphic, rememb
 static const struct kjvm_task_type dynamic_task = { link_dynamic, remember_failure };
 
 /*
- * The class is this task's own until it is initialised. That can run Java, and
- * threads that shared a class could come to wait for each other.
+ * Each task defines a class of its own, and shares it only once it is initialised. Initialising can
+ * run Java code, so threads that shared the class earlier could deadlock.
  */
 static int link_lambda(struct kjvm_thread *thread, struct kjvm_task *task)
 {
@@ -177,7 +189,7 @@ static int link_lambda(struct kjvm_thread *thread, struct kjvm_task *task)
 	struct kjvm_class *class;
 	int err;
 
-	if (is_settled(task->detail))
+	if (has_outcome(task->detail))
 		return 0;
 	class = *mirror ? kjvm_mirrored(thread, *mirror) :
 			  kjvm_define_lambda(thread, task->subject, task->number);
@@ -196,7 +208,7 @@ static int link_lambda(struct kjvm_thread *thread, struct kjvm_task *task)
 		if (!instance)
 			return -KJVM_THROWN;
 	}
-	return settle(thread, task, kjvm_lambda_factory(class), instance);
+	return publish_target(thread, task, kjvm_lambda_factory(class), instance);
 }
 
 static const struct kjvm_task_type lambda_task = { link_lambda, remember_failure };
@@ -205,13 +217,13 @@ int kjvm_link_call_site(struct kjvm_thread *thread, struct kjvm_class *from, u32
 			struct kjvm_call_site *site)
 {
 	bool is_dynamic = kjvm_constant_tag(from->file, index) == CONSTANT_InvokeDynamic;
-	/* Pairs with the release in remember_failure(). */
+	/* The acquire makes the error in the cell visible; see remember_failure(). */
 	jref *failure = smp_load_acquire(&site->failure);
 	struct kjvm_task *task;
 
 	if (failure)
 		return kjvm_throw_object(thread, *failure);
-	/* Pairs with the release in settle(). */
+	/* The acquire makes the site's appendix visible to the caller; see publish_target(). */
 	if (smp_load_acquire(&site->target))
 		return 0;
 	task = kjvm_push_task(thread, is_dynamic ? &lambda_task : &polymorphic_task);

@@ -11,7 +11,7 @@
 #define BOOTSTRAP_PARAMETERS	J_OBJECT "I" J_OBJECT J_OBJECT J_OBJECT J_OBJECT
 #define MEMBER_PARAMETERS	J_CLASS "I" J_CLASS J_STRING J_OBJECT
 
-/* What resolving one parameter or argument costs, in the countdown's units. */
+/* What resolving one parameter or argument costs, in the units of kjvm_work(). */
 #define RESOLVE_WORK 32
 
 static struct kjvm_method *upcall(struct kjvm_thread *thread, const char *name,
@@ -135,7 +135,10 @@ static struct kjvm_bootstrap bootstrap_of(const struct kjvm_task *task)
 					kjvm_constant_dynamic(from->file, task->number).bootstrap);
 }
 
-/* Its step is the next argument. A cycle of constants stacks these up until the stack overflows. */
+/*
+ * The task's @step is the index of the next argument. Constants that depend on each other in a
+ * cycle push these tasks until the thread gets a StackOverflowError.
+ */
 static int fill_arguments(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	struct kjvm_bootstrap bootstrap = bootstrap_of(task);
@@ -178,7 +181,10 @@ int kjvm_call_for_arguments(struct kjvm_thread *thread, struct kjvm_task *task)
 	return -KJVM_PENDING;
 }
 
-/* The library has shorter ways for no argument, and for one that it cannot mistake. */
+/*
+ * The library takes null for no arguments, and a single argument by itself, unless that is null or
+ * an array.
+ */
 static jref pack_arguments(struct kjvm_thread *thread, jref array)
 {
 	jref only;
@@ -189,7 +195,7 @@ static jref pack_arguments(struct kjvm_thread *thread, jref array)
 	return only && !kjvm_is_array(kjvm_class(thread, only)) ? only : array;
 }
 
-/* Where the library leaves a call site's hidden last argument. */
+/* Makes the one-element array in which the library returns a call site's appendix. */
 static int make_appendix_box(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	jref box = kjvm_new_known_array(thread, KJVM_Object, 1);

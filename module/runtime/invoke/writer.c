@@ -24,7 +24,7 @@ static void add_to_pool(struct kjvm_writer *writer, const void *bytes, u32 size)
 	writer->pool_size += size;
 }
 
-/* Makes a constant of what was added since the last one, unless there is one just like it. */
+/* Turns the bytes added since the last constant into a new constant, or reuses an equal one. */
 static u16 end_constant(struct kjvm_writer *writer)
 {
 	u32 start = writer->ends[writer->nr_constants], size = writer->pool_size - start;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Writing a small class file. Constants are made as they are asked for, while
- * the rest is written in order. Nothing fails before kjvm_writer_finish().
+ * Writing a small class file. Constants are added on demand, and the rest is written in order. The
+ * functions report no errors: if something does not fit, kjvm_writer_finish() says so.
  */
 #ifndef KJVM_RUNTIME_INVOKE_WRITER_H
 #define KJVM_RUNTIME_INVOKE_WRITER_H

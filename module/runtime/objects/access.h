@@ -31,7 +31,7 @@ static __always_inline void *kjvm_elements(const struct kjvm_thread *thread, jre
 	return kjvm_at(thread, array, KJVM_ELEMENTS_OFFSET);
 }
 
-/* Does [@offset, @offset + @count) lie in @array, whatever the signs? */
+/* Does [@offset, @offset + @count) lie in @array? False if either is negative. */
 static inline bool kjvm_in_bounds(const struct kjvm_thread *thread, jref array, s32 offset,
 				  s32 count)
 {

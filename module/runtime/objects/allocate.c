@@ -11,7 +11,7 @@
 #include "runtime/task.h"
 #include "runtime/thread/shortage.h"
 
-/* HotSpot's limit, which the library knows. */
+/* HotSpot's limit, which the library's collections assume. */
 #define MAX_ARRAY_LENGTH (S32_MAX - 2)
 
 static jref allocate_or_park(struct kjvm_thread *thread, const struct kjvm_class *class, u32 length)
@@ -67,7 +67,7 @@ static jref descend(const struct kjvm_thread *thread, jref array, const u32 *pat
 	return array;
 }
 
-/* Depth first, with @path for a stack: it has the index that is being filled at each depth. */
+/* Fills the arrays depth first, without recursion. @path has the current index at each depth. */
 static int fill_dimensions(struct kjvm_thread *thread, const jref *outermost, const s32 *lengths,
 			   u32 count, u32 *path)
 {

@@ -11,14 +11,14 @@ jref kjvm_new_instance(struct kjvm_thread *thread, const struct kjvm_class *clas
 /* @class is the array's. A negative @length throws. */
 jref kjvm_new_array(struct kjvm_thread *thread, const struct kjvm_class *class, s32 length);
 
-/* @lengths, which is not in the heap, has at most as many entries as @class has dimensions. */
+/* @lengths must be outside the heap, and @count at most the number of @class's dimensions. */
 jref kjvm_new_multi_array(struct kjvm_thread *thread, const struct kjvm_class *class,
 			  const s32 *lengths, u32 count);
 
 /* A byte[] with a copy of @bytes, which are not in the heap. */
 jref kjvm_new_bytes(struct kjvm_thread *thread, const void *bytes, u32 length);
 
-/* Has java.lang.ref.Finalizer track @object. Only from a task; returns -KJVM_PENDING. */
+/* Calls Finalizer.register() for *@object. Only a task may do this. Returns -KJVM_PENDING. */
 int kjvm_call_register_finalizer(struct kjvm_thread *thread, const jref *object);
 
 #endif

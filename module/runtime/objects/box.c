@@ -94,7 +94,11 @@ jref kjvm_box(struct kjvm_thread *thread, enum kjvm_type type, union kjvm_slot v
 
 	if (box) {
 		kjvm_store_value(type, value_in(thread, box, type), value);
-		/* The field is final: no store that publishes the box may pass it. */
+		/*
+		 * The field is final, so a thread that gets the box through a data race must see
+		 * its value. The barrier orders the value before any later store that publishes the
+		 * box; readers are ordered by their dependency on the reference.
+		 */
 		smp_wmb();
 	}
 	return box;

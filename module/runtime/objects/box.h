@@ -9,7 +9,7 @@
 union kjvm_slot kjvm_load_value(enum kjvm_type type, const void *address);
 void kjvm_store_value(enum kjvm_type type, void *address, union kjvm_slot value);
 
-/* A new Integer, or its kin for another primitive @type. A GC point; null if it threw. */
+/* Makes an Integer, a Long or whichever box suits @type. A GC point; null if it threw. */
 jref kjvm_box(struct kjvm_thread *thread, enum kjvm_type type, union kjvm_slot value);
 
 /* Returns the type of the value in @box, or KJVM_T_NONE if it is null or no box. No GC point. */

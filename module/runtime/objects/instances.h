@@ -9,14 +9,16 @@
 int kjvm_initialize_known(struct kjvm_thread *thread, enum kjvm_known_class id);
 
 /*
- * These are GC points, are never pending, and give null when they have thrown.
- * An instance has seen no constructor, and its class is linked but perhaps not
- * initialised.
+ * These are GC points, are never pending, and return null when they have thrown. No constructor is
+ * run on an instance, and its class is linked but perhaps not initialised.
  */
 jref kjvm_new_known(struct kjvm_thread *thread, enum kjvm_known_class id);
 jref kjvm_new_known_array(struct kjvm_thread *thread, enum kjvm_known_class component, s32 length);
 
-/* For a function that returns a jref, when a call that is never pending has failed. */
+/*
+ * Turns the failure @status, which must not be -KJVM_PENDING, into the null that a function with a
+ * jref result returns. -ENOMEM becomes an OutOfMemoryError.
+ */
 jref kjvm_null_for(struct kjvm_thread *thread, int status);
 
 /*

@@ -13,13 +13,19 @@
 /* How much of a string is hashed or compared without rescheduling. */
 #define PIECE SZ_256K
 
-/* Free if it is all zero. One with a hash and no string is a grave, which a search goes past. */
+/*
+ * An entry that is all zero is free. One with a hash and no string is a tombstone: its string has
+ * died, but a search must continue past it.
+ */
 struct entry {
 	jref string;
 	u32 hash;
 };
 
-/* Open addressing, at most three quarters used. @lock is a leaf; a pause needs none. */
+/*
+ * The table uses open addressing, and is at most three quarters full. @lock guards it, except
+ * during a pause, when no other thread runs.
+ */
 struct kjvm_interned {
 	struct mutex lock;
 	struct entry *entries;
@@ -62,7 +68,7 @@ static bool same_string(const struct kjvm_thread *thread, jref a, jref b)
 	return true;
 }
 
-/* Leaves the graves behind, so the table shrinks too. */
+/* Copies the live entries into a new table. Tombstones are dropped, so the table may shrink. */
 static int rebuild(struct kjvm_vm *vm, struct kjvm_interned *table)
 {
 	u32 size = roundup_pow_of_two(max_t(u32, 2 * table->live + 1, MIN_ENTRIES));

@@ -22,7 +22,10 @@ jref kjvm_new_blank_string(struct kjvm_thread *thread, u32 length, bool wide)
 	if (string) {
 		kjvm_set_ref(thread, string, String_value, *value);
 		kjvm_set(thread, u8, string, String_coder, wide);
-		/* Its fields are final: they come before any store that publishes it. */
+		/*
+		 * A String's fields are final. The barrier orders them before any later store that
+		 * publishes the string, so that no other thread can see them unset.
+		 */
 		smp_wmb();
 	}
 	kjvm_release(thread, value);
@@ -58,7 +61,10 @@ jref kjvm_new_string(struct kjvm_thread *thread, struct kjvm_name text)
 			((u16 *)data)[i++] = 0xdc00 + (c & 0x3ff);
 		}
 	}
-	/* No store that publishes the string may pass its characters. */
+	/*
+	 * Strings are immutable. The barrier orders the characters before any later store that
+	 * publishes the string, so that no other thread can see it half filled.
+	 */
 	smp_wmb();
 	return string;
 }
@@ -74,7 +80,7 @@ jref kjvm_new_class_name(struct kjvm_thread *thread, struct kjvm_name name)
 	for (u32 i = 0; i < chars.length; i++) {
 		u16 c = kjvm_char_at(chars, i);
 
-		/* The low byte comes first, and is all of an ASCII character. */
+		/* UTF-16 is little-endian here, so an ASCII character is in its first byte. */
 		if (c < 0x80)
 			((u8 *)chars.data)[i << chars.wide] = kjvm_external_char(c);
 	}
@@ -86,7 +92,7 @@ size_t kjvm_encode_string(const struct kjvm_thread *thread, jref string, char *b
 	struct kjvm_chars chars = kjvm_chars_of(thread, string);
 	size_t length = 0, written = 0;
 
-	/* Past the buffer and past any name, the exact length is of no use. */
+	/* Stop counting once the text is too long both for the buffer and for a name. */
 	for (u32 i = 0; i < chars.length && (length < size || length <= U16_MAX); i++) {
 		u16 c = kjvm_char_at(chars, i);
 		u32 count = c && c < 0x80 ? 1 : c < 0x800 ? 2 : 3;

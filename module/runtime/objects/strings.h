@@ -31,7 +31,7 @@ static inline u16 kjvm_char_at(struct kjvm_chars chars, u32 i)
 
 /* These are GC points, and give null when they have thrown. */
 
-/* @length zeroed characters for the caller to fill in. Wide only if one of them needs it. */
+/* Makes a string of @length zeros to fill in. Ask for @wide only if a character needs UTF-16. */
 jref kjvm_new_blank_string(struct kjvm_thread *thread, u32 length, bool wide);
 
 /* From UTF-8, modified or standard, outside the heap. Bad bytes become U+FFFD. */
@@ -50,8 +50,8 @@ jref kjvm_intern_name(struct kjvm_thread *thread, struct kjvm_name text);
 size_t kjvm_encode_string(const struct kjvm_thread *thread, jref string, char *buffer, size_t size);
 
 /*
- * The same in new memory, whose bytes the caller gives to kjvm_free(). No GC
- * point. Returns 0, -ENOMEM, or -ENAMETOOLONG past the 65535 bytes of a name.
+ * Encodes @string into new memory, which the caller frees with kjvm_free(). No GC point. Returns 0,
+ * -ENOMEM, or -ENAMETOOLONG if it takes more than the 65535 bytes that a name may have.
  */
 int kjvm_copy_string(struct kjvm_thread *thread, jref string, struct kjvm_name *copy);
 

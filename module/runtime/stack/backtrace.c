@@ -12,10 +12,10 @@
 #define HIDES_TOP	BIT(0)
 #define RESERVED_DEPTH	64
 
-/* Which frames of a stack count. */
+/* Walks those frames of a stack that belong in a stack trace. */
 struct cursor {
 	struct kjvm_walk walk;
-	u32 steps;		/* over all frames, those that do not count too */
+	u32 steps;		/* counts skipped frames too */
 	bool valid;
 	bool hides_top;
 };
@@ -123,7 +123,7 @@ void kjvm_fill_reserved_backtrace(struct kjvm_thread *thread, jref throwable)
 
 jref kjvm_backtrace_of(struct kjvm_thread *thread, const jref *object)
 {
-	/* Nothing can be allocated during the pause, so this has room for any stack. */
+	/* Nothing can be allocated during the pause, so allocate for the longest backtrace now. */
 	jref *backtrace = kjvm_handle(thread, new_backtrace(thread, KJVM_MAX_BACKTRACE));
 	const struct kjvm_thread *other;
 

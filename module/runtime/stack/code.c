@@ -38,7 +38,8 @@ int kjvm_expect_entry_stub(struct kjvm_vm *vm, const struct kjvm_method *method,
 			   const struct kjvm_insn *pc)
 {
 	/* Once a method is bound to a native, its entry stays the stub that runs natives. */
-	if (pc == vm->client.interpreter.unprepared || (method->native && pc == READ_ONCE(method->entry)))
+	if (pc == vm->client.interpreter.unprepared ||
+	    (method->native && pc == READ_ONCE(method->entry)))
 		return 0;
 	return kjvm_code_fault(vm, method, "a frame's pc is outside the method's code");
 }

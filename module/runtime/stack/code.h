@@ -49,13 +49,14 @@ struct kjvm_insn {
 struct kjvm_position {
 	u16 bci;
 	u16 context : 15;	/* which copy of a subroutine this is; 0 outside any */
-	u16 starts_insn : 1;	/* the unit is not the rest of a call or of a switch */
+	u16 starts_insn : 1;	/* the first unit of an instruction */
 	u32 map;		/* the index in @maps at which its reference map starts */
 };
 
 /* One entry of the exception table, in one context. */
 struct kjvm_catch {
-	struct kjvm_class *class;	/* NULL until it is needed; an ERR_PTR() once given up */
+	/* NULL until needed; an ERR_PTR() if it failed to resolve */
+	struct kjvm_class *class;
 	u32 target;			/* an index in @insns */
 };
 
@@ -109,7 +110,7 @@ static inline const struct kjvm_position *kjvm_position_in(const struct kjvm_cod
 	return &code->positions[pc - code->insns];
 }
 
-/* NULL where kjvm_code_at() is. */
+/* Returns NULL if kjvm_code_at() does. */
 static inline const struct kjvm_position *kjvm_position_of(const struct kjvm_method *method,
 							   const struct kjvm_insn *pc)
 {
@@ -143,7 +144,7 @@ int kjvm_code_fault(struct kjvm_vm *vm, const struct kjvm_method *method, const 
  */
 void kjvm_discard_code(struct kjvm_vm *vm, struct kjvm_method *method);
 
-/* Does that for each method of the library that has no frame. A GC point. 0 or -EINTR. */
+/* Frees the translation of each library method that has no frame. A GC point. 0 or -EINTR. */
 int kjvm_discard_boot_code(struct kjvm_thread *thread);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Noting an exception, wording its message, and making the object. */
+/* Recording an exception, building its message, and creating the object. */
 #include <linux/kernel.h>
 
 #include "runtime/class/classes.h"
@@ -60,7 +60,7 @@ int kjvm_say_name(struct kjvm_thread *thread, struct kjvm_name name)
 	char *text = thread->thrown.message.text;
 
 	text += thread->thrown.has_message ? strlen(text) : 0;
-	/* The kernel's printf() takes no precision as large as a name can be. */
+	/* A name can be longer than the largest precision that the kernel's printf() accepts. */
 	kjvm_say(thread, "%.*s", (int)min_t(u32, name.length, KJVM_ERROR_SIZE), name.bytes);
 	for (; *text; text++)
 		*text = kjvm_external_char(*text);
@@ -119,12 +119,18 @@ static void construct(struct kjvm_thread *thread, jref exception, jref message, 
 	kjvm_set_ref(thread, exception, Throwable_cause, cause ?: exception);
 	kjvm_set_ref(thread, exception, Throwable_stackTrace, no_trace);
 	kjvm_set_ref(thread, exception, Throwable_suppressedExceptions, none);
-	/* 1: its stack trace is the first one, from which a message can be worked out. */
+	/*
+	 * State 1 tells the library that the backtrace is the original, from which the helpful
+	 * message can be computed.
+	 */
 	if (kjvm_is_instance(thread, exception, KJVM_NullPointerException))
 		kjvm_set(thread, s32, exception, NullPointerException_extendedMessageState, 1);
 }
 
-/* Each step here may itself throw, over the note that is being read: hence the order. */
+/*
+ * Creates the exception that @thread->thrown describes. Each step here may itself throw, which
+ * overwrites @thread->thrown, so everything is read from there first.
+ */
 static jref make_noted(struct kjvm_thread *thread)
 {
 	struct kjvm_thrown *thrown = &thread->thrown;
@@ -145,12 +151,12 @@ static jref make_noted(struct kjvm_thread *thread)
 	if (!*exception)
 		return KJVM_NULL;
 	construct(thread, *exception, *message, *cause);
-	/* With no room for its stack trace, it goes without. */
+	/* If the heap has no room for a stack trace, throw the exception without one. */
 	kjvm_fill_backtrace(thread, exception);
 	return *exception;
 }
 
-/* A spare has no stack trace, and takes neither a cause nor suppressed exceptions. */
+/* A spare error is thrown many times, so it has no stack trace, cause or suppressed exceptions. */
 static int make_spare_error(struct kjvm_thread *thread, enum kjvm_limit limit)
 {
 	jref *error = kjvm_handle(thread, kjvm_new_known(thread, KJVM_OutOfMemoryError));
@@ -204,7 +210,10 @@ static jref make_noted_or_shortage(struct kjvm_thread *thread)
 	enum kjvm_known_class class = thread->thrown.class;
 	jref exception = make_noted(thread);
 
-	/* It may have been Metaspace that ran out, for the exception's class, and not the heap. */
+	/*
+	 * If creating the exception failed, @thread->thrown now describes an OutOfMemoryError. Try
+	 * to create that one: the heap may well have room, if it was Metaspace that ran out.
+	 */
 	if (!exception && class != KJVM_OutOfMemoryError && !kjvm_killed(thread->vm->sandbox))
 		exception = thread->thrown.object ?: make_noted(thread);
 	return exception;

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Throwing from C only takes a note, so it is no GC point, never sleeps and
- * cannot fail. The dispatch loop makes the object, without running a
- * constructor, when it starts to unwind. Every kjvm_throw*() returns
- * -KJVM_THROWN.
+ * Throwing from C only records the class and the message in @thread->thrown. So it is no GC point,
+ * never sleeps and cannot fail. The dispatch loop creates the object, without running a
+ * constructor, when it starts to unwind. Every kjvm_throw*() returns -KJVM_THROWN.
  */
 #ifndef KJVM_RUNTIME_STACK_EXCEPTION_H
 #define KJVM_RUNTIME_STACK_EXCEPTION_H
@@ -23,7 +22,7 @@ static inline int kjvm_throw_null(struct kjvm_thread *thread)
 	return kjvm_throw_bare(thread, KJVM_NullPointerException);
 }
 
-/* Gives a cause to the exception that was just noted. */
+/* Sets the cause of the exception that was just thrown. */
 static inline int kjvm_caused_by(struct kjvm_thread *thread, jref cause)
 {
 	thread->thrown.cause = cause;
@@ -65,7 +64,9 @@ static inline void kjvm_clear_exception(struct kjvm_thread *thread)
 	thread->thrown.cause = KJVM_NULL;
 }
 
-/* Makes the errors that are thrown when the heap has no room for one. A GC point. */
+/*
+ * Preallocates the OutOfMemoryErrors that are thrown when the heap is too full for one. A GC point.
+ */
 int kjvm_reserve_errors(struct kjvm_thread *thread);
 
 #endif

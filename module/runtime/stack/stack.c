@@ -10,10 +10,10 @@
 #include "runtime/task.h"
 #include "runtime/thread/shortage.h"
 
-/* A task at the end of its zone, and the largest call that it can push. */
+/* Room for a task that starts at the end of KJVM_TASK_ZONE, and for its largest call. */
 #define RED_ZONE (KJVM_TASK_ZONE + KJVM_TASK_SLOTS + KJVM_FRAME_SLOTS + KJVM_MAX_ARG_SLOTS + 8)
 
-/* With the allocator's header, just under 16 KiB. */
+/* With the allocator's header, a stack of this many slots takes just under 16 KiB. */
 #define FIRST_SLOTS 2040
 
 static void use_stack(struct kjvm_thread *thread, union kjvm_slot *stack, u32 slots)
@@ -110,9 +110,13 @@ static union kjvm_slot *push_frame(struct kjvm_thread *thread, struct kjvm_metho
 
 struct kjvm_task *kjvm_push_task(struct kjvm_thread *thread, const struct kjvm_task_type *type)
 {
-	struct kjvm_task *task = (void *)push_frame(thread, NULL, thread->vm->client.interpreter.task_start);
+	struct kjvm_insn *start = thread->vm->client.interpreter.task_start;
+	struct kjvm_task *task = (void *)push_frame(thread, NULL, start);
 
-	*task = (struct kjvm_task){ .type = type, .transient_errors = thread->shortage.transient_errors };
+	*task = (struct kjvm_task){
+		.type = type,
+		.transient_errors = thread->shortage.transient_errors,
+	};
 	return task;
 }
 
@@ -125,7 +129,10 @@ union kjvm_slot *kjvm_push_call(struct kjvm_thread *thread, struct kjvm_method *
 	task->result.bits = 0;
 	task->result_is_ref = kjvm_descriptor_type(returns) == KJVM_T_REF;
 	thread->pc = thread->vm->client.interpreter.task_call;
-	/* Pairs with the release that publishes a translation. */
+	/*
+	 * Another thread may have just translated the method, and set its entry with a release
+	 * store. Without this acquire, we could run instructions that we do not yet see in full.
+	 */
 	args = push_frame(thread, method, smp_load_acquire(&method->entry));
 	memset(args, 0, method->arg_slots * sizeof(*args));
 	return args;

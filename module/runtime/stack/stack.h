@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A thread's VM stack starts small and doubles up to -Xss. A frame is pushed
- * first and checked afterwards: the red zone past the limit has room for that.
+ * A thread's VM stack starts small and doubles up to -Xss. A frame is pushed first, and the limit
+ * is checked afterwards. That is safe because there is a red zone past the limit.
  */
 #ifndef KJVM_RUNTIME_STACK_STACK_H
 #define KJVM_RUNTIME_STACK_STACK_H
 
 #include "runtime/thread.h"
 
-/* A method with more slots than this checks for its own room. */
+/* The red zone covers frames of up to this many slots. A larger method reserves its own room. */
 #define KJVM_SMALL_FRAME	128
 
 /* Tasks may start this far past the limit, so that a full stack can still resolve a site. */
@@ -19,8 +19,8 @@ int kjvm_stack_init(struct kjvm_thread *thread, u64 max_size);
 void kjvm_stack_destroy(struct kjvm_thread *thread);
 
 /*
- * Makes sure of @slots slots above the top frame's base, which may move the
- * stack. If they cannot be had, it pops that frame and throws. May sleep.
+ * Makes sure that there are @slots slots above the top frame's base, which may move the stack. If
+ * the stack cannot grow that far, pops that frame and throws. May sleep.
  */
 int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots);
 
@@ -29,7 +29,7 @@ static inline bool kjvm_in_task(const struct kjvm_thread *thread)
 	return !kjvm_frame_of(thread->fp)->method;
 }
 
-/* The frame below becomes the top one, at the instruction that made this one. */
+/* Pops the top frame. The caller's frame is then at the instruction that made the call. */
 static inline void kjvm_pop_frame(struct kjvm_thread *thread)
 {
 	const struct kjvm_frame *frame = kjvm_frame_of(thread->fp);

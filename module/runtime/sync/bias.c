@@ -36,7 +36,7 @@ static u64 unbiased(u64 mark)
 	return (mark & KJVM_MARK_AGE_MASK) | KJVM_MARK_UNLOCKED;
 }
 
-/* Turns the oldest record of a biased lock into that of a lightweight one. */
+/* Makes a biased lock lightweight. @record is the owner's oldest record for the object. */
 static void make_lightweight(struct kjvm_thread *owner, struct kjvm_lock_record *record)
 {
 	u64 *word = kjvm_mark_of(owner, record->object);
@@ -62,7 +62,10 @@ static void revoke(struct kjvm_thread *thread, jref object)
 	WRITE_ONCE(*word, unbiased(mark));
 }
 
-/* Gives @class a new prototype. That ends all its biases but those of the locks that are held. */
+/*
+ * Gives @class a new prototype mark word, which invalidates the biases of all its instances. Locks
+ * that are held right now are moved to the new epoch, or made lightweight.
+ */
 static void change_prototype(struct kjvm_vm *vm, struct kjvm_class *class, u64 prototype)
 {
 	class->prototype_mark = prototype;
@@ -84,7 +87,10 @@ static void change_prototype(struct kjvm_vm *vm, struct kjvm_class *class, u64 p
 	}
 }
 
-/* A class whose objects often change hands gets a new epoch, and at last no more biases. */
+/*
+ * If the biases of a class's instances are revoked often, starts a new epoch (bulk rebiasing). If
+ * that goes on, turns biasing off for the class (bulk revocation).
+ */
 static void count_revocation(struct kjvm_vm *vm, struct kjvm_class *class)
 {
 	const struct kjvm_options *options = vm->options;
@@ -130,7 +136,10 @@ int kjvm_take_bias(struct kjvm_thread *thread, const jref *object)
 		return 0;
 	if (kjvm_bias_in_force(class, mark))
 		return revoke_in_pause(thread, object);
-	/* The next packet may have another carrier, which would need a pause to take the bias. */
+	/*
+	 * Never bias an object to a carrier. The next packet may be handled by another carrier,
+	 * which would need a pause to revoke the bias.
+	 */
 	if (kjvm_mark_is_biased(class->prototype_mark) && !thread->borrowing.carrier)
 		wanted |= class->prototype_mark | kjvm_owner_bits(thread);
 	cmpxchg(word, mark, wanted);

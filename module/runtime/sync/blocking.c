@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What each thread waits for. A thread waits for one thing, so a circle is found by following. */
+/*
+ * What each thread waits for. A thread waits for at most one other, so a deadlock is found by
+ * following that chain.
+ */
 #include "runtime/sync/blocking.h"
 
 #include <linux/sched/cputime.h>
@@ -9,9 +12,9 @@
 #include "runtime/sync/inflated.h"
 #include "runtime/thread/threads.h"
 
-#define OBJECTS_PER_BREAK 4096
+#define OBJECTS_PER_RESCHED 4096
 
-/* While circles are sought: the thread was passed on the way from the one with this index. */
+/* A temporary value in @cycles: the search that started at thread @index has been here. */
 #define SEEN_FROM(index) (BIT(31) | (index))
 
 static struct kjvm_thread *synchronizer_owner(struct kjvm_thread *self, jref object)
@@ -53,13 +56,13 @@ struct kjvm_blocker kjvm_blocker_of(struct kjvm_thread *self, const struct kjvm_
 	return blocker;
 }
 
-/* The index of the thread without which thread @index cannot go on, or 0. */
-static u32 held_up_by(struct kjvm_thread *self, u32 index, bool synchronizers)
+/* Returns the index of the thread that thread @index is waiting for, or 0. */
+static u32 blocked_by(struct kjvm_thread *self, u32 index, bool synchronizers)
 {
 	const struct kjvm_thread *thread = self->vm->threads->table[index];
 	struct kjvm_blocker blocker;
 
-	/* No dump lists a thread without a Thread, so no circle may lead through one. */
+	/* Dumps omit threads that have no Thread object, so a cycle must not include one. */
 	if (!thread || !thread->object)
 		return 0;
 	cond_resched();
@@ -78,11 +81,11 @@ u32 kjvm_find_deadlocks(struct kjvm_thread *self, bool synchronizers, u32 *cycle
 	for (u32 first = 1; first < size; first++) {
 		u32 at = first;
 
-		for (; at && !cycles[at]; at = held_up_by(self, at, synchronizers))
+		for (; at && !cycles[at]; at = blocked_by(self, at, synchronizers))
 			cycles[at] = SEEN_FROM(first);
 		if (cycles[at] != SEEN_FROM(first))
 			continue;
-		for (count++; cycles[at] != count; at = held_up_by(self, at, synchronizers))
+		for (count++; cycles[at] != count; at = blocked_by(self, at, synchronizers))
 			cycles[at] = count;
 	}
 	for (u32 i = 1; i < size; i++)
@@ -98,7 +101,10 @@ struct search {
 	u32 nr_objects;
 };
 
-/* The synchronizer may be dead, so its owner is compared and not followed. */
+/*
+ * The heap walk also finds dead synchronizers, whose references may be stale. So the owner is only
+ * compared with those of live threads, and never dereferenced.
+ */
 static int offer(struct search *search, jref object)
 {
 	const struct kjvm_threads *threads = search->self->vm->threads;
@@ -125,7 +131,7 @@ static int search_run(void *data, u32 start, u32 end)
 
 		if (kjvm_is_instance(search->self, object, KJVM_AbstractOwnableSynchronizer))
 			err = offer(search, object);
-		if (!err && ++search->nr_objects % OBJECTS_PER_BREAK == 0)
+		if (!err && ++search->nr_objects % OBJECTS_PER_RESCHED == 0)
 			err = kjvm_reschedule(search->self);
 	}
 	return err;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Who holds which lock, and who waits for whom: what thread dumps and ThreadMXBean tell.
- * All of it is for @self, the owner of a pause, and holds until that ends.
+ * Which thread holds which lock, and which waits for which, for thread dumps and ThreadMXBean. The
+ * caller, @self, must have started a pause, and the answers are valid until that ends.
  */
 #ifndef KJVM_RUNTIME_SYNC_BLOCKING_H
 #define KJVM_RUNTIME_SYNC_BLOCKING_H
@@ -16,7 +16,10 @@ enum kjvm_blocker_kind {
 	KJVM_BLOCKER_PARKED,		/* with a blocker given to LockSupport */
 };
 
-/* @owner holds the monitor @object, or owns it if it is an ownable synchronizer; or is NULL. */
+/*
+ * What a thread waits for. @owner is the thread that holds the monitor of @object, or that owns
+ * @object if it is an ownable synchronizer. It is NULL if there is none.
+ */
 struct kjvm_blocker {
 	enum kjvm_blocker_kind kind;
 	jref object;
@@ -25,7 +28,7 @@ struct kjvm_blocker {
 
 struct kjvm_blocker kjvm_blocker_of(struct kjvm_thread *self, const struct kjvm_thread *thread);
 
-/* A thread in Object.wait() keeps its records for a monitor that it has given up. */
+/* False if @thread is waiting at this monitor: Object.wait() releases it but keeps the records. */
 static inline bool kjvm_lock_is_held(const struct kjvm_thread *thread,
 				     const struct kjvm_lock_record *record)
 {
@@ -33,13 +36,13 @@ static inline bool kjvm_lock_is_held(const struct kjvm_thread *thread,
 }
 
 /**
- * kjvm_find_deadlocks() - find the threads that wait for each other in a circle
+ * kjvm_find_deadlocks() - find the threads that wait for each other in a cycle
  * @self: the caller
  * @synchronizers: whether java.util.concurrent's locks count, beside monitors
- * @cycles: an entry for each of the thread table's. It is set to the number of the
- *	thread's circle, from 1, or to 0.
+ * @cycles: an array as long as the thread table. Each entry is set to the number of the cycle
+ *	that the thread is in, counting from 1, or to 0.
  *
- * Return: How many circles there are.
+ * Return: How many cycles there are.
  */
 u32 kjvm_find_deadlocks(struct kjvm_thread *self, bool synchronizers, u32 *cycles);
 

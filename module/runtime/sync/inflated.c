@@ -8,22 +8,23 @@
 #include "runtime/sync/inflated.h"
 #include "runtime/thread/threads.h"
 
-/* Chunk n has the monitors from 2^n up to 2^(n+1), so that none ever moves. */
+/* Chunk n holds the monitors with indexes from 2^n up to 2^(n+1). Growing moves no monitor. */
 #define FIRST_CHUNK	4
 #define NR_CHUNKS	25
 
 /**
  * struct monitor - an inflated lock
- * @lock: guards the rest, and a mark word's change from naming this monitor
+ * @lock: guards the other fields. It is also held while a mark word that names this monitor
+ *	is deflated.
  * @owner: a thread's index, or 0
  * @users: threads that are entering or waiting
- * @index: its name in mark words; constant
+ * @index: stands for the monitor in mark words; constant
  * @entering: the waiters that want the lock, oldest first
  * @waiting: those in Object.wait()
  * @next_free: guarded by the pool's lock
  *
- * The memory stays a monitor, so a thread may lock one that it found in a stale
- * mark word, and then check.
+ * A monitor's memory is not freed until the VM ends. So a thread may safely lock a monitor that it
+ * found in a stale mark word, and then check that the object still has that monitor.
  */
 struct monitor {
 	spinlock_t lock;
@@ -39,7 +40,7 @@ struct waiter {
 	bool woken, notified;
 };
 
-/* @grow_lock serialises new chunks, and @lock, a leaf, guards @free. */
+/* The pool of monitors. @grow_lock serialises the adding of chunks, and @lock guards @free. */
 struct kjvm_monitors {
 	struct mutex grow_lock;
 	spinlock_t lock;
@@ -98,7 +99,7 @@ static struct monitor *get_monitor(struct kjvm_vm *vm)
 
 	if (monitor)
 		return monitor;
-	/* Look again first: or each thread that waited here would double the pool. */
+	/* Try the free list again first, or every thread that waited here would add a chunk. */
 	mutex_lock(&pool->grow_lock);
 	do {
 		monitor = take_free(pool);
@@ -118,7 +119,10 @@ static struct monitor *monitor_of(struct kjvm_thread *thread, jref object)
 	return &thread->vm->monitors->chunks[__fls(index)][index - BIT(__fls(index))];
 }
 
-/* Gives a lightweight lock a monitor, on its owner's behalf. It may lose a race. */
+/*
+ * Gives a lightweight lock a monitor, on behalf of the lock's owner. If the mark word changes
+ * meanwhile, this does nothing and still returns 0, so the caller must look at the word again.
+ */
 static int inflate(struct kjvm_thread *thread, jref object)
 {
 	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
@@ -149,12 +153,18 @@ static void release(struct monitor *monitor)
 	}
 }
 
-/* Called with the monitor locked and @waiter among its users, and ends both. */
+/*
+ * Waits until the caller owns @monitor. On entry, @monitor->lock is held and @monitor->users counts
+ * @waiter. This drops both.
+ */
 static int acquire(struct kjvm_thread *thread, struct monitor *monitor, struct waiter *waiter,
 		   int status)
 	__releases(&monitor->lock)
 {
-	/* A thread that is running may take the lock first: that beats waiting for a sleeper. */
+	/*
+	 * The lock is not fair: a running thread may take it before a woken waiter does. That is
+	 * faster than leaving it free until the waiter has been scheduled.
+	 */
 	while (!status && monitor->owner) {
 		if (list_empty(&waiter->node))
 			list_add_tail(&waiter->node, &monitor->entering);
@@ -187,7 +197,10 @@ int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
 	if (!monitor)
 		return -EAGAIN;
 
-	/* Only its owner can count on a monitor not to be deflated meanwhile. */
+	/*
+	 * The owner may have deflated the monitor since we read the mark word, and another object
+	 * may be using it now. Deflating needs the lock, so check again while we hold it.
+	 */
 	spin_lock(&monitor->lock);
 	if (monitor_of(thread, *object) != monitor)
 		status = -EAGAIN;
@@ -213,7 +226,7 @@ bool kjvm_inflated_exit(struct kjvm_thread *thread, jref object)
 	spin_lock(&monitor->lock);
 	release(monitor);
 	idle = !monitor->users;
-	/* Only a new hash can get in the way. */
+	/* Deflate. The exchange fails only if another thread has just stored an identity hash. */
 	while (idle && !try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, KJVM_MARK_UNLOCKED)))
 		;
 	spin_unlock(&monitor->lock);
@@ -254,7 +267,7 @@ int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t d
 	return status;
 }
 
-/* A notified thread sleeps on, in the entry queue, until the lock is free. */
+/* This wakes nobody. It moves waiters to the entry queue, where they sleep until their turn. */
 void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all)
 {
 	struct monitor *monitor = monitor_of(thread, object);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Inflated monitors. One exists only while it has an owner or somebody waits at
- * it; the last to leave deflates it. All of those hold a reference to its
- * object, so the collectors know nothing of monitors.
+ * Inflated monitors. A monitor is in use only while it has an owner or waiters, and the last thread
+ * to leave deflates it. Each of those threads holds a reference to the object, so the collectors
+ * need not know about monitors.
  */
 #ifndef KJVM_RUNTIME_SYNC_INFLATED_H
 #define KJVM_RUNTIME_SYNC_INFLATED_H

@@ -8,12 +8,13 @@
 #include "runtime/sync/inflated.h"
 #include "runtime/thread/threads.h"
 
-/* How often to look at a lightweight lock before inflating it; most are held very briefly. */
+/* How often to spin on a lightweight lock before inflating it. Most are held very briefly. */
 #define SPINS 200
 
 /*
- * A carrier looks for about as long as another CPU's inline call can last. Once a lock is
- * inflated, every call that needs it parks, and under a flood those calls keep it inflated.
+ * A carrier spins for about as long as an inline call on another CPU can last. Inflating is costly
+ * here: every call that needs an inflated lock is parked, and under a flood of packets those calls
+ * keep the lock inflated.
  */
 #define CARRIER_SPINS 4096
 
@@ -26,7 +27,7 @@ int kjvm_make_room_for_lock(struct kjvm_thread *thread)
 		return 0;
 	if (kjvm_is_borrowed(thread))
 		return kjvm_park(thread);
-	/* Each is a part of its frame, as far as -Xss is concerned. */
+	/* Limit lock records by -Xss too, as if each took a slot in its frame. */
 	if (thread->locks.count > thread->stack.max_slots)
 		return kjvm_throw_bare(thread, KJVM_StackOverflowError);
 	locks = kjvm_realloc(thread->vm->account, KJVM_USE_THREAD, thread->locks.records,
@@ -38,9 +39,17 @@ int kjvm_make_room_for_lock(struct kjvm_thread *thread)
 	return 0;
 }
 
+static u32 spin_limit(const struct kjvm_thread *thread)
+{
+	/* With one CPU, the owner cannot run while we spin. */
+	if (thread->vm->sandbox->placement.nr_cpus == 1)
+		return 0;
+	return thread->borrowing.carrier ? CARRIER_SPINS : SPINS;
+}
+
 int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
 {
-	u32 spins = thread->vm->sandbox->placement.nr_cpus == 1 ? 0 : thread->borrowing.carrier ? CARRIER_SPINS : SPINS;
+	u32 spins = spin_limit(thread);
 	int status = kjvm_make_room_for_lock(thread);
 
 	while (!status && !kjvm_try_lock(thread, *object, fp)) {
@@ -69,7 +78,10 @@ int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_s
 
 static void give_up(struct kjvm_thread *thread, jref object)
 {
-	/* Another thread may inflate it, or hash it, at any moment. */
+	/*
+	 * Another thread may inflate the lock or store a hash at any moment. Either makes the
+	 * exchange in kjvm_try_release() fail, so try until one of the two ways succeeds.
+	 */
 	while (!kjvm_try_release(thread, object) && !kjvm_inflated_exit(thread, object))
 		cpu_relax();
 }
@@ -91,13 +103,14 @@ static int throw_not_owner(struct kjvm_thread *thread)
 int kjvm_unlock(struct kjvm_thread *thread, jref object, const union kjvm_slot *fp)
 {
 	struct kjvm_lock_record *record = find_record(thread, object);
+	struct kjvm_lock_stack *locks = &thread->locks;
 
 	if (!record || record->frame != fp - thread->stack.base)
 		return kjvm_throw_bare(thread, KJVM_IllegalMonitorStateException);
 	if (record->releases)
 		give_up(thread, object);
-	thread->locks.count--;
-	memmove(record, record + 1, (thread->locks.records + thread->locks.count - record) * sizeof(*record));
+	locks->count--;
+	memmove(record, record + 1, (locks->records + locks->count - record) * sizeof(*record));
 	return 0;
 }
 
@@ -137,7 +150,7 @@ int kjvm_notify(struct kjvm_thread *thread, jref object, bool all)
 	return 0;
 }
 
-/* Marsaglia's xorshift, seeded for each thread: a hash says nothing of an address. */
+/* Marsaglia's xorshift, with a random seed for each thread. A hash reveals no address. */
 static u32 next_hash(struct kjvm_thread *thread)
 {
 	u32 x = thread->hash_seed;
@@ -161,7 +174,7 @@ int kjvm_identity_hash(struct kjvm_thread *thread, const jref *object)
 			cmpxchg(word, mark, mark | (u64)next_hash(thread) << KJVM_MARK_HASH_SHIFT);
 			continue;
 		}
-		/* The epoch is where the hash would go. */
+		/* A biased mark word keeps its epoch in the hash's bits, so revoke the bias. */
 		status = kjvm_revoke_bias(thread, object);
 		if (status)
 			return status;

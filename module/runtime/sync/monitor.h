@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Java's monitors. Each entry pushes a lock record on its thread, so the depth
- * of a recursive lock is nobody else's business: the mark word and an inflated
- * monitor only say who the owner is.
+ * Java's monitors. Each time that a thread enters one, it pushes a lock record on a stack of its
+ * own. That stack keeps the count of recursive entries, so the mark word and an inflated monitor
+ * only need to say who the owner is.
  */
 #ifndef KJVM_RUNTIME_SYNC_MONITOR_H
 #define KJVM_RUNTIME_SYNC_MONITOR_H
@@ -15,8 +15,8 @@
 
 struct kjvm_lock_record {
 	jref object;		/* a root */
-	u32 frame : 31;		/* the one that entered, as a slot's number */
-	u32 releases : 1;	/* neither nested nor biased: its exit gives the lock up */
+	u32 frame : 31;		/* the frame that entered: its offset in the VM stack */
+	u32 releases : 1;	/* the outermost entry, not biased: exiting unlocks */
 };
 
 static __always_inline u64 kjvm_owner_bits(const struct kjvm_thread *thread)
@@ -24,7 +24,7 @@ static __always_inline u64 kjvm_owner_bits(const struct kjvm_thread *thread)
 	return (u64)thread->index << KJVM_MARK_INDEX_SHIFT;
 }
 
-/* @mark's hash and age, in another state. */
+/* Returns a mark word with @mark's hash and age, and with the lock bits @state. */
 static __always_inline u64 kjvm_mark_in_state(u64 mark, u64 state)
 {
 	return (mark & (KJVM_MARK_HASH_MASK | KJVM_MARK_AGE_MASK)) | state;
@@ -47,7 +47,7 @@ static __always_inline void kjvm_push_lock(struct kjvm_thread *thread, jref obje
 		(struct kjvm_lock_record){ object, fp - thread->stack.base, releases };
 }
 
-/* The kjvm_try_*() functions never sleep. When one fails, its slow twin below must be called. */
+/* The kjvm_try_*() functions never sleep. If one fails, call the matching slow path below. */
 
 static __always_inline bool kjvm_try_lock(struct kjvm_thread *thread, jref object,
 					  const union kjvm_slot *fp)
@@ -78,7 +78,7 @@ static __always_inline bool kjvm_try_release(struct kjvm_thread *thread, jref ob
 	       try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, KJVM_MARK_UNLOCKED));
 }
 
-/* The frame's newest lock record, or NULL. */
+/* Returns the lock record @depth below the newest, or NULL if that is not the frame @fp's. */
 static __always_inline const struct kjvm_lock_record *
 kjvm_top_lock(const struct kjvm_thread *thread, const union kjvm_slot *fp, u32 depth)
 {
@@ -100,7 +100,10 @@ static __always_inline bool kjvm_try_unlock(struct kjvm_thread *thread, jref obj
 	return true;
 }
 
-/* A frame returns, and should hold @expected locks: 1 in a synchronized method, else 0. */
+/*
+ * Unlocks for a frame that returns. It should hold @expected locks: 1 if the method is
+ * synchronized, else 0.
+ */
 static __always_inline bool kjvm_try_leave(struct kjvm_thread *thread, const union kjvm_slot *fp,
 					   u32 expected)
 {
@@ -110,7 +113,7 @@ static __always_inline bool kjvm_try_leave(struct kjvm_thread *thread, const uni
 			     kjvm_try_unlock(thread, kjvm_top_lock(thread, fp, 0)->object, fp));
 }
 
-/* Makes sure of one more lock record. May sleep; no GC point. */
+/* Makes room for one more lock record. May sleep; no GC point. */
 int kjvm_make_room_for_lock(struct kjvm_thread *thread);
 
 /* A GC point. */

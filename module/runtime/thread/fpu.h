@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A thread's FPU section opens at its first floating-point operation and closes
- * on its next slow path, the poll's included. Nothing may sleep inside it.
+ * Kernel code may use floating-point registers only inside an FPU section, in which it must not
+ * sleep. A thread opens one at its first floating-point operation, and closes it on its next slow
+ * path or poll.
  */
 #ifndef KJVM_RUNTIME_THREAD_FPU_H
 #define KJVM_RUNTIME_THREAD_FPU_H
@@ -17,7 +18,7 @@ static inline void kjvm_open_fpu(struct kjvm_thread *thread)
 	}
 }
 
-/* A borrowed thread may run on top of another's section. */
+/* Fails on a borrowed thread whose softirq has interrupted another FPU section. */
 static inline bool kjvm_try_open_fpu(struct kjvm_thread *thread)
 {
 	if (!thread->fpu_open && kjvm_is_borrowed(thread) && !kjvm_fpu_usable())

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The slow path of the countdown, which keeps itself about 100 microseconds long. */
+/*
+ * Polls. A thread polls whenever its budget of work runs out, and adjusts the budget so that this
+ * happens about every 100 microseconds.
+ */
 #include <linux/sched.h>
 
 #include "runtime/sync/bias.h"
@@ -34,7 +37,10 @@ int kjvm_poll(struct kjvm_thread *thread)
 		thread->call.grace_polls = 0;
 	else if (!kjvm_must_be_stopped(thread))
 		thread->call.grace_polls++;
-	/* A thread that is to be stopped polls on, until it comes to a poll that can throw. */
+	/*
+	 * Not every poll can throw. So a thread that must be stopped gets no budget, and polls
+	 * again and again until it reaches one that can.
+	 */
 	thread->budget = kjvm_must_be_stopped(thread) || READ_ONCE(thread->wakeup.stop) ? 0 :
 										  thread->period;
 	thread->last_poll = now;

@@ -9,12 +9,18 @@
 #include "runtime/thread/threads.h"
 #include "uapi/kjvm_monitor.h"
 
-/* These bound the time under the lock, and keep a sample below half of the least capacity. */
+/*
+ * These limits bound the time under the lock, and keep a sample smaller than half of the smallest
+ * buffer that a profile can have.
+ */
 #define MAX_FRAMES	512
 #define MAX_NAME	255
 #define MAX_THREAD_NAME	128
 
-/* Adds a name and @end. Once something has not fitted, the size stays above the capacity. */
+/*
+ * Adds @name followed by @end. If something does not fit, @profile->size still grows past the
+ * capacity, which is how add_sample() notices.
+ */
 static void add_name(struct kjvm_profile *profile, struct kjvm_name name, char end)
 {
 	u32 length = min_t(u32, name.length, MAX_NAME);
@@ -56,25 +62,30 @@ static void add_sample(struct kjvm_profile *profile, const struct kjvm_thread *t
 		memcpy(profile->samples + start, &sample, sizeof(sample));
 		return;
 	}
-	/* The padding of a later sample may show these bytes; they are the VM's own names. */
+	/*
+	 * The sample did not fit. Its bytes may show in the padding of a later one, which leaks
+	 * nothing: they are only names from this VM.
+	 */
 	profile->size = start;
 	profile->lost += sample.weight;
 }
 
 /*
- * How many periods of CPU time have ended since the thread's last sample. Its first period in a
- * profile ends at random, so that one which runs for less than a period gets its fair share.
+ * Returns how many periods of CPU time have ended since the thread's last sample. The thread's
+ * first period in a profile has a random length. Otherwise a thread that runs for less than a
+ * period would never be sampled.
  */
 static u32 periods_due(const struct kjvm_profile *profile, struct kjvm_thread *thread, u64 now_ns)
 {
+	struct kjvm_sampling *sampling = &thread->sampling;
 	u64 user, system, periods;
 
 	task_cputime_adjusted(current, &user, &system);
-	if (thread->sampling.seen_ns < profile->start_ns)
-		thread->sampling.accounted_ns = user + system - get_random_u32() % profile->period_ns;
-	thread->sampling.seen_ns = max(now_ns, profile->start_ns);
-	periods = (user + system - thread->sampling.accounted_ns) / profile->period_ns;
-	thread->sampling.accounted_ns += periods * profile->period_ns;
+	if (sampling->seen_ns < profile->start_ns)
+		sampling->accounted_ns = user + system - get_random_u32() % profile->period_ns;
+	sampling->seen_ns = max(now_ns, profile->start_ns);
+	periods = (user + system - sampling->accounted_ns) / profile->period_ns;
+	sampling->accounted_ns += periods * profile->period_ns;
 	return periods;
 }
 
@@ -92,8 +103,8 @@ void kjvm_profile_thread(struct kjvm_thread *thread, u64 now_ns)
 }
 
 /*
- * A call may end before the place that is drawn for it. Then a later one is tried, and so each
- * kind of call is sampled as often as its share of the work.
+ * If a sample is due, picks a random amount of work after which to take it. If the call ends before
+ * that, a later call is tried. Each kind of call is thus sampled in proportion to its work.
  */
 void kjvm_profile_before_handler(struct kjvm_thread *thread)
 {
@@ -153,7 +164,7 @@ bool kjvm_profile_handler(struct kjvm_thread *thread)
 	return marked;
 }
 
-/* In a pause. Returns whether the profile that began at @start_ns goes on. */
+/* Called in a pause. Returns whether the profile that began at @start_ns is still running. */
 static bool sample_all(struct kjvm_vm *vm, u64 start_ns, u32 weight)
 {
 	bool goes_on = true;
@@ -172,7 +183,7 @@ static bool sample_all(struct kjvm_vm *vm, u64 start_ns, u32 weight)
 	return goes_on;
 }
 
-/* The profile that this thread was started for may be gone, or another in its place. */
+/* The profile that this sampler was started for may have ended, or been replaced by another. */
 static bool claim_profile(struct kjvm_vm *vm, u64 *start_ns, u64 *period_ns)
 {
 	bool claimed;
@@ -188,7 +199,7 @@ static bool claim_profile(struct kjvm_vm *vm, u64 *start_ns, u64 *period_ns)
 	return claimed;
 }
 
-/* Rounds fall on multiples of the period, so that one profile takes up where the last ended. */
+/* Samples at multiples of the period, so that consecutive profiles keep the same rhythm. */
 static void sample_by_the_clock(struct kjvm_thread *self, u64 start_ns, u64 period_ns)
 {
 	static const bool never;

@@ -8,19 +8,21 @@
 /**
  * struct kjvm_profile - a profile that is being taken
  * @period_ns: from one sample to the next
- * @all_threads: by the clock and in pauses, not by each thread's CPU time
+ * @all_threads: sample all threads in a pause at each period of the clock, instead of having
+ *	each thread sample itself by its CPU time
  * @samples: room for struct kjvm_sample and their strings
  * @capacity: of @samples
  * @size: how much of it is used
- * @lost: the weight of what did not fit
- * @start_ns: tells it from earlier ones
- * @has_sampler: a thread has taken on the pauses
+ * @lost: the total weight of the samples that did not fit
+ * @start_ns: when it began, which also tells it apart from earlier profiles
+ * @has_sampler: with @all_threads, a sampler thread has claimed this profile
  * @handler_ns: time in inline handlers that no sample accounts for yet
- * @handler_work: about the most budget that one of their calls uses
+ * @handler_work: an estimate of the most budget that one call of a handler uses
  * @marked: the borrowed thread whose budget has been cut short for a sample, or NULL
  * @withheld: the rest of that budget
  *
- * Its owner sets the first four. While it is the VM's, the VM's profile_lock guards all of it.
+ * The caller of kjvm_profile_begin() sets the first four fields. From then until
+ * kjvm_profile_end(), the VM's profile_lock guards all fields.
  */
 struct kjvm_profile {
 	u64 period_ns;
@@ -35,7 +37,7 @@ struct kjvm_profile {
 	long withheld;
 };
 
-/* Returns 0, -EBUSY, or what kjvm_spawn() does. Any task that keeps the VM alive; may sleep. */
+/* Returns 0, -EBUSY, or an error of kjvm_spawn(). The caller keeps the VM alive. May sleep. */
 int kjvm_profile_begin(struct kjvm_vm *vm, struct kjvm_profile *profile);
 void kjvm_profile_end(struct kjvm_vm *vm);
 
@@ -49,14 +51,18 @@ static inline void kjvm_profile_poll(struct kjvm_thread *thread, u64 now_ns)
 }
 
 /*
- * An inline handler is too short to reach a poll. So around each call that is timed, a hook lets
- * the profiler cut the budget short. @ns is the time that the call stands for, and @budget what
- * it began with. Context: Bottom halves off, and only while the VM has a profile.
+ * An inline handler normally ends before it reaches a poll, and so would never be sampled. A hook
+ * therefore calls these two around each call that it times, and the profiler may cut the budget
+ * short to force a poll. @ns is the time that the call represents, and @budget is the thread's
+ * budget before the call. Call them with bottom halves off, while the VM has a profile.
  */
 void kjvm_profile_before_handler(struct kjvm_thread *thread);
 void kjvm_profile_after_handler(struct kjvm_thread *thread, long budget, u64 ns);
 
-/* A borrowed thread's budget has run out. Returns true if that was for a sample, now taken. */
+/*
+ * Called when a borrowed thread's budget has run out. If the profiler had cut it short, takes the
+ * sample, restores the budget and returns true.
+ */
 bool kjvm_profile_handler(struct kjvm_thread *thread);
 
 #endif

@@ -10,19 +10,20 @@
 #include "runtime/thread/threads.h"
 
 /*
- * The first round leaves the heap its size. The second shrinks it. The third frees what
- * finalizers and cleaners have let go of meanwhile.
+ * How often to free garbage before giving up. The first round collects without resizing the heap.
+ * The second also shrinks the heap. The third frees what finalizers and cleaners have released in
+ * the meantime.
  */
 #define ROUNDS			3
 
-/* A cleaner may be blocked by the very thread that waits for it. */
+/* The wait for cleaners needs a limit, because one may be blocked by the thread that waits. */
 #define CLEANERS_TIMEOUT_MS	1000
 
 /* A thread that waits for memory tries again after 16 ms, and then ever less often. */
 #define FIRST_DELAY_MS		16
 #define MAX_DOUBLINGS		7
 
-/* HotSpot's, for -XX:+ExitOnOutOfMemoryError. */
+/* The exit status for -XX:+ExitOnOutOfMemoryError, as in HotSpot. */
 #define EXIT_STATUS		3
 
 static int sleep_ms(struct kjvm_thread *thread, u32 ms)
@@ -50,18 +51,25 @@ enum kjvm_thread_role kjvm_role_of(const struct kjvm_thread *thread, jref object
 }
 
 /*
- * A reference passes from the heap's list to the Reference Handler, and from there to a queue,
- * whose reader stops counting as waiting the moment that it is notified. This looks at them in
- * that order, so that it cannot miss a reference that is on its way.
+ * Is any cleared reference still being processed? A reference goes from the heap's pending list to
+ * the Reference Handler, and from there to the queue of a cleaner thread, whose status changes from
+ * waiting as soon as it is notified. This checks the three stages in the same order, so that it
+ * cannot miss a reference that moves on meanwhile.
  */
 static bool cleaners_are_busy(struct kjvm_thread *self)
 {
 	struct kjvm_vm *vm = self->vm;
 	bool busy = false;
 
-	/* Pairs with the exchange by which the Reference Handler takes the list. */
+	/*
+	 * The Reference Handler sets @handles_references before it takes the list by xchg(). So if
+	 * this acquire finds the list taken, the next load cannot see the flag from before that.
+	 */
 	if (smp_load_acquire(&vm->heap.pending_references) ||
-	    /* Pairs with the release as it goes back to waiting. */
+	    /*
+	     * It clears the flag with a release, after it has notified the cleaners. So if we see
+	     * false here, the loop below sees their new status.
+	     */
 	    smp_load_acquire(&vm->handles_references))
 		return true;
 	mutex_lock(&vm->threads->lock);
@@ -71,7 +79,7 @@ static bool cleaners_are_busy(struct kjvm_thread *self)
 
 		if (!other || other->role != KJVM_ROLE_CLEANER)
 			continue;
-		/* The Reference Handler counts as running even while it waits. */
+		/* Skip the Reference Handler, whose status is RUNNABLE even while it waits. */
 		if (is_boot_class_named(kjvm_class(self, other->object),
 					"java/lang/ref/Reference$"))
 			continue;
@@ -100,7 +108,10 @@ static int free_garbage(struct kjvm_thread *thread, bool shrink)
 	struct kjvm_reserve_pass pass;
 	int status;
 
-	/* Mapping the heap anew takes up to three lists, each with a pointer for each page. */
+	/*
+	 * Shrinking the heap remaps it, which itself needs memory: up to three lists with a pointer
+	 * for each page. Let that come from the account's reserve.
+	 */
 	kjvm_open_reserve(vm->account, &pass,
 			  2 * KJVM_CLEANERS_RESERVE + vm->options->max_heap_size / 128);
 	status = kjvm_heap_collect(&thread->mutator, shrink ? KJVM_GC_SHRINK : KJVM_GC_LAST_DITCH);
@@ -125,10 +136,11 @@ static bool catches_everything(const struct kjvm_walk *walk)
 }
 
 /*
- * Any instruction can run out of kernel memory the first time that it runs, and no service could
- * be written to survive an error at every one of them. So a service waits instead. The program's
- * own code gets its error on any thread, since it may be what frees the memory; and so does the
- * script API where it says that it is ready for anything, as when it logs a failure.
+ * Should the thread wait for memory instead of throwing? Any instruction can run out of kernel
+ * memory the first time that it runs, and the VM's own threads cannot be written to survive an
+ * error at every instruction. So they wait, with two exceptions. If the program's code is on the
+ * stack, it gets the error, because handling it may be what frees memory. And the script API gets
+ * the error inside a try block that catches Throwable, as when it logs a failure.
  */
 static bool must_wait(const struct kjvm_thread *thread)
 {
@@ -150,7 +162,7 @@ static int back_off(struct kjvm_thread *thread, u32 failures)
 	return sleep_ms(thread, FIRST_DELAY_MS << min_t(u32, failures, MAX_DOUBLINGS));
 }
 
-/* A VM that has not come this far has no garbage, and its first steps cannot be repeated. */
+/* Until its errors are preallocated, a VM has no garbage, and its steps cannot be repeated. */
 static bool has_booted(const struct kjvm_vm *vm)
 {
 	return READ_ONCE(vm->roots[KJVM_ROOT_LAST_HEAP_ERROR]);
@@ -159,7 +171,7 @@ static bool has_booted(const struct kjvm_vm *vm)
 int kjvm_make_room(struct kjvm_thread *thread, u32 failures)
 {
 	struct kjvm_vm *vm = thread->vm;
-	/* A smaller heap leaves no more room below MaxMetaspaceSize. */
+	/* Shrinking the heap does not help if the limit that was hit is MaxMetaspaceSize. */
 	bool shrink = failures && READ_ONCE(vm->account->refused_by) != KJVM_LIMIT_METASPACE;
 
 	if (kjvm_is_borrowed(thread))
@@ -183,10 +195,13 @@ int kjvm_make_heap_room(struct kjvm_thread *thread, u32 failures, int refusals)
 		return -EINTR;
 	if (atomic_read(&account->refusals) == refusals || limit == KJVM_LIMIT_METASPACE)
 		limit = KJVM_LIMIT_NONE;
-	/* The heap has been collected already, so one round does all that can be done. */
+	/* The heap has just been collected, so one more round frees all that can be freed. */
 	if (limit && !failures && has_booted(thread->vm))
 		return free_garbage(thread, true);
-	/* The script API can see where it makes objects, and deals with a full heap itself. */
+	/*
+	 * Only cleaners wait for room in the heap. The script API's code shows where it allocates
+	 * objects, so it can handle a full heap itself.
+	 */
 	if (thread->role == KJVM_ROLE_CLEANER && must_wait(thread))
 		return back_off(thread, failures);
 	thread->shortage.heap_limit = limit;
@@ -242,7 +257,7 @@ int kjvm_throw_shortage(struct kjvm_thread *thread, const char *message)
 	return kjvm_leave_safe_region(&thread->mutator) ?: -KJVM_THROWN;
 }
 
-bool kjvm_failure_may_pass(const struct kjvm_thread *thread)
+bool kjvm_failure_is_transient(const struct kjvm_thread *thread)
 {
 	const struct kjvm_task *task = (const struct kjvm_task *)thread->fp;
 

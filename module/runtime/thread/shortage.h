@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a thread does when memory runs out. Much of a VM's kernel memory may be held by
- * garbage: dead classes, buffers that wait for their cleaners, and empty heap. So the thread
- * has that freed and tries again, and throws an OutOfMemoryError only if that does not help.
- * The VM's own threads do not throw where that would end them: they wait for better times.
+ * What a thread does when memory runs out. Much of a VM's kernel memory may be taken up by garbage:
+ * dead classes, buffers that wait for their cleaners, and empty heap. So the thread has that freed
+ * and tries again, and throws an OutOfMemoryError only if that does not help. Where the error would
+ * end one of the VM's own threads, that thread waits until there is memory again.
  */
 #ifndef KJVM_RUNTIME_THREAD_SHORTAGE_H
 #define KJVM_RUNTIME_THREAD_SHORTAGE_H
@@ -39,8 +39,8 @@ int kjvm_make_room(struct kjvm_thread *thread, u32 failures);
 })
 
 /*
- * Like kjvm_make_room(), for an object that the heap had no room for even after collecting.
- * @refusals is the account's count from before the attempt.
+ * Like kjvm_make_room(), for an object that did not fit in the heap even after a collection.
+ * @refusals is the account's count of refused allocations from before the attempt.
  */
 int kjvm_make_heap_room(struct kjvm_thread *thread, u32 failures, int refusals);
 
@@ -54,12 +54,13 @@ int kjvm_throw_shortage(struct kjvm_thread *thread, const char *message);
 const char *kjvm_full_heap_message(enum kjvm_limit limit);
 
 /*
- * For the unwinding of a task: may the exception that passes through be due to a lack of memory
- * or stack, or to Thread.stop(), however it has been wrapped? It is then not to be remembered.
+ * For a task's @unwind: might the exception be due to a lack of memory or stack, or to
+ * Thread.stop(), even if Java code has wrapped it in another? Such a failure must not be recorded
+ * as permanent.
  */
-bool kjvm_failure_may_pass(const struct kjvm_thread *thread);
+bool kjvm_failure_is_transient(const struct kjvm_thread *thread);
 
-/* By the class of a Thread that is about to start. */
+/* Chooses the role of a Thread that is about to start, by its class and that of its Runnable. */
 enum kjvm_thread_role kjvm_role_of(const struct kjvm_thread *thread, jref object);
 
 #endif

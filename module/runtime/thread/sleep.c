@@ -7,7 +7,7 @@
 #include "runtime/objects/access.h"
 #include "runtime/thread/threads.h"
 
-/* What the kernel gives an ordinary process. */
+/* The timer slack that the kernel gives an ordinary process. */
 #define TIMER_SLACK_NS (50 * NSEC_PER_USEC)
 
 /* The bit that the statuses of sleeping, waiting and parked threads share. */
@@ -68,16 +68,20 @@ bool kjvm_take_interrupt(struct kjvm_thread *thread)
 	if (READ_ONCE(thread->call.overdue) && !thread->call.grace_polls)
 		thread->call.grace_polls = 1;
 	kjvm_set(thread, u8, thread->object, Thread_interrupted, false);
-	/* The field is volatile. */
+	/*
+	 * Thread.interrupted is volatile, so no later load may come before this store. Otherwise
+	 * the thread could miss what an interrupter wrote, and also wipe out its interrupt.
+	 */
 	smp_mb();
 	return true;
 }
 
-/* Idle, so that a waiting thread adds nothing to the load average. */
-static void doze(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline)
+/* Sleeps as TASK_IDLE, so that a waiting thread adds nothing to the load average. */
+static void sleep_once(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline)
 {
 	set_current_state(TASK_IDLE);
-	if (READ_ONCE(*wanted) || READ_ONCE(thread->wakeup.poked) || kjvm_killed(thread->vm->sandbox))
+	if (READ_ONCE(*wanted) || READ_ONCE(thread->wakeup.poked) ||
+	    kjvm_killed(thread->vm->sandbox))
 		__set_current_state(TASK_RUNNING);
 	else if (deadline == KTIME_MAX)
 		schedule();
@@ -90,13 +94,18 @@ int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline,
 	for (;;) {
 		int status;
 
-		/* The interrupt flag is in the heap, so a sleeper is poked to come and look. */
+		/*
+		 * The interrupt flag is in the heap, which sleep_once() must not read from its safe
+		 * region. So an interrupter sets that flag and then @poked, which sleep_once()
+		 * checks. Clear @poked before reading the flag: in the other order, an interrupt
+		 * that came in between would be missed, and the thread would sleep on.
+		 */
 		smp_store_mb(thread->wakeup.poked, false);
 		if (READ_ONCE(*wanted) || (interruptible && is_interrupted(thread)) ||
 		    (deadline != KTIME_MAX && ktime_get() >= deadline))
 			return 0;
 		kjvm_enter_safe_region(&thread->mutator);
-		doze(thread, wanted, deadline);
+		sleep_once(thread, wanted, deadline);
 		status = kjvm_leave_safe_region(&thread->mutator);
 		if (status)
 			return status;
@@ -113,7 +122,11 @@ static void wake(struct kjvm_thread *thread, jref object, bool poke)
 	if (other) {
 		if (poke)
 			WRITE_ONCE(other->wakeup.poked, true);
-		/* Pairs with the thread's setting of its task as it starts. */
+		/*
+		 * A new thread stores its task and then reads these flags, with a full barrier in
+		 * between, in run_thread(). We do the reverse. So either we see the task and wake
+		 * it, or the thread sees the flags before it first sleeps.
+		 */
 		smp_store_mb(other->wakeup.permit, true);
 		if (READ_ONCE(other->task))
 			wake_up_process(other->task);

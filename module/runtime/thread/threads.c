@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A Java thread's life. It is in the table from before it starts until it has
- * ended; after a kill it stays there, and goes with the VM.
+ * Starting and ending Java threads. A thread is in the table from before it starts until it has
+ * ended. After a kill it stays there, and is freed with the VM.
  */
 #include <linux/random.h>
 #include <linux/sched.h>
@@ -90,7 +90,11 @@ static void run_thread(void *argument)
 	struct kjvm_vm *vm = thread->vm;
 	struct kjvm_reserve_pass pass;
 
-	/* Whoever sets a flag and finds no task to wake has set it before the first sleep. */
+	/*
+	 * wake() sets a flag, and then wakes this task unless it finds NULL here. With the full
+	 * barrier on both sides, a waker that found NULL has set its flag early enough for our
+	 * first sleep to see it. Without the barrier, that wake-up could be lost.
+	 */
 	smp_store_mb(thread->task, current);
 	if (cleans)
 		kjvm_open_reserve(vm->account, &pass, KJVM_CLEANERS_RESERVE);
@@ -100,11 +104,14 @@ static void run_thread(void *argument)
 	}
 	if (cleans)
 		kjvm_close_reserve(vm->account, &pass);
-	/* Its pool points to a carrier for as long as the VM lives, so that must not end alone. */
+	/*
+	 * The pool of carriers keeps pointers to its threads for as long as the VM lives. So if a
+	 * carrier ends, the whole VM must end.
+	 */
 	if (thread->borrowing.carrier && !kjvm_killed(vm->sandbox))
 		kjvm_sandbox_kill_for(vm->sandbox, "the VM was killed: a carrier thread ended");
 	if (kjvm_killed(vm->sandbox)) {
-		/* The task is about to go, and the thread stays. */
+		/* The kernel thread is about to exit, but @thread stays in the table. */
 		mutex_lock(&vm->threads->lock);
 		thread->task = NULL;
 		mutex_unlock(&vm->threads->lock);
@@ -130,7 +137,7 @@ static struct kjvm_thread *new_thread(struct kjvm_vm *vm, const struct kjvm_task
 	thread->daemon = daemon;
 	thread->mutator.suspendable = true;
 	thread->hash_seed = get_random_u32() | 1;
-	/* It cannot end without a lock record. */
+	/* Reserve a lock record now: the thread will need one in announce_death(). */
 	status = kjvm_stack_init(thread, stack_size) ?: kjvm_make_room_for_lock(thread);
 	if (!status) {
 		mutex_lock(&vm->threads->lock);
@@ -155,7 +162,7 @@ void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task)
 	struct kjvm_mutator temporary = {};
 	struct kjvm_thread *thread;
 
-	/* Only running threads may change the table. */
+	/* The table must not change during a pause, so be a running mutator while we change it. */
 	if (kjvm_mutator_attach(&vm->heap, &temporary))
 		return;
 	thread = new_thread(vm, task, vm->options->thread_stack_size, true);
@@ -172,7 +179,7 @@ void kjvm_adopt_thread_object(struct kjvm_thread *thread, jref object)
 	kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
 }
 
-/* Calls a method of Thread on the thread's own, with @argument if it takes one. */
+/* Calls a virtual method on the thread's own Thread object, with @argument if it takes one. */
 static int call_own(struct kjvm_thread *thread, const char *name, const char *descriptor,
 		    const jref *argument)
 {
@@ -189,13 +196,13 @@ static int call_own(struct kjvm_thread *thread, const char *name, const char *de
 	return -KJVM_PENDING;
 }
 
-/* Thread.join() waits on the Thread's monitor, so it dies under that. */
+/* Marks the thread as dead while holding its Thread's monitor, at which Thread.join() waits. */
 static int announce_death(struct kjvm_thread *thread)
 {
 	static const bool never;
 	int status;
 
-	/* With no memory to queue for the lock, wait until it is free. */
+	/* If there is no memory to inflate the lock, try again every millisecond. */
 	while ((status = kjvm_lock(thread, &thread->object, thread->fp)) == -ENOMEM) {
 		status = kjvm_sleep(thread, &never, kjvm_deadline(1, NSEC_PER_MSEC), false);
 		if (status)
@@ -277,7 +284,10 @@ int kjvm_start_thread(struct kjvm_thread *thread, jref object)
 	return kjvm_start_thread_with(thread, object, &thread_life);
 }
 
-/* Whoever sees the role under the lock sees the thread's Thread too. */
+/*
+ * cleaners_are_busy() reads the Thread object of any thread that has the cleaner's role. Setting
+ * the role under the lock makes sure that it sees that object.
+ */
 static void set_role(struct kjvm_thread *thread, enum kjvm_thread_role role)
 {
 	mutex_lock(&thread->vm->threads->lock);
@@ -339,13 +349,19 @@ int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception)
 
 	mutex_lock(&threads->lock);
 	other = kjvm_thread_of(thread, object);
-	/* The main thread has a life of its own too, but is no daemon. */
+	/*
+	 * Other threads that run a task of the VM's instead of Thread.run() are its own too. The
+	 * exception is the main thread, which is the only one of them that is no daemon.
+	 */
 	is_own = other && (other->role != KJVM_ROLE_PROGRAM ||
 			   READ_ONCE(other->borrowing.carrier) ||
 			   (other->life != &thread_life && other->daemon));
 	stops = other && !is_own && !other->ending;
 	if (stops) {
-		/* A thread that the interrupt wakes must find this, so it is stored first. */
+		/*
+		 * Store the exception before the interrupt flag. Otherwise the thread could see the
+		 * flag, find no exception, and throw an InterruptedException instead.
+		 */
 		smp_store_mb(other->wakeup.stop, exception);
 		kjvm_set(thread, u8, object, Thread_interrupted, true);
 	} else if (!other) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A VM's Java threads: their lives, and how they sleep and wake each other. */
+/* A VM's Java threads: starting and ending them, and how they sleep and wake each other. */
 #ifndef KJVM_RUNTIME_THREAD_THREADS_H
 #define KJVM_RUNTIME_THREAD_THREADS_H
 
@@ -21,13 +21,15 @@ enum kjvm_thread_status {
 
 /**
  * struct kjvm_threads - the threads of a VM
- * @lock: guards the rest. Only running threads take it, so a pause needs no lock.
+ * @lock: guards the other fields. Only running threads take it, so code in a pause does not
+ *	need it.
  * @table: by index; entry 0 is unused, as are those of threads that have ended
  * @size: of @table
  * @first_free: no lower entry is free
- * @nr_keepers: the threads in @table that are no daemons, and @nr_other_keepers
- * @nr_other_keepers: what else keeps the VM alive
- * @ended: the main thread waits here for those
+ * @nr_keepers: how many things keep the VM alive: the non-daemon threads in @table, plus
+ *	@nr_other_keepers
+ * @nr_other_keepers: how many of those are not threads, such as attached hooks
+ * @ended: the main thread waits here until it is the only keeper
  */
 struct kjvm_threads {
 	struct mutex lock;
@@ -40,36 +42,39 @@ struct kjvm_threads {
 int kjvm_threads_init(struct kjvm_vm *vm);
 void kjvm_threads_destroy(struct kjvm_vm *vm);
 
-/* Starts the first thread, whose life is @task. It makes its own Thread. */
+/* Starts the VM's first thread, which runs @task. The task must create the Thread object. */
 int kjvm_start_main_thread(struct kjvm_vm *vm, const struct kjvm_task_type *task);
 
-/* A thread of kjvm_spawn() lives @task as a Java thread, memory permitting. It makes its Thread. */
+/*
+ * Makes the caller, a kernel thread from kjvm_spawn(), a daemon Java thread and runs @task on it.
+ * The task must create the Thread object. Does nothing if there is no memory for the thread.
+ */
 void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task);
 
 /* Thread.start0(). A GC point if memory is short. */
 int kjvm_start_thread(struct kjvm_thread *thread, jref object);
 
-/* The same for a thread of the VM's own, which runs @life in place of Thread.run(). */
+/* Like kjvm_start_thread(), for a thread of the VM's own, which runs @life and not Thread.run(). */
 int kjvm_start_thread_with(struct kjvm_thread *thread, jref object,
 			   const struct kjvm_task_type *life);
 
-/* Makes @object the Thread of @thread, and alive. */
+/* Makes @object the Thread of @thread, and marks it as alive. */
 void kjvm_adopt_thread_object(struct kjvm_thread *thread, jref object);
 
 /*
- * The end of a thread's life, as steps of its first task from @task->number 0:
- * reports the exception in @task->refs[0] if there is one, calls Thread.exit(),
- * and wakes those who join it. Returns 0 when that is done.
+ * Ends a thread, as the last steps of its first task. @task->number counts them, from 0. It reports
+ * the exception in @task->refs[0] if there is one, calls Thread.exit(), and wakes the threads that
+ * wait in join(). Returns 0 when all that is done.
  */
 int kjvm_end_thread(struct kjvm_thread *thread, struct kjvm_task *task);
 
 /* The @unwind of such a task: keeps the first exception in @task->refs[0], and drops others. */
 int kjvm_keep_uncaught(struct kjvm_thread *thread, struct kjvm_task *task);
 
-/* Sleeps until the caller is the only thread that is no daemon. A GC point. */
+/* Sleeps until nothing but the caller keeps the VM alive. A GC point. */
 int kjvm_await_other_threads(struct kjvm_thread *thread);
 
-/* Adds @change to the things that count as threads that are no daemons. May sleep. */
+/* Adds @change to the number of things other than threads that keep the VM alive. May sleep. */
 void kjvm_add_keepers(struct kjvm_vm *vm, int change);
 
 /* The live thread behind a Thread, or NULL. Context: Under the threads' lock, or in a pause. */
@@ -78,7 +83,7 @@ struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object
 /* Thread.stop0() of another thread. No GC point. */
 int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception);
 
-/* Throws what another thread has asked for in that way, or returns 0. No GC point. */
+/* Throws the exception that another thread's Thread.stop() has left, or returns 0. No GC point. */
 int kjvm_throw_if_stopped(struct kjvm_thread *thread);
 
 /* sleep.c */
@@ -98,13 +103,13 @@ void kjvm_set_thread_status(struct kjvm_thread *thread, enum kjvm_thread_status 
 int kjvm_sleep(struct kjvm_thread *thread, const bool *wanted, ktime_t deadline,
 	       bool interruptible);
 
-/* A deadline that far from now; it saturates. */
+/* Returns the time @amount units from now. On overflow, returns 0 or KTIME_MAX. */
 ktime_t kjvm_deadline(s64 amount, u32 unit_ns);
 
 /* Reads and clears the thread's interrupt flag. */
 bool kjvm_take_interrupt(struct kjvm_thread *thread);
 
-/* Both do nothing to a Thread that is not alive. An interrupt's flag is already set. */
+/* Both do nothing to a Thread that is not alive. Java has already set the interrupt flag. */
 void kjvm_unpark(struct kjvm_thread *thread, jref object);
 void kjvm_interrupt(struct kjvm_thread *thread, jref object);
 

@@ -66,7 +66,7 @@ static int say_home(struct kjvm_thread *thread, const struct kjvm_module *module
 	enum kjvm_loader_kind kind = module->loader->kind;
 
 	say_module(thread, module);
-	/* The version of the JDK's own modules goes without saying. */
+	/* As HotSpot does, leave out the version of the JDK's own modules. */
 	if (module->version.bytes && kind != KJVM_LOADER_BOOT && kind != KJVM_LOADER_PLATFORM)
 		kjvm_say(thread, "@%.*s", KJVM_NAME_ARG(module->version));
 	kjvm_say(thread, " of loader ");

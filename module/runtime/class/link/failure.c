@@ -7,7 +7,7 @@
 #include "runtime/stack/stack.h"
 #include "runtime/thread/shortage.h"
 
-/* The exception itself if it had been made, and otherwise what to make it from. */
+/* Holds the exception object if it had been created, and otherwise its class and message. */
 struct kjvm_failure {
 	jref *cell;		/* the exception, or else its cause */
 	bool made;
@@ -35,10 +35,13 @@ static bool is_linkage_error(const struct kjvm_thread *thread)
 	}
 }
 
-/* An error that C has noted, with no cause from Java, is about the class and nothing else. */
-static bool is_passing(const struct kjvm_thread *thread)
+/*
+ * Might the error be due to a transient shortage? Not if C code threw it with no cause from Java:
+ * such an error is about the class itself.
+ */
+static bool is_transient(const struct kjvm_thread *thread)
 {
-	return (thread->thrown.object || thread->thrown.cause) && kjvm_failure_may_pass(thread);
+	return (thread->thrown.object || thread->thrown.cause) && kjvm_failure_is_transient(thread);
 }
 
 struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm_class *class)
@@ -47,7 +50,7 @@ struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm
 	size_t length = !thrown->object && thrown->has_message ? strlen(thrown->message.text) : 0;
 	struct kjvm_failure *failure;
 
-	if (!is_linkage_error(thread) || (kjvm_in_task(thread) && is_passing(thread)))
+	if (!is_linkage_error(thread) || (kjvm_in_task(thread) && is_transient(thread)))
 		return NULL;
 	failure = kjvm_class_alloc(thread->vm, class, struct_size(failure, message, length + 1));
 	if (!failure)

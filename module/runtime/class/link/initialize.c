@@ -7,7 +7,10 @@
 #include "runtime/task.h"
 #include "runtime/thread/shortage.h"
 
-/* The task has the class for its subject, and counts its direct interfaces in its number. */
+/*
+ * In the initialisation task, @subject is the class, and @number counts the direct interfaces that
+ * have been initialised.
+ */
 enum { MIRROR_REF, EXCEPTION_REF };
 enum { STEP_CLAIM, STEP_SUPERTYPES, STEP_INITIALIZER };
 
@@ -30,7 +33,7 @@ static int throw_erroneous(struct kjvm_thread *thread, const struct kjvm_class *
 	return kjvm_caused_by(thread, cause ? *cause : KJVM_NULL);
 }
 
-/* Moves a class that is only linked on to @state, and returns the state that it found. */
+/* If @class is in the state KJVM_CLASS_LINKED, changes that to @state. Returns the old state. */
 static enum kjvm_class_state claim(struct kjvm_thread *thread, struct kjvm_class *class,
 				   enum kjvm_class_state state)
 {
@@ -86,7 +89,7 @@ static int set_constant_strings(struct kjvm_thread *thread, struct kjvm_class *c
 			return -KJVM_THROWN;
 		kjvm_store_static_ref(&thread->mutator, (jref *)(class->statics + field->offset),
 				      string);
-		/* Interning has charged for the length. */
+		/* kjvm_intern_name() has already counted the string's length as work. */
 		err = kjvm_work(thread, 1);
 		if (err)
 			return err;
@@ -94,7 +97,10 @@ static int set_constant_strings(struct kjvm_thread *thread, struct kjvm_class *c
 	return 0;
 }
 
-/* @direct and its superinterfaces, these first, as far as they have default methods. */
+/*
+ * Initialises those of @direct and its superinterfaces that have default methods. Superinterfaces
+ * come first.
+ */
 static int initialize_interfaces(struct kjvm_thread *thread, const struct kjvm_class *direct)
 {
 	const struct kjvm_class_links *links = direct->links;
@@ -128,7 +134,10 @@ static int initialize(struct kjvm_thread *thread, struct kjvm_task *task)
 	int err;
 
 	if (task->step == STEP_CLAIM) {
-		/* Whoever pushed the task looks again at a class that another thread took. */
+		/*
+		 * If another thread has claimed the class, wait for it and end this task. The code
+		 * that pushed the task then runs again, and finds the class's new state.
+		 */
 		if (claim(thread, class, KJVM_CLASS_INITIALIZING) != KJVM_CLASS_LINKED)
 			return wait_for_other_thread(thread, class);
 		task->step = STEP_SUPERTYPES;
@@ -147,7 +156,7 @@ static int initialize(struct kjvm_thread *thread, struct kjvm_task *task)
 			return -KJVM_PENDING;
 		}
 	} else {
-		/* Nothing but this task can call it. */
+		/* The initialiser has returned and nothing else can call it, so free its code. */
 		kjvm_discard_code(thread->vm, initializer_of(class));
 	}
 	finish(thread->vm, class, KJVM_CLASS_INITIALIZED);
@@ -171,7 +180,10 @@ static void describe_failure(struct kjvm_thread *thread, jref exception)
 	}
 }
 
-/* What later attempts get for a cause: an account of *@exception, with its stack trace. */
+/*
+ * Makes the error that later uses of @class get as the cause of their NoClassDefFoundError. It
+ * describes *@exception, and has the same stack trace.
+ */
 static int remember_failure(struct kjvm_thread *thread, struct kjvm_class *class,
 			    const jref *exception)
 {
@@ -209,7 +221,7 @@ static bool is_of_library(const struct kjvm_class *class)
  */
 static bool deserves_another_attempt(const struct kjvm_thread *thread, const struct kjvm_task *task)
 {
-	return kjvm_failure_may_pass(thread) &&
+	return kjvm_failure_is_transient(thread) &&
 	       (task->step != STEP_INITIALIZER || is_of_library(task->subject));
 }
 

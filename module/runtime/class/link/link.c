@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Linking (JVMS 5.4.1 and 5.4.2): verification, and the loader constraints that
- * overriding imposes. Threads may link a class at once; they reach the same verdict.
+ * Linking (JVMS 5.4.1 and 5.4.2): verification, and the loader constraints that overriding imposes.
+ * Several threads may link one class at the same time; they all reach the same result.
  */
 
 #include "runtime/class/link/linkage.h"
@@ -85,7 +85,10 @@ static int verify(struct kjvm_thread *thread, struct kjvm_class *class)
 	verification->thread = thread;
 	verification->class = class;
 
-	/* Each attempt works on a copy. Whichever is stored last, what it says is true. */
+	/*
+	 * Threads may verify a class at the same time, so each works on a copy of the progress. A
+	 * slower thread may overwrite a faster one's copy, which only causes work to be repeated.
+	 */
 	kjvm_classes_lock(vm);
 	verification->progress = class->links->progress;
 	kjvm_classes_unlock(vm);
@@ -99,7 +102,10 @@ static int verify(struct kjvm_thread *thread, struct kjvm_class *class)
 	return err;
 }
 
-/* Calls of @declared reach @selected, so both must mean the same by their descriptor. */
+/*
+ * Calls of @declared will run @selected, so the loaders of both must agree on the classes that the
+ * descriptor names.
+ */
 static int constrain(struct kjvm_thread *thread, const struct kjvm_class *class,
 		     const struct kjvm_method *declared, const struct kjvm_method *selected)
 {
@@ -131,7 +137,10 @@ static int constrain_interface(struct kjvm_thread *thread, const struct kjvm_cla
 		struct kjvm_method *method = &interface->methods[i];
 		const struct kjvm_method *selected = kjvm_select_method(class, method);
 
-		/* What only throws sees no arguments, and the superclass has been linked. */
+		/*
+		 * No constraint is needed for an entry that only throws, since it never uses its
+		 * arguments. An inherited entry was constrained when the superclass was linked.
+		 */
 		if ((selected->info->access & ACC_ABSTRACT) ||
 		    (selected->flags & (KJVM_METHOD_CONFLICT | KJVM_METHOD_NOT_PUBLIC)) ||
 		    selected == kjvm_select_method(class->super, method))
@@ -157,10 +166,10 @@ static int constrain_tables(struct kjvm_thread *thread, const struct kjvm_class 
 	return err;
 }
 
-/* Its supertypes are linked. */
+/* Links @class, whose supertypes are already linked. */
 static int link_alone(struct kjvm_thread *thread, struct kjvm_class *class)
 {
-	/* Pairs with the release below. */
+	/* The acquire makes the record's contents visible; see the release below. */
 	struct kjvm_failure *failure = smp_load_acquire(&class->links->link_failure);
 	int err;
 
@@ -172,7 +181,10 @@ static int link_alone(struct kjvm_thread *thread, struct kjvm_class *class)
 
 	kjvm_classes_lock(thread->vm);
 	if (failure) {
-		/* The record is complete before a thread without the lock sees it. */
+		/*
+		 * Other threads read this pointer without the lock. The release keeps them from
+		 * seeing it before the record has been filled in.
+		 */
 		smp_store_release(&class->links->link_failure, failure);
 	}
 	if (!err && class->state == KJVM_CLASS_LOADED)

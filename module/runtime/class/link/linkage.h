@@ -29,13 +29,13 @@ static inline long kjvm_lookup_work(struct kjvm_member_key key)
 	return 4 + (key.name.length + key.descriptor.length) / 32;
 }
 
-/* Does it take part in overriding? */
+/* Can the method override, or be overridden? */
 static inline bool kjvm_is_virtual(const struct kjvm_method_info *info)
 {
 	return !(info->access & (ACC_STATIC | ACC_PRIVATE)) && info->name.bytes[0] != '<';
 }
 
-/* The same, if @class itself declares such a method; else NULL. */
+/* Returns the virtual method that @class itself declares under @key, or NULL. */
 static inline struct kjvm_method *kjvm_own_virtual(const struct kjvm_class *class,
 						   const struct kjvm_member_key *key)
 {
@@ -46,13 +46,16 @@ static inline struct kjvm_method *kjvm_own_virtual(const struct kjvm_class *clas
 
 static inline enum kjvm_class_state kjvm_state_of(const struct kjvm_class *class)
 {
-	/* Pairs with the release in kjvm_set_state(). */
+	/* The acquire lets the caller rely on all that was done before kjvm_set_state(). */
 	return smp_load_acquire(&class->state);
 }
 
 static inline void kjvm_set_state(struct kjvm_class *class, enum kjvm_class_state state)
 {
-	/* Whoever sees the state sees what was done to reach it. */
+	/*
+	 * Other threads read the state without the lock, with an acquire. The release makes sure
+	 * that one which sees the class as initialised also sees the values of its statics.
+	 */
 	smp_store_release(&class->state, state);
 }
 
@@ -69,10 +72,10 @@ struct kjvm_inherited {
 int kjvm_search_interfaces(struct kjvm_thread *thread, const struct kjvm_class *class,
 			   const struct kjvm_member_key *key, struct kjvm_inherited *found);
 
-/* link.c. A direct supertype that has yet to be linked, or NULL. */
+/* link.c. Returns a direct supertype that is not linked yet, or NULL. */
 struct kjvm_class *kjvm_unlinked_supertype(const struct kjvm_class *class);
 
-/* load.c. As kjvm_load_class(), and a LinkageError from Java is remembered for the constant. */
+/* load.c. Like kjvm_load_class(). A LinkageError from the loader is recorded for the constant. */
 struct kjvm_class *kjvm_load_constant(struct kjvm_thread *thread, struct kjvm_class *from,
 				      u32 index);
 
@@ -88,7 +91,10 @@ int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from
 
 /* failure.c. Neither is a GC point. */
 
-/* A record, in @class's space, of the LinkageError just thrown; NULL for any other failure. */
+/*
+ * Records the LinkageError that was just thrown, in @class's Metaspace. Returns NULL if the failure
+ * is of another kind or is transient, or if there is no memory.
+ */
 struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm_class *class);
 int kjvm_fail_again(struct kjvm_thread *thread, const struct kjvm_failure *failure);
 

@@ -28,7 +28,10 @@ static bool interface_has_field(const struct kjvm_class *interface,
 	return false;
 }
 
-/* The recursive search, without going back: it enters only an interface that has the field. */
+/*
+ * Field lookup as in JVMS 5.4.3.2, but without recursion. It descends into an interface only if the
+ * field is there or in one of its superinterfaces, so it never has to backtrack.
+ */
 static struct kjvm_field *search_field(struct kjvm_thread *thread, const struct kjvm_class *class,
 				       const struct kjvm_member_key *key)
 {
@@ -53,7 +56,7 @@ static struct kjvm_field *search_field(struct kjvm_thread *thread, const struct 
 	return ERR_PTR(kjvm_throw(thread, KJVM_NoSuchFieldError, "%.*s", KJVM_NAME_ARG(key->name)));
 }
 
-/* Does a subinterface, which can only come later in the list, declare the method too? */
+/* Does a subinterface declare the method too? Subinterfaces always come later in the list. */
 static bool is_overridden(const struct kjvm_class_links *links, u32 position,
 			  const struct kjvm_member_key *key)
 {
@@ -84,7 +87,7 @@ int kjvm_search_interfaces(struct kjvm_thread *thread, const struct kjvm_class *
 			*(found->method ? &found->rival : &found->method) = method;
 		err = kjvm_work(thread, kjvm_lookup_work(*key) * (links->nr_all_interfaces - i));
 	}
-	/* Nothing overrides the last one, so without a default it is abstract. */
+	/* If there is no default method, take the last declaration, which nothing overrides. */
 	found->method = found->method ?: last;
 	return err;
 }
@@ -102,7 +105,7 @@ static struct kjvm_method *own_polymorphic(const struct kjvm_vm *vm, const struc
 	return NULL;
 }
 
-/* What an interface has from Object. */
+/* An interface inherits only the public instance methods of Object. */
 static struct kjvm_method *public_of_object(const struct kjvm_class *interface,
 					    const struct kjvm_member_key *key)
 {
@@ -145,7 +148,7 @@ static struct kjvm_method *search_method(struct kjvm_thread *thread, const struc
 	return ERR_PTR(kjvm_say(thread, "'"));
 }
 
-/* @from and @owner must mean the same by a member's descriptor. */
+/* The loaders of @from and @owner must agree on the classes that @descriptor names. */
 static int constrain(struct kjvm_thread *thread, const struct kjvm_class *from,
 		     const struct kjvm_class *owner, struct kjvm_name name,
 		     struct kjvm_name descriptor)
@@ -194,7 +197,10 @@ struct kjvm_method *kjvm_lookup_method(struct kjvm_thread *thread, struct kjvm_c
 	struct kjvm_method *method = search_method(thread, class, &key);
 	int err = PTR_ERR_OR_ZERO(method);
 
-	/* A polymorphic method's own descriptor is of no consequence, and harmless. */
+	/*
+	 * For a polymorphic method, this constrains the declared descriptor and not the call's.
+	 * That is not needed, but does no harm.
+	 */
 	if (!err && from)
 		err = kjvm_check_method_access(thread, from, class, method) ?:
 		      constrain(thread, from, method->class, name, method->info->descriptor);
@@ -218,7 +224,7 @@ static int check_direct_superinterface(struct kjvm_thread *thread, const struct 
 	return kjvm_say_class(thread, from);
 }
 
-/* The lookup of invokespecial (JVMS 6.5), which finds at least the resolved method. */
+/* The lookup of invokespecial (JVMS 6.5). It always finds a method: at worst the resolved one. */
 static struct kjvm_method *search_special(struct kjvm_thread *thread,
 					  const struct kjvm_class *class,
 					  const struct kjvm_member_key *key)

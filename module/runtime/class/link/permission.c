@@ -4,7 +4,7 @@
 #include "runtime/class/link/linkage.h"
 #include "runtime/task.h"
 
-static struct kjvm_class *settle_host(struct kjvm_class *class, struct kjvm_class *host)
+static struct kjvm_class *set_host_once(struct kjvm_class *class, struct kjvm_class *host)
 {
 	return cmpxchg(&class->links->nest_host, NULL, host) ?: host;
 }
@@ -15,7 +15,10 @@ int kjvm_lists_class(struct kjvm_thread *thread, const struct kjvm_classfile *fi
 	struct kjvm_rows rows = kjvm_attribute_rows(file, file->attributes, attribute);
 	int err = 0;
 
-	/* Rows can share one long name, so a small file can ask for gigabytes to be compared. */
+	/*
+	 * All rows can name the same very long class name, so a small file can make this compare
+	 * gigabytes. That is why the loop reschedules.
+	 */
 	for (u32 i = 0; !err && i < rows.count; i++) {
 		if (kjvm_name_equal(kjvm_constant_class_name(file, kjvm_row_class(rows, i)), name))
 			return 1;
@@ -24,7 +27,7 @@ int kjvm_lists_class(struct kjvm_thread *thread, const struct kjvm_classfile *fi
 	return err;
 }
 
-/* A class whose claim @host does not confirm is its own host. */
+/* Sets the nest host of @class: @host if that lists @class as a member, and else @class itself. */
 static struct kjvm_class *join_nest(struct kjvm_thread *thread, struct kjvm_class *class,
 				    struct kjvm_class *host)
 {
@@ -32,7 +35,7 @@ static struct kjvm_class *join_nest(struct kjvm_thread *thread, struct kjvm_clas
 
 	if (host->file && kjvm_same_package(host, class))
 		listed = kjvm_lists_class(thread, host->file, KJVM_ATTR_NEST_MEMBERS, class->name);
-	return listed < 0 ? ERR_PTR(listed) : settle_host(class, listed ? host : class);
+	return listed < 0 ? ERR_PTR(listed) : set_host_once(class, listed ? host : class);
 }
 
 static int validate_host(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -52,7 +55,7 @@ static int host_failed(struct kjvm_thread *thread, struct kjvm_task *task)
 	if (kjvm_is_instance(thread, kjvm_caught(thread), KJVM_VirtualMachineError))
 		return -KJVM_THROWN;
 	kjvm_clear_exception(thread);
-	settle_host(task->subject, task->subject);
+	set_host_once(task->subject, task->subject);
 	return 0;
 }
 
@@ -63,7 +66,10 @@ static const struct kjvm_task_type host_task = {
 
 struct kjvm_class *kjvm_nest_host(struct kjvm_thread *thread, struct kjvm_class *class)
 {
-	/* Pairs with the exchange in settle_host(). */
+	/*
+	 * set_host_once() stores the host without a lock, by cmpxchg(). This acquire makes sure
+	 * that a thread which sees the pointer also sees the class that it points to.
+	 */
 	struct kjvm_class *host = smp_load_acquire(&class->links->nest_host);
 	const struct kjvm_classfile *file = class->file;
 	struct kjvm_task *task;
@@ -74,7 +80,7 @@ struct kjvm_class *kjvm_nest_host(struct kjvm_thread *thread, struct kjvm_class 
 	    !kjvm_has_attribute(file->attributes, KJVM_ATTR_NEST_HOST))
 		return class;
 
-	/* Nearly always the host is loaded, and there is nothing that could fail. */
+	/* The host is nearly always loaded already, and then no task is needed to catch errors. */
 	host = kjvm_find_loaded(thread->vm, class->loader,
 				kjvm_attribute_name(file, file->attributes, KJVM_ATTR_NEST_HOST));
 	if (host)
@@ -110,7 +116,10 @@ static bool is_subclass(const struct kjvm_class *class, const struct kjvm_class 
 	return class == super || (!kjvm_is_interface(super) && kjvm_is_subtype(class, super));
 }
 
-/* For a member that @owner declares, reached through @class. Returns 0, -EACCES or a status. */
+/*
+ * May code in @from use a member that @owner declares and that is named through @class? Returns 0,
+ * -EACCES, or another status to pass on.
+ */
 static int check_member(struct kjvm_thread *thread, struct kjvm_class *from,
 			const struct kjvm_class *class, struct kjvm_class *owner, u16 access)
 {
@@ -133,7 +142,7 @@ static int check_member(struct kjvm_thread *thread, struct kjvm_class *from,
 	return our_host == their_host ? 0 : -EACCES;
 }
 
-static void throw_trespass(struct kjvm_thread *thread, const struct kjvm_class *from, u16 access)
+static void throw_no_access(struct kjvm_thread *thread, const struct kjvm_class *from, u16 access)
 {
 	kjvm_throw(thread, KJVM_IllegalAccessError, "class ");
 	kjvm_say_class(thread, from);
@@ -149,7 +158,7 @@ int kjvm_check_field_access(struct kjvm_thread *thread, struct kjvm_class *from,
 
 	if (err != -EACCES)
 		return err;
-	throw_trespass(thread, from, field->info->access & (ACC_PROTECTED | ACC_PRIVATE));
+	throw_no_access(thread, from, field->info->access & (ACC_PROTECTED | ACC_PRIVATE));
 	kjvm_say(thread, "field ");
 	kjvm_say_class(thread, field->class);
 	kjvm_say(thread, ".%.*s ", KJVM_NAME_ARG(field->info->name));
@@ -161,13 +170,13 @@ int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from
 {
 	int err;
 
-	/* An array's clone() is Object's, but public. */
+	/* An array's clone() is Object's protected method, but counts as public. */
 	if (kjvm_is_array(class) && kjvm_name_is(method->info->name, "clone"))
 		return 0;
 	err = check_member(thread, from, class, method->class, method->info->access);
 	if (err != -EACCES)
 		return err;
-	throw_trespass(thread, from, method->info->access);
+	throw_no_access(thread, from, method->info->access);
 	kjvm_say(thread, "method ");
 	kjvm_say_quoted_method(thread, method);
 	kjvm_say(thread, " ");

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The run-time constant pool (JVMS 5.1). Most constants are never resolved, so
- * outcomes are kept in small pages that are made on demand. The first outcome
- * that is stored stands. Only a class's failure needs storing: a member that
- * could not be resolved once fails again in the same way by itself.
+ * The run-time constant pool (JVMS 5.1). Most constants are never resolved, so outcomes are kept in
+ * small pages that are allocated on demand. If threads race, the first outcome that is stored wins.
+ * Failures are stored for classes but not for members: looking a member up again fails in the same
+ * way anyway.
  */
 
 #include <linux/math.h>
@@ -20,12 +20,16 @@
 /* What is stored for a constant, or NULL. */
 static void *outcome_of(const struct kjvm_class *class, u32 index)
 {
-	/* Pairs with the first release in place_of(). */
+	/*
+	 * Readers take no lock. place_of() publishes the list of pages and each page with a release
+	 * store, and store_outcome() publishes an outcome with cmpxchg(). The three acquires make
+	 * sure that we see what each pointer leads to, and not the memory's older contents.
+	 */
 	void ***pages = smp_load_acquire(&class->links->resolved);
-	/* With the second. */
+	/* The acquire makes the page's zeroed contents visible. */
 	void **page = pages ? smp_load_acquire(&pages[index / PAGE_LENGTH]) : NULL;
 
-	/* With the exchange in store_outcome(). */
+	/* The acquire makes the class, member or cell of the outcome visible. */
 	return page ? smp_load_acquire(&page[index % PAGE_LENGTH]) : NULL;
 }
 
@@ -37,7 +41,7 @@ static void **place_of(struct kjvm_class *class, u32 index)
 	void ***page;
 
 	if (!links->resolved) {
-		/* Readers must see it zeroed. */
+		/* The release keeps outcome_of() from seeing the list before it is zeroed. */
 		smp_store_release(&links->resolved,
 				  kjvm_arena_array(arena, nr_pages, sizeof(*page)));
 	}
@@ -45,13 +49,13 @@ static void **place_of(struct kjvm_class *class, u32 index)
 		return NULL;
 	page = &links->resolved[index / PAGE_LENGTH];
 	if (!*page) {
-		/* Likewise. */
+		/* The release keeps outcome_of() from seeing the page before it is zeroed. */
 		smp_store_release(page, kjvm_arena_array(arena, PAGE_LENGTH, sizeof(**page)));
 	}
 	return *page ? *page + index % PAGE_LENGTH : NULL;
 }
 
-/* Returns the outcome that stands. */
+/* Stores @outcome unless another thread was first. Returns the outcome that is now stored. */
 static void *store_outcome(struct kjvm_vm *vm, struct kjvm_class *class, u32 index, void *outcome)
 {
 	void **place;
@@ -77,9 +81,11 @@ int kjvm_fail_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 
 }
 
 /*
- * An accessor is not verified, and names the classes that it serves by getName().
- * That must not lead to a class of the accessor's own loader, or to one that only
- * spells its name as a hidden class does. No compiler makes either.
+ * An accessor is a class that reflection generates to call one method or constructor. It is not
+ * verified, and it refers to other classes by what their getName() returns. If such a name led to a
+ * different class, types would be confused. That could happen with a class of the accessor's own
+ * loader, or with an ordinary class whose name looks like that of a hidden class. No compiler
+ * produces either, so both are refused.
  */
 static int check_accessor_means(struct kjvm_thread *thread, const struct kjvm_class *accessor,
 				const struct kjvm_class *class)
@@ -94,8 +100,8 @@ static int check_accessor_means(struct kjvm_thread *thread, const struct kjvm_cl
 			  KJVM_NAME_ARG(class->name));
 }
 
-/* Returns an outcome, or an error that is not to be remembered. */
-static void *settle_class(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
+/* Resolves a class constant. Returns the stored outcome, or an error that was not stored. */
+static void *resolve_class(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
 {
 	struct kjvm_class *class = kjvm_load_constant(thread, from, index);
 	int err = PTR_ERR_OR_ZERO(class);
@@ -118,7 +124,7 @@ struct kjvm_class *kjvm_resolve_class(struct kjvm_thread *thread, struct kjvm_cl
 
 	if (index == from->file->this_class)
 		return from;
-	outcome = outcome_of(from, index) ?: settle_class(thread, from, index);
+	outcome = outcome_of(from, index) ?: resolve_class(thread, from, index);
 	if (!IS_ERR(outcome) && ((unsigned long)outcome & FAILED))
 		return ERR_PTR(kjvm_fail_again(thread, outcome - FAILED));
 	return outcome;
@@ -140,7 +146,7 @@ jref *kjvm_resolve_string(struct kjvm_thread *thread, struct kjvm_class *from, u
 	return store_outcome(thread->vm, from, index, cell);
 }
 
-jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
+jref *kjvm_recorded_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index)
 {
 	void *outcome = outcome_of(from, index);
 
@@ -149,7 +155,7 @@ jref *kjvm_settled_constant(struct kjvm_thread *thread, struct kjvm_class *from,
 	return outcome;
 }
 
-int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index, jref value)
+int kjvm_record_constant(struct kjvm_thread *thread, struct kjvm_class *from, u32 index, jref value)
 {
 	jref *cell = kjvm_class_cell(thread->vm, from);
 
@@ -159,7 +165,10 @@ int kjvm_settle_constant(struct kjvm_thread *thread, struct kjvm_class *from, u3
 	return PTR_ERR_OR_ZERO(store_outcome(thread->vm, from, index, cell));
 }
 
-/* Only an accessor's own code is exempt from access control, not a lookup in its name. */
+/*
+ * Returns the class whose access rights apply, or NULL for no checks. This exempts only the
+ * references in an accessor's own code, and not a method handle lookup on behalf of an accessor.
+ */
 static struct kjvm_class *accountable(struct kjvm_class *from)
 {
 	return from->flags & KJVM_CLASS_ACCESSOR ? NULL : from;
@@ -193,9 +202,9 @@ int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *c
 }
 
 /*
- * Serialization's accessors make an instance of one class, with their first
- * instruction, and run a superclass's constructor on it. Both go by their names,
- * and nothing else makes sure that the loader means a superclass by the second.
+ * An accessor for serialization creates an instance of one class with its first instruction, and
+ * then runs the constructor of a superclass on it. It refers to both classes by name, and is not
+ * verified. So check here that the second name really resolves to a superclass of the first.
  */
 static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_class *accessor,
 				     const struct kjvm_class *class)

@@ -17,7 +17,10 @@ static struct kjvm_class *publish(struct kjvm_thread *thread, struct kjvm_class 
 	if (!*place) {
 		kjvm_register_class(thread->vm, class);
 		kjvm_attach_mirror(thread, class, *mirror);
-		/* Pairs with the acquire in kjvm_array_class(). */
+		/*
+		 * kjvm_array_class() reads this pointer without the lock. The release keeps it from
+		 * seeing a class whose id and mirror are not set yet.
+		 */
 		smp_store_release(place, class);
 	}
 	class = *place;
@@ -53,7 +56,7 @@ static int set_array_supertypes(struct kjvm_vm *vm, struct kjvm_class *class)
 	struct kjvm_class *object = vm->known[KJVM_Object];
 
 	class->super = object;
-	class->leap = object;
+	class->skip = object;
 	class->depth = 1;
 	class->display[0] = object;
 	class->display[1] = class;
@@ -112,7 +115,7 @@ static struct kjvm_class *make_array(struct kjvm_thread *thread, const void *rec
 
 struct kjvm_class *kjvm_array_class(struct kjvm_thread *thread, struct kjvm_class *component)
 {
-	/* Pairs with the release in publish(). */
+	/* The acquire makes the class's fields visible; see the release in publish(). */
 	struct kjvm_class *class = smp_load_acquire(&component->array);
 
 	if (class)

@@ -3,7 +3,7 @@
 
 #include "runtime/class/load/draft.h"
 
-/* The longest chain of supertypes that may be missing at once; the JDK's have about ten. */
+/* How many classes may wait at once, each for a supertype to load. The JDK needs about ten. */
 #define MAX_MISSING 32
 
 static void free_parsed(void *parsed)
@@ -26,7 +26,10 @@ static const struct kjvm_classfile *parse_once(struct kjvm_thread *thread,
 	return kjvm_library_publish(library, source, (void *)file, free_parsed);
 }
 
-/* NULL also for a class of a module that this VM lacks, or that another loader has. */
+/*
+ * Finds a class in the library. Also returns NULL if the class's module is not defined in this VM,
+ * or belongs to a loader other than the boot loader.
+ */
 static struct kjvm_library_class *find_source(struct kjvm_vm *vm, struct kjvm_name name)
 {
 	struct kjvm_library *library = vm->sandbox->library;

@@ -103,7 +103,7 @@ static struct kjvm_class *build(struct kjvm_thread *thread, struct kjvm_draft *d
 	return class;
 }
 
-/* Under the lock, and past the last thing that can fail. */
+/* Called with the lock held, after the last step that can fail. */
 static void install(struct kjvm_thread *thread, const struct kjvm_draft *draft,
 		    struct kjvm_class *class, jref mirror)
 {
@@ -136,7 +136,10 @@ static struct kjvm_class *publish(struct kjvm_thread *thread, const struct kjvm_
 		return ERR_PTR(err);
 	if (!draft->owns_file)
 		rival = kjvm_dictionary_find(draft->loader, draft->name);
-	/* A new space's cells are no roots yet, so no GC point may follow this. */
+	/*
+	 * The cells of a hidden class's new space become roots only in install(). So there must be
+	 * no GC point between here and there.
+	 */
 	if (draft->nest_host)
 		err = kjvm_space_keep(thread, draft->space, draft->nest_host);
 	else if (!rival && !(class->flags & KJVM_CLASS_HIDDEN))

@@ -9,14 +9,17 @@
 
 #define HIDDEN_SUFFIX_SIZE sizeof(".0x0123456789abcdef")
 
-/* A definition whose thread is loading its supertypes. Its loader owns it, and @file. */
+/*
+ * A definition whose thread is busy loading its supertypes. The loader owns this record and @file,
+ * and frees them if the thread is killed.
+ */
 struct waiting {
 	struct list_head node;
 	struct kjvm_loader *loader;
 	const struct kjvm_thread *thread;
 	const struct kjvm_classfile *file;
 	bool hidden;
-	bool started;	/* a task that overflows the stack is dropped before it has run */
+	bool started;	/* stays false if a stack overflow drops the task before it runs */
 };
 
 static int throw_refusal(struct kjvm_thread *thread, int err, const struct kjvm_error *error)
@@ -72,7 +75,10 @@ static void stop_waiting(struct kjvm_vm *vm, struct waiting *waiting)
 	free_waiting(waiting);
 }
 
-/* Under the lock. Also clears away what this thread's dropped tasks have left. */
+/*
+ * Is @thread in the middle of defining @name in @loader? Also frees the records of this thread's
+ * tasks that were dropped before they ran. Called with the lock held.
+ */
 static bool is_waiting(const struct kjvm_thread *thread, struct kjvm_loader *loader,
 		       struct kjvm_name name)
 {
@@ -96,7 +102,7 @@ static int throw_circular(struct kjvm_thread *thread, struct kjvm_name name)
 	return kjvm_throw(thread, KJVM_ClassCircularityError, "%.*s", KJVM_NAME_ARG(name));
 }
 
-/* A loader is not asked for a class that it is in the middle of defining. */
+/* Loads a supertype, unless this thread is itself defining that class, which means a cycle. */
 static int load_supertype(struct kjvm_thread *thread, struct kjvm_loader *loader,
 			  struct kjvm_name name)
 {
@@ -132,13 +138,13 @@ static int abandon_supertypes(struct kjvm_thread *thread, struct kjvm_task *task
 	return -KJVM_THROWN;
 }
 
-/* When it ends, the definition starts over, and finds them all loaded. */
+/* When this task ends, the definition is run again, and finds its supertypes loaded. */
 static const struct kjvm_task_type supertypes_task = {
 	.run = load_supertypes,
 	.unwind = abandon_supertypes,
 };
 
-/* Takes over the class file if it returns -KJVM_PENDING. */
+/* If this returns -KJVM_PENDING, it has taken ownership of the class file. */
 static int wait_for_supertypes(struct kjvm_thread *thread, const struct kjvm_draft *draft)
 {
 	struct waiting *waiting = kjvm_alloc(thread->vm->account, KJVM_USE_CLASS, sizeof(*waiting));
@@ -183,7 +189,7 @@ static int require_supertypes(struct kjvm_thread *thread, const struct kjvm_draf
 	return err;
 }
 
-/* As in HotSpot, the name that a hidden class is given prevails over its file's. */
+/* As in HotSpot, a hidden class takes the name that its definer gives, not the one in its file. */
 static int choose_name(struct kjvm_thread *thread, const struct kjvm_definition *definition,
 		       struct kjvm_draft *draft)
 {
@@ -200,7 +206,7 @@ static int choose_name(struct kjvm_thread *thread, const struct kjvm_definition 
 	return 0;
 }
 
-/* So that a definition that is bound to fail takes no Metaspace from its loader. */
+/* An early check, so that a duplicate definition wastes none of its loader's Metaspace. */
 static int check_name_is_free(struct kjvm_thread *thread, const struct kjvm_draft *draft)
 {
 	struct kjvm_class *old = kjvm_find_loaded(thread->vm, draft->loader, draft->name);
@@ -253,8 +259,9 @@ static struct kjvm_class *define_parsed(struct kjvm_thread *thread,
 }
 
 /*
- * Reflection makes a loader for each accessor. Nobody else can know that loader
- * before it has its first class, but may afterwards, so no later one is trusted.
+ * Reflection creates a new loader for each accessor, so the first class in such a loader is the
+ * library's own work. A program may get hold of the loader afterwards, so later classes in it are
+ * not trusted.
  */
 static u16 flags_of(const struct kjvm_definition *definition)
 {
@@ -295,7 +302,7 @@ static struct kjvm_class *define(struct kjvm_thread *thread, const void *data)
 	if (!bytes)
 		return ERR_PTR(-ENOMEM);
 	memcpy(bytes, definition->bytes, definition->size);
-	/* Names in generated classes can come from the program, so no check is skipped. */
+	/* Parse even trusted classes with all checks: their names can come from the program. */
 	draft.file = kjvm_parse_class(thread, thread->vm->account, bytes, definition->size, 0);
 	if (IS_ERR(draft.file)) {
 		kjvm_free(bytes);

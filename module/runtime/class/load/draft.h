@@ -7,7 +7,7 @@
 
 #include "runtime/class/registry/registry.h"
 
-/* Past each of these, a class is refused with a LinkageError that names the limit. */
+/* A class that exceeds one of these limits is refused with a LinkageError that names it. */
 #define KJVM_MAX_SUPERCLASSES	1024
 #define KJVM_MAX_INTERFACES	4096		/* direct or not */
 #define KJVM_MAX_VTABLE_LENGTH	(1 << 20)
@@ -16,9 +16,9 @@
 #define KJVM_UNKNOWN KJVM_NR_KNOWN_CLASSES
 
 /**
- * struct kjvm_draft - a class in the making, which only its thread knows of
+ * struct kjvm_draft - a class under construction, which no other thread can see yet
  * @file: its class file
- * @owns_file: which is not the library's
+ * @owns_file: the class will own @file; false for a class of the shared library
  * @name: its name, which must last as long as @space
  * @source: where it came from, for the log; its bytes may be NULL
  * @flags: KJVM_CLASS_*
@@ -28,15 +28,15 @@
  * @space: @loader's, or a new one of its own
  * @nest_host: whose nest a hidden class joins, or NULL
  * @protection_domain: a handle, or NULL
- * @class_data: likewise
+ * @class_data: a handle, or NULL
  * @super: its superclass
  * @interfaces: its direct superinterfaces, in scratch memory
  * @nr_all_interfaces: as in struct kjvm_class_links
- * @nr_virtuals: likewise
+ * @nr_virtuals: as in struct kjvm_class_links
  * @vtable_length: as in struct kjvm_class
- * @methods: likewise
+ * @methods: as in struct kjvm_class
  *
- * The members from @super on are kjvm_create_class()'s own.
+ * kjvm_create_class() fills in the members from @super on.
  */
 struct kjvm_draft {
 	const struct kjvm_classfile *file;
@@ -75,16 +75,19 @@ static inline struct kjvm_name kjvm_supertype_name(const struct kjvm_classfile *
 /* All of these that take a thread are GC points, and none is ever pending. */
 
 /*
- * create.c. Leaves a handle that keeps the class alive. If another thread has
- * defined the same class of the library meanwhile, returns that one.
+ * create.c. If the class can be unloaded, this leaves a handle that keeps it alive. If another
+ * thread has defined the same class of the library meanwhile, returns that class.
  */
 struct kjvm_class *kjvm_create_class(struct kjvm_thread *thread, struct kjvm_draft *draft);
 
-/* What a class with or without a file starts as, or NULL. */
+/* Allocates a class with the fields that all kinds of class start with. May return NULL. */
 struct kjvm_class *kjvm_blank_class(struct kjvm_vm *vm, struct kjvm_space *space,
 				    u32 vtable_length);
 
-/* supertypes.c. The first sets @super and @interfaces, and the second counts. */
+/*
+ * supertypes.c. The first sets @draft->super and @draft->interfaces. The second counts all
+ * interfaces, direct or not, and the vtable entries that they need.
+ */
 int kjvm_find_supertypes(struct kjvm_thread *thread, struct kjvm_draft *draft);
 int kjvm_plan_interfaces(struct kjvm_thread *thread, struct kjvm_draft *draft);
 int kjvm_set_supertypes(struct kjvm_thread *thread, const struct kjvm_draft *draft,
@@ -96,7 +99,7 @@ int kjvm_throw_over_limit(struct kjvm_thread *thread, const struct kjvm_draft *d
 int kjvm_lay_out_fields(struct kjvm_thread *thread, const struct kjvm_draft *draft,
 			struct kjvm_class *class);
 
-/* vtable.c. Planning makes @methods, and settles the vtable's length. */
+/* vtable.c. Planning allocates @draft->methods, and works out the vtable's length. */
 int kjvm_plan_methods(struct kjvm_thread *thread, struct kjvm_draft *draft);
 int kjvm_fill_tables(struct kjvm_thread *thread, const struct kjvm_draft *draft,
 		     struct kjvm_class *class);
@@ -116,15 +119,15 @@ void kjvm_publish_known(struct kjvm_vm *vm, enum kjvm_known_class id, struct kjv
 /* array.c: the classes that have no class file. */
 int kjvm_make_primitive_classes(struct kjvm_thread *thread);
 
-/* define.c. Throws what kjvm_classfile_parse() refuses. */
+/* define.c. Calls kjvm_classfile_parse(), and turns its errors into exceptions. */
 const struct kjvm_classfile *kjvm_parse_class(struct kjvm_thread *thread,
 					      struct kjvm_account *account, const u8 *bytes,
 					      u32 size, unsigned int flags);
 
-/* At the VM's end: frees what killed threads left in @loader->waiting. */
+/* Called when the VM ends. Frees the definitions that killed threads left in @loader->waiting. */
 void kjvm_drop_waiting(struct kjvm_loader *loader);
 
-/* load.c. What @loader has under @name, if that can be had without running Java; or NULL. */
+/* load.c. Loads @name through @loader if that needs no Java code. Returns NULL if it does. */
 struct kjvm_class *kjvm_load_at_once(struct kjvm_thread *thread, struct kjvm_loader *loader,
 				     struct kjvm_name name);
 

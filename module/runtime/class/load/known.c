@@ -98,13 +98,16 @@ void kjvm_publish_known(struct kjvm_vm *vm, enum kjvm_known_class id, struct kjv
 	} else if (id == KJVM_SoftReference) {
 		describe_soft_references(vm, class);
 	}
-	/* Pairs with the acquire in kjvm_known_class(). */
+	/*
+	 * kjvm_known_class() reads this without the lock. The release makes sure that a thread
+	 * which sees the class also sees its contents and the offsets of its known fields.
+	 */
 	smp_store_release(&vm->known[id], class);
 }
 
 struct kjvm_class *kjvm_known_class(struct kjvm_thread *thread, enum kjvm_known_class id)
 {
-	/* Pairs with the release in kjvm_publish_known(). */
+	/* The acquire makes the class and its offsets visible; see kjvm_publish_known(). */
 	struct kjvm_class *class = smp_load_acquire(&thread->vm->known[id]);
 
 	return class ?: kjvm_load_class(thread, thread->vm->boot_loader, names[id]);

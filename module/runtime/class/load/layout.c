@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Where fields go, by the rules of HotSpot in JDK 8: the superclass's first, then
- * in groups of one width, the widest first, with references before or after.
+ * The layout of fields, by the rules of HotSpot in JDK 8. The superclass's fields come first. The
+ * rest are grouped by width, widest first, with the references either before or after them.
  */
 
 #include <linux/log2.h>
@@ -19,7 +19,10 @@ static const u8 widths[NR_GROUPS] = { 8, 4, 2, 1, WORD_SIZE };
 /* -XX:FieldsAllocationStyle */
 enum { STYLE_REFS_FIRST, STYLE_REFS_LAST, STYLE_REFS_TOGETHER };
 
-/* For each group: how many go in the gap before the longs, how many after, and where next. */
+/*
+ * For each group of fields: how many go in the alignment gap before the longs, how many go in the
+ * group's normal place, and the next free offset in each of the two.
+ */
 struct plan {
 	u32 in_gap[NR_GROUPS], next_in_gap[NR_GROUPS];
 	u32 count[NR_GROUPS], next[NR_GROUPS];
@@ -31,7 +34,7 @@ static enum group group_of(const struct kjvm_field *field)
 
 	if (field->type == KJVM_T_REF)
 		return REFS;
-	/* Unsafe is kept away by whole words, so the VM's own fields share none. */
+	/* @guarded_words protects whole words from Unsafe, so an injected field gets its own. */
 	if (field->flags & KJVM_FIELD_INJECTED)
 		size = max_t(u32, size, WORD_SIZE);
 	return BYTES - ilog2(size);
@@ -85,7 +88,7 @@ static u32 take_offset(struct plan *plan, enum group group)
 	return *next - widths[group];
 }
 
-/* Gives offsets from @start on to the static fields or to the others, and returns their end. */
+/* Assigns offsets from @start on, to the static or to the instance fields. Returns their end. */
 static u32 place_fields(struct kjvm_class *class, bool statics, u32 start, bool refs_first,
 			bool compact)
 {
@@ -121,7 +124,10 @@ static void set_primitive_constant(struct kjvm_class *class, const struct kjvm_f
 		*(u8 *)place = field->type == KJVM_T_BOOLEAN ? value & 1 : value;
 }
 
-/* The references come first, as one run of roots. Constant strings wait for initialisation. */
+/*
+ * References come first, so that the collector can visit them as one run. Primitive constants are
+ * set here, but constant strings only when the class is initialised.
+ */
 static int make_statics(struct kjvm_vm *vm, struct kjvm_class *class)
 {
 	class->statics_size = place_fields(class, true, 0, true, true);

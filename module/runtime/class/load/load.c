@@ -9,12 +9,12 @@
 #include "runtime/task.h"
 
 /**
- * struct request - who wants which class
+ * struct request - a request to load a class
  * @loader: the initiating loader
  * @name: of a class or an array
  * @missing: what to throw if there is none
- * @from: whose constant this resolves, or NULL
- * @index: that constant
+ * @from: the class whose constant is being resolved, or NULL
+ * @index: the index of that constant
  */
 struct request {
 	struct kjvm_loader *loader;
@@ -24,10 +24,13 @@ struct request {
 	u16 index;
 };
 
-/* The task has the loader for its subject, @from for its detail and @index for its number. */
+/*
+ * In the loading task, @subject is the loader, @detail is the request's @from, and @number is its
+ * @index.
+ */
 enum { LOADER_REF, FROM_REF, NAME_BYTES_REF, ARGUMENT_REF };
 
-/* Bits of its step. */
+/* Flags in the task's @step. */
 #define FOR_NAME	BIT(0)		/* @missing is a ClassNotFoundException */
 #define CALLED		BIT(1)
 #define DONE		BIT(2)
@@ -48,7 +51,7 @@ static int throw_missing(struct kjvm_thread *thread, enum kjvm_known_class missi
 	return kjvm_throw(thread, missing, "%.*s", KJVM_NAME_ARG(name));
 }
 
-/* Valid until the next GC point. */
+/* Returns the name that the task is loading. It points into the heap, so a GC point ends it. */
 static struct kjvm_name wanted_by(const struct kjvm_thread *thread, const struct kjvm_task *task)
 {
 	jref bytes = task->refs[NAME_BYTES_REF];
@@ -77,7 +80,7 @@ static int call_loader(struct kjvm_thread *thread, struct kjvm_task *task)
 	/* A loader that is not parallel capable may rely on the VM to lock it. */
 	if (!err && !kjvm_get_ref(thread, *loader, ClassLoader_parallelLockMap))
 		err = kjvm_lock(thread, loader, thread->fp);
-	/* Whoever had the lock before may have loaded the class. */
+	/* The thread that held the lock before us may have loaded the class. */
 	if (err || kjvm_find_loaded(thread->vm, task->subject, element_of(wanted_by(thread, task))))
 		return err;
 	task->step |= CALLED;
@@ -156,12 +159,13 @@ static int push_load_task(struct kjvm_thread *thread, struct kjvm_loader *loader
 }
 
 /*
- * An accessor is neither verified nor checked, so its names must mean what they
- * mean to the class that it serves. Its loader therefore goes by what the VM has
- * on record for the parent, and not by what the parent may choose to say now.
+ * Returns the loader to ask for @name. A reflection accessor is not verified and has no access
+ * checks, so a name must mean to it exactly what it means to the class that it calls. Its loader is
+ * therefore replaced by the parent, for which the VM's dictionary is consulted first. Asking in
+ * Java would let the parent give a different answer this time.
  */
-static struct kjvm_loader *who_answers(struct kjvm_thread *thread, struct kjvm_loader *loader,
-				       struct kjvm_name name)
+static struct kjvm_loader *loader_to_ask(struct kjvm_thread *thread, struct kjvm_loader *loader,
+					 struct kjvm_name name)
 {
 	while (!IS_ERR(loader) && loader->kind == KJVM_LOADER_REFLECTION &&
 	       !kjvm_find_loaded(thread->vm, loader, name))
@@ -170,7 +174,7 @@ static struct kjvm_loader *who_answers(struct kjvm_thread *thread, struct kjvm_l
 	return loader;
 }
 
-/* Would @loader come back with the boot loader's class, if there is one? */
+/* Is @loader certain to delegate @name to the boot loader first? */
 static bool defers_to_boot(const struct kjvm_loader *loader, struct kjvm_name name)
 {
 	return loader->kind == KJVM_LOADER_BOOT ||
@@ -186,7 +190,7 @@ struct kjvm_class *kjvm_load_at_once(struct kjvm_thread *thread, struct kjvm_loa
 
 	if (class)
 		return class;
-	source = who_answers(thread, loader, name);
+	source = loader_to_ask(thread, loader, name);
 	if (IS_ERR(source))
 		return ERR_CAST(source);
 	if (defers_to_boot(source, name))
@@ -210,7 +214,7 @@ static struct kjvm_class *load_element(struct kjvm_thread *thread, const struct 
 	class = kjvm_load_at_once(thread, request->loader, element_of(name));
 	if (class)
 		return class;
-	source = who_answers(thread, request->loader, element_of(name));
+	source = loader_to_ask(thread, request->loader, element_of(name));
 	if (IS_ERR(source))
 		return ERR_CAST(source);
 	if (source->kind == KJVM_LOADER_BOOT)
@@ -218,7 +222,7 @@ static struct kjvm_class *load_element(struct kjvm_thread *thread, const struct 
 	return ERR_PTR(push_load_task(thread, source, request));
 }
 
-/* @request->name is valid. */
+/* The caller has checked that @request->name is well formed. */
 static struct kjvm_class *load(struct kjvm_thread *thread, const struct request *request)
 {
 	struct kjvm_class *class = load_element(thread, request);
@@ -276,7 +280,7 @@ struct kjvm_class *kjvm_load_type(struct kjvm_thread *thread, struct kjvm_loader
 
 struct kjvm_class *kjvm_field_type(struct kjvm_thread *thread, struct kjvm_field *field)
 {
-	/* Pairs with the release below. */
+	/* The acquire makes the class's contents visible; see the release below. */
 	struct kjvm_class *class = smp_load_acquire(&field->type_class);
 
 	if (class)
@@ -284,12 +288,15 @@ struct kjvm_class *kjvm_field_type(struct kjvm_thread *thread, struct kjvm_field
 	class = kjvm_load_type(thread, field->class->loader, field->info->descriptor);
 	if (IS_ERR(class))
 		return class;
-	/* Threads that race store the same class. */
+	/*
+	 * Threads that race all store the same class. The release makes sure that a reader of the
+	 * pointer sees that class complete, although it has not taken the registry's lock.
+	 */
 	smp_store_release(&field->type_class, class);
 	return class;
 }
 
-/* The parameters and then the return type; into @classes, unless that is NULL. */
+/* Loads the parameter types and then the return type. Stores them in @classes unless it is NULL. */
 static int load_signature(struct kjvm_thread *thread, const struct kjvm_method *method,
 			  struct kjvm_class **classes)
 {
@@ -311,14 +318,20 @@ static int load_signature(struct kjvm_thread *thread, const struct kjvm_method *
 
 struct kjvm_class **kjvm_method_signature(struct kjvm_thread *thread, struct kjvm_method *method)
 {
-	/* Pairs with the exchange below. */
+	/*
+	 * The cmpxchg() below publishes the array. Without this acquire, another thread could see
+	 * the pointer before the elements.
+	 */
 	struct kjvm_class **classes = smp_load_acquire(&method->parameters);
 	u32 count;
 	int err;
 
 	if (classes)
 		return classes;
-	/* Metaspace cannot be given back, so all that can be pending comes first. */
+	/*
+	 * Load every class before allocating the array. Loading can be pending, and this function
+	 * is then run again; Metaspace cannot be freed, so each run would leak an array.
+	 */
 	err = load_signature(thread, method, NULL);
 	if (err)
 		return ERR_PTR(err);

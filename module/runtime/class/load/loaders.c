@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The VM's side of a class loader, made when the VM first meets the ClassLoader. */
+/* The VM's structure for a class loader, created when the VM first uses that ClassLoader. */
 
 #include <linux/minmax.h>
 
@@ -72,7 +72,10 @@ int kjvm_make_boot_loader(struct kjvm_vm *vm)
 	return vm->boot_loader ? 0 : -ENOMEM;
 }
 
-/* Only the library can make instances of these classes, or define their like into its loader. */
+/*
+ * The names can be trusted: only the library can define such classes in the boot loader, or create
+ * instances of them.
+ */
 static enum kjvm_loader_kind kind_of(const struct kjvm_vm *vm, const struct kjvm_class *class)
 {
 	if (!kjvm_is_boot_class(class))
@@ -99,7 +102,10 @@ struct kjvm_loader *kjvm_loader_of(struct kjvm_thread *thread, jref object)
 	kjvm_classes_lock(vm);
 	id = kjvm_get(thread, u32, object, ClassLoader_loaderId);
 	loader = id ? vm->classes->loaders[id] : NULL;
-	/* A clone starts with the id of its original, which may even have been reused. */
+	/*
+	 * Check that the id is really this object's. A cloned ClassLoader would carry its
+	 * original's id, which may even have been reused since.
+	 */
 	if (!loader || loader->object != object) {
 		loader = add_loader(vm, kind_of(vm, kjvm_class(thread, object)), object);
 		if (loader)

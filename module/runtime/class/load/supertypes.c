@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A new class's place in the hierarchy, and whether it may have it (JVMS 5.3.5, steps 3 and 4). */
+/* Finding a new class's supertypes, and checking that it may extend them (JVMS 5.3.5). */
 
 #include "runtime/class/link/linkage.h"
 #include "runtime/class/load/draft.h"
@@ -9,7 +9,7 @@ static struct kjvm_origin origin_of(const struct kjvm_draft *draft)
 	return (struct kjvm_origin){ draft->name, draft->package };
 }
 
-/* "class <draft> <relation> <super>" */
+/* Throws @error with the message "class <draft> <relation> <super>". */
 static int refuse(struct kjvm_thread *thread, enum kjvm_known_class error,
 		  const struct kjvm_draft *draft, const char *relation,
 		  const struct kjvm_class *super)
@@ -101,7 +101,7 @@ static int check_superclass(struct kjvm_thread *thread, const struct kjvm_draft 
 	       check_access(thread, draft, super);
 }
 
-/* Like HotSpot, this takes a static final method for one that would be overridden. */
+/* As in HotSpot, a static final method in a superclass also counts as being overridden. */
 static int check_not_final(struct kjvm_thread *thread, const struct kjvm_draft *draft,
 			   const struct kjvm_method_info *info)
 {
@@ -161,14 +161,17 @@ int kjvm_find_supertypes(struct kjvm_thread *thread, struct kjvm_draft *draft)
 							kjvm_classfile_interface(file, i));
 	draft->super = kjvm_find_loaded(vm, draft->loader, file->super_name);
 
-	/* The library is trusted; so is an accessor, if it got the superclass that it meant. */
+	/*
+	 * The library's classes need no checks. Nor does an accessor, provided that its superclass
+	 * is really the library's.
+	 */
 	if (!draft->owns_file ||
 	    ((draft->flags & KJVM_CLASS_ACCESSOR) && kjvm_is_boot_class(draft->super)))
 		return 0;
 	return check_supertypes(thread, draft);
 }
 
-/* Does the superclass, or a direct interface before number @i, bring @interface already? */
+/* Is @interface already inherited from the superclass, or from a direct interface before @i? */
 static bool comes_earlier(const struct kjvm_draft *draft, u32 i, const struct kjvm_class *interface)
 {
 	if (kjvm_find_interface(draft->super, interface->id))
@@ -180,8 +183,8 @@ static bool comes_earlier(const struct kjvm_draft *draft, u32 i, const struct kj
 }
 
 /*
- * Counts the interfaces that the superclass does not have, and lists them in
- * @list if that is not NULL. Otherwise adds up their methods in @nr_methods.
+ * Counts the interfaces that the superclass does not have. If @list is not NULL, stores them there.
+ * If it is NULL, adds the numbers of their methods to *@nr_methods.
  */
 static int gather_new_interfaces(struct kjvm_thread *thread, const struct kjvm_draft *draft,
 				 struct kjvm_class **list, u32 *nr_methods)
@@ -262,7 +265,7 @@ int kjvm_set_supertypes(struct kjvm_thread *thread, const struct kjvm_draft *dra
 	class->super = super;
 	if (super) {
 		class->depth = super->depth + 1;
-		class->leap = kjvm_leap_from(super);
+		class->skip = kjvm_skip_pointer(super);
 		memcpy(class->display, super->display, sizeof(class->display));
 	}
 	if (class->depth < KJVM_DISPLAY_SIZE)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A new class's methods and dispatch tables: overriding (JVMS 5.4.5) and
- * selection (5.4.6), done ahead for every method that a call may resolve to.
+ * A new class's methods and dispatch tables. Overriding (JVMS 5.4.5) and selection (5.4.6) are
+ * worked out here, in advance, for every method that a call may resolve to.
  */
 
 #include <linux/log2.h>
@@ -14,7 +14,10 @@ static bool is_package_private(const struct kjvm_method_info *info)
 	return !(info->access & (ACC_PUBLIC | ACC_PROTECTED));
 }
 
-/* Overriding is transitive, so any method that has ever been in @slot will do. */
+/*
+ * May the new class override the method in @slot? Overriding is transitive, so it is enough that it
+ * may override what any of its superclasses has in that slot.
+ */
 static bool can_override(const struct kjvm_draft *draft, u32 slot)
 {
 	const struct kjvm_class *super;
@@ -47,7 +50,11 @@ static long overrider_work(const struct kjvm_draft *draft, u32 slot)
 	return kjvm_lookup_work(kjvm_method_key(super->vtable[slot]->info)) + super->depth;
 }
 
-/* May calls of @method use @slot? Only if just what overrides @method will ever take the slot. */
+/*
+ * May calls of @method use the inherited @slot, or does it need a slot of its own? Sharing is right
+ * only if every later method that takes over the slot also overrides @method. That can fail when
+ * @method is package-private and the slot's earlier methods are more widely visible.
+ */
 static bool can_share(const struct kjvm_draft *draft, const struct kjvm_method *method, u32 slot)
 {
 	const struct kjvm_method *old = draft->super->vtable[slot];
@@ -101,7 +108,7 @@ static int share_slots(struct kjvm_thread *thread, struct kjvm_draft *draft)
 	return err;
 }
 
-/* @draft->vtable_length comes in as the length of the interfaces' parts. */
+/* On entry, @draft->vtable_length is the total length of the interfaces' parts. */
 int kjvm_plan_methods(struct kjvm_thread *thread, struct kjvm_draft *draft)
 {
 	u32 count = draft->file->nr_methods;
@@ -122,7 +129,7 @@ int kjvm_plan_methods(struct kjvm_thread *thread, struct kjvm_draft *draft)
 		if (needs_index(draft, &draft->methods[i]))
 			draft->methods[i].index = draft->nr_virtuals++;
 
-	/* No receiver has an interface for its class. */
+	/* An interface needs no vtable, since it is never the class of an object. */
 	if (kjvm_draft_is_interface(draft))
 		draft->vtable_length = 0;
 	else
@@ -149,9 +156,9 @@ static int fill_virtuals(struct kjvm_thread *thread, const struct kjvm_draft *dr
 	return err;
 }
 
-/* An entry that throws when it is called, and blames @culprit. */
-static struct kjvm_method *stand_in(struct kjvm_vm *vm, struct kjvm_class *class,
-				    const struct kjvm_method *culprit, u16 reason)
+/* Makes a vtable entry that throws when it is called. The message names @culprit. */
+static struct kjvm_method *error_entry(struct kjvm_vm *vm, struct kjvm_class *class,
+				       const struct kjvm_method *culprit, u16 reason)
 {
 	struct kjvm_method *method = kjvm_class_alloc(vm, class, sizeof(*method));
 
@@ -166,7 +173,10 @@ static struct kjvm_method *stand_in(struct kjvm_vm *vm, struct kjvm_class *class
 	return method;
 }
 
-/* What an interface's @method selects, given what it does for the superclass, if anything. */
+/*
+ * Selects the implementation of the interface method @method for @class. @inherited is the one that
+ * was selected for the superclass, or NULL.
+ */
 static struct kjvm_method *select_for(struct kjvm_thread *thread, struct kjvm_class *class,
 				      const struct kjvm_method *method,
 				      struct kjvm_method *inherited)
@@ -177,14 +187,17 @@ static struct kjvm_method *select_for(struct kjvm_thread *thread, struct kjvm_cl
 	struct kjvm_inherited defaults;
 	int err;
 
-	/* Only a new interface can displace a default, and none displaces a class's method. */
+	/*
+	 * Keep the inherited choice if it is a class's method, which always wins over defaults, or
+	 * if @class adds no interface that could bring a more specific default.
+	 */
 	if (!found && inherited && (!kjvm_is_interface(inherited->class) ||
 				    class->links->all_interfaces == super->links->all_interfaces))
 		return inherited;
 	for (; !found && !inherited && super; super = super->super)
 		found = kjvm_own_virtual(super, &key);
 	if (found && !(found->info->access & ACC_PUBLIC))
-		return stand_in(thread->vm, class, found, KJVM_METHOD_NOT_PUBLIC);
+		return error_entry(thread->vm, class, found, KJVM_METHOD_NOT_PUBLIC);
 	if (found)
 		return found;
 
@@ -192,7 +205,7 @@ static struct kjvm_method *select_for(struct kjvm_thread *thread, struct kjvm_cl
 	if (err)
 		return ERR_PTR(err);
 	if (defaults.rival)
-		return stand_in(thread->vm, class, defaults.method, KJVM_METHOD_CONFLICT);
+		return error_entry(thread->vm, class, defaults.method, KJVM_METHOD_CONFLICT);
 	return defaults.method;
 }
 
@@ -232,7 +245,7 @@ int kjvm_make_itable(struct kjvm_vm *vm, struct kjvm_class *class, u32 count)
 
 void kjvm_add_to_itable(struct kjvm_class *class, u32 interface_id, u32 start)
 {
-	/* It is constant only once the class is published. */
+	/* The table is const for its readers. The class is not published yet, so we may write. */
 	struct kjvm_itable_entry *table = (struct kjvm_itable_entry *)class->itable;
 	u32 at = interface_id;
 
@@ -241,7 +254,7 @@ void kjvm_add_to_itable(struct kjvm_class *class, u32 interface_id, u32 start)
 	table[at & class->itable_mask] = (struct kjvm_itable_entry){ interface_id, start };
 }
 
-/* An interface's own entry has to wait for its id. */
+/* The interface's entry for itself is added later, by install(), once it has an id. */
 static void fill_interface(struct kjvm_class *class)
 {
 	struct kjvm_class_links *links = class->links;

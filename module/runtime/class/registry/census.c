@@ -20,17 +20,17 @@ static struct kjvm_space_census count_space(const struct kjvm_space *space)
 	struct kjvm_space_census census = {
 		.loader = space->loader,
 		.hidden = !space->loader,
-		.held = space->arena.size,
+		.committed = space->arena.size,
 	};
 
 	for (const struct kjvm_class *class = space->classes; class; class = class->links->next) {
 		census.loader = class->loader;
 		census.nr_classes++;
 		if (class->links->owns_file)
-			census.held += class->file->size;
+			census.committed += class->file->size;
 		cond_resched();
 	}
-	census.used = census.held - (space->arena.end - space->arena.next);
+	census.used = census.committed - (space->arena.end - space->arena.next);
 	return census;
 }
 

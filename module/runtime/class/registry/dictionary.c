@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What each loader has under each name (JVMS 5.3), and the loader constraints on
- * what it may yet come to have (5.3.4).
+ * Each loader's dictionary of the classes that it has loaded (JVMS 5.3), and the loader constraints
+ * that restrict which classes it may load later (5.3.4).
  */
 
 #include <linux/sched.h>
@@ -11,7 +11,7 @@
 /**
  * struct binding - one name in one loader
  * @entry: in the loader's dictionary
- * @class: the class that the name means, or must mean; NULL while that is open
+ * @class: the class that the name means, or that a constraint requires; NULL if not yet known
  * @loaded: the loader has @class, and keeps it alive
  * @ring: the bindings in other loaders that must agree; all have the same @class
  */
@@ -45,7 +45,7 @@ struct kjvm_class *kjvm_find_loaded(struct kjvm_vm *vm, struct kjvm_loader *load
 	return class;
 }
 
-/* @name lasts as long as @loader. */
+/* @name is not copied, so it must last as long as @loader. */
 static struct binding *add_binding(struct kjvm_loader *loader, struct kjvm_name name)
 {
 	struct binding *binding = kjvm_arena_alloc(&loader->space->arena, sizeof(*binding));
@@ -57,7 +57,7 @@ static struct binding *add_binding(struct kjvm_loader *loader, struct kjvm_name 
 	return kjvm_table_add(&loader->dictionary, &binding->entry) ? NULL : binding;
 }
 
-static void settle_ring(struct binding *binding, struct kjvm_class *class)
+static void set_ring_class(struct binding *binding, struct kjvm_class *class)
 {
 	struct binding *other;
 
@@ -111,12 +111,12 @@ int kjvm_dictionary_record(struct kjvm_thread *thread, struct kjvm_loader *loade
 	if (!binding)
 		return -ENOMEM;
 	if (!binding->class)
-		settle_ring(binding, class);
+		set_ring_class(binding, class);
 	binding->loaded = true;
 	return 0;
 }
 
-/* Walks both at once, to take no longer than the smaller one does. */
+/* Walks both rings in step, so that the cost is that of the smaller one. */
 static bool same_ring(const struct binding *a, const struct binding *b)
 {
 	const struct list_head *from_a = &a->ring, *from_b = &b->ring;
@@ -134,7 +134,7 @@ static void join_rings(struct binding *a, struct binding *b)
 {
 	LIST_HEAD(members);
 
-	/* With a head of its own, b's ring is a list that can be spliced. */
+	/* A ring has no head, and list_splice() needs one, so give b's ring a temporary one. */
 	list_add_tail(&members, &b->ring);
 	list_splice(&members, &a->ring);
 }
@@ -156,7 +156,7 @@ static int constrain_name(struct kjvm_name name, struct kjvm_loader *one, struct
 	if ((a->loaded && b->loaded) || same_ring(a, b))
 		return 0;
 	if (a->class != b->class)
-		settle_ring(a->class ? b : a, a->class ?: b->class);
+		set_ring_class(a->class ? b : a, a->class ?: b->class);
 	join_rings(a, b);
 	return 0;
 }

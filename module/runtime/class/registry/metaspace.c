@@ -10,7 +10,7 @@
 /* Less growth than this never causes a collection. */
 #define SMALLEST_GROWTH		SZ_64K
 
-/* The threshold leaves this much free after a collection, as MinMetaspaceFreeRatio does. */
+/* After a collection, the threshold is set to leave this much free, like MinMetaspaceFreeRatio. */
 #define FREE_PERCENT		40
 
 static u64 metaspace_used(const struct kjvm_account *account)
@@ -39,8 +39,9 @@ void kjvm_metaspace_collected(struct kjvm_vm *vm)
 }
 
 /*
- * A collection at a limit clears soft references. To spare them while Metaspace is full of
- * dead classes, one is also due whenever half of the room below a limit has gone.
+ * The collection that runs when a limit is reached also clears soft references. That would be a
+ * waste if Metaspace is just full of dead classes. So an ordinary collection is due earlier,
+ * whenever half of the room below a limit has been used up.
  */
 static bool collection_is_due(const struct kjvm_vm *vm)
 {
@@ -56,7 +57,7 @@ int kjvm_watch_metaspace(struct kjvm_thread *thread)
 {
 	if (!collection_is_due(thread->vm))
 		return 0;
-	/* Other threads need not ask for the same collection. */
+	/* Reset the threshold now, so that other threads do not ask for the same collection. */
 	kjvm_metaspace_collected(thread->vm);
 	return kjvm_heap_collect(&thread->mutator, KJVM_GC_METASPACE);
 }

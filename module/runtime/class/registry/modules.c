@@ -54,8 +54,8 @@ static bool modules_are_up(const struct kjvm_vm *vm)
 }
 
 /*
- * Packages under java/ are for the boot and the platform loader, and each for
- * only one of them. Loader constraints rely on that.
+ * Only the boot and the platform loader may define packages under java/, and no such package may be
+ * in both. Loader constraints rely on that.
  */
 static bool is_prohibited(const struct kjvm_vm *vm, const struct kjvm_loader *loader,
 			  struct kjvm_name name)
@@ -193,7 +193,7 @@ static bool copy_name(struct kjvm_space *space, struct kjvm_name *copy, struct k
 	return !name.bytes || copy->bytes;
 }
 
-/* The classes that were loaded before java.base had its Module. */
+/* Sets Class.module in the classes that were loaded before java.base had its Module. */
 static void patch_mirrors(struct kjvm_thread *thread, const struct kjvm_module *module)
 {
 	struct kjvm_vm *vm = thread->vm;
@@ -306,7 +306,7 @@ enum kjvm_class_access kjvm_class_access(struct kjvm_vm *vm, const struct kjvm_p
 {
 	enum kjvm_class_access access = KJVM_ACCESSIBLE;
 
-	/* An array has the package and the publicity of its element. */
+	/* An array class has the package of its element type, and is public if that is. */
 	if (class->package == from)
 		return KJVM_ACCESSIBLE;
 	if (!(class->access & ACC_PUBLIC))
@@ -323,7 +323,10 @@ enum kjvm_class_access kjvm_class_access(struct kjvm_vm *vm, const struct kjvm_p
 	return access;
 }
 
-/* A proxy's package is in a module that was made up for it, and Java has no Package for that. */
+/*
+ * Leaves out the packages of proxies, which are in modules that were generated for them. Java has
+ * no Package objects for those.
+ */
 static bool is_of_library(const struct kjvm_vm *vm, const struct kjvm_package *package)
 {
 	return kjvm_library_find_module(vm->sandbox->library, package->module->name) >= 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registry's life, class ids and mirrors. */
+/* Creating and destroying the registry, and giving classes their ids and mirrors. */
 
 #include "runtime/class/load/draft.h"
 #include "runtime/objects/allocate.h"
@@ -153,7 +153,10 @@ void kjvm_attach_mirror(struct kjvm_thread *thread, struct kjvm_class *class, jr
 	class->mirror = mirror;
 }
 
-/* In the order of their ids, so that a component comes before its array. */
+/*
+ * Creates the mirrors of the classes that were defined before objects could be made. It goes in the
+ * order of their ids, so that a component has its mirror before its array needs it.
+ */
 static int mirror_first_classes(struct kjvm_thread *thread)
 {
 	struct kjvm_vm *vm = thread->vm;

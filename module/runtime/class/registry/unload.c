@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Classes as roots, and their unloading. A space lives while its holder does.
- * Whatever class it points to in another space it keeps alive through a cell,
- * except for loader constraints and module sets, which are purged here.
+ * Classes as GC roots, and unloading them. A space lives as long as its holder object does. If it
+ * points to a class in another space, it keeps that class alive through a cell. The exceptions are
+ * loader constraints and sets of modules: those are weak, and dead entries are removed here.
  */
 
 #include <linux/sched.h>
@@ -35,11 +35,14 @@ static struct kjvm_space *space_held_by(struct kjvm_vm *vm, jref holder)
 	struct kjvm_class *class;
 
 	if (kjvm_class_of(&heap->objects, holder) != vm->known[KJVM_Class]) {
-		/* A clone has an id that is not its own, and may no longer be anybody's. */
+		/* The id of a cloned ClassLoader is its original's, and may now be unused. */
 		loader = vm->classes->loaders[read_id(heap, holder, offsets->ClassLoader_loaderId)];
 		return loader ? loader->space : NULL;
 	}
-	/* Any other class's mirror reaches its ClassLoader through a field. */
+	/*
+	 * Only a hidden class with its own space matters here. The mirror of any other class keeps
+	 * its space alive through its classLoader field.
+	 */
 	class = heap->objects.classes[read_id(heap, holder, offsets->Class_classId)];
 	return class && !class->links->space->loader ? class->links->space : NULL;
 }
@@ -110,7 +113,9 @@ void kjvm_classes_unload(struct kjvm_heap *heap, struct kjvm_liveness *liveness)
 	bool loaders_died = false;
 
 	list_for_each_entry_safe(space, next, &vm->classes->unloadable, node) {
-		/* A copy: the collector updates the root itself when it visits the survivors. */
+		/*
+		 * Ask about a copy: the collector updates the real root when it visits the space.
+		 */
 		jref holder = *space->holder;
 
 		cond_resched();

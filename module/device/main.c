@@ -53,7 +53,9 @@ static int __init kjvm_module_init(void)
 	return misc_register(&kjvm_device);
 }
 
-/* Open files pin the module, and so do resident VMs until they end. */
+/*
+ * No VM is running now: open files keep the module loaded, and so do resident VMs until they end.
+ */
 static void __exit kjvm_module_exit(void)
 {
 	misc_deregister(&kjvm_device);

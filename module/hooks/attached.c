@@ -5,7 +5,7 @@
 #include "natives/natives.h"
 #include "runtime/thread/threads.h"
 
-/* How finely the watchdog measures the time limit of a Runner. */
+/* The watchdog ticks this many times during the time limit of a Runner's call. */
 #define TICKS_PER_LIMIT 10
 
 static struct kjvm_hook *hook_of(struct kjvm_thread *thread, const union kjvm_slot *args)
@@ -51,7 +51,10 @@ static int detach(struct kjvm_thread *thread, union kjvm_slot *args)
 	status = kjvm_hook_detach(thread, hook);
 	if (!status)
 		store_sums(thread, hook, args[1].ref);
-	/* Freeing a filter waits for grace periods and the RTNL: no pause should wait for that. */
+	/*
+	 * Freeing a filter waits for RCU grace periods and for the RTNL. The safe region lets a
+	 * collection go ahead meanwhile.
+	 */
 	kjvm_enter_safe_region(&thread->mutator);
 	kjvm_hook_put(hook);
 	return kjvm_leave_safe_region(&thread->mutator);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A resident VM whose memory stays full is as good as dead: its filters drop all traffic, and it
- * cannot even say so. This kills it, so that the failure shows and the program is restarted.
+ * Killing a resident VM whose memory stays full. Such a VM gives all packets their failure verdict,
+ * and has no memory to log why. The kill makes the failure visible, and gets the program restarted.
  */
 #include <linux/jiffies.h>
 
@@ -9,7 +9,10 @@
 #include "natives/natives.h"
 #include "sandbox/resident/control.h"
 
-/* A heap counts as full if a collection cannot make room for this share of it. */
+/*
+ * The heap counts as full if a collection cannot make room for 1/ROOM_DIVISOR of its maximum size,
+ * or for MOST_ROOM if that is less.
+ */
 #define ROOM_DIVISOR	64
 #define MOST_ROOM	SZ_256K
 
@@ -34,7 +37,10 @@ static void watch_heap(void *argument)
 	char cause[KJVM_CAUSE_OF_DEATH_SIZE];
 	u32 seconds = 0;
 
-	/* A handler's failure may shorten the patience meanwhile. A pause is not counted. */
+	/*
+	 * expect_room() may shorten the time limit while this waits. Time for which the VM is
+	 * suspended does not count.
+	 */
 	while (!kjvm_killed(sandbox) && seconds < atomic_read(&vm->full_heap_patience)) {
 		wait_event_idle_timeout(sandbox->script.resumed, kjvm_killed(sandbox), HZ);
 		seconds += !kjvm_is_suspended(sandbox);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How a script learns that it lacks a grant. */
+/* Throwing a SecurityException if a script lacks a grant. */
 #ifndef KJVM_HOOKS_GRANT_H
 #define KJVM_HOOKS_GRANT_H
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A VM's hooks. Whoever takes one out of the list is the one to detach it. */
+/*
+ * The registry of a VM's hooks. If several threads close a hook at once, the one that removes it
+ * from the list detaches it.
+ */
 #include <linux/cred.h>
 #include <linux/mm.h>
 #include <linux/pid.h>
@@ -15,12 +18,12 @@
 
 /**
  * struct kjvm_hooks - the registry
- * @starter: constant
+ * @starter: who created the VM; constant
  * @lock: guards the rest. Nobody waits for anything under it.
- * @list: those that are attached, oldest first
- * @count: those, and the ones that are being plugged in
+ * @list: the attached hooks, oldest first
+ * @count: the attached hooks, plus those that are being plugged in
  * @last_id: the highest ID so far
- * @off_duty: the next hook that is attached starts so
+ * @off_duty: new hooks start off duty
  */
 struct kjvm_hooks {
 	struct kjvm_starter starter;
@@ -223,7 +226,10 @@ bool kjvm_hooks_decide(struct kjvm_sandbox *sandbox)
 	return any;
 }
 
-/* Puts the first hook on an event's way on duty. Returns false if all of them are. */
+/*
+ * Of the deciding hooks that are off duty, puts on duty the one that an event meets first. Returns
+ * false if there is none.
+ */
 static bool put_next_on_duty(struct kjvm_hooks *hooks)
 {
 	struct kjvm_hook *hook, *first = NULL;
@@ -242,10 +248,13 @@ static bool put_next_on_duty(struct kjvm_hooks *hooks)
 }
 
 /*
- * If all hooks came on duty at once, a packet could pass the first of them just before that,
- * and be held by the second. By the time that it went on, the hooks that these replace would be
- * off duty, and nothing would have done the first one's work. So they come on duty in the order
- * in which a packet meets them, each when the packets that its forerunner let pass have gone.
+ * The hooks come on duty one at a time, in the order in which a packet meets them. After each, a
+ * grace period lets the packets that passed it while it was off duty finish their way through the
+ * later hooks.
+ *
+ * Suppose that all came on duty at once. A packet could pass the first hook just before that, and
+ * then be held by the second. When it was released, the replaced VM's hooks would be off duty, so
+ * neither VM would have applied the first hook's rules to it.
  */
 void kjvm_hooks_go_on_duty(struct kjvm_sandbox *sandbox)
 {
@@ -323,7 +332,10 @@ bool kjvm_hooks_end_run(struct kjvm_sandbox *sandbox)
 	mutex_unlock(&hooks->lock);
 	detach_each(hooks, guards_nothing);
 
-	/* With no thread left, only the caller changes the list. */
+	/*
+	 * The VM has no thread left, so nobody else changes the list, and it can be read without
+	 * the lock.
+	 */
 	if (!list_empty(&hooks->list))
 		synchronize_rcu();
 	list_for_each_entry(hook, &hooks->list, node)

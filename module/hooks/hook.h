@@ -4,9 +4,9 @@
  * detached in three steps, when Java closes it or its VM ends: make it
  * unreachable, wait for those who had reached it, free it.
  *
- * A hook that decides on events, such as a packet filter, belongs to the script rather than to
- * one run of its program. After a crash it stays as a guard, and gives its failure verdict,
- * until the program has been restarted, replaced or stopped.
+ * A deciding hook is one that gives verdicts on events, such as a packet filter. Such a hook
+ * outlives a crash of its VM. It then stays attached as a guard, and gives every event its failure
+ * verdict, until the program has been restarted, replaced or stopped.
  *
  * The subfolders of hooks/ need a real kernel, and the hosted build leaves them
  * out: see KJVM_KERNEL_NATIVE_CLASSES.
@@ -31,17 +31,20 @@ struct pid;
 /**
  * struct kjvm_hook_type - one kind of hook
  * @kind: its name for the tools
- * @is_support: it only serves other hooks: it is not listed and keeps no VM alive
+ * @is_support: hooks of this kind only serve other hooks. They are not listed, and do not keep the
+ *	VM alive.
  * @plug: Makes the hook reachable, with its counters ready. Returns a status
  *	(runtime/thread.h); after a failure only @free is called. No GC point.
- * @unplug: makes it unreachable
- * @wait: Waits for those who had reached it, but never for Java: a handler may
- *	close its own hook. What is still under way holds a reference.
- * @missed: events that were lost before the hook could count them
- * @is_busy: whether it holds events that are yet to get their verdict
- * @leave_vm: Only a hook that decides has this. It has become a guard, and no new event reaches
- *	its VM: it gives a verdict to what it holds, and forgets the VM, which is about to go.
- * @is_plugged: for such a hook, whether what it was attached to is still there
+ * @unplug: makes the hook unreachable for new events
+ * @wait: Waits for the events that reached the hook before @unplug. It must never wait for Java
+ *	code, because a handler may close its own hook. Whatever is still in progress afterwards
+ *	must have a reference to the hook.
+ * @missed: returns how many events the kernel lost before they reached the hook
+ * @is_busy: returns whether the hook has held events
+ * @leave_vm: Only deciding hooks have this. It is called when the hook has become a guard, and no
+ *	new event can reach the VM. It must release the held events and drop its pointers to the VM,
+ *	which is about to be freed.
+ * @is_plugged: for a deciding hook, returns whether the thing that it was attached to still exists
  * @free: frees the structure that the hook is part of, after the last reference
  *
  * Only @free is required. All but @missed may sleep. @unplug and @wait run in
@@ -67,18 +70,18 @@ struct kjvm_hook_counters {
 /**
  * struct kjvm_hook - what all hooks have; part of a larger, zeroed structure
  * @counters: each CPU's share
- * @on_duty: if it is not, a hook that decides lets every event pass, because another hook
- *	still or already does its work; changes under the registry's lock
+ * @on_duty: While this is false, a deciding hook lets every event pass, because a guard or another
+ *	VM's hook is doing its work. It changes under the registry's lock.
  * @is_guard: its VM has crashed, and it gives its failure verdict; under the same lock
- * @position: where such a hook stands on an event's way, the lowest first. Among equals, an
- *	event meets the one that was attached last first.
+ * @position: a deciding hook's place on an event's path, the lowest first. Of two hooks with the
+ *	same position, an event meets the newer one first.
  * @type: its kind
- * @sandbox: whose it is
+ * @sandbox: the sandbox of the VM that attached it
  * @refs: one while it is attached, and one for each other user
- * @id: its name for Java
+ * @id: the number by which Java refers to it
  * @node: in the registry, under the registry's lock
  * @daemon: it does not keep the VM alive; under the same lock
- * @name: printable
+ * @name: for the tools; printable ASCII
  */
 struct kjvm_hook {
 	struct kjvm_hook_counters __percpu *counters;
@@ -105,7 +108,7 @@ u64 kjvm_hook_sum(const struct kjvm_hook *hook, enum kjvm_hook_counter counter);
 /**
  * kjvm_hook_attach() - plug a hook in, and have it keep its VM alive
  * @thread: the caller
- * @hook: taken over: it is freed if this fails
+ * @hook: the caller gives up ownership; the hook is freed if this fails
  * @type: its kind
  * @format: its name
  * @...: for @format
@@ -126,14 +129,17 @@ static inline void kjvm_hook_get(struct kjvm_hook *hook)
 	kref_get(&hook->refs);
 }
 
-/* Takes NULL. May sleep. */
+/* Accepts NULL. May sleep. */
 void kjvm_hook_put(struct kjvm_hook *hook);
 
-/* Both do nothing to a hook that is detached already. A GC point; returns 0 or -EINTR. */
+/*
+ * Neither function affects a hook that is already detached. kjvm_hook_detach() is a GC point, and
+ * returns 0 or -EINTR.
+ */
 int kjvm_hook_detach(struct kjvm_thread *thread, struct kjvm_hook *hook);
 void kjvm_hook_set_daemon(struct kjvm_thread *thread, struct kjvm_hook *hook, bool daemon);
 
-/* Who created the VM: the process, which may have ended since, and whether its user is root. */
+/* The process that created the VM, which may have ended since, and whether it ran as root. */
 struct kjvm_starter {
 	struct pid *process;
 	bool is_root;
@@ -141,7 +147,10 @@ struct kjvm_starter {
 
 const struct kjvm_starter *kjvm_starter_of(const struct kjvm_sandbox *sandbox);
 
-/* The device's side; all of it may sleep. The task that initialises is the starter. */
+/*
+ * The rest is for device/, and may sleep. The task that calls kjvm_hooks_init() is recorded as the
+ * starter.
+ */
 
 int kjvm_hooks_init(struct kjvm_sandbox *sandbox);
 void kjvm_hooks_destroy(struct kjvm_sandbox *sandbox);
@@ -149,20 +158,21 @@ void kjvm_hooks_destroy(struct kjvm_sandbox *sandbox);
 /* Whether any attached hook is busy. Never waits for the VM. */
 bool kjvm_hooks_are_busy(struct kjvm_sandbox *sandbox);
 
-/* Whether it has a hook that decides, be that only a guard. */
+/* Whether the VM has a deciding hook. A guard counts too. */
 bool kjvm_hooks_decide(struct kjvm_sandbox *sandbox);
 
 /*
- * Both change the hooks that decide, and those that will be attached. The first leaves guards
- * as they are. When either returns, every event in flight sees the change.
+ * These put the VM's deciding hooks on or off duty, including hooks that it attaches later. Going
+ * on duty leaves guards unchanged. When either returns, no event in flight still sees the old
+ * state.
  */
 void kjvm_hooks_go_on_duty(struct kjvm_sandbox *sandbox);
 void kjvm_hooks_go_off_duty(struct kjvm_sandbox *sandbox);
 
 /*
- * Detaches all hooks of a VM that has no thread left, except that after a crash those which
- * decide become guards. Returns whether there are any guards, from this run or an earlier one.
- * The hooks of the next run will start off duty.
+ * Detaches the hooks of a VM that has no thread left. After a crash, the deciding hooks stay and
+ * become guards. Returns whether there are guards, from this run or an earlier one. The hooks of
+ * the next run will start off duty.
  */
 bool kjvm_hooks_end_run(struct kjvm_sandbox *sandbox);
 
@@ -171,7 +181,10 @@ void kjvm_hooks_drop_guards(struct kjvm_sandbox *sandbox);
 /* Frees a VM's carriers, once it has no thread and no hook but guards left. */
 void kjvm_carriers_destroy(struct kjvm_carriers *pool);
 
-/* An array for kvfree(), or NULL for lack of memory. Never waits for the VM. */
+/*
+ * Returns an array that the caller frees with kvfree(), or NULL if memory is short. Never waits for
+ * the VM.
+ */
 struct kjvm_hook_info *kjvm_hooks_list(struct kjvm_sandbox *sandbox, u32 *count);
 
 #endif

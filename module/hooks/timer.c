@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm.Timers. A thread of the VM keeps the time, so a timer's hook is only its counters. */
+/*
+ * The native methods of kjvm.Timers. A Java thread runs the timers, so a timer's hook has nothing
+ * to attach, and only carries the counters.
+ */
 #include "hooks/hook.h"
 #include "natives/natives.h"
 

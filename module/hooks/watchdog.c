@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counting down the time of each call that a thread of the VM is in. */
+/* The watchdog, which counts down the time that is left for each handler's call in a VM. */
 #include <linux/jiffies.h>
 #include <linux/sched.h>
 #include <linux/spinlock.h>
@@ -11,19 +11,21 @@
 
 #define LONGEST_LIMIT_MS (S32_MAX / 2)
 
-/* In a thread's call.ms_left, where the numbers above 0 are the time that is left. */
+/*
+ * Special values of a thread's call.ms_left. A positive value is the time that the call has left.
+ */
 enum { OVERDUE = -1, NO_CALL = 0 };
 
 /**
  * struct kjvm_watchdog - a VM's watchdog
- * @vm: whose
- * @lock: Guards the rest, and what follows from a call's being overdue. Taken with bottom
- *	halves off, inside any other lock.
+ * @vm: the VM that it watches
+ * @lock: Guards the fields below, and each call's overdue and stalled flags. It is taken with
+ *	bottom halves off, and nests inside all other locks.
  * @ticking: @work is queued, or will be again; also read without the lock
  * @has_stalled_call: some thread's call.stalled may be set
  * @tick_ms: the time between two ticks
  * @last_tick: in jiffies
- * @work: a tick
+ * @work: runs a tick
  * @stalls: kjvm_await_stalled_call() waits here
  */
 struct kjvm_watchdog {
@@ -48,7 +50,10 @@ void kjvm_watch_call(struct kjvm_thread *thread, u32 limit_ms)
 {
 	struct kjvm_watchdog *watchdog = thread->vm->watchdog;
 
-	/* The first tick may charge the call for up to two ticks from before it began. */
+	/*
+	 * The call gets two extra ticks below, because the first tick may charge it for that much
+	 * time from before it began.
+	 */
 	limit_ms = clamp_t(u32, limit_ms, 1, LONGEST_LIMIT_MS);
 	WRITE_ONCE(thread->call.limit_ms, limit_ms);
 	/*
@@ -70,7 +75,10 @@ bool kjvm_unwatch_call(struct kjvm_thread *thread)
 
 	if (likely(atomic_xchg(&thread->call.ms_left, NO_CALL) != OVERDUE))
 		return false;
-	/* The tick that made it overdue holds the lock until it has set the flags. */
+	/*
+	 * The tick that made the call overdue may not have set the flags yet. It holds the lock
+	 * until it has, so taking the lock keeps it from setting them after we clear them.
+	 */
 	spin_lock_bh(&watchdog->lock);
 	WRITE_ONCE(thread->call.overdue, false);
 	thread->call.stalled = false;
@@ -81,7 +89,10 @@ bool kjvm_unwatch_call(struct kjvm_thread *thread)
 static void stop(struct kjvm_thread *thread)
 {
 	WRITE_ONCE(thread->call.overdue, true);
-	/* kjvm_sleep() looks at the first flag when it sees this one. */
+	/*
+	 * kjvm_sleep() tests the flag above after it has seen @poked. Without this release, it
+	 * could see @poked alone and go back to sleep.
+	 */
 	smp_store_release(&thread->wakeup.poked, true);
 	if (READ_ONCE(thread->task))
 		wake_up_process(thread->task);
@@ -116,7 +127,10 @@ static bool charge(struct kjvm_watchdog *watchdog, struct kjvm_thread *thread, i
 	return true;
 }
 
-/* A tick that comes late was kept from its CPU, and so perhaps were the calls. */
+/*
+ * Returns the milliseconds to charge to each call. A late tick charges at most two ticks: if the
+ * machine was too busy to run the tick, the calls may not have run either.
+ */
 static u32 begin_tick(struct kjvm_watchdog *watchdog)
 {
 	struct kjvm_vm *vm = watchdog->vm;
@@ -124,7 +138,7 @@ static u32 begin_tick(struct kjvm_watchdog *watchdog)
 
 	spin_lock_bh(&watchdog->lock);
 	ms = min(jiffies_to_msecs(jiffies - watchdog->last_tick), 2 * watchdog->tick_ms);
-	/* See kjvm_watch_call(). */
+	/* kjvm_watch_call() explains why this needs a full barrier. */
 	smp_store_mb(watchdog->ticking, false);
 	spin_unlock_bh(&watchdog->lock);
 	return READ_ONCE(vm->heap.safepoint.requested) || kjvm_is_suspended(vm->sandbox) ? 0 : ms;

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The time limit of a handler's call, for every kind of hook. A thread says when a call begins
- * and ends. If the limit passes in between, the thread becomes overdue: its waits end, and an
- * Error is thrown in it (runtime/thread.h). A call that is still running at twice its limit has
- * stalled. Collections and pauses count against no call.
+ * The time limit of a handler's call, for every kind of hook. A thread says when a call begins and
+ * ends. If the limit passes in between, the thread becomes overdue: its waits end, and an Error is
+ * thrown in it (runtime/thread.h). A call that is still running at twice its limit has stalled.
+ * Time in collection pauses, and time for which the VM is suspended, is not counted.
  *
- * The watchdog is no thread of the VM, so it runs whatever the VM does. It ticks only while
- * there are calls.
+ * The watchdog runs on a workqueue, so it works even if all of the VM's threads are stuck. It ticks
+ * only while there are calls.
  */
 #ifndef KJVM_HOOKS_WATCHDOG_H
 #define KJVM_HOOKS_WATCHDOG_H
@@ -20,11 +20,17 @@
 /* Gives the VM a watchdog that ticks at least every @tick_ms. May sleep. Returns 0 or -ENOMEM. */
 int kjvm_watchdog_init(struct kjvm_vm *vm, u32 tick_ms);
 
-/* Context: These two need the watchdog, and never sleep. Not in a hard interrupt. */
+/*
+ * Context: These two need kjvm_watchdog_init() first. They never sleep, and must not be called in a
+ * hard interrupt.
+ */
 
 void kjvm_watch_call(struct kjvm_thread *thread, u32 limit_ms);
 
-/* Returns whether the call was overdue, which the thread then no longer is. Takes no call too. */
+/*
+ * Ends the watch, and clears the thread's overdue state. Returns whether the call was overdue.
+ * Harmless if no call is being watched.
+ */
 bool kjvm_unwatch_call(struct kjvm_thread *thread);
 
 /*

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Allocating memory that somebody pays for. This is all that a container or a parser needs to
- * know; sandbox/memory/account.h has the accounts and their limits.
+ * Allocating memory that is charged to an account. This is all that a container or a parser needs
+ * to know; sandbox/memory/account.h has the accounts and their limits.
  */
 #ifndef KJVM_LIB_ALLOC_H
 #define KJVM_LIB_ALLOC_H
@@ -25,7 +25,10 @@ enum kjvm_use {
 	KJVM_NR_USES
 };
 
-/* An allocation is this much larger than asked for: a power of two less this wastes least. */
+/*
+ * kjvm_alloc() adds a header of this size. A request for a power of two minus this wastes the least
+ * memory.
+ */
 #define KJVM_ALLOC_OVERHEAD 16
 
 /**
@@ -43,7 +46,7 @@ void *kjvm_alloc_array(struct kjvm_account *account, enum kjvm_use use, size_t c
 /* Like krealloc(), with the new tail zeroed. On failure @old stays valid. */
 void *kjvm_realloc(struct kjvm_account *account, enum kjvm_use use, void *old, size_t size);
 
-/* Takes NULL. May sleep. */
+/* Accepts NULL. May sleep. */
 void kjvm_free(const void *memory);
 
 #endif

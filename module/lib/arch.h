@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * All that the interpreter knows of a processor: FPU sections, and IEEE arithmetic
- * on bits in integer registers. The dispatch loop is built without floats, so only
- * these statements touch the two registers that they use, and only inside a
- * section. They are volatile so that they stay there.
+ * All that the interpreter knows of a processor: FPU sections, and IEEE arithmetic on bits in
+ * integer registers. The dispatch loop is built without floats, so only these statements touch the
+ * two registers that they use, and only inside a section. They are volatile, so that the compiler
+ * cannot move them out of the section.
  *
  *   kjvm_float_op(OP, x, y), kjvm_double_op()	OP is add, sub, mul or div
  *   kjvm_float_order(x, y), kjvm_double_order()
@@ -34,7 +34,7 @@ enum kjvm_order { KJVM_GREATER, KJVM_LESS, KJVM_EQUAL, KJVM_UNORDERED };
 #define kjvm_as_volatile_read(exchange) ({					\
 	typeof(exchange) found_ = (exchange);					\
 										\
-	smp_rmb(); /* A failed cmpxchg() orders nothing; Java's does. */	\
+	smp_rmb(); /* Unlike Java's, a failed cmpxchg() is unordered. */	\
 	found_;									\
 })
 

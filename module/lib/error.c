@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A refusal, in words for the person who will read it. */
+/* Setting the text of an error. */
 
 #include <linux/kernel.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A refusal, in words for the person who will read it. */
+/* The text of an error, for a person to read. */
 #ifndef KJVM_LIB_ERROR_H
 #define KJVM_LIB_ERROR_H
 

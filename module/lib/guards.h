@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A benchmark measures what polls and accounting cost, against a hosted build without them. */
+/*
+ * KJVM_GUARDED is false only in a special hosted build, which leaves out polls and memory
+ * accounting so that a benchmark can measure their cost.
+ */
 #ifndef KJVM_LIB_GUARDS_H
 #define KJVM_LIB_GUARDS_H
 

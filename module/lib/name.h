@@ -19,10 +19,13 @@ struct kjvm_name {
 #define KJVM_NAME_INIT(literal) { "" literal, sizeof(literal) - 1 }
 #define KJVM_NAME(literal) ((struct kjvm_name)KJVM_NAME_INIT(literal))
 
-/* The arguments of a "%.*s". The kernel warns of a precision that a short cannot hold. */
+/*
+ * The two arguments for a "%.*s". The length is capped, because the kernel warns of a precision
+ * that does not fit in a short.
+ */
 #define KJVM_NAME_ARG(name) ((name).length > 0x7fff ? 0x7fff : (int)(name).length), (name).bytes
 
-/* The same for a message that has more to say after the name. */
+/* The same, capped at 200 bytes, so that the rest of a message still fits after a long name. */
 #define KJVM_NAME_BRIEF(name) ((name).length > 200 ? 200 : (int)(name).length), (name).bytes
 
 static inline struct kjvm_name kjvm_name_of(const char *string)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* get_unaligned() and its kin, whose header moved in Linux 6.12. */
+/* get_unaligned() and related functions, whose header moved in Linux 6.12. */
 #ifndef KJVM_LIB_UNALIGNED_H
 #define KJVM_LIB_UNALIGNED_H
 

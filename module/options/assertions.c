@@ -20,7 +20,10 @@ static const struct {
 	{ "-disablesystemassertions",	KJVM_ASSERT_SYSTEM,	false },
 };
 
-/* @target is what follows the colon. With none, the rule stays as it is. */
+/*
+ * Restricts @rule to the class or package @target, the text after the colon. An empty @target
+ * leaves the rule unchanged.
+ */
 static void narrow(struct kjvm_assertion_rule *rule, const char *target)
 {
 	struct kjvm_name name = kjvm_name_of(target);
@@ -63,7 +66,10 @@ static bool begins_with(struct kjvm_name class, struct kjvm_name dotted)
 	return true;
 }
 
-/* 0 if @rule is not about @class; else the higher, the more closely it names it. */
+/*
+ * Returns 0 if @rule does not apply to @class. Otherwise, the more specific the rule, the higher
+ * the result.
+ */
 static u32 closeness(const struct kjvm_assertion_rule *rule, struct kjvm_name class, bool system)
 {
 	u32 length = rule->name.length;
@@ -89,7 +95,7 @@ bool kjvm_options_assertions(const struct kjvm_options *options, struct kjvm_nam
 	bool enabled = false;
 	u32 best = 1;
 
-	/* The closest rule decides, and of equals the last. */
+	/* The most specific rule decides. Of equally specific rules, the last one does. */
 	kjvm_strings_for_each(option, &options->list) {
 		if (kjvm_assertion_rule_parse(option, &rule) &&
 		    closeness(&rule, class, system) >= best) {

@@ -29,8 +29,8 @@ struct kjvm_flag_row {
 extern const struct kjvm_flag_row kjvm_flags[KJVM_NR_FLAGS];
 
 /*
- * Another way to write a flag: for a BOOL the whole option, which turns it on, and
- * else what precedes the value. One spelling may have several rows.
+ * Another spelling of a flag. For a BOOL, @spelling is the whole option, which turns the flag on.
+ * For other kinds, it is the text before the value. One spelling may have several rows.
  */
 struct kjvm_flag_alias {
 	const char *spelling;
@@ -46,7 +46,10 @@ enum kjvm_foreign_verdict {
 	KJVM_FOREIGN_REFUSED,
 };
 
-/* An option of HotSpot's that kjvm knows and does not have. A final '*' matches anything. */
+/*
+ * A HotSpot option that kjvm recognises but has no flag for. A final '*' in @pattern matches any
+ * text.
+ */
 struct kjvm_foreign_option {
 	const char *pattern;
 	enum kjvm_foreign_verdict verdict;
@@ -67,11 +70,17 @@ struct kjvm_amount {
 
 struct kjvm_amount kjvm_amount_of(enum kjvm_flag_kind kind, u64 value);
 
-/* Takes an option of script_options.c. Returns 0, -EINVAL, or 1 if @option is none of them. */
+/*
+ * Parses one of the options in script_options.c. Returns 0, -EINVAL, or 1 if @option is not one of
+ * them.
+ */
 int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
 			     struct kjvm_error *error);
 
-/* HotSpot's name for a flag's type, and its value as HotSpot prints it; that may be in @digits. */
+/*
+ * These return HotSpot's name for a flag's type, and the flag's value as HotSpot prints it. The
+ * value's text may be stored in @digits.
+ */
 const char *kjvm_flag_type(enum kjvm_flag flag);
 const char *kjvm_flag_text(const struct kjvm_options *options, enum kjvm_flag flag,
 			   struct kjvm_amount *digits);
@@ -79,7 +88,10 @@ const char *kjvm_flag_text(const struct kjvm_options *options, enum kjvm_flag fl
 /* Refuses @option as unknown, with the nearest spelling that is known. Returns -EINVAL. */
 int kjvm_option_unknown(const char *option, struct kjvm_error *error);
 
-/* The first half of kjvm_options_parse(): it judges each option, but not how they go together. */
+/*
+ * The first half of kjvm_options_parse(). It checks each option by itself, but not whether they
+ * agree.
+ */
 int kjvm_options_read(struct kjvm_options *options, const struct kjvm_strings *list,
 		      struct kjvm_error *error);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What is said about options: the help, the text of their values, and suggestions. */
+/* Text about options: the help, their values, and suggestions for misspelt ones. */
 
 #include <linux/ctype.h>
 #include <linux/kernel.h>
@@ -8,7 +8,7 @@
 #include "options/flags.h"
 #include "uapi/kjvm.h"
 
-/* No option's name is longer, so nothing longer is near one. */
+/* No option's name is longer, so a longer word gets no suggestion. */
 #define LONGEST_WORD 48
 
 /* How many letters must be added, dropped or changed, whatever their case. */
@@ -35,7 +35,7 @@ static u32 edit_distance(struct kjvm_name typed, const char *known)
 
 struct suggestion {
 	struct kjvm_name typed;
-	u32 distance;		/* a better one must be nearer than this */
+	u32 distance;		/* a better suggestion must be closer than this */
 	const char *before, *word, *after;
 };
 
@@ -103,7 +103,7 @@ const char *kjvm_flag_text(const struct kjvm_options *options, enum kjvm_flag fl
 	return digits->text;
 }
 
-/* @length goes on counting when @size has run out. */
+/* As with snprintf(), @length keeps counting after the @size bytes are full. */
 struct text {
 	char *bytes;
 	size_t size, length;

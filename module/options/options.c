@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Parsing a VM's options, and settling those that depend on each other. */
+/* Parsing a VM's options, and deriving the defaults that depend on other options. */
 
 #include <linux/ctype.h>
 #include <linux/kernel.h>
@@ -17,12 +17,15 @@
 #define G1_PAUSE_MILLIS		200
 #define G1_TIME_RATIO		9
 
-/* From a parser: the option is not of its sort. */
+/* A parser returns this for an option that it does not handle. */
 #define NOT_MINE		1
 
 #define size_text(bytes)	(kjvm_amount_of(KJVM_FLAG_KIND_SIZE, bytes).text)
 
-/* Digits and perhaps a suffix; without one, they count @unit. Too much gives U64_MAX. */
+/*
+ * Parses digits and an optional suffix. Without a suffix, the number is in units of @unit. An
+ * overflow gives U64_MAX.
+ */
 static bool parse_amount(const char *text, u64 unit, u64 *amount)
 {
 	static const char suffixes[] = "kmgt";
@@ -164,7 +167,10 @@ static int parse_option(struct kjvm_options *options, const char *option, struct
 	return result == NOT_MINE ? kjvm_option_unknown(option, error) : result;
 }
 
-/* A default heap gives way: to the sizes that must fit in it, and to the memory limit. */
+/*
+ * Adjusts the default maximum heap size: down to half of the memory limit, and up to fit the
+ * requested young generation and initial heap.
+ */
 static void settle_max_heap(struct kjvm_options *options)
 {
 	u64 young = max(options->new_size, options->max_new_size);
@@ -214,7 +220,10 @@ static void unless_given(struct kjvm_options *options, enum kjvm_flag flag, u64 
 		kjvm_flag_set(options, flag, value);
 }
 
-/* Parallel Scavenge gives way to any collector that is asked for, and to Serial if turned off. */
+/*
+ * Parallel Scavenge is the default unless another collector is asked for. If it is turned off and
+ * no other is asked for, Serial is used.
+ */
 static int settle_collectors(struct kjvm_options *options, struct kjvm_error *error)
 {
 	int others;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A VM's options. The table below is all there is to a flag: the structure, the
- * parser, -XX:+PrintFlagsFinal and the help derive from it, and a test holds
- * Documentation/options.md to it.
+ * A VM's options. Each flag is defined only in the table below. The structure, the parser,
+ * -XX:+PrintFlagsFinal and the help derive from it, and a test checks Documentation/options.md
+ * against it.
  */
 #ifndef KJVM_OPTIONS_OPTIONS_H
 #define KJVM_OPTIONS_OPTIONS_H
@@ -245,7 +245,7 @@
 #define KJVM_FLAG_TYPE_BOOL		bool
 #define KJVM_FLAG_TYPE_COUNT		u64
 #define KJVM_FLAG_TYPE_SIZE		u64
-#define KJVM_FLAG_TYPE_TEXT		u64	/* where it is in the list, or 0 */
+#define KJVM_FLAG_TYPE_TEXT		u64	/* the text's offset in the list, or 0 */
 #define KJVM_FLAG_TYPE_KILOBYTES	u64	/* -XX: counts in KiB; the field is in bytes */
 
 enum kjvm_flag {
@@ -303,7 +303,7 @@ int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *
 size_t kjvm_options_help(char *text, size_t size);
 
 /**
- * kjvm_options_assertions() - whether -ea and its kin enable a class's assertions
+ * kjvm_options_assertions() - whether -ea and the related options enable a class's assertions
  * @options: the options
  * @class: a name such as "java/lang/Object"
  * @system: the boot loader defined it

@@ -43,7 +43,7 @@ static int parse_grants(struct kjvm_options *options, const char *list, struct k
 	return 0;
 }
 
-/* A name can be taken for neither an ID nor an option, and is safe to print. */
+/* A name must not look like an ID or an option, and must be safe to print. */
 static int parse_name(struct kjvm_options *options, const char *name, struct kjvm_error *error)
 {
 	bool valid = strlen(name) < KJVM_VM_NAME_SIZE && *name != '-', is_number = true;

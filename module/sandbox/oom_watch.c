@@ -4,7 +4,10 @@
 
 static bool is_dumping(const struct kjvm_oom_watch *watch)
 {
-	/* Pairs with kjvm_oom_announce(). */
+	/*
+	 * kjvm_oom_announce() sets this state with a release, so a caller that gets true also sees
+	 * @vm and @shortage.
+	 */
 	return smp_load_acquire(&watch->state) == KJVM_OOM_DUMPING;
 }
 
@@ -18,7 +21,10 @@ void kjvm_oom_announce(struct kjvm_sandbox *sandbox, struct kjvm_vm *vm, const c
 	if (found == KJVM_OOM_WATCHED) {
 		watch->vm = vm;
 		watch->shortage = shortage;
-		/* Pairs with is_dumping(). */
+		/*
+		 * The watcher tests the state in is_dumping(), without the lock, and then reads the
+		 * two fields above. This release keeps it from reading stale values.
+		 */
 		smp_store_release(&watch->state, KJVM_OOM_DUMPING);
 	} else if (found == KJVM_OOM_UNWATCHED) {
 		WRITE_ONCE(watch->state, KJVM_OOM_OVER);
@@ -29,7 +35,10 @@ void kjvm_oom_announce(struct kjvm_sandbox *sandbox, struct kjvm_vm *vm, const c
 		kjvm_log(sandbox, KJVM_STREAM_STDOUT, "java.lang.OutOfMemoryError: %s\n%s\n",
 			 shortage, "Unable to dump the heap: no launcher is attached to write it");
 	wake_up_all(&watch->changed);
-	/* Other threads that run out wait too, or they might end the VM first. */
+	/*
+	 * Other threads that run out of memory wait here too. Otherwise their errors could end the
+	 * VM before the dump is written.
+	 */
 	wait_event_idle(watch->changed, !is_dumping(watch) || kjvm_killed(sandbox));
 }
 

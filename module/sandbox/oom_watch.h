@@ -20,11 +20,11 @@ enum kjvm_oom_state {
 };
 
 /**
- * struct kjvm_oom_watch - where the two meet
+ * struct kjvm_oom_watch - connects the thread that ran out of memory to the one that dumps
  * @state: changes under the lock of @changed
  * @vm: set with %KJVM_OOM_DUMPING
- * @shortage: likewise: the error's message, a constant
- * @changed: both wait here
+ * @shortage: the error's message, a constant string; set together with @vm
+ * @changed: both threads wait here
  */
 struct kjvm_oom_watch {
 	enum kjvm_oom_state state;
@@ -36,10 +36,16 @@ struct kjvm_oom_watch {
 /* For a thread of the VM, in a safe region. Returns when the dump is done or the VM is killed. */
 void kjvm_oom_announce(struct kjvm_sandbox *sandbox, struct kjvm_vm *vm, const char *shortage);
 
-/* Makes the caller the watcher. Returns 0, -EBUSY if there is one, or -EALREADY if it is late. */
+/*
+ * Makes the caller the watcher. Returns 0, -EBUSY if there is a watcher, or -EALREADY if the VM has
+ * already run out of memory.
+ */
 int kjvm_oom_watch_begin(struct kjvm_oom_watch *watch);
 
-/* For the watcher, a thread of the sandbox: the VM to dump, or NULL on a kill or *@cancelled. */
+/*
+ * For the watcher, which is a thread of the sandbox. Sleeps, and returns the VM to dump; or NULL if
+ * the VM is killed or *@cancelled is set.
+ */
 struct kjvm_vm *kjvm_oom_watch_wait(struct kjvm_sandbox *sandbox, const bool *cancelled);
 void kjvm_oom_watch_end(struct kjvm_oom_watch *watch);
 

@@ -9,7 +9,7 @@
 #include "options/flags.h"
 #include "sandbox/sandbox.h"
 
-/* One of these describes a VM. */
+/* The collector configurations that matter here. A VM has exactly one of these bits. */
 enum {
 	SERIAL		= BIT(0),
 	PAR_NEW		= BIT(1),
@@ -92,7 +92,7 @@ static u32 collectors_of(const struct kjvm_options *options)
 	return options->use_par_new_gc ? PAR_NEW : SERIAL;
 }
 
-/* To turn off what a collector does not have is to ask for what it does anyway. */
+/* Turning off a feature that the collector does not have changes nothing, and needs no warning. */
 static bool asks_for_something(const struct kjvm_options *options, enum kjvm_flag flag)
 {
 	return options->given[flag] &&
@@ -112,7 +112,10 @@ static void warn_of_unused_flags(struct kjvm_sandbox *sandbox)
 	}
 }
 
-/* Once for each row, so that all warnings fit in the ring before anybody reads it. */
+/*
+ * Warns at most once for each row of the table. Nobody reads the output yet, so all warnings must
+ * fit into its ring.
+ */
 static void warn_if_given(struct kjvm_sandbox *sandbox, const struct kjvm_foreign_option *row)
 {
 	const char *option;
@@ -127,7 +130,7 @@ static void warn_if_given(struct kjvm_sandbox *sandbox, const struct kjvm_foreig
 	cond_resched();
 }
 
-/* In HotSpot's columns, which scripts cut up. */
+/* Uses the same columns as HotSpot, because scripts parse them. */
 static void print_flag(struct kjvm_sandbox *sandbox, enum kjvm_flag flag)
 {
 	const struct kjvm_flag_row *row = &kjvm_flags[flag];

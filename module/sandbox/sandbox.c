@@ -31,7 +31,10 @@ int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *o
 	INIT_LIST_HEAD(&sandbox->threads.running);
 	INIT_LIST_HEAD(&sandbox->threads.finished);
 
-	/* Each part can be destroyed while it is still zeroed. */
+	/*
+	 * kjvm_sandbox_destroy() copes with parts that are still zeroed, so one error path serves
+	 * all of these.
+	 */
 	sandbox->script.inline_ns = alloc_percpu_gfp(u64, GFP_KERNEL_ACCOUNT);
 	if (!sandbox->script.inline_ns || !zalloc_cpumask_var(&sandbox->placement.cpus, GFP_KERNEL) ||
 	    kjvm_output_init(sandbox) || kjvm_input_init(sandbox) ||

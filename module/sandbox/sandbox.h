@@ -28,7 +28,7 @@
 
 #define KJVM_CAUSE_OF_DEATH_SIZE 160
 
-/* What the kernel holds for a thread. */
+/* The memory that the kernel uses for a thread. */
 #define KJVM_KTHREAD_SIZE (THREAD_SIZE + sizeof(struct task_struct))
 
 /**
@@ -60,7 +60,7 @@ struct kjvm_exit {
 };
 
 /**
- * struct kjvm_sandbox - the world of one VM
+ * struct kjvm_sandbox - the resources and limits of one VM
  * @killed: the VM is to end; set under @lock, and cleared only for a restart, when no
  *	thread and no VM is left. Use kjvm_killed().
  * @id: what the tools call it
@@ -75,7 +75,7 @@ struct kjvm_exit {
  * @output: its stdout, stderr and log
  * @input: its stdin
  * @hooks: what it has attached to the kernel; the device sets this up
- * @script: what outsiders steer
+ * @script: the state that the tools control, such as a suspension or a stop
  * @oom_watch: who dumps its heap when that is full
  * @events: the launcher waits here
  * @placement: where its threads run
@@ -84,7 +84,7 @@ struct kjvm_exit {
  * @threads: its kernel threads
  * @reaper: the thread that joins and restarts the VM waits here
  *
- * @id to @launch, and @placement, are constant while the VM exists.
+ * The fields from @id to @launch, and @placement, are constant while the VM exists.
  */
 struct kjvm_sandbox {
 	bool killed;
@@ -111,32 +111,38 @@ struct kjvm_sandbox {
 	wait_queue_head_t reaper;
 };
 
-/* Part of the condition of every wait, and of every long loop. Any context. */
+/* Every wait and every long loop must test this. Any context. */
 static inline bool kjvm_killed(const struct kjvm_sandbox *sandbox)
 {
 	return READ_ONCE(sandbox->killed);
 }
 
-/* Whether the VM has died and its filters must not open. Any context. */
+/* Whether the VM has crashed, so that its filters must give their failure verdict. Any context. */
 static inline bool kjvm_has_crashed(const struct kjvm_sandbox *sandbox)
 {
-	/* Whoever has seen the kill must also see how it came about, which was stored first. */
+	/*
+	 * end() sets @crashed, and then @killed with a release. Without this acquire, a filter
+	 * could see the kill but not the crash, and would let a packet pass.
+	 */
 	return smp_load_acquire(&sandbox->killed) && READ_ONCE(sandbox->script.crashed);
 }
 
-/* These six are for any context. */
+/* The inline functions below may be called in any context. */
 static inline bool kjvm_granted(const struct kjvm_sandbox *sandbox, enum kjvm_grant grant)
 {
 	return sandbox->options.grants & BIT(grant);
 }
 
-/* Whether the VM has been paused from outside. No Java may start to run then. */
+/*
+ * Whether the VM is suspended, by "kjvm pause" or by a frozen cgroup. No Java may start to run
+ * then.
+ */
 static inline bool kjvm_is_suspended(const struct kjvm_sandbox *sandbox)
 {
 	return READ_ONCE(sandbox->script.suspended);
 }
 
-/* Whether the VM's probes and devices act. */
+/* Whether the VM's probes record events, and its devices accept opens. */
 static inline bool kjvm_on_duty(const struct kjvm_sandbox *sandbox)
 {
 	return !READ_ONCE(sandbox->script.off_duty);
@@ -148,7 +154,10 @@ static inline bool kjvm_is_taking_over(const struct kjvm_sandbox *sandbox)
 	return READ_ONCE(sandbox->script.is_taking_over);
 }
 
-/* Whether the VM is, or is about to be, resident: no launcher serves its streams and stubs. */
+/*
+ * Whether the VM is, or is about to be, resident. No launcher then serves its streams or fills its
+ * file stubs.
+ */
 static inline bool kjvm_is_unattended(const struct kjvm_sandbox *sandbox)
 {
 	return READ_ONCE(sandbox->output.journal);
@@ -187,13 +196,13 @@ static inline u64 kjvm_uptime_ns(const struct kjvm_sandbox *sandbox)
  */
 void kjvm_sandbox_exit(struct kjvm_sandbox *sandbox, int status);
 
-/* The same from outside, with no status. */
+/* Like kjvm_sandbox_exit(), but the VM counts as killed, and has no exit status. */
 void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox);
 
 /**
  * kjvm_spawn() - start a kernel thread of the VM
- * @sandbox: whose
- * @fn: what it runs; the thread ends by returning, and must once the VM is killed
+ * @sandbox: the VM's sandbox
+ * @fn: what the thread runs. It must return once the VM is killed.
  * @arg: for @fn
  * @name: for ps and top; it is copied, cut and made printable
  *
@@ -210,8 +219,9 @@ int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, c
 #define KJVM_MAX_VISITORS 16
 
 /*
- * The same for a tool's thread, which must start in a VM that is at its limits. It counts
- * against none of them, and gives -EAGAIN beyond KJVM_MAX_VISITORS.
+ * Starts a visitor: a thread that inspects or watches the VM, and must be able to start when the VM
+ * is at its limits. It works like kjvm_spawn(), but the thread counts against none of those limits.
+ * Returns -EAGAIN beyond KJVM_MAX_VISITORS.
  */
 int kjvm_spawn_visitor(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg,
 		       const char *name);
@@ -219,7 +229,7 @@ int kjvm_spawn_visitor(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void
 /* Takes a reference to each of the oldest @most threads, and returns their number. */
 u32 kjvm_sandbox_get_tasks(struct kjvm_sandbox *sandbox, struct task_struct **tasks, u32 most);
 
-/* Warns of ignored options, and sees to -XX:+PrintFlagsFinal. May sleep, briefly. */
+/* Warns of ignored options, and prints the flags for -XX:+PrintFlagsFinal. May sleep, briefly. */
 void kjvm_options_report(struct kjvm_sandbox *sandbox);
 
 /* Fills in every counter, in @sandbox->stats. Never waits for the VM. May sleep. */
@@ -229,9 +239,9 @@ void kjvm_sandbox_update_stats(struct kjvm_sandbox *sandbox);
 void kjvm_sandbox_update_own_stats(struct kjvm_sandbox *sandbox);
 
 /*
- * The device's side; all of it may sleep. A zeroed sandbox is initialised for the
- * calling task, and takes a reference to @library. @options' list and @quota must
- * outlive it.
+ * The rest is for device/, and may sleep. kjvm_sandbox_init() initialises a zeroed sandbox for the
+ * calling task, and takes a reference to @library. The list in @options, and @quota, must outlive
+ * the sandbox.
  */
 int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *options,
 		      struct kjvm_library *library, struct kjvm_quota *quota);

@@ -22,14 +22,14 @@ struct kjvm_namespace {
 };
 
 /**
- * struct kjvm_script - the part of a sandbox that outsiders steer
+ * struct kjvm_script - the part of a sandbox that the tools control
  * @suspended: "kjvm pause" has stopped the VM, and its Java threads wait at @resumed
- * @off_duty: its probes and devices do nothing, because it is yet to replace another
- *	VM or has been replaced. Filters have a duty of their own: see hooks/hook.h.
+ * @off_duty: its probes and devices do nothing, because it has yet to replace another VM, or has
+ *	been replaced. Each filter has a flag of its own for this: see hooks/hook.h.
  * @is_taking_over: it is being swapped in, and its handlers' events only queue up
  * @fails_closed: it is resident, so its filters are to outlive a crash
- * @crashed: it @fails_closed, and has ended neither with status 0 nor by a stop. This is
- *	set before the VM counts as killed; use kjvm_has_crashed().
+ * @crashed: @fails_closed was set, and the VM has ended neither with status 0 nor by a stop. This
+ *	is set before the VM counts as killed; use kjvm_has_crashed().
  * @replaces: the ID of the VM that it was started to replace, or 0; constant once it runs
  * @phase: an enum kjvm_phase; it only moves forward, until a restart
  * @nr_hooks: how many handlers it has attached
@@ -38,7 +38,7 @@ struct kjvm_namespace {
  * @finished_ns: CPU time of its threads that have returned
  * @kill_ns: when it is to be killed, on ktime_get_ns()'s clock; 0 unless it is being stopped
  * @stop_status: the exit status of that stop, or 0 if it is to count as a kill
- * @resumed: see @suspended
+ * @resumed: suspended threads wait here, and so do the threads of a handover
  * @handover: its state on the way to a successor, or from its predecessor
  *
  * The sandbox's lock guards changes to @suspended, @fails_closed, @crashed, @phase and

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A VM's counters, as enum kjvm_stat lists them. Whoever knows a value stores
- * it, and readers take no lock that the VM needs. The sandbox itself supplies
- * the two times, MEMORY_* and METASPACE_*.
+ * A VM's counters, as enum kjvm_stat lists them. Each part of the VM stores its own values, and
+ * readers take no lock that the VM needs. The sandbox itself supplies the two times, MEMORY_* and
+ * METASPACE_*.
  */
 #ifndef KJVM_SANDBOX_STATS_H
 #define KJVM_SANDBOX_STATS_H
@@ -46,8 +46,8 @@ void kjvm_stats_init(struct kjvm_stats *stats);
 /**
  * kjvm_stats_set_refresh() - have a function called before each reading
  * @stats: the counters
- * @refresh: the function, or NULL. It runs in the reader's task, beside the VM
- *	and perhaps during a pause, and must never wait for the VM.
+ * @refresh: the function, or NULL. It runs in the reader's task, beside the VM and perhaps during a
+ *	collection pause, and must never wait for the VM.
  * @data: its argument
  *
  * The device calls it a last time and removes it before it destroys the VM.

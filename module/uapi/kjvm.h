@@ -77,7 +77,7 @@ struct kjvm_request {
  * @request: no flags
  * @abi: out: KJVM_ABI_VERSION
  * @java: out: the Java release whose class library it runs, such as 17
- * @features: out: a bit for each later addition to this interface; none so far
+ * @features: out: the KJVM_FEATURE_* bits of the optional headers that this module implements
  * @release: out: kjvm's own version, a string
  * @option_help: out: the VM's options, as lines of text for a person
  */
@@ -93,18 +93,18 @@ struct kjvm_ioc_version {
 /*
  * Files
  *
- * Java sees one read-only tree: the library's files under java.home, and what
- * was submitted to its VM. A path is absolute and has no empty, "." or ".."
- * component. The folders above it come into being by themselves.
+ * Java sees one read-only tree: the library's files under java.home, and what was submitted to its
+ * VM. A path is absolute and has no empty, "." or ".." component. The folders above it are created
+ * automatically.
  *
  * A stub is a file without its bytes, or a folder without its entries. When
  * the VM needs them, it raises KJVM_EVENT_FILE and waits. The launcher learns
  * the path from KJVM_IOC_WANTED_FILE and submits it again, without
  * KJVM_FILE_STUB; for a folder, after its entries, which may be stubs in turn.
  *
- * A stub stays wanted if its submission is refused; submit it with an error then.
- * Submitting a path again changes nothing, except that it fills a stub, and that
- * a folder that came into being by itself can become a stub.
+ * A stub stays wanted if its submission is refused; submit it with an error then. Submitting a path
+ * again changes nothing, except that it fills a stub, and that a folder that was created
+ * automatically can become a stub.
  */
 #define KJVM_PATH_MAX		4096	/* with a NUL */
 
@@ -248,9 +248,9 @@ struct kjvm_ioc_submit_files {
  *	with one key, the later counts. Those that could open the library's
  *	modules are refused (EPERM).
  *
- * The VM's threads get the caller's cgroup limits, nice value and CPU mask. What goes
- * wrong in making the heap or the main thread kills the VM, and a killed VM gives
- * ESRCH. Later trouble, such as a missing main class, is told on the VM's stderr.
+ * The VM's threads get the caller's cgroup limits, nice value and CPU mask. A failure to create the
+ * heap or the main thread kills the VM, and a killed VM gives ESRCH. Later errors, such as a
+ * missing main class, are reported on the VM's stderr.
  */
 struct kjvm_ioc_run {
 	struct kjvm_request request;
@@ -279,7 +279,7 @@ enum kjvm_state {
  * struct kjvm_ioc_wait - KJVM_IOC_WAIT: sleep until there is an event
  * @request: KJVM_WAIT_NONBLOCK returns at once, perhaps with no event
  * @wanted: the KJVM_EVENT_* to wait for. KJVM_EVENT_ENDED always counts.
- * @events: out: those of them that hold
+ * @events: out: which of those events are pending
  * @state: out: an enum kjvm_state
  * @status: out: the exit status, in KJVM_STATE_EXITED
  * @input_size: out: with KJVM_EVENT_INPUT, the most bytes that the program asks for
@@ -361,7 +361,7 @@ struct kjvm_ioc_close_output {
 #define KJVM_INPUT_END		(1U << 0)	/* the end of file follows these bytes */
 #define KJVM_INPUT_AVAILABLE	(1U << 1)	/* answers KJVM_EVENT_INPUT_QUERY */
 
-/* The kernel holds this much input; it never asks for more at once. */
+/* The kernel buffers this much input, and never asks for more at once. */
 #define KJVM_INPUT_MAX		16384
 
 /**
@@ -386,8 +386,8 @@ struct kjvm_ioc_write_input {
 /*
  * Any VM, by its ID
  *
- * ID 0 means this file's own VM. Root reaches all VMs, and others their own: an
- * unknown ID gives ESRCH, and another user's EPERM.
+ * ID 0 means this file's own VM. Root can use any VM, and other users only their own. An unknown ID
+ * gives ESRCH, and another user's VM gives EPERM.
  */
 
 /**
@@ -420,7 +420,8 @@ struct kjvm_ioc_list {
  * @id: which
  * @state: out: an enum kjvm_state
  * @uid: out: its owner
- * @pid: out: the process that created it, or 0 if the caller cannot see that
+ * @pid: out: the process that created it; 0 if the VM is resident, or that process is outside the
+ *	caller's pid namespace
  * @options: out: as given to KJVM_IOC_CREATE
  * @main_class: out: as given to KJVM_IOC_RUN, and empty before that
  * @arguments: out: likewise

@@ -14,7 +14,12 @@
 #define KJVM_HOOK_KIND_SIZE	16	/* with a NUL */
 #define KJVM_HOOK_NAME_SIZE	136	/* likewise */
 
-/* X(NAME, name, meaning). New counters go at the end. */
+/*
+ * X(NAME, name, meaning). New counters go at the end.
+ *
+ * Despite its name, "parks" counts held packets: those whose call was parked, and also those that
+ * had to wait before their call could start.
+ */
 #define KJVM_HOOK_COUNTERS(X)								\
 	X(CALLS,	calls,		"calls of the handler")				\
 	X(PARKS,	parks,		"calls that a worker had to finish")		\

@@ -5,8 +5,8 @@
  *	KJVM_IOC_INSPECT	starts a report, which a kernel thread writes
  *	KJVM_IOC_READ_REPORT	takes it piece by piece
  *
- * An open file has at most one report, beside any VM, and closing it gives the report up.
- * An object is named by its offset in the heap, which holds until the next collection.
+ * An open file has at most one report, beside any VM, and closing the file abandons the report. An
+ * object is identified by its offset in the heap, which stays valid until the next collection.
  */
 #ifndef _UAPI_KJVM_INSPECT_H
 #define _UAPI_KJVM_INSPECT_H
@@ -15,7 +15,10 @@
 
 #define KJVM_FEATURE_INSPECT	(1ULL << 2)
 
-/* All but the last pause the VM, and work on one that is held. */
+/*
+ * All but the last stop the VM at a safepoint. They also work on a VM that KJVM_IOC_PAUSE has
+ * suspended.
+ */
 enum kjvm_report_kind {
 	KJVM_REPORT_THREADS = 1,	/* THREAD, with its FRAMEs and LOCKs; then SYNCHRONIZER */
 	KJVM_REPORT_HISTOGRAM,		/* INSTANCES */
@@ -29,7 +32,8 @@ enum kjvm_report_kind {
 };
 
 #define KJVM_INSPECT_LIVE		(1U << 0)	/* histogram, dump: collect first */
-#define KJVM_INSPECT_SYNCHRONIZERS	(1U << 1)	/* threads: search the heap for those */
+/* threads: find synchronizers in the heap */
+#define KJVM_INSPECT_SYNCHRONIZERS	(1U << 1)
 #define KJVM_INSPECT_AT_SHORTAGE	(1U << 2)	/* dump: at the first OutOfMemoryError */
 
 #define KJVM_PATIENCE_DEFAULT_MS	30000
@@ -43,16 +47,16 @@ enum kjvm_report_kind {
  * @request: those KJVM_INSPECT_* that suit the kind
  * @id: which VM
  * @kind: an enum kjvm_report_kind
- * @patience_ms: how long the VM may stay paused for want of a reader, in all; 0 for
- *	the default. The kernel holds a few MiB of a report without one.
+ * @patience_ms: the total time for which the VM may stay stopped while it waits for the report to
+ *	be read; 0 for the default. The kernel buffers a few MiB of a report.
  * @reserved: zero
  *
  * Does not wait. The caller's memory cgroup pays, so a VM at its limits can be inspected.
  * A VM that is not running gives ESRCH, and one with too many reports EBUSY.
  *
- * KJVM_INSPECT_AT_SHORTAGE needs -XX:+HeapDumpOnOutOfMemoryError (EINVAL), and may come
- * before KJVM_IOC_RUN. Only one such report can wait (EBUSY), and none after the error
- * (EALREADY). The error is thrown when the file is closed, or the patience runs out.
+ * KJVM_INSPECT_AT_SHORTAGE needs -XX:+HeapDumpOnOutOfMemoryError (EINVAL), and may come before
+ * KJVM_IOC_RUN. Only one such report can wait (EBUSY), and none after the error (EALREADY). The
+ * OutOfMemoryError is thrown only when this file is closed, or @patience_ms has passed.
  */
 struct kjvm_ioc_inspect {
 	struct kjvm_request request;
@@ -70,9 +74,9 @@ struct kjvm_ioc_inspect {
  * @done: out: for a dump, how much of @total has been written
  * @total: out: for a dump, the bytes in the heap; 0 while that is not known
  *
- * Sleeps until there are any; a signal interrupts that (EINTR). A report that fails is
- * refused from then on: with ESRCH if the VM ended, with ETIMEDOUT if its reader was too
- * slow, and with EAGAIN if the VM had not finished starting.
+ * Sleeps until there are bytes; a signal interrupts that (EINTR). Once a report has failed, every
+ * read is refused: with ESRCH if the VM ended, with ETIMEDOUT if its reader was too slow, and with
+ * EAGAIN if the VM had not finished starting.
  */
 struct kjvm_ioc_read_report {
 	struct kjvm_request request;
@@ -119,7 +123,7 @@ enum kjvm_wait_kind {
 	KJVM_WAITS_FOR_NOTIFY,
 	KJVM_WAITS_TO_RELOCK,		/* at the end of Object.wait() */
 	KJVM_WAITS_PARKED,		/* for LockSupport's blocker */
-	KJVM_WAITS_FOR_INITIALIZER,	/* the object is the class that another initialises */
+	KJVM_WAITS_FOR_INITIALIZER,	/* for another thread to initialise a class */
 };
 
 #define KJVM_THREAD_ITEM_DAEMON		(1U << 0)
@@ -130,7 +134,7 @@ enum kjvm_wait_kind {
  * @java_id: Thread.getId()
  * @cpu_ns: its CPU time
  * @age_ns: the time since it was started
- * @index: its name in this report; 0 for the VM's own threads, which run no Java
+ * @index: its number in this report; 0 for the VM's own threads, which run no Java
  * @pid: its kernel thread, in the initial namespace; 0 if it has none
  * @status: JVMTI's thread state
  * @priority: Thread.getPriority()
@@ -138,8 +142,8 @@ enum kjvm_wait_kind {
  * @flags: KJVM_THREAD_ITEM_*
  * @waits: an enum kjvm_wait_kind
  * @awaited: the object that it waits for
- * @owner: the index of the thread that holds that, or 0
- * @deadlock: the number of the circle of waiting threads that it is in, or 0
+ * @owner: the index of the thread that owns @awaited, or 0
+ * @deadlock: the number of the deadlock cycle that it is in, or 0
  */
 struct kjvm_thread_item {
 	__aligned_u64 java_id;
@@ -167,8 +171,8 @@ struct kjvm_frame_item {
 };
 
 /*
- * A monitor that the frame before has entered, or an ownable synchronizer. @owner is a thread's
- * index, and 0 for a monitor that is given up in Object.wait(). Strings: the object's class.
+ * A monitor that the preceding frame has entered, or an ownable synchronizer. @owner is a thread's
+ * index, or 0 for a monitor that has been released by Object.wait(). Strings: the object's class.
  */
 struct kjvm_lock_item {
 	__u32 object;
@@ -184,7 +188,7 @@ struct kjvm_instances_item {
 /**
  * struct kjvm_class_space_item - classes that are unloaded together. Strings: the loader's class.
  * @held: bytes of Metaspace
- * @used: of those
+ * @used: how many of those bytes are in use
  * @loader: the ClassLoader, or 0 for the boot loader
  * @parent: its parent, likewise
  * @classes: how many, arrays included
@@ -214,7 +218,7 @@ struct kjvm_flag_item {
 #define KJVM_NR_MEMORY_USES	(KJVM_STAT_MEMORY_INTERNAL - KJVM_STAT_MEMORY_HEAP + 1)
 
 /**
- * struct kjvm_native_memory - what the kernel holds for a VM, in bytes
+ * struct kjvm_native_memory - the kernel memory that a VM uses, in bytes
  * @held: for each use, from KJVM_STAT_MEMORY_HEAP on
  * @heap_reserved: what the heap may grow to; 0 in a baseline that was never taken
  * @stacks: the part of the threads' share that is kernel stacks and tasks

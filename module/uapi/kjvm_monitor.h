@@ -39,7 +39,10 @@ struct kjvm_gc_pause {
 	__u32 cause;
 };
 
-/* A byte of the region map has one of these in its high half, and 0 (empty) to 15 in its low. */
+/*
+ * Each byte of the region map has one of these in its high four bits. Its low four bits say how
+ * full the region is, from 0 (empty) to 15.
+ */
 enum kjvm_map_kind {
 	KJVM_MAP_UNCOMMITTED,
 	KJVM_MAP_FREE,
@@ -97,26 +100,29 @@ struct kjvm_sample {
 	__u16 flags;
 };
 
-/* Sample every thread by the clock, sleeping ones too. Each round is a pause. */
+/*
+ * Sample every thread by the wall clock, also sleeping ones. Each round stops the VM at a
+ * safepoint.
+ */
 #define KJVM_PROFILE_ALL	(1U << 0)
 
 #define KJVM_PROFILE_MIN_PERIOD		1000		/* microseconds */
 #define KJVM_PROFILE_MAX_TIME		1000000		/* for the period and for the duration */
 #define KJVM_PROFILE_MIN_CAPACITY	(1U << 20)	/* bytes */
-#define KJVM_PROFILE_MAX_CAPACITY	(16U << 20)	/* more goes unused */
+#define KJVM_PROFILE_MAX_CAPACITY	(16U << 20)	/* any more is not used */
 
 /**
  * struct kjvm_ioc_profile - KJVM_IOC_PROFILE: sample a VM's Java stacks for a while
  * @request: KJVM_PROFILE_*
  * @id: which VM, as for KJVM_IOC_STATS
  * @period: microseconds of a thread's CPU time from one sample to the next
- * @duration: microseconds; out: those that it took
+ * @duration: in microseconds; out: how long the sampling actually took
  * @lost: out: the weight of the samples that found no room
  * @samples: out: struct kjvm_sample and their strings; never more than the capacity
  *
- * Sleeps for the duration, or until the room is half used, a signal comes or the VM
- * ends. Ask again for a longer profile. Threads sample themselves, so nothing is
- * paused. A VM gives one profile at a time (EBUSY).
+ * Sleeps for the duration, or until half of the capacity is used, a signal comes or the VM ends.
+ * Ask again for a longer profile. Threads sample themselves, so nothing is paused. A VM gives one
+ * profile at a time (EBUSY).
  */
 struct kjvm_ioc_profile {
 	struct kjvm_request request;

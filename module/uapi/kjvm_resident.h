@@ -17,9 +17,10 @@
  * counts as ended, and stays down until it is replaced or stopped. Each of these
  * changes adds a line to its log, so KJVM_LOG_WAIT also waits for them.
  *
- * A VM that has grants can be reached by its ID only by root, and by its owner
- * while holding the capabilities that those grants need. Every request through
- * its own file takes them too, so passing the descriptor on passes on nothing.
+ * To use the ID of a VM that has grants, the caller must be root, or must be the VM's owner and
+ * have the capabilities that those grants need. Requests through the VM's own file need those
+ * capabilities too, so passing the descriptor to another process gives that process no extra
+ * rights.
  */
 #ifndef _UAPI_KJVM_RESIDENT_H
 #define _UAPI_KJVM_RESIDENT_H
@@ -37,10 +38,9 @@
  * @id: out: the VM
  * @reserved: zero
  *
- * Each user has names of their own. A VM takes its name at KJVM_IOC_RUN (EEXIST
- * if one that lives has it), or at KJVM_IOC_COMMIT from the VM that it replaces.
- * Root finds another user's if it has none by that name, and only one user has
- * (else ENOTUNIQ). Gives ESRCH if there is none.
+ * Each user has names of their own. A VM takes its name at KJVM_IOC_RUN (EEXIST if a running VM has
+ * it), or at KJVM_IOC_COMMIT from the VM that it replaces. If root has no VM of that name, it finds
+ * another user's; if several users have one, that gives ENOTUNIQ. Gives ESRCH if there is none.
  */
 struct kjvm_ioc_find {
 	struct kjvm_request request;
@@ -78,10 +78,10 @@ struct kjvm_ioc_prepare {
  *
  * A successor, and any VM with the grant "net", must be in KJVM_PHASE_READY (EAGAIN).
  *
- * A successor's filters hold packets back while it merges the latest state of the VM
- * that it replaces. Then that VM's hooks cease to act. It gets 5 s for the packets
- * that it holds, and is stopped; this does not wait for its end. A successor that
- * has ended (ESRCH) or cannot take the state (EIO) replaces nothing, and is killed.
+ * A successor's filters hold packets back while it merges the latest state of the VM that it
+ * replaces. Then the old VM's hooks go off duty. It gets 5 s to finish with its held packets, and
+ * is then stopped; the request does not wait for it to end. A successor that has ended (ESRCH) or
+ * cannot take the state (EIO) replaces nothing, and is killed.
  */
 struct kjvm_ioc_commit {
 	struct kjvm_request request;
@@ -93,7 +93,7 @@ struct kjvm_ioc_commit {
 enum kjvm_phase {
 	KJVM_PHASE_BOOTING,
 	KJVM_PHASE_MAIN,	/* its main class has been loaded */
-	KJVM_PHASE_READY,	/* it has said so, or main() has returned and it lives on */
+	KJVM_PHASE_READY,	/* by Script.ready(), or main() has returned */
 	KJVM_PHASE_FAILED,	/* main() threw before that, and the exception has been printed */
 };
 
@@ -162,14 +162,15 @@ struct kjvm_ioc_health {
  * struct kjvm_ioc_stop - KJVM_IOC_STOP: run a VM's shutdown hooks, and end it
  * @request: KJVM_STOP_NONBLOCK does not wait for the end
  * @id: which
- * @grace_ms: it is killed after this long. Of several stops, the earliest kill counts.
+ * @grace_ms: the VM is killed if it has not ended after this long. If there are several stops, the
+ *	earliest deadline applies.
  * @status: its exit status, from 1 to 255, if the hooks finish; or 0, and it ends
  *	in KJVM_STATE_KILLED either way
  * @overdue: out: 1 if it had to be killed, else 0
  *
- * A paused VM is resumed first. A signal interrupts the wait (EINTR), and not the
- * stop. A resident VM's ID, log and status go with the first stop that sees its
- * end. Of a user's resident VMs that have ended, the last 16 are kept until then.
+ * A paused VM is resumed first. A signal interrupts the wait (EINTR), but the stop continues. A
+ * resident VM that has ended keeps its ID, log and status until a stop has waited for it. Only the
+ * last 16 such VMs of each user are kept.
  */
 struct kjvm_ioc_stop {
 	struct kjvm_request request;
@@ -182,13 +183,13 @@ struct kjvm_ioc_stop {
 #define KJVM_STOP_NONBLOCK	(1U << 0)
 
 /**
- * struct kjvm_ioc_pause - KJVM_IOC_PAUSE: hold a VM's Java threads at a safepoint
+ * struct kjvm_ioc_pause - KJVM_IOC_PAUSE: suspend a VM's Java threads at a safepoint
  * @request: KJVM_PAUSE_RESUME lets them go on instead
  * @id: which
  * @reserved: zero
  *
- * Waits until they all stand; a signal interrupts that (EINTR), and the VM stays
- * paused. Pauses do not nest. Gives ESRCH unless the VM runs.
+ * Waits until all of them have stopped; a signal interrupts that (EINTR), and the VM stays paused.
+ * Pauses do not nest. Gives ESRCH unless the VM runs.
  */
 struct kjvm_ioc_pause {
 	struct kjvm_request request;

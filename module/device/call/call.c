@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Moving a request's data across the boundary. Nothing is looked at before it is copied. */
+/*
+ * Copying a request's data from and to userspace. Data is checked only after it has been copied, so
+ * the caller cannot change it after the check.
+ */
 
 #include <linux/err.h>
 #include <linux/kernel.h>

@@ -20,7 +20,7 @@ struct kjvm_instance;
  * @file: the open device
  * @instance: the VM that the request is about, or NULL; the call holds a reference
  * @args: the kernel's copy of the request, which goes back if the handler succeeds
- * @error: why not
+ * @error: the text of a refusal
  */
 struct kjvm_call {
 	struct file *file;
@@ -38,7 +38,10 @@ struct kjvm_call {
 	struct kjvm_error error;
 };
 
-/* Each returns 0 or a negative errno, with a text unless the errno says it all. */
+/*
+ * Each handler returns 0 or a negative errno. It also sets the refusal's text, unless the errno is
+ * explanation enough.
+ */
 #define KJVM_REQUEST_HANDLER(NAME, name, ...) int kjvm_ioctl_##name(struct kjvm_call *call);
 KJVM_REQUESTS(KJVM_REQUEST_HANDLER)
 #undef KJVM_REQUEST_HANDLER
@@ -50,7 +53,9 @@ __poll_t kjvm_poll_events(struct file *file, poll_table *table);
 
 bool kjvm_caller_is_root(const struct kjvm_call *call);
 
-/* @grants has a bit for each enum kjvm_grant. The checks refuse with a text. */
+/*
+ * @grants has a bit for each enum kjvm_grant. The two checks set a refusal's text when they fail.
+ */
 bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants);
 int kjvm_check_grants(struct kjvm_call *call, u32 grants);
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants);
@@ -60,9 +65,11 @@ int kjvm_check_library_trust(struct kjvm_call *call);
 
 int kjvm_check_reserved(struct kjvm_call *call, u32 reserved);
 
-/* In what follows, @what names the field for a refusal's text. All of it may sleep. */
+/* In the functions below, @what names the field in a refusal's text. All of them may sleep. */
 
-/* Copies @size bytes in, however many; gives -EFAULT, or -EINTR if the caller is killed. */
+/*
+ * Copies any number of bytes from userspace. Returns 0, -EFAULT, or -EINTR if the caller is killed.
+ */
 int kjvm_copy_in(struct kjvm_call *call, const char *what, void *to, u64 address, size_t size);
 
 /* Copies a buffer of at most @most bytes into memory of @account. A NUL is added. */
@@ -79,11 +86,14 @@ int kjvm_take_strings(struct kjvm_call *call, const char *what, const struct kjv
 int kjvm_array_length(struct kjvm_call *call, const char *what, const struct kjvm_buffer *array,
 		      size_t size);
 
-/* Fills an answer, as far as its capacity goes. */
+/* Copies @bytes to the caller's answer buffer, as far as they fit, and sets the answer's size. */
 int kjvm_give(struct kjvm_call *call, const char *what, struct kjvm_answer *to,
 	      const void *bytes, size_t size);
 
-/* Adds an array of struct kjvm_file_spec to a tree; for the library, only within @home. */
+/*
+ * Adds an array of struct kjvm_file_spec to the tree @files. For the class library, all paths must
+ * be within @home; otherwise @home is NULL.
+ */
 int kjvm_take_files(struct kjvm_call *call, const struct kjvm_buffer *array,
 		    struct kjvm_files *files, const struct kjvm_name *home);
 

@@ -20,7 +20,10 @@ struct need {
 
 #define NEEDS(grant, capability) { KJVM_GRANT_##grant, capability, #capability }
 
-/* A probe reads kernel addresses; a device's name and mode are the whole machine's business. */
+/*
+ * Tracing reveals kernel addresses, and a device's name and permissions affect the whole machine,
+ * so both need CAP_SYS_ADMIN.
+ */
 static const struct need needs[] = {
 	NEEDS(NET, CAP_NET_ADMIN),
 	NEEDS(TRACE, CAP_SYS_ADMIN),
@@ -28,7 +31,11 @@ static const struct need needs[] = {
 	NEEDS(DEVICE, CAP_MKNOD),
 };
 
-/* Asking the opener too makes a descriptor worth nothing to whoever it is passed to, or from. */
+/*
+ * Both the caller and the process that opened the file must have each capability. So passing the
+ * descriptor to another process passes on no privilege, and a privileged process cannot be tricked
+ * into using an unprivileged one's descriptor.
+ */
 static const struct need *first_unmet(const struct kjvm_call *call, u32 grants)
 {
 	for (const struct need *need = needs; need < needs + ARRAY_SIZE(needs); need++)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Who may submit the class library. Its classes run unverified and can reach any memory, so it
- * takes all that loading a module without a signature takes.
+ * Who may submit the class library. Its classes run unverified and can reach any memory, so
+ * submitting it needs the same rights as loading an unsigned kernel module.
  */
 
 #include <linux/capability.h>
@@ -31,8 +31,8 @@ static int read_first_byte(struct vfsmount *mount, const char *path)
 }
 
 /*
- * Returns 1, 0 or an error. Only the sysctl's file tells. It is read through a new mount, since
- * the caller could have put anything at /proc.
+ * Returns 1, 0 or an error. The kernel does not export the setting, so this reads the sysctl's
+ * file. It uses a new mount of procfs, because the caller could have mounted anything at /proc.
  */
 static int modules_are_disabled(void)
 {
@@ -62,7 +62,10 @@ static int refuse(struct kjvm_call *call, const char *cause, const char *cure)
 			   cause, cure);
 }
 
-/* What stops everybody comes first, so that nobody is sent to root in vain. */
+/*
+ * The checks that would refuse even root come first, so that nobody is told to become root when
+ * that would not help.
+ */
 int kjvm_check_library_trust(struct kjvm_call *call)
 {
 	int disabled = modules_are_disabled();

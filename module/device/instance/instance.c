@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The life of a VM. Its reaper thread frees the heap as soon as the VM has ended;
- * the sandbox, with the output and the counters, stays until its last holder
- * lets go, which leaves no thread behind. The open file pins the module; for a VM
- * that outlives it, see resident.c.
+ * The life of a VM. Its reaper thread frees the heap as soon as the VM has ended. The sandbox, with
+ * the output and the counters, stays until the last reference is dropped. When the last holder is
+ * released, the reaper is joined, so no thread remains. The open file keeps the module loaded;
+ * resident.c does that for a VM that outlives its file.
  */
 
 #include <linux/err.h>
@@ -32,7 +32,10 @@ struct kjvm_vm *kjvm_instance_try_get_vm(struct kjvm_instance *instance)
 {
 	if (kjvm_killed(&instance->sandbox) || !refcount_inc_not_zero(&instance->vm_refs))
 		return NULL;
-	/* kjvm_instance_launch() stores the pointer before it gives out the first reference. */
+	/*
+	 * make_and_start_vm() stores the pointer, and then sets the count to 1 after a write
+	 * barrier. Without this barrier, we could take a reference and still read a stale pointer.
+	 */
 	smp_rmb();
 	return instance->vm;
 }
@@ -58,7 +61,10 @@ void kjvm_instance_put_vm(struct kjvm_instance *instance)
 	if (!refcount_dec_and_test(&instance->vm_refs))
 		return;
 	kjvm_vm_destroy(instance->vm);
-	/* The reaper may start the next VM as soon as it sees this, so all is freed by then. */
+	/*
+	 * restart() reads this with an acquire, and then starts the next VM in the same sandbox.
+	 * The release ensures that the old VM has been destroyed completely by then.
+	 */
 	smp_store_release(&instance->vm, NULL);
 	wake_up(&instance->sandbox.reaper);
 }
@@ -82,7 +88,10 @@ bool kjvm_instance_end_run(struct kjvm_instance *instance)
 
 void kjvm_instance_announce_end(struct kjvm_instance *instance)
 {
-	/* Whoever sees the end in kjvm_instance_ended() also sees the status and all output. */
+	/*
+	 * kjvm_instance_ended() reads this with an acquire. The release ensures that a launcher
+	 * which sees the end also sees the exit status and all output.
+	 */
 	smp_store_release(&instance->ended, true);
 	wake_up_all(&instance->sandbox.events);
 }
@@ -114,10 +123,16 @@ static int make_and_start_vm(struct kjvm_instance *instance, struct kjvm_error *
 		return PTR_ERR(vm);
 	}
 	instance->vm = vm;
-	/* Whoever gets a reference in kjvm_instance_try_get_vm() must find the pointer. */
+	/*
+	 * kjvm_instance_try_get_vm() reads the pointer once it has got a reference. So the pointer
+	 * must be visible before the count becomes 1.
+	 */
 	smp_wmb();
 	refcount_set(&instance->vm_refs, 1);
-	/* Whoever sees this in kjvm_instance_started() may read the launch without a lock. */
+	/*
+	 * kjvm_instance_started() reads this with an acquire. The release lets its callers read the
+	 * sandbox's launch without a lock.
+	 */
 	smp_store_release(&instance->started, true);
 
 	err = kjvm_vm_start(vm);
@@ -189,7 +204,7 @@ void kjvm_instance_stop(struct kjvm_instance *instance, u32 grace_ms, int status
 	kjvm_instance_put_vm(instance);
 }
 
-/* What the device itself holds for a VM. */
+/* The memory that the device itself uses for a VM: the instance, and the reaper's thread. */
 #define INSTANCE_SIZE (sizeof(struct kjvm_instance) + KJVM_KTHREAD_SIZE)
 
 static void free_sandbox(struct kjvm_instance *instance)
@@ -314,9 +329,12 @@ void kjvm_instance_release(struct kjvm_instance *instance)
 	kjvm_registry_remove(instance);
 
 	kjvm_sandbox_kill(&instance->sandbox);
-	/* One that is down must not be restarted. */
+	/* Mark the VM as stopping, so that the reaper does not restart it if it is down. */
 	kjvm_begin_stop(&instance->sandbox, 0, 0);
-	/* kthread_stop() alone would keep a reaper that has not yet run from running. */
+	/*
+	 * Wait for the reaper first. If it has not run yet, kthread_stop() would make it exit
+	 * without cleaning up.
+	 */
 	wait_for_completion(&instance->reaped);
 	kthread_stop(instance->reaper);
 	put_task_struct(instance->reaper);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A VM as the device holds it: who owns it, how it is found, and how it ends. */
+/* An instance is a VM as the device sees it: who owns it, how it is found, and how it ends. */
 #ifndef KJVM_DEVICE_INSTANCE_INSTANCE_H
 #define KJVM_DEVICE_INSTANCE_INSTANCE_H
 
@@ -29,26 +29,27 @@ struct kjvm_crashes {
 /**
  * struct kjvm_instance - one VM, through all of its restarts
  * @refs: one for its holders together, and one for each request and each file that follows it
- * @holders: its open file, and its residency; the last to go takes the VM and its ID along
+ * @holders: One for its open file, and one while it is resident. Releasing the last kills the VM
+ *	and frees its ID.
  * @node: in the registry, under the registry's lock
  * @owner: who created it
- * @creator: in which process
- * @options_account: pays for the options, which are needed before the sandbox is
+ * @creator: the process that created it
+ * @options_account: pays for the options, which are parsed before the sandbox and its account exist
  * @reaper: the kernel thread that joins the VM's threads, destroys it and restarts it
- * @reaped: that thread has done so
- * @run_lock: orders starting against ending
+ * @reaped: completed when the reaper has finished
+ * @run_lock: keeps the VM from being started and ended at the same time
  * @vm: from a start until it is destroyed; use kjvm_instance_get_vm()
- * @vm_refs: one from the VM's start until its end, and one for each who works on @vm
- * @named: its name leads to it; under the registry's lock
+ * @vm_refs: one from the VM's start until its end, and one for each other user of @vm
+ * @named: looking up its name finds this VM; under the registry's lock
  * @committed: KJVM_IOC_COMMIT has succeeded, or is under way
- * @resident: residency is one of @holders
- * @retired: the reaper has told device/instance/resident.c of its end
- * @ended_node: in that file's list, while it is both
+ * @resident: the VM is resident, which counts as one of @holders
+ * @retired: the reaper has called kjvm_resident_retire()
+ * @ended_node: in resident.c's list of ended VMs, while it is both @resident and @retired
  * @started: @sandbox.launch is constant, and the VM was made; set once
  * @ended: it has no threads left, and never will have; set once
- * @crashes: its record
+ * @crashes: the record of its crashes and restarts
  * @successor: the ID of the VM that has replaced it, or 0; set once
- * @nr_reports: open files that have a report on it
+ * @nr_reports: how many open files have a report on it
  * @baseline: of native memory tracking; under a lock of inspect.c
  * @sandbox: lasts as long as this structure, so an ended VM can still be read
  */
@@ -80,8 +81,9 @@ struct kjvm_instance {
  * struct kjvm_client - an open file of the device
  * @own: the VM that it has created, with a reference; set once
  * @followed: the VM whose log it reads, likewise
- * @inspected: the VM of @report, with a reference; taken by exchange before that starts
- * @report: set once
+ * @inspected: the VM of @report, with a reference. It is set with cmpxchg() before the report
+ *	starts, so that a file gets only one report.
+ * @report: the file's report; set once
  */
 struct kjvm_client {
 	struct kjvm_instance *own, *followed;
@@ -99,19 +101,28 @@ static inline struct kjvm_client *kjvm_client_of(struct file *file)
 /* The file's own VM, or NULL. It lasts as long as the file. */
 static inline struct kjvm_instance *kjvm_instance_of(struct file *file)
 {
-	/* Pairs with the exchange in kjvm_ioctl_create(). */
+	/*
+	 * kjvm_ioctl_create() publishes the instance with cmpxchg(). This acquire ensures that
+	 * another thread using the same file sees it fully initialised.
+	 */
 	return smp_load_acquire(&kjvm_client_of(file)->own);
 }
 
 static inline bool kjvm_instance_started(const struct kjvm_instance *instance)
 {
-	/* Pairs with kjvm_instance_start(). */
+	/*
+	 * make_and_start_vm() sets this with a release, so a caller that gets true also sees the
+	 * sandbox's launch.
+	 */
 	return smp_load_acquire(&instance->started);
 }
 
 static inline bool kjvm_instance_ended(const struct kjvm_instance *instance)
 {
-	/* Pairs with the reaper: the exit status and all output come before the end. */
+	/*
+	 * kjvm_instance_announce_end() sets this with a release, so a caller that gets true also
+	 * sees the exit status and all output.
+	 */
 	return smp_load_acquire(&instance->ended);
 }
 
@@ -121,18 +132,21 @@ enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance);
  * kjvm_instance_get_vm() - keep the VM of @call->instance from being destroyed
  * @call: the request
  *
- * The VM may still be killed and lose its threads. The last to let go of it
- * destroys it, so kjvm_instance_put_vm() may sleep, and needs the instance.
+ * The VM may still be killed and lose its threads. Dropping the last reference destroys the VM, so
+ * kjvm_instance_put_vm() may sleep. The caller must still have its reference to the instance then.
  *
  * Return: The VM; or ERR_PTR(-ESRCH), with a text, if it has not started or has ended.
  */
 struct kjvm_vm *kjvm_instance_get_vm(struct kjvm_call *call);
 void kjvm_instance_put_vm(struct kjvm_instance *instance);
 
-/* The same for any task, with no text: NULL if there is no VM that lives. */
+/* Like kjvm_instance_get_vm(), but needs no request. Returns NULL if the VM is not running. */
 struct kjvm_vm *kjvm_instance_try_get_vm(struct kjvm_instance *instance);
 
-/* Makes the VM and starts it. Unless that is refused outright, @launch is taken and zeroed. */
+/*
+ * Creates the VM and starts it. Unless the request is refused beforehand, the sandbox takes over
+ * the contents of @launch, which is left zeroed.
+ */
 int kjvm_instance_start(struct kjvm_call *call, struct kjvm_launch *launch);
 
 /* Makes a VM and starts its main thread. A failure kills the sandbox. Context: Under @run_lock. */
@@ -141,7 +155,7 @@ int kjvm_instance_launch(struct kjvm_instance *instance, struct kjvm_error *erro
 /* For the reaper, once the VM has no thread left. Returns whether it has left guards. */
 bool kjvm_instance_end_run(struct kjvm_instance *instance);
 
-/* Tells those who wait that the VM will not run again. */
+/* Marks the VM as ended for good, and wakes those who wait for that. */
 void kjvm_instance_announce_end(struct kjvm_instance *instance);
 
 /* The reaper's work: it returns when the VM has ended for good, and has no hook left. */
@@ -149,7 +163,10 @@ void kjvm_supervise(struct kjvm_instance *instance);
 
 struct kjvm_crashes kjvm_crashes_of(struct kjvm_instance *instance);
 
-/* Refuses to let a VM in the network namespace @net replace @old, if that would open another. */
+/*
+ * Refuses to replace @old from the network namespace @net if @old filters another namespace, which
+ * would be left unfiltered.
+ */
 int kjvm_check_same_network(struct kjvm_call *call, struct kjvm_instance *old,
 			    struct kjvm_namespace net);
 struct kjvm_namespace kjvm_callers_network(void);
@@ -160,40 +177,50 @@ int kjvm_swap(struct kjvm_call *call);
 /* Begins a stop, as KJVM_IOC_STOP describes it. */
 void kjvm_instance_stop(struct kjvm_instance *instance, u32 grace_ms, int status);
 
-/* Drops a holder. The last makes the VM unreachable, kills it and waits for it. */
+/*
+ * Drops a holder. Dropping the last one removes the VM from the registry, kills it and waits for
+ * its end.
+ */
 void kjvm_instance_release(struct kjvm_instance *instance);
 void kjvm_instance_put(struct kjvm_instance *instance);
 
-/* Gives the VM its ID, which it can then be found by. */
+/* Gives the VM an ID, and makes it findable by that ID. */
 void kjvm_registry_add(struct kjvm_instance *instance);
 void kjvm_registry_remove(struct kjvm_instance *instance);
 
 /*
- * Makes the VM's name lead to it, unless another VM of its owner that lives has it. The VM that
- * it replaces may, and keeps it until @swap.
+ * Registers the VM under its name. This fails if a live VM of the same owner has that name, unless
+ * it is the VM that this one replaces. A replacement takes the name only when @swap is true; until
+ * then the call only checks.
  */
 int kjvm_registry_claim_name(struct kjvm_call *call, struct kjvm_instance *instance, bool swap);
 
-/* Refuses a caller who may not see and steer @instance. */
+/* Refuses a caller who may not see and control @instance. */
 int kjvm_check_reach(struct kjvm_call *call, const struct kjvm_instance *instance);
 
-/* That VM, with a reference, if the caller may reach it; or an ERR_PTR(). */
+/*
+ * Returns the VM with this @id, with a reference; or an ERR_PTR() if there is none or the caller
+ * may not control it.
+ */
 struct kjvm_instance *kjvm_registry_get(struct kjvm_call *call, u32 id);
 
 /* The reaper's last step. */
 void kjvm_resident_retire(struct kjvm_instance *instance);
 
-/* Ends the residency, if any, of a VM that has been retired. */
+/* If a retired VM is resident, drops the holder that keeps it so. */
 void kjvm_resident_dismiss(struct kjvm_instance *instance);
 
-/* Frees the resident VMs that have ended. Context: No file is open, and no VM lives. */
+/* Frees the resident VMs that have ended. Context: No file is open, and no VM is running. */
 void kjvm_residents_exit(void);
 
 /* Fills an answer with the @cause of struct kjvm_ioc_status, for a VM in @state. */
 int kjvm_give_cause(struct kjvm_call *call, struct kjvm_answer *to,
 		    struct kjvm_instance *instance, enum kjvm_state state);
 
-/* The current library, with a reference; or NULL, with a refusal's text for -ENOPKG. */
+/*
+ * Returns the current library with a reference. If there is none, returns NULL and sets the text
+ * for a refusal with -ENOPKG.
+ */
 struct kjvm_library *kjvm_current_library(struct kjvm_call *call);
 void kjvm_drop_current_library(void);
 

@@ -29,7 +29,10 @@ static struct kjvm_instance *find_locked(u32 id)
 void kjvm_registry_add(struct kjvm_instance *instance)
 {
 	mutex_lock(&registry_lock);
-	/* An ID comes again as late as can be, and always fits where tools keep a pid. */
+	/*
+	 * Reuse an ID as late as possible. IDs stay within an int, because the JDK's tools treat
+	 * them as pids.
+	 */
 	do {
 		last_id = last_id % INT_MAX + 1;
 	} while (find_locked(last_id));
@@ -52,7 +55,10 @@ static bool is_callers(const struct kjvm_instance *instance)
 	return uid_eq(instance->owner, current_euid());
 }
 
-/* Its input, its heap and its end are as precious as its grants. */
+/*
+ * Whoever can send a VM input, dump its heap or stop it can misuse its grants. So even the VM's
+ * owner must have the capabilities that those grants need.
+ */
 static bool may_steer(const struct kjvm_call *call, const struct kjvm_instance *instance)
 {
 	return kjvm_caller_could_grant(call, instance->sandbox.options.grants);
@@ -235,7 +241,10 @@ int kjvm_ioctl_stats(struct kjvm_call *call)
 	if (!values)
 		return -ENOMEM;
 	args->state = kjvm_instance_state(call->instance);
-	/* A VM that is still being made may yet take back what its callback reads. */
+	/*
+	 * While the VM is being created, its refresh callback is not safe to call: if creation
+	 * fails, the data that it reads is freed.
+	 */
 	if (kjvm_instance_started(call->instance))
 		kjvm_sandbox_update_stats(sandbox);
 	else

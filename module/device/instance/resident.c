@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * VMs that outlive their file. Residency is one more holder of an instance, until
- * a stop dismisses it. A resident VM pins the module while it lives or is down; after
- * that it is kept for its log, until newer ones crowd it out or the module goes.
+ * VMs that outlive their file. Being resident counts as one more holder of the instance, which a
+ * stop drops. A resident VM keeps the module loaded while it runs or is down. After it has ended,
+ * it is kept so that its log can be read, until its user has too many ended VMs or the module is
+ * unloaded.
  */
 
 #include <linux/err.h>
@@ -16,11 +17,17 @@
 
 #define MAX_ENDED_PER_USER	16
 
-/* Guards the instances' @resident, @retired and @ended_node, and the list. A leaf. */
+/*
+ * Guards each instance's @resident, @retired and @ended_node, and the list. No other lock is taken
+ * under it.
+ */
 static DEFINE_MUTEX(residents_lock);
 static LIST_HEAD(ended_residents);	/* in the order of their ends */
 
-/* Adds to the ended ones. Returns one that this crowds out, for the caller to release. */
+/*
+ * Adds @instance to the list of ended VMs. If its owner now has too many, returns the oldest, which
+ * the caller must release.
+ */
 static struct kjvm_instance *add_to_ended(struct kjvm_instance *instance)
 {
 	struct kjvm_instance *other, *oldest = NULL;
@@ -52,7 +59,10 @@ void kjvm_resident_retire(struct kjvm_instance *instance)
 
 	if (crowded_out)
 		kjvm_instance_release(crowded_out);
-	/* The module's exit joins this thread. */
+	/*
+	 * This thread still runs the module's code after dropping the reference. That is safe,
+	 * because the module's exit waits for this thread.
+	 */
 	if (resident)
 		module_put(THIS_MODULE);
 }
@@ -161,7 +171,10 @@ int kjvm_ioctl_prepare(struct kjvm_call *call)
 	return err;
 }
 
-/* A filter that has attached only some of its rules, or is about to throw, protects nothing. */
+/*
+ * A replacement, or a script that may filter, must be ready before it becomes resident. Until then
+ * it may have attached only some of its filters, or be about to throw.
+ */
 static int check_ready(struct kjvm_call *call)
 {
 	struct kjvm_sandbox *sandbox = &call->instance->sandbox;
@@ -173,7 +186,11 @@ static int check_ready(struct kjvm_call *call)
 			   "the program is not ready: main() has neither returned nor called Script.ready()");
 }
 
-/* A VM that has ended may become resident for the sake of its log, unless it was to filter. */
+/*
+ * Commits a VM that replaces no other. A VM that has already ended may still become resident, so
+ * that its log can be read. But a failed script with the grant "net" is refused, because the caller
+ * would believe that its filters are in place.
+ */
 static int begin_alone(struct kjvm_call *call)
 {
 	struct kjvm_sandbox *sandbox = &call->instance->sandbox;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What the reaper does when a resident VM crashes. The VM's filters stay as guards, so nothing
- * opens. The sandbox still holds the options and the whole class path, so a new VM is started in
- * it, and the guards go only when that one is ready and its own filters are on duty.
+ * What the reaper does when a resident VM crashes. The VM's filters stay as guards, so no packet
+ * passes unfiltered. The sandbox still has the options and the whole class path, so a new VM is
+ * started in it. The guards are removed only when the new VM is ready and its own filters are on
+ * duty.
  */
 
 #include <linux/jiffies.h>
@@ -31,8 +32,9 @@ struct kjvm_crashes kjvm_crashes_of(struct kjvm_instance *instance)
 }
 
 /*
- * Writes to the script's log and to the kernel's. Any user can make VMs crash, but only one with
- * a grant has guards, so only the lines about other VMs need a limit on their rate.
+ * Reports a crash or a restart. For a VM with the grant "net", the line goes to the script's log
+ * and to the kernel's. For any other VM it goes only to the kernel's log, with a rate limit,
+ * because any user can make such VMs crash.
  */
 static void tell(struct kjvm_instance *instance, const char *what, const char *cause,
 		 const char *sequel)
@@ -106,7 +108,11 @@ static bool restart(struct kjvm_instance *instance, u32 delay_ms)
 	tell(instance, "is down: ", instance->crashes.cause, sequel);
 	wait_event_idle_timeout(sandbox->reaper, kjvm_is_stopping(sandbox),
 				msecs_to_jiffies(delay_ms));
-	/* A tool may still be reading the old VM, which must stay killed until it has gone. */
+	/*
+	 * A tool may still have a reference to the old VM, and the sandbox must stay killed until
+	 * that VM is destroyed. kjvm_instance_put_vm() then clears the pointer with a release, so
+	 * this acquire also sees all of the teardown.
+	 */
 	wait_event_idle(sandbox->reaper,
 			!smp_load_acquire(&instance->vm) || kjvm_is_stopping(sandbox));
 
@@ -132,7 +138,10 @@ static void stay_down(struct kjvm_instance *instance)
 	wait_event_idle(sandbox->reaper, kjvm_is_stopping(sandbox));
 }
 
-/* Clears away a VM that has no thread left. Returns whether another has been started. */
+/*
+ * Cleans up after a VM that has no thread left, and restarts it if it should. Returns whether a new
+ * VM was started.
+ */
 static bool recover(struct kjvm_instance *instance, u32 *delay_ms)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;

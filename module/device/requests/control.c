@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The requests that steer any VM by its ID: its status, a pause, a stop. */
+/* The requests that control any VM by its ID: status, health, stop and pause. */
 
 #include <linux/err.h>
 #include <linux/jiffies.h>
@@ -18,7 +18,10 @@ int kjvm_give_cause(struct kjvm_call *call, struct kjvm_answer *to,
 	struct kjvm_crashes crashes = kjvm_crashes_of(instance);
 	const char *cause = crashes.cause;
 
-	/* An old crash does not explain an end, and an exit status is its own explanation. */
+	/*
+	 * If the VM has ended and is not down, an earlier crash is not the cause. Give the reason
+	 * for a kill, or nothing if the VM exited by itself.
+	 */
 	if (state != KJVM_STATE_RUNNING && !crashes.is_down)
 		cause = state == KJVM_STATE_KILLED ? instance->sandbox.exit.cause : "";
 	return kjvm_give(call, "the cause", to, cause, strlen(cause));
@@ -89,7 +92,10 @@ int kjvm_ioctl_stop(struct kjvm_call *call)
 	args->overdue = 0;
 	if (args->request.flags & KJVM_STOP_NONBLOCK)
 		return 0;
-	/* One that is down may count as ended while its guards are still there. */
+	/*
+	 * A VM that stays down counts as ended while its guards are still attached. So also wait
+	 * for the reaper to remove them and retire the VM.
+	 */
 	if (wait_event_interruptible(instance->sandbox.events,
 				     kjvm_instance_ended(instance) && READ_ONCE(instance->retired)))
 		return -EINTR;
@@ -103,9 +109,12 @@ static int hold(struct kjvm_call *call, struct kjvm_vm *vm)
 	struct kjvm_sandbox *sandbox = vm->sandbox;
 
 	kjvm_set_suspended(sandbox, true);
-	/* For the handlers that run inline. */
+	/* Wait for the handlers that are running inline, which they do under RCU. */
 	synchronize_rcu();
-	/* Threads tell nobody when they come to rest, so that they need not look for a waiter. */
+	/*
+	 * Poll, because a thread wakes nobody when it stops. That spares every thread a check for
+	 * waiters.
+	 */
 	while (kjvm_is_suspended(sandbox) && !kjvm_killed(sandbox) &&
 	       !kjvm_safepoint_all_suspended(&vm->heap.safepoint))
 		if (wait_event_interruptible_timeout(sandbox->events, kjvm_killed(sandbox), 1) < 0)

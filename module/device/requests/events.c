@@ -9,13 +9,16 @@
 #define INPUT_EVENTS	(KJVM_EVENT_INPUT | KJVM_EVENT_INPUT_QUERY)
 #define ALL_EVENTS	(KJVM_EVENT_OUTPUT | INPUT_EVENTS | KJVM_EVENT_FILE | KJVM_EVENT_ENDED)
 
-/* Sets the fields of @answer that tell what holds now, and returns its events. */
+/* Fills in @answer with the VM's current state, and returns the wanted events that are pending. */
 static u32 look(struct kjvm_instance *instance, struct kjvm_ioc_wait *answer)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 	u32 events = 0;
 
-	/* The state comes first: who sees the end and no output has had all of it. */
+	/*
+	 * Read the state before testing for output. A launcher that is told "ended, and no output"
+	 * then knows that it has read all output.
+	 */
 	answer->state = kjvm_instance_state(instance);
 	answer->status = answer->state == KJVM_STATE_EXITED ? sandbox->exit.status : 0;
 	answer->input_size = 0;

@@ -34,7 +34,7 @@ static int add_file(struct kjvm_call *call, struct kjvm_file_spec *spec, struct 
 {
 	const u8 *bytes;
 
-	/* It may be listed, so that its folder can be; but it cannot be read. */
+	/* A file this large still appears in its folder's listing, but reading it fails. */
 	if (spec->flags & KJVM_FILE_STUB && spec->data.size > INT_MAX)
 		spec->error = spec->error ?: EFBIG;
 	if (spec->flags || spec->error)
@@ -73,7 +73,10 @@ int kjvm_take_files(struct kjvm_call *call, const struct kjvm_buffer *array,
 
 	if (count < 0)
 		return count;
-	/* Not the VM's memory: one that is at its limit must still learn that a stub failed. */
+	/*
+	 * This buffer is not charged to the VM. Even a VM at its memory limit must be able to learn
+	 * that a stub could not be filled.
+	 */
 	path_buffer = kmalloc(KJVM_PATH_MAX, GFP_KERNEL);
 	if (!path_buffer)
 		return -ENOMEM;

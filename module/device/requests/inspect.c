@@ -9,7 +9,7 @@
 
 static_assert(KJVM_NR_MEMORY_USES == KJVM_NR_USES);
 
-/* Guards the baselines of all VMs. A leaf. */
+/* Guards the baselines of all VMs. No other lock is taken under it. */
 static DEFINE_MUTEX(baseline_lock);
 
 static struct kjvm_report *start_report(struct kjvm_call *call)
@@ -50,7 +50,10 @@ int kjvm_ioctl_inspect(struct kjvm_call *call)
 		return PTR_ERR(report);
 	}
 	kref_get(&instance->refs);
-	/* Pairs with kjvm_ioctl_read_report(). */
+	/*
+	 * Another thread may call kjvm_ioctl_read_report() on this file at any time. This release
+	 * ensures that it sees the report fully initialised.
+	 */
 	smp_store_release(&client->report, report);
 	return 0;
 }
@@ -86,7 +89,10 @@ static int explain_failure(struct kjvm_call *call, const struct kjvm_report *rep
 
 int kjvm_ioctl_read_report(struct kjvm_call *call)
 {
-	/* Pairs with kjvm_ioctl_inspect(). */
+	/*
+	 * kjvm_ioctl_inspect() stores this with a release, so a report that is seen here is fully
+	 * initialised.
+	 */
 	struct kjvm_report *report = smp_load_acquire(&kjvm_client_of(call->file)->report);
 	struct kjvm_ioc_read_report *args = &call->args.read_report;
 	const char *shortage;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a VM is to run, and the properties and modules that it may and must have. */
+/* KJVM_IOC_RUN: copying in what a VM is to run, and checking its properties and modules. */
 
 #include <linux/kernel.h>
 #include <linux/sched.h>
@@ -7,8 +7,9 @@
 #include "device/instance/instance.h"
 
 /*
- * The library reads these while it boots, to decide what is in a module, who may
- * reach into it and where trusted classes come from. A final dot matches any rest.
+ * The library reads these while it boots, to decide what is in a module, who may reach into it and
+ * where trusted classes come from. A user may not set them. An entry that ends in a dot matches
+ * every key with that prefix.
  */
 static const char * const reserved_properties[] = {
 	"java.home", "jdk.boot.", "jdk.image.", "jdk.internal.", "jdk.module.", "sun.boot.",
@@ -118,7 +119,10 @@ static int make_vm_properties(struct kjvm_sandbox *sandbox, struct kjvm_strings 
 		properties->count++;
 	}
 	kjvm_strings_for_each(module, modules) {
-		/* The script API is not of the JDK, and is defined when it is first used. */
+		/*
+		 * The script API is not a module of the JDK. ScriptApi defines it when it is first
+		 * used.
+		 */
 		if (!strcmp(module, "kjvm"))
 			continue;
 		size += scnprintf(bytes + size, room - size, "%s%s", before, module);

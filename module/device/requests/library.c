@@ -61,7 +61,10 @@ static int gather(struct kjvm_call *call, struct kjvm_library *library,
 	return kjvm_library_set_image(library, image, size, &call->error);
 }
 
-/* Copies an array in, with its length in @count. No JDK comes near the limit. */
+/*
+ * Copies an array from userspace, and stores its length in *@count. The limit of 16 MiB is far
+ * above what any JDK needs.
+ */
 static void *take_array(struct kjvm_call *call, const char *what, const struct kjvm_buffer *array,
 			size_t size, struct kjvm_library *library, int *count)
 {

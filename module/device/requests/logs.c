@@ -8,7 +8,7 @@
 #include "device/instance/instance.h"
 #include "sandbox/io/journal.h"
 
-#define LONGEST_READ SZ_16K	/* under the output's spinlock */
+#define LONGEST_READ SZ_16K	/* the most that is copied under the output's spinlock */
 
 static int check_unattended(struct kjvm_call *call)
 {
@@ -58,7 +58,10 @@ static int read_piece(struct kjvm_call *call, struct kjvm_sandbox *sandbox)
 
 int kjvm_ioctl_read_log(struct kjvm_call *call)
 {
-	/* Pairs with the exchange in kjvm_ioctl_follow(). */
+	/*
+	 * kjvm_ioctl_follow() publishes the instance with cmpxchg(). This acquire makes all that it
+	 * saw of the VM, such as its log, visible here too.
+	 */
 	struct kjvm_instance *instance = smp_load_acquire(&kjvm_client_of(call->file)->followed);
 	struct kjvm_ioc_read_log *args = &call->args.read_log;
 	struct kjvm_sandbox *sandbox;
@@ -75,11 +78,16 @@ int kjvm_ioctl_read_log(struct kjvm_call *call)
 				     kjvm_journal_end(sandbox) != args->position))
 		return -EINTR;
 
-	/* The state comes first: who sees the end and no bytes has had all of them. */
+	/*
+	 * Read the state before the log. A caller that is told "ended, and no bytes" then knows
+	 * that it has read the whole log.
+	 */
 	args->state = kjvm_instance_state(instance);
 	args->status = args->state == KJVM_STATE_EXITED ? sandbox->exit.status : 0;
 	err = read_piece(call, sandbox);
-	/* The crashes of a VM that runs again are in the log itself. */
+	/*
+	 * A VM that was restarted needs no cause here, because the log itself reports its crashes.
+	 */
 	if (args->state == KJVM_STATE_RUNNING)
 		return err ?: kjvm_give(call, "the cause", &args->cause, "", 0);
 	return err ?: kjvm_give_cause(call, &args->cause, instance, args->state);
@@ -101,7 +109,10 @@ int kjvm_ioctl_send(struct kjvm_call *call)
 	if (args->data.size > KJVM_INPUT_MAX)
 		return kjvm_refuse(call, -E2BIG, "%llu bytes of input; the most is %d",
 				   args->data.size, KJVM_INPUT_MAX);
-	/* Not the VM's memory: one that is at its limit must still take orders. */
+	/*
+	 * This buffer is not charged to the VM, so that a VM at its memory limit can still be sent
+	 * input.
+	 */
 	bytes = kmalloc(args->data.size + 1, GFP_KERNEL);
 	if (!bytes)
 		return -ENOMEM;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The requests that watch a VM at work. The caller pays for them, so a full VM can be read. */
+/*
+ * The requests that monitor a running VM. Their memory is charged to the caller, so they work on a
+ * VM that is at its limit.
+ */
 #include <linux/cpumask.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
@@ -12,7 +15,7 @@
 
 #define CALLERS_MEMORY		(GFP_KERNEL_ACCOUNT | __GFP_NOWARN)
 
-/* How often a profile's owner looks whether its room is running out. */
+/* How often the profiling task checks whether its buffer is half full. */
 #define PROFILE_CHECK_MS	20
 
 static int give_names(struct kjvm_call *call, const struct kjvm_heap *heap)

@@ -12,35 +12,37 @@
 struct kjvm_job;
 
 enum kjvm_carrier_state {
-	KJVM_CARRIER_WORKING,	/* its own task runs it */
-	KJVM_CARRIER_IDLE,	/* a spare, or a CPU's; its task sleeps and leaves it alone */
-	KJVM_CARRIER_PARKED,	/* its task is to finish the call that a hook began */
+	KJVM_CARRIER_WORKING,	/* its own task is running it */
+	KJVM_CARRIER_IDLE,	/* its task sleeps, and a hook may borrow it */
+	KJVM_CARRIER_PARKED,	/* its task must finish a call that began inline */
 };
 
 /**
  * struct kjvm_carrier - a thread that runs handlers
- * @thread: which
- * @event: that of the call in progress; NULL once it has been released
- * @starting: the handler is yet to be given @event
- * @slot: the handler's
- * @verdict: of an inline call that has returned
- * @calls: inline ones, of which some are timed
- * @event_class: of the objects that stand for events
- * @slot_offset: of their field for @slot
- * @lock: keeps @event from being released while the carrier's task uses it;
- *	nests inside the pool's
- * @state: changes under the pool's lock, as do @has_served to @job, and the nodes
- * @has_served: it counts among the pool's carriers
- * @in_call: its task runs a call, or logs that call's failure
- * @traits: of that call's event
- * @job: that holds @event
- * @started_ns: when its task took that on
- * @pool: its VM's
- * @task: its own, with a reference
- * @member: in the pool
- * @spare: in the pool's spares, if it is one
+ * @thread: the Java thread
+ * @event: the event of the call in progress; NULL once that event has been released
+ * @starting: the handler has not been given @event yet
+ * @slot: the slot of the handler that is being called
+ * @verdict: the result of an inline call that has returned
+ * @calls: counts the inline calls, so that a sample of them can be timed
+ * @event_class: the class of the Java objects that represent events
+ * @slot_offset: the offset of the field in those objects that receives @slot
+ * @lock: keeps @event from being released while the carrier's task uses it. It nests inside the
+ *	pool's lock.
+ * @state: who may run the thread. The pool's lock guards changes to this, to the fields from
+ *	@has_served to @job, and to both list nodes.
+ * @has_served: the carrier has asked for a job once, and is counted in the pool's @nr_carriers
+ * @in_call: the carrier's own task is running a call, or logging that call's failure
+ * @traits: the traits of that call's event
+ * @job: the job that holds @event, or NULL
+ * @started_ns: when the carrier's task began or resumed the call
+ * @pool: the VM's pool of carriers
+ * @task: the carrier's own kernel thread, with a reference
+ * @member: node in the pool's list of all carriers
+ * @spare: node in the pool's list of spare carriers
  *
- * @event to @calls belong to whoever runs the thread.
+ * The fields from @event to @calls belong to whoever is running the thread: a hook that has
+ * borrowed it, or its own task.
  */
 struct kjvm_carrier {
 	struct kjvm_thread *thread;
@@ -63,31 +65,36 @@ struct kjvm_carrier {
 	struct list_head member, spare;
 };
 
-/* Gives the VM its pool, if it has none. The callers take turns. Returns 0 or -ENOMEM. */
+/*
+ * Creates the VM's pool of carriers, if it has none. Callers must not run concurrently. Returns 0
+ * or -ENOMEM.
+ */
 int kjvm_carriers_init(struct kjvm_vm *vm);
 
 /*
- * Sleeps until the pool wants another carrier (1) or a handler has notices (0).
- * A GC point; may return -EINTR.
+ * Sleeps until the pool needs another carrier, and returns 1; or until a handler has notices to
+ * log, and returns 0. A GC point; may return -EINTR.
  */
 int kjvm_carriers_await(struct kjvm_thread *thread);
 
 /*
- * Makes the caller a carrier, for the rest of the VM's life. A thread that cannot become one, or
- * that comes here again, is short of memory, and is made to sleep a while so that it cannot spin.
- * A GC point. Returns 0, -ENOMEM or -EINTR.
+ * Makes the calling thread a carrier for the rest of the VM's life. If memory is short, this fails,
+ * or the carrier's Java loop throws and calls this again. In both cases the thread sleeps for a
+ * while here, so that its retries do not spin. A GC point. Returns 0, -ENOMEM or -EINTR.
  */
 int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *event_class,
 			u32 slot_offset);
 
 /*
- * The whole of a %KJVM_NATIVE_ATOMIC native: ends the call in progress with
- * @verdict, and returns the next event's object. In between, the thread may have
- * been borrowed, so it may also return a status for quite another frame.
+ * The body of the %KJVM_NATIVE_ATOMIC native Carrier.next(). It ends the call in progress with
+ * @verdict, waits for the next event, and returns that event's object to Java.
+ *
+ * While the task waits, a hook may borrow the thread and park in the middle of a handler. This then
+ * returns the status with which the parked frame must continue, and no object.
  */
 int kjvm_carrier_next(struct kjvm_thread *thread, int verdict);
 
-/* Ends the call in progress as a failure. A GC point. Returns the slot, or -EINTR. */
+/* Ends the call in progress as a failure. A GC point. Returns the handler's slot, or -EINTR. */
 int kjvm_carrier_fail(struct kjvm_thread *thread);
 
 /* kjvm_new_instance(), with the common case in line. */
@@ -108,9 +115,9 @@ typedef int kjvm_event_fn(struct kjvm_thread *thread, void *event, union kjvm_sl
 int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_event_fn *fn);
 
 /*
- * For a native method of an event's object: calls @fn, in atomic context, with
- * the event. Returns -ESTALE if the object is not that of this thread's call,
- * and -ETIME if the event has been released in the middle of that.
+ * For the native methods of an event's Java object: calls @fn with the event, in atomic context.
+ * Returns -ESTALE if the object does not belong to this thread's current call, and -ETIME if the
+ * event has been released while the handler was still running.
  */
 static __always_inline int kjvm_with_event(struct kjvm_thread *thread, union kjvm_slot *args,
 					   kjvm_event_fn *fn)

@@ -40,8 +40,8 @@ void kjvm_crowd_remove(struct kjvm_crowd *crowd, const struct kjvm_traits *trait
 }
 
 /*
- * How far an event's likeness is below the members' average. It is 0 for a typical member, and
- * WHOLE for an event that lacks one trait which all members share.
+ * How far an event's likeness is below the members' average. The result is 0 for a typical member,
+ * and WHOLE for an event that lacks one trait which all members share.
  */
 static u64 difference(const struct kjvm_crowd *crowd, const struct kjvm_traits *traits)
 {
@@ -54,8 +54,9 @@ static u64 difference(const struct kjvm_crowd *crowd, const struct kjvm_traits *
 }
 
 /*
- * The more of the reserve is in use, the more an event must differ. A second flood that gets in
- * becomes part of the crowd, and so shuts itself out while there is still room for others.
+ * The fuller the reserve is, the more an event must differ from the crowd to get in. If a second
+ * flood gets in, its events become part of the crowd. Its later events then look typical, and are
+ * refused while there is still room for other traffic.
  */
 bool kjvm_crowd_admits(const struct kjvm_crowd *crowd, const struct kjvm_traits *traits, u64 used,
 		       u64 limit)

@@ -4,10 +4,11 @@
  * limit, and beyond that a reserve of the same size. The reserve is only for events that are
  * unlike those which have used up the limit.
  *
- * An event has a few traits, such as its source address and its destination port. A crowd counts
- * how many of its members have each trait. An event's likeness is the sum of the counts for its
- * own traits. A flood to one port from any number of senders has a high likeness, and so has a
- * flood from one sender to any number of ports. Other traffic has a lower one.
+ * An event has a few traits, such as its source address and its destination port. A crowd is the
+ * set of events that use a resource. It counts how many of its members have each trait. An event's
+ * likeness is the sum of the counts for its own traits. A flood to one port from any number of
+ * senders has a high likeness, and so has a flood from one sender to any number of ports. Other
+ * traffic has a lower one.
  */
 #ifndef KJVM_HOOKS_CARRIER_CROWD_H
 #define KJVM_HOOKS_CARRIER_CROWD_H
@@ -27,11 +28,11 @@ struct kjvm_traits {
 
 /**
  * struct kjvm_crowd - the events that use a resource; zeroed, it is empty
- * @size: how many there are
+ * @size: the number of events
  * @likeness: the sum of their likenesses, which is the sum of the squares of @counts
  * @counts: by table and hash
  *
- * Its owner's lock guards all changes.
+ * The lock of the structure that contains the crowd guards all changes.
  */
 struct kjvm_crowd {
 	u32 size;
@@ -44,10 +45,10 @@ void kjvm_crowd_remove(struct kjvm_crowd *crowd, const struct kjvm_traits *trait
 
 /**
  * kjvm_crowd_admits() - whether there is room for an event
- * @crowd: those that use the resource
- * @traits: the event's
+ * @crowd: the events that use the resource
+ * @traits: the traits of the new event
  * @used: how much of the resource they use
- * @limit: how much any event may use, in the same unit
+ * @limit: the amount that is open to all events, in the same unit; the reserve lies beyond it
  *
  * Context: Any. Without the owner's lock, the answer may be off by the events that come and go.
  */

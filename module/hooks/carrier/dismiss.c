@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Releasing held events without their handler's verdict. A handler can have many thousands, so
- * its list is walked a few at a time. Two markers in the list keep the walk's place and its end
- * while the lock is dropped. A marker is a job with no handler.
+ * Releasing held events without their handler's verdict. A handler can have many thousands of them,
+ * so its list is walked in batches, and the lock is dropped in between. Two markers in the list
+ * remember the walk's position and its end. A marker is a job with no handler.
  */
 #include <linux/sched.h>
 
@@ -36,7 +36,10 @@ static bool is_wanted(const struct walk *walk, const struct kjvm_job *job)
 	return job->handler && (!walk->test || walk->test(job->event, walk->data));
 }
 
-/* Stops before a job that somebody else is releasing. Returns false at the end. */
+/*
+ * Claims the next batch of wanted jobs. The batch ends early at a job that another thread is
+ * releasing. Returns false when the walk has reached its end.
+ */
 static bool claim_some(struct walk *walk, struct list_head *claimed)
 {
 	struct kjvm_job *job;
@@ -86,7 +89,10 @@ void kjvm_handler_dismiss(struct kjvm_handler *handler, kjvm_event_test *test, c
 
 		more = claim_some(&walk, &claimed);
 		kjvm_dismiss_jobs(pool, &claimed, verdict);
-		/* Whoever has claimed a job releases it before waiting for anything. */
+		/*
+		 * This wait is short: a thread that has claimed a job releases it before waiting
+		 * for anything else.
+		 */
 		wait_event_idle(pool->released, can_go_on(&walk));
 		cond_resched();
 	} while (more);

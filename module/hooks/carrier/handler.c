@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A handler's life, from its slot to the last of its held events. */
+/* Setting a handler up, attaching and detaching it, and recording notices for its log. */
 #include <linux/rcupdate.h>
 
 #include "hooks/carrier/pool.h"
@@ -32,7 +32,11 @@ bool kjvm_slot_is_taken(const struct kjvm_vm *vm, u32 slot)
 
 int kjvm_handler_plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 {
-	/* The counters first; pairs with kjvm_handler_call(). */
+	/*
+	 * kjvm_handler_call() reads @open with an acquire, and then updates the hook's counters.
+	 * Without this release, it could see the handler open before the counters' pointer is
+	 * visible.
+	 */
 	smp_store_release(&handler_of(hook)->open, true);
 	return 0;
 }

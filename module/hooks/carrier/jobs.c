@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Held events: their memory, their flows, and their way from being held to being released. */
+/*
+ * Held events. Each is a job, which this file allocates, keeps in order within its flow, and
+ * releases.
+ */
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "hooks/carrier/pool.h"
 
-/* A queue also counts as full when its events average more than this at its limit. */
+/*
+ * A queue is limited in bytes too: to this much for each event that it may hold, or to
+ * MIN_QUEUE_BYTES if that is more.
+ */
 #define BYTES_PER_EVENT		SZ_4K
 #define MIN_QUEUE_BYTES		SZ_1M
 
-/* All events wait during a swap, and need some time after it to be worked off. */
+/*
+ * While a VM replaces another, all of its events are held. Its queues therefore get larger limits
+ * during the swap, and for BACKLOG_TIME afterwards, while the handlers catch up.
+ */
 #define BACKLOG_LIMIT		(2 * KJVM_MAX_QUEUE_LIMIT)
 #define BACKLOG_MEMORY_SHARE	4
 #define BACKLOG_TIME		(10 * HZ)
@@ -99,7 +108,7 @@ bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event)
 	return held;
 }
 
-/* Returns whether it is the first of its flow. */
+/* Returns whether @job is the first of its flow. */
 static bool join_flow(struct kjvm_job *job)
 {
 	struct kjvm_job *first = first_of_flow(job->handler, job->flow);
@@ -118,7 +127,11 @@ static void leave_flow(struct kjvm_job *job)
 	list_del(&job->siblings);
 	if (hlist_unhashed(&job->bucket))
 		return;
-	/* In this order, so that the bucket never looks empty in between. */
+	/*
+	 * Add the next job to the bucket before removing this one. kjvm_flow_is_held() tests the
+	 * bucket without the lock. If it found the bucket empty for a moment, a new event could
+	 * overtake the flow's held events.
+	 */
 	if (next != job) {
 		hlist_add_behind(&next->bucket, &job->bucket);
 		if (next->state == KJVM_JOB_WAITING)
@@ -127,7 +140,10 @@ static void leave_flow(struct kjvm_job *job)
 	hlist_del(&job->bucket);
 }
 
-/* One that was started inline found its flow empty, so it owes no order to those ahead of it. */
+/*
+ * A job with @started_on is a parked call. Its flow had no held events when the call began, so it
+ * need not wait for jobs that have joined the flow since.
+ */
 void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on)
 {
 	struct kjvm_handler *handler = job->handler;
@@ -176,7 +192,7 @@ void kjvm_claim_job(struct kjvm_job *job)
 	job->carrier = NULL;
 }
 
-/* From here on the handler may be freed. */
+/* The handler may be freed as soon as this has returned. */
 static void remove_job(struct kjvm_job *job)
 {
 	struct kjvm_handler *handler = job->handler;
@@ -189,15 +205,25 @@ static void remove_job(struct kjvm_job *job)
 	kjvm_crowd_remove(&handler->crowd, &job->traits);
 	WRITE_ONCE(pool->nr_jobs, pool->nr_jobs - 1);
 	WRITE_ONCE(handler->held_size, handler->held_size - job->size);
-	/* Pairs with may_start(). */
+	/*
+	 * may_start() reads the count with an acquire, and calls the handler inline if it is 0.
+	 * This release ensures that the job's event has been passed on by then, so that a later
+	 * event of the flow cannot overtake it.
+	 */
 	smp_store_release(&handler->nr_held, handler->nr_held - 1);
-	/* Those who wait take the lock to look. */
+	/*
+	 * waitqueue_active() needs no barrier here, because the waiters test their conditions under
+	 * the lock that we hold.
+	 */
 	if (waitqueue_active(&pool->released))
 		wake_up_all(&pool->released);
 	spin_unlock_bh(&pool->lock);
 }
 
-/* A successor that has died before it took over leaves its events to the VM that stays. */
+/*
+ * If a replacement VM is stopped during the swap, the old VM stays. The held events are then passed
+ * on to the old VM's filters, and do not get the failure verdict.
+ */
 static int verdict_in_place_of_none(const struct kjvm_handler *handler)
 {
 	const struct kjvm_sandbox *sandbox = handler->hook.sandbox;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A VM's carriers, and how many there are. Each has a task of its own, so one
- * that is blocked holds up no other. The pool keeps one spare in hand: when that
- * is taken, it asks the steward, a Java thread, for the next.
+ * A VM's pool of carriers, and how it grows. Each carrier has a kernel thread of its own, so a
+ * blocked carrier delays no other. When the last spare carrier is taken, the pool asks the steward,
+ * a Java thread, to start another.
  */
 #include <linux/sched/task.h>
 
@@ -81,7 +81,9 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *eve
 	struct kjvm_carriers *pool = thread->vm->carriers;
 	struct kjvm_carrier *carrier;
 
-	/* It may have failed even to give up its event. */
+	/*
+	 * The carrier's Java loop has run out of memory, perhaps before it could give up its event.
+	 */
 	if (thread->borrowing.carrier)
 		return kjvm_carrier_fail(thread) < 0 ? -EINTR : back_off(thread);
 	carrier = kjvm_alloc(thread->vm->account, KJVM_USE_THREAD, sizeof(*carrier));
@@ -121,7 +123,11 @@ void kjvm_wake_carrier(struct kjvm_carrier *carrier, enum kjvm_carrier_state sta
 {
 	lockdep_assert_held(&carrier->pool->lock);
 	carrier->pool->nr_working++;
-	/* Hands the thread over; pairs with sleep_while_idle(). */
+	/*
+	 * This hands the Java thread back to its own task. sleep_while_idle() reads the state with
+	 * an acquire, so the task sees everything that a hook wrote while it had borrowed the
+	 * thread.
+	 */
 	smp_store_release(&carrier->state, state);
 	wake_up_process(carrier->task);
 }
@@ -143,8 +149,9 @@ static bool wants_carrier(const struct kjvm_carriers *pool)
 }
 
 /*
- * Returns 1 for a carrier, 0 for notices, and otherwise -EAGAIN with the time to sleep. A carrier
- * that was asked for may never come, for lack of memory, so the request is repeated.
+ * Decides what the steward does next. Returns 1 to start a carrier, 0 to log notices, or -EAGAIN to
+ * sleep for *@timeout. A requested carrier may fail to start for lack of memory, so the request is
+ * repeated after a while.
  */
 static int steward_task(struct kjvm_carriers *pool, long *timeout)
 {

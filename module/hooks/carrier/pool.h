@@ -11,39 +11,41 @@
 
 #define KJVM_FLOW_BITS		10
 
-/* How many calls of any kind may run on their carriers' tasks. As many again are the reserve. */
+/*
+ * The limit on calls that run on their carriers' own tasks. As many again are reserved for events
+ * that differ from those calls (crowd.h).
+ */
 #define KJVM_CALL_LIMIT		32
 
 /* The most jobs that a walk visits before it drops the pool's lock. */
 #define KJVM_JOBS_PER_LOCK	64
 
 enum kjvm_job_state {
-	KJVM_JOB_WAITING,	/* behind another of its flow */
-	KJVM_JOB_READY,		/* for any carrier */
+	KJVM_JOB_WAITING,	/* behind another job of its flow */
+	KJVM_JOB_READY,		/* any carrier may start it */
 	KJVM_JOB_STARTED,
-	KJVM_JOB_LEAVING,	/* somebody has claimed it, and will release it */
+	KJVM_JOB_LEAVING,	/* claimed by a thread that will release it */
 };
 
 /**
  * struct kjvm_job - a held event
- * @handler: whose
- * @state: where it is
- * @called: the handler has been started on it
- * @flow: its hash
- * @traits: its event's
- * @size: what it is charged for
- * @carrier: while it is started
- * @held_at: in jiffies
- * @ready_at: likewise
+ * @handler: the handler that must decide on the event
+ * @state: how far the job has come
+ * @called: the handler has been called for the event
+ * @flow: the hash of the event's flow
+ * @traits: the event's traits
+ * @size: the bytes that are charged to the VM for it
+ * @carrier: the carrier that runs its call, in %KJVM_JOB_STARTED
+ * @held_at: when the event was held, in jiffies
+ * @ready_at: when the job last became ready, in jiffies
  * @member: in the pool's @jobs
  * @of_handler: in its handler's @jobs
  * @bucket: in the pool's @flows, if it is the first of its flow
  * @siblings: a ring of the jobs of its flow, in order
- * @queue: in the pool's @ready or @deferred, or in a list of whoever has claimed it
- * @event: what the type's hold() made
+ * @queue: in the pool's @ready or @deferred, or in a private list of the thread that has claimed it
+ * @event: the copy of the event that the type's hold() made
  *
- * It stays in its flow until it has been released, so that no later event can
- * overtake it.
+ * A job stays in its flow until it has been released, so that no later event can overtake it.
  */
 struct kjvm_job {
 	struct kjvm_handler *handler;
@@ -61,33 +63,34 @@ struct kjvm_job {
 
 /**
  * struct kjvm_carriers - the pool
- * @on_cpu: the carrier that each CPU borrows, or NULL; its own, with bottom halves off
- * @sandbox: the VM's
- * @safepoint: likewise
- * @slots: atomic bits: those that handlers have
+ * @on_cpu: the carrier that each CPU borrows, or NULL. Only that CPU uses its entry, with bottom
+ *	halves off.
+ * @sandbox: the VM's sandbox
+ * @safepoint: the VM's safepoint state
+ * @slots: an atomic bit for each slot that a handler is using
  * @lock: guards the rest, and the jobs. Taken with bottom halves off, and never by
  *	a call that starts and ends inline.
- * @carriers: all
- * @spares: the idle ones that no CPU has, the most recently used first
- * @nr_carriers: those that have come as far as to ask for a job
- * @nr_spares: in @spares
- * @nr_working: those that are not idle
- * @jobs: all, oldest first
- * @ready: those that want a carrier
- * @deferred: those that want a carrier, but resemble too many of @calls
- * @nr_jobs: all
+ * @carriers: all carriers
+ * @spares: the idle carriers that no CPU has, the most recently used first
+ * @nr_carriers: how many carriers have started and asked for their first job
+ * @nr_spares: the length of @spares
+ * @nr_working: how many carriers are not idle
+ * @jobs: all jobs, oldest first
+ * @ready: the jobs that wait for a carrier
+ * @deferred: the jobs that wait for a carrier, but resemble too many of the running @calls
+ * @nr_jobs: the length of @jobs
  * @asked_at: when the steward was last asked for a carrier, in jiffies
- * @expects_carrier: none has come since then
+ * @expects_carrier: no new carrier has arrived since @asked_at
  * @lingering: detached handlers that still have jobs, each with a reference
  * @upkeep_is_on: @upkeep is queued or running
- * @has_notices: for the steward, when it is next due to hear any
- * @notices_are_due: it is to look now
- * @next_notices: in jiffies
+ * @has_notices: some handler has notices that the steward has not been told of
+ * @notices_are_due: the steward must log the notices now
+ * @next_notices: the earliest time at which the steward is woken for notices again, in jiffies
  * @upkeep: runs every few milliseconds while anything is held
  * @steward: the Java thread that starts carriers and logs notices waits here
- * @released: a job has gone
- * @calls: those that carriers' own tasks run; read without the lock
- * @flows: the first job of each; whether a bucket is empty is read without the lock
+ * @released: woken whenever a job has been released
+ * @calls: the traits of the calls that run on carriers' own tasks; also read without the lock
+ * @flows: the first job of each flow. A bucket may be tested for being empty without the lock.
  */
 struct kjvm_carriers {
 	struct kjvm_carrier * __percpu *on_cpu;
@@ -113,23 +116,32 @@ struct kjvm_carriers {
 
 /* jobs.c */
 
-/* Takes no lock, so CPUs that race may each add one more. */
+/* Takes no lock, so CPUs that race may each exceed the limit by one event. */
 bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event);
 
 /* Whether an event of the same flow is held. Context: Bottom halves off. */
 bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event);
 
-/* Holds @event, however long the queue is, or returns NULL. Context: Bottom halves off. */
+/*
+ * Makes a job for @event, without checking the queue's limit. Returns NULL if memory is short or
+ * the event cannot be held. Context: Bottom halves off.
+ */
 struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event);
 
-/* These three are called under the lock. A new job is started, or else waits for its turn. */
+/*
+ * These three need the pool's lock. A new job is started at once on @started_on. If that is NULL,
+ * the job waits for its turn.
+ */
 void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on);
 void kjvm_start_job(struct kjvm_job *job, struct kjvm_carrier *carrier);
 
-/* Takes it from its carrier or its queue. The caller must release it. */
+/* Takes @job away from its carrier or its queue. The caller must then release it. */
 void kjvm_claim_job(struct kjvm_job *job);
 
-/* Frees it too. The next of its flow is then ready, but has no carrier called for it. May sleep. */
+/*
+ * Applies @verdict to the event, and frees @job. The next job of the flow becomes ready, but the
+ * caller must wake a carrier for it. May sleep.
+ */
 void kjvm_release_job(struct kjvm_job *job, int verdict);
 
 /* dismiss.c */
@@ -137,7 +149,7 @@ void kjvm_release_job(struct kjvm_job *job, int verdict);
 /* Releases claimed jobs, which count as failed or lost. May sleep. */
 void kjvm_dismiss_jobs(struct kjvm_carriers *pool, struct list_head *claimed, int verdict);
 
-/* ready.c; the first two need no lock, and the others are called under it */
+/* ready.c. The first two functions need no lock, and the others need the pool's. */
 
 static inline bool kjvm_carriers_are_scarce(const struct kjvm_carriers *pool)
 {
@@ -147,7 +159,10 @@ static inline bool kjvm_carriers_are_scarce(const struct kjvm_carriers *pool)
 /* Whether a call for such an event may start now. */
 bool kjvm_may_call(const struct kjvm_carriers *pool, const struct kjvm_traits *traits);
 
-/* A call that a carrier's own task runs. The first starts its time; the second may be repeated. */
+/*
+ * These bracket a call that runs on the carrier's own task. kjvm_begin_call() starts the call's
+ * time limit. kjvm_end_call() is harmless if no call is in progress.
+ */
 void kjvm_begin_call(struct kjvm_carrier *carrier, const struct kjvm_handler *handler,
 		     const struct kjvm_traits *traits);
 void kjvm_end_call(struct kjvm_carrier *carrier);
@@ -155,7 +170,7 @@ void kjvm_end_call(struct kjvm_carrier *carrier);
 /* For a job that has become the first of its flow. */
 void kjvm_make_ready(struct kjvm_job *job);
 
-/* Whether kjvm_next_job() may find one. */
+/* Whether kjvm_next_job() might find a job. */
 static inline bool kjvm_has_ready_jobs(const struct kjvm_carriers *pool)
 {
 	if (kjvm_is_taking_over(pool->sandbox))
@@ -164,7 +179,10 @@ static inline bool kjvm_has_ready_jobs(const struct kjvm_carriers *pool)
 	       (!list_empty(&pool->deferred) && !kjvm_carriers_are_scarce(pool));
 }
 
-/* The job to start next. NULL if there is none among the first few that it looks at. */
+/*
+ * Returns the job to start next, or NULL if none of the first KJVM_JOBS_PER_LOCK ready jobs may
+ * start.
+ */
 struct kjvm_job *kjvm_next_job(struct kjvm_carriers *pool);
 
 /* Gives a few deferred jobs another chance, since the calls that they resembled may have ended. */
@@ -172,13 +190,13 @@ void kjvm_review_deferred_jobs(struct kjvm_carriers *pool);
 
 /* pool.c; all under the lock */
 
-/* Takes a spare, or gives NULL. */
+/* Takes a spare carrier, or returns NULL. */
 struct kjvm_carrier *kjvm_take_spare(struct kjvm_carriers *pool);
 
 /* Hands an idle carrier to its own task. */
 void kjvm_wake_carrier(struct kjvm_carrier *carrier, enum kjvm_carrier_state state);
 
-/* Wakes a spare for the ready jobs, unless there are @enough carriers at work. */
+/* Wakes a spare carrier for the ready jobs, unless @enough carriers are already working. */
 void kjvm_call_worker(struct kjvm_carriers *pool, u32 enough);
 
 /* upkeep.c */

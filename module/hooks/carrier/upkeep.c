@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Keeping held events moving: releasing those that are overdue, finding workers for the rest, and
- * having the steward log what went wrong. This runs outside the VM's threads, so whatever the VM
- * does, and only for as long as something is held.
+ * A periodic work item that keeps held events moving. It releases overdue events, wakes carriers
+ * for the others, and has the steward log what went wrong. It runs on a workqueue, so it works even
+ * if all of the VM's threads are stuck. It stops when there is nothing left to do.
  */
 #include <linux/jiffies.h>
 #include <linux/sched.h>
@@ -11,7 +11,10 @@
 
 #define TICK		msecs_to_jiffies(KJVM_TICK_MS)
 
-/* A held packet pins its socket, and through that its namespace. */
+/*
+ * No event waits longer than this for its call to start. A held packet keeps its socket alive, and
+ * through the socket a network namespace.
+ */
 #define MAX_WAIT	(30 * HZ)
 
 #define NOTICE_INTERVAL	(10 * HZ)
@@ -24,7 +27,10 @@ static void expire(struct kjvm_job *job, struct list_head *expired)
 		job->handler->pool->has_notices = true;
 }
 
-/* A call that cannot be stopped does not keep its event. */
+/*
+ * An overdue call may be impossible to stop, so its event is released without waiting for the call
+ * to end.
+ */
 static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
 	struct kjvm_carrier *carrier;
@@ -34,7 +40,11 @@ static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *ex
 			expire(carrier->job, expired);
 }
 
-/* A call in progress has its own limit, unless the VM is paused. Returns whether more are left. */
+/*
+ * Expires a batch of the jobs that are older than MAX_WAIT, or of all jobs if the VM is killed. A
+ * job whose call has started is left to the watchdog, unless the VM is suspended or killed. Returns
+ * whether more are left.
+ */
 static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
 	bool killed = kjvm_killed(pool->sandbox), stopped = killed || kjvm_is_suspended(pool->sandbox);
@@ -53,7 +63,10 @@ static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expire
 	return false;
 }
 
-/* Those that are at work may all be blocked, perhaps for want of this very job. */
+/*
+ * Wakes one more carrier if the ready jobs make no progress. The working carriers may all be
+ * blocked, perhaps on something that a waiting job would do.
+ */
 static void add_worker_if_stalled(struct kjvm_carriers *pool)
 {
 	struct kjvm_job *job = list_first_entry_or_null(&pool->ready, struct kjvm_job, queue);
@@ -151,7 +164,9 @@ static bool has_no_jobs(struct kjvm_carriers *pool)
 	return none;
 }
 
-/* The upkeep ends last: as long as there is a handler, a notice of it can start it again. */
+/*
+ * The work is cancelled last, because a lingering handler can queue it again by reporting a notice.
+ */
 void kjvm_upkeep_destroy(struct kjvm_carriers *pool)
 {
 	look_at_jobs(pool);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A carrier between two calls: it ends one, and waits to be given the next. */
+/* What a carrier does between two calls: it finishes one, and waits for the next. */
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
 
@@ -7,7 +7,10 @@
 #include "runtime/native.h"
 #include "runtime/objects/access.h"
 
-/* The job may have been dismissed meanwhile. A verdict that comes too late does not count. */
+/*
+ * The job may have been dismissed while the handler ran. A verdict that comes after the time limit
+ * is replaced by the failure verdict.
+ */
 static void finish_job(struct kjvm_carrier *carrier, int verdict)
 {
 	struct kjvm_carriers *pool = carrier->pool;
@@ -66,7 +69,10 @@ static bool take_job(struct kjvm_carrier *carrier)
 	return job;
 }
 
-/* The thread is not this task's to touch until this returns. */
+/*
+ * A hook may borrow the Java thread while this sleeps, so the task must not touch the thread until
+ * this returns.
+ */
 static enum kjvm_carrier_state sleep_while_idle(struct kjvm_carrier *carrier)
 {
 	struct kjvm_sandbox *sandbox = carrier->pool->sandbox;
@@ -74,20 +80,30 @@ static enum kjvm_carrier_state sleep_while_idle(struct kjvm_carrier *carrier)
 
 	for (;;) {
 		set_current_state(TASK_IDLE);
-		/* Pairs with kjvm_wake_carrier(). */
+		/*
+		 * kjvm_wake_carrier() stores the state with a release. This acquire ensures that we
+		 * see the frames of a call that a hook has parked.
+		 */
 		state = smp_load_acquire(&carrier->state);
 		if (state != KJVM_CARRIER_IDLE || kjvm_killed(sandbox))
 			break;
 		schedule();
 	}
 	__set_current_state(TASK_RUNNING);
-	/* Killed: no hook borrows it any more, but one may be in the middle of that. */
+	/*
+	 * The VM has been killed, so no hook will borrow the thread again. But a hook may be
+	 * running on it right now, under RCU, and the thread must not exit before that call is
+	 * over.
+	 */
 	if (state == KJVM_CARRIER_IDLE)
 		synchronize_rcu();
 	return state;
 }
 
-/* The jobs of a VM that is paused stay in their queue. A kill is noticed later. */
+/*
+ * A suspended VM starts no jobs. Leaving the safe region is what blocks until the VM is resumed. A
+ * kill ends the loop, and the caller notices it later.
+ */
 static void wait_while_paused(struct kjvm_thread *thread)
 {
 	int status = 0;
@@ -98,7 +114,10 @@ static void wait_while_paused(struct kjvm_thread *thread)
 	}
 }
 
-/* Returns 0 with a job to start, or a status for the frame that was parked. */
+/*
+ * Returns 0 if the carrier has a job to start. Otherwise returns -EINTR, or the status with which a
+ * parked call must continue.
+ */
 static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 {
 	enum kjvm_carrier_state state = KJVM_CARRIER_WORKING;
@@ -120,7 +139,10 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	return thread->borrowing.parked_status ?: -KJVM_PENDING;
 }
 
-/* Each call has an object of its own, so that one which is kept can be told from the next. */
+/*
+ * Each call gets a new event object. If a handler keeps the object and uses it during a later call,
+ * the native methods can then tell that it is stale.
+ */
 static __always_inline int start_call(struct kjvm_thread *thread, struct kjvm_carrier *carrier)
 {
 	jref object = kjvm_new_instance_quickly(thread, carrier->event_class);
@@ -155,7 +177,9 @@ int kjvm_carrier_fail(struct kjvm_thread *thread)
 	thread->borrowing.event = KJVM_NULL;
 	kjvm_enter_safe_region(&thread->mutator);
 	finish_job(carrier, KJVM_NO_VERDICT);
-	/* This one has a failure to log first. */
+	/*
+	 * Allow one more working carrier than usual, because this one must first log the failure.
+	 */
 	spin_lock_bh(&pool->lock);
 	kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus + 1);
 	spin_unlock_bh(&pool->lock);

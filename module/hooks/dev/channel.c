@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Asking a script, and its answering. A request is on its caller's stack, and the
- * server touches it only under the lock, so a killed caller can leave at once.
- * Closing a file and polling it never wait for the script.
+ * Passing file operations to a script, and passing its answers back. A request lives on its
+ * caller's stack. The server touches it only under the channel's lock, so a killed caller can
+ * withdraw it and return at once. Closing a file and polling it never wait for the script.
  */
 #include <linux/cred.h>
 #include <linux/sched/signal.h>
@@ -13,7 +13,10 @@
 
 #define MAX_FILES 1024
 
-/* @node and @ready are under the channel's lock. Whoever takes @release frees the file. */
+/*
+ * The channel's lock guards @node and @ready. @release is queued when the file is closed, and the
+ * thread that takes it from the queue frees this structure.
+ */
 struct open_file {
 	struct kjvm_channel *channel;
 	struct list_head node;
@@ -58,7 +61,10 @@ static bool enqueue(struct kjvm_channel *channel, struct kjvm_dev_request *reque
 	return true;
 }
 
-/* Any signal takes a request back from the queue, but only a fatal one from the script. */
+/*
+ * Queues @request and waits for the answer. Any signal cancels a request that is still in the
+ * queue. Once the script has taken the request, only a fatal signal ends the wait.
+ */
 static int ask(struct open_file *file, struct kjvm_dev_request *request)
 {
 	struct kjvm_channel *channel = file->channel;
@@ -159,7 +165,10 @@ int kjvm_channel_open(struct kjvm_channel *channel, struct file *filp)
 	}
 	err = ask(file, &request);
 	if (err < 0) {
-		/* The script may yet accept an open that it has taken and not answered. */
+		/*
+		 * If the script took the request but did not answer in time, it may still accept
+		 * the open. It then needs a release for the file.
+		 */
 		end_file(file, request.taken && (err == -EINTR || err == -ETIMEDOUT));
 		return err;
 	}
@@ -173,7 +182,10 @@ int kjvm_channel_release(struct inode *inode, struct file *filp)
 	return 0;
 }
 
-/* Asks again after each change, for as long as the script says "not now". */
+/*
+ * While the script answers -EAGAIN, a blocking file waits for the device's state to change, and
+ * asks again.
+ */
 static int transfer(struct file *filp, enum kjvm_dev_operation operation, void *data, u32 size)
 {
 	struct kjvm_dev_request request = { { .operation = operation, .size = size }, data };

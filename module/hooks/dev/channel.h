@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The way from the open files of a script's device to the thread that serves it.
- * A file can outlive the VM, so a channel refers to nothing of the VM's, and a
- * caller's buffers are the caller's own memory.
+ * A channel carries requests from the open files of a script's device to the Java thread that
+ * serves it, the server. A file can outlive the VM, so a channel points to nothing that the VM
+ * owns, and a request's buffer is charged to the calling process.
  */
 #ifndef KJVM_HOOKS_DEV_CHANNEL_H
 #define KJVM_HOOKS_DEV_CHANNEL_H
@@ -18,15 +18,15 @@
 #define KJVM_DEV_MAX_TRANSFER SZ_64K
 
 enum kjvm_dev_operation {
-	KJVM_DEV_CLOSED,	/* there will be no more */
-	KJVM_DEV_WAKE,		/* look at each file again */
+	KJVM_DEV_CLOSED,	/* the device is closed; the last question */
+	KJVM_DEV_WAKE,		/* check each file's readiness again */
 	KJVM_DEV_OPEN,
 	KJVM_DEV_READ,
 	KJVM_DEV_WRITE,
 	KJVM_DEV_RELEASE,
 };
 
-/* What the server learns of a request; kjvm.dev.Server has it in an int[]. */
+/* The part of a request that the server gets. kjvm.dev.Server reads it as an int[]. */
 struct kjvm_dev_question {
 	u32 operation;
 	u32 file;
@@ -40,7 +40,7 @@ struct kjvm_dev_question {
  * struct kjvm_dev_request - a question and its answer; under the channel's lock
  * @question: what is wanted
  * @data: the bytes written, or room for those read
- * @node: in the queue, and empty once it has left that
+ * @node: in the channel's queue; an empty list once the request has left the queue
  * @taken: the server has seen it
  * @result: a count, or a negative errno
  * @answered: its caller waits here. Nobody waits for a release.
@@ -59,12 +59,12 @@ struct kjvm_dev_request {
  * @refs: one for the script's hook, and one for each open file
  * @lock: guards the rest. Nobody waits or touches user memory under it.
  * @closed: the script has gone; set once
- * @stalled: its handler cannot be stopped, so callers are turned away until it returns
+ * @stalled: the script's handler is stuck, so requests fail until it returns
  * @woken: the script wants a %KJVM_DEV_WAKE
- * @wakes_turn: that goes before the queue this time
+ * @wakes_turn: this time, a pending %KJVM_DEV_WAKE goes before the queued requests
  * @queue: requests that the server has yet to take
- * @serving: the one that it has taken, unless its caller has been killed
- * @files: those that are open, or whose release is queued
+ * @serving: the request that the server has taken; NULL if its caller has been killed
+ * @files: the files that are open, or whose release is still queued
  * @nr_files: how many
  * @last_file: the highest ID so far
  * @generation: changes whenever a request that had to wait may now succeed
@@ -108,16 +108,19 @@ static inline bool kjvm_channel_has_work(const struct kjvm_channel *channel)
 bool kjvm_channel_take(struct kjvm_channel *channel, struct kjvm_dev_question *question,
 		       void *data);
 
-/* Ends what was taken. After a read, @data has @result bytes; -EAGAIN has its caller wait. */
+/*
+ * Answers the request that was taken last. For a read, @data has @result bytes. A @result of
+ * -EAGAIN makes a blocking caller wait and ask again.
+ */
 void kjvm_channel_answer(struct kjvm_channel *channel, int result, const void *data);
 
 void kjvm_channel_set_ready(struct kjvm_channel *channel, u32 file, __poll_t ready);
 void kjvm_channel_wake(struct kjvm_channel *channel);
 
-/* Fails all requests with -ETIMEDOUT, until the server answers or takes one. */
+/* Fails all requests with -ETIMEDOUT, until the server next answers or takes a request. */
 void kjvm_channel_stall(struct kjvm_channel *channel);
 
-/* Fails all requests with -ENODEV, from now on too. */
+/* Fails all pending and future requests with -ENODEV. */
 void kjvm_channel_close(struct kjvm_channel *channel);
 
 #endif

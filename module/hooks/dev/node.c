@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Script devices have a major number and a class of their own, which exist while
- * there is any. They are no misc devices, since those open under one lock, and a
- * script that did not answer would hold up /dev/kjvm itself.
+ * Script devices have a major number and a device class of their own, which exist only while there
+ * is such a device. They are not misc devices, because the kernel opens all of those under one
+ * mutex. A script that did not answer an open() would then block /dev/kjvm itself.
  */
 #include <linux/device.h>
 #include <linux/module.h>
@@ -141,7 +141,10 @@ static struct kjvm_node_in_dev *new_node(const struct kjvm_claim *claim)
 	if (!node)
 		return ERR_PTR(-ENOMEM);
 	INIT_LIST_HEAD(&node->claims);
-	/* A number comes again as late as can be: an open of the old node may be under way. */
+	/*
+	 * Reuse a minor number as late as possible, because an open() of the removed node that had
+	 * it may still be in progress.
+	 */
 	do {
 		last_minor = (last_minor + 1) % NR_MINORS;
 	} while (nodes[last_minor]);
@@ -203,7 +206,10 @@ void kjvm_unclaim_name(struct kjvm_claim *claim)
 		if (!--nr_nodes)
 			unregister_driver();
 	} else if (newest_claim(node)->mode != node->mode) {
-		/* The successor wants other permissions, and devtmpfs sets those only once. */
+		/*
+		 * The remaining claim asks for other permissions. devtmpfs sets them only when it
+		 * creates a node, so create the node again.
+		 */
 		device_destroy(class, MKDEV(major, node->minor));
 		if (show_node(node, newest_claim(node)))
 			pr_err("kjvm: cannot make /dev/%s again\n", claim->name);

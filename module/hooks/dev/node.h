@@ -12,16 +12,16 @@ struct kjvm_node_in_dev;
 struct kjvm_sandbox;
 
 /**
- * struct kjvm_claim - a script's hold on a name
- * @sandbox: whose
+ * struct kjvm_claim - a script's claim to a name in /dev
+ * @sandbox: the script's sandbox
  * @channel: where opens go
  * @mode: the permissions that it wants
  * @name: in /dev
- * @node: that it has a hold on
+ * @node: the device node that has this name
  * @link: among that node's claims
  *
- * A node has two claims while one VM replaces another. Each open goes to the newer
- * if its VM is on duty. The caller fills in all up to @name.
+ * A node has two claims while one VM replaces another. An open() goes to the newest claim whose VM
+ * is on duty. The caller fills in the fields up to @name.
  */
 struct kjvm_claim {
 	const struct kjvm_sandbox *sandbox;
@@ -33,8 +33,9 @@ struct kjvm_claim {
 };
 
 /*
- * Both may sleep. Claiming gives -EBUSY if a VM has the name, whose ID is then in
- * *@rival; -EEXIST if anything else has; -ENOSPC if scripts have too many.
+ * Both may sleep. kjvm_claim_name() returns -EBUSY if another VM has the name, and stores that VM's
+ * ID in *@rival. It returns -EEXIST if /dev has any other file of that name, and -ENOSPC if no
+ * device number is left.
  */
 int kjvm_claim_name(struct kjvm_claim *claim, u32 *rival);
 void kjvm_unclaim_name(struct kjvm_claim *claim);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm.dev.Server: a device as a hook, and its thread's end of the channel. */
+/*
+ * The native methods of kjvm.dev.Server: registering a device as a hook, and serving its channel.
+ */
 #include <linux/ctype.h>
 #include <linux/device.h>
 
@@ -9,7 +11,10 @@
 #include "hooks/hook.h"
 #include "natives/natives.h"
 
-/* What the kernel holds for a device: the structures, and about a page in sysfs and devtmpfs. */
+/*
+ * The memory that the kernel uses for a device: two structures, and about a page in sysfs and
+ * devtmpfs.
+ */
 #define FOOTPRINT (sizeof(struct kjvm_channel) + sizeof(struct device) + PAGE_SIZE)
 
 /* As in Server. */
@@ -108,7 +113,10 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	return result < 0 ? result : kjvm_return_int(thread, result);
 }
 
-/* The first argument of the rest is a device's ID, and they do nothing once it is closed. */
+/*
+ * The remaining native methods take a device's ID as their first argument. They do nothing once
+ * that device is closed.
+ */
 static struct kjvm_hook *device_of(struct kjvm_thread *thread, const union kjvm_slot *args)
 {
 	return kjvm_hook_find(thread->vm->sandbox, args[0].i, &device_type);
@@ -149,14 +157,20 @@ static int next(struct kjvm_thread *thread, union kjvm_slot *args)
 	return status;
 }
 
-/* The arguments are a result, and an array and an offset at which there are that many bytes. */
+/*
+ * The arguments are the device, the result, an array and an offset. A positive result is the number
+ * of bytes at that offset.
+ */
 static int answer(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	s32 result = args[1].i, offset = args[3].i;
 	jref array = args[2].ref;
 	struct kjvm_hook *hook;
 
-	/* The kernel's own errnos start here, and would mean something to it. */
+	/*
+	 * Errnos from ERESTARTSYS up are internal to the kernel, which would act on them. A script
+	 * must not return one.
+	 */
 	if (result <= -ERESTARTSYS ||
 	    (result > 0 && (!array || !kjvm_in_bounds(thread, array, offset, result))))
 		result = -EIO;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Changing a packet in place. Its length stays, and the transport's checksum is
- * adjusted, not computed: one that was wrong stays wrong, and a first fragment
- * needs none of the others.
+ * Changing a packet in place. Its length never changes. The transport checksum is adjusted for the
+ * changed bytes, and not recomputed. So a wrong checksum stays wrong, and a first fragment can be
+ * changed without the other fragments.
  */
 #include <linux/icmp.h>
 #include <linux/tcp.h>
@@ -16,7 +16,7 @@
 
 #include "hooks/net/packet.h"
 
-/* Where the transport's checksum is, or 0 if it has none that is known here. */
+/* Returns the offset of the transport checksum, or 0 if this file knows of none in the packet. */
 static u32 checksum_at(const struct kjvm_headers *headers)
 {
 	if (!headers->transport)
@@ -30,7 +30,10 @@ static u32 checksum_at(const struct kjvm_headers *headers)
 	return 0;
 }
 
-/* Makes the headers, and what lies before @end, this packet's own and contiguous. */
+/*
+ * Makes the headers and the bytes before @end contiguous, and copies them if they are shared with a
+ * clone.
+ */
 static int make_writable(struct kjvm_packet *packet, u32 end)
 {
 	struct sk_buff *skb = packet->skb;
@@ -42,13 +45,17 @@ static int make_writable(struct kjvm_packet *packet, u32 end)
 	if (skb_ensure_writable(skb, max3(end, packet->headers.payload,
 					  skb_network_offset(skb) + ip_size)))
 		return -ENOMEM;
-	/* The device's sum of all bytes is about to be stale. */
+	/* The change will invalidate the sum that the device computed over the whole packet. */
 	if (skb->ip_summed == CHECKSUM_COMPLETE)
 		skb->ip_summed = CHECKSUM_NONE;
 	return 0;
 }
 
-/* In a tunnel the checksum that is left to the device is the inner one, and the outer is final. */
+/*
+ * In a tunnelled packet, the checksum that is left for the device to fill in is the inner one, and
+ * the outer checksum already assumes its final value. Fill the inner one in now, so that the outer
+ * one can be adjusted like any complete checksum.
+ */
 static int settle_inner_checksum(struct kjvm_packet *packet)
 {
 	int transport = packet->headers.transport;
@@ -62,7 +69,10 @@ static int settle_inner_checksum(struct kjvm_packet *packet)
 	return skb_checksum_help(skb) ? -ENOMEM : 0;
 }
 
-/* Writes bytes that the transport's checksum covers: its own, or those of its pseudo-header. */
+/*
+ * Writes bytes that the transport checksum covers, in the transport's own data or in its
+ * pseudo-header, and adjusts that checksum.
+ */
 static int write_covered(struct kjvm_packet *packet, u32 at, const void *bytes, u32 length)
 {
 	const struct kjvm_headers *headers = &packet->headers;
@@ -83,7 +93,7 @@ static int write_covered(struct kjvm_packet *packet, u32 at, const void *bytes, 
 	new = csum_block_add(0, csum_partial(skb->data + at, length, 0), offset);
 
 	check = (__sum16 *)(skb->data + checksum_at(headers));
-	/* To UDP, zero means that there is none. */
+	/* A UDP checksum of zero means that the packet has none. */
 	if (is_udp && !*check && skb->ip_summed != CHECKSUM_PARTIAL)
 		return 0;
 	inet_proto_csum_replace4(check, skb, (__force __be32)old, (__force __be32)new, is_pseudo);
@@ -101,7 +111,7 @@ static int write_uncovered(struct kjvm_packet *packet, u32 at, const void *bytes
 	return err;
 }
 
-/* After a change of a header. */
+/* Updates everything that depends on a header which has just been changed. */
 static int refresh(struct kjvm_packet *packet)
 {
 	if (packet->headers.version == 4)
@@ -114,7 +124,10 @@ static int refresh(struct kjvm_packet *packet)
 	return 0;
 }
 
-/* After a change of an address or a port: a socket that was looked up early is the old one's. */
+/*
+ * For a changed address or port. Early demultiplexing may have attached the socket that matched the
+ * old values, so detach it.
+ */
 static int readdress(struct kjvm_packet *packet)
 {
 	struct sk_buff *skb = packet->skb;
@@ -132,7 +145,10 @@ static bool has_pseudo_header(const struct kjvm_headers *headers)
 		(headers->protocol == IPPROTO_ICMPV6 && headers->version == 6));
 }
 
-/* Then the pseudo-header has the route's last address in place of the destination. */
+/*
+ * Whether a routing header has segments left. The pseudo-header then has the route's last address,
+ * and not the destination in the IPv6 header.
+ */
 static bool has_route_left(const struct sk_buff *skb)
 {
 	int flags = IP6_FH_F_SKIP_RH;

@@ -39,7 +39,7 @@ static int refuse_call(struct kjvm_thread *thread)
 	return kjvm_throw(thread, KJVM_InternalError, "the script API does not match the module");
 }
 
-/* Of an instance field, or 0. */
+/* Returns the offset of an instance field, or 0 if there is no such field. */
 static u32 offset_of(const struct kjvm_class *class, const char *name, const char *descriptor)
 {
 	const struct kjvm_field *field =
@@ -48,7 +48,11 @@ static u32 offset_of(const struct kjvm_class *class, const char *name, const cha
 	return field && !kjvm_field_is_static(field) ? field->offset : 0;
 }
 
-/* The initialised class behind a mirror. Objects of any but the API's own would confuse types. */
+/*
+ * Returns the class that the java.lang.Class @mirror represents, initialised. It must be the script
+ * API's own class @name: C writes the fields of its objects by offset, so any other class would
+ * break type safety.
+ */
 static struct kjvm_class *ready_class(struct kjvm_thread *thread, jref mirror, const char *name)
 {
 	const struct kjvm_class *caller = kjvm_frame_of(thread->fp)->method->class;
@@ -110,13 +114,16 @@ static int explain(struct kjvm_thread *thread, int err)
 			  "netfilter refused the filter with error %d", -err);
 }
 
-/* Takes over @filter, whose handler has its slot. A GC point. */
+/* Takes ownership of @filter, whose handler already has its slot. A GC point. */
 static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const char *name)
 {
 	struct net *net;
 	int status, err;
 
-	/* This patches the kernel's code, and may load a module: no pause should wait for that. */
+	/*
+	 * Registering patches the kernel's code, and may load a module. The safe region lets a
+	 * collection go ahead meanwhile.
+	 */
 	kjvm_enter_safe_region(&thread->mutator);
 	net = kjvm_find_namespace(thread->vm->sandbox->script.net.cookie);
 	err = net ? kjvm_filter_register(filter, net) : -ENONET;

@@ -14,18 +14,19 @@ struct kjvm_address_class {
 
 /**
  * struct kjvm_filter - one attached filter
- * @handler: its Java side
+ * @handler: the Java handler that decides
  * @ops: for netfilter
- * @address: for its packets' native methods
- * @seed: of its flows' hashes
+ * @address: the layout of kjvm.net.Address, for the packets' native methods
+ * @seed: the key for the hashes of flows and traits
  * @tracks_connections: it keeps connection tracking on in @net
- * @net: where @ops is registered, or NULL. It holds no reference: the namespace's end
- *	takes the filter out.
+ * @net: the namespace in which @ops is registered, or NULL. The filter has no reference to it; when
+ *	the namespace goes, namespaces.c unregisters the filter.
  * @untrack: nf_ct_netns_put(), with a reference to its module
  * @node: among all filters, while it has a @net
  *
- * The lock in namespaces.c guards the last three. A filter stays registered for
- * as long as it has packets held, since they go on from its place among the hooks.
+ * The lock in namespaces.c guards the last three fields. A filter stays registered for as long as
+ * it has held packets, because a released packet continues from the filter's place in the list of
+ * hooks.
  */
 struct kjvm_filter {
 	struct kjvm_handler handler;
@@ -49,19 +50,19 @@ kjvm_event_test kjvm_packet_uses_device, kjvm_packet_uses_module;
 
 /* namespaces.c; all may sleep for long */
 
-/* With a reference, or NULL if it has gone. */
+/* Returns the namespace with a reference, or NULL if it no longer exists. */
 struct net *kjvm_find_namespace(u64 cookie);
 
 /*
- * The caller holds @net until the handler is plugged in. Returns 0, -ENOPKG if
- * connection tracking cannot be had, or netfilter's error.
+ * The caller must keep its reference to @net until the handler is plugged in. Returns 0, -ENOPKG if
+ * connection tracking is not available, or netfilter's error.
  */
 int kjvm_filter_register(struct kjvm_filter *filter, struct net *net);
 
 /* For struct kjvm_hook_type. */
 void kjvm_filter_leave_vm(struct kjvm_hook *hook);
 
-/* After a successful registration, once no packet is held. It may be freed afterwards. */
+/* Undoes a successful registration, once no packet is held. The filter may be freed afterwards. */
 void kjvm_filter_unregister(struct kjvm_filter *filter);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Registering filters with netfilter, and getting out of the way of whatever goes:
- * a device, a namespace, or a module that a held packet would return to. None of
- * them ever waits for a VM.
+ * Registering filters with netfilter, and dropping held packets that refer to something which is
+ * going away: a device, a namespace, or the module whose code a packet would return to. Removing
+ * those things therefore never waits for a VM.
  */
 #include <linux/kmod.h>
 #include <linux/module.h>
@@ -14,13 +14,16 @@
 #include "hooks/net/filter.h"
 
 /*
- * The filters of all VMs. The lock also keeps each from leaving its VM. It nests inside the RTNL
- * and the lock of the pernet operations.
+ * The filters of all VMs. While the lock is held, no filter in the list can leave its VM, so a
+ * handler's pool stays valid. The lock nests inside the RTNL and inside pernet_ops_rwsem.
  */
 static DEFINE_MUTEX(filters_lock);
 static LIST_HEAD(filters);
 
-/* The notifiers are there only while there are filters. This lock nests outside all others. */
+/*
+ * The notifiers are registered only while there are filters. This lock guards that count, and nests
+ * outside all others.
+ */
 static DEFINE_MUTEX(users_lock);
 static unsigned int nr_users;
 
@@ -35,7 +38,10 @@ static void drop_held_packets(kjvm_event_test *test, const void *data)
 	mutex_unlock(&filters_lock);
 }
 
-/* The second event is repeated for as long as the device has references. */
+/*
+ * The kernel repeats NETDEV_UNREGISTER for as long as the device has references, so a packet that
+ * is held later is dropped too.
+ */
 static int on_device_event(struct notifier_block *block, unsigned long event, void *info)
 {
 	if (event == NETDEV_DOWN || event == NETDEV_UNREGISTER)
@@ -186,7 +192,10 @@ static int put_in(struct kjvm_filter *filter, struct net *net)
 	mutex_unlock(&filters_lock);
 	if (err) {
 		untrack_connections(filter, net);
-		/* One family's hook may have been in place for a moment. */
+		/*
+		 * Registration may have failed for IPv6 after it succeeded for IPv4. Wait for any
+		 * packet that reached the filter meanwhile.
+		 */
 		synchronize_net();
 	}
 	return err;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kjvm.net.KernelPacket. The object has nothing in it: each method finds the packet
- * through the calling thread's carrier, and only if the object is that call's.
+ * The native methods of kjvm.net.KernelPacket. The Java object has no pointer to the packet. Each
+ * method finds the packet through the calling thread's carrier, after checking that the object
+ * belongs to the carrier's current call.
  */
 #include <linux/netdevice.h>
 #include <net/netfilter/nf_conntrack.h>
@@ -11,7 +12,7 @@
 #include "lib/unaligned.h"
 #include "natives/natives.h"
 
-#define BYTES_PER_UNIT 32	/* of the thread's budget */
+#define BYTES_PER_UNIT 32	/* bytes copied for one unit of the thread's budget */
 
 /* As in kjvm.net.ConnectionState. */
 enum { STATE_NEW, STATE_ESTABLISHED, STATE_RELATED, STATE_INVALID, STATE_UNTRACKED };
@@ -32,7 +33,10 @@ static noinline int explain(struct kjvm_thread *thread, int status)
 	return status;
 }
 
-/* Defines the native @name, whose body follows, in atomic context and with its packet. */
+/*
+ * Defines the native method @name. The body that follows the macro runs in atomic context, and gets
+ * the packet as an argument.
+ */
 #define PACKET_METHOD(name)									\
 	static __always_inline int name##_of(struct kjvm_thread *thread,			\
 					     struct kjvm_packet *packet, union kjvm_slot *args);\
@@ -97,7 +101,7 @@ static int check_range(struct kjvm_thread *thread, s32 offset, s32 count, u32 le
 			  length);
 }
 
-/* Even a range that is there can be unreadable: it may be in a device's memory. */
+/* This can fail even within the packet's bounds, because the bytes may be in a device's memory. */
 static int read_bytes(struct kjvm_thread *thread, const struct kjvm_packet *packet, u32 at,
 		      void *bytes, u32 count)
 {
@@ -176,7 +180,7 @@ PACKET_METHOD(set_mark)
 	return 0;
 }
 
-/* Packet has checked the values of these four. */
+/* kjvm.net.Packet has already checked the arguments of these four methods. */
 
 PACKET_METHOD(write_address)
 {
@@ -203,8 +207,9 @@ PACKET_METHOD(write_dscp)
 }
 
 /*
- * Making an object may sleep, so what it needs is copied out of the packet first.
- * The first member of such a copy serves as the arguments.
+ * Allocating an object may sleep, and the packet may be used only in atomic context. So the values
+ * are first copied into this structure. Its first member is passed to kjvm_with_event() as the
+ * arguments, and the callback finds the rest with container_of().
  */
 struct address_copy {
 	union kjvm_slot packet;
@@ -246,7 +251,11 @@ static __always_inline int return_endpoint(struct kjvm_thread *thread, union kjv
 	*(u8 *)kjvm_at(thread, address, copy.layout.is_ipv6) = copy.is_ipv6;
 	*(u32 *)kjvm_at(thread, address, copy.layout.hash) =
 		(copy.high * 31 + copy.low) * 0x9e3779b97f4a7c15 >> 32;
-	/* Its fields are final: they come before any store that publishes it. */
+	/*
+	 * The fields of Address are final. Java requires that a thread which gets the reference,
+	 * even through a data race, sees their values. So they must be written before any store
+	 * that publishes the object.
+	 */
 	smp_wmb();
 	return kjvm_return_ref(thread, address);
 }

@@ -13,20 +13,20 @@ struct kjvm_filter;
 enum kjvm_verdict { KJVM_ACCEPT, KJVM_DROP, KJVM_REJECT };
 
 /**
- * struct kjvm_headers - what parsing finds; nothing else reads a header
+ * struct kjvm_headers - the result of parsing a packet's headers
  * @addresses: the source and the destination; IPv4's are in the last word
- * @ports: likewise, or -1
- * @icmp_type: or -1
- * @icmp_code: or -1
+ * @ports: the source and destination ports, or -1
+ * @icmp_type: -1 if the packet is not ICMP
+ * @icmp_code: -1 if the packet is not ICMP
  * @protocol: what follows the last extension header, or -1
- * @transport: where that starts; 0 if it is not in this packet, or is malformed
- * @payload: where what follows the transport header starts
+ * @transport: the offset of the transport header; 0 if that is in another fragment, or is malformed
+ * @payload: the offset of the data after the transport header
  * @payload_length: 0 without @transport
- * @tcp_flags: or 0
- * @ttl: or the hop limit
+ * @tcp_flags: 0 if the packet is not TCP
+ * @ttl: IPv4's time to live, or IPv6's hop limit
  * @dscp: without the ECN bits
  * @version: 4 or 6
- * @is_fragment: the first included
+ * @is_fragment: true for any fragment, also the first
  * @is_malformed: a header is cut short, or its lengths are impossible
  *
  * Offsets are from skb->data, and lie within the packet.
@@ -50,19 +50,22 @@ struct kjvm_packet {
 	struct kjvm_filter *filter;
 	struct kjvm_headers headers;
 	bool needs_route;		/* something that routing looks at has changed */
-	u32 first_flow;			/* before a header was changed, or 0 */
+	u32 first_flow;			/* the flow before a header was changed, or 0 */
 };
 
-/* The flow that a struct kjvm_packet came in, whatever has been changed since; never 0. */
+/*
+ * Returns the hash of the flow that a struct kjvm_packet arrived in, even if its headers have been
+ * changed since. Never 0.
+ */
 u32 kjvm_packet_flow(const void *packet);
 
-/* Fills in @packet->headers, which are zeroed. Any context. */
+/* Fills in @packet->headers, which the caller must have zeroed. Any context. */
 void kjvm_parse_packet(struct kjvm_packet *packet);
 
 /*
- * Each keeps the checksums and @packet->headers right. They return 0, -ENOMEM,
- * or -EOPNOTSUPP if this packet has no such field or a checksum that they cannot
- * keep. A range has been checked by the caller. Any context.
+ * These change a packet, and update its checksums and @packet->headers. They return 0 or -ENOMEM;
+ * or -EOPNOTSUPP if the packet has no such field, or has a checksum that they cannot adjust. The
+ * caller must have checked offsets and lengths. Any context.
  */
 int kjvm_set_address(struct kjvm_packet *packet, int side, const struct in6_addr *address);
 int kjvm_set_port(struct kjvm_packet *packet, int side, u16 port);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading a packet's headers. Every byte comes through skb_header_pointer(), so
- * it may be in any part of the buffer and is never beyond its end. A raw socket
- * can put anything at all on the output hooks.
+ * Parsing a packet's headers. Nothing in them can be trusted: even on the output hooks, a raw
+ * socket can send any bytes at all. Every read goes through skb_header_pointer(), which handles
+ * non-linear buffers and checks the bounds.
  */
 #include <linux/icmp.h>
 #include <linux/ip.h>
@@ -56,7 +56,10 @@ static noinline_for_stack int parse_ipv6(const struct sk_buff *skb, struct kjvm_
 
 	protocol = ipv6_find_hdr(skb, &transport, -1, &fragment_offset, &flags);
 	headers->is_fragment = flags & IP6_FH_F_FRAG;
-	/* A later fragment, whose first has more extension headers. */
+	/*
+	 * This is a later fragment, and the transport protocol is named in an extension header of
+	 * the first fragment.
+	 */
 	if (protocol == -ENOENT)
 		return 0;
 	if (protocol < 0 || transport > skb->len)
@@ -65,7 +68,7 @@ static noinline_for_stack int parse_ipv6(const struct sk_buff *skb, struct kjvm_
 	return fragment_offset ? 0 : transport;
 }
 
-/* The part of a header that all of its kind have; 0 for a protocol that is not known here. */
+/* Returns the size of the transport header's fixed part, or 0 for an unknown protocol. */
 static u32 fixed_size(const struct kjvm_headers *headers)
 {
 	switch (headers->protocol) {
@@ -105,7 +108,10 @@ static bool parse_transport(const struct sk_buff *skb, struct kjvm_headers *head
 			return false;
 		headers->tcp_flags = ntohl(tcp_flag_word(&header->tcp)) >> 16 & TCP_FLAG_MASK;
 	} else if (headers->protocol == IPPROTO_UDP && !headers->is_fragment && !skb_is_gso(skb)) {
-		/* The socket will get only what the header counts. To IPv6, zero means all. */
+		/*
+		 * A socket receives only as many bytes as the UDP header says. In IPv6, a length of
+		 * zero means the whole packet.
+		 */
 		u32 counted = ntohs(header->udp.len) ?: (headers->version == 6 ? length : 0);
 
 		if (unlikely(counted < size || counted > length))

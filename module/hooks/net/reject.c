@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Refusing a packet as a closed port would: with a reset for TCP, and otherwise
- * with ICMP's "port unreachable". The kernel's nf_send_reset() and its kin are in two
- * modules of their own, without which kjvm.ko could then not be loaded. They also need
- * a route to the sender, which a bridge without an address does not have.
+ * Refusing a packet as a closed port would: with a reset for TCP, and otherwise with ICMP's "port
+ * unreachable". The kernel's nf_send_reset() and related functions are not used. They are in two
+ * separate modules, on which kjvm.ko would then depend. They also need a route to the sender, which
+ * a bridge without an address does not have.
  */
 #include <linux/etherdevice.h>
 #include <linux/icmpv6.h>
@@ -34,7 +34,7 @@ static const struct in6_addr *address_of(const struct kjvm_packet *packet, int s
 	return &packet->headers.addresses[side];
 }
 
-/* The way back to the sender, or NULL. */
+/* Returns the route back to the sender, or NULL. */
 static struct dst_entry *route_ipv4(const struct kjvm_packet *packet)
 {
 	struct net *net = packet->state->net;
@@ -48,7 +48,10 @@ static struct dst_entry *route_ipv4(const struct kjvm_packet *packet)
 	};
 	struct rtable *route;
 
-	/* The lookup refuses the other addresses that no answer may come from. */
+	/*
+	 * Never answer to address zero, or from a broadcast address. The route lookup itself
+	 * refuses the other invalid source addresses.
+	 */
 	if (!flow.daddr || inet_addr_type(net, flow.saddr) == RTN_BROADCAST)
 		return NULL;
 	route = ip_route_output_key(net, &flow);
@@ -81,7 +84,7 @@ static struct dst_entry *route_ipv6(const struct kjvm_packet *packet)
 	return IS_ERR(route) ? NULL : route;
 }
 
-/* Room for an answer with @size bytes after its IP header, or NULL. */
+/* Allocates an answer with @size zeroed bytes, and headroom for its IP header. May return NULL. */
 static struct sk_buff *new_answer(const struct kjvm_packet *packet, u32 size)
 {
 	struct sk_buff *answer = alloc_skb(HEADROOM + size, GFP_ATOMIC | __GFP_NOWARN);
@@ -95,7 +98,7 @@ static struct sk_buff *new_answer(const struct kjvm_packet *packet, u32 size)
 	return answer;
 }
 
-/* Puts the IP header in front, and fills in the checksum of what follows it at @check. */
+/* Prepends the IP header, and stores the transport checksum in *@check. */
 static void finish_answer(const struct kjvm_packet *packet, struct sk_buff *answer, u8 protocol,
 			  __sum16 *check)
 {
@@ -138,7 +141,9 @@ static void finish_answer(const struct kjvm_packet *packet, struct sk_buff *answ
 	skb_reset_network_header(answer);
 }
 
-/* As RFC 9293 has it for a connection that does not exist. May return NULL. */
+/*
+ * Builds the reset that RFC 9293 prescribes for a connection that does not exist. May return NULL.
+ */
 static struct sk_buff *make_reset(const struct kjvm_packet *packet)
 {
 	struct tcphdr refused, *reset;
@@ -167,7 +172,10 @@ static struct sk_buff *make_reset(const struct kjvm_packet *packet)
 	return answer;
 }
 
-/* For a bridge, where icmp_send() cannot serve. Of ICMP, only a ping is answered. Or NULL. */
+/*
+ * Builds a "port unreachable" for a bridged packet, for which icmp_send() does not work. Returns
+ * NULL if memory is short, or for any ICMP packet but an echo request.
+ */
 static struct sk_buff *make_unreachable(const struct kjvm_packet *packet)
 {
 	const struct kjvm_headers *headers = &packet->headers;
@@ -192,7 +200,7 @@ static struct sk_buff *make_unreachable(const struct kjvm_packet *packet)
 	return answer;
 }
 
-/* Takes over @route. */
+/* Consumes the reference to @route. */
 static void send_reset(const struct kjvm_packet *packet, struct dst_entry *route)
 {
 	struct sk_buff *answer = make_reset(packet);
@@ -202,7 +210,10 @@ static void send_reset(const struct kjvm_packet *packet, struct dst_entry *route
 		return;
 	}
 	skb_dst_set(answer, route);
-	/* So that it passes for a part of that connection. */
+	/*
+	 * Make connection tracking treat the reset as a reply within the rejected packet's
+	 * connection.
+	 */
 	nf_ct_attach(answer, packet->skb);
 	if (packet->headers.version == 4)
 		ip_local_out(packet->state->net, NULL, answer);
@@ -210,7 +221,10 @@ static void send_reset(const struct kjvm_packet *packet, struct dst_entry *route
 		ip6_local_out(packet->state->net, NULL, answer);
 }
 
-/* Takes over @route. Before routing a packet has none, and on its way out perhaps no device. */
+/*
+ * Consumes the reference to @route. icmp_send() needs a packet with a route and a device. A packet
+ * has no route before routing, and may have no device on the output path, so this supplies them.
+ */
 static void send_unreachable(const struct kjvm_packet *packet, struct dst_entry *route)
 {
 	struct sk_buff *skb = packet->skb;
@@ -244,7 +258,7 @@ static bool gets_reset(const struct kjvm_headers *headers)
 	return headers->protocol == IPPROTO_TCP && !headers->is_fragment;
 }
 
-/* ICMP itself sees to it that no error is answered, and limits its rate. */
+/* The kernel's ICMP code never answers an ICMP error, and limits the rate of its own errors. */
 static void answer_by_route(const struct kjvm_packet *packet)
 {
 	struct dst_entry *route;
@@ -306,8 +320,9 @@ static void answer_on_bridge(const struct kjvm_packet *packet, struct net_device
 }
 
 /*
- * An answer passes the output hooks within this call. If a rule or a tunnel changes it so that it
- * no longer looks like an answer, and a filter rejects that, answering again would never end.
+ * An answer passes through the output hooks during this call. A rule or a tunnel could change it so
+ * that it no longer looks like an answer, and a filter could reject it in turn.
+ * kjvm_sending_rejection prevents that endless recursion.
  */
 void kjvm_reject_packet(struct kjvm_packet *packet)
 {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kjvm.KernelLog. A script's text is one line of printable ASCII, behind a prefix
- * that it cannot choose, so it never passes for another's message.
+ * The native methods of kjvm.KernelLog. A script's text is escaped to one line of printable ASCII,
+ * and gets a prefix that the script cannot choose. So a script cannot forge a message of the kernel
+ * or of another VM.
  */
 #include <linux/printk.h>
 #include <linux/ratelimit.h>
@@ -14,7 +15,7 @@
 /* As in KernelLog. */
 enum level { LEVEL_ERROR, LEVEL_WARNING, LEVEL_INFO };
 
-/* With the prefix, that fits one record of the log. */
+/* This much text, with the prefix, fits into one record of the kernel's log. */
 #define TEXT_SIZE 768
 
 struct line {
@@ -25,7 +26,10 @@ struct line {
 /* For all VMs together. KernelLog has a lower limit for each. */
 static DEFINE_RATELIMIT_STATE(limit, 5 * HZ, 100);
 
-/* Root may write to /dev/kmsg anyway, and a grant takes more privilege than that. */
+/*
+ * Root can write to /dev/kmsg anyway, and giving a VM a grant takes more privilege than writing
+ * there.
+ */
 static bool may_log(const struct kjvm_sandbox *sandbox)
 {
 	for (enum kjvm_grant grant = 0; grant < KJVM_NR_GRANTS; grant++)
@@ -58,12 +62,17 @@ static int write_line(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	/* A packet handler calls this in softirq context. The line is freed before it returns. */
+	/*
+	 * A packet handler may call this in softirq context, hence GFP_ATOMIC. The line is not
+	 * charged to the VM, because it is freed before this returns.
+	 */
 	line = __ratelimit(&limit) ? kzalloc(sizeof(*line), GFP_ATOMIC | __GFP_NOWARN) : NULL;
 	if (!line)
 		return kjvm_return_int(thread, false);
 	kjvm_encode_string(thread, args[1].ref, line->raw, TEXT_SIZE);
-	/* The last byte stays a NUL. */
+	/*
+	 * string_escape_str() does not terminate its output, so leave the last zeroed byte alone.
+	 */
 	string_escape_str(line->raw, line->escaped, TEXT_SIZE - 1,
 			  ESCAPE_SPACE | ESCAPE_HEX | ESCAPE_NAP, NULL);
 	print(thread->vm->sandbox, args[0].i, line->escaped);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * When a CPU goes offline, as all but one do in a suspend, perf detaches its events for good.
- * So they are opened anew whenever a CPU comes online.
+ * When a CPU goes offline, as all but one do in a system suspend, perf detaches that CPU's events
+ * permanently. So this file opens them again whenever a CPU comes online.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/cpumask.h>
@@ -10,7 +10,10 @@
 
 #define PATIENCE (3 * HZ)
 
-/* Guards these two, and the events of each set. The state exists while the list has a member. */
+/*
+ * Guards the two variables below, and the events of each set. The hotplug state is registered while
+ * the list is not empty.
+ */
 static DEFINE_MUTEX(lock);
 static LIST_HEAD(sets);
 static enum cpuhp_state hotplug_state;
@@ -57,9 +60,10 @@ static void catch_up(struct work_struct *work)
 static DECLARE_WORK(catch_up_work, catch_up);
 
 /*
- * The CPU runs no program until this returns, so waiting here loses no event. But the hotplug
- * lock is held, and opening an event needs mutexes whose owner may be waiting for that lock.
- * Therefore a worker opens the events, and if it is blocked, the CPU goes on without it.
+ * No program runs on the new CPU until this returns, so waiting here for its events to be opened
+ * loses nothing. But our caller holds the hotplug lock, and opening an event takes mutexes whose
+ * owner may be waiting for that lock. To avoid a deadlock, a work item opens the events, and this
+ * waits for it only until a timeout.
  */
 static int on_cpu_online(unsigned int cpu)
 {
@@ -112,7 +116,10 @@ void kjvm_close_on_all_cpus(struct kjvm_cpu_events *set)
 		cpuhp_remove_state_nocalls(hotplug_state);
 	list_del(&set->node);
 	mutex_unlock(&lock);
-	/* The module may be unloaded once the last set has gone. */
+	/*
+	 * The module may be unloaded once the last set is closed, so the work must not be left
+	 * running.
+	 */
 	flush_work(&catch_up_work);
 
 	for (u32 cpu = 0; cpu < nr_cpu_ids; cpu++)

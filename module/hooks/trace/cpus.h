@@ -8,11 +8,11 @@
 #include "hooks/trace/probe.h"
 
 /**
- * struct kjvm_cpu_events - the caller fills in all up to @handler
- * @probe: whose they are, and the context of @handler
+ * struct kjvm_cpu_events - one event on each CPU. The caller fills in the first three fields.
+ * @probe: the probe that owns the events; also the context of @handler
  * @attr: what to open
  * @handler: gets the samples
- * @node: in the list of all, under the lock in cpus.c
+ * @node: in the list of all sets, under the lock in cpus.c
  * @events: by CPU, under the same lock
  */
 struct kjvm_cpu_events {

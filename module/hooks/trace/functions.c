@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel's functions are found by asking for the symbol at one address after another. */
+/*
+ * Finding kernel functions by name. A module cannot iterate over the kernel's symbols, so this
+ * builds an index by asking sprint_symbol() for the symbol at one address after another.
+ */
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -27,10 +30,10 @@ struct symbol {
 };
 
 /*
- * The compiler may copy a function, as in "f.isra.0" and "f.constprop.0", and each call then
- * enters one of the copies. It may also split off "f.part.0", which the whole function calls, so
- * a probe on both would count a call twice. A part is therefore taken only if no whole is left.
- * "f.cold" is never called: the function jumps there.
+ * The compiler may copy a function, as in "f.isra.0" and "f.constprop.0", and each call then enters
+ * one of the copies. It may also split off "f.part.0", which the whole function calls, so a probe
+ * on both would count a call twice. A part is therefore probed only if there is no whole function
+ * of that name. "f.cold" is never called: the function jumps there.
  */
 enum match { WHOLE, PART, NO_MATCH };
 
@@ -134,7 +137,7 @@ static int search_image(const struct kjvm_function_index *index,
 	return err;
 }
 
-/* What is left of @name without "module:"; NULL if that names another module. */
+/* Returns @name without its "module:" prefix, or NULL if the prefix names another module. */
 static const char *name_within(const struct module *module, const char *name)
 {
 	const char *colon = strchr(name, ':');
@@ -168,8 +171,9 @@ int kjvm_find_functions_of(struct module *module, struct kjvm_function_search *s
 }
 
 /*
- * The module after @previous in /sys/module, or the first; NULL at the end. The reference to it
- * keeps it in that list while the caller sleeps. The one to @previous is dropped.
+ * Returns the live module after @previous in /sys/module, or the first if @previous is NULL; NULL
+ * at the end. The result has a reference, which keeps it in the list while the caller sleeps. The
+ * reference to @previous is dropped.
  */
 static struct module *next_module(struct module *previous)
 {

@@ -10,13 +10,17 @@
 
 struct module;
 
-/* The functions of the kernel's image, without its modules. Constant, and for kjvm_free(). */
+/*
+ * An index of the functions in the kernel's image, without modules. It never changes. Free it with
+ * kjvm_free().
+ */
 struct kjvm_function_index;
 
 /**
  * struct kjvm_function_search - what to look for
  * @name: "function" or "module:function"
- * @found: gets each one's address. An error ends the search, and is its result.
+ * @found: called with the address of each match. An error ends the search, which returns that
+ *	error.
  */
 struct kjvm_function_search {
 	const char *name;
@@ -25,7 +29,10 @@ struct kjvm_function_search {
 
 /* All of these may sleep. */
 
-/* Slow: it names each of the kernel's functions. NULL for lack of memory, or after a kill. */
+/*
+ * Slow, because it looks up the name of every function in the kernel. Returns NULL if memory is
+ * short or the VM is killed.
+ */
 struct kjvm_function_index *kjvm_index_functions(struct kjvm_sandbox *sandbox);
 
 /* Searches the kernel's image, and each module that has finished loading. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes at the entry and the return of kernel functions. A probe covers every function of
- * its name, and follows modules as they come and go. Unregistering waits for its handlers.
+ * Probes at the entry and the return of kernel functions. A probe covers every function of its
+ * name, and follows modules as they come and go. Unregistering a kprobe waits for its running
+ * handlers.
  */
 #include <linux/kprobes.h>
 #include <linux/ktime.h>
@@ -14,20 +15,23 @@
 /* How many calls of one function a return probe can follow at once. Many may be asleep in it. */
 #define MAX_CALLS	min(512 + 8 * nr_cpu_ids, 4096U)
 
-/* The kernel puts a probe behind the instruction that marks a target of indirect calls. */
+/*
+ * The kernel may place a probe this many bytes into a function, after the instruction that marks a
+ * target of indirect calls.
+ */
 #define MAX_OFFSET	4
 
-/* So many sites are unregistered together, and share their grace period. */
+/* Sites are unregistered in batches of this size, and each batch waits for one grace period. */
 #define BATCH		32
 
 /**
  * struct function_probe - a kprobe or a return probe
- * @probe: its name is the function's
- * @at_return: which of the two it is
+ * @probe: the common part; its name is the function's name
+ * @at_return: true for a return probe
  * @search: adds a site for each function that is found
- * @notifier: tells of modules
+ * @notifier: called when a module is loaded or unloaded
  * @lock: guards changes to @sites, which may also be read under RCU
- * @sites: one for each function
+ * @sites: one for each function of that name
  */
 struct function_probe {
 	struct kjvm_probe probe;
@@ -137,7 +141,7 @@ static int explain(struct kjvm_thread *thread, const char *name, int err)
 static size_t kernel_share(const struct function_probe *function)
 {
 	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) + sizeof(struct call));
-	/* Since 6.7, each CPU has a ring with room for them all. */
+	/* Since Linux 6.7, each CPU also has a ring with room for pointers to all instances. */
 	size_t ring = PAGE_ALIGN(roundup_pow_of_two(MAX_CALLS) * sizeof(void *) + 1);
 
 	return function->at_return ? MAX_CALLS * size + nr_cpu_ids * ring : 0;
@@ -193,13 +197,16 @@ static int add_site(struct kjvm_function_search *search, unsigned long address)
 	return err;
 }
 
-/* Hits inside another probe's handler, and calls beyond MAX_CALLS. */
+/* Counts hits inside another probe's handler, and calls beyond MAX_CALLS. */
 static u64 missed_at(const struct site *site)
 {
 	return READ_ONCE(site->returns.kp.nmissed) + READ_ONCE(site->returns.nmissed);
 }
 
-/* Removes up to BATCH sites, of @module or with NULL of any. Returns whether there may be more. */
+/*
+ * Removes up to BATCH of the sites in @module, or of all sites if @module is NULL. Returns whether
+ * there may be more.
+ */
 static bool remove_some_sites(struct function_probe *function, const struct module *module)
 {
 	struct kretprobe *returns[BATCH];
@@ -238,7 +245,8 @@ static void remove_sites(struct function_probe *function, const struct module *m
 
 /*
  * A module is searched before its code first runs, and again when it has finished loading. The
- * second time is for one that was in between when the probe was attached: plug() passes it over.
+ * second search is for a module that was still loading when the probe was attached, because plug()
+ * skips such modules.
  */
 static int on_module(struct notifier_block *notifier, unsigned long state, void *module)
 {
@@ -260,7 +268,10 @@ static void unplug(struct kjvm_hook *hook)
 {
 	struct function_probe *function = function_of(hook);
 
-	/* A module that goes meanwhile is safe: the kernel disarms the probes on its code. */
+	/*
+	 * A module may be unloaded after this without our knowing. That is safe, because the kernel
+	 * disarms the probes on its code.
+	 */
 	unregister_module_notifier(&function->notifier);
 	mutex_lock(&function->lock);
 	remove_sites(function, NULL);
@@ -275,7 +286,10 @@ static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	register_module_notifier(&function->notifier);
 	mutex_lock(&function->lock);
 	err = kjvm_find_functions(function->probe.tracer->functions, &function->search);
-	/* The index has one name for each address, and this may be a second, such as "memcpy". */
+	/*
+	 * The index has only one name for each address. This name may be an alias, such as
+	 * "memcpy", so let the kernel look it up.
+	 */
 	if (!err && list_empty(&function->sites))
 		err = add_site(&function->search, 0);
 	mutex_unlock(&function->lock);
@@ -311,7 +325,10 @@ static u64 missed(const struct kjvm_hook *hook)
 static const struct kjvm_hook_type entry_type = FUNCTION_TYPE("kprobe");
 static const struct kjvm_hook_type return_type = FUNCTION_TYPE("kretprobe");
 
-/* A collection need not wait for this. If two threads race, the first index stays. */
+/*
+ * Building the index is slow, so it runs in a safe region. If two threads build one at once, the
+ * first to finish wins.
+ */
 static int index_functions(struct kjvm_thread *thread, struct kjvm_tracer *tracer)
 {
 	struct kjvm_function_index *index;
@@ -336,7 +353,10 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	function->search.name = function->probe.name;
 	function->search.found = add_site;
 	function->notifier.notifier_call = on_module;
-	/* After the kernel has noted which of a new module's functions may not be probed. */
+	/*
+	 * Run after the notifier of kprobes, which records the functions of a new module that may
+	 * not be probed.
+	 */
 	function->notifier.priority = -1;
 	mutex_init(&function->lock);
 	INIT_LIST_HEAD(&function->sites);

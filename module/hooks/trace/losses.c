@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The reports come from here and not from Java, because events are lost just when Java cannot
- * write one: its handler is stuck, its heap is full, or it has been paused or killed.
+ * Reporting lost trace events. This is done in C, because events are lost exactly when Java cannot
+ * write a report: the handler is stuck, the heap is full, or the VM is suspended or killed.
  */
 #include "hooks/trace/losses.h"
 #include "hooks/trace/probe.h"
@@ -9,7 +9,10 @@
 #define PERIOD		HZ
 #define LINE_SIZE	(KJVM_HOOK_NAME_SIZE + 192)
 
-/* The work is shared with the rest of the kernel, so it never waits for a reader of stderr. */
+/*
+ * This runs on a workqueue that the whole kernel shares, so it must not wait for a reader of
+ * stderr. Returns whether the line was written.
+ */
 static __printf(2, 3) bool try_to_report(struct kjvm_losses *losses, const char *format, ...)
 {
 	char line[LINE_SIZE];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Telling a VM's stderr of the events that its handlers never saw. All of this may sleep. */
+/* Reporting on a VM's stderr the events that its handlers never saw. All of these may sleep. */
 #ifndef KJVM_HOOKS_TRACE_LOSSES_H
 #define KJVM_HOOKS_TRACE_LOSSES_H
 
@@ -11,10 +11,10 @@ struct kjvm_sandbox;
 
 /**
  * struct kjvm_losses - the reporter of one tracer
- * @sandbox: whose
+ * @sandbox: the VM whose stderr gets the reports
  * @work: reports once a second
  * @lock: guards the rest, and each probe's @node and @reported
- * @probes: those that are plugged in
+ * @probes: the probes that are plugged in
  * @undelivered: events of closed probes that were dropped and are yet to be reported
  */
 struct kjvm_losses {
@@ -27,12 +27,17 @@ struct kjvm_losses {
 
 void kjvm_losses_start(struct kjvm_losses *losses, struct kjvm_sandbox *sandbox);
 
-/* When no probe is left. Reports the @waiting events that no handler will get now. */
+/*
+ * Call this when no probe is left. It reports the @waiting events, which no handler will now get.
+ */
 void kjvm_losses_end(struct kjvm_losses *losses, u64 waiting);
 
 void kjvm_losses_add_undelivered(struct kjvm_losses *losses, u32 count);
 
-/* The first is for a probe that has been plugged in. The second reports its total. */
+/*
+ * kjvm_losses_watch() starts reporting for a probe that has been plugged in. kjvm_losses_sum_up()
+ * stops that, and reports the probe's total.
+ */
 void kjvm_losses_watch(struct kjvm_probe *probe);
 void kjvm_losses_sum_up(struct kjvm_probe *probe);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Making a probe, and writing its events. After its data, an event may have
- * extras: each is a struct extra, then its bytes up to the next whole word.
+ * Creating a probe, and writing its events. An event's data may be followed by extras, which are
+ * strings or a stack trace. Each is a struct extra and its bytes, padded to a whole word.
  */
 #include <linux/cred.h>
 #include <linux/kallsyms.h>
@@ -19,7 +19,10 @@
 
 #define STACK_DEPTH	32
 
-/* As in Event: @what is an argument's index, or this. */
+/*
+ * An extra's @what is the index of an argument for a string, or this for the stack. As in
+ * kjvm.trace.Event.
+ */
 #define EXTRA_STACK	KJVM_PROBE_ARGS
 
 struct extra {
@@ -102,7 +105,10 @@ int kjvm_probe_charge(struct kjvm_probe *probe, size_t size)
 	return err;
 }
 
-/* How many events it will miss is unknown. Counting one makes the script's stderr tell of it. */
+/*
+ * It is not known how many events the probe will miss. Counting one as lost makes a report appear
+ * on the script's stderr.
+ */
 void kjvm_probe_report_gap(struct kjvm_probe *probe, const char *what, int err)
 {
 	pr_warn_ratelimited("kjvm: VM %u: %s %s does not cover %s (%pe)\n", probe->hook.sandbox->id,
@@ -118,7 +124,10 @@ void kjvm_probe_free(struct kjvm_hook *hook)
 	kjvm_probe_discard(probe);
 }
 
-/* The initial namespace's numbers are quicker to get, and last until a task's very end. */
+/*
+ * For the initial namespace, the numbers come straight from the task. That is faster, and still
+ * works after an exiting task has lost its struct pid.
+ */
 static pid_t current_pid(const struct kjvm_probe *probe)
 {
 	return probe->pids->level ? pid_nr_ns(task_tgid(current), probe->pids) :
@@ -131,7 +140,10 @@ static pid_t current_tid(const struct kjvm_probe *probe)
 				    task_pid_nr(current);
 }
 
-/* A kprobe that is a breakpoint looks like an NMI on x86, so that is seen through. */
+/*
+ * Whether the probe fired in task context, and not in an interrupt. On x86, the breakpoint of a
+ * kprobe is accounted like an NMI, so exactly one level of NMI also counts as task context.
+ */
 static bool is_the_tasks_doing(void)
 {
 	u32 context = preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
@@ -150,9 +162,10 @@ static bool is_own_thread(const struct kjvm_sandbox *sandbox)
 }
 
 /*
- * Handling an event must not cause the next. So the VM's own threads are left
- * out, and the launcher that prints its output, unless that is asked for. An
- * interrupt is not the doing of the task that it lands on.
+ * Handling an event must not cause another event, or the tracer would keep itself busy for ever. So
+ * a probe ignores the VM's own threads. It also ignores the launcher, which prints the VM's output,
+ * unless the script has asked for the launcher's pid. Events in an interrupt are recorded even if
+ * the interrupt arrived while one of those tasks was running.
  */
 bool kjvm_probe_wants(const struct kjvm_probe *probe)
 {

@@ -15,7 +15,10 @@
 #define KJVM_SAVED_CALLS_BITS	8
 #define KJVM_SAVED_CALLS	BIT(KJVM_SAVED_CALLS_BITS)
 
-/* @path is the argument @path_index, and @path_size is as kjvm_peek_string() gave it. */
+/*
+ * @path is a copy of the argument @path_index. @path_size is what kjvm_peek_string() returned for
+ * it.
+ */
 struct kjvm_saved_call {
 	u32 number;
 	u32 path_index;
@@ -24,13 +27,19 @@ struct kjvm_saved_call {
 	char path[KJVM_STRING_SIZE];
 };
 
-/* A task claims an element of @owners atomically, and then has that of @calls to itself. */
+/*
+ * A task claims an element of @owners atomically. It then has exclusive use of the element of
+ * @calls with the same index.
+ */
 struct kjvm_saved_calls {
 	struct task_struct *owners[KJVM_SAVED_CALLS];
 	struct kjvm_saved_call calls[KJVM_SAVED_CALLS];
 };
 
-/* Passes one place from @from to @to, and returns it; NULL if @from has none. Any context. */
+/*
+ * Changes the owner of one element from @from to @to, and returns the element. Returns NULL if
+ * @from owns none. Any context.
+ */
 static inline struct kjvm_saved_call *kjvm_pass_saved_call(struct kjvm_saved_calls *saved,
 							   struct task_struct *from,
 							   struct task_struct *to)
@@ -47,13 +56,13 @@ static inline struct kjvm_saved_call *kjvm_pass_saved_call(struct kjvm_saved_cal
 	return NULL;
 }
 
-/* A free place for the current task, or NULL. */
+/* Claims a free element for the current task, or returns NULL. */
 static inline struct kjvm_saved_call *kjvm_claim_saved_call(struct kjvm_saved_calls *saved)
 {
 	return kjvm_pass_saved_call(saved, NULL, current);
 }
 
-/* The place that the current task has claimed, or NULL. */
+/* Returns the element that the current task has claimed, or NULL. */
 static inline struct kjvm_saved_call *kjvm_find_saved_call(struct kjvm_saved_calls *saved)
 {
 	return kjvm_pass_saved_call(saved, current, current);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Strings are copied in small steps that stay within a page, since the next may be missing. */
+/*
+ * Strings are copied in small steps that never cross a page boundary, because the next page may not
+ * be present.
+ */
 #include <linux/highmem.h>
 #include <linux/hugetlb_inline.h>
 #include <linux/mm.h>
@@ -11,8 +14,9 @@
 #define STEP 64
 
 /*
- * The page of a mapped file that the process would get if it touched @address, or NULL. If it has
- * written to a private mapping, its own copy of the page may be in swap, so those are left out.
+ * Returns the page-cache page that is mapped at @address, with a reference, or NULL. A private
+ * mapping that the process has written to is skipped: the process may have its own copy of the
+ * page, in swap, and the page cache would give the wrong bytes.
  */
 static struct page *find_mapped_page(struct mm_struct *mm, unsigned long address)
 {

@@ -5,13 +5,16 @@
 
 #include <linux/types.h>
 
-/* Java gets one byte less, so a string of this size is one that was cut. */
+/* Java keeps at most one byte less than this, so a string of exactly this size was truncated. */
 #define KJVM_STRING_SIZE 256
 
 enum kjvm_string_origin {
 	KJVM_STRING_OF_KERNEL,
 	KJVM_STRING_OF_PROCESS,
-	/* The same at the entry or exit of a system call, where the task holds no lock. */
+	/*
+	 * A string of the process, read at a system call's entry or exit, where the task holds no
+	 * lock.
+	 */
 	KJVM_STRING_OF_SYSCALL,
 };
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes at the entry and the exit of system calls. They sit directly on the two
- * raw tracepoints, which is the cheapest way there is. As in ftrace, the calls
- * of 32-bit programs are left out: their numbers mean other things.
+ * Probes at the entry and the exit of system calls. They attach directly to the two raw
+ * tracepoints, which costs least. As in ftrace, the calls of 32-bit programs are left out: their
+ * numbers mean other things.
  */
 #include <linux/compat.h>
 #include <linux/nospec.h>
@@ -17,17 +17,20 @@
 
 #include "hooks/trace/saved_calls.h"
 
-/* In an element of @calls, as in SyscallSource. The bits below it are the string arguments. */
+/*
+ * A flag in each element of @calls, as in SyscallSource. Each lower bit marks an argument that is a
+ * string.
+ */
 #define WANTED BIT(7)
 
 /**
  * struct syscall_probe - constant while it is plugged in
  * @probe: its name lists the calls
  * @enter: the kernel's tracepoint at the entry
- * @exit: the one at the exit
- * @saved: only if it watches the exit of a call that overwrites its registers
- * @at_exit: which of the two it records
- * @calls: by number
+ * @exit: the kernel's tracepoint at the exit
+ * @saved: NULL unless the probe watches the exit of a call that overwrites its registers
+ * @at_exit: true to record exits, false to record entries
+ * @calls: for each system call's number, WANTED and the bits of its string arguments
  */
 struct syscall_probe {
 	struct kjvm_probe probe;
@@ -71,7 +74,10 @@ static u32 strings_by_command(u32 number, const u64 *args)
 	return 0;
 }
 
-/* The arguments are still in @regs at the exit, where their strings have been paged in. */
+/*
+ * This serves exits too: the arguments are still in @regs then, and the call has paged their
+ * strings in.
+ */
 static __always_inline void record(struct syscall_probe *syscall, struct pt_regs *regs,
 				   unsigned long number, const long *result)
 {
@@ -113,7 +119,10 @@ static bool is_exec(long number)
 	return number == __NR_execve || number == __NR_execveat;
 }
 
-/* It ignores the filters, since a thread has another name after an exec. */
+/*
+ * This saves the call even if the probe's filters do not match yet, because an exec changes the
+ * thread's name.
+ */
 static void save_call(void *data, struct pt_regs *regs, long number)
 {
 	struct syscall_probe *syscall = data;
@@ -152,8 +161,9 @@ static void record_saved(struct kjvm_probe *probe, const struct kjvm_saved_call 
 }
 
 /*
- * On x86 every exec that succeeds ends with the number of execve, or as a 32-bit call if the new
- * program is of that kind. rt_sigreturn ends with -1. Returns whether the exit has been dealt with.
+ * The number at the exit may not be the one at the entry. On x86, every successful exec ends with
+ * the number of execve, or as a 32-bit call if the new program is a 32-bit one. rt_sigreturn ends
+ * with -1. Returns false if the caller must still record the exit from the registers.
  */
 static noinline bool end_saved_call(struct syscall_probe *syscall, long number, long result)
 {
@@ -167,7 +177,9 @@ static noinline bool end_saved_call(struct syscall_probe *syscall, long number, 
 		kjvm_release_saved_call(syscall->saved);
 	} else if (is_exec(number) && !result && !in_compat_syscall() &&
 		   kjvm_probe_wants(&syscall->probe)) {
-		/* There was no room to save it, or its entry was not seen. */
+		/*
+		 * There was no room to save this exec, or the probe was attached after its entry.
+		 */
 		kjvm_hook_count(&syscall->probe.hook, KJVM_HOOK_LOST, 1);
 	}
 	return !has_its_registers;
@@ -195,7 +207,10 @@ static void match_tracepoint(struct tracepoint *tracepoint, void *data)
 		syscall->exit = tracepoint;
 }
 
-/* The exit comes first, so that each call that is saved is also released. */
+/*
+ * The exit's tracepoint is registered before the entry's, so that every saved call is also
+ * released.
+ */
 static int plug_exit(struct syscall_probe *syscall)
 {
 	const u8 *calls = syscall->calls;
@@ -282,7 +297,7 @@ static int count(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, NR_syscalls);
 }
 
-/* Without its "sys_"; NULL if there is no such call. */
+/* Returns the name of the call's entry point without "sys_", or NULL if there is no such call. */
 static const char *entry_of(u32 number)
 {
 	const char *entry = number < NR_syscalls ? entries[number] : NULL;

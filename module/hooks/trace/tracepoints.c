@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Any tracepoint by its name, and sampling by the clock. Both go through perf:
- * so nothing here needs to know a tracepoint's prototype, its record comes with
- * named fields, and its module stays loaded while the probe is attached.
+ * Probes on any tracepoint by its name, and sampling by the clock. Both use perf events. That way
+ * this file need not know a tracepoint's prototype, the record comes with named fields, and the
+ * tracepoint's module stays loaded while the probe is attached.
  */
 #include <linux/trace_events.h>
 
@@ -36,7 +36,10 @@ static struct perf_probe *owner_of(const struct perf_event *source)
 	return container_of(source->overflow_handler_context, struct perf_probe, probe);
 }
 
-/* Waking the reader, and switching to it, would keep it busy for ever. */
+/*
+ * Scheduler events about the tracer's own thread are ignored. Each would wake that thread, which
+ * would cause another such event, for ever.
+ */
 static bool is_about_reader(const struct perf_probe *perf, const void *record)
 {
 	return perf->subject &&
@@ -107,7 +110,9 @@ static int open_events(struct kjvm_thread *thread, struct perf_probe *perf,
 			  ERR_PTR(err));
 }
 
-/* For trace_put_event_file(), or NULL when it has thrown. */
+/*
+ * The caller passes the result to trace_put_event_file(). Returns NULL after throwing an exception.
+ */
 static struct trace_event_file *find_event(struct kjvm_thread *thread, const char *name)
 {
 	struct trace_event_file *file = NULL;
@@ -156,7 +161,10 @@ static int plug_tracepoint(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_TRACEPOINT,
 		.sample_period = 1,
-		/* With the period, a tracepoint that counts for many events still gives one. */
+		/*
+		 * Some tracepoints add a large count to perf at once. Without PERF_SAMPLE_PERIOD,
+		 * perf would deliver a sample for each unit of that count.
+		 */
 		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
 	};
 	int status;
@@ -196,7 +204,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	perf = kjvm_probe_new(thread, args, sizeof(*perf));
 	if (IS_ERR(perf))
 		return PTR_ERR(perf);
-	/* There are no arguments for these to point to. */
+	/* Tracepoints and samples have no argument registers from which to read strings. */
 	perf->probe.settings.user_strings = 0;
 	perf->probe.settings.kernel_strings = 0;
 	perf->hertz = args[2].i;

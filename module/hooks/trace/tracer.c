@@ -12,7 +12,7 @@
 #define MAX_RING_SIZE	SZ_256M
 #define HEADS_SIZE	(nr_cpu_ids * sizeof(struct kjvm_event_ring))
 
-/* After the first event, the reader lets more gather for this long, or to a quarter of a ring. */
+/* After the first event, the reader waits this long for more, or until a ring is a quarter full. */
 #define GATHER_JIFFIES	msecs_to_jiffies(2)
 #define IDLE_JIFFIES	(HZ / 4)
 
@@ -171,10 +171,17 @@ static int await_events(struct kjvm_thread *thread, union kjvm_slot *args)
 	kjvm_enter_safe_region(&thread->mutator);
 	if (doze(tracer, 1, IDLE_JIFFIES))
 		doze(tracer, tracer->size / 4, GATHER_JIFFIES);
-	/* The handlers must not touch state that is still being merged. */
+	/*
+	 * During a swap, wait until the previous VM's state has been merged, so that no handler
+	 * uses it half updated.
+	 */
 	while (kjvm_is_taking_over(tracer->hook.sandbox) && !kjvm_killed(tracer->hook.sandbox))
 		schedule_timeout_idle(1);
-	/* Java reads the clock next, and a later request must not be wiped out. */
+	/*
+	 * Clear the flag before Java reads the clock for its next batch. A flush that sets the flag
+	 * after that reading is not covered by the batch. Without the full barrier, this store
+	 * could come late and erase that flush's request.
+	 */
 	smp_store_mb(tracer->hurry, false);
 	kjvm_hook_put(&tracer->hook);
 	return kjvm_leave_safe_region(&thread->mutator);
@@ -198,7 +205,11 @@ static struct kjvm_event *first_event(const struct kjvm_tracer *tracer,
 	return ring->tail == ring->limit ? NULL : event_at(tracer, ring, ring->tail);
 }
 
-/* The ring with the oldest event before *@until, which becomes the time of any other's oldest. */
+/*
+ * Returns the ring whose first event is the oldest, if that is no later than *@until. Lowers
+ * *@until to the oldest event of the other rings, which is how far the returned ring can be read in
+ * order.
+ */
 static struct kjvm_event_ring *oldest_ring(const struct kjvm_tracer *tracer, u64 *until)
 {
 	struct kjvm_event_ring *oldest = NULL;
@@ -220,7 +231,10 @@ static struct kjvm_event_ring *oldest_ring(const struct kjvm_tracer *tracer, u64
 	return oldest;
 }
 
-/* Moves events up to the time @until into *@batch, from *@count on. Returns whether it got all. */
+/*
+ * Copies the events up to the time @until into *@batch, starting at the index *@count. Returns
+ * false if the batch or the heap is full first.
+ */
 static bool take_events(struct kjvm_thread *thread, const struct kjvm_tracer *tracer,
 			struct kjvm_event_ring *ring, u64 until, const jref *batch, u32 *count)
 {
@@ -236,16 +250,19 @@ static bool take_events(struct kjvm_thread *thread, const struct kjvm_tracer *tr
 			return false;
 		memcpy(kjvm_elements(thread, copy), event, event->words * sizeof(u64));
 		kjvm_set_element(thread, *batch, (*count)++, copy);
-		/* Pairs with kjvm_tracer_reserve(). */
+		/*
+		 * kjvm_tracer_reserve() reads the tail with an acquire. This release keeps the
+		 * writer from overwriting the event before we have finished copying it.
+		 */
 		smp_store_release(&ring->tail, ring->tail + event->words);
 	}
 	return true;
 }
 
 /*
- * The clock is read before the heads, and later events stay behind. So an event
- * is never taken before one that had been written when it happened, such as the
- * start of the same system call on another CPU.
+ * This reads the clock before the rings' heads, and leaves later events in the rings. So if event A
+ * was written before event B happened, B is never taken before A, even from another CPU's ring. For
+ * example, the exit of a system call never comes before its entry.
  */
 static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -263,7 +280,10 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 	for_each_possible_cpu(cpu) {
 		struct kjvm_event_ring *ring = per_cpu_ptr(tracer->rings, cpu);
 
-		/* Pairs with kjvm_tracer_commit(). */
+		/*
+		 * kjvm_tracer_commit() stores the head with a release, so this acquire makes all
+		 * events before the head completely visible.
+		 */
 		ring->limit = smp_load_acquire(&ring->head);
 	}
 	while (complete) {
@@ -280,7 +300,9 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 		return -EINTR;
 	if (!complete && !count)
 		return -KJVM_THROWN;
-	/* If the heap ran out, handling these may make room. */
+	/*
+	 * If the heap ran out, return the events that were copied. Handling them may free memory.
+	 */
 	kjvm_clear_exception(thread);
 	return kjvm_return_int(thread, count | (complete ? 0 : MORE));
 }
@@ -299,7 +321,10 @@ static int handled(struct kjvm_thread *thread, union kjvm_slot *args)
 	return 0;
 }
 
-/* When this returns, the rings have their last event. The second argument is @abandoned. */
+/*
+ * No more events are written after this returns. The second argument is the value for the tracer's
+ * @abandoned.
+ */
 static int stop_recording(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_tracer *tracer = kjvm_tracer_find(thread, args[0].i);
@@ -320,8 +345,9 @@ static int kill_time(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 /*
- * The library runs its own shutdown hooks one after another. The program's are all in slot 1.
- * Slot 0 is meant for the console, and a VM has none.
+ * Registers an action that runs before the program's shutdown hooks. java.lang.Shutdown runs its
+ * numbered slots in order, and the program's hooks are all in slot 1. Slot 0 is meant for the
+ * console, which a VM does not have, so the action goes there.
  */
 static int add_first_hook(struct kjvm_thread *thread, struct kjvm_task *task)
 {

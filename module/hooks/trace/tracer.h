@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The way from a VM's probes to its tracing thread: a ring for each CPU. A probe
- * can fire in any context, with any lock held, so writing takes no lock and wakes
- * the reader only through an irq_work.
+ * A tracer carries events from a VM's probes to the Java thread that handles them, the reader,
+ * through a ring for each CPU. A probe can fire in any context, with any lock held. So writing
+ * takes no lock, and wakes the reader only through an irq_work.
  */
 #ifndef KJVM_HOOKS_TRACE_TRACER_H
 #define KJVM_HOOKS_TRACE_TRACER_H
@@ -20,9 +20,9 @@
 
 /**
  * struct kjvm_event - what a probe records; kjvm.trace.Event reads it as a long[]
- * @tag: Java's name for the probe
+ * @tag: the number by which Java knows the probe
  * @cpu: where it fired
- * @words: the length of all of this
+ * @words: the length of the whole event
  * @time: on the monotonic clock
  * @pid: the process, in the starter's pid namespace; 0 if it is not in there
  * @tid: the thread
@@ -48,13 +48,13 @@ struct kjvm_event {
 
 /**
  * struct kjvm_event_ring - one CPU's events
- * @words: Has KJVM_EVENT_MAX_WORDS to spare, so an event that starts near the end
- *	is still in one piece.
- * @head: only its CPU writes this, while it has @busy set
+ * @words: The ring's memory. It has KJVM_EVENT_MAX_WORDS extra at its end, so that an event which
+ *	starts near the end does not wrap.
+ * @head: where the next event goes. Only the ring's CPU writes this, while it has @busy set.
  * @busy: An event is being written. Interrupts are off meanwhile, so only an NMI, or a
  *	probe on a function that the writer calls, finds this set. Its event is lost.
  * @irq_flags: what the writer is to restore
- * @tail: only the reader writes this
+ * @tail: where the oldest event is; only the reader writes this
  * @limit: the reader's copy of @head
  */
 struct kjvm_event_ring {
@@ -70,18 +70,20 @@ struct kjvm_event_ring {
  * struct kjvm_tracer - a VM's rings
  * @hook: each probe holds a reference
  * @rings: for all possible CPUs
- * @size: of each, a power of two
- * @wake_level: the reader sleeps, and wants a wake-up when a ring is this full;
- *	or KJVM_TRACER_AWAKE. A wake-up can be missed, so it never sleeps for long.
- * @reader: the ID of its thread
+ * @size: of each ring, in words; a power of two
+ * @wake_level: The sleeping reader wants to be woken when a ring has this many words. It is
+ *	KJVM_TRACER_AWAKE while the reader runs. No barrier orders this against the heads, so a
+ *	wake-up can be missed, and the reader always sleeps with a timeout.
+ * @reader: the pid of the reader's kernel thread
  * @hurry: somebody waits for the reader to catch up
  * @stopped: the VM is shutting down, and nothing more is recorded
- * @abandoned: a handler has ended the program, which thus wants none of the later events
+ * @abandoned: a handler has called System.exit(), so the events still in the rings are not reported
+ *	as lost
  * @taken: how many events the reader has taken from the rings and is still handling
  * @functions: made for the first kprobe, and constant from then on
  * @losses: reports what was lost
  * @waker: wakes @wait
- * @wait: where it sleeps
+ * @wait: where the reader sleeps
  */
 struct kjvm_tracer {
 	struct kjvm_hook hook;
@@ -99,12 +101,13 @@ struct kjvm_tracer {
 
 #define KJVM_TRACER_AWAKE U32_MAX
 
-/* With a reference, or NULL when it has thrown. May sleep. */
+/* Returns the tracer with a reference, or NULL after throwing an exception. May sleep. */
 struct kjvm_tracer *kjvm_tracer_find(struct kjvm_thread *thread, u32 id);
 
 /*
- * Room for the longest event, with interrupts off until kjvm_tracer_commit(). Or else -EBUSY,
- * -ENOSPC, or -ESHUTDOWN once the tracer has been stopped. Context: Any, with preemption off.
+ * Reserves room for the longest event, and turns interrupts off until kjvm_tracer_commit(). Fails
+ * with -EBUSY if this CPU is already writing an event, -ENOSPC if its ring is full, or -ESHUTDOWN
+ * if the tracer has been stopped. Context: Any, with preemption off.
  */
 static __always_inline struct kjvm_event *kjvm_tracer_reserve(struct kjvm_tracer *tracer)
 {
@@ -114,14 +117,20 @@ static __always_inline struct kjvm_event *kjvm_tracer_reserve(struct kjvm_tracer
 
 	if (unlikely(READ_ONCE(tracer->stopped)))
 		return ERR_PTR(-ESHUTDOWN);
-	/* Whatever comes between the test and the store is over before the store. */
+	/*
+	 * The test and the store below need not be atomic. An interrupt or NMI between them writes
+	 * its whole event, and clears @busy again, before we continue.
+	 */
 	if (unlikely(READ_ONCE(ring->busy)))
 		return ERR_PTR(-EBUSY);
 	local_irq_save(flags);
 	WRITE_ONCE(ring->busy, true);
 	barrier();
 	ring->irq_flags = flags;
-	/* Pairs with the reader's release: it is done with what is overwritten. */
+	/*
+	 * The reader advances the tail with a release, after copying an event. This acquire keeps
+	 * us from overwriting words that it is still reading.
+	 */
 	used = ring->head - smp_load_acquire(&ring->tail);
 	if (likely(used + KJVM_EVENT_MAX_WORDS <= tracer->size))
 		return (struct kjvm_event *)&ring->words[ring->head & (tracer->size - 1)];
@@ -136,7 +145,10 @@ static __always_inline void kjvm_tracer_commit(struct kjvm_tracer *tracer, struc
 	unsigned long flags = ring->irq_flags;
 	u32 head = ring->head + event->words;
 
-	/* Pairs with the reader's acquire. */
+	/*
+	 * drain() reads the head with an acquire. This release keeps it from seeing the new head
+	 * before the event's contents.
+	 */
 	smp_store_release(&ring->head, head);
 	if (unlikely(head - READ_ONCE(ring->tail) >= READ_ONCE(tracer->wake_level))) {
 		WRITE_ONCE(tracer->wake_level, KJVM_TRACER_AWAKE);

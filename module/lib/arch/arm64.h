@@ -13,7 +13,10 @@
 #define KJVM_LOADS_ARE_ORDERED	false
 #define kjvm_has_retpolines()	false
 
-/* The control register keeps the last program's rounding mode; zero is IEEE's default. */
+/*
+ * The control register still has the rounding mode of the last user program. Zero selects IEEE's
+ * default.
+ */
 static inline void kjvm_fpu_begin(void)
 {
 	kernel_neon_begin();
@@ -59,7 +62,7 @@ static inline void kjvm_fpu_begin(void)
 #define kjvm_double_to_long(x)		((s64)kjvm_fp_unary("fcvtzs d0, d0", x))
 #define kjvm_double_sqrt(x)		kjvm_fp_unary("fsqrt d0, d0", x)
 
-/* The same on a variable, in the files that are built with floats. */
+/* A square root of a double variable, for the files that are built with floating point. */
 #define kjvm_sqrt_in_place(x)		asm("fsqrt %d0, %d0" : "+w" (x))
 
 #endif

@@ -10,7 +10,10 @@
 
 #define KJVM_LOADS_ARE_ORDERED true
 
-/* With the second feature, the kernel has put a fence and a plain jump in their place. */
+/*
+ * With RETPOLINE_LFENCE, the kernel has replaced its retpolines by a fence and an ordinary indirect
+ * jump.
+ */
 #define kjvm_has_retpolines() \
 	(boot_cpu_has(X86_FEATURE_RETPOLINE) && !boot_cpu_has(X86_FEATURE_RETPOLINE_LFENCE))
 
@@ -60,10 +63,13 @@
 #define kjvm_double_to_float(x)		kjvm_sse_unary("cvtsd2ss", x)
 #define kjvm_double_sqrt(x)		kjvm_sse_unary("sqrtsd", x)
 
-/* The same on a variable, in the files that are built with floats. */
+/* A square root of a double variable, for the files that are built with floating point. */
 #define kjvm_sqrt_in_place(x)		asm("sqrtsd %0, %0" : "+x" (x))
 
-/* The hardware has one answer for all that does not fit; Java saturates, and NaN gives 0. */
+/*
+ * The instruction gives S64_MIN for every value that does not fit. Java requires saturation
+ * instead, and 0 for NaN.
+ */
 static __always_inline s64 kjvm_double_to_long(u64 x)
 {
 	s64 result;

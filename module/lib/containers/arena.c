@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bump allocation from chunks whose sizes are the allocator's own. */
+/*
+ * Bump allocation from chunks. Each chunk, with its headers, is a power of two in size, so the
+ * kernel's allocator wastes nothing.
+ */
 
 #include <linux/kernel.h>
 #include <linux/overflow.h>
@@ -53,7 +56,7 @@ static noinline void *alloc_from_new_chunk(struct kjvm_arena *arena, size_t size
 	size_t whole, room;
 	u8 *bytes;
 
-	/* A large thing gets a chunk to itself, and the current one stays in use. */
+	/* A large object gets a chunk to itself, and the current chunk stays in use. */
 	if (size > LARGEST_CHUNK / 4)
 		return add_chunk(arena, size);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Bump allocation for many small things that die together. */
+/* Bump allocation, for many small objects that are freed together. */
 #ifndef KJVM_LIB_CONTAINERS_ARENA_H
 #define KJVM_LIB_CONTAINERS_ARENA_H
 

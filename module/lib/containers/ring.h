@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Copying to and from a ring of bytes whose size is a power of two. A position
- * counts all bytes ever, and may overflow. The kernel's kfifo could neither be
- * accounted nor lengthen a record that is already in it.
+ * Copying to and from a ring of bytes whose size is a power of two. A position counts all bytes
+ * ever written, and may wrap around. The kernel's kfifo is not used, because its memory could not
+ * be charged to an account, and it cannot extend a record that is already in it.
  */
 #ifndef KJVM_LIB_CONTAINERS_RING_H
 #define KJVM_LIB_CONTAINERS_RING_H

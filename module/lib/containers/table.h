@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A hash table by name that grows. The kernel's rhashtable would allocate its
- * buckets behind the account's back, and from a worker.
+ * A growing hash table whose keys are names. The kernel's rhashtable is not used, because it
+ * allocates its buckets itself, from a workqueue, so they could not be charged to an account.
  */
 #ifndef KJVM_LIB_CONTAINERS_TABLE_H
 #define KJVM_LIB_CONTAINERS_TABLE_H
@@ -28,7 +28,7 @@ struct kjvm_table {
 
 void kjvm_table_init(struct kjvm_table *table, struct kjvm_account *account, enum kjvm_use use);
 
-/* Frees the buckets; the entries are their owner's. */
+/* Frees the buckets. The caller remains responsible for the entries. */
 void kjvm_table_free(struct kjvm_table *table);
 
 struct kjvm_entry *kjvm_table_find(const struct kjvm_table *table, struct kjvm_name name);

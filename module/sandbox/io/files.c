@@ -127,7 +127,7 @@ bool kjvm_path_is_within(struct kjvm_name path, struct kjvm_name folder)
 	       (path.length == folder.length || path.bytes[folder.length] == '/');
 }
 
-/* Returns whether @file has taken @bytes. */
+/* Returns whether @file has taken ownership of @bytes. */
 static bool apply_spec(struct kjvm_files *files, struct kjvm_file *file,
 		       const struct kjvm_file_spec *spec, const u8 *bytes)
 {
@@ -139,14 +139,17 @@ static bool apply_spec(struct kjvm_files *files, struct kjvm_file *file,
 	if (file->state == KJVM_FILE_IMPLIED ? !same_kind : is_stub)
 		return false;
 
-	/* What was listed as one kind has since been replaced by the other. */
+	/* -ESTALE means that a file has become a folder since it was listed, or the reverse. */
 	file->error = spec->error ? -(int)spec->error : same_kind ? 0 : -ESTALE;
 	if (!file->error) {
 		WRITE_ONCE(file->modified, spec->modified ?: file->modified);
 		WRITE_ONCE(file->size, spec->data.size);
 		file->bytes = bytes;
 	}
-	/* Pairs with is_fetched(), which takes no lock. */
+	/*
+	 * is_fetched() reads the state with an acquire, and takes no lock. This release ensures
+	 * that a thread which sees the file complete also sees its bytes, size and error.
+	 */
 	smp_store_release(&file->state, is_stub ? KJVM_FILE_UNFETCHED : KJVM_FILE_COMPLETE);
 	if (!list_empty(&file->wanted)) {
 		list_del_init(&file->wanted);
@@ -194,7 +197,10 @@ int kjvm_files_graft(struct kjvm_files *files, const struct kjvm_files *from,
 {
 	struct kjvm_entry *entry;
 
-	/* Sealing a folder forbids new children, so all nodes are made first. */
+	/*
+	 * make_path() refuses to add to a folder that is marked @from_library. So create all nodes
+	 * first, and mark them afterwards.
+	 */
 	kjvm_table_for_each(entry, &from->table) {
 		const struct kjvm_file *original = container_of(entry, struct kjvm_file, entry);
 
@@ -230,7 +236,10 @@ struct kjvm_file *kjvm_files_wanted(struct kjvm_files *files)
 
 static bool is_fetched(const struct kjvm_file *file)
 {
-	/* Pairs with apply_spec(). */
+	/*
+	 * apply_spec() stores the state with a release, so a caller that gets true also sees the
+	 * file's bytes, size and error.
+	 */
 	enum kjvm_file_state state = smp_load_acquire(&file->state);
 
 	return state == KJVM_FILE_COMPLETE || (state == KJVM_FILE_IMPLIED && file->is_folder);

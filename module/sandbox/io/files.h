@@ -27,7 +27,7 @@ enum kjvm_file_state {
  * struct kjvm_file - a file or a folder
  * @entry: in the tree's table. Its name is the whole path.
  * @name: the last component; empty for the root
- * @parent: the root is its own
+ * @parent: the folder that contains it; for the root, the root itself
  * @number: unique in its tree, like an inode's
  * @is_folder: which it is
  * @size: of a file; use kjvm_file_size()
@@ -101,7 +101,7 @@ int kjvm_file_fetch(struct kjvm_sandbox *sandbox, struct kjvm_file *file);
 struct kjvm_file *kjvm_file_next_child(struct kjvm_sandbox *sandbox, struct kjvm_file *folder,
 				       struct kjvm_file *previous);
 
-/* Needs no fetch, but a fetch may correct it. */
+/* Works without kjvm_file_fetch(), but the size may change when the file is fetched. */
 static inline u32 kjvm_file_size(const struct kjvm_file *file)
 {
 	return READ_ONCE(file->size);
@@ -119,18 +119,21 @@ bool kjvm_path_is_canonical(struct kjvm_name path);
 /* Whether a canonical @path is @folder, which is not the root, or lies under it. */
 bool kjvm_path_is_within(struct kjvm_name path, struct kjvm_name folder);
 
-/* The device's side. All of it may sleep. */
+/* The rest is for device/, and may sleep. */
 int kjvm_files_init(struct kjvm_files *files, struct kjvm_account *account);
 void kjvm_files_destroy(struct kjvm_files *files);
 
 /*
- * Adds what @spec describes at @path. @bytes are a file's, from kjvm_alloc(), or
- * NULL; they are the tree's from now on, whatever the result.
+ * Adds what @spec describes at @path. @bytes is a file's contents, from kjvm_alloc(), or NULL. This
+ * takes ownership of @bytes, even if it fails.
  */
 int kjvm_files_add(struct kjvm_files *files, struct kjvm_name path,
 		   const struct kjvm_file_spec *spec, const u8 *bytes, struct kjvm_error *error);
 
-/* Shows the library's tree @from, with its files under @home, in a new @files. 0 or -ENOMEM. */
+/*
+ * Adds the nodes of the library's tree @from, whose files are under @home, to the new tree @files.
+ * The files' bytes are shared. Returns 0 or -ENOMEM.
+ */
 int kjvm_files_graft(struct kjvm_files *files, const struct kjvm_files *from,
 		     struct kjvm_name home);
 

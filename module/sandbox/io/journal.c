@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A resident VM's log. A bit beside each byte tells its stream, so there are no records to cut. */
+/*
+ * A resident VM's log. It is a ring of bytes, with a bitmap that says which stream each byte came
+ * from. There are no record headers, so old output can be overwritten at any byte.
+ */
 
 #include <linux/bitmap.h>
 #include <linux/kernel.h>

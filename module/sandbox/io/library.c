@@ -141,7 +141,10 @@ static int index_class(struct kjvm_library *library, const struct kjvm_class_spe
 	return kjvm_table_add(&library->table, &class->entry);
 }
 
-/* The natives fit one release of the library, which Object's class file tells. */
+/*
+ * The native methods are written for one Java release. The version of Object's class file tells
+ * which release the library is.
+ */
 static int check_release(const struct kjvm_library *library, struct kjvm_error *error)
 {
 	const struct kjvm_library_class *object;

@@ -84,10 +84,13 @@ static inline struct kjvm_name kjvm_library_module_of(const struct kjvm_library 
 	return library->modules[class->module];
 }
 
-/* The parse that some VM has published, or NULL. */
+/* Returns the parsed class if some VM has published it, or NULL. */
 static inline void *kjvm_library_parsed(const struct kjvm_library_class *class)
 {
-	/* Pairs with the exchange in kjvm_library_publish(). */
+	/*
+	 * kjvm_library_publish() stores the pointer with cmpxchg(). This acquire ensures that we
+	 * see the parsed class complete.
+	 */
 	return smp_load_acquire(&class->parsed);
 }
 
@@ -105,9 +108,9 @@ void *kjvm_library_publish(struct kjvm_library *library, struct kjvm_library_cla
 			   void *parsed, void (*free_parsed)(void *parsed));
 
 /*
- * The device's side. It fills a new library's @identity, @java_home, @module_list
- * and @names with memory from kjvm_alloc(), which the library then owns; adds the
- * image and the files; and has it indexed.
+ * The rest is for device/. It creates a library, and sets @identity, @java_home, @module_list and
+ * @names to memory from kjvm_alloc(), which the library then owns. It then sets the image, indexes
+ * the classes and adds the files.
  */
 struct kjvm_library *kjvm_library_new(void);
 int kjvm_library_set_image(struct kjvm_library *library, const u8 *image, u32 size,
@@ -121,7 +124,7 @@ static inline struct kjvm_library *kjvm_library_get(struct kjvm_library *library
 	return library;
 }
 
-/* Takes NULL. May sleep. */
+/* Accepts NULL. May sleep. */
 void kjvm_library_put(struct kjvm_library *library);
 
 #endif

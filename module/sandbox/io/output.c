@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A VM's output. Writers hold only a spinlock, so one that is stopped for a
- * collection never keeps the collector from logging; and the reader copies to
- * userspace outside it, so a page fault holds up nobody.
+ * A VM's output. Writers take only a spinlock, so a thread that is stopped for a collection never
+ * holds a lock that the collector needs for logging. The reader copies to userspace outside that
+ * lock, so a page fault in the reader blocks no writer.
  */
 
 #include <linux/align.h>
@@ -16,7 +16,7 @@
 #define RING_SIZE	SZ_128K
 #define LOG_RESERVE	SZ_16K		/* of the ring, for KJVM_STREAM_LOG alone */
 #define LOG_PATIENCE	HZ
-#define LONGEST_COPY	SZ_16K		/* under the spinlock */
+#define LONGEST_COPY	SZ_16K		/* the most that is copied under the spinlock */
 
 int kjvm_output_init(struct kjvm_sandbox *sandbox)
 {
@@ -36,7 +36,10 @@ void kjvm_output_destroy(struct kjvm_sandbox *sandbox)
 	kjvm_free(sandbox->output.ring.bytes);
 }
 
-/* Once a journal has taken its place and it is empty, nobody uses the ring again. */
+/*
+ * Frees the ring if a journal has replaced it and the ring is empty. Nobody uses it again after
+ * that.
+ */
 static void drop_spent_ring(struct kjvm_output *output)
 {
 	u8 *spent = NULL;
@@ -56,7 +59,7 @@ void kjvm_output_divert(struct kjvm_sandbox *sandbox, struct kjvm_journal *journ
 	spin_lock_bh(&output->lock);
 	WRITE_ONCE(output->journal, journal);
 	spin_unlock_bh(&output->lock);
-	/* If a reader is at work, this is left to it or to the next. */
+	/* If a reader holds the lock, that reader or the next one frees the ring. */
 	if (mutex_trylock(&output->read_lock)) {
 		drop_spent_ring(output);
 		mutex_unlock(&output->read_lock);
@@ -212,7 +215,10 @@ bool kjvm_output_pending(struct kjvm_sandbox *sandbox)
 	return pending;
 }
 
-/* Moves the oldest record's header to @output->partial, if that is used up and there is one. */
+/*
+ * If @output->partial is used up, moves the oldest record's header there. Returns whether there is
+ * anything to read.
+ */
 static bool open_record(struct kjvm_output *output)
 {
 	struct kjvm_ring *ring = &output->ring;
@@ -251,7 +257,7 @@ ssize_t kjvm_output_take(struct kjvm_sandbox *sandbox, u8 __user *records, size_
 	ssize_t space = 0;
 	size_t done = 0;
 
-	/* However fast the VM writes, this ends. */
+	/* Bound the loop, in case the VM writes as fast as this copies. */
 	capacity = min_t(size_t, capacity, 2 * RING_SIZE);
 	if (mutex_lock_killable(&output->read_lock))
 		return -EINTR;

@@ -27,7 +27,8 @@ struct kjvm_sandbox;
  * @ring: the bytes; freed when it is empty and there is a @journal
  * @newest: position of the newest record, while more may be appended to it
  * @can_append: whether that is so
- * @dropping: the log has waited in vain since the last read; a hint, set without @lock
+ * @dropping: a line of the collector's log has timed out since the last read, so further lines do
+ *	not wait. It is only a hint, and is set without @lock.
  * @closed: a bit for each enum kjvm_stream that nobody reads
  * @journal: a resident VM's log, which takes the place of @ring; set before the VM runs
  * @line: where kjvm_log() formats
@@ -72,19 +73,19 @@ struct kjvm_input {
 };
 
 /*
- * The VM's side. What sleeps gives -EINTR once the VM is killed, and is for the
- * VM's own threads. The heap may move during a sleep, so for bytes in the heap
- * use the functions that never sleep, and wait in between.
+ * The functions below are for the VM. Those that sleep may be called only by its own threads, and
+ * return -EINTR once it is killed. A collection may move objects during a sleep. So for bytes in
+ * the heap, alternate the functions that never sleep with those that only wait.
  */
 
-/* The thread that was reading stdin has died. Does not sleep. */
+/* Records that the thread which was reading stdin has died. Does not sleep. */
 void kjvm_input_abandon(struct kjvm_sandbox *sandbox);
 
 /* Writes all @size bytes, sleeping for room. Returns 0, -EINTR or -EPIPE. */
 int kjvm_stream_write(struct kjvm_sandbox *sandbox, enum kjvm_stream stream,
 		      const void *bytes, size_t size);
 
-/* No other thread's bytes come in between those of a write up to this size. */
+/* A write of up to this size is never interleaved with another thread's bytes. */
 #define KJVM_ATOMIC_WRITE 4096
 
 /*
@@ -110,21 +111,21 @@ int kjvm_stream_wait_readable(struct kjvm_sandbox *sandbox, size_t size);
 int kjvm_stream_available(struct kjvm_sandbox *sandbox);
 
 /**
- * kjvm_log() - write the VM's own words, in one piece
- * @sandbox: whose
- * @stream: where to
- * @format: as for printk(); bring your own newline
+ * kjvm_log() - write a message of the VM itself, in one piece
+ * @sandbox: the VM's sandbox
+ * @stream: the stream to write to
+ * @format: as for printk(); no newline is added
  *
- * KJVM_STREAM_LOG is for use inside a pause: it has room of its own in the ring,
- * and after a second without a reader its lines are dropped and counted. The
- * other streams wait as the program's writes do.
+ * KJVM_STREAM_LOG is for use during a collection pause: it has room of its own in the ring, and
+ * after a second without a reader its lines are dropped and counted. The other streams wait as the
+ * program's writes do.
  *
  * Context: May sleep. Allocates nothing, and needs no lock that a sleeper holds.
  */
 __printf(3, 4)
 void kjvm_log(struct kjvm_sandbox *sandbox, enum kjvm_stream stream, const char *format, ...);
 
-/* The device's side; uapi/kjvm.h describes the requests behind these. */
+/* The rest is for device/. uapi/kjvm.h describes the requests that use these. */
 int kjvm_output_init(struct kjvm_sandbox *sandbox);
 void kjvm_output_destroy(struct kjvm_sandbox *sandbox);
 void kjvm_output_divert(struct kjvm_sandbox *sandbox, struct kjvm_journal *journal);

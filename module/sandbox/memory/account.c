@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Accounted memory. An allocation is counted before it is made and at the size
- * that the kernel really gives up for it, so the limit holds at every moment.
+ * Accounted memory. An allocation is charged before it is made, at the size that the kernel really
+ * uses for it, so the limit is never exceeded.
  */
 
 #include <linux/memcontrol.h>
@@ -64,8 +64,8 @@ void kjvm_account_destroy(struct kjvm_account *account)
 }
 
 /*
- * Our own allocations never wake the OOM killer, but the next one of anybody else
- * would if we took the last page. So some of the machine's memory is left alone.
+ * Our own allocations never trigger the OOM killer. But if we took the last free page, somebody
+ * else's next allocation would. So VMs leave some of the machine's memory unused.
  */
 static bool machine_can_spare(size_t size)
 {
@@ -81,7 +81,10 @@ static int refuse(struct kjvm_account *account, enum kjvm_limit limit)
 	return -ENOMEM;
 }
 
-/* The kernel's allocator has failed, and does not say why. */
+/*
+ * The kernel's allocator does not say why it failed. If the machine has memory to spare, assume
+ * that the cgroup's limit was the cause.
+ */
 static void note_kernel_refusal(struct kjvm_account *account, size_t size)
 {
 	refuse(account,
@@ -97,11 +100,17 @@ const char *kjvm_why_no_memory(const struct kjvm_account *account)
 		KJVM_LIMIT_REASONS(REASON)
 	};
 
-	/* With no refusal on record, it was memory that the kernel allocates for itself. */
+	/*
+	 * If the account has refused nothing, the failure was in an allocation that the kernel made
+	 * for itself.
+	 */
 	return reasons[READ_ONCE(account->refused_by) ?: KJVM_LIMIT_MACHINE];
 }
 
-/* The limits that the account shares with others. Returns the one that is in the way. */
+/*
+ * Charges the limits that the account shares with other VMs. Returns the limit that refuses, or
+ * KJVM_LIMIT_NONE.
+ */
 static enum kjvm_limit charge_shared(struct kjvm_account *account, size_t size, u64 total)
 {
 	enum kjvm_limit limit;
@@ -109,7 +118,10 @@ static enum kjvm_limit charge_shared(struct kjvm_account *account, size_t size, 
 	if (!kjvm_mirror_admits(account, size))
 		return KJVM_LIMIT_CGROUP;
 	limit = kjvm_quota_take_memory(account->quota, size);
-	/* Small allocations ask the machine once for each page that they add up to. */
+	/*
+	 * Checking the machine's free memory is slow, so do it only when the account's total
+	 * crosses a page boundary.
+	 */
 	if (limit || offset_in_page(total - size) + size < PAGE_SIZE || machine_can_spare(size))
 		return limit;
 	kjvm_quota_return(account->quota, KJVM_RESOURCE_MEMORY, size);

@@ -42,9 +42,9 @@ enum kjvm_limit {
  * @peak: the highest that @total has been
  * @used: bytes held, by use
  * @refusals: how many allocations have failed
- * @refused_by: what the latest of them ran into
+ * @refused_by: the limit that refused the latest of them
  * @reserve_used: bytes held beyond the limits; see kjvm_open_reserve()
- * @reserve_lock: guards @reserve_passes; a leaf
+ * @reserve_lock: guards @reserve_passes; no other lock is taken under it
  * @reserve_passes: the tasks that may draw on the reserve
  *
  * The counters are atomic; @limit to @quota are constant once the VM runs.
@@ -72,15 +72,15 @@ struct kjvm_reserve_pass {
 };
 
 /*
- * Giving memory back takes some: the heap needs a new list of its pages to shrink, and a
- * cleaner needs its code translated. So until kjvm_close_reserve(), what kjvm_alloc() would
- * refuse the calling task is given to it outside all limits and at no cgroup's cost, as long
- * as the account then holds at most @size bytes of that kind.
+ * Freeing memory can itself need memory: the heap needs a new list of its pages to shrink, and a
+ * cleaner needs its code translated. So until kjvm_close_reserve(), allocations that kjvm_alloc()
+ * would refuse to the calling task come from a reserve. The reserve counts against no limit and no
+ * cgroup. The account may have at most @size bytes from it at a time.
  */
 void kjvm_open_reserve(struct kjvm_account *account, struct kjvm_reserve_pass *pass, u64 size);
 void kjvm_close_reserve(struct kjvm_account *account, struct kjvm_reserve_pass *pass);
 
-/* Each limit, with the words that tell a user that it is in the way. */
+/* Each limit, with the text that tells a user that it has been reached. */
 #define KJVM_LIMIT_REASONS(X)							\
 	X(KJVM_LIMIT_VM, "--memory-limit is reached")				\
 	X(KJVM_LIMIT_USER, "the module's max_user_memory_mb is reached")	\
@@ -88,13 +88,16 @@ void kjvm_close_reserve(struct kjvm_account *account, struct kjvm_reserve_pass *
 	X(KJVM_LIMIT_CGROUP, "the cgroup's memory.max is reached")		\
 	X(KJVM_LIMIT_MACHINE, "the machine has no memory to spare")
 
-/* Why the account's latest refusal was made, to follow "out of memory: ". Any context. */
+/*
+ * Returns the reason for the account's latest refusal, as text to follow "out of memory: ". Any
+ * context.
+ */
 const char *kjvm_why_no_memory(const struct kjvm_account *account);
 
 /* Opens an account that the calling task's memory cgroup pays for. */
 void kjvm_account_init(struct kjvm_account *account, u64 limit);
 
-/* Opens one for what all VMs share: it has no limit, and no cgroup pays. */
+/* Opens an account for memory that all VMs share. It has no limit, and no cgroup pays. */
 void kjvm_account_init_shared(struct kjvm_account *account);
 
 /* Warns if anything is still charged: that would be a leak. */

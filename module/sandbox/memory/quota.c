@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The limits for each user and for the machine. Lowering one takes nothing from those above it. */
+/*
+ * The limits for each user and for the machine. Lowering a limit only refuses new requests, and
+ * takes nothing away from running VMs.
+ */
 
 #include <linux/err.h>
 #include <linux/kernel.h>
@@ -48,7 +51,10 @@ static const struct limit user_limits[] = {
 	[KJVM_RESOURCE_MEMORY] = ROW(max_user_memory_mb, SZ_1M),
 };
 
-/* A user's is in the list for as long as it counts a VM; that count changes under the lock. */
+/*
+ * A user's quota is in the list while that user has a VM. The count of VMs changes under
+ * users_lock.
+ */
 struct kjvm_quota {
 	struct list_head node;
 	kuid_t user;
@@ -58,7 +64,7 @@ struct kjvm_quota {
 static DEFINE_MUTEX(users_lock);
 static LIST_HEAD(users);
 
-/* Counts everybody's, and is all that root has. */
+/* The totals of all users. Root's VMs count only against this. */
 static struct kjvm_quota machine;
 
 void kjvm_quota_init(void)
@@ -81,7 +87,7 @@ static bool add_within(atomic64_t *used, u64 amount, const struct limit *limit)
 	return kjvm_add_below(used, amount, most_of(limit)) >= 0;
 }
 
-/* Returns the limit that is in the way, or NULL. */
+/* Returns the limit that refuses, or NULL on success. */
 static const struct limit *take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount)
 {
 	if (quota != &machine &&

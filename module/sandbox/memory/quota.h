@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What all VMs of one user, and all VMs together, may hold. Module parameters set the limits. */
+/* What all VMs of one user, and all VMs together, may use. Module parameters set the limits. */
 #ifndef KJVM_SANDBOX_MEMORY_QUOTA_H
 #define KJVM_SANDBOX_MEMORY_QUOTA_H
 
@@ -23,9 +23,9 @@ void kjvm_quota_init(void);
 
 /**
  * kjvm_quota_join() - count one more VM
- * @user: whose
+ * @user: the VM's owner
  * @is_root: only the limits on all VMs together apply
- * @error: the limit that is reached
+ * @error: on failure, says which limit has been reached
  *
  * Context: May sleep, as may kjvm_quota_leave().
  * Return: The user's quota, or an ERR_PTR(): -EAGAIN or -ENOMEM.
@@ -37,7 +37,7 @@ void kjvm_quota_leave(struct kjvm_quota *quota);
 bool kjvm_quota_take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);
 void kjvm_quota_return(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);
 
-/* Takes memory in the same way, and returns the limit that is in the way, if any. */
+/* Like kjvm_quota_take() for memory, but returns the limit that refuses, or KJVM_LIMIT_NONE. */
 enum kjvm_limit kjvm_quota_take_memory(struct kjvm_quota *quota, u64 bytes);
 
 struct kjvm_sandbox;
@@ -45,7 +45,10 @@ struct kjvm_sandbox;
 /* After kjvm_spawn() has failed with @err: the reason, for a person to read. Any context. */
 const char *kjvm_why_no_thread(const struct kjvm_sandbox *sandbox, int err);
 
-/* Returns the new count, or -1. A refused charge never shows, so it fails nobody else. */
+/*
+ * Adds @size to @count unless that would exceed @limit. Returns the new count, or -1. A refused
+ * amount is never added, even briefly, so it cannot make a concurrent charge fail.
+ */
 static inline s64 kjvm_add_below(atomic64_t *count, u64 size, u64 limit)
 {
 	s64 old = atomic64_read(count);

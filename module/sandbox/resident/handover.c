@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Handing state from a VM to its successor. Each side sleeps on its own sandbox
- * and touches the other only under the lock, and a VM is unlinked before it goes.
+ * Handing state from a VM to its successor. Each VM waits only on its own sandbox's queue, and
+ * touches the other VM only under handover_lock. A VM is unlinked before it is freed, so the
+ * other's pointer to it is always valid under that lock.
  */
 
 #include <linux/err.h>
@@ -26,9 +27,9 @@ struct task_count {
  * @has_thread: one of its threads takes tasks
  * @has_asked: it has asked its @predecessor for state
  * @tasks: by enum kjvm_handover_task
- * @outcome: of its own question: UNANSWERED, 0 or an error
- * @state: the latest answer, in its own memory, until it is taken
- * @size: of that
+ * @outcome: the result of its own request for state: UNANSWERED, 0 or an error
+ * @state: the predecessor's latest answer, charged to this VM, until kjvm_handover_ask() takes it
+ * @size: the size of @state
  * @problem: what went wrong in its last update or check
  */
 struct kjvm_handover {
@@ -191,7 +192,10 @@ void kjvm_handover_answer(struct kjvm_sandbox *sandbox, const void *state, size_
 	if (!own)
 		return;
 	mutex_lock(&handover_lock);
-	/* If another question has come meanwhile, these bytes are too old for it. */
+	/*
+	 * If the successor has asked again since this task began, these bytes may be out of date.
+	 * The next run of the task will answer.
+	 */
 	if (own->successor && own->successor->script.handover->outcome == UNANSWERED &&
 	    own->tasks[KJVM_TASK_ANSWER].begun == own->tasks[KJVM_TASK_ANSWER].asked)
 		end_question(own->successor, deliver(own->successor, state, size));
@@ -199,7 +203,10 @@ void kjvm_handover_answer(struct kjvm_sandbox *sandbox, const void *state, size_
 	mutex_unlock(&handover_lock);
 }
 
-/* Sets the asker's @outcome. Returns the number of the predecessor's request, or 0. */
+/*
+ * Asks the predecessor for its state, and sets the asker's @outcome. Returns the number of the
+ * request, or 0 if none was made.
+ */
 static u64 put_question(struct kjvm_sandbox *asker)
 {
 	struct kjvm_handover *own = asker->script.handover;
@@ -227,7 +234,10 @@ void *kjvm_handover_ask(struct kjvm_sandbox *sandbox, u32 *size)
 	own->has_asked = true;
 	if (own->predecessor)
 		put_question(sandbox);
-	/* Before this has the lock again, an exiting predecessor may have renewed the question. */
+	/*
+	 * This must be a loop. Between the wake-up and our taking the lock, an exiting predecessor
+	 * may call put_question(), which makes the outcome UNANSWERED again.
+	 */
 	while (left && !has_answer(sandbox)) {
 		mutex_unlock(&handover_lock);
 		left = wait_event_idle_timeout(sandbox->script.resumed, has_answer(sandbox), left);
@@ -244,7 +254,10 @@ void *kjvm_handover_ask(struct kjvm_sandbox *sandbox, u32 *size)
 	return state;
 }
 
-/* The successor merges the answer when the link is cut, or keeps it until it first asks. */
+/*
+ * The successor merges this last state when the two VMs are unlinked. If it has never asked for
+ * state, the bytes are kept until it does.
+ */
 void kjvm_handover_send_last(struct kjvm_sandbox *sandbox)
 {
 	struct kjvm_handover *own = sandbox->script.handover;
@@ -283,7 +296,10 @@ int kjvm_handover_link(struct kjvm_sandbox *sandbox, struct kjvm_sandbox *predec
 		return -ENOMEM;
 	mutex_lock(&handover_lock);
 	sandbox->script.handover = own;
-	/* One that has been killed may be past its unlinking. */
+	/*
+	 * Do not link a killed VM: its reaper may already have unlinked it, and would not do so
+	 * again.
+	 */
 	if (predecessor && !kjvm_killed(predecessor) && !kjvm_killed(sandbox)) {
 		if (predecessor->script.handover->successor) {
 			err = -EBUSY;
@@ -309,7 +325,10 @@ static void part_from_predecessor(struct kjvm_sandbox *sandbox)
 	request_task(sandbox, KJVM_TASK_LAST_UPDATE);
 }
 
-/* Nobody is left waiting, and a restarted VM finds nothing of the one before it. */
+/*
+ * Marks all tasks as done, so that nobody keeps waiting for them, and clears the state, so that a
+ * restarted VM starts afresh.
+ */
 static void forget_thread(struct kjvm_sandbox *sandbox)
 {
 	struct kjvm_handover *own = sandbox->script.handover;

@@ -22,12 +22,15 @@ enum kjvm_handover_task {
 	KJVM_NR_HANDOVER_TASKS
 };
 
-/* The VM's side */
+/* For the VM */
 
 /* Whether the VM that this one replaces is still there, and may change its state. */
 bool kjvm_handover_has_predecessor(struct kjvm_sandbox *sandbox);
 
-/* Says that a thread of this VM will take tasks. Returns false if there could never be any. */
+/*
+ * Records that a thread of this VM will take tasks. Returns false if the VM is not resident, and so
+ * will never have any.
+ */
 bool kjvm_handover_serve(struct kjvm_sandbox *sandbox);
 
 /* Sleeps until there is a task, and returns it; or -EINTR. */
@@ -41,24 +44,24 @@ void kjvm_handover_finish_task(struct kjvm_sandbox *sandbox, enum kjvm_handover_
 			       const char *problem);
 
 /**
- * kjvm_handover_ask() - fetch the predecessor's state, or the last that it has left
+ * kjvm_handover_ask() - fetch the predecessor's state, or the state that it sent as it exited
  * @sandbox: the successor
  * @size: out: of the state
  *
- * Return: The state, for kjvm_free(); NULL if no predecessor offers any; or an
- * ERR_PTR(): -EINTR, -EBUSY if it is paused, -ESRCH if it has ended meanwhile,
- * -ETIMEDOUT, -E2BIG or -ENOMEM.
+ * Return: The state, for kjvm_free(); NULL if no predecessor offers any; or an ERR_PTR(): -EINTR,
+ * -EBUSY if the predecessor is suspended, -ESRCH if it has ended meanwhile, -ETIMEDOUT, -E2BIG or
+ * -ENOMEM.
  */
 void *kjvm_handover_ask(struct kjvm_sandbox *sandbox, u32 *size);
 
 /* For a VM that is about to exit. If it has been replaced, this sends its state a last time. */
 void kjvm_handover_send_last(struct kjvm_sandbox *sandbox);
 
-/* The device's side */
+/* For device/ */
 
 /*
- * Sets a VM up to be resident, before it runs; with a @predecessor, which is
- * resident or NULL. Returns 0, -ENOMEM, or -EBUSY if that has a successor.
+ * Prepares a VM to be resident, before it runs. @predecessor is the resident VM that it will
+ * replace, or NULL. Returns 0, -ENOMEM, or -EBUSY if @predecessor already has a successor.
  */
 int kjvm_handover_link(struct kjvm_sandbox *sandbox, struct kjvm_sandbox *predecessor);
 
@@ -75,7 +78,10 @@ int kjvm_handover_run_task(struct kjvm_sandbox *sandbox, enum kjvm_handover_task
 /* What went wrong in the VM's last update or check; the text is empty if nothing did. */
 void kjvm_handover_problem(struct kjvm_sandbox *sandbox, struct kjvm_error *problem);
 
-/* Parts a VM that was killed, or has never run, from both its neighbours. */
+/*
+ * Unlinks a VM from its predecessor and its successor. The VM must have been killed, or never have
+ * run.
+ */
 void kjvm_handover_unlink(struct kjvm_sandbox *sandbox);
 
 void kjvm_handover_destroy(struct kjvm_sandbox *sandbox);

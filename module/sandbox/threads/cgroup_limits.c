@@ -12,7 +12,7 @@
 
 #define MILLION			1000000
 #define SHORTEST_SAMPLE_NS	(500 * NSEC_PER_MSEC)
-#define SMALLEST_QUOTA_US	1000	/* the kernel takes no less */
+#define SMALLEST_QUOTA_US	1000	/* the smallest that the kernel accepts */
 #define QUOTA_STEPS		20
 #define FEWEST_STEPS		2
 
@@ -37,9 +37,10 @@ static void sample_usage(const char *original, struct kjvm_cgroup_limits *limits
 }
 
 /*
- * A cgroup's processes and its VMs share one quota, so the VMs get what the processes have lately
- * left unused. They keep a tenth, or a busy process would stop them altogether. Each change hands
- * out a fresh quota, so it moves in steps that are too coarse to change with every reading.
+ * A cgroup's processes and its VMs should share one CPU quota, so the mirror gets the part that the
+ * processes have recently left unused. It always gets at least a tenth, or a busy process would
+ * stop the VMs altogether. Writing a new quota also refills it, so the value moves in coarse steps,
+ * and does not change with every sample.
  */
 static void share_quota(const char *original, struct kjvm_cgroup_limits *limits)
 {
@@ -56,8 +57,9 @@ static void share_quota(const char *original, struct kjvm_cgroup_limits *limits)
 }
 
 /*
- * A partition has its CPUs to itself, and the kernel would dissolve it if another cgroup named
- * them. Threads that come from one stay on its CPUs all the same, by their starter's CPU mask.
+ * A cpuset partition owns its CPUs exclusively, and the kernel would invalidate it if the mirror
+ * named the same CPUs. So the mirror of a partition names none. The VM's threads still stay on
+ * those CPUs, because they inherit their starter's CPU mask.
  */
 static void spare_partition(const char *original, struct kjvm_cgroup_limits *limits)
 {
@@ -66,7 +68,10 @@ static void spare_partition(const char *original, struct kjvm_cgroup_limits *lim
 		strscpy(wanted, "\n", sizeof(wanted));
 }
 
-/* @unset stands in for a file that the original lacks. @adjust may change what is wanted. */
+/*
+ * The settings that are copied. @unset is the value to use if the original cgroup lacks the file.
+ * @adjust may change the value in wanted[] before it is written.
+ */
 static const struct setting {
 	const char *file, *controller, *unset;
 	void (*adjust)(const char *original, struct kjvm_cgroup_limits *limits);
@@ -79,7 +84,10 @@ static const struct setting {
 	{ "cpuset.mems", "+cpuset", "\n" },
 };
 
-/* The controller is needed by the copy's children. It also keeps the root from turning it off. */
+/*
+ * Enables a controller for the children of @copy, which need it. That also prevents the controller
+ * from being disabled at the root.
+ */
 static int enable_controller(const char *copy, int index, struct kjvm_cgroup_limits *limits)
 {
 	int err;

@@ -8,7 +8,7 @@
 /**
  * struct kjvm_cgroup_limits - what is known of a cgroup; it starts out zeroed
  * @memory_max: its memory.max in bytes, or U64_MAX. It is read without a lock.
- * @is_frozen: whether it is frozen, or is being frozen
+ * @is_frozen: whether the cgroup is frozen, or is being frozen
  * @enabled: a bit for each setting whose controller is enabled below the copy
  * @sample_ns: when @usage_us was read, or 0
  * @usage_us: the CPU time that its processes had used by then

@@ -17,7 +17,7 @@ struct kjvm_sandbox;
  * @mirror: NULL if the starter was in the root cgroup
  * @sandbox: the VM
  * @counted: how much of its memory is in the sums of @mirror and of those above it
- * @is_frozen: it has been paused because the starter's cgroup is frozen
+ * @is_frozen: the VM has been suspended because the starter's cgroup is frozen
  *
  * The mirrors' lock guards @node and @is_frozen.
  */
@@ -35,12 +35,16 @@ struct kjvm_mirror_member {
 int kjvm_mirror_enter(struct kjvm_mirror_member *member, struct kjvm_sandbox *sandbox,
 		      struct kjvm_error *error);
 
-/* For when all of the VM's threads have ended; harmless if it never entered. May sleep. */
+/*
+ * Call this when all of the VM's threads have ended. It is harmless if the VM never entered a
+ * mirror. May sleep.
+ */
 void kjvm_mirror_leave(struct kjvm_mirror_member *member);
 
 /*
- * Whether a VM whose memory cgroup has been removed is still within that cgroup's last limits,
- * now that its total has grown by @size. If not, the caller takes @size back. Any context.
+ * The kernel stops enforcing a memory cgroup's limit once the cgroup is removed. For such a VM,
+ * this returns whether it is still within the cgroup's last limits, now that its total has grown by
+ * @size. If not, the caller must undo that charge. Any context.
  */
 bool kjvm_mirror_admits(struct kjvm_account *account, size_t size);
 

@@ -24,7 +24,7 @@ struct kjvm_placement {
 
 /**
  * kjvm_place_thread() - give a new thread the cgroups, priority and CPUs of its VM
- * @sandbox: whose it is. Before kjvm_sandbox_adopt(), the thread stays in the root cgroup.
+ * @sandbox: the VM's sandbox. Before kjvm_sandbox_adopt(), the thread stays in the root cgroup.
  * @task: a kernel thread that has not yet run
  * @cpus: gets the mask that @task was given
  *

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The kernel threads of a VM: starting, waking on a kill, and joining. No thread
- * is added to a sandbox that has been killed, so once its list is empty then, it
- * stays empty.
+ * The kernel threads of a VM: starting them, waking them on a kill, and joining them. No thread is
+ * added to a killed sandbox, so once a killed sandbox has no threads, it never has one again.
  */
 
 #include <linux/err.h>
@@ -20,7 +19,10 @@
 #include "sandbox/threads/spawn.h"
 #include "sandbox/threads/stack_depth.h"
 
-/* Holds a reference to @task. @node is in the sandbox's threads, then in its finished ones. */
+/*
+ * Has a reference to @task. @node is in the sandbox's list of running threads, and then in its list
+ * of finished ones.
+ */
 struct worker {
 	struct list_head node;
 	struct kjvm_sandbox *sandbox;
@@ -55,7 +57,10 @@ static struct worker *new_worker(struct kjvm_account *account)
 	return worker;
 }
 
-/* The thread has returned, or was never woken; kthread_stop() then keeps it from starting. */
+/*
+ * The thread has either returned or never been woken. In the second case, kthread_stop() makes it
+ * exit without running.
+ */
 static void free_worker(struct worker *worker)
 {
 	if (worker->task) {
@@ -80,7 +85,10 @@ static void join_finished(struct kjvm_sandbox *sandbox)
 		free_worker(worker);
 }
 
-/* A visitor's time is not the VM's, or inspecting it could bring it to its --cpu-limit. */
+/*
+ * A visitor's CPU time does not count as the VM's. Otherwise, inspecting a VM could use up its
+ * --cpu-limit.
+ */
 static u64 cpu_ns_of(struct worker *worker)
 {
 	u64 user_ns = 0, system_ns = 0;
@@ -107,8 +115,9 @@ u64 kjvm_sandbox_cpu_ns(struct kjvm_sandbox *sandbox)
 }
 
 /*
- * Some of the kernel's waits end early only for a task that is being killed: for random
- * bytes, for a module, and in a cgroup above its memory.high. Userspace's signals stay ignored.
+ * Lets the thread receive the SIGKILL that end() sends. Some waits in the kernel end early only on
+ * a fatal signal, such as those for random bytes, for a module to load, and in a cgroup above its
+ * memory.high. Signals from userspace are still ignored.
  */
 static void accept_kill(struct kjvm_sandbox *sandbox)
 {
@@ -179,7 +188,10 @@ static int start_worker(struct worker *worker, u32 limit)
 	} else {
 		list_add_tail(&worker->node, &sandbox->threads.running);
 		++*count_of(worker);
-		/* Under the lock, or a kill could start it and have it joined first. */
+		/*
+		 * Wake the thread before dropping the lock. Otherwise a kill could wake it first,
+		 * and the reaper could join and free it before this line runs.
+		 */
 		wake_up_process(worker->task);
 	}
 	spin_unlock(&sandbox->lock);
@@ -244,7 +256,11 @@ static void end(struct kjvm_sandbox *sandbox, bool exited, int status, const cha
 		strscpy(sandbox->exit.cause, cause, sizeof(sandbox->exit.cause));
 		WRITE_ONCE(script->crashed,
 			   script->fails_closed && !script->kill_ns && (!exited || status));
-		/* A filter that sees the kill must also see whether it is to stay closed. */
+		/*
+		 * kjvm_has_crashed() reads this with an acquire. Without the release, a filter
+		 * could see the kill before @crashed, and would let a packet pass instead of giving
+		 * its failure verdict.
+		 */
 		smp_store_release(&sandbox->killed, true);
 		list_for_each_entry(worker, &sandbox->threads.running, node) {
 			send_sig(SIGKILL, worker->task, true);
@@ -270,7 +286,10 @@ void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox)
 	kjvm_sandbox_kill_for(sandbox, "");
 }
 
-/* Returns whether there is anything to do, and in @last whether that is the last of it. */
+/*
+ * Returns whether there are threads to join or the VM has ended. Sets *@last if the VM is killed
+ * and no thread is still running.
+ */
 static bool reaper_has_work(struct kjvm_sandbox *sandbox, bool *last)
 {
 	bool any_finished;

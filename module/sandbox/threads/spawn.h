@@ -9,10 +9,10 @@ struct kjvm_sandbox;
 
 /**
  * struct kjvm_kthreads - the kernel threads of a VM, under its sandbox's lock
- * @count: how many are @running, visitors apart
- * @nr_visitors: how many of the tools' threads are
- * @running: those that run
- * @finished: those that have returned and are yet to be joined
+ * @count: how many threads are running, not counting visitors
+ * @nr_visitors: how many visitors are running
+ * @running: the running threads, including visitors
+ * @finished: the threads that have returned and have yet to be joined
  */
 struct kjvm_kthreads {
 	u32 count, nr_visitors;
@@ -20,8 +20,8 @@ struct kjvm_kthreads {
 };
 
 /*
- * Whose is the kernel thread with this function and data? NULL if no VM's.
- * Context: Any, on that thread, before it starts to exit.
+ * Returns the sandbox of the kernel thread that has this function and data, or NULL if the thread
+ * belongs to no VM. Context: Any, on that thread, before it starts to exit.
  */
 const struct kjvm_sandbox *kjvm_sandbox_of_kthread(const void *fn, const void *data);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The kernel gives a task a zeroed stack, so the last word that is not zero shows how
- * deep it has ever been, in the kernel's own functions too. That takes no debug option.
+ * Measuring the use of kernel stacks. The kernel zeroes a task's stack at its start, so the deepest
+ * non-zero word shows how much of it was ever used, also by the kernel's own functions. This needs
+ * no debug option.
  */
 
 #include <linux/atomic.h>

@@ -11,9 +11,10 @@ import java.util.function.Supplier;
 import kjvm.internal.Pending;
 
 /**
- * Carries state from a VM to its successor. The successor gets a copy when it first asks, while
- * the old program goes on changing the original. So it asks again at the swap and when the old
- * program ends, and each time merges what has changed into the objects that it has given out.
+ * Carries state from a VM to its successor. The successor gets a copy when it first asks, but the
+ * old program keeps changing the original. So the successor asks again at the swap, and again when
+ * the old program ends. Each time, it merges the changes into the objects that it has already
+ * returned to the new program.
  */
 final class Handover {
     // As in enum kjvm_handover_task.
@@ -24,7 +25,10 @@ final class Handover {
 
     private static final String NO_MEMORY = "there is not enough memory to hand the state over";
 
-    /** An object that the program uses, and what the predecessor's was when they last agreed. */
+    /**
+     * An object that the program uses. {@code agreed} is the predecessor's version of it at the
+     * last copy or merge, serialized.
+     */
     private static final class Copy {
         final String key;
         final Object value;
@@ -65,7 +69,10 @@ final class Handover {
         return value;
     }
 
-    /** Checks that a new object could be handed over. The predecessor may yet offer its own. */
+    /**
+     * Checks that a new object can be serialized, and tracks it, because the predecessor may still
+     * offer state under the same key.
+     */
     static void begin(String key, Object value) {
         try {
             byte[] bytes = Snapshot.serialize(value);
@@ -108,7 +115,7 @@ final class Handover {
     }
 
     private static void takeTasks() {
-        // Both exist before they are needed, which is when nothing can be allocated.
+        // Allocate both now, because they are needed only when memory has run out.
         byte[] noMemoryState = Snapshot.ofNoMemory();
         String noMemory = NO_MEMORY;
 
@@ -153,7 +160,11 @@ final class Handover {
         }
     }
 
-    /** If the program has not asked yet, the kernel keeps the last state until it does. */
+    /**
+     * Fetches the predecessor's latest state, and returns the objects to update. If the program has
+     * never asked for state, this fetches nothing, and the kernel keeps the last state until the
+     * program does ask.
+     */
     private static synchronized List<Copy> askAgain(boolean isLast) {
         List<Copy> copies = List.copyOf(COPIES);
 

@@ -15,8 +15,8 @@ import kjvm.internal.FullHeap;
 /**
  * The thread that reads {@code System.in} for {@link Script#onInput}.
  *
- * <p>While the heap is full a line waits, and none is lost. For that, all progress is kept in
- * fields, and a step that runs out of memory has changed none of them, so it can be repeated.
+ * <p>No line is lost when the heap is full; the thread waits and tries again. All progress is kept
+ * in fields, and a step that runs out of memory changes none of them, so it can be repeated.
  */
 final class Input extends Thread {
     private static final int USUAL_LINE = 256;
@@ -65,7 +65,7 @@ final class Input extends Thread {
 
     @Override
     public void run() {
-        // A handler can get hold of its thread.
+        // A handler could call this method through Thread.currentThread().
         if (currentThread() != this) {
             throw new IllegalStateException("this thread is running already");
         }
@@ -108,7 +108,10 @@ final class Input extends Thread {
         return line;
     }
 
-    /** One at a time, since a longer read that fails does not tell how much it has consumed. */
+    /**
+     * Reads one byte at a time, because a longer read that fails does not say how much it has
+     * consumed.
+     */
     private void readByte() throws IOException {
         if (length == bytes.length) {
             bytes = Arrays.copyOf(bytes, (int) Math.min(2L * length, Integer.MAX_VALUE));

@@ -9,13 +9,18 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** The state that a program offers to its successor. Only the handover's thread reads it. */
+/**
+ * The state that a program offers to its successor. Only the thread of {@link Handover} reads it.
+ */
 final class Offers {
     /** As KJVM_HANDOVER_MAX. */
     private static final long MOST_BYTES = 64 << 20;
     private static final int TRIES = 3;
 
-    /** A check that took longer than this is not repeated until ten times as long has passed. */
+    /**
+     * After a check that took longer than this, the result is reused for ten times the check's
+     * duration.
+     */
     private static final long SLOW_CHECK_NANOS = 1_000_000_000;
 
     private static final class Meter extends OutputStream {
@@ -47,7 +52,10 @@ final class Offers {
         return entries;
     }
 
-    /** A plain collection that its one user changes meanwhile may stand still the next time. */
+    /**
+     * Tries again after a ConcurrentModificationException, since a handler may have changed a
+     * collection only at that moment.
+     */
     private static Snapshot.Entry serialize(Supplier<?> state) {
         for (int tries = 1;; tries++) {
             try {
@@ -86,7 +94,10 @@ final class Offers {
         return meter.size > MOST_BYTES ? "it is larger than " + (MOST_BYTES >> 20) + " MiB" : null;
     }
 
-    /** A mere check must not hold packets up, so it serializes without the one-at-a-time lock. */
+    /**
+     * A check must not delay packets, so it takes the {@link OneAtATime} lock only to get the
+     * object, and not to serialize it.
+     */
     private static void measure(Supplier<?> state, Meter meter) throws IOException {
         Object[] value = new Object[1];
 
@@ -94,7 +105,7 @@ final class Offers {
         try {
             Snapshot.serialize(value[0], meter);
         } catch (ConcurrentModificationException e) {
-            // A real handover would hold the handlers back.
+            // This is not a problem: during a real handover, the handlers do not run.
         }
     }
 }

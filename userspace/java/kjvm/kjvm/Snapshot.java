@@ -15,12 +15,12 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A script's state as the bytes that go from one VM to another. Each key is serialized apart, so
- * that one which fails, or whose class the successor lacks, troubles only those who ask for it.
+ * A script's state as the bytes that go from one VM to another. Each key's object is serialized
+ * separately. If one fails, or the successor lacks its class, only a request for that key fails.
  *
- * <p>The two VMs may have different releases of this class, so the format stays: entries of a key
- * in modified UTF-8, a boolean for success, a length, and the object or the failure's text. A
- * single byte in place of them all says that memory ran out.
+ * <p>The two VMs may have different releases of this class, so the format must not change. Each
+ * entry has a key in modified UTF-8, a boolean for success, a length, and the object or the
+ * failure's text. A state of just one byte means that memory ran out.
  */
 final class Snapshot {
     private static final String CURE = "; --no-state replaces it without";
@@ -60,7 +60,10 @@ final class Snapshot {
         return bytes.toByteArray();
     }
 
-    /** The stream finds the program's classes by its callers, and the API's thread has none. */
+    /**
+     * ObjectInputStream finds classes through the loaders of its callers. The handover thread has
+     * no program code on its stack, so this also tries {@code loader}.
+     */
     static Object deserialize(byte[] bytes, ClassLoader loader)
             throws IOException, ClassNotFoundException {
         return new ObjectInputStream(new ByteArrayInputStream(bytes)) {

@@ -21,10 +21,10 @@ import kjvm.internal.Runner;
  * and a periodic timer goes on. Timers need no grant.
  */
 public final class Timers {
-    /** Far enough for anybody, and near enough that deadlines can be subtracted. */
+    /** Longer delays are cut to this, so that subtracting two deadlines cannot overflow. */
     private static final Duration LONGEST = Duration.ofDays(100 * 365);
 
-    /** Also the lock of itself, of the deadlines and of {@link #thread}. */
+    /** Its monitor guards the queue, the timers' deadlines and {@link #thread}. */
     private static final PriorityQueue<Timer> QUEUE = new PriorityQueue<>();
     private static TimerThread thread;
 
@@ -80,7 +80,8 @@ public final class Timers {
                 first.begin();
                 thread = first;
             }
-            // It looks only once the lock is free, and this may fail for want of memory.
+            // Wake the thread before adding the timer, because unpark() can run out of memory. The
+            // thread cannot look at the queue until this lock is released.
             LockSupport.unpark(thread);
 
             Timer timer = new Timer(name, periodic ? nanos : 0, handler);
@@ -158,7 +159,7 @@ public final class Timers {
             }
         }
 
-        /** Takes the place that it has just left, so it needs no memory. */
+        /** The timer has just been removed from the queue, so adding it again needs no memory. */
         private void requeue(Timer timer, long lateness) {
             if (timer.period != 0) {
                 long missed = lateness / timer.period;

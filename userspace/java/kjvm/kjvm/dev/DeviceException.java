@@ -10,7 +10,7 @@ import java.io.IOException;
 public class DeviceException extends IOException {
     private static final long serialVersionUID = 1;
 
-    /** What the caller gets. */
+    /** The error that the calling process gets. */
     private final Errno errno;
 
     /**

@@ -74,7 +74,7 @@ final class Server extends Runner {
     private byte[] bytes;
     private int offset;
 
-    // Made ahead, so that a full heap does not keep a caller from its answer.
+    // These are allocated in advance, so that a caller gets its answer even when the heap is full.
     private final Runnable perform = this::perform;
     private final Runnable refresh = this::refresh;
 
@@ -116,7 +116,8 @@ final class Server extends Runner {
             rest();
         }
         while (!sessions.isEmpty()) {
-            // This takes memory, so the session stays in the list until that has been had.
+            // Creating the method reference can run out of memory, so remove the session only
+            // afterwards. A retry then still finds it.
             Runnable release = sessions.get(sessions.size() - 1).file::release;
 
             sessions.remove(sessions.size() - 1);
@@ -195,7 +196,10 @@ final class Server extends Runner {
         }
     }
 
-    /** Tells the kernel what poll() is to say. A file that cannot tell lets its callers try. */
+    /**
+     * Tells the kernel what poll() should report for each file. If a file's canRead() or canWrite()
+     * throws, the file counts as ready.
+     */
     private void refresh() {
         for (int i = 0; i < sessions.size(); i++) {
             Session session = sessions.get(i);

@@ -17,7 +17,7 @@ public class Attached implements Attachment {
     static final int LOST = 5;
     private static final int COUNTERS = 6;
 
-    /** At most so many failures of one handler are logged in each period. */
+    /** At most this many failures of one handler are logged in each period. */
     private static final int LOG_BURST = 5;
     private static final long LOG_PERIOD_NANOS = 10_000_000_000L;
 
@@ -31,7 +31,8 @@ public class Attached implements Attachment {
     private final String name;
     private volatile boolean attached = true;
 
-    // The lock of these four is the first, since a script can lock the attachment itself.
+    // The monitor of counters guards these four fields. The attachment's own monitor is not used,
+    // because a script could lock it.
     private final long[] counters = new long[COUNTERS];
     private long logPeriodStart;
     private int logged;
@@ -170,7 +171,8 @@ public class Attached implements Attachment {
                 print(cause, number == LOG_BURST);
             }
         } catch (Throwable unprintable) {
-            // The script has replaced System.err with something that throws. It has been counted.
+            // The script has replaced System.err with a stream that throws. The failure has still
+            // been counted.
         }
     }
 

@@ -36,9 +36,10 @@ public final class FullHeap {
     }
 
     /**
-     * A filter can fail for good although the heap has room: a list may be unable to double, or
-     * the leak is of direct buffers or threads. Failures belong to one run if they follow closely,
-     * or if no call has succeeded between them.
+     * Kills a resident VM whose filter keeps running out of memory. That can happen although the
+     * heap has room: a list may be unable to double its size, or direct buffers or threads may be
+     * leaking. Two failures belong to the same run if they are close in time, or if no call
+     * succeeded between them.
      */
     void filterFailed(OutOfMemoryError error, long successes) {
         long now = System.nanoTime();
@@ -54,7 +55,7 @@ public final class FullHeap {
         }
     }
 
-    /** Kills a resident VM if its heap is still full after so many seconds; 0 does nothing. */
+    /** Kills a resident VM if its heap is still full after this many seconds; 0 does nothing. */
     private static native void expectRoom(int seconds);
 
     /** Kills a resident VM. */

@@ -19,10 +19,16 @@ public abstract class Runner extends Thread {
         }
     };
 
-    /** Whose handler was called last. Another thread reads it only while the call is overdue. */
+    /**
+     * The attachment whose handler is running. Another thread reads this only while the call is
+     * overdue.
+     */
     private Attached running;
 
-    /** Guards the next two, so that a call is reported once: when it stalls, or when it ends. */
+    /**
+     * Guards the next two fields, so that a late call is reported only once: when it stalls, or
+     * else when it ends.
+     */
     private final Object report = new Object();
     private boolean reported;
     private volatile int timeouts;
@@ -49,12 +55,12 @@ public abstract class Runner extends Thread {
 
     @Override
     public final void run() {
-        // A handler can get hold of its thread.
+        // A handler could call this method through Thread.currentThread().
         if (currentThread() != this || serving) {
             throw new IllegalStateException("this thread is running already");
         }
         serving = true;
-        // Loads and links these while there is memory.
+        // Load and link these methods now, while there is still memory.
         LockSupport.parkNanos(0);
         FullHeap.prepare();
         endCall();
@@ -63,7 +69,8 @@ public abstract class Runner extends Thread {
                 serve();
                 break;
             } catch (OutOfMemoryError e) {
-                // Not a handler's, which would have been caught. There may be room later.
+                // call() catches a handler's errors, so this one is from the API's own code. Try
+                // again later.
                 FullHeap.serviceFailed();
                 rest();
                 LockSupport.parkNanos(RETRY_NANOS);
@@ -100,7 +107,7 @@ public abstract class Runner extends Thread {
         running = owner;
         try {
             if (OneAtATime.isEnabled()) {
-                // Waiting for the others is not this handler's time.
+                // Time spent waiting for the lock does not count against this handler's limit.
                 synchronized (OneAtATime.lock()) {
                     beginCall(LIMIT_MILLIS);
                     handler.accept(argument);
@@ -111,7 +118,8 @@ public abstract class Runner extends Thread {
             }
             late = endCall();
         } catch (Throwable e) {
-            // An overdue thread can get its error at any jump, so none may come before this.
+            // An overdue thread can get its Error at any jump. So end the call first, before any
+            // branch.
             late = endCall();
             failure = e;
         }
@@ -124,7 +132,8 @@ public abstract class Runner extends Thread {
     }
 
     private void endLateCall(Throwable failure) {
-        // The handler may have passed its InterruptedException on in this way.
+        // The handler may have caught the watchdog's InterruptedException and set the interrupt
+        // flag again. Clear it.
         interrupted();
         synchronized (report) {
             if (reported) {
@@ -140,7 +149,8 @@ public abstract class Runner extends Thread {
     final void reportStall() {
         Attached owner;
 
-        // The handler may be the last thing that keeps the VM alive.
+        // Keep the VM alive until the report is written: stalled() may let the program close its
+        // last hook.
         addKeepers(1);
         try {
             Throwable timeout = describeTimeout(null);
@@ -160,7 +170,10 @@ public abstract class Runner extends Thread {
         }
     }
 
-    /** Its stack trace shows where the call was stopped, or else where this thread is. */
+    /**
+     * Returns an exception whose stack trace shows where the call was stopped or, if {@code stop}
+     * is null, where this thread is now.
+     */
     private Throwable describeTimeout(Throwable stop) {
         try {
             Throwable timeout = new TimeoutException("it has not returned for " + LIMIT_MILLIS
@@ -196,7 +209,10 @@ public abstract class Runner extends Thread {
     protected void stalled() {
     }
 
-    /** A handler that closes the last hook is to finish before the VM ends. */
+    /**
+     * Keeps the VM alive until this thread next calls {@link #rest}, so that a handler which closes
+     * the last hook can finish.
+     */
     static void linger() {
         if (currentThread() instanceof Runner runner && !runner.lingering) {
             runner.lingering = true;

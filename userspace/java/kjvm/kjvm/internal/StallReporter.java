@@ -21,12 +21,13 @@ final class StallReporter extends Thread {
     public void run() {
         for (;;) {
             try {
-                // The kernel itself reports a carrier's call.
+                // A carrier's stalled call is not handled here: the kernel's pool of carriers
+                // reports it.
                 if (awaitStall() instanceof Runner runner) {
                     runner.reportStall();
                 }
             } catch (OutOfMemoryError e) {
-                // The call is counted when it ends, if it was not here.
+                // If the failure was not counted here, it is counted when the call ends.
             }
         }
     }

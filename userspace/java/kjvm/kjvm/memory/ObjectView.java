@@ -23,7 +23,8 @@ import java.util.TreeMap;
  * nor gives it a hash.
  */
 public final class ObjectView {
-    // What header() returns: the hash in the low half, then a byte for each of these.
+    // The result of headerOf() has the hash in its low half, and then a byte at each of these
+    // shifts.
     private static final int AGE_SHIFT = 32;
     private static final int LOCK_STATE_SHIFT = 40;
     private static final int SPACE_SHIFT = 48;
@@ -52,7 +53,8 @@ public final class ObjectView {
      * @throws NullPointerException if {@code object} is null
      */
     public static ObjectView of(Object object) {
-        // Before the view is allocated, which may move and age the object.
+        // Read the header first. Allocating the view may cause a collection, which moves and ages
+        // the object.
         long header = headerOf(Objects.requireNonNull(object, "object"));
 
         return new ObjectView(header, object);

@@ -222,7 +222,7 @@ public final class Address implements Comparable<Address>, Serializable {
         return gap;
     }
 
-    /** A number of ASCII digits alone, or -1. */
+    /** Parses a number that has only ASCII digits. Returns -1 for any other text. */
     static int parseNumber(String text, int radix, int maxDigits) {
         int number = 0;
 
@@ -240,7 +240,7 @@ public final class Address implements Comparable<Address>, Serializable {
         return number;
     }
 
-    /** Its 32 bits, or -1. */
+    /** Returns the address's 32 bits, or -1 if the text is not an IPv4 address. */
     private static long parseIpv4(String text) {
         String[] parts = text.split("\\.", -1);
         long bits = 0;
@@ -256,7 +256,7 @@ public final class Address implements Comparable<Address>, Serializable {
         return parts.length == 4 ? bits : -1;
     }
 
-    /** Or null. */
+    /** Returns null if the text is not an IPv6 address. */
     private static Address parseIpv6(String text) {
         int gap = text.indexOf("::");
         byte[] head = parseGroups(gap < 0 ? text : text.substring(0, gap), gap < 0);
@@ -272,7 +272,10 @@ public final class Address implements Comparable<Address>, Serializable {
         return of(bytes);
     }
 
-    /** The bytes of groups between colons, or null. An address may end as an IPv4 one. */
+    /**
+     * Returns the bytes of colon-separated groups, or null if they are malformed. If {@code isEnd},
+     * the last group may be a dotted IPv4 address.
+     */
     private static byte[] parseGroups(String text, boolean isEnd) {
         String[] parts = text.isEmpty() ? new String[0] : text.split(":", -1);
         long ipv4 = isEnd && parts.length > 0 ? parseIpv4(parts[parts.length - 1]) : -1;

@@ -156,7 +156,7 @@ final class AddressList {
         if (first.compareTo(last) > 0) {
             throw refusal(entry, "ends before it starts");
         }
-        // Each turn takes the largest network that starts where the last one ended.
+        // Each iteration adds the largest network that starts at first and fits in the range.
         for (;;) {
             int length = first.bits() - first.trailingZeros();
 

@@ -5,15 +5,16 @@ import kjvm.OneAtATime;
 import kjvm.internal.Turns;
 
 /**
- * A thread that runs handlers. It stands in {@link #next} between packets, and there a netfilter
- * hook borrows it: the loop in {@link #serve} then turns once, in softirq context, while the
- * thread's own task sleeps on.
+ * A thread that runs packet handlers. Between packets it waits in {@link #next}, where a netfilter
+ * hook can borrow it. The hook runs one iteration of the loop in {@link #serve}, in softirq
+ * context, while the thread's own task keeps sleeping.
  */
 final class Carrier extends Thread {
     private static final int NO_VERDICT = -1;
     private static final int FIRST_CARRIERS = 3;
 
-    // Changed under Filter's lock until there is a steward, and then by that alone.
+    // These change under Filter's lock until the steward has started. After that, only the steward
+    // changes them.
     private static int started;
     private static boolean hasSteward;
 
@@ -25,7 +26,10 @@ final class Carrier extends Thread {
         setDaemon(true);
     }
 
-    /** Starts what the first filter needs. If that fails, the next call goes on with it. */
+    /**
+     * Starts the threads that the first filter needs. If this fails midway, the next call starts
+     * the rest.
+     */
     static void startFirst() {
         if (hasSteward) {
             return;
@@ -52,14 +56,15 @@ final class Carrier extends Thread {
             throw new IllegalStateException("a carrier cannot be run by hand");
         }
         serving = true;
-        // The kernel holds on to this thread, so it must never end.
+        // The kernel keeps pointers to this thread, so it must never end.
         for (;;) {
             try {
                 enlist(KernelPacket.class);
                 enlisted = true;
                 serve();
             } catch (Throwable shortage) {
-                // Memory has run out even for giving up. enlist() does that, and waits a while.
+                // There was no memory even to handle a failure. The next enlist() gives up the
+                // packet, and waits a while.
             }
         }
     }

@@ -12,7 +12,10 @@ final class Filter extends Attached {
     private static final int TIMEOUT = 2;
     private static final int ORPHANED = 4;
 
-    /** A slot is filled before the kernel hears of it, and kept while packets can come for it. */
+    /**
+     * A slot is filled before the filter is attached, and stays filled while packets can still come
+     * for it.
+     */
     static final PacketHandler[] HANDLERS = new PacketHandler[SLOTS];
 
     /** Its monitor guards changes to both arrays. */
@@ -88,7 +91,10 @@ final class Filter extends Attached {
         }
     }
 
-    /** Logs what has happened to packets without any Java running. */
+    /**
+     * Logs what the kernel did to packets without calling Java, such as dropping them from a full
+     * queue.
+     */
     static void logNotices() {
         for (int slot = 0; slot < SLOTS; slot++) {
             Filter filter = in(slot);

@@ -6,7 +6,7 @@ final class KernelPacket extends Packet {
     private static final Hook[] HOOKS = Hook.values();
     private static final ConnectionState[] STATES = ConnectionState.values();
 
-    /** That of its filter. */
+    /** The slot of the filter whose handler gets this packet. */
     int slot;
 
     private KernelPacket() {

@@ -26,7 +26,10 @@ public final class Event {
     private static final int RESULT = DATA + Layout.ARGS;
     private static final int DURATION = RESULT + 1;
 
-    /** Among the extras, which are otherwise named for an argument. */
+    /**
+     * The ID of the extra that has the stack trace. The ID of any other extra is the index of its
+     * argument.
+     */
     private static final int STACK = Layout.ARGS;
 
     /** The kernel gives a string this size if it is longer than the 255 bytes that are kept. */
@@ -35,7 +38,10 @@ public final class Event {
     private record Name(long low, long high, String text) {
     }
 
-    /** Few names come again and again. A racing thread at worst makes one twice. */
+    /**
+     * A cache of thread names, since the same few recur. It needs no lock: at worst, two threads
+     * both create the same string.
+     */
     private static final Name[] NAMES = new Name[256];
 
     private final Source source;
@@ -158,7 +164,8 @@ public final class Event {
                 return false;
             }
         }
-        // A tracepoint's string has its NUL with it, unless the record was cut before that.
+        // A tracepoint's string includes its NUL, so a missing NUL means that the record was
+        // truncated.
         return room >= CUT_SIZE || isLocated(field(index));
     }
 
@@ -177,7 +184,10 @@ public final class Event {
         return field.kind() == Kind.LOCATED || field.kind() == Kind.RELATIVE;
     }
 
-    /** A string's offset in the upper half and its most bytes in the lower; -1 if there is none. */
+    /**
+     * Returns a string's offset in the upper 32 bits and its maximum size in the lower 32, or -1 if
+     * there is no string.
+     */
     private long placeOf(int index) {
         Field field = field(index);
 
@@ -312,7 +322,10 @@ public final class Event {
         return index;
     }
 
-    /** A system call that the kernel does not describe still has its registers. */
+    /**
+     * If the kernel does not describe a system call's parameters, its arguments are still available
+     * as registers.
+     */
     private Field field(int index) {
         Field[] fields = layout().fields;
 
@@ -322,7 +335,9 @@ public final class Event {
         return fields[Objects.checkIndex(index, fields.length)];
     }
 
-    /** A field lies within one word, unless the record was cut before it. */
+    /**
+     * A field never crosses a word boundary. It reads as 0 if the record was truncated before it.
+     */
     private long number(Field field) {
         int word = field.offset() / Long.BYTES;
         int unused = Long.SIZE - field.size() * Byte.SIZE;

@@ -81,8 +81,9 @@ final class Layout {
     }
 
     /**
-     * A buffer is a {@code char *} too, and some paths are not const, so the names must decide.
-     * A name that is followed by its length, as in sethostname(), need not end in a NUL.
+     * Guesses whether a parameter is a string. The type is not enough, because buffers are {@code
+     * char *} too, and some paths are not const. So the parameter's name decides. A name that is
+     * followed by its length, as in sethostname(), need not end in a NUL, and so does not count.
      */
     private static boolean isString(String type, String name, String next) {
         if (type.indexOf('*') < 0 || type.indexOf('*') != type.lastIndexOf('*')) {

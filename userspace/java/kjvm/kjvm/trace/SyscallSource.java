@@ -8,7 +8,10 @@ import java.util.List;
 final class SyscallSource extends Source {
     private static final byte WANTED = (byte) 0x80;
 
-    /** By number: whether it is wanted, and below that a bit for each string to record. */
+    /**
+     * For each system call's number: the bit WANTED, and below it a bit for each string argument to
+     * record.
+     */
     private final byte[] calls = new byte[Syscalls.COUNT];
 
     SyscallSource(List<String> names, boolean atExit) {

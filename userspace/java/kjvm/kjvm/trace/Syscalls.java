@@ -21,7 +21,10 @@ final class Syscalls {
     private Syscalls() {
     }
 
-    /** The kernel keeps the plain name for the call's first version. */
+    /**
+     * Maps the name of a kernel entry point to that of the manual page. The kernel often keeps the
+     * plain name for an older version of the call.
+     */
     private static String usualName(String entry) {
         return switch (entry) {
             case "newstat", "newlstat", "newfstat", "newuname" -> entry.substring("new".length());
@@ -43,7 +46,10 @@ final class Syscalls {
         throw new IllegalArgumentException("the kernel has no system call '" + name + "'");
     }
 
-    /** Two threads may both make a layout; its fields are final. */
+    /**
+     * Needs no lock: two threads may both create a layout, and its final fields make it safe to
+     * share.
+     */
     static Layout layout(int number) {
         Layout layout = LAYOUTS[number];
 

@@ -17,7 +17,7 @@ final class Tracer extends Runner {
     /** In the result of {@link #drain}: the batch could not hold all events. */
     private static final int MORE = 1 << 30;
 
-    /** No fewer than a VM can have hooks. */
+    /** At least as many as the hooks that a VM can have. */
     private static final int SLOTS = 8192;
     private static final int NO_TAG = -1;
 
@@ -28,22 +28,31 @@ final class Tracer extends Runner {
     /** A heap with room for fewer events than this counts as full. */
     private static final int FEWEST_EVENTS = 32;
 
-    /** After so many tries in a row an event is dropped, and after twice as many a flush ends. */
+    /**
+     * After this many memory shortages in a row, an event is dropped. After twice as many, a flush
+     * gives up.
+     */
     private static final int PATIENCE = 3;
 
     /** Guards {@link #tracer} and changes to its table. */
     private static final Object LOCK = new Object();
     private static volatile Tracer tracer;
 
-    /** Each is done once, even if the first attach() runs out of memory midway. Under the lock. */
+    /**
+     * These record the setup steps that are done, so that none is repeated if the first attach()
+     * runs out of memory midway. Guarded by LOCK.
+     */
     private static int rings;
     private static boolean hooked;
 
-    /** By tag, modulo its length. Tags go on counting, so an old event finds no new probe. */
+    /**
+     * Indexed by tag, modulo the length. Tags keep increasing, so an event of a closed probe never
+     * matches a new probe in the same slot.
+     */
     private final Subscription[] table = new Subscription[SLOTS];
     private int lastTag;
 
-    // The current batch. After an OutOfMemoryError, the thread goes on where these say.
+    // The current batch. After an OutOfMemoryError, the thread resumes from these fields.
     private final long[][] batch = new long[BATCH_SIZE][];
     private final Subscription[] called = new Subscription[BATCH_SIZE];
     private int count;
@@ -57,10 +66,12 @@ final class Tracer extends Runner {
     /** How often in a row this thread has run out of memory. */
     private volatile int shortages;
 
-    /** Ends the pause after a shortage, because a flush waits. */
+    /** Set by a waiting flush, to cut short the sleep after a memory shortage. */
     private volatile boolean tryAgainNow;
 
-    /** A time before which every event has been handled. {@link #progress} tells of changes. */
+    /**
+     * Every event before this time has been handled. {@link #progress} is notified when it changes.
+     */
     private volatile long handledUntil = System.nanoTime();
     private final Object progress = new Object();
 
@@ -76,7 +87,7 @@ final class Tracer extends Runner {
         volatile Consumer<? super Event> handler;
         volatile int tag;
 
-        /** In the current batch. */
+        /** The number of calls in the current batch. */
         int calls;
 
         Subscription(Source source, long[] settings, Consumer<? super Event> handler) {
@@ -135,7 +146,8 @@ final class Tracer extends Runner {
             });
             hooked = true;
         }
-        // A class that runs out of memory while it is initialised can never be used.
+        // Initialise Event now: a class whose initialiser runs out of memory can never be used
+        // again.
         new Event(null, null);
 
         Tracer first = new Tracer();
@@ -166,8 +178,9 @@ final class Tracer extends Runner {
     }
 
     /**
-     * Runs before the program's shutdown hooks, which thus see every event and race with no
-     * handler. A handler that calls System.exit() wants nothing that came after its own event.
+     * Delivers the remaining events. This runs before the program's shutdown hooks, so they see
+     * every event's effects and race with no handler. If a handler has called System.exit(), the
+     * events after its own are dropped.
      */
     private void end() {
         boolean byHandler = currentThread() == this;
@@ -180,7 +193,7 @@ final class Tracer extends Runner {
 
         ended = true;
         if (!done) {
-            // The rest is only counted now, which is quick.
+            // From now on the remaining events are only counted as lost, so this wait is short.
             awaitProgress();
         }
     }
@@ -190,7 +203,10 @@ final class Tracer extends Runner {
         return !ended && awaitProgress();
     }
 
-    /** A stop kills the VM after a while, and the last quarter of that is for the hooks. */
+    /**
+     * A stop kills the VM after a grace period. The last quarter of that period is left for the
+     * program's shutdown hooks.
+     */
     private boolean isOutOfTime() {
         long killTime = ending && !ended ? killTime() : 0;
 
@@ -198,7 +214,8 @@ final class Tracer extends Runner {
     }
 
     private boolean awaitProgress() {
-        // No handler can run while that lock is held, so the caller waits on it.
+        // If the caller holds the OneAtATime lock, no handler can run. Waiting on that lock's
+        // monitor releases it meanwhile.
         boolean holdsUp = OneAtATime.isEnabled() && holdsLock(OneAtATime.lock());
         Object monitor = holdsUp ? OneAtATime.lock() : progress;
         long time = System.nanoTime();
@@ -253,7 +270,8 @@ final class Tracer extends Runner {
 
         FullHeap.serviceFailed();
         rest();
-        // A handler may have interrupted or unparked this thread, and then parking returns at once.
+        // Loop, because LockSupport.parkNanos() returns at once if a handler has interrupted or
+        // unparked this thread.
         for (long left; !tryAgainNow && (left = until - System.nanoTime()) > 0;) {
             interrupted();
             LockSupport.parkNanos(left);
@@ -261,7 +279,7 @@ final class Tracer extends Runner {
         tryAgainNow = false;
     }
 
-    /** Returns the number of its events. */
+    /** Returns the number of events in the batch. */
     private int handleBatch() {
         if (count == 0) {
             takeBatch();
@@ -321,7 +339,10 @@ final class Tracer extends Runner {
         }
     }
 
-    /** The batch itself may have taken the last of the heap. Then dropping an event makes room. */
+    /**
+     * The batch itself may have filled the heap. After repeated shortages this returns null, so
+     * that dropping the event frees memory.
+     */
     private Event newEvent(Source source, long[] words) {
         try {
             return new Event(source, words);
@@ -336,7 +357,8 @@ final class Tracer extends Runner {
     private Subscription find(int tag) {
         Subscription found = table[tag % SLOTS];
 
-        // The first events come before attach() has filled the slot.
+        // A probe's first events can arrive before attach() has filled its slot. Taking the lock
+        // waits for that.
         if (found == null || found.tag != tag) {
             synchronized (LOCK) {
                 found = table[tag % SLOTS];
@@ -345,7 +367,10 @@ final class Tracer extends Runner {
         return found != null && found.tag == tag ? found : null;
     }
 
-    /** Reading the clock for each event would cost more than most handlers: they share alike. */
+    /**
+     * Divides the batch's time equally among its events. Reading the clock for each event would
+     * cost more than most handlers do.
+     */
     private void account() {
         long nanos = System.nanoTime() - batchStart;
 

@@ -24,16 +24,19 @@ public final class Histogram implements Serializable {
     /** Where the first ordinary bucket starts. */
     private final long min;
 
-    /** Where the last one ends. */
+    /** Where the last ordinary bucket ends. */
     private final long max;
 
-    /** Their width, or 0 if it doubles. */
+    /** The width of each bucket, or 0 if each is twice as wide as the one before. */
     private final long step;
 
-    /** The first is for values below {@link #min}. If linear, the last is for those from max on. */
+    /**
+     * The counts. The first is for values below {@link #min}. In a linear histogram, the last is
+     * for values from {@link #max} up.
+     */
     private final long[] buckets;
 
-    /** Of all values. */
+    /** The sum of all values. */
     private final long[] sum = new long[1];
 
     /** Creates a histogram whose buckets double in width: 0, 1, 2 to 3, 4 to 7 and so on. */

@@ -20,7 +20,8 @@ final class ScriptApi {
         for (ModuleDescriptor.Exports exports : descriptor.exports()) {
             Modules.addExports(module, exports.source());
         }
-        // The boot loader would look for a package's module in a layer, and this one is in none.
+        // The boot loader finds a package's module through a module layer. This module is in no
+        // layer, so define its packages here.
         for (String name : descriptor.packages()) {
             SharedSecrets.getJavaLangAccess()
                     .definePackage(ClassLoaders.bootLoader(), name, module);

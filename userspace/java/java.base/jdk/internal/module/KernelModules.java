@@ -10,7 +10,7 @@ import java.util.Set;
 import jdk.internal.access.SharedSecrets;
 
 /**
- * Spares a VM the resolving of its modules, which are only some of the JDK's.
+ * Saves a VM from resolving its modules at each start, although it has only some of the JDK's.
  *
  * <p>jlink has recorded which module reads which. The JDK uses that record only if all of its
  * modules are wanted, and otherwise resolves them at each start. So the VM initialises this class

@@ -3,7 +3,6 @@
 #ifndef KJVM_LIB_STRINGS_H
 #define KJVM_LIB_STRINGS_H
 
-#include <linux/ctype.h>
 #include <linux/string.h>
 #include <linux/types.h>
 
@@ -19,11 +18,6 @@ struct kjvm_strings {
 	     string += strlen(string) + 1)
 
 /* Replaces all but printable ASCII, so that a program's text cannot forge a line of a log. */
-static inline void kjvm_make_printable(char *text)
-{
-	for (; *text; text++)
-		if (!isascii(*text) || !isprint(*text))
-			*text = '?';
-}
+void kjvm_make_printable(char *text);
 
 #endif

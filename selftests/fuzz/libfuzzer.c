@@ -18,8 +18,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	REQUIRE(target, "FUZZ_TARGET names no target; selftests/fuzz/run sets it");
 	if (target->start)
 		target->start();
-	if (target->wakeup.stop)
-		atexit(target->wakeup.stop);
+	if (target->stop)
+		atexit(target->stop);
 	return 0;
 }
 

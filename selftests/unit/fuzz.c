@@ -118,8 +118,8 @@ static struct tally fuzz(const struct fuzz_target *target, int mutants_of_each)
 		target->start();
 	for (; tally.seeds < seeds.gl_pathc; tally.seeds++)
 		mutate_seed(target, seeds.gl_pathv[tally.seeds], mutants_of_each, &tally);
-	if (target->wakeup.stop)
-		target->wakeup.stop();
+	if (target->stop)
+		target->stop();
 	globfree(&seeds);
 	ksft_print_msg("%zu seeds; %zu mutants accepted, %zu refused\n", tally.seeds,
 		       tally.accepted, tally.refused);

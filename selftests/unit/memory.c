@@ -10,6 +10,7 @@
 
 #include "lib/containers/arena.h"
 #include "lib/containers/table.h"
+#include "sandbox/memory/account.h"
 
 FIXTURE(memory) {
 	struct kjvm_account account;

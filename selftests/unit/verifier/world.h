@@ -4,6 +4,7 @@
 #define KJVM_TEST_WORLD_H
 
 #include "lib/containers/table.h"
+#include "sandbox/memory/account.h"
 #include "verify/verify.h"
 
 #define WORLD_ABSENT	ENOENT

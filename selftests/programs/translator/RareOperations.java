@@ -126,20 +126,6 @@ public class RareOperations {
         return count;
     }
 
-    static long putThenGetWide(Box box, Box other, long value) {
-        box.wide = value;
-        return other.wide * 3;
-    }
-
-    static int skipOrStep(int i, int j, int limit) {
-        if (i != j) {
-            if (j + 1 < limit) {
-                return 1;
-            }
-        }
-        return 2;
-    }
-
     static Object unlessSentinel(Object value) {
         if (value != SENTINEL) {
             return value;

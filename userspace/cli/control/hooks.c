@@ -40,10 +40,11 @@ static void print_json(const struct libkjvm_hook *const *hooks, const char *netw
 		json_number(&json, "id", hook->id);
 		json_string(&json, "kind", hook->kind);
 		json_string(&json, "name", hook->name);
-		if (is_filter(hook))
+		if (is_filter(hook)) {
 			json_string(&json, "netns", network);
+			json_bool(&json, "down", hook->is_guard);
+		}
 		json_bool(&json, "daemon", hook->is_daemon);
-		json_bool(&json, "down", hook->is_guard);
 #define PRINT_COUNTER(NAME, name, text) json_number(&json, #name, hook->name);
 		KJVM_HOOK_COUNTERS(PRINT_COUNTER)
 		json_end(&json);

@@ -142,7 +142,7 @@ guest_test_the_heap_takes_pages_from_the_kernel_and_returns_them()
 	local step free=()
 
 	mkfifo input
-	kjvm run -XX:+UseSerialGC -Xmx256m -cp "$INPUTS/classes" Breathe <>input >steps &
+	kjvm run -XX:+UseSerialGC -Xmx256m -cp "$INPUTS/classes" GrowAndShrink <>input >steps &
 	for step in started full empty; do
 		wait_until grep -q $step steps
 		free+=("$(free_memory)")

@@ -75,7 +75,7 @@ static bool is_unselectable(const struct kjvm_method *method)
 
 bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method)
 {
-	/* Pairs with the release below. */
+	/* If another thread has bound the method, its @native is visible too: see below. */
 	const struct kjvm_insn *entry = smp_load_acquire(&method->entry);
 	const struct kjvm_native *native;
 
@@ -85,7 +85,7 @@ bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method)
 	if (!native)
 		return false;
 	method->native = native;
-	/* Pairs with a call's load of the entry. */
+	/* A thread whose call finds this entry reads @native next, so that is stored first. */
 	smp_store_release(&method->entry, &native_stub);
 	return true;
 }
@@ -102,7 +102,7 @@ static int bind_bytecode(struct kjvm_thread *thread, struct kjvm_method *method)
 	status = kjvm_with_room(thread, kjvm_translate(thread, method));
 	if (status)
 		return status;
-	/* Pairs with a call's load of the entry. */
+	/* A thread whose call finds this entry runs the code at once, so all of it comes first. */
 	smp_store_release(&method->entry, method->code->insns);
 	return 0;
 }

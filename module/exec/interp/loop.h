@@ -71,7 +71,7 @@ handle_status:
 	if (status == -KJVM_YIELDED || !kjvm_handle_status(thread, status))
 		return;
 resume:
-	/* Pairs with kjvm_publish(). */
+	/* kjvm_publish() writes the operands first, so a new opcode never comes with old ones. */
 	status = smp_load_acquire(&thread->pc->op) & ~KJVM_ACC;
 substitute:
 	/* Run the operation in @status. It lacks KJVM_ACC, so it loads slot b itself. */

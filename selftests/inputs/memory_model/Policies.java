@@ -15,14 +15,14 @@ class Policies extends Suite {
     }
 
     /** Afterwards the young generation is empty, and the threshold at its maximum. */
-    static void settle() {
+    static void emptyTheYoungGeneration() {
         ObjectView.of(ObjectView.class).space();
         System.gc();
         collectYoung();
     }
 
     static void test_an_object_is_promoted_at_age_15() {
-        settle();
+        emptyTheYoungGeneration();
         Object object = new Object();
         for (int age = 1; age <= 15; age++) {
             collectYoung();
@@ -34,7 +34,7 @@ class Policies extends Suite {
     }
 
     static void test_survivors_that_fill_half_their_space_are_promoted_early() {
-        settle();
+        emptyTheYoungGeneration();
         Object elder = new byte[300 * KIB];
         collectYoung();
         collectYoung();
@@ -47,7 +47,7 @@ class Policies extends Suite {
     }
 
     static void test_what_does_not_fit_the_survivor_space_is_promoted() {
-        settle();
+        emptyTheYoungGeneration();
         Object small = new Object(), large = new byte[2 * MIB];
         collectYoung();
         expectEqual(spaceOf(small), SURVIVOR);

@@ -3,7 +3,7 @@
 import java.io.IOException;
 
 /** Starts, takes 40 MiB, and drops them. After each step it says so, and waits for a line. */
-public class Breathe {
+public class GrowAndShrink {
     static byte[][] hoard;
 
     static void rest(String step) throws IOException {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 // What java.base looks up in other modules is found, with no option.
-// skip: guest the locale data doubles the library, which later tests would share
 import java.nio.file.spi.FileSystemProvider;
 import java.time.LocalDate;
 import java.util.Locale;

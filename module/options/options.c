@@ -171,7 +171,7 @@ static int parse_option(struct kjvm_options *options, const char *option, struct
  * Adjusts the default maximum heap size: down to half of the memory limit, and up to fit the
  * requested young generation and initial heap.
  */
-static void settle_max_heap(struct kjvm_options *options)
+static void adjust_max_heap(struct kjvm_options *options)
 {
 	u64 young = max(options->new_size, options->max_new_size);
 	u64 size = options->max_heap_size;
@@ -224,7 +224,7 @@ static void unless_given(struct kjvm_options *options, enum kjvm_flag flag, u64 
  * Parallel Scavenge is the default unless another collector is asked for. If it is turned off and
  * no other is asked for, Serial is used.
  */
-static int settle_collectors(struct kjvm_options *options, struct kjvm_error *error)
+static int choose_collectors(struct kjvm_options *options, struct kjvm_error *error)
 {
 	int others;
 
@@ -291,13 +291,13 @@ int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *
 	if (err)
 		return err;
 	if (!kjvm_option_given(options, MaxHeapSize))
-		settle_max_heap(options);
+		adjust_max_heap(options);
 	if (!options->max_direct_memory_size)
 		options->max_direct_memory_size = options->max_heap_size;
 	if (!options->memory_limit)
 		options->memory_limit = options->max_heap_size + options->max_heap_size / 4 +
 					options->max_direct_memory_size +
 					options->max_metaspace_size + ROOM_BESIDE_HEAP;
-	return settle_collectors(options, error) ?: check_heap(options, error) ?:
+	return choose_collectors(options, error) ?: check_heap(options, error) ?:
 	       check_regions(options, error);
 }

@@ -36,7 +36,8 @@ int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *o
 	 * all of these.
 	 */
 	sandbox->script.inline_ns = alloc_percpu_gfp(u64, GFP_KERNEL_ACCOUNT);
-	if (!sandbox->script.inline_ns || !zalloc_cpumask_var(&sandbox->placement.cpus, GFP_KERNEL) ||
+	if (!sandbox->script.inline_ns ||
+	    !zalloc_cpumask_var(&sandbox->placement.cpus, GFP_KERNEL) ||
 	    kjvm_output_init(sandbox) || kjvm_input_init(sandbox) ||
 	    kjvm_files_init(&sandbox->files, &sandbox->account) ||
 	    kjvm_files_graft(&sandbox->files, &library->files, library->java_home)) {

@@ -23,7 +23,7 @@ struct kjvm_namespace {
 
 /**
  * struct kjvm_script - the part of a sandbox that the tools control
- * @suspended: "kjvm pause" has stopped the VM, and its Java threads wait at @resumed
+ * @suspended: "kjvm pause" or a frozen cgroup has stopped the VM; its threads wait at @resumed
  * @off_duty: its probes and devices do nothing, because it has yet to replace another VM, or has
  *	been replaced. Each filter has a flag of its own for this: see hooks/hook.h.
  * @is_taking_over: it is being swapped in, and its handlers' events only queue up

@@ -22,7 +22,7 @@
  */
 #define KJVM_HOOK_COUNTERS(X)								\
 	X(CALLS,	calls,		"calls of the handler")				\
-	X(PARKS,	parks,		"calls that a worker had to finish")		\
+	X(PARKS,	parks,		"packets held to wait for a verdict")		\
 	X(DROPS,	drops,		"packets dropped")				\
 	X(FAILURES,	failures,	"calls that threw or took too long")		\
 	X(TIME,		time_ns,	"nanoseconds in the handler")			\

@@ -32,8 +32,7 @@ enum kjvm_report_kind {
 };
 
 #define KJVM_INSPECT_LIVE		(1U << 0)	/* histogram, dump: collect first */
-/* threads: find synchronizers in the heap */
-#define KJVM_INSPECT_SYNCHRONIZERS	(1U << 1)
+#define KJVM_INSPECT_SYNCHRONIZERS	(1U << 1)	/* threads: also find synchronizers */
 #define KJVM_INSPECT_AT_SHORTAGE	(1U << 2)	/* dump: at the first OutOfMemoryError */
 
 #define KJVM_PATIENCE_DEFAULT_MS	30000
@@ -123,7 +122,7 @@ enum kjvm_wait_kind {
 	KJVM_WAITS_FOR_NOTIFY,
 	KJVM_WAITS_TO_RELOCK,		/* at the end of Object.wait() */
 	KJVM_WAITS_PARKED,		/* for LockSupport's blocker */
-	KJVM_WAITS_FOR_INITIALIZER,	/* for another thread to initialise a class */
+	KJVM_WAITS_FOR_INITIALIZER,	/* awaits a class that another thread initialises */
 };
 
 #define KJVM_THREAD_ITEM_DAEMON		(1U << 0)

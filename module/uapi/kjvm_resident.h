@@ -93,7 +93,7 @@ struct kjvm_ioc_commit {
 enum kjvm_phase {
 	KJVM_PHASE_BOOTING,
 	KJVM_PHASE_MAIN,	/* its main class has been loaded */
-	KJVM_PHASE_READY,	/* by Script.ready(), or main() has returned */
+	KJVM_PHASE_READY,	/* it called Script.ready(), or outlives its main() */
 	KJVM_PHASE_FAILED,	/* main() threw before that, and the exception has been printed */
 };
 

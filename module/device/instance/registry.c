@@ -59,7 +59,7 @@ static bool is_callers(const struct kjvm_instance *instance)
  * Whoever can send a VM input, dump its heap or stop it can misuse its grants. So even the VM's
  * owner must have the capabilities that those grants need.
  */
-static bool may_steer(const struct kjvm_call *call, const struct kjvm_instance *instance)
+static bool may_control(const struct kjvm_call *call, const struct kjvm_instance *instance)
 {
 	return kjvm_caller_could_grant(call, instance->sandbox.options.grants);
 }
@@ -156,7 +156,7 @@ int kjvm_check_reach(struct kjvm_call *call, const struct kjvm_instance *instanc
 {
 	u32 id = instance->sandbox.id;
 
-	if ((is_callers(instance) && may_steer(call, instance)) || kjvm_caller_is_root(call))
+	if ((is_callers(instance) && may_control(call, instance)) || kjvm_caller_is_root(call))
 		return 0;
 	if (is_callers(instance))
 		return kjvm_refuse(call, -EPERM, "VM %u has grants that you could not give", id);
@@ -189,7 +189,7 @@ int kjvm_ioctl_list(struct kjvm_call *call)
 	mutex_lock(&registry_lock);
 	ids = kvmalloc(array_size(nr_instances, sizeof(*ids)), GFP_KERNEL);
 	list_for_each_entry(instance, &instances, node)
-		if (ids && (is_root || (is_callers(instance) && may_steer(call, instance))))
+		if (ids && (is_root || (is_callers(instance) && may_control(call, instance))))
 			ids[count++] = instance->sandbox.id;
 	mutex_unlock(&registry_lock);
 	if (!ids)

@@ -113,8 +113,8 @@ static bool restart(struct kjvm_instance *instance, u32 delay_ms)
 	 * that VM is destroyed. kjvm_instance_put_vm() then clears the pointer with a release, so
 	 * this acquire also sees all of the teardown.
 	 */
-	wait_event_idle(sandbox->reaper,
-			!smp_load_acquire(&instance->vm) || kjvm_is_stopping(sandbox));
+	wait_event_idle(sandbox->reaper, !smp_load_acquire(&instance->vm) ||
+					 kjvm_is_stopping(sandbox));
 
 	mutex_lock(&instance->run_lock);
 	revived = kjvm_sandbox_revive(sandbox);

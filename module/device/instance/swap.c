@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Swapping a successor in. Its filters come on duty first, but only hold the packets that they
- * get, while the old VM's filters stay on duty behind them. So the old VM's state stands still and
- * can be merged, and until the last step a failure leaves the old VM as it was.
+ * Replacing a VM by its successor. The successor's filters come on duty first, but only hold the
+ * packets that they get. The old VM's filters stay on duty behind them, and get no new packets. So
+ * the old VM's state stops changing and can be merged. Until the last step, a failure leaves the
+ * old VM as it was.
  */
 
 #include <linux/err.h>
@@ -16,11 +17,17 @@
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
 
-/* All traffic waits during the first of these, so one slow flow is not given long. */
+/*
+ * How long the old VM gets to finish its held packets. All traffic waits during the first of these
+ * periods, so that one is short.
+ */
 #define DRAIN_BEFORE_UPDATE	HZ
 #define DRAIN_BEFORE_STOP	(5 * HZ)
 
-/* Longer than the old VM may take to answer, so that its silence is named as the cause. */
+/*
+ * This is longer than the old VM may take to answer. If the old VM does not answer, the error then
+ * says so, instead of reporting this timeout.
+ */
 #define LONGEST_UPDATE		(2 * KJVM_HANDOVER_SECONDS * HZ)
 
 struct kjvm_namespace kjvm_callers_network(void)
@@ -45,7 +52,9 @@ static bool has_packets_or_input(struct kjvm_sandbox *sandbox)
 	return kjvm_hooks_are_busy(sandbox) || kjvm_input_is_pending(sandbox);
 }
 
-/* Resumes a VM, and lets it finish with what it has been given. */
+/*
+ * Resumes a VM if it is suspended, and waits until @is_busy is false, for at most @longest jiffies.
+ */
 static void drain(struct kjvm_sandbox *sandbox, bool (*is_busy)(struct kjvm_sandbox *sandbox),
 		  unsigned long longest)
 {
@@ -101,7 +110,7 @@ static int take_over(struct kjvm_call *call, struct kjvm_instance *old)
 		err = refuse_ended(call);
 	err = err ?: kjvm_registry_claim_name(call, new, true);
 	if (err) {
-		/* The packets that it holds then go on to the old VM's filters. */
+		/* Stopping the new VM passes its held packets on to the old VM's filters. */
 		kjvm_instance_stop(new, 0, 0);
 		hand_duty(new, old);
 	}

@@ -104,7 +104,7 @@ int kjvm_ioctl_stop(struct kjvm_call *call)
 	return 0;
 }
 
-static int hold(struct kjvm_call *call, struct kjvm_vm *vm)
+static int suspend_and_wait(struct kjvm_call *call, struct kjvm_vm *vm)
 {
 	struct kjvm_sandbox *sandbox = vm->sandbox;
 
@@ -137,7 +137,7 @@ int kjvm_ioctl_pause(struct kjvm_call *call)
 	if (call->args.request.flags & KJVM_PAUSE_RESUME)
 		kjvm_set_suspended(vm->sandbox, false);
 	else
-		err = hold(call, vm);
+		err = suspend_and_wait(call, vm);
 	kjvm_instance_put_vm(call->instance);
 	return err;
 }

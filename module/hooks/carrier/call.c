@@ -9,7 +9,10 @@
 #include "hooks/carrier/pool.h"
 #include "runtime/thread/profile.h"
 
-/* Backward branches, calls and returns, before a call is parked: about 0.2 ms. */
+/*
+ * The backward branches, calls and returns that an inline call may make before it is parked. That
+ * takes about 0.2 ms.
+ */
 #define INLINE_BUDGET	16384
 
 /* Reading the clock costs as much as a small handler, so a busy carrier times only a sample. */
@@ -18,7 +21,10 @@
 
 DEFINE_PER_CPU(const struct kjvm_sandbox *, kjvm_resuming);
 
-/* The last carrier that no CPU has is kept for the jobs. */
+/*
+ * Gives this CPU a spare carrier for its inline calls. The last carrier that belongs to no CPU is
+ * never given away, because held events need it.
+ */
 static noinline struct kjvm_carrier *give_cpu_a_carrier(struct kjvm_carriers *pool)
 {
 	struct kjvm_carrier *carrier = NULL;
@@ -60,7 +66,10 @@ static noinline int queue(struct kjvm_handler *handler, const void *event)
 	return KJVM_EVENT_HELD;
 }
 
-/* The carrier may have locks, so it goes on even if its event cannot be held. */
+/*
+ * The handler may hold Java locks, so its call must continue even if the event cannot be held. In
+ * that case the event gets the failure verdict now.
+ */
 static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *handler)
 {
 	struct kjvm_job *job = kjvm_new_job(handler, carrier->event);
@@ -129,11 +138,17 @@ static __always_inline bool may_start(struct kjvm_handler *handler, const void *
 		return false;
 	if (unlikely(kjvm_carriers_are_scarce(handler->pool)) && !may_call(handler, event))
 		return false;
-	/* Pairs with remove_job(): an event that is no longer held has been passed on. */
+	/*
+	 * remove_job() lowers the count with a release, after the event has been passed on. So if
+	 * this acquire reads 0, the new event cannot overtake an earlier one of its flow.
+	 */
 	return !smp_load_acquire(&handler->nr_held) || !kjvm_flow_is_held(handler, event);
 }
 
-/* Between a crash and the reaper's making it a guard, a handler already behaves like one. */
+/*
+ * After a crash, it takes a moment for the reaper to make the handler a guard. The handler must
+ * give its failure verdict during that time too.
+ */
 static noinline int decide_without_vm(struct kjvm_handler *handler)
 {
 	if (!READ_ONCE(handler->hook.is_guard) && !kjvm_has_crashed(handler->hook.sandbox))
@@ -148,7 +163,10 @@ int kjvm_handler_call(struct kjvm_handler *handler, void *event)
 	struct kjvm_carriers *pool;
 	int verdict;
 
-	/* Pairs with kjvm_handler_plug(). */
+	/*
+	 * kjvm_handler_plug() sets @open with a release. Without this acquire, we could see the
+	 * handler open and still read a stale pointer to its counters.
+	 */
 	if (unlikely(!smp_load_acquire(&handler->open)))
 		return KJVM_EVENT_IGNORED;
 	if (unlikely(!READ_ONCE(handler->hook.on_duty)) &&

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A hook whose Java handler decides on an event where it happens, in softirq
- * context. The handler runs on a carrier: a Java thread that the hook borrows
- * (runtime/borrow.h) while the carrier's own task sleeps. If it parks, the event
- * is held, and that task finishes the call. Events also wait, unstarted, during
- * a pause and behind a held event of their flow.
+ * A hook whose Java handler decides on an event where it happens, in softirq context. The handler
+ * runs on a carrier: a Java thread that the hook borrows (runtime/borrow.h) while the carrier's own
+ * task sleeps. If the call has to sleep, it is parked: the event is held, and the carrier's task
+ * finishes the call. An event is also held, before its call starts, during a collection pause,
+ * while the VM is suspended, and behind a held event of its flow.
  *
- * A verdict is any number from 0 up; its meaning is the hook's business.
+ * A verdict is any number from 0 up; each kind of hook defines what it means.
  */
 #ifndef KJVM_HOOKS_CARRIER_HANDLER_H
 #define KJVM_HOOKS_CARRIER_HANDLER_H
@@ -18,14 +18,14 @@
 #define KJVM_MAX_HANDLERS	1024
 #define KJVM_MAX_QUEUE_LIMIT	65536
 
-/* In place of a verdict. */
+/* Results that are not verdicts. */
 enum {
 	KJVM_NO_VERDICT = -1,
 	KJVM_EVENT_HELD = -2,		/* it will be released later */
-	KJVM_EVENT_IGNORED = -3,	/* the handler is as good as detached */
+	KJVM_EVENT_IGNORED = -3,	/* let it pass, as if there were no handler */
 };
 
-/* What the script's log is yet to be told; as in kjvm.net.Filter. */
+/* Problems that have yet to be written to the script's log; as in kjvm.net.Filter. */
 enum kjvm_notice {
 	KJVM_NOTICE_OVERFLOW,
 	KJVM_NOTICE_TIMEOUT,
@@ -38,7 +38,8 @@ enum kjvm_notice {
  * @flow: a keyed hash; events for which it is equal are handled and released in order
  * @traits: what a flood of such events may have in common
  * @pinned: the memory that holding it would keep in use
- * @hold: makes @held outlast the hook's call, or fails
+ * @hold: copies the event to @held, with references that keep it valid after the hook returns.
+ *	Returns false if that is not possible.
  * @release: carries out a verdict, or lets the event pass for %KJVM_EVENT_IGNORED, and
  *	undoes @hold. In a task, under no spinlock.
  */
@@ -53,17 +54,17 @@ struct kjvm_event_type {
 
 /**
  * struct kjvm_handler - one attached handler
- * @pool: the VM's carriers; NULL in a guard that has left its VM
- * @open: it takes events
- * @slot: its name for Java
- * @fallback: the verdict for an event on which it gives none
+ * @pool: the VM's carriers; NULL in a guard whose VM has been destroyed
+ * @open: the handler accepts events
+ * @slot: the index by which Java finds the handler
+ * @fallback: the failure verdict, for an event on which the handler gives none
  * @queue_limit: how many events may be held, apart from the reserve (crowd.h)
  * @time_limit_ms: for one call
- * @backlog_until: in jiffies, or 0: until then the queue may be as long as a swap needs
+ * @backlog_until: in jiffies, or 0. Until then, the queue has the larger limits of a swap.
  * @type: of its events
  * @hook: in the registry
- * @nr_held: events; changes under the pool's lock
- * @held_size: their memory; likewise
+ * @nr_held: how many events are held; changes under the pool's lock
+ * @held_size: the bytes that they use; changes under the pool's lock
  * @jobs: the held events, oldest first; under the pool's lock
  * @crowd: their traits; changes under the pool's lock
  * @notices: atomic bits, by enum kjvm_notice
@@ -87,10 +88,13 @@ struct kjvm_handler {
 	struct list_head lingering;
 };
 
-/* Once @slot to @type are filled in, and the VM has carriers. False if the slot is taken. */
+/*
+ * The caller must have filled in the fields from @slot to @type, and the VM must have carriers.
+ * Returns false if the slot is taken.
+ */
 bool kjvm_handler_init(struct kjvm_handler *handler, struct kjvm_vm *vm);
 
-/* Gives up the slot and the carriers, once no event is held. It may be called again. */
+/* Frees the slot and forgets the pool. No event may be held. Calling it again is harmless. */
 void kjvm_handler_destroy(struct kjvm_handler *handler);
 
 /* Whether a handler that had @slot can still be called. */
@@ -123,11 +127,14 @@ int kjvm_handler_call(struct kjvm_handler *handler, void *event);
 /* Called under a spinlock. */
 typedef bool kjvm_event_test(const void *held, const void *data);
 
-/* Releases the held events that pass @test, or all for NULL, with @verdict. May sleep. */
+/*
+ * Releases the held events that pass @test, or all of them if @test is NULL, with @verdict. May
+ * sleep.
+ */
 void kjvm_handler_dismiss(struct kjvm_handler *handler, kjvm_event_test *test, const void *data,
 			  int verdict);
 
-/* Any context. */
+/* Asks the steward to log @notice for the handler. A task or a softirq may call this. */
 void kjvm_handler_report(struct kjvm_handler *handler, enum kjvm_notice notice);
 
 #endif

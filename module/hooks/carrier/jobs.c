@@ -221,7 +221,7 @@ static void remove_job(struct kjvm_job *job)
 }
 
 /*
- * If a replacement VM is stopped during the swap, the old VM stays. The held events are then passed
+ * If a replacement VM ends during the swap, the old VM stays. The held events are then passed
  * on to the old VM's filters, and do not get the failure verdict.
  */
 static int verdict_in_place_of_none(const struct kjvm_handler *handler)

@@ -47,7 +47,8 @@ static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *ex
  */
 static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expired)
 {
-	bool killed = kjvm_killed(pool->sandbox), stopped = killed || kjvm_is_suspended(pool->sandbox);
+	bool killed = kjvm_killed(pool->sandbox);
+	bool stopped = killed || kjvm_is_suspended(pool->sandbox);
 	struct kjvm_job *job;
 	u32 count = 0;
 

@@ -104,7 +104,7 @@ static enum kjvm_carrier_state sleep_while_idle(struct kjvm_carrier *carrier)
  * A suspended VM starts no jobs. Leaving the safe region is what blocks until the VM is resumed. A
  * kill ends the loop, and the caller notices it later.
  */
-static void wait_while_paused(struct kjvm_thread *thread)
+static void wait_while_suspended(struct kjvm_thread *thread)
 {
 	int status = 0;
 
@@ -127,7 +127,7 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	kjvm_enter_safe_region(&thread->mutator);
 	finish_job(carrier, verdict);
 	while (state == KJVM_CARRIER_WORKING) {
-		wait_while_paused(thread);
+		wait_while_suspended(thread);
 		if (take_job(carrier))
 			break;
 		state = sleep_while_idle(carrier);

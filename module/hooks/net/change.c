@@ -56,7 +56,7 @@ static int make_writable(struct kjvm_packet *packet, u32 end)
  * the outer checksum already assumes its final value. Fill the inner one in now, so that the outer
  * one can be adjusted like any complete checksum.
  */
-static int settle_inner_checksum(struct kjvm_packet *packet)
+static int finish_inner_checksum(struct kjvm_packet *packet)
 {
 	int transport = packet->headers.transport;
 	struct sk_buff *skb = packet->skb;
@@ -85,7 +85,7 @@ static int write_covered(struct kjvm_packet *packet, u32 at, const void *bytes, 
 
 	if (!checksum_at(headers))
 		return -EOPNOTSUPP;
-	err = settle_inner_checksum(packet) ?: make_writable(packet, at + length);
+	err = finish_inner_checksum(packet) ?: make_writable(packet, at + length);
 	if (err)
 		return err;
 	old = csum_block_add(0, csum_partial(skb->data + at, length, 0), offset);

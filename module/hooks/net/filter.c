@@ -79,7 +79,8 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 	filter->handler.time_limit_ms = args[TIME_LIMIT_MS].u;
 	filter->handler.type = &kjvm_packet_events;
 	/* Netfilter's hooks are numbered in the order in which a packet can meet them. */
-	filter->handler.hook.position = ((u64)args[HOOK].u << 32) + ((s64)args[PRIORITY].i - S32_MIN);
+	filter->handler.hook.position =
+		((u64)args[HOOK].u << 32) + ((s64)args[PRIORITY].i - S32_MIN);
 	filter->seed = get_random_u32();
 	filter->tracks_connections = args[TRACKS].i;
 	filter->ops = (struct nf_hook_ops){

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A packet's way through a filter. One that is held is stolen from netfilter,
- * with references to all that it points to, and later goes on from the next hook.
+ * A packet's path through a filter. To hold a packet, the filter steals it from netfilter, and
+ * takes references to everything that it points to. When it is released, it continues from the next
+ * hook.
  */
 #include <linux/jhash.h>
 #include <linux/module.h>
@@ -61,7 +62,11 @@ static u32 pinned_by(const void *event)
 	return ((const struct kjvm_packet *)event)->skb->truesize;
 }
 
-/* Until it is confirmed, a connection's entry has no lock: a clone elsewhere would race with us. */
+/*
+ * A connection's entry has no lock until it is confirmed. If a clone of the packet shares an
+ * unconfirmed entry, releasing this packet later would race with the clone's processing, so it
+ * cannot be held.
+ */
 static bool shares_new_connection(const struct sk_buff *skb)
 {
 	const struct nf_conn *connection = (void *)skb_nfct(skb);
@@ -71,8 +76,9 @@ static bool shares_new_connection(const struct sk_buff *skb)
 }
 
 /*
- * The kernel unloads helpers and timeout policies with no regard for entries outside its
- * hash table, but for those in its own queues.
+ * Whether the packet's connection uses a helper or a timeout policy that could be freed while the
+ * packet is held. When the kernel removes one, it clears the references only of the entries in its
+ * hash table and in its own queues. An unconfirmed entry or a template that we hold is in neither.
  */
 static bool has_unguarded_policy(const struct sk_buff *skb)
 {
@@ -87,7 +93,10 @@ static bool has_unguarded_policy(const struct sk_buff *skb)
 	return nf_ct_ext_exist(connection, NF_CT_EXT_HELPER);
 }
 
-/* A socket that was looked up early may be held only by RCU. */
+/*
+ * Early demultiplexing may have attached a socket without a reference, relying on RCU. A held
+ * packet needs a real reference.
+ */
 static bool hold_own_socket(struct sk_buff *skb)
 {
 	if (!skb_sk_is_prefetched(skb) || sk_is_refcounted(skb->sk))
@@ -109,7 +118,10 @@ static void note_bridge_ports(struct held_packet *held)
 #endif
 }
 
-/* The bridge would take such a device's new master for itself. */
+/*
+ * Whether one of the packet's bridge ports has left its bridge. The bridge's code assumes that a
+ * port's master is a bridge, so such a packet must be dropped.
+ */
 static bool has_lost_bridge_port(const struct held_packet *held)
 {
 	for (u32 i = BRIDGE_IN; i <= BRIDGE_OUT; i++)
@@ -164,7 +176,10 @@ static bool hold(void *copy, const void *event)
 	return true;
 }
 
-/* On its way out a packet has been routed before the hook. */
+/*
+ * On the output path, a packet is routed before it reaches the hook. So it must be routed again if
+ * the handler has changed it.
+ */
 static int route_anew(const struct kjvm_packet *packet)
 {
 	const struct nf_hook_state *state = packet->state;
@@ -200,7 +215,10 @@ unsigned int kjvm_filter_packet(void *priv, struct sk_buff *skb, const struct nf
 	return verdict == KJVM_EVENT_HELD ? NF_STOLEN : NF_ACCEPT;
 }
 
-/* Hooks may have come and gone meanwhile, so it looks for its filter among those of today. */
+/*
+ * Continues a packet's path at the hook after its filter. Hooks may have been added or removed
+ * while it was held, so this searches the current list for the filter.
+ */
 static void pass_on(struct held_packet *held)
 {
 	struct nf_hook_state *state = &held->state;
@@ -262,7 +280,10 @@ const struct kjvm_event_type kjvm_packet_events = {
 	.release = release,
 };
 
-/* These two are also asked about a packet that is being released, so they only compare. */
+/*
+ * These two may be called for a packet that is being released, whose references may be gone. So
+ * they compare pointers, and never follow them.
+ */
 
 bool kjvm_packet_uses_device(const void *copy, const void *device)
 {

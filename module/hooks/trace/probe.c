@@ -144,7 +144,7 @@ static pid_t current_tid(const struct kjvm_probe *probe)
  * Whether the probe fired in task context, and not in an interrupt. On x86, the breakpoint of a
  * kprobe is accounted like an NMI, so exactly one level of NMI also counts as task context.
  */
-static bool is_the_tasks_doing(void)
+static bool fired_in_task(void)
 {
 	u32 context = preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
 
@@ -173,11 +173,11 @@ bool kjvm_probe_wants(const struct kjvm_probe *probe)
 	const struct kjvm_sandbox *sandbox = probe->hook.sandbox;
 
 	if (settings->pid ? current_pid(probe) != settings->pid :
-			    task_tgid(current) == probe->launcher && is_the_tasks_doing())
+			    task_tgid(current) == probe->launcher && fired_in_task())
 		return false;
 	if (settings->comm[0] && strncmp(current->comm, settings->comm, TASK_COMM_LEN))
 		return false;
-	if (is_the_tasks_doing() && is_own_thread(sandbox))
+	if (fired_in_task() && is_own_thread(sandbox))
 		return false;
 	return kjvm_on_duty(sandbox);
 }

@@ -23,7 +23,7 @@ void kjvm_input_destroy(struct kjvm_sandbox *sandbox)
 	kjvm_free(sandbox->input.ring.bytes);
 }
 
-/* How many of the first @most unread bytes belong to the first line. */
+/* Returns the length of the first unread line with its newline, but at most @most. */
 static size_t measure_line(const struct kjvm_ring *ring, size_t most)
 {
 	size_t length = 0;
@@ -65,7 +65,7 @@ void kjvm_input_abandon(struct kjvm_sandbox *sandbox)
 	spin_lock(&input->lock);
 	input->abandoned = true;
 	spin_unlock(&input->lock);
-	/* Any other thread that is waiting to read takes that back. */
+	/* Wake the other waiting readers, if any. Each of them clears @abandoned again. */
 	wake_up_all(&input->arrival);
 }
 
@@ -76,14 +76,17 @@ void kjvm_input_restart(struct kjvm_sandbox *sandbox)
 	spin_lock(&input->lock);
 	input->abandoned = false;
 	input->is_in_use = false;
-	/* The end of a line could be taken for quite another command. */
+	/* Drop the rest of a half-read line, or the new VM would take it for a whole command. */
 	if (input->is_within_line)
 		input->ring.tail += measure_line(&input->ring, kjvm_ring_used(&input->ring));
 	input->is_within_line = false;
 	spin_unlock(&input->lock);
 }
 
-/* Asks anew after each wake-up, since another thread may have taken what came. */
+/*
+ * Returns whether there is input. If not, asks the launcher for some. That is repeated after each
+ * wake-up, because another thread may have taken the input that came.
+ */
 static bool readable_or_ask(struct kjvm_sandbox *sandbox, size_t size)
 {
 	struct kjvm_input *input = &sandbox->input;

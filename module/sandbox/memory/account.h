@@ -40,10 +40,10 @@ enum kjvm_limit {
  * @member: its place among the cgroups' mirrors, or NULL; see sandbox/threads/cgroup_mirror.h
  * @total: sum of @used
  * @peak: the highest that @total has been
- * @used: bytes held, by use
+ * @used: bytes in use, for each enum kjvm_use
  * @refusals: how many allocations have failed
  * @refused_by: the limit that refused the latest of them
- * @reserve_used: bytes held beyond the limits; see kjvm_open_reserve()
+ * @reserve_used: bytes in use beyond the limits; see kjvm_open_reserve()
  * @reserve_lock: guards @reserve_passes; no other lock is taken under it
  * @reserve_passes: the tasks that may draw on the reserve
  *

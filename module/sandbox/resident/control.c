@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Pausing and stopping a VM, and its deadlines. The reaper keeps those, so they
- * hold whatever the VM's own threads do, and whether or not a tool still waits.
+ * Suspending and stopping a VM, and enforcing its deadlines. The reaper enforces them, so they
+ * apply whatever the VM's own threads do, and whether or not a tool is still waiting.
  */
 
 #include <linux/jiffies.h>
@@ -98,7 +98,10 @@ bool kjvm_is_out_of_cpu_time(struct kjvm_sandbox *sandbox)
 	return limit && kjvm_sandbox_cpu_ns(sandbox) >= limit;
 }
 
-/* Returns when the limit could be reached at the earliest: with every CPU at work for the VM. */
+/*
+ * Kills the VM if it has used up its CPU time. Returns when to check again, which is the earliest
+ * time at which the VM could reach the limit, by using every CPU.
+ */
 static u64 check_cpu_time(struct kjvm_sandbox *sandbox, u64 now)
 {
 	u64 limit = sandbox->options.cpu_limit_ms * NSEC_PER_MSEC, used;

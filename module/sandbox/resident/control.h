@@ -18,7 +18,7 @@ void kjvm_reach_phase(struct kjvm_sandbox *sandbox, enum kjvm_phase phase);
  */
 void kjvm_set_suspended(struct kjvm_sandbox *sandbox, bool suspended);
 
-/* The same for the cgroup freezer, which shutdown hooks must not escape either. */
+/* The same for the cgroup freezer. It also suspends a VM that is running its shutdown hooks. */
 void kjvm_set_frozen(struct kjvm_sandbox *sandbox, bool frozen);
 
 /*

@@ -213,7 +213,8 @@ static u64 put_question(struct kjvm_sandbox *asker)
 	struct kjvm_sandbox *predecessor = asker->options.no_state ? NULL : own->predecessor;
 	u64 request = predecessor ? request_task(predecessor, KJVM_TASK_ANSWER) : 0;
 
-	WRITE_ONCE(own->outcome, !request ? 0 : kjvm_is_suspended(predecessor) ? -EBUSY : UNANSWERED);
+	WRITE_ONCE(own->outcome,
+		   !request ? 0 : kjvm_is_suspended(predecessor) ? -EBUSY : UNANSWERED);
 	return request;
 }
 

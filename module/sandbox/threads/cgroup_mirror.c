@@ -29,7 +29,10 @@
 #include "sandbox/threads/cgroup_limits.h"
 #include "sandbox/threads/cgroup_mirror.h"
 
-/* With the prefix, no name of a user's choice can be that of a cgroup's file, or be LEAF. */
+/*
+ * The prefix keeps a mirror's name from colliding with a cgroup's control file or with LEAF,
+ * whatever a user has named the original.
+ */
 #define PREFIX		"kjvm:"
 /* A cgroup that has controllers for its children cannot have threads itself. */
 #define LEAF		"threads"
@@ -42,10 +45,10 @@
  * @node: in the list of all mirrors, where it comes after its parent
  * @parent: NULL at the top
  * @original: the path of the cgroup that it mirrors
- * @path: its own
+ * @path: the path of the mirror itself
  * @users: how many members and child mirrors it has
  * @limits: of the original
- * @memory: what the VMs in it and below it hold, in bytes
+ * @memory: the bytes that the VMs in it and below it use
  */
 struct kjvm_mirror {
 	struct list_head node;
@@ -79,7 +82,10 @@ static void free_mirror(struct kjvm_mirror *mirror)
 	kfree(mirror);
 }
 
-/* A thread stays in its cgroup for a moment after it has been joined, so this may have to recur. */
+/*
+ * A thread stays in its cgroup for a moment after it has been joined. So a removal may fail, and is
+ * tried again at the next update.
+ */
 static void remove_unused(void)
 {
 	struct kjvm_mirror *mirror, *previous;
@@ -137,7 +143,7 @@ static struct kjvm_mirror *mirror_path(char *path)
 	return mirror;
 }
 
-/* A thread's wish to be moved from the cgroup at @path to its mirror. */
+/* A request to move the thread @pid from the cgroup at @path to that cgroup's mirror. */
 struct entry {
 	struct work_struct work;
 	struct kjvm_mirror_member *member;
@@ -161,7 +167,11 @@ static int enter_locked(struct entry *entry)
 	mirror->users++;
 	member->mirror = mirror;
 	list_add(&member->node, &members);
-	/* Files may be submitted meanwhile, and kjvm_mirror_admits() must find @member complete. */
+	/*
+	 * A launcher may be submitting files now, which charges memory. kjvm_mirror_admits() then
+	 * reads this pointer with an acquire, and the release ensures that it sees @member
+	 * initialised.
+	 */
 	smp_store_release(&member->sandbox->account.member, member);
 	return 0;
 }
@@ -231,7 +241,10 @@ int kjvm_mirror_enter(struct kjvm_mirror_member *member, struct kjvm_sandbox *sa
 	return err;
 }
 
-/* Makes @bytes the member's part in the sum of each mirror above it. */
+/*
+ * Records that the member uses @bytes, and updates the sums of its mirror and of all mirrors above
+ * it.
+ */
 static void count_memory(struct kjvm_mirror_member *member, s64 bytes)
 {
 	s64 change = bytes - atomic64_xchg(&member->counted, bytes);
@@ -254,7 +267,10 @@ void kjvm_mirror_leave(struct kjvm_mirror_member *member)
 
 bool kjvm_mirror_admits(struct kjvm_account *account, size_t size)
 {
-	/* See enter_locked(). */
+	/*
+	 * enter_locked() stores this with a release, so a member that is seen here has its mirror
+	 * set.
+	 */
 	struct kjvm_mirror_member *member = smp_load_acquire(&account->member);
 	s64 total;
 
@@ -263,9 +279,9 @@ bool kjvm_mirror_admits(struct kjvm_account *account, size_t size)
 	total = atomic64_read(&account->total);
 	count_memory(member, total);
 	for (struct kjvm_mirror *mirror = member->mirror; mirror; mirror = mirror->parent) {
-		s64 held = atomic64_read(&mirror->memory);
+		s64 used = atomic64_read(&mirror->memory);
 
-		if (held > 0 && held > READ_ONCE(mirror->limits.memory_max)) {
+		if (used > 0 && used > READ_ONCE(mirror->limits.memory_max)) {
 			count_memory(member, total - size);
 			return false;
 		}
@@ -281,9 +297,10 @@ static bool is_frozen(const struct kjvm_mirror *mirror)
 }
 
 /*
- * A VM with a grant works for the whole host, and pausing it would stop other people's packets
- * and reads. Any other is paused with its starter's cgroup, again if its user resumes it. A VM
- * that was paused before the freeze stays paused after it.
+ * Suspends a VM while its starter's cgroup is frozen, and suspends it again if its user resumes it
+ * meanwhile. A VM that was already suspended before the freeze stays suspended after it. A VM with
+ * a grant is exempt: it works for the whole host, and suspending it would block other users'
+ * packets and reads.
  */
 static void follow_freezer(struct kjvm_mirror_member *member)
 {
@@ -336,7 +353,10 @@ void kjvm_mirrors_exit(void)
 	static DECLARE_WORK(remover, remove_all);
 
 	cancel_delayed_work_sync(&updater);
-	/* Whoever unloads the module need not have the right to remove cgroups. */
+	/*
+	 * Use a workqueue, because the process that unloads the module may lack the right to remove
+	 * cgroups.
+	 */
 	queue_work(system_long_wq, &remover);
 	flush_work(&remover);
 	kjvm_cgroup_files_exit();

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Where a VM's threads run. The kernel lets a module move a task only to where another task is,
- * and a VM needs new threads long after its starter has gone. So each VM has an anchor: a thread
- * that takes after the starter, moves on to the mirror of the starter's cgroup, and then only
- * sleeps. All other threads take after it.
+ * Where a VM's threads run. A module can move a task only into the cgroups of another task, and a
+ * VM needs new threads long after its starter has exited. So each VM has an anchor: a thread that
+ * copies the starter's cgroups and scheduling policy, moves to the mirror of the starter's cgroup,
+ * and then only sleeps. All other threads of the VM copy the anchor.
  */
 
 #include <linux/cgroup.h>
@@ -18,12 +18,14 @@
 #include "sandbox/threads/cgroup_mirror.h"
 #include "sandbox/threads/placement.h"
 
-/* Holds a reference to @task, which sets @err, and on failure @error, before it is @settled. */
+/*
+ * Has a reference to @task. That task sets @err, and on failure @error, and then completes @placed.
+ */
 struct kjvm_anchor {
 	struct task_struct *task;
 	struct kjvm_sandbox *sandbox;
 	struct kjvm_mirror_member member;
-	struct completion settled;
+	struct completion placed;
 	struct kjvm_error *error;
 	int err;
 };
@@ -34,7 +36,10 @@ static int join_cgroups(struct task_struct *task, struct task_struct *model)
 #ifdef CONFIG_CGROUPS
 	const struct cred *callers;
 
-	/* Moving a task takes a machine-wide lock and an RCU grace period. */
+	/*
+	 * Skip the move if the cgroups are the same, because it takes a global lock and an RCU
+	 * grace period.
+	 */
 	if (rcu_access_pointer(model->cgroups) == rcu_access_pointer(task->cgroups))
 		return 0;
 	/*
@@ -48,13 +53,13 @@ static int join_cgroups(struct task_struct *task, struct task_struct *model)
 	return err;
 }
 
-static int take_after(struct task_struct *task, struct task_struct *model)
+static int inherit_from(struct task_struct *task, struct task_struct *model)
 {
-	struct sched_attr humble = { .sched_policy = READ_ONCE(model->policy) };
+	struct sched_attr attr = { .sched_policy = READ_ONCE(model->policy) };
 
 	/* A real-time policy is not passed on. */
-	if ((humble.sched_policy == SCHED_IDLE || humble.sched_policy == SCHED_BATCH) &&
-	    sched_setattr_nocheck(task, &humble))
+	if ((attr.sched_policy == SCHED_IDLE || attr.sched_policy == SCHED_BATCH) &&
+	    sched_setattr_nocheck(task, &attr))
 		return -EAGAIN;
 	return join_cgroups(task, model) ? -EAGAIN : 0;
 }
@@ -62,14 +67,20 @@ static int take_after(struct task_struct *task, struct task_struct *model)
 int kjvm_place_thread(struct kjvm_sandbox *sandbox, struct task_struct *task,
 		      struct cpumask *cpus)
 {
-	/* A visitor can come while the VM is being started; see kjvm_sandbox_adopt(). */
+	/*
+	 * A visitor may be started while kjvm_sandbox_adopt() is running. That function stores the
+	 * anchor with a release, so an anchor that is seen here is already in its mirror.
+	 */
 	struct kjvm_anchor *anchor = smp_load_acquire(&sandbox->placement.anchor);
 	struct task_struct *model = anchor ? anchor->task : task;
 
-	if (take_after(task, model))
+	if (inherit_from(task, model))
 		return -EAGAIN;
 	set_user_nice(task, sandbox->placement.nice);
-	/* Our mask would override a cpuset, and that may have changed since the start. */
+	/*
+	 * Setting a mask would override the cpuset, which may have changed since the VM started. So
+	 * use only the CPUs that the anchor still has.
+	 */
 	if (!cpumask_and(cpus, sandbox->placement.cpus, model->cpus_ptr))
 		cpumask_copy(cpus, model->cpus_ptr);
 	set_cpus_allowed_ptr(task, cpus);
@@ -82,7 +93,7 @@ static int run_anchor(void *data)
 
 	anchor->err = kjvm_mirror_enter(&anchor->member, anchor->sandbox, anchor->error);
 	set_cpus_allowed_ptr(current, anchor->sandbox->placement.cpus);
-	complete(&anchor->settled);
+	complete(&anchor->placed);
 	for (;;) {
 		set_current_state(TASK_IDLE);
 		if (kthread_should_stop())
@@ -114,7 +125,7 @@ static struct kjvm_anchor *new_anchor(struct kjvm_sandbox *sandbox)
 		return NULL;
 	}
 	anchor->sandbox = sandbox;
-	init_completion(&anchor->settled);
+	init_completion(&anchor->placed);
 	return anchor;
 }
 
@@ -125,11 +136,11 @@ static int start_anchor(struct kjvm_anchor *anchor, struct kjvm_error *error)
 	if (IS_ERR(task))
 		return kjvm_fail(error, PTR_ERR(task), "the kernel has no thread to give");
 	anchor->task = get_task_struct(task);
-	if (take_after(task, current))
+	if (inherit_from(task, current))
 		return kjvm_fail(error, -EAGAIN, "cannot give a thread the caller's cgroups");
 	anchor->error = error;
 	wake_up_process(task);
-	wait_for_completion(&anchor->settled);
+	wait_for_completion(&anchor->placed);
 	return anchor->err;
 }
 
@@ -154,7 +165,10 @@ int kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
 		free_anchor(anchor);
 		return err;
 	}
-	/* Whoever sees the anchor in kjvm_place_thread() must find it in its final place. */
+	/*
+	 * kjvm_place_thread() reads this with an acquire. Without the release, it could copy the
+	 * anchor's old cgroups, and leave a thread in the starter's cgroup.
+	 */
 	smp_store_release(&sandbox->placement.anchor, anchor);
 	return 0;
 }

@@ -38,9 +38,9 @@ static struct kjvm_account visitors = { .limit = S64_MAX };
 
 static u32 *count_of(struct worker *worker)
 {
-	struct kjvm_sandbox *sandbox = worker->sandbox;
+	struct kjvm_kthreads *threads = &worker->sandbox->threads;
 
-	return worker->account == &visitors ? &sandbox->threads.nr_visitors : &sandbox->threads.count;
+	return worker->account == &visitors ? &threads->nr_visitors : &threads->count;
 }
 
 static struct worker *new_worker(struct kjvm_account *account)

@@ -71,7 +71,10 @@ final class Merge {
         }
     };
 
-    /** For each of our objects that has been merged, the one that it was merged with. */
+    /**
+     * Maps each of our objects that has been merged to the object of the old program that it was
+     * merged with.
+     */
     private final Map<Object, Object> partners = new IdentityHashMap<>();
     private final Object root;
 
@@ -95,7 +98,8 @@ final class Merge {
         }
         Object partner = partners.putIfAbsent(ours, after);
 
-        // An object that is reached twice is merged once, unless the old program has split it.
+        // An object that is reached twice is merged once. If the old program now has two different
+        // objects in those places, the second place gets the old program's object.
         if (partner != null) {
             return partner == after ? ours : after;
         }
@@ -126,7 +130,8 @@ final class Merge {
         try {
             return Arrays.equals(Snapshot.serialize(one), Snapshot.serialize(other));
         } catch (IOException e) {
-            // It is in a transient field, such as a lock, and no part of the state.
+            // An object that cannot be serialized, such as a lock, must be in a transient field. It
+            // is not part of the state.
             return true;
         }
     }
@@ -135,7 +140,7 @@ final class Merge {
         return ((Number) after).longValue() - (before == null ? 0 : ((Number) before).longValue());
     }
 
-    /** Returns whether they are counters. */
+    /** If the objects are counters, adds the old program's increase to ours and returns true. */
     private static boolean addUp(Object ours, Object before, Object after)
             throws ReflectiveOperationException {
         if (ours instanceof AtomicLong number) {
@@ -178,7 +183,7 @@ final class Merge {
         return method.invoke(ours, before, after);
     }
 
-    /** Returns -1 for what is no kind of array. */
+    /** Returns -1 if the object is neither an array nor an atomic array. */
     private static int lengthOf(Object array) {
         if (array instanceof AtomicLongArray numbers) {
             return numbers.length();
@@ -197,7 +202,7 @@ final class Merge {
                 && (before == null || lengthOf(before) == length);
     }
 
-    /** Returns whether they are containers. */
+    /** If the objects are containers, merges their contents and returns true. */
     private boolean mergeContents(Object ours, Object before, Object after)
             throws ReflectiveOperationException {
         if (ours instanceof Map) {
@@ -247,8 +252,9 @@ final class Merge {
     }
 
     /**
-     * Removes the keys that the old program has removed. One without {@code equals} cannot be
-     * matched with its copies, so all such keys make way for the old program's latest.
+     * Removes the keys that the old program has removed. A key without its own {@code equals}
+     * cannot be matched with its copies. So all such keys are removed, and the caller adds the old
+     * program's latest ones.
      */
     private static void removeGone(Set<Object> ours, Set<?> before, Set<?> after) {
         boolean anyUnmatched = false;
@@ -284,7 +290,8 @@ final class Merge {
             Object now = ours.get(key);
 
             if (now != null || ours.containsKey(key)) {
-                Object merged = merge(now, before == null ? null : before.get(key), entry.getValue());
+                Object merged =
+                        merge(now, before == null ? null : before.get(key), entry.getValue());
 
                 if (merged != now) {
                     ours.put(key, merged);
@@ -333,7 +340,8 @@ final class Merge {
             merged.addAll(Arrays.asList(now).subList(inherited, now.length));
             replaceElements(ours, merged);
         } else {
-            // Both have rearranged it, so only what the old one has added can be told.
+            // Both programs have rearranged the collection, so positions mean nothing. Apply the
+            // old program's additions and removals by value.
             merged = new ArrayList<>(merged.subList(unchanged, after.length));
             for (int i = unchanged; i < before.length; i++) {
                 if (!merged.remove(before[i])) {
@@ -378,7 +386,11 @@ final class Merge {
         return ours;
     }
 
-    /** An object whose final field differs is another object, unless it is the one that is kept. */
+    /**
+     * Merges field by field. If a final field would have to change, the old program's object
+     * replaces ours; but if each program has made its own, ours stays. The root object cannot be
+     * replaced, so its final fields are set, unless it is a record.
+     */
     private Object mergeFields(Object ours, Object before, Object after)
             throws IllegalAccessException {
         for (Field field : FIELDS.get(ours.getClass())) {

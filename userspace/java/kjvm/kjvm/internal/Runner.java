@@ -149,8 +149,8 @@ public abstract class Runner extends Thread {
     final void reportStall() {
         Attached owner;
 
-        // Keep the VM alive until the report is written: stalled() may let the program close its
-        // last hook.
+        // The handler may return and close the last hook meanwhile. Keep the VM alive until the
+        // report is written.
         addKeepers(1);
         try {
             Throwable timeout = describeTimeout(null);

@@ -47,7 +47,7 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
     private static final Duration LONGEST = Duration.ofDays(100 * 365);
     private static final Object ANYTHING = new Object();
 
-    // In state.
+    // Indexes into state.
     private static final int NODES = 0;
     private static final int HAND = 1;
     private static final int EVICTIONS = 2;
@@ -91,7 +91,10 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
     private final transient long lifetime;
     private final transient LongSupplier clock;
 
-    /** A hash's slot is the top bits of its product with a number that strangers do not know. */
+    /**
+     * A secret random multiplier for {@link #slot}, so that an attacker cannot choose keys that
+     * collide.
+     */
     private final transient long multiplier;
     private final transient int shift;
 
@@ -213,7 +216,9 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
         return new View<K, V, V>(this, Map.Entry::getValue);
     }
 
-    /** The shift in the middle spreads keys that follow each other as well as any others. */
+    /**
+     * The shift between the two multiplications spreads consecutive keys as evenly as random ones.
+     */
     private int slot(int hash) {
         long product = hash * multiplier;
 
@@ -229,9 +234,10 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
     }
 
     /**
-     * Every change of one key. A present value is replaced if it is as {@code expected}, and an
-     * absent one if {@code mayAdd}; a null {@code value} removes it. Returns the value that was
-     * there, but null if a certain one was expected and it was another.
+     * Makes every kind of change to one key. A present value is replaced if it matches {@code
+     * expected}, and an absent one is added if {@code mayAdd}. A null {@code value} removes the
+     * key. Returns the previous value, or null if there was none or a specific value was expected
+     * and did not match.
      */
     @SuppressWarnings("unchecked")
     private V exchange(Object key, Object expected, boolean mayAdd, Object value, long nanosLeft) {
@@ -311,8 +317,8 @@ public final class ExpiringMap<K, V> extends AbstractMap<K, V>
     }
 
     /**
-     * Tries to remove the oldest of the next few entries under a hand that goes round. Returns
-     * whether there was any.
+     * Samples the next few entries at a position that cycles through the table, and tries to remove
+     * the oldest of them. Returns whether it found any.
      */
     private boolean evict(Object spared, long now) {
         Node victim = null;

@@ -169,7 +169,8 @@ public final class Histogram implements Serializable {
             return false;
         }
         for (int i = 0; i < buckets.length; i++) {
-            Atomics.addAndGet(buckets, i, after.buckets[i] - (before == null ? 0 : before.buckets[i]));
+            Atomics.addAndGet(buckets, i,
+                    after.buckets[i] - (before == null ? 0 : before.buckets[i]));
         }
         Atomics.addAndGet(sum, 0, after.sum() - (before == null ? 0 : before.sum()));
         return true;

@@ -72,6 +72,9 @@ int screen_open(void)
 
 void screen_close(void)
 {
+	/* After a resize, tmux moves rows that are left here into the normal screen. */
+	erase();
+	refresh();
 	flushinp();
 	endwin();
 	on_ending_signals(SIG_DFL);

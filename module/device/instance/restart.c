@@ -94,6 +94,12 @@ static void follow_restarted_vm(struct kjvm_instance *instance)
 	kjvm_sandbox_join(sandbox, NO_PHASE);
 }
 
+static bool has_no_vm(const struct kjvm_instance *instance)
+{
+	/* kjvm_instance_put_vm() clears the pointer last, so this also sees all of the teardown. */
+	return !smp_load_acquire(&instance->vm);
+}
+
 /* Returns false if a stop comes first. */
 static bool restart(struct kjvm_instance *instance, u32 delay_ms)
 {
@@ -108,13 +114,8 @@ static bool restart(struct kjvm_instance *instance, u32 delay_ms)
 	tell(instance, "is down: ", instance->crashes.cause, sequel);
 	wait_event_idle_timeout(sandbox->reaper, kjvm_is_stopping(sandbox),
 				msecs_to_jiffies(delay_ms));
-	/*
-	 * A tool may still have a reference to the old VM, and the sandbox must stay killed until
-	 * that VM is destroyed. kjvm_instance_put_vm() then clears the pointer with a release, so
-	 * this acquire also sees all of the teardown.
-	 */
-	wait_event_idle(sandbox->reaper, !smp_load_acquire(&instance->vm) ||
-					 kjvm_is_stopping(sandbox));
+	/* A tool may still be reading the old VM, and the sandbox must stay killed until then. */
+	wait_event_idle(sandbox->reaper, has_no_vm(instance) || kjvm_is_stopping(sandbox));
 
 	mutex_lock(&instance->run_lock);
 	revived = kjvm_sandbox_revive(sandbox);

@@ -22,7 +22,8 @@ static u32 choose_workers(const struct kjvm_sandbox *sandbox)
 
 	if (!options->use_parallel_gc && !options->use_par_new_gc && !options->use_g1_gc)
 		return 1;
-	return options->parallel_gc_threads ?: min_t(u32, sandbox->placement.nr_cpus, KJVM_MAX_GC_THREADS);
+	return options->parallel_gc_threads ?:
+	       min_t(u32, sandbox->placement.nr_cpus, KJVM_MAX_GC_THREADS);
 }
 
 int kjvm_heap_init(struct kjvm_heap *heap, struct kjvm_sandbox *sandbox,

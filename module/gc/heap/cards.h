@@ -50,10 +50,10 @@ static __always_inline u32 kjvm_visit_slots_within(const struct kjvm_objects *ob
 				visit(data, slot);
 		}
 	} else if (class->kind == KJVM_KIND_REF_ARRAY) {
+		u32 start = max(range.start, kjvm_element_at(at, 0));
 		u32 end = min(range.end, kjvm_element_at(at, object->length));
 
-		for (u32 slot = max(range.start, kjvm_element_at(at, 0)); slot < end;
-		     slot += sizeof(jref))
+		for (u32 slot = start; slot < end; slot += sizeof(jref))
 			visit(data, slot);
 	}
 	return at + kjvm_object_size(class, object);

@@ -60,13 +60,15 @@ static int finish_inner_checksum(struct kjvm_packet *packet)
 {
 	int transport = packet->headers.transport;
 	struct sk_buff *skb = packet->skb;
+	int err;
 
 	if (skb->ip_summed != CHECKSUM_PARTIAL || skb_checksum_start_offset(skb) == transport)
 		return 0;
 	/* A virtual machine's device may ask for a checksum anywhere, even in the IP header. */
 	if (skb_is_gso(skb) || skb_checksum_start_offset(skb) < transport)
 		return -EOPNOTSUPP;
-	return skb_checksum_help(skb) ? -ENOMEM : 0;
+	err = skb_checksum_help(skb);
+	return err && err != -ENOMEM ? -EOPNOTSUPP : err;
 }
 
 /*

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A stand-in for lib/containers/arena.c. Each allocation is one of its own, so that ASan sees its end. */
+/* A stand-in for the arena. Each allocation is one of its own, so that ASan sees its end. */
 #include <linux/overflow.h>
 
 #include "lib/containers/arena.h"

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every option that kjvm knows, as data. */
+/*
+ * The parser's tables. The one for -XX flags is generated from options/options.h, where a new flag
+ * goes. The other spellings, and HotSpot's options that kjvm lacks, are listed here.
+ */
 
 #include <linux/kernel.h>
 

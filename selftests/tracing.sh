@@ -311,7 +311,7 @@ guest_test_refusals_name_their_cause()
 	expect_stdout_has "the probe's name is too long"
 	run kjvm run --allow trace --memory-limit=64m -Xmx16m -Dkjvm.trace.ringKiB=65536 \
 		-cp "$INPUTS/classes" Watch refusals
-	expect_stderr_has "no room for a ring of 65536 KiB for each CPU: raise --memory-limit"
+	expect_stderr_has "65536 KiB for each CPU (-Dkjvm.trace.ringKiB): --memory-limit is reached"
 }
 
 example()

@@ -49,9 +49,9 @@ static int make_rings(struct kjvm_thread *thread, struct kjvm_hook *hook)
 
 		if (!words)
 			return kjvm_throw(thread, KJVM_OutOfMemoryError,
-					  "no room for a ring of %u KiB for each CPU: %s",
+					  "no room for a ring of %u KiB for each CPU (-Dkjvm.trace.ringKiB): %s",
 					  tracer->size / (u32)(SZ_1K / sizeof(u64)),
-					  "raise --memory-limit or lower -Dkjvm.trace.ringKiB");
+					  kjvm_why_no_memory(account));
 		per_cpu_ptr(tracer->rings, cpu)->words = words;
 	}
 	return 0;

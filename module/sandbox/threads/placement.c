@@ -157,8 +157,8 @@ int kjvm_sandbox_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
 	int err;
 
 	if (!anchor)
-		return kjvm_fail(error, -ENOMEM,
-				 "out of memory for the VM's first thread; see --memory-limit");
+		return kjvm_fail(error, -ENOMEM, "out of memory for the VM's first thread: %s",
+				 kjvm_why_no_memory(&sandbox->account));
 	kjvm_placement_note_caller(sandbox);
 	err = start_anchor(anchor, error);
 	if (err) {

@@ -22,3 +22,13 @@ usage()
 {
 	sed -n '4,/^$/s/^# \{0,1\}//p' "$0"
 }
+
+# jdk_home RELEASE: where that JDK is, once "scripts/setup jdkRELEASE" has run.
+jdk_home()
+{
+	if [ "$1" = 17 ]; then
+		echo "/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)"
+	else
+		echo "$cache/jdk$1/home"
+	fi
+}

@@ -35,7 +35,7 @@ $(KSELFTEST)/kselftest.h:
 	$(Q)scripts/setup source
 
 build/selftests/frame/Prepare.class: selftests/frame/Prepare.java | $(PACKAGES)
-	$(call show,JAVAC)$(JAVAC) -Xlint:all -Werror -d $(@D) $<
+	$(call show,JAVAC)$(JAVAC) --release 17 -Xlint:all -Werror -d $(@D) $<
 
 build/selftests/%.o: selftests/%.c | $(KSELFTEST)/kselftest.h
 	$(call compile,$(USER_CFLAGS) $(HARNESS) -Wno-sign-compare \

@@ -20,10 +20,10 @@ guest_test_a_sound_installation_has_no_problem()
 guest_test_another_java_is_named()
 {
 	mkdir jdk
-	echo 'JAVA_VERSION="21.0.2"' >jdk/release
+	echo 'JAVA_VERSION="29.0.2"' >jdk/release
 	JAVA_HOME=$PWD/jdk run kjvm doctor
 	expect_status 1
-	expect_stdout_matches '^PROBLEM +JDK .*is Java 21.0.2.*set JAVA_HOME'
+	expect_stdout_matches '^PROBLEM +JDK .*is Java 29.0.2.*set JAVA_HOME'
 }
 
 guest_test_a_closed_device_is_named()

@@ -16,7 +16,7 @@ probed=("$TOP/build/kjvm-hosted-probed" run -XX:+VerifyTranslation)
 # cover GROUP/NAME [OPTION...]: a handler counts only if its program gives stock java's output.
 cover()
 {
-	local expected=$TOP/build/selftests/programs/$1 arguments
+	local expected=$PREPARED/programs/$1 arguments
 
 	mapfile -t arguments <"$expected/arguments"
 	COVERAGE=$PWD/coverage run "${probed[@]}" "${@:2}" "${arguments[@]}"

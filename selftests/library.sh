@@ -23,16 +23,16 @@ test_a_vm_has_every_module_that_can_run_in_the_kernel()
 	expect_stdout java.sql
 }
 
-test_what_is_not_a_jdk_17_is_refused_with_the_cure()
+test_what_is_not_a_supported_jdk_is_refused_with_the_cure()
 {
 	mkdir -p jdk/lib
 	JAVA_HOME=$PWD/jdk run kjvm library load
 	expect_status 1
 	expect_stderr_has 'is not a JDK'
-	echo 'JAVA_VERSION="21.0.1"' >jdk/release
+	echo 'JAVA_VERSION="29.0.1"' >jdk/release
 	JAVA_HOME=$PWD/jdk run kjvm library load
 	expect_status 1
-	expect_stderr_matches 'is Java 21.0.1, .* set JAVA_HOME to an OpenJDK 17'
+	expect_stderr_matches 'is Java 29.0.1, .* set JAVA_HOME to an OpenJDK 17, 21 or 25'
 	echo 'JAVA_VERSION="17.0.1"' >jdk/release
 	echo 'no image' >jdk/lib/modules
 	JAVA_HOME=$PWD/jdk run kjvm library load
@@ -45,6 +45,34 @@ test_a_module_that_cannot_run_in_the_kernel_is_refused_with_the_list()
 	run kjvm library load --add-modules=java.xml,java.desktop
 	expect_status 1
 	expect_stderr_matches 'java.desktop .* --add-modules takes .*java.xml'
+}
+
+guest_test_an_upgraded_or_removed_jdk_is_noticed()
+{
+	local home
+
+	home=$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")
+	mkdir -p jdk/lib
+	ln -s "$home/lib/modules" jdk/lib
+	grep -v ^JAVA_VERSION= "$home/release" >rest
+	echo "JAVA_VERSION=\"$KJVM_JAVA.0.901\"" | cat - rest >jdk/release
+	JAVA_HOME=$PWD/jdk kjvm library load
+	kjvm run -cp "$INPUTS/classes" Modules
+	run kjvm library status
+	expect_stdout_has "$PWD/jdk"
+
+	# A copy has another time than the original, as an upgraded file would.
+	cp --remove-destination "$home/lib/modules" jdk/lib
+	echo "JAVA_VERSION=\"$KJVM_JAVA.0.902\"" | grep -h -e ^JAVA_VERSION= -e ^MODULES= - rest \
+		>jdk/release
+	kjvm run -cp "$INPUTS/classes" Modules
+	run kjvm library status
+	expect_stdout_has "$KJVM_JAVA.0.902"
+
+	rm -r jdk
+	kjvm run -cp "$INPUTS/classes" Modules
+	run kjvm library status
+	expect_stdout_has "$home"
 }
 
 guest_test_a_module_that_is_not_loaded_is_explained()

@@ -5,10 +5,10 @@
 #include <linux/stdarg.h>
 
 #include "classfile/parser.h"
+#include "lib/java.h"
 
 #define MAGIC		0xcafebabe
 #define PREVIEW_MINOR	0xffff
-#define JAVA_RELEASE(major) ((major) - 44)
 
 /* Leaves room in a message for what went wrong. */
 #define MAX_NAME_SHOWN	200U
@@ -55,12 +55,10 @@ int kjvm_parse_count(struct kjvm_parser *parser, int min_size, u16 *count)
 
 static int check_version(struct kjvm_parser *parser, u16 major, u16 minor)
 {
-	if (major > KJVM_MAX_CLASS_VERSION)
+	if (KJVM_JAVA_OF(major) > parser->java)
 		return kjvm_fail(parser->error, -KJVM_EVERSION,
 				 "class file version %u.%u is for Java %d, and this is Java %d: compile with --release %d",
-				 major, minor, JAVA_RELEASE(major),
-				 JAVA_RELEASE(KJVM_MAX_CLASS_VERSION),
-				 JAVA_RELEASE(KJVM_MAX_CLASS_VERSION));
+				 major, minor, KJVM_JAVA_OF(major), parser->java, parser->java);
 	if (major >= 56 && minor == PREVIEW_MINOR)
 		return kjvm_fail(parser->error, -KJVM_EVERSION,
 				 "class file version %u.%u needs preview features: compile without --enable-preview",
@@ -219,6 +217,7 @@ int kjvm_classfile_parse(struct kjvm_account *account, const u8 *bytes, size_t s
 		.error = error,
 		.at = bytes,
 		.trusted = flags & KJVM_PARSE_TRUSTED,
+		.java = flags >> KJVM_PARSE_JAVA_SHIFT ?: KJVM_OLDEST_JAVA,
 	};
 	int err;
 

@@ -17,7 +17,6 @@
 #include "lib/alloc.h"
 
 #define KJVM_MIN_CLASS_VERSION	45
-#define KJVM_MAX_CLASS_VERSION	61
 #define KJVM_MAX_CLASS_SIZE	(64 << 20)
 
 /* Refusals, by the error that Java sees. They are returned negated. */
@@ -160,6 +159,10 @@ struct kjvm_classfile {
 
 /* The bytes are the library's: skip the costly checks of names, descriptors and UTF-8. */
 #define KJVM_PARSE_TRUSTED	BIT(0)
+
+/* Accept class files up to that release of Java. Without this, the limit is the oldest release. */
+#define KJVM_PARSE_JAVA_SHIFT	8
+#define KJVM_PARSE_JAVA(release) ((release) << KJVM_PARSE_JAVA_SHIFT)
 
 /**
  * kjvm_classfile_parse() - check a class file's format and index it

@@ -33,6 +33,7 @@ struct kjvm_utf8_memo {
  * @at: the next byte
  * @end: of the file, or of the attribute being read
  * @trusted: KJVM_PARSE_TRUSTED
+ * @java: the newest release whose class files are accepted
  * @bootstraps_needed: one more than the highest bootstrap method that a constant names
  * @memos: one for each constant
  * @scratch: holds @memos and the entries of the tables
@@ -45,6 +46,7 @@ struct kjvm_parser {
 	struct kjvm_classfile *file;
 	const u8 *at, *end;
 	bool trusted;
+	u8 java;
 	u32 bootstraps_needed;
 	struct kjvm_utf8_memo *memos;
 	struct kjvm_arena scratch;

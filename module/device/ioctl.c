@@ -49,7 +49,7 @@ int kjvm_ioctl_version(struct kjvm_call *call)
 		return -ENOMEM;
 	kjvm_options_help(help, size + 1);
 	args->abi = KJVM_ABI_VERSION;
-	args->java = KJVM_JAVA_RELEASE;
+	args->java = KJVM_OLDEST_JAVA;
 	args->features = KJVM_FEATURES;
 	err = kjvm_give(call, "the release", &args->release, KJVM_RELEASE, strlen(KJVM_RELEASE)) ?:
 	      kjvm_give(call, "the help", &args->option_help, help, size);

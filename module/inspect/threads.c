@@ -6,6 +6,7 @@
 #include "inspect/items.h"
 #include "runtime/stack/backtrace.h"
 #include "runtime/sync/blocking.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/threads.h"
 
 /* An upper bound on the threads that run no Java: those of collectors and of reports. */
@@ -97,8 +98,8 @@ static int write_thread(struct kjvm_report *report, const struct kjvm_thread *th
 		.java_id = kjvm_get(self, s64, thread->object, Thread_tid),
 		.age_ns = ktime_get_ns() - thread->start_ns,
 		.index = thread->index,
-		.status = kjvm_get(self, s32, thread->object, Thread_threadStatus),
-		.priority = kjvm_get(self, s32, thread->object, Thread_priority),
+		.status = kjvm_thread_get(self, s32, thread->object, Thread_threadStatus),
+		.priority = kjvm_thread_get(self, s32, thread->object, Thread_priority),
 		.flags = thread->daemon ? KJVM_THREAD_ITEM_DAEMON : 0,
 		.deadlock = deadlock,
 	};

@@ -56,6 +56,7 @@ static const struct absence absences[] = {
 	NO_SOCKETS("sun/nio/ch/Datagram"),
 	QUIET("sun/nio/ch/NativeSocketAddress", ""),
 	NO_SOCKETS("sun/nio/ch/SocketDispatcher"),
+	NO_SOCKETS("sun/nio/ch/UnixDispatcher"),
 	NO_SOCKETS("sun/nio/ch/UnixAsynchronousSocketChannelImpl"),
 	QUIET("sun/nio/ch/UnixDomainSockets", "init"),
 	NO_SOCKETS("sun/nio/ch/UnixDomainSockets"),
@@ -70,6 +71,7 @@ static const struct absence absences[] = {
 	QUIET("sun/nio/ch/IOUtil", "fdLimit"),
 	THROWS("sun/nio/ch/IOUtil", "", IOException, "pipes or selectable channels"),
 	THROWS("sun/nio/ch/FileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
+	THROWS("sun/nio/ch/UnixFileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
 	THROWS("sun/nio/ch/FileDispatcherImpl", "", IOException, "pipes or selectable channels"),
 
 	/* The host's file systems */
@@ -85,14 +87,30 @@ static const struct absence absences[] = {
 	QUIET("sun/nio/ch/NativeThread", ""),
 	THROWS("java/io/Console", "echo", IOException, "terminal"),
 	QUIET("java/io/Console", ""),
+	THROWS("jdk/internal/io/JdkConsoleImpl", "echo", IOException, "terminal"),
 	QUIET("jdk/internal/platform/CgroupMetrics", "isUseContainerSupport"),
+	QUIET("jdk/internal/platform/CgroupMetrics", "isContainerized0"),
 	UNSUPPORTED("jdk/internal/platform/", "container metrics"),
 
 	/* Native code */
-	THROWS("jdk/internal/loader/NativeLibraries", "", UnsatisfiedLinkError, "JNI"),
+	THROWS("jdk/internal/loader/NativeLibrar", "", UnsatisfiedLinkError, "JNI"),
+	THROWS("jdk/internal/loader/RawNativeLibraries", "", UnsatisfiedLinkError, "JNI"),
+	QUIET("jdk/internal/vm/ForeignLinkerSupport", ""),
+	UNSUPPORTED("jdk/internal/foreign/", "foreign function interface"),
 	UNSUPPORTED("jdk/internal/invoke/NativeEntryPoint", "foreign function interface"),
 
+	/* Told that there are no continuations, the library runs a virtual thread on a real one. */
+	QUIET("jdk/internal/vm/ContinuationSupport", ""),
+	UNSUPPORTED("jdk/internal/vm/Continuation", "continuations"),
+	UNSUPPORTED("java/lang/VirtualThread", "continuations"),
+	THROWS("java/lang/Thread", "setCurrentThread", UnsupportedOperationException,
+	       "continuations"),
+	THROWS("java/lang/StackStreamFactory", "setContinuation", UnsupportedOperationException,
+	       "continuations"),
+
 	/* HotSpot's own facilities */
+	QUIET("jdk/internal/misc/PreviewFeatures", ""),
+	UNSUPPORTED("jdk/internal/vm/ThreadSnapshot", "thread dumps to a file"),
 	THROWS("jdk/internal/misc/CDS", "dump", UnsupportedOperationException, "class archive"),
 	QUIET("jdk/internal/misc/CDS", ""),
 	UNSUPPORTED("java/lang/invoke/LambdaProxyClassArchive", "class archive"),

@@ -49,6 +49,7 @@
 	X(ReflectionNest) \
 	X(SecurityManager) \
 	X(StackFrameElement) \
+	X(StackFrameInfo) \
 	X(StackStreamFactory) \
 	X(StackTraceElement) \
 	X(StackWalker) \
@@ -63,6 +64,7 @@
 	X(ClassAttributes) \
 	X(ClassConstantPool) \
 	X(ClassDeclared) \
+	X(ClassFileFacts) \
 	X(ClassRecords) \
 	X(ConstantPool) \
 	X(ConstructorAccessor) \
@@ -77,11 +79,13 @@
 	X(Module) \
 	/* thread/ */ \
 	X(ObjectMonitor) \
+	X(Finalizer) \
 	X(PhantomReference) \
 	X(Reference) \
 	X(Shutdown) \
 	X(SystemHash) \
 	X(Thread) \
+	X(ThreadScopedValues) \
 	X(UnsafePark) \
 	/* invoke/ */ \
 	X(CallSiteTargets) \
@@ -102,6 +106,8 @@
 	X(AtomicLong) \
 	X(BootLoaderLibraries) \
 	X(ClassLoaderLibraries) \
+	X(Linker) \
+	X(NativeAccess) \
 	X(NativeImageBuffer) \
 	X(Perf) \
 	X(ProcessEnvironment) \
@@ -128,6 +134,12 @@
 	X(IOUtil) \
 	X(MappedMemoryUtils) \
 	X(NativeThread) \
+	X(NewerFileDispatcher) \
+	X(NewerFileInputStream) \
+	X(NewerFileKey) \
+	X(NewerIOUtil) \
+	X(NewerSystemCalls) \
+	X(NewerTransfers) \
 	X(RandomAccessFile) \
 	X(UnixException) \
 	X(UnixFileSystem) \

@@ -42,4 +42,8 @@ int kjvm_native_zero(struct kjvm_thread *thread, union kjvm_slot *args);
 /* Returns the C implementation of @method, or NULL. Only the library's classes can have one. */
 const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method);
 
+/* Runs a native of @table, for a newer one that only adapts its arguments or its result. */
+int kjvm_forward_native(struct kjvm_thread *thread, const struct kjvm_natives *table,
+			const char *name, const char *descriptor, union kjvm_slot *args);
+
 #endif

@@ -25,6 +25,7 @@
 	X("java/lang/", ArrayIndexOutOfBoundsException) \
 	X("java/lang/", ArrayStoreException) \
 	X("java/lang/", AssertionStatusDirectives) \
+	X("java/lang/", BaseVirtualThread) \
 	X("java/lang/", Boolean) \
 	X("java/lang/", BootstrapMethodError) \
 	X("java/lang/", Byte) \
@@ -33,6 +34,7 @@
 	X("java/lang/", ClassCastException) \
 	X("java/lang/", ClassCircularityError) \
 	X("java/lang/", ClassFormatError) \
+	X("java/lang/", ClassFrameInfo) \
 	X("java/lang/", ClassLoader) \
 	X("java/lang/", ClassNotFoundException) \
 	X("java/lang/", CloneNotSupportedException) \
@@ -44,6 +46,7 @@
 	X("java/lang/", IllegalAccessError) \
 	X("java/lang/", IllegalAccessException) \
 	X("java/lang/", IllegalArgumentException) \
+	X("java/lang/", IllegalCallerException) \
 	X("java/lang/", IllegalMonitorStateException) \
 	X("java/lang/", IllegalStateException) \
 	X("java/lang/", IllegalThreadStateException) \
@@ -82,12 +85,14 @@
 	X("java/lang/", UnsupportedOperationException) \
 	X("java/lang/", VerifyError) \
 	X("java/lang/", VirtualMachineError) \
+	X("java/lang/Thread$", FieldHolder) \
 	X("java/lang/invoke/", CallSite) \
 	X("java/lang/invoke/", LambdaForm) \
 	X("java/lang/invoke/", MemberName) \
 	X("java/lang/invoke/", MethodHandle) \
 	X("java/lang/invoke/", MethodHandleNatives) \
 	X("java/lang/invoke/", MethodType) \
+	X("java/lang/invoke/", ResolvedMethodName) \
 	X("java/lang/invoke/", VarHandle) \
 	X("java/lang/management/", MemoryManagerMXBean) \
 	X("java/lang/management/", MemoryPoolMXBean) \
@@ -133,9 +138,6 @@
 #define KJVM_KNOWN_FIELDS(X) \
 	X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;") \
 	X(AccessControlContext, context, "[Ljava/security/ProtectionDomain;") \
-	X(AccessControlContext, isAuthorized, "Z") \
-	X(AccessControlContext, isPrivileged, "Z") \
-	X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;") \
 	X(AssertionStatusDirectives, classEnabled, "[Z") \
 	X(AssertionStatusDirectives, classes, "[Ljava/lang/String;") \
 	X(AssertionStatusDirectives, deflt, "Z") \
@@ -231,7 +233,6 @@
 	X(Short, value, "S") \
 	X(SoftReference, timestamp, "J") \
 	X(StackFrameInfo, bci, "I") \
-	X(StackFrameInfo, memberName, "Ljava/lang/Object;") \
 	X(StackTraceElement, classLoaderName, "Ljava/lang/String;") \
 	X(StackTraceElement, declaringClass, "Ljava/lang/String;") \
 	X(StackTraceElement, declaringClassObject, "Ljava/lang/Class;") \
@@ -242,18 +243,10 @@
 	X(StackTraceElement, moduleVersion, "Ljava/lang/String;") \
 	X(String, coder, "B") \
 	X(String, value, "[B") \
-	X(Thread, daemon, "Z") \
 	X(Thread, eetop, "J") \
-	X(Thread, group, "Ljava/lang/ThreadGroup;") \
-	X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;") \
 	X(Thread, interrupted, "Z") \
 	X(Thread, name, "Ljava/lang/String;") \
 	X(Thread, parkBlocker, "Ljava/lang/Object;") \
-	X(Thread, priority, "I") \
-	X(Thread, stackSize, "J") \
-	X(Thread, stillborn, "Z") \
-	X(Thread, target, "Ljava/lang/Runnable;") \
-	X(Thread, threadStatus, "I") \
 	X(Thread, tid, "J") \
 	X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;") \
 	X(Throwable, backtrace, "Ljava/lang/Object;") \
@@ -280,11 +273,55 @@
 /* X(class, field, descriptor): fields that the VM adds for itself. None holds a pointer. */
 #define KJVM_INJECTED_FIELDS(X) \
 	X(Class, classId, "I") \
-	X(Class, protectionDomain, "Ljava/lang/Object;") \
-	X(Class, signers, "Ljava/lang/Object;") \
 	X(ClassLoader, loaderId, "I") \
 	X(MemberName, vmholder, "Ljava/lang/Object;") \
 	X(MemberName, vmindex, "I")
+
+/*
+ * X(class, field, descriptor, first, last, origin): fields that only the releases of Java from
+ * @first to @last have. In the others the offset is 0, unless the field is in the next table.
+ */
+#define KJVM_RELEASE_FIELDS(X) \
+	X(AccessControlContext, isAuthorized, "Z", 17, 21, DECLARED) \
+	X(AccessControlContext, isPrivileged, "Z", 17, 21, DECLARED) \
+	X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;", \
+	  17, 21, DECLARED) \
+	X(Class, modifiers, "C", 25, 25, DECLARED) \
+	X(Class, primitive, "Z", 25, 25, DECLARED) \
+	X(Class, protectionDomain, "Ljava/lang/Object;", 17, 21, INJECTED) \
+	X(Class, signers, "Ljava/lang/Object;", 17, 21, INJECTED) \
+	X(ClassFrameInfo, classOrMemberName, "Ljava/lang/Object;", 25, 25, DECLARED) \
+	X(ClassFrameInfo, flags, "I", 25, 25, DECLARED) \
+	X(ResolvedMethodName, vmholder, "Ljava/lang/Class;", 25, 25, DECLARED) \
+	X(ResolvedMethodName, vmindex, "I", 25, 25, INJECTED) \
+	X(StackFrameInfo, memberName, "Ljava/lang/Object;", 17, 21, DECLARED) \
+	X(StackFrameInfo, name, "Ljava/lang/String;", 25, 25, DECLARED) \
+	X(StackFrameInfo, type, "Ljava/lang/Object;", 25, 25, DECLARED) \
+	X(Thread, daemon, "Z", 17, 17, DECLARED) \
+	X(Thread, group, "Ljava/lang/ThreadGroup;", 17, 17, DECLARED) \
+	X(Thread, holder, "Ljava/lang/Thread$FieldHolder;", 21, 25, DECLARED) \
+	X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", \
+	  17, 21, DECLARED) \
+	X(Thread, priority, "I", 17, 17, DECLARED) \
+	X(Thread, scopedValueCache, "Ljava/lang/Object;", 21, 25, INJECTED) \
+	X(Thread, stackSize, "J", 17, 17, DECLARED) \
+	X(Thread, stillborn, "Z", 17, 17, DECLARED) \
+	X(Thread, target, "Ljava/lang/Runnable;", 17, 17, DECLARED) \
+	X(Thread, threadStatus, "I", 17, 17, DECLARED)
+
+/*
+ * X(offset, class, field, descriptor, first): from the release @first on, this declared field takes
+ * the place of one in the table above. runtime/thread/fields.h reads those of a thread.
+ */
+#define KJVM_MOVED_FIELDS(X) \
+	X(Class_protectionDomain, Class, protectionDomain, "Ljava/security/ProtectionDomain;", 25) \
+	X(Class_signers, Class, signers, "[Ljava/lang/Object;", 25) \
+	X(Thread_daemon, FieldHolder, daemon, "Z", 21) \
+	X(Thread_group, FieldHolder, group, "Ljava/lang/ThreadGroup;", 21) \
+	X(Thread_priority, FieldHolder, priority, "I", 21) \
+	X(Thread_stackSize, FieldHolder, stackSize, "J", 21) \
+	X(Thread_target, FieldHolder, task, "Ljava/lang/Runnable;", 21) \
+	X(Thread_threadStatus, FieldHolder, threadStatus, "I", 21)
 
 #define KJVM_KNOWN_CLASS_ENUM(package, class) KJVM_##class,
 
@@ -293,11 +330,12 @@ enum kjvm_known_class {
 	KJVM_NR_KNOWN_CLASSES
 };
 
-#define KJVM_KNOWN_OFFSET(class, field, descriptor) u16 class##_##field;
+#define KJVM_KNOWN_OFFSET(class, field, ...) u16 class##_##field;
 
 struct kjvm_known_offsets {
 	KJVM_KNOWN_FIELDS(KJVM_KNOWN_OFFSET)
 	KJVM_INJECTED_FIELDS(KJVM_KNOWN_OFFSET)
+	KJVM_RELEASE_FIELDS(KJVM_KNOWN_OFFSET)
 };
 
 #endif

@@ -81,6 +81,7 @@ int kjvm_runtime_init(struct kjvm_vm *vm, struct kjvm_sandbox *sandbox, struct k
 	vm->sandbox = sandbox;
 	vm->account = &sandbox->account;
 	vm->options = options;
+	vm->java = sandbox->library->java;
 	vm->bias_start_ns = !options->use_biased_locking ? U64_MAX :
 			    ktime_get_ns() + options->biased_locking_startup_delay * NSEC_PER_MSEC;
 	mutex_init(&vm->code_lock);

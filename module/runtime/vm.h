@@ -68,6 +68,7 @@ struct kjvm_vm {
 	struct kjvm_account *account;
 	const struct kjvm_options *options;
 	struct kjvm_runtime_client client;
+	u32 java;				/* the release of its library, such as 17 */
 
 	struct kjvm_classes *classes;
 	struct kjvm_loader *boot_loader;

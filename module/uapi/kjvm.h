@@ -76,7 +76,7 @@ struct kjvm_request {
  * struct kjvm_ioc_version - KJVM_IOC_VERSION: what this module can do
  * @request: no flags
  * @abi: out: KJVM_ABI_VERSION
- * @java: out: the Java release whose class library it runs, such as 17
+ * @java: out: the oldest Java release whose class library it runs, such as 17
  * @features: out: the KJVM_FEATURE_* bits of the optional headers that this module implements
  * @release: out: kjvm's own version, a string
  * @option_help: out: the VM's options, as lines of text for a person

@@ -7,6 +7,7 @@
 #include <linux/mm.h>
 
 #include "natives/natives.h"
+#include "natives/reflect/members.h"
 #include "natives/string_array.h"
 #include "runtime/class/resolve.h"
 #include "runtime/objects/box.h"
@@ -14,6 +15,7 @@
 #include "runtime/stack/backtrace.h"
 #include "runtime/stack/code.h"
 #include "runtime/stack/stack.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/threads.h"
 #include "sandbox/resident/control.h"
 #include "vm/boot.h"
@@ -22,7 +24,7 @@
 #define LAUNCH_MODE_CLASS	1	/* LauncherHelper.LM_CLASS */
 
 /* In the task's refs. */
-enum { UNCAUGHT, SYSTEM_GROUP, MAIN_GROUP };
+enum { UNCAUGHT, SYSTEM_GROUP, MAIN_GROUP, MAIN_CLASS, MAIN_OBJECT };
 
 typedef int step_fn(struct kjvm_thread *thread, struct kjvm_task *task);
 
@@ -61,7 +63,7 @@ int kjvm_construct(struct kjvm_thread *thread, enum kjvm_known_class class, jref
 
 	/* Thread's constructor copies the priority of the current thread, which is this one. */
 	if (class == KJVM_Thread) {
-		kjvm_set(thread, s32, *object, Thread_priority, NORMAL_PRIORITY);
+		kjvm_thread_set(thread, s32, *object, Thread_priority, NORMAL_PRIORITY);
 		kjvm_adopt_thread_object(thread, *object);
 	}
 	args = kjvm_push_call(thread, method);
@@ -100,6 +102,13 @@ static int make_main_thread(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	return kjvm_construct(thread, KJVM_Thread, kjvm_handle(thread, KJVM_NULL),
 			      &task->refs[MAIN_GROUP], "main");
+}
+
+/* From Java 21 on, a thread has no field for its state until its constructor has run. */
+static int mark_running(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
+	return 0;
 }
 
 static void set_constant(struct kjvm_class *class, const char *name, const char *descriptor,
@@ -153,6 +162,12 @@ static int run_addition(struct kjvm_thread *thread, const char *name)
 	struct kjvm_class *class = kjvm_find_boot_class(thread, kjvm_name_of(name));
 
 	return IS_ERR_OR_NULL(class) ? PTR_ERR_OR_ZERO(class) : kjvm_initialize(thread, class);
+}
+
+/* From Java 21 on, reflection refuses to work on fields until this class is initialised. */
+static int enable_method_handles(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	return thread->vm->java < 21 ? 0 : kjvm_initialize_known(thread, KJVM_MethodHandleNatives);
 }
 
 static int prepare_modules(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -217,30 +232,73 @@ static int load_main_class(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int discard_boot_code(struct kjvm_thread *thread, struct kjvm_task *task)
 {
+	task->refs[MAIN_CLASS] = task->result.ref;
 	return kjvm_discard_boot_code(thread);
 }
 
-static int run_main(struct kjvm_thread *thread, struct kjvm_task *task)
+/*
+ * From Java 25 on, main() may be an instance method, and may take no arguments. The launcher code
+ * has chosen one, and describes it in two static fields. Returns @otherwise if there is no @field.
+ */
+static bool launcher_says(struct kjvm_thread *thread, const char *field, bool otherwise)
 {
-	struct kjvm_class *class = kjvm_mirrored(thread, task->result.ref);
-	struct kjvm_method *method;
+	const struct kjvm_class *launcher = thread->vm->known[KJVM_LauncherHelper];
+	const struct kjvm_field *found;
+
+	found = kjvm_declared_field(launcher, kjvm_name_of(field), KJVM_NAME("Z"));
+	return found ? *(u8 *)(launcher->statics + found->offset) : otherwise;
+}
+
+/* Initialises the main class, and makes an instance of it if main() needs one. */
+static int prepare_main(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_class *class = kjvm_mirrored(thread, task->refs[MAIN_CLASS]);
+	struct kjvm_method *constructor;
 	int status;
 
 	thread->vm->roots[KJVM_ROOT_SYSTEM_GROUP] = task->refs[SYSTEM_GROUP];
 	kjvm_reach_phase(thread->vm->sandbox, KJVM_PHASE_MAIN);
-	status = kjvm_initialize(thread, class);
+	if (launcher_says(thread, "isStaticMain", true))
+		return kjvm_initialize(thread, class);
+
+	status = kjvm_prepare_instantiation(thread, class);
 	if (status)
 		return status;
+	constructor = kjvm_declared_method(class, KJVM_NAME("<init>"), KJVM_NAME("()V"));
+	if (!constructor)
+		return kjvm_throw(thread, KJVM_NoSuchMethodError, "<init>");
+	task->refs[MAIN_OBJECT] = kjvm_new_instance(thread, class);
+	if (!task->refs[MAIN_OBJECT])
+		return -KJVM_THROWN;
+	kjvm_push_call(thread, constructor)[0].ref = task->refs[MAIN_OBJECT];
+	return -KJVM_PENDING;
+}
+
+static int run_main(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_class *class = kjvm_mirrored(thread, task->refs[MAIN_CLASS]);
+	bool takes_arguments = !launcher_says(thread, "noArgMain", false);
+	bool is_static = !task->refs[MAIN_OBJECT];
+	struct kjvm_method *method;
+	union kjvm_slot *args;
+	int status;
+
 	method = kjvm_lookup_method(thread, NULL, class, KJVM_NAME("main"),
-				    KJVM_NAME("([Ljava/lang/String;)V"));
+				    kjvm_name_of(takes_arguments ? "([Ljava/lang/String;)V" : "()V"));
 	if (IS_ERR(method))
 		return PTR_ERR(method);
-	if (!kjvm_method_is_static(method))
+	if (kjvm_method_is_static(method) != is_static)
 		return kjvm_throw(thread, KJVM_NoSuchMethodError, "main");
 	status = kjvm_return_string_list(thread, &thread->vm->sandbox->launch.arguments);
 	if (status)
 		return status;
-	kjvm_push_call(thread, method)[0] = thread->result;
+
+	args = kjvm_push_call(thread, is_static ? method : kjvm_select_method(class, method));
+	if (!is_static)
+		args++->ref = task->refs[MAIN_OBJECT];
+	if (takes_arguments)
+		*args = thread->result;
+	task->refs[MAIN_OBJECT] = KJVM_NULL;
 	return -KJVM_PENDING;
 }
 
@@ -283,20 +341,24 @@ static step_fn * const boot_steps[] = {
 	make_system_group,
 	make_main_group,
 	make_main_thread,
+	mark_running,
 	describe_platform,
 	initialize_core_classes,
 	reserve_errors,
 	set_up_system,
+	enable_method_handles,
 	prepare_modules,
 	boot_modules,
 	set_up_loaders,
 	open_class_path,
 	load_main_class,
 	discard_boot_code,
+	prepare_main,
 	run_main,
 	kjvm_end_thread,
 	await_others,
 	become_last_thread,
+	mark_running,
 	run_shutdown_hooks,
 	finish,
 };
@@ -367,7 +429,7 @@ static int handle_failure(struct kjvm_thread *thread, struct kjvm_task *task)
 {
 	u32 ending = step_number(kjvm_end_thread);
 
-	if (task->step < step_number(run_main)) {
+	if (task->step < step_number(prepare_main)) {
 		report_boot_failure(thread, kjvm_caught(thread));
 		return end_vm(thread, 1);
 	}

@@ -28,6 +28,7 @@ static int run_hooks(struct kjvm_thread *thread, struct kjvm_task *task)
 	if (IS_ERR(method))
 		return PTR_ERR(method);
 	task->step = 1;
+	kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
 	kjvm_push_call(thread, method)[0].i = thread->vm->sandbox->script.stop_status;
 	return -KJVM_PENDING;
 }

@@ -20,11 +20,13 @@ import javax.tools.ToolProvider;
  * javac costs more than compiling a test.
  *
  * <p>Each argument is {@code programs/GROUP/Name} or {@code inputs/NAME}. The result goes to the
- * same path under build/selftests, and is kept while it is newer than its sources.
+ * same path under build/selftests, or under the folder in the property "results". It is kept while
+ * it is newer than its sources.
  */
 public final class Prepare {
     private static final Path SOURCES = Path.of("selftests").toAbsolutePath();
-    private static final Path RESULTS = Path.of("build/selftests").toAbsolutePath();
+    private static final Path RESULTS =
+            Path.of(System.getProperty("results", "build/selftests")).toAbsolutePath();
     private static final Path SUPPORT = SOURCES.resolve("support");
     private static final Path API = Path.of("build/kjvm-api.jar").toAbsolutePath();
     private static final String DEPENDS = "# depends: ";

@@ -12,7 +12,7 @@
 # Applies "// timeout: SECONDS" and "// skip: WORD REASON".
 read_directives()
 {
-	local slashes key word reason setting="$KJVM_TARGET $KJVM_FLAGS"
+	local slashes key word reason setting="$KJVM_TARGET $KJVM_FLAGS jdk$KJVM_JAVA"
 
 	if in_guest; then setting+=" guest"; else setting+=" hosted"; fi
 	while read -r slashes key word reason; do
@@ -26,7 +26,7 @@ read_directives()
 
 agrees_with_java()
 {
-	local expected=$TOP/build/selftests/$1 flags arguments
+	local expected=$PREPARED/$1 flags arguments
 
 	read_directives "$TOP/selftests/$1.java"
 	[ -e "$expected/.prepared" ] || fail "it could not be prepared on the host"

@@ -179,7 +179,6 @@ static void add_locale(const struct host_locale *locale, bool has_wide_names,
 
 	add_locale_part(properties, "user.language", display.language, format.language);
 	add_locale_part(properties, "user.country", display.country, format.country);
-	property_set_default(properties, "file.encoding", locale->encoding);
 	/* These two cannot be set with -D. A VM's file names are UTF-8 whatever the locale. */
 	strings_addf(properties, "native.encoding=%s", locale->encoding);
 	strings_addf(properties, "sun.jnu.encoding=%s",

@@ -22,7 +22,7 @@ bool host_locale_is_plain(const struct host_locale *locale);
 void host_decode(const struct host_locale *locale, const char *text, struct strings *out);
 
 /*
- * Adds user.name, user.language, file.encoding and their like, as "name=value", to @properties,
+ * Adds user.name, user.language, native.encoding and their like, as "name=value", to @properties,
  * but not those that are already there. @has_wide_names says that the class path is not ASCII.
  */
 void host_add_properties(const struct host_locale *locale, bool has_wide_names,

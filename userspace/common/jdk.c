@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding the installed OpenJDK 17. A JRE is enough: only lib/ and conf/ are read. */
+/* Finding the installed OpenJDK. A JRE is enough: only lib/ and conf/ are read. */
 #include <errno.h>
 #include <glob.h>
 #include <stdio.h>
@@ -10,10 +10,10 @@
 
 #include "file.h"
 #include "jdk.h"
+#include "lib/java.h"
 #include "libkjvm.h"
 
-#define JAVA_FEATURE_VERSION 17
-#define INSTALL_CURE "install it (on Debian: apt install openjdk-17-jre-headless)"
+#define INSTALL_CURE "install it (on Debian: apt install default-jre-headless)"
 
 /* Copies the value of the line KEY="value" of a JDK's release file. */
 static void read_release_field(const char *release, const char *key, char *value, size_t size)
@@ -55,9 +55,10 @@ static int examine(struct jdk *jdk, const char *home)
 	if (read_release(jdk) || !*jdk->version)
 		return fail(-ENOENT, "%s is not a JDK: it has no release file with a version",
 			    home);
-	if (atoi(jdk->version) != JAVA_FEATURE_VERSION)
-		return fail(-ENOTSUP, "%s is Java %s, and kjvm runs the class library of Java 17",
-			    home, jdk->version);
+	jdk->release = atoi(jdk->version);
+	if (!KJVM_RUNS_JAVA(jdk->release))
+		return fail(-ENOTSUP, "%s is Java %s, and kjvm runs the class library of Java %s",
+			    home, jdk->version, KJVM_JAVA_RELEASES);
 	return 0;
 }
 
@@ -108,14 +109,14 @@ int jdk_find(struct jdk *jdk, const char *home)
 	if (home && *home) {
 		error = examine(jdk, home);
 		if (error)
-			fail(error, "%s; set JAVA_HOME to an OpenJDK 17, or unset it",
-			     libkjvm_error());
+			fail(error, "%s; set JAVA_HOME to an OpenJDK %s, or unset it",
+			     libkjvm_error(), KJVM_JAVA_RELEASES);
 		return error;
 	}
 	if (find_on_path(jdk) || find_installed(jdk))
 		return 0;
-	return fail(-ENOENT, "found no OpenJDK 17 on PATH or in /usr/lib/jvm; %s or set JAVA_HOME",
-		    INSTALL_CURE);
+	return fail(-ENOENT, "found no OpenJDK %s on PATH or in /usr/lib/jvm; %s or set JAVA_HOME",
+		    KJVM_JAVA_RELEASES, INSTALL_CURE);
 }
 
 /*

@@ -72,7 +72,7 @@ int libkjvm_library_info(struct libkjvm *kjvm, const struct libkjvm_library_info
 /**
  * libkjvm_library_load() - replace the class library of future VMs; for root only
  * @kjvm: any handle
- * @java_home: an OpenJDK 17, or NULL for JAVA_HOME and, if that is unset, the system's
+ * @java_home: an OpenJDK 17, 21 or 25, or NULL for JAVA_HOME and, if that is unset, the system's
  * @modules: a comma-separated list of modules that the JDK must have, or NULL. The library
  *	gets every module of the JDK that kjvm can run.
  */

@@ -2,49 +2,14 @@
 /* java.lang.Class: what the InnerClasses and EnclosingMethod attributes say. */
 #include "classfile/constants.h"
 #include "natives/class/class.h"
+#include "runtime/class/inner.h"
 #include "runtime/class/resolve.h"
-
-#define CLASS_MODIFIERS (0x7fff & ~ACC_SUPER)
-
-static struct kjvm_rows inner_classes(const struct kjvm_class *class)
-{
-	if (!class->file)
-		return (struct kjvm_rows){};
-	return kjvm_attribute_rows(class->file, class->file->attributes, KJVM_ATTR_INNER_CLASSES);
-}
-
-/* Does constant @index of @from name @class? An @index of 0 names nothing. */
-static bool names(const struct kjvm_class *from, u16 index, const struct kjvm_class *class)
-{
-	if (!index || !class->file)
-		return false;
-	if (class->flags & KJVM_CLASS_HIDDEN)
-		return from == class && index == class->file->this_class;
-	return kjvm_name_equal(kjvm_constant_class_name(from->file, index), class->file->name);
-}
-
-/* Finds the row in which @class describes itself; all zeros if there is none. A GC point. */
-static int find_own_row(struct kjvm_thread *thread, const struct kjvm_class *class,
-			struct kjvm_inner_class *row)
-{
-	struct kjvm_rows table = inner_classes(class);
-	int status = 0;
-
-	for (u32 i = 0; i < table.count && !status; i++) {
-		*row = kjvm_row_inner_class(table, i);
-		if (names(class, row->inner, class))
-			return 0;
-		status = kjvm_work(thread, 1 + class->name.length / 32);
-	}
-	*row = (struct kjvm_inner_class){};
-	return status;
-}
 
 /* Throws unless @outer lists @inner, as a member or as a local or anonymous class. */
 static int check_listed(struct kjvm_thread *thread, struct kjvm_class *outer,
 			const struct kjvm_class *inner, bool as_member)
 {
-	struct kjvm_rows table = inner_classes(outer);
+	struct kjvm_rows table = kjvm_inner_classes(outer);
 
 	for (u32 i = 0; i < table.count; i++) {
 		struct kjvm_inner_class row = kjvm_row_inner_class(table, i);
@@ -53,8 +18,8 @@ static int check_listed(struct kjvm_thread *thread, struct kjvm_class *outer,
 
 		if (status)
 			return status;
-		if (!names(outer, row.inner, inner) ||
-		    (as_member ? !names(outer, row.outer, outer) : row.outer))
+		if (!kjvm_constant_names(outer, row.inner, inner) ||
+		    (as_member ? !kjvm_constant_names(outer, row.outer, outer) : row.outer))
 			continue;
 		listed = kjvm_resolve_class(thread, outer, row.inner);
 		if (IS_ERR(listed) || listed == inner)
@@ -70,27 +35,18 @@ static int check_listed(struct kjvm_thread *thread, struct kjvm_class *outer,
 static int get_modifiers(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_class *class = kjvm_mirrored(thread, args[0].ref);
-	const struct kjvm_class *element = class->element ?: class;
-	u32 modifiers = ACC_PUBLIC;
-	struct kjvm_inner_class row;
-	int status;
+	int modifiers = kjvm_class_modifiers(thread, class->element ?: class);
 
-	status = find_own_row(thread, element, &row);
-	if (status)
-		return status;
-	if (element->file)
-		modifiers = (row.inner ? row.access : element->file->access) & CLASS_MODIFIERS;
-	if (!class->file)
-		modifiers = (modifiers & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) |
-			    ACC_ABSTRACT | ACC_FINAL;
-	return kjvm_return_int(thread, modifiers);
+	if (modifiers < 0)
+		return modifiers;
+	return kjvm_return_int(thread, class->element ? kjvm_array_modifiers(modifiers) : modifiers);
 }
 
 static int get_simple_binary_name(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_class *class = kjvm_mirrored(thread, args[0].ref);
 	struct kjvm_inner_class row;
-	int status = find_own_row(thread, class, &row);
+	int status = kjvm_find_own_row(thread, class, &row);
 
 	if (status || !row.name)
 		return status ?: kjvm_return_ref(thread, KJVM_NULL);
@@ -102,7 +58,7 @@ static int get_declaring_class(struct kjvm_thread *thread, union kjvm_slot *args
 {
 	struct kjvm_class *class = kjvm_mirrored(thread, args[0].ref), *outer;
 	struct kjvm_inner_class row;
-	int status = find_own_row(thread, class, &row);
+	int status = kjvm_find_own_row(thread, class, &row);
 	u16 index = 0;
 
 	if (row.inner)
@@ -120,7 +76,7 @@ static int get_declaring_class(struct kjvm_thread *thread, union kjvm_slot *args
 static int list_member_classes(struct kjvm_thread *thread, struct kjvm_class *class,
 			       const jref *array)
 {
-	struct kjvm_rows table = inner_classes(class);
+	struct kjvm_rows table = kjvm_inner_classes(class);
 	int count = 0;
 
 	for (u32 i = 0; i < table.count; i++) {
@@ -130,7 +86,7 @@ static int list_member_classes(struct kjvm_thread *thread, struct kjvm_class *cl
 
 		if (status)
 			return status;
-		if (!names(class, row.outer, class))
+		if (!kjvm_constant_names(class, row.outer, class))
 			continue;
 		member = kjvm_resolve_class(thread, class, row.inner);
 		if (IS_ERR(member))

@@ -5,7 +5,8 @@
 
 static struct kjvm_method *constructor(struct kjvm_thread *thread)
 {
-	return kjvm_known_method(thread, KJVM_DirectByteBuffer, "<init>", "(JI)V");
+	return kjvm_known_method(thread, KJVM_DirectByteBuffer, "<init>",
+				 thread->vm->java < 21 ? "(JI)V" : "(JJ)V");
 }
 
 /* The task's @number is the number of the block. */
@@ -29,7 +30,8 @@ static int construct(struct kjvm_thread *thread, struct kjvm_task *task)
 	args = kjvm_push_call(thread, method);
 	args[0].ref = task->refs[0];
 	args[1].j = address;
-	args[3].i = block ? min_t(u32, block->size, S32_MAX) : 0;
+	/* The capacity is an int or a long. A slot that holds a small long holds that int too. */
+	args[3].j = block ? min_t(u32, block->size, S32_MAX) : 0;
 	return -KJVM_PENDING;
 }
 

@@ -230,3 +230,17 @@ int kjvm_throw_bad_address(struct kjvm_thread *thread, u64 address, u64 size, bo
 		return kjvm_say(thread, "its block is read-only");
 	return kjvm_say(thread, "its block has %u bytes", block->size);
 }
+
+int kjvm_direct_new_long(struct kjvm_thread *thread, s64 value, u64 *address)
+{
+	int err = kjvm_direct_allocate(thread, sizeof(value), address);
+	s64 *place;
+
+	if (err)
+		return err;
+	place = kjvm_direct_pointer(thread->vm, *address, sizeof(value), true);
+	if (!place)
+		return kjvm_throw_bad_address(thread, *address, sizeof(value), true);
+	*place = value;
+	return 0;
+}

@@ -113,4 +113,7 @@ int kjvm_direct_free(struct kjvm_thread *thread, u64 address);
 int kjvm_prepare_direct_buffer(struct kjvm_thread *thread);
 int kjvm_return_direct_buffer(struct kjvm_thread *thread, u64 address);
 
+/* Allocates a block that holds the one long @value, and sets *@address to it. A GC point. */
+int kjvm_direct_new_long(struct kjvm_thread *thread, s64 value, u64 *address);
+
 #endif

@@ -78,7 +78,7 @@ static const struct kjvm_native latin1_methods[] = {
 
 KJVM_NATIVES(StringLatin1, "java/lang/StringLatin1", latin1_methods);
 
-/* Returns the count, or 0 if a character is not Latin-1. */
+/* Returns the count. If a character is not Latin-1, Java 17 wants 0, and the others its index. */
 static int compress(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	s32 count = args[4].i;
@@ -91,7 +91,7 @@ static int compress(struct kjvm_thread *thread, union kjvm_slot *args)
 		u16 c = READ_ONCE(from[i]);
 
 		if (c > U8_MAX)
-			return kjvm_return_int(thread, 0);
+			return kjvm_return_int(thread, thread->vm->java < 21 ? 0 : i);
 		to[i] = c;
 	}
 	return kjvm_return_int(thread, count);
@@ -103,19 +103,26 @@ static const struct kjvm_native utf16_methods[] = {
 
 KJVM_NATIVES(StringCompression, "java/lang/StringUTF16", utf16_methods);
 
-static int has_negatives(struct kjvm_thread *thread, union kjvm_slot *args)
+static int count_positives(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const s8 *bytes = range(thread, args[0].ref, args[1].i, args[2].i, 1);
+	s32 count = 0;
 
 	if (!bytes)
 		return -KJVM_DECLINED;
-	for (s32 i = 0; i < args[2].i; i++)
-		if (bytes[i] < 0)
-			return kjvm_return_int(thread, true);
-	return kjvm_return_int(thread, false);
+	while (count < args[2].i && bytes[count] >= 0)
+		count++;
+	return kjvm_return_int(thread, count);
+}
+
+static int has_negatives(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return count_positives(thread, args) ?:
+	       kjvm_return_int(thread, thread->result.i != args[2].i);
 }
 
 static const struct kjvm_native coding_methods[] = {
+	{ "countPositives", "([BII)I", count_positives, INTRINSIC },
 	{ "hasNegatives", "([BII)Z", has_negatives, INTRINSIC },
 };
 

@@ -18,7 +18,9 @@ static int get_granularity(struct kjvm_thread *thread, union kjvm_slot *args)
 /* (int protection, long position, long length, boolean sync) */
 static int map(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int fd = kjvm_fd_of(thread, kjvm_get_ref(thread, args[0].ref, FileChannelImpl_fd));
+	/* From Java 21 on, the descriptor itself comes in place of the channel. */
+	int fd = kjvm_fd_of(thread, thread->vm->java >= 21 ? args[0].ref :
+				    kjvm_get_ref(thread, args[0].ref, FileChannelImpl_fd));
 	u64 position = args[2].j, length = args[4].j, address;
 	struct kjvm_node node;
 	int err = kjvm_fd_node(thread->vm, fd, &node);

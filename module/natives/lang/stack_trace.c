@@ -55,20 +55,19 @@ int kjvm_describe_frame(struct kjvm_thread *thread, const jref *element,
 	       kjvm_reschedule(thread) ?: kjvm_work(thread, 100);
 }
 
-static int init_elements(struct kjvm_thread *thread, union kjvm_slot *args)
+static int fill_elements(struct kjvm_thread *thread, const jref *elements, const jref *backtrace)
 {
-	jref *backtrace, *element = kjvm_handle(thread, KJVM_NULL);
+	jref *element = kjvm_handle(thread, KJVM_NULL);
 	struct kjvm_trace_entry frame;
 	int status = 0;
 	u32 depth;
 
-	if (!args[0].ref || !args[1].ref)
+	if (!*elements)
 		return kjvm_throw_null(thread);
-	backtrace = kjvm_handle(thread, kjvm_get_ref(thread, args[1].ref, Throwable_backtrace));
-	depth = kjvm_length(thread, args[0].ref);
+	depth = kjvm_length(thread, *elements);
 
 	for (u32 i = 0; i < depth && !status; i++) {
-		*element = kjvm_get_element(thread, args[0].ref, i);
+		*element = kjvm_get_element(thread, *elements, i);
 		if (!*element)
 			return kjvm_throw_null(thread);
 		if (!kjvm_backtrace_entry(thread, *backtrace, i, &frame))
@@ -76,6 +75,23 @@ static int init_elements(struct kjvm_thread *thread, union kjvm_slot *args)
 		status = kjvm_describe_frame(thread, element, frame);
 	}
 	return status;
+}
+
+/* Java 17 passes the Throwable in place of its backtrace. */
+static int init_elements_of_throwable(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref *backtrace;
+
+	if (!args[1].ref)
+		return kjvm_throw_null(thread);
+	backtrace = kjvm_handle(thread, kjvm_get_ref(thread, args[1].ref, Throwable_backtrace));
+	return fill_elements(thread, &args[0].ref, backtrace);
+}
+
+/* (StackTraceElement[] elements, Object backtrace, int depth) */
+static int init_elements(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return fill_elements(thread, &args[0].ref, &args[1].ref);
 }
 
 static const struct kjvm_native throwable_methods[] = {
@@ -86,6 +102,8 @@ KJVM_NATIVES(Throwable, "java/lang/Throwable", throwable_methods);
 
 static const struct kjvm_native element_methods[] = {
 	{ "initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+	  init_elements_of_throwable },
+	{ "initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V",
 	  init_elements },
 };
 

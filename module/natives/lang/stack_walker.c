@@ -15,6 +15,9 @@
 #define SHOW_HIDDEN_FRAMES	0x20
 #define FILL_LIVE_STACK_FRAMES	0x100
 
+/* From ClassFrameInfo. */
+#define MEMBER_INFO_FLAGS	0xffffff
+
 /**
  * struct batch - one filling of Java's buffer
  * @mode: flags from the above
@@ -33,6 +36,12 @@ struct batch {
 	const struct kjvm_class *walker;
 	bool first;
 };
+
+static bool is_caller_sensitive(const struct kjvm_method *method)
+{
+	return (method->class->flags & KJVM_CLASS_TRUSTED) &&
+	       (method->info->hints & KJVM_HINT_CALLER_SENSITIVE);
+}
 
 static u32 member_flags(const struct kjvm_method *method)
 {
@@ -72,14 +81,63 @@ static int report_frame(struct kjvm_thread *thread, jref info, const struct kjvm
 	return 0;
 }
 
+/* From Java 25 on, Java's buffer holds ClassFrameInfo objects, which may be StackFrameInfo. */
+static int report_info(struct kjvm_thread *thread, const struct batch *batch, s32 at,
+		       const struct kjvm_walk *walk)
+{
+	const struct kjvm_method *method = walk->method;
+	const struct kjvm_class *class = method->class;
+	bool wants_method = !(batch->mode & FILL_CLASS_REFS_ONLY);
+	jref name = wants_method ? kjvm_new_known(thread, KJVM_ResolvedMethodName) : class->mirror;
+	u32 flags = member_flags(method) & MEMBER_INFO_FLAGS;
+	jref info;
+
+	if (!name)
+		return -KJVM_THROWN;
+	info = kjvm_get_element(thread, *batch->frames, at);
+	if (!kjvm_is_instance(thread, info, wants_method ? KJVM_StackFrameInfo : KJVM_ClassFrameInfo))
+		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
+	if (wants_method) {
+		kjvm_set_ref(thread, name, ResolvedMethodName_vmholder, class->mirror);
+		kjvm_set(thread, u32, name, ResolvedMethodName_vmindex, method - class->methods);
+		kjvm_set(thread, s32, info, StackFrameInfo_bci, kjvm_walk_bci(walk));
+	}
+	flags |= is_caller_sensitive(method) ? MN_CALLER_SENSITIVE : 0;
+	flags |= method->flags & KJVM_METHOD_HIDDEN ? MN_HIDDEN_MEMBER : 0;
+	flags |= kjvm_get(thread, u32, info, ClassFrameInfo_flags) & ~MEMBER_INFO_FLAGS;
+	kjvm_set(thread, u32, info, ClassFrameInfo_flags, flags);
+	kjvm_set_ref(thread, info, ClassFrameInfo_classOrMemberName, name);
+	return 0;
+}
+
+/* The method of a StackFrameInfo, or NULL. Takes any object. */
+static struct kjvm_method *method_of(struct kjvm_thread *thread, jref info)
+{
+	const struct kjvm_class *class;
+	jref name, holder;
+	u32 index;
+
+	if (!kjvm_is_instance(thread, info, KJVM_StackFrameInfo))
+		return NULL;
+	if (thread->vm->java < 25)
+		return kjvm_member_method(thread,
+					  kjvm_get_ref(thread, info, StackFrameInfo_memberName));
+	name = kjvm_get_ref(thread, info, ClassFrameInfo_classOrMemberName);
+	if (!kjvm_is_instance(thread, name, KJVM_ResolvedMethodName))
+		return NULL;
+	holder = kjvm_get_ref(thread, name, ResolvedMethodName_vmholder);
+	index = kjvm_get(thread, u32, name, ResolvedMethodName_vmindex);
+	class = holder ? kjvm_mirrored(thread, holder) : NULL;
+	return class && index < class->nr_methods ? &class->methods[index] : NULL;
+}
+
 static int report_class(struct kjvm_thread *thread, const struct batch *batch, s32 at,
 			const struct kjvm_method *method)
 {
 	const struct kjvm_class *class = method->class;
 
 	if ((batch->mode & GET_CALLER_CLASS) && batch->first && at == batch->start &&
-	    (class->flags & KJVM_CLASS_TRUSTED) &&
-	    (method->info->hints & KJVM_HINT_CALLER_SENSITIVE)) {
+	    is_caller_sensitive(method)) {
 		kjvm_throw(thread, KJVM_UnsupportedOperationException,
 			   "StackWalker::getCallerClass called from @CallerSensitive '");
 		kjvm_say_method(thread, class->name, method->info->name, method->info->descriptor);
@@ -121,7 +179,9 @@ static int fill(struct kjvm_thread *thread, struct batch *batch)
 		at_top = at_top && is_walking(batch, walk.method->class);
 		if (at_top || (!show_hidden && (walk.method->flags & KJVM_METHOD_HIDDEN)))
 			continue;
-		if (batch->mode & FILL_CLASS_REFS_ONLY)
+		if (thread->vm->java >= 25)
+			status = report_info(thread, batch, at, &walk);
+		else if (batch->mode & FILL_CLASS_REFS_ONLY)
 			status = report_class(thread, batch, at, walk.method);
 		else
 			status = report_frame(thread, kjvm_get_element(thread, *batch->frames, at),
@@ -165,24 +225,45 @@ static struct kjvm_class *native_class(union kjvm_slot *args)
 	return kjvm_frame_of(args)->method->class;
 }
 
+/* In every release the last three arguments are a size, the first index, and the buffer. */
+static struct batch batch_of(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	const union kjvm_slot *last = args + kjvm_frame_of(args)->method->arg_slots - 1;
+
+	/* Java 25's size includes the elements before the first index. */
+	return (struct batch){
+		.mode = args[1].u,
+		.frames = &last->ref,
+		.start = last[-1].i,
+		.size = last[-2].u - (thread->vm->java >= 25 ? last[-1].u : 0),
+		.walker = native_class(args),
+	};
+}
+
+/* From Java 25 on the mode is an int. Before that it is a long, and takes two slots. */
+static union kjvm_slot *after_mode(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return args + (thread->vm->java >= 25 ? 2 : 3);
+}
+
 static int call_stack_walk(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct batch batch = {
-		.mode = args[1].bits, .seen = args, .size = args[4].i, .start = args[5].i,
-		.frames = &args[6].ref, .walker = native_class(args), .first = true,
-	};
+	struct batch batch = batch_of(thread, args);
 	struct kjvm_method *consume;
 	struct kjvm_task *task;
 	int end;
 
 	/* Only the JDK's own tests can ask for these. */
-	if ((batch.mode & FILL_LIVE_STACK_FRAMES) || args[3].i || args[5].u > U16_MAX)
+	if ((batch.mode & FILL_LIVE_STACK_FRAMES) || after_mode(thread, args)->i ||
+	    (u32)batch.start > U16_MAX)
 		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 				  "kjvm's stack walks skip no frames and show no locals");
 	consume = kjvm_declared_method(batch.walker, KJVM_NAME("doStackWalk"),
 				       KJVM_NAME("(JIIII)Ljava/lang/Object;"));
 	if (!consume)
 		return kjvm_throw(thread, KJVM_NoSuchMethodError, "doStackWalk");
+	batch.seen = args;
+	batch.first = true;
 	end = fill(thread, &batch);
 	if (end < 0)
 		return end;
@@ -213,11 +294,8 @@ static struct kjvm_task *find_walk(struct kjvm_thread *thread, u64 anchor)
 
 static int fetch_stack_frames(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct batch batch = {
-		.mode = args[1].bits, .size = args[5].i, .start = args[6].i,
-		.frames = &args[7].ref, .walker = native_class(args),
-	};
-	struct kjvm_task *task = find_walk(thread, args[3].bits);
+	struct kjvm_task *task = find_walk(thread, after_mode(thread, args)->bits);
+	struct batch batch = batch_of(thread, args);
 	int end;
 
 	if (IS_ERR(task))
@@ -227,7 +305,7 @@ static int fetch_stack_frames(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (end < 0)
 		return end;
 	task->detail = (void *)(batch.seen - thread->stack.base);
-	return kjvm_return_int(thread, end);
+	return kjvm_return_int(thread, thread->vm->java >= 25 ? end - batch.start : end);
 }
 
 static int check_modes(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -237,8 +315,7 @@ static int check_modes(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int init_element(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	jref member = member_of(thread, args[1].ref);
-	struct kjvm_trace_entry frame = { kjvm_member_method(thread, member) };
+	struct kjvm_trace_entry frame = { method_of(thread, args[1].ref) };
 
 	if (!frame.method || !args[0].ref)
 		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
@@ -247,8 +324,32 @@ static int init_element(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_describe_frame(thread, &args[0].ref, frame);
 }
 
+static int expand_info(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	const struct kjvm_method *method = method_of(thread, args[0].ref);
+
+	if (!method)
+		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
+	kjvm_handle(thread, method->class->mirror);
+	return kjvm_set_new(thread, &args[0].ref, StackFrameInfo_name,
+			    kjvm_intern_name(thread, method->info->name)) ?:
+	       kjvm_set_new(thread, &args[0].ref, StackFrameInfo_type,
+			    kjvm_new_string(thread, method->info->descriptor));
+}
+
+static const struct kjvm_native info_methods[] = {
+	{ "expandStackFrameInfo", "()V", expand_info },
+};
+
+KJVM_NATIVES(StackFrameInfo, "java/lang/StackFrameInfo", info_methods);
+
+#define CONTINUATION "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
+
 static const struct kjvm_native walker_methods[] = {
+	{ "callStackWalk", "(II" CONTINUATION "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
+	{ "callStackWalk", "(JI" CONTINUATION "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
 	{ "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", call_stack_walk },
+	{ "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_stack_frames },
 	{ "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", fetch_stack_frames },
 };
 

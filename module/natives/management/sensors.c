@@ -4,6 +4,7 @@
  * when the first threshold is set, and passes on what gc/report/pools.c has noticed.
  */
 #include "natives/management/memory.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/threads.h"
 
 static int notify(struct kjvm_thread *thread, struct kjvm_task *task)
@@ -69,7 +70,7 @@ static int construct_notifier(struct kjvm_thread *thread, struct kjvm_task *task
 		return -KJVM_THROWN;
 
 	/* The system's group is the one without a parent. */
-	group = kjvm_get_ref(thread, thread->object, Thread_group);
+	group = kjvm_thread_get(thread, jref, thread->object, Thread_group);
 	while (group && kjvm_get_ref(thread, group, ThreadGroup_parent)) {
 		group = kjvm_get_ref(thread, group, ThreadGroup_parent);
 		if (kjvm_reschedule(thread))
@@ -90,7 +91,7 @@ static int start_notifier(struct kjvm_thread *thread, struct kjvm_task *task)
 		return construct_notifier(thread, task);
 	if (cmpxchg(&thread->vm->roots[KJVM_ROOT_SENSORS], KJVM_NULL, task->refs[SENSORS]))
 		return 0;
-	kjvm_set(thread, u8, task->refs[NOTIFIER], Thread_daemon, true);
+	kjvm_thread_set(thread, u8, task->refs[NOTIFIER], Thread_daemon, true);
 	return kjvm_start_thread_with(thread, task->refs[NOTIFIER], &notifier_life);
 }
 

@@ -7,6 +7,7 @@
 
 #include "gc/walk.h"
 #include "runtime/sync/blocking.h"
+#include "runtime/thread/fields.h"
 
 #define FIRST_ROOM	256
 
@@ -44,7 +45,7 @@ static void add_waits(struct writer *writer, const struct kjvm_waits *waits)
 
 static s32 status_of(struct kjvm_thread *self, const struct kjvm_thread *thread)
 {
-	s32 status = kjvm_get(self, s32, thread->object, Thread_threadStatus);
+	s32 status = kjvm_thread_get(self, s32, thread->object, Thread_threadStatus);
 	struct kjvm_walk top;
 
 	if (status == KJVM_THREAD_RUNNABLE && thread != self && kjvm_walk_first(&top, thread) &&

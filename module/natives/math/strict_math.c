@@ -3,39 +3,39 @@
 #include "natives/math/math.h"
 #include "natives/natives.h"
 
-/* X(Java's name, the function, whether StrictMath has bytecode for it) */
+/* X(Java's name, the function) */
 #define UNARY_FUNCTIONS(X) \
-	X(acos, kjvm_acos, false) \
-	X(asin, kjvm_asin, false) \
-	X(atan, kjvm_atan, false) \
-	X(ceil, kjvm_ceil, true) \
-	X(cos, kjvm_cos, false) \
-	X(cosh, kjvm_cosh, false) \
-	X(exp, kjvm_exp, true) \
-	X(expm1, kjvm_expm1, false) \
-	X(floor, kjvm_floor, true) \
-	X(log, kjvm_ln, false) \
-	X(log10, kjvm_log10, false) \
-	X(log1p, kjvm_log1p, false) \
-	X(rint, kjvm_rint, true) \
-	X(sin, kjvm_sin, false) \
-	X(sinh, kjvm_sinh, false) \
-	X(sqrt, kjvm_sqrt, false) \
-	X(tan, kjvm_tan, false) \
-	X(tanh, kjvm_tanh, false)
+	X(acos, kjvm_acos) \
+	X(asin, kjvm_asin) \
+	X(atan, kjvm_atan) \
+	X(ceil, kjvm_ceil) \
+	X(cos, kjvm_cos) \
+	X(cosh, kjvm_cosh) \
+	X(exp, kjvm_exp) \
+	X(expm1, kjvm_expm1) \
+	X(floor, kjvm_floor) \
+	X(log, kjvm_ln) \
+	X(log10, kjvm_log10) \
+	X(log1p, kjvm_log1p) \
+	X(rint, kjvm_rint) \
+	X(sin, kjvm_sin) \
+	X(sinh, kjvm_sinh) \
+	X(sqrt, kjvm_sqrt) \
+	X(tan, kjvm_tan) \
+	X(tanh, kjvm_tanh)
 
 #define BINARY_FUNCTIONS(X) \
-	X(IEEEremainder, kjvm_remainder, false) \
-	X(atan2, kjvm_atan2, false) \
-	X(pow, kjvm_pow, true)
+	X(IEEEremainder, kjvm_remainder) \
+	X(atan2, kjvm_atan2) \
+	X(pow, kjvm_pow)
 
-#define DEFINE_UNARY(name, function, has_bytecode) \
+#define DEFINE_UNARY(name, function) \
 static int call_##name(struct kjvm_thread *thread, union kjvm_slot *args) \
 { \
 	return kjvm_return_long(thread, kjvm_bits(function(kjvm_double(args[0].bits)))); \
 }
 
-#define DEFINE_BINARY(name, function, has_bytecode) \
+#define DEFINE_BINARY(name, function) \
 static int call_##name(struct kjvm_thread *thread, union kjvm_slot *args) \
 { \
 	return kjvm_return_long(thread, kjvm_bits(function(kjvm_double(args[0].bits), \
@@ -45,26 +45,17 @@ static int call_##name(struct kjvm_thread *thread, union kjvm_slot *args) \
 UNARY_FUNCTIONS(DEFINE_UNARY)
 BINARY_FUNCTIONS(DEFINE_BINARY)
 
-#define ROW(name, descriptor, has_bytecode) \
-	{ #name, descriptor, call_##name, \
-	  KJVM_NATIVE_FPU | ((has_bytecode) ? KJVM_NATIVE_INTRINSIC : 0) },
+/* Java 17 declares most of them native in StrictMath. Later releases have bytecode for all. */
+#define ROW(name, descriptor) \
+	{ #name, descriptor, call_##name, KJVM_NATIVE_FPU | KJVM_NATIVE_INTRINSIC },
 
-#define STRICT_UNARY(name, function, has_bytecode) ROW(name, "(D)D", has_bytecode)
-#define STRICT_BINARY(name, function, has_bytecode) ROW(name, "(DD)D", has_bytecode)
+#define UNARY_ROW(name, function) ROW(name, "(D)D")
+#define BINARY_ROW(name, function) ROW(name, "(DD)D")
 
-static const struct kjvm_native strict_methods[] = {
-	UNARY_FUNCTIONS(STRICT_UNARY)
-	BINARY_FUNCTIONS(STRICT_BINARY)
+static const struct kjvm_native methods[] = {
+	UNARY_FUNCTIONS(UNARY_ROW)
+	BINARY_FUNCTIONS(BINARY_ROW)
 };
 
-KJVM_NATIVES(StrictMath, "java/lang/StrictMath", strict_methods);
-
-#define PLAIN_UNARY(name, function, has_bytecode) ROW(name, "(D)D", true)
-#define PLAIN_BINARY(name, function, has_bytecode) ROW(name, "(DD)D", true)
-
-static const struct kjvm_native plain_methods[] = {
-	UNARY_FUNCTIONS(PLAIN_UNARY)
-	BINARY_FUNCTIONS(PLAIN_BINARY)
-};
-
-KJVM_NATIVES(MathFunctions, "java/lang/Math", plain_methods);
+KJVM_NATIVES(StrictMath, "java/lang/StrictMath", methods);
+KJVM_NATIVES(MathFunctions, "java/lang/Math", methods);

@@ -7,18 +7,10 @@
 static int create_long(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	u64 address;
-	s64 *value;
-	int err;
 
-	err = kjvm_prepare_direct_buffer(thread) ?:
-	      kjvm_direct_allocate(thread, sizeof(*value), &address);
-	if (err)
-		return err;
-	value = kjvm_direct_pointer(thread->vm, address, sizeof(*value), true);
-	if (!value)
-		return kjvm_throw_bad_address(thread, address, sizeof(*value), true);
-	*value = args[4].j;
-	return kjvm_return_direct_buffer(thread, address);
+	return kjvm_prepare_direct_buffer(thread) ?:
+	       kjvm_direct_new_long(thread, args[4].j, &address) ?:
+	       kjvm_return_direct_buffer(thread, address);
 }
 
 static int high_res_counter(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -1,69 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 /* jdk.internal.util.SystemProps.Raw: the system properties that a VM starts with. */
-#include <linux/stringify.h>
 #include <linux/utsname.h>
 
 #include "lib/arch.h"
 #include "lib/release.h"
 #include "natives/string_array.h"
 
-/* Those of Raw's _*_NDX constants that have a value here. */
-enum {
-	FILE_SEPARATOR = 5,
-	JAVA_IO_TMPDIR = 18,
-	LINE_SEPARATOR,
-	OS_ARCH,
-	OS_NAME,
-	OS_VERSION,
-	PATH_SEPARATOR,
-	SUN_ARCH_DATA_MODEL = 28,
-	SUN_CPU_ENDIAN,
-	SUN_IO_UNICODE_ENCODING = 31,
-	USER_DIR = 36,
-	USER_HOME,
-	USER_NAME,
-	NR_PLATFORM_PROPERTIES
-};
-
-static const char * const platform[NR_PLATFORM_PROPERTIES] = {
-	[FILE_SEPARATOR] = "/",
-	[JAVA_IO_TMPDIR] = "/tmp",
-	[LINE_SEPARATOR] = "\n",
-	[OS_ARCH] = KJVM_OS_ARCH,
-	[OS_NAME] = "Linux",
-	[PATH_SEPARATOR] = ":",
-	[SUN_ARCH_DATA_MODEL] = "64",
-	[SUN_CPU_ENDIAN] = "little",
-	[SUN_IO_UNICODE_ENCODING] = "UnicodeLittle",
-	[USER_DIR] = "/",
-	[USER_HOME] = "?",
-	[USER_NAME] = "?",
+/* Raw has a constant for the place of each of these in an array. They differ between releases. */
+static const char * const platform[][2] = {
+	{ "_file_separator_NDX", "/" },
+	{ "_java_io_tmpdir_NDX", "/tmp" },
+	{ "_line_separator_NDX", "\n" },
+	{ "_os_arch_NDX", KJVM_OS_ARCH },
+	{ "_os_name_NDX", "Linux" },
+	{ "_path_separator_NDX", ":" },
+	{ "_sun_arch_data_model_NDX", "64" },
+	{ "_sun_cpu_endian_NDX", "little" },
+	{ "_sun_io_unicode_encoding_NDX", "UnicodeLittle" },
+	{ "_user_dir_NDX", "/" },
+	{ "_user_home_NDX", "?" },
+	{ "_user_name_NDX", "?" },
 };
 
 /* Defaults, which the launcher's properties may replace. */
 static const char * const defaults[] = {
-	"file.encoding=UTF-8",
 	"java.class.path=",
 	"java.library.path=",
-	"native.encoding=UTF-8",
 	"sun.jnu.encoding=UTF-8",
 };
 
-/*
- * Properties that the launcher cannot replace. The last one keeps reflection from generating
- * bytecode accessors, which are slower in kjvm than the natives.
- */
+/* What they may not replace. */
 static const char * const fixed[] = {
 	"java.vm.info=interpreted mode",
 	"java.vm.name=kjvm",
 	"java.vm.specification.name=Java Virtual Machine Specification",
 	"java.vm.specification.vendor=Oracle Corporation",
-	"java.vm.specification.version=" __stringify(KJVM_JAVA_RELEASE),
 	"java.vm.vendor=kjvm",
 	"java.vm.version=" KJVM_RELEASE,
 	"jdk.debug=release",
 	"sun.boot.library.path=",
-	"sun.reflect.inflationThreshold=2147483647",
 };
 
 /* Keys and values alternate in @array. After a failure, adding does nothing. */
@@ -121,9 +96,10 @@ static void add_command(struct pairs *pairs, const struct kjvm_launch *launch)
 static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_launch *launch = &thread->vm->sandbox->launch;
-	u32 count = 1 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
+	u32 count = 3 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
 		    launch->vm_properties.count;
 	struct pairs pairs = { thread, kjvm_string_array(thread, 2 * count) };
+	char version[40];
 	u32 i;
 
 	if (IS_ERR(pairs.array))
@@ -134,23 +110,57 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 	add_list(&pairs, &launch->properties);
 	for (i = 0; i < ARRAY_SIZE(fixed); i++)
 		add_property(&pairs, fixed[i]);
+	snprintf(version, sizeof(version), "java.vm.specification.version=%u", thread->vm->java);
+	add_property(&pairs, version);
+	/* Reflection through a native is faster here than through generated code. */
+	add_property(&pairs, thread->vm->java < 21 ? "sun.reflect.inflationThreshold=2147483647" :
+						     "jdk.reflect.useNativeAccessorOnly=true");
 	add_list(&pairs, &launch->vm_properties);
 	return pairs.err ?: kjvm_return_ref(thread, *pairs.array);
 }
 
+/* The value of one of Raw's constants, or -1 if this release lacks it. */
+static s32 constant_of(const struct kjvm_class *raw, const char *name)
+{
+	const struct kjvm_field *field = kjvm_declared_field(raw, kjvm_name_of(name), KJVM_NAME("I"));
+
+	return field && kjvm_field_is_static(field) ? *(s32 *)(raw->statics + field->offset) : -1;
+}
+
+static void put(struct pairs *values, const struct kjvm_class *raw, const char *constant,
+		const char *value)
+{
+	values->next = constant_of(raw, constant);
+	if (values->next < kjvm_length(values->thread, *values->array))
+		add(values, kjvm_name_of(value));
+}
+
+/* The launcher's encoding. The library derives file.encoding and those of the streams from it. */
+static const char *native_encoding(const struct kjvm_launch *launch)
+{
+	static const char key[] = "native.encoding=";
+	const char *property, *encoding = "UTF-8";
+
+	kjvm_strings_for_each(property, &launch->properties)
+		if (!strncmp(property, key, strlen(key)))
+			encoding = property + strlen(key);
+	return encoding;
+}
+
 static int platform_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	const jref *array = kjvm_string_array(thread, NR_PLATFORM_PROPERTIES);
-	int err = PTR_ERR_OR_ZERO(array);
-	u32 i;
+	const char *encoding = native_encoding(&thread->vm->sandbox->launch);
+	const struct kjvm_class *raw = kjvm_frame_of(args)->method->class;
+	struct pairs values = { thread, kjvm_string_array(thread, constant_of(raw, "FIXED_LENGTH")) };
 
-	for (i = 0; i < NR_PLATFORM_PROPERTIES && !err; i++) {
-		const char *value = i == OS_VERSION ? init_utsname()->release : platform[i];
-
-		if (value)
-			err = kjvm_string_array_set(thread, array, i, kjvm_name_of(value));
-	}
-	return err ?: kjvm_return_ref(thread, *array);
+	if (IS_ERR(values.array))
+		return PTR_ERR(values.array);
+	for (u32 i = 0; i < ARRAY_SIZE(platform); i++)
+		put(&values, raw, platform[i][0], platform[i][1]);
+	put(&values, raw, "_os_version_NDX", init_utsname()->release);
+	put(&values, raw, "_file_encoding_NDX", encoding);
+	put(&values, raw, "_native_encoding_NDX", encoding);
+	return values.err ?: kjvm_return_ref(thread, *values.array);
 }
 
 static const struct kjvm_native methods[] = {

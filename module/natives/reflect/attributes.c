@@ -161,3 +161,18 @@ static const struct kjvm_native executable_methods[] = {
 };
 
 KJVM_NATIVES(Executable, "java/lang/reflect/Executable", executable_methods);
+
+static int class_file_version(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	const struct kjvm_classfile *file = kjvm_mirrored(thread, args[0].ref)->file;
+
+	return kjvm_return_int(thread, file ? (u32)file->minor << 16 | file->major :
+					      KJVM_CLASS_VERSION_OF(thread->vm->java));
+}
+
+static const struct kjvm_native class_file_methods[] = {
+	{ "getClassAccessFlagsRaw0", "()I", class_access_flags, KJVM_NATIVE_LEAF },
+	{ "getClassFileVersion0", "()I", class_file_version, KJVM_NATIVE_LEAF },
+};
+
+KJVM_NATIVES(ClassFileFacts, "java/lang/Class", class_file_methods);

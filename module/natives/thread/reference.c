@@ -82,3 +82,15 @@ static const struct kjvm_native phantom_methods[] = {
 };
 
 KJVM_NATIVES(PhantomReference, "java/lang/ref/PhantomReference", phantom_methods);
+
+static int is_finalization_enabled(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return kjvm_return_int(thread, true);
+}
+
+static const struct kjvm_native finalizer_methods[] = {
+	{ "isFinalizationEnabled", "()Z", is_finalization_enabled },
+	{ "reportComplete", "(Ljava/lang/Object;)V", kjvm_native_nothing, KJVM_NATIVE_LEAF },
+};
+
+KJVM_NATIVES(Finalizer, "java/lang/ref/Finalizer", finalizer_methods);

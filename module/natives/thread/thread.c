@@ -2,6 +2,7 @@
 /* java.lang.Thread, and the parking that LockSupport does through Unsafe. */
 #include <linux/sched.h>
 
+#include "natives/direct/direct.h"
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/thread/thread.h"
@@ -39,7 +40,7 @@ static int sleep_as(struct kjvm_thread *thread, enum kjvm_thread_status state, c
 	return status;
 }
 
-static int thread_sleep(struct kjvm_thread *thread, union kjvm_slot *args)
+static int sleep_for(struct kjvm_thread *thread, union kjvm_slot *args, u32 unit_ns)
 {
 	static const bool never;
 	int status;
@@ -49,13 +50,34 @@ static int thread_sleep(struct kjvm_thread *thread, union kjvm_slot *args)
 				  "timeout value is negative");
 	if (args[0].j)
 		status = sleep_as(thread, KJVM_THREAD_SLEEPING, &never,
-				  kjvm_deadline(args[0].j, NSEC_PER_MSEC));
+				  kjvm_deadline(args[0].j, unit_ns));
 	else
 		status = thread_yield(thread, args);
 	if (status || !kjvm_take_interrupt(thread))
 		return status;
 	return kjvm_throw_if_stopped(thread) ?:
 	       kjvm_throw(thread, KJVM_InterruptedException, "sleep interrupted");
+}
+
+static int sleep_millis(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return sleep_for(thread, args, NSEC_PER_MSEC);
+}
+
+static int sleep_nanos(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return sleep_for(thread, args, 1);
+}
+
+/*
+ * From Java 21 on, the library counts thread IDs in a word outside the heap. It asks once for the
+ * address. The IDs up to 3 are kept for the main thread.
+ */
+static int make_id_counter(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	u64 address;
+
+	return kjvm_direct_new_long(thread, 4, &address) ?: kjvm_return_long(thread, address);
 }
 
 static int interrupt(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -101,7 +123,8 @@ static u32 list_threads(struct kjvm_thread *thread, jref array)
 	for (u32 i = 0; i < threads->size; i++) {
 		jref object = threads->table[i] ? READ_ONCE(threads->table[i]->object) : KJVM_NULL;
 
-		if (!object || !kjvm_get(thread, s64, object, Thread_eetop))
+		if (!object || !kjvm_get(thread, s64, object, Thread_eetop) ||
+		    kjvm_is_instance(thread, object, KJVM_BaseVirtualThread))
 			continue;
 		if (array && count < kjvm_length(thread, array))
 			kjvm_set_element(thread, array, count, object);
@@ -151,6 +174,14 @@ static int trace_thread(struct kjvm_thread *thread, const jref *object, jref *el
 	return status;
 }
 
+static int get_stack_trace(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	jref *elements = kjvm_handle(thread, KJVM_NULL);
+
+	return kjvm_initialize_known(thread, KJVM_StackTraceElement) ?:
+	       trace_thread(thread, &args[0].ref, elements) ?: kjvm_return_ref(thread, *elements);
+}
+
 static int dump_threads(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	jref *object = kjvm_handle(thread, KJVM_NULL), *elements = kjvm_handle(thread, KJVM_NULL);
@@ -185,8 +216,11 @@ static int dump_threads(struct kjvm_thread *thread, union kjvm_slot *args)
 /* As on HotSpot under Linux, a priority is only a number that the Thread remembers. */
 static const struct kjvm_native thread_methods[] = {
 	{ "clearInterruptEvent", "()V", kjvm_native_nothing },
+	{ "currentCarrierThread", "()Ljava/lang/Thread;", current_thread, KJVM_NATIVE_LEAF },
 	{ "currentThread", "()Ljava/lang/Thread;", current_thread, KJVM_NATIVE_LEAF },
 	{ "dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dump_threads },
+	{ "getNextThreadIdOffset", "()J", make_id_counter },
+	{ "getStackTrace0", "()Ljava/lang/Object;", get_stack_trace },
 	{ "getThreads", "()[Ljava/lang/Thread;", kjvm_get_threads },
 	{ "holdsLock", "(Ljava/lang/Object;)Z", holds_lock, KJVM_NATIVE_LEAF },
 	{ "interrupt0", "()V", interrupt },
@@ -194,7 +228,9 @@ static const struct kjvm_native thread_methods[] = {
 	{ "resume0", "()V", kjvm_native_nothing },
 	{ "setNativeName", "(Ljava/lang/String;)V", kjvm_native_nothing },
 	{ "setPriority0", "(I)V", kjvm_native_nothing },
-	{ "sleep", "(J)V", thread_sleep },
+	{ "sleep", "(J)V", sleep_millis },
+	{ "sleep0", "(J)V", sleep_nanos },
+	{ "sleepNanos0", "(J)V", sleep_nanos },
 	{ "start0", "()V", start },
 	{ "stop0", "(Ljava/lang/Object;)V", thread_stop },
 	{ "suspend0", "()V", thread_suspend },

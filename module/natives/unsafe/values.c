@@ -242,8 +242,8 @@ static const struct kjvm_native methods[] = {
 	UNALIGNED("Long", "J", u64, u64),
 	EXCHANGES("Int", "I", "II", u32),
 	EXCHANGES("Long", "J", "JJ", u64),
-	{ "loadFence", "()V", load_fence, KJVM_NATIVE_LEAF },
-	{ "storeFence", "()V", store_fence, KJVM_NATIVE_LEAF },
+	{ "loadFence", "()V", load_fence, KJVM_UNSAFE_INTRINSIC },
+	{ "storeFence", "()V", store_fence, KJVM_UNSAFE_INTRINSIC },
 	{ "fullFence", "()V", full_fence, KJVM_NATIVE_LEAF },
 };
 

@@ -8,7 +8,10 @@
 #include "runtime/objects/strings.h"
 #include "runtime/stack/exception.h"
 
-#define BOOTSTRAP_PARAMETERS	J_OBJECT "I" J_OBJECT J_OBJECT J_OBJECT J_OBJECT
+/* Only in Java 17 does the constant's @index come after the calling class. */
+#define BOOTSTRAP_PARAMETERS(index) J_OBJECT index J_OBJECT J_OBJECT J_OBJECT J_OBJECT
+#define LINK_SITE(index)	"(" BOOTSTRAP_PARAMETERS(index) "[" J_OBJECT ")" J_MEMBER_NAME
+#define LINK_CONSTANT(index)	"(" BOOTSTRAP_PARAMETERS(index) ")" J_OBJECT
 #define MEMBER_PARAMETERS	J_CLASS "I" J_CLASS J_STRING J_OBJECT
 
 /* What resolving one parameter or argument costs, in the units of kjvm_work(). */
@@ -209,17 +212,17 @@ int kjvm_call_bootstrap(struct kjvm_thread *thread, struct kjvm_task *task)
 	struct kjvm_class *from = task->subject;
 	bool is_site = kjvm_constant_tag(from->file, task->number) == CONSTANT_InvokeDynamic;
 	jref *handle = kjvm_resolve_bootstrap(thread, task), name;
+	bool has_index = thread->vm->java == 17;
 	struct kjvm_method *method;
 	union kjvm_slot *args;
 
 	if (IS_ERR(handle))
 		return PTR_ERR(handle);
 	if (is_site)
-		method = upcall(thread, "linkCallSite",
-				"(" BOOTSTRAP_PARAMETERS "[" J_OBJECT ")" J_MEMBER_NAME);
+		method = upcall(thread, "linkCallSite", has_index ? LINK_SITE("I") : LINK_SITE(""));
 	else
 		method = upcall(thread, "linkDynamicConstant",
-				"(" BOOTSTRAP_PARAMETERS ")" J_OBJECT);
+				has_index ? LINK_CONSTANT("I") : LINK_CONSTANT(""));
 	if (IS_ERR(method))
 		return PTR_ERR(method);
 	if (is_site && make_appendix_box(thread, task))
@@ -229,14 +232,15 @@ int kjvm_call_bootstrap(struct kjvm_thread *thread, struct kjvm_task *task)
 		return -KJVM_THROWN;
 
 	args = push_upcall(thread, task, method);
-	args[0].ref = from->mirror;
-	args[1].u = task->number;
-	args[2].ref = *handle;
-	args[3].ref = name;
-	args[4].ref = task->refs[KJVM_LINK_TYPE];
-	args[5].ref = pack_arguments(thread, task->refs[KJVM_LINK_ARGUMENTS]);
+	args++->ref = from->mirror;
+	if (has_index)
+		args++->u = task->number;
+	args++->ref = *handle;
+	args++->ref = name;
+	args++->ref = task->refs[KJVM_LINK_TYPE];
+	args++->ref = pack_arguments(thread, task->refs[KJVM_LINK_ARGUMENTS]);
 	if (is_site)
-		args[6].ref = task->refs[KJVM_LINK_APPENDIX];
+		args->ref = task->refs[KJVM_LINK_APPENDIX];
 	return -KJVM_PENDING;
 }
 

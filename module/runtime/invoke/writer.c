@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writing a small class file. */
+#include "lib/java.h"
 #include "runtime/invoke/writer.h"
 
 /* The magic number, the two versions and the count of constants. */
@@ -140,7 +141,7 @@ struct kjvm_bytes kjvm_writer_finish(struct kjvm_writer *writer)
 {
 	put_u16(writer->pool, 0xcafe);
 	put_u16(writer->pool + 2, 0xbabe);
-	put_u16(writer->pool + 6, KJVM_MAX_CLASS_VERSION);
+	put_u16(writer->pool + 6, KJVM_CLASS_VERSION_OF(KJVM_OLDEST_JAVA));
 	put_u16(writer->pool + 8, writer->nr_constants + 1);
 	add_to_pool(writer, writer->body, writer->body_size);
 	return (struct kjvm_bytes){ writer->full ? NULL : writer->pool,

@@ -39,7 +39,7 @@ static inline bool kjvm_in_bounds(const struct kjvm_thread *thread, jref array, 
 }
 
 /*
- * Known fields, as in kjvm_get(thread, s32, object, Thread_priority). Another
+ * Known fields, as in kjvm_get(thread, s64, object, Thread_tid). Another
  * thread may change a field at any moment: read it once, then check it.
  */
 #define kjvm_get(thread, type, object, field) \

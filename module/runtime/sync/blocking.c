@@ -10,6 +10,7 @@
 #include "gc/objects.h"
 #include "gc/walk.h"
 #include "runtime/sync/inflated.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/threads.h"
 
 #define OBJECTS_PER_RESCHED 4096
@@ -41,7 +42,8 @@ static enum kjvm_blocker_kind monitor_wait_kind(const struct kjvm_thread *thread
 
 struct kjvm_blocker kjvm_blocker_of(struct kjvm_thread *self, const struct kjvm_thread *thread)
 {
-	s32 status = thread->object ? kjvm_get(self, s32, thread->object, Thread_threadStatus) : 0;
+	s32 status = !thread->object ? 0 :
+		     kjvm_thread_get(self, s32, thread->object, Thread_threadStatus);
 	struct kjvm_blocker blocker = {};
 
 	if (thread->waits.monitor) {

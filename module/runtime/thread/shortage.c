@@ -6,6 +6,7 @@
 #include "runtime/class/loader.h"
 #include "runtime/objects/access.h"
 #include "runtime/stack/exception.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/shortage.h"
 #include "runtime/thread/threads.h"
 
@@ -41,7 +42,7 @@ static bool is_boot_class_named(const struct kjvm_class *class, const char *pref
 enum kjvm_thread_role kjvm_role_of(const struct kjvm_thread *thread, jref object)
 {
 	const struct kjvm_class *class = kjvm_class(thread, object);
-	jref target = kjvm_get_ref(thread, object, Thread_target);
+	jref target = kjvm_thread_get(thread, jref, object, Thread_target);
 
 	if (is_boot_class_named(class, "java/lang/ref/") ||
 	    (target && is_boot_class_named(kjvm_class(thread, target),
@@ -83,7 +84,7 @@ static bool cleaners_are_busy(struct kjvm_thread *self)
 		if (is_boot_class_named(kjvm_class(self, other->object),
 					"java/lang/ref/Reference$"))
 			continue;
-		status = kjvm_get(self, s32, other->object, Thread_threadStatus);
+		status = kjvm_thread_get(self, s32, other->object, Thread_threadStatus);
 		busy = status == KJVM_THREAD_RUNNABLE || status == KJVM_THREAD_BLOCKED;
 	}
 	mutex_unlock(&vm->threads->lock);

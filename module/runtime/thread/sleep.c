@@ -5,6 +5,7 @@
 #include <linux/sched.h>
 
 #include "runtime/objects/access.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/threads.h"
 
 /* The timer slack that the kernel gives an ordinary process. */
@@ -37,12 +38,13 @@ static void count_waits(struct kjvm_thread *thread, struct kjvm_waits *from, str
 
 void kjvm_set_thread_status(struct kjvm_thread *thread, enum kjvm_thread_status status)
 {
+	s32 old;
+
 	if (!thread->object)
 		return;
-	count_waits(thread,
-		    waits_of(thread, kjvm_get(thread, s32, thread->object, Thread_threadStatus)),
-		    waits_of(thread, status));
-	kjvm_set(thread, s32, thread->object, Thread_threadStatus, status);
+	old = kjvm_thread_get(thread, s32, thread->object, Thread_threadStatus);
+	count_waits(thread, waits_of(thread, old), waits_of(thread, status));
+	kjvm_thread_set(thread, s32, thread->object, Thread_threadStatus, status);
 }
 
 ktime_t kjvm_deadline(s64 amount, u32 unit_ns)

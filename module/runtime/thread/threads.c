@@ -11,6 +11,7 @@
 #include "runtime/stack/exception.h"
 #include "runtime/stack/stack.h"
 #include "runtime/sync/monitor.h"
+#include "runtime/thread/fields.h"
 #include "runtime/thread/shortage.h"
 #include "runtime/thread/threads.h"
 #include "sandbox/memory/quota.h"
@@ -271,7 +272,9 @@ int kjvm_keep_uncaught(struct kjvm_thread *thread, struct kjvm_task *task)
 
 static int live(struct kjvm_thread *thread, struct kjvm_task *task)
 {
-	if (task->step || kjvm_get(thread, u8, thread->object, Thread_stillborn))
+	/* Only Java 17 can stop a thread before it has started. */
+	if (task->step || (thread->vm->offsets.Thread_stillborn &&
+			   kjvm_get(thread, u8, thread->object, Thread_stillborn)))
 		return kjvm_end_thread(thread, task);
 	task->step = 1;
 	return call_own(thread, "run", "()V", NULL);
@@ -297,21 +300,22 @@ static void set_role(struct kjvm_thread *thread, enum kjvm_thread_role role)
 
 static int try_start(struct kjvm_thread *thread, jref object, const struct kjvm_task_type *life)
 {
-	s64 wanted = kjvm_get(thread, s64, object, Thread_stackSize);
+	s64 wanted = kjvm_thread_get(thread, s64, object, Thread_stackSize);
 	u64 stack_size = wanted > 0 ? clamp_t(s64, wanted, SZ_64K, MAX_STACK_SIZE) :
 				      thread->vm->options->thread_stack_size;
 	struct kjvm_thread *child;
 	char name[16] = "";
 	int status = -ENOMEM;
 
-	if (kjvm_get(thread, s32, object, Thread_threadStatus))
+	if (!kjvm_thread_fields(thread, object) ||
+	    kjvm_thread_get(thread, s32, object, Thread_threadStatus))
 		return kjvm_throw_bare(thread, KJVM_IllegalThreadStateException);
 	if (kjvm_get_ref(thread, object, Thread_name))
 		kjvm_encode_string(thread, kjvm_get_ref(thread, object, Thread_name), name,
 				   sizeof(name));
 
 	child = new_thread(thread->vm, life, stack_size,
-			   kjvm_get(thread, u8, object, Thread_daemon));
+			   kjvm_thread_get(thread, u8, object, Thread_daemon));
 	if (child) {
 		kjvm_adopt_thread_object(child, object);
 		if (life == &thread_life)
@@ -325,7 +329,7 @@ static int try_start(struct kjvm_thread *thread, jref object, const struct kjvm_
 		leave_table(child);
 	free_thread(child);
 	kjvm_set(thread, s64, object, Thread_eetop, 0);
-	kjvm_set(thread, s32, object, Thread_threadStatus, 0);
+	kjvm_thread_set(thread, s32, object, Thread_threadStatus, 0);
 	return status;
 }
 

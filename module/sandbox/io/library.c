@@ -145,20 +145,20 @@ static int index_class(struct kjvm_library *library, const struct kjvm_class_spe
  * The native methods are written for one Java release. The version of Object's class file tells
  * which release the library is.
  */
-static int check_release(const struct kjvm_library *library, struct kjvm_error *error)
+static int check_release(struct kjvm_library *library, struct kjvm_error *error)
 {
 	const struct kjvm_library_class *object;
-	int version;
+	int java;
 
 	object = kjvm_library_find(library, KJVM_NAME("java/lang/Object"));
 	if (!object || object->length < CLASS_VERSION_OFFSET + sizeof(u16))
 		return kjvm_fail(error, -ENOEXEC, "the class library has no java.lang.Object");
-	version = get_unaligned_be16(object->bytes + CLASS_VERSION_OFFSET);
-	if (version != KJVM_JAVA_CLASS_VERSION)
+	java = KJVM_JAVA_OF(get_unaligned_be16(object->bytes + CLASS_VERSION_OFFSET));
+	if (!KJVM_RUNS_JAVA(java))
 		return kjvm_fail(error, -ENOEXEC,
-				 "this is the class library of Java %d, and kjvm needs that of OpenJDK %d",
-				 version - KJVM_JAVA_CLASS_VERSION + KJVM_JAVA_RELEASE,
-				 KJVM_JAVA_RELEASE);
+				 "this is the class library of Java %d, and kjvm needs that of OpenJDK %s",
+				 java, KJVM_JAVA_RELEASES);
+	library->java = java;
 	return 0;
 }
 

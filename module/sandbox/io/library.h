@@ -9,15 +9,12 @@
 #include <linux/atomic.h>
 #include <linux/kref.h>
 
+#include "lib/java.h"
 #include "lib/strings.h"
 #include "sandbox/io/files.h"
 #include "sandbox/memory/account.h"
 
 struct kjvm_class_spec;
-
-/* The release whose library the natives are written for, and its class file version. */
-#define KJVM_JAVA_RELEASE	17
-#define KJVM_JAVA_CLASS_VERSION	(44 + KJVM_JAVA_RELEASE)
 
 /**
  * struct kjvm_library_class - one class file of the library
@@ -40,6 +37,7 @@ struct kjvm_library_class {
  * @refs: one for each VM, and one while it is the current library
  * @account: pays for all of it, parsed classes too. It has no limit.
  * @identity: what its submitter calls it
+ * @java: its release of Java, such as 17
  * @java_home: a path. A NUL follows it.
  * @image: the jimage, which is also the file lib/modules under @java_home
  * @image_size: its size
@@ -57,6 +55,7 @@ struct kjvm_library {
 	struct kref refs;
 	struct kjvm_account account;
 	struct kjvm_name identity;
+	u32 java;
 	struct kjvm_name java_home;
 	const u8 *image;
 	u32 image_size;

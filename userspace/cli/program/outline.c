@@ -93,16 +93,20 @@ int outline_scan(struct outline *outline, const char *source)
 {
 	struct token token = { source, 0 };
 	struct buffer package = {};
-	bool is_public = false;
+	bool is_public = false, in_class = false;
 	long depth = 0;
 	int error;
 
 	*outline = (struct outline){};
 	while ((token = next_token(token)).length) {
+		/* At the top level, a brace that opens no class opens a method. */
+		outline->is_compact |= !depth && !in_class && is(token, "{");
 		depth += is(token, "{") + is(token, "(") - is(token, "}") - is(token, ")");
 		if (depth)
 			continue;
-		if (is(token, "package") || is(token, "import")) {
+		if (is(token, "}") || is(token, ";")) {
+			in_class = false;
+		} else if (is(token, "package") || is(token, "import")) {
 			token = scan_declaration(token, is(token, "package") ? &package : NULL);
 		} else if (is(token, "public")) {
 			is_public = true;
@@ -110,8 +114,11 @@ int outline_scan(struct outline *outline, const char *source)
 			token = next_token(token);
 			note_class(outline, &package, token, is_public);
 			is_public = false;
+			in_class = true;
 		}
 	}
+	if (outline->is_compact)
+		outline_free(outline);
 	error = buffer_check(&package) ?: buffer_check(&outline->first_class) ?:
 		buffer_check(&outline->public_class);
 	buffer_free(&package);

@@ -15,7 +15,9 @@
 #include "common/api_jar.h"
 #include "common/file.h"
 #include "common/host.h"
+#include "common/jdk.h"
 #include "common/wildcards.h"
+#include "lib/java.h"
 #include "outline.h"
 #include "source.h"
 
@@ -28,17 +30,20 @@ static const char *const javac_options[] = {
 	"-sourcepath", "",
 };
 
-/* The library's own JDK suits best. If that is a JRE, any later javac can compile for 17. */
+/* The library's own JDK suits best. If that is a JRE, any later javac can compile for it. */
 static void add_javac(const struct source *source, struct strings *command)
 {
 	const char *release = source->release;
-	char javac[PATH_MAX];
+	char javac[PATH_MAX], own[16];
+	struct jdk jdk;
 
 	if (!path_join(javac, source->java_home, "bin/javac") && !access(javac, X_OK)) {
 		strings_add(command, javac);
 	} else {
 		strings_add(command, "javac");
-		release = release ?: "17";
+		snprintf(own, sizeof(own), "%d",
+			 jdk_find(&jdk, source->java_home) ? KJVM_OLDEST_JAVA : jdk.release);
+		release = release ?: own;
 	}
 	if (release)
 		strings_addf(command, "--release=%s", release);
@@ -101,7 +106,7 @@ static int spawn(char **command, char **environment, pid_t *child)
 	posix_spawnattr_destroy(&attributes);
 	if (error)
 		return fail(-error, "cannot run %s: %s; a source file takes a JDK (on Debian: %s)",
-			    command[0], strerror(error), "apt install openjdk-17-jdk-headless");
+			    command[0], strerror(error), "apt install default-jdk-headless");
 	return 0;
 }
 
@@ -220,7 +225,9 @@ int source_compile(const struct source *source, struct scratch *scratch, struct 
 	error = error ?: choose_file(source, scratch, &outline, text, text == contents.data, file);
 	error = error ?: path_join(classes, scratch->path, "classes");
 	error = error ?: run_javac(source, file, classes);
-	if (!error && !outline.first_class.size)
+	if (!error && outline.is_compact)
+		buffer_add(name, basename(file), strlen(basename(file)) - strlen(".java"));
+	else if (!error && !outline.first_class.size)
 		error = fail(-ENOEXEC, "%s declares no class", source->path);
 
 	buffer_add_text(name, buffer_text(&outline.first_class));

@@ -178,7 +178,7 @@ static void check_jdk(struct checkup *checkup)
 		report(checkup, PROBLEM, "JDK", "%s", libkjvm_error());
 	else if (path_join(path, jdk->home, "bin/javac") || access(path, X_OK))
 		report(checkup, NOTE, "JDK", "%s has no javac, so it runs classes and jars; %s",
-		       jdk->home, "for .java files, run 'apt install openjdk-17-jdk-headless'");
+		       jdk->home, "for .java files, run 'apt install default-jdk-headless'");
 	else
 		report(checkup, FINE, "JDK", "%s in %s", jdk->version, jdk->home);
 

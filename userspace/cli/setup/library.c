@@ -76,7 +76,7 @@ const struct command library_command = {
 	"       kjvm library status\n"
 	"\n"
 	"All VMs share one class library, which only root may load. It comes from the\n"
-	"OpenJDK 17 in $JAVA_HOME, or else from the system's. 'kjvm run' loads it on first\n"
+	"OpenJDK in $JAVA_HOME, or else from the system's. 'kjvm run' loads it on first\n"
 	"use when run by root. Loading again, as after a JDK update, replaces it for new\n"
 	"VMs; running ones keep theirs.\n"
 	"\n"

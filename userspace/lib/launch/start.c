@@ -46,6 +46,7 @@ int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 	pack_options(launch, &options);
 	create.options = of_buffer(&options);
 	error = buffer_check(&options);
+	library_refresh(kjvm);
 	for (int loads = 0; !error; loads++) {
 		error = request(kjvm, KJVM_IOC_CREATE, &create.request);
 		if (error != -ENOPKG || loads == MAX_LIBRARY_LOADS)

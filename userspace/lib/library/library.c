@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "api.h"
+#include "common/api_jar.h"
 #include "common/jdk.h"
 #include "common/modules.h"
 #include "lib/device/batch.h"
@@ -12,7 +14,37 @@
 #include "reduce.h"
 
 /* The module keeps an identity text for the library. These are its lines, in order. */
-enum { VERSION, RUNTIME_VERSION, DATE };
+enum { VERSION, RUNTIME_VERSION, DATE, IMAGE_STAMP, API_STAMP, API_PATH };
+
+#define STAMP_SIZE 64
+
+/* Writes a text that changes whenever the file does. It is "none" if there is no such file. */
+static const char *stamp_of(const char *path, char stamp[STAMP_SIZE])
+{
+	struct stat status;
+
+	if (stat(path, &status))
+		return strcpy(stamp, "none");
+	snprintf(stamp, STAMP_SIZE, "%jd %jd.%09ld", (intmax_t)status.st_size,
+		 (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+	return stamp;
+}
+
+static int write_identity(const struct jdk *jdk, const char *image, struct buffer *identity)
+{
+	char api[PATH_MAX], image_stamp[STAMP_SIZE], api_stamp[STAMP_SIZE];
+	int error = api_jar_find(api);
+
+	if (error)
+		return error;
+	buffer_add_text(identity, jdk->version);
+	buffer_join(identity, "\n", jdk->runtime_version);
+	buffer_join(identity, "\n", jdk->date);
+	buffer_join(identity, "\n", stamp_of(image, image_stamp));
+	buffer_join(identity, "\n", stamp_of(api, api_stamp));
+	buffer_join(identity, "\n", api);
+	return buffer_check(identity);
+}
 
 static int query_library(struct libkjvm *kjvm, struct libkjvm_library_info *info,
 			 struct reply *reply)
@@ -62,10 +94,11 @@ static int add_data_files(const struct jdk *jdk, struct batch *batch)
 }
 
 static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct strings *modules,
-		  const struct reduced_image *image, const struct batch *files)
+		  const struct reduced_image *image, const struct batch *files,
+		  const struct buffer *identity)
 {
-	char identity[sizeof(jdk->version) + sizeof(jdk->runtime_version) + sizeof(jdk->date)];
 	struct kjvm_ioc_library_submit library = {
+		.identity = of_buffer(identity),
 		.java_home = of_text(jdk->home),
 		.image = of_buffer(&image->pieces),
 		.names = of_buffer(&image->names),
@@ -75,9 +108,6 @@ static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct stri
 	struct buffer names = {};
 	int error;
 
-	snprintf(identity, sizeof(identity), "%s\n%s\n%s", jdk->version, jdk->runtime_version,
-		 jdk->date);
-	library.identity = of_text(identity);
 	pack_strings(modules, &names);
 	library.modules = of_buffer(&names);
 	error = buffer_check(&names) ?: request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &library.request);
@@ -102,7 +132,7 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 	struct strings modules = {};
 	struct jimage image = {};
 	struct batch files = {};
-	struct buffer api = {};
+	struct buffer api = {}, identity = {};
 	char path[PATH_MAX];
 	struct jdk jdk;
 	int error;
@@ -112,15 +142,18 @@ static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
 		return error;
 	modules_list(required | allowed_among(jdk.modules), &modules);
 	error = strings_check(&modules) ?: path_join(path, jdk.home, "lib/modules");
+	/* The stamps come first, so that a file which changes meanwhile is loaded again. */
+	error = error ?: write_identity(&jdk, path, &identity);
 	error = error ?: jimage_open(&image, path);
 	error = error ?: jimage_reduce(&image, &modules, &reduced);
 	error = error ?: api_add(&api, &reduced, &modules);
 	error = error ?: add_data_files(&jdk, &files);
-	error = error ?: submit(kjvm, &jdk, &modules, &reduced, &files);
+	error = error ?: submit(kjvm, &jdk, &modules, &reduced, &files, &identity);
 
 	batch_free(&files);
 	reduced_image_free(&reduced);
 	buffer_free(&api);
+	buffer_free(&identity);
 	jimage_close(&image);
 	strings_free(&modules);
 	return error;
@@ -182,4 +215,36 @@ int library_provide(struct libkjvm *kjvm, uint32_t modules)
 		error = load(kjvm, library.java_home, modules);
 	reply_free(&reply);
 	return library_needs_root(error) ? ask_for_root(loaded, modules) : error;
+}
+
+/* Whether a file that the library was made from has changed. Without stamps nobody can tell. */
+static bool is_outdated(const char *java_home, const struct strings *identity)
+{
+	char image[PATH_MAX], stamp[STAMP_SIZE];
+
+	if (identity->count <= API_PATH || path_join(image, java_home, "lib/modules"))
+		return false;
+	return strcmp(stamp_of(image, stamp), identity->item[IMAGE_STAMP]) ||
+	       strcmp(stamp_of(identity->item[API_PATH], stamp), identity->item[API_STAMP]);
+}
+
+/* Keeps to the same JDK, unless the upgrade has removed that. */
+static int load_again(struct libkjvm *kjvm, const char *java_home)
+{
+	struct jdk jdk;
+
+	return load(kjvm, jdk_find(&jdk, java_home) ? NULL : java_home, BASIC_MODULES);
+}
+
+void library_refresh(struct libkjvm *kjvm)
+{
+	struct libkjvm_library_info library = {};
+	struct reply reply = {};
+
+	if (!query_library(kjvm, &library, &reply) &&
+	    is_outdated(library.java_home, &reply.list[0]) && libkjvm_library_may_load(kjvm) > 0 &&
+	    load_again(kjvm, library.java_home))
+		warning("the JDK or kjvm has changed, but the old class library stays: %s",
+			libkjvm_error());
+	reply_free(&reply);
 }

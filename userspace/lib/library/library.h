@@ -8,4 +8,7 @@
 /* Loads the library, or loads it anew from the same JDK, so that it has the set @modules. */
 int library_provide(struct libkjvm *kjvm, uint32_t modules);
 
+/* Loads the library again if the JDK or the script API has changed, and the caller may. */
+void library_refresh(struct libkjvm *kjvm);
+
 #endif

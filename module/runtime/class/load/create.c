@@ -8,6 +8,7 @@
 
 #include "classfile/opcodes.h"
 #include "object/mark.h"
+#include "runtime/class/inner.h"
 #include "runtime/class/link/linkage.h"
 #include "runtime/class/load/draft.h"
 #include "sandbox/tracepoints.h"
@@ -172,6 +173,9 @@ static struct kjvm_class *create(struct kjvm_thread *thread, struct kjvm_draft *
 	class = build(thread, draft);
 	if (IS_ERR(class))
 		return class;
+	err = kjvm_record_modifiers(thread, class, mirror);
+	if (err)
+		return ERR_PTR(err);
 	published = publish(thread, draft, class, mirror);
 	if (published == class)
 		announce(thread->vm, draft, class);

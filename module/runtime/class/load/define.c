@@ -47,7 +47,8 @@ const struct kjvm_classfile *kjvm_parse_class(struct kjvm_thread *thread,
 
 	if (!error)
 		return ERR_PTR(-ENOMEM);
-	err = kjvm_classfile_parse(account, bytes, size, flags, error, &file);
+	err = kjvm_classfile_parse(account, bytes, size, flags | KJVM_PARSE_JAVA(thread->vm->java),
+				   error, &file);
 	err = throw_refusal(thread, err, error);
 	kjvm_free(error);
 	return err ? ERR_PTR(err) : file;

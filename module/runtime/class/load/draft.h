@@ -110,8 +110,9 @@ void kjvm_add_to_itable(struct kjvm_class *class, u32 interface_id, u32 start);
 
 /* known.c. None is a GC point. */
 enum kjvm_known_class kjvm_known_id(struct kjvm_name name);
-u32 kjvm_count_injected(enum kjvm_known_class id);
-void kjvm_inject_fields(enum kjvm_known_class id, struct kjvm_field *fields);
+u32 kjvm_count_injected(const struct kjvm_vm *vm, enum kjvm_known_class id);
+void kjvm_inject_fields(const struct kjvm_vm *vm, enum kjvm_known_class id,
+			struct kjvm_field *fields);
 int kjvm_record_offsets(struct kjvm_thread *thread, enum kjvm_known_class id,
 			const struct kjvm_class *class);
 void kjvm_publish_known(struct kjvm_vm *vm, enum kjvm_known_class id, struct kjvm_class *class);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The classes and fields of runtime/known.h: recognising them, and adding the VM's own fields. */
 
+#include "lib/java.h"
 #include "runtime/class/link/linkage.h"
 #include "runtime/class/load/draft.h"
 
@@ -8,23 +9,45 @@
 
 static const struct kjvm_name names[] = { KJVM_KNOWN_CLASSES(NAME) };
 
+enum origin { DECLARED, INJECTED };
+
 struct known_field {
 	u16 class;
 	u16 place;		/* in struct kjvm_known_offsets */
+	u8 first, last;		/* the releases of Java that have it */
+	u8 origin;
 	struct kjvm_field_info info;
 };
 
-#define FIELD(class, field, type) {							\
-	KJVM_##class, offsetof(struct kjvm_known_offsets, class##_##field),		\
+#define ROW(place, class, field, type, first, last, origin) {				\
+	KJVM_##class, offsetof(struct kjvm_known_offsets, place), first, last, origin,	\
 	{ KJVM_NAME_INIT(#field), KJVM_NAME_INIT(type), .access = ACC_PRIVATE },	\
 },
 
-static const struct known_field declared[] = { KJVM_KNOWN_FIELDS(FIELD) };
-static const struct known_field injected[] = { KJVM_INJECTED_FIELDS(FIELD) };
+#define RELEASE_FIELD(class, field, ...) ROW(class##_##field, class, field, __VA_ARGS__)
+#define DECLARED_FIELD(...)	RELEASE_FIELD(__VA_ARGS__, 0, KJVM_NEWEST_JAVA, DECLARED)
+#define INJECTED_FIELD(...)	RELEASE_FIELD(__VA_ARGS__, 0, KJVM_NEWEST_JAVA, INJECTED)
+#define MOVED_FIELD(...)	ROW(__VA_ARGS__, KJVM_NEWEST_JAVA, DECLARED)
 
-#define for_each_known_field(field, table, id)						\
-	for (const struct known_field *field = table; field < table + ARRAY_SIZE(table); field++) \
-		if (field->class == (id))
+static const struct known_field known_fields[] = {
+	KJVM_KNOWN_FIELDS(DECLARED_FIELD)
+	KJVM_INJECTED_FIELDS(INJECTED_FIELD)
+	KJVM_RELEASE_FIELDS(RELEASE_FIELD)
+	KJVM_MOVED_FIELDS(MOVED_FIELD)
+};
+
+static bool applies(const struct known_field *field, const struct kjvm_vm *vm,
+		    enum kjvm_known_class id, enum origin origin)
+{
+	return field->class == id && field->origin == origin && field->first <= vm->java &&
+	       vm->java <= field->last;
+}
+
+/* Most classes are unknown, and for those the loop does not run at all. */
+#define for_each_known_field(field, vm, id, origin)					\
+	for (const struct known_field *field = known_fields;				\
+	     (id) != KJVM_UNKNOWN && field < known_fields + ARRAY_SIZE(known_fields); field++) \
+		if (applies(field, vm, id, origin))
 
 enum kjvm_known_class kjvm_known_id(struct kjvm_name name)
 {
@@ -35,18 +58,19 @@ enum kjvm_known_class kjvm_known_id(struct kjvm_name name)
 	return id;
 }
 
-u32 kjvm_count_injected(enum kjvm_known_class id)
+u32 kjvm_count_injected(const struct kjvm_vm *vm, enum kjvm_known_class id)
 {
 	u32 count = 0;
 
-	for_each_known_field(field, injected, id)
+	for_each_known_field(field, vm, id, INJECTED)
 		count++;
 	return count;
 }
 
-void kjvm_inject_fields(enum kjvm_known_class id, struct kjvm_field *fields)
+void kjvm_inject_fields(const struct kjvm_vm *vm, enum kjvm_known_class id,
+			struct kjvm_field *fields)
 {
-	for_each_known_field(field, injected, id)
+	for_each_known_field(field, vm, id, INJECTED)
 		*fields++ = (struct kjvm_field){ .info = &field->info,
 						 .flags = KJVM_FIELD_INJECTED };
 }
@@ -63,10 +87,10 @@ int kjvm_record_offsets(struct kjvm_thread *thread, enum kjvm_known_class id,
 {
 	const struct kjvm_field *next_injected = &class->fields[class->file->nr_fields];
 
-	for_each_known_field(known, injected, id)
+	for_each_known_field(known, thread->vm, id, INJECTED)
 		record_offset(thread->vm, known, next_injected++);
 
-	for_each_known_field(known, declared, id) {
+	for_each_known_field(known, thread->vm, id, DECLARED) {
 		const struct kjvm_field_info *info = &known->info;
 		struct kjvm_field *field = kjvm_declared_field(class, info->name, info->descriptor);
 

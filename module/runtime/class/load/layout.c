@@ -239,14 +239,14 @@ int kjvm_lay_out_fields(struct kjvm_thread *thread, const struct kjvm_draft *dra
 {
 	const struct kjvm_classfile *file = draft->file;
 
-	class->nr_fields = file->nr_fields + kjvm_count_injected(draft->known);
+	class->nr_fields = file->nr_fields + kjvm_count_injected(thread->vm, draft->known);
 	class->fields = kjvm_class_alloc(thread->vm, class,
 					 class->nr_fields * sizeof(*class->fields));
 	if (!class->fields)
 		return -ENOMEM;
 	for (u32 i = 0; i < file->nr_fields; i++)
 		class->fields[i].info = &file->fields[i];
-	kjvm_inject_fields(draft->known, class->fields + file->nr_fields);
+	kjvm_inject_fields(thread->vm, draft->known, class->fields + file->nr_fields);
 	for (u32 i = 0; i < class->nr_fields; i++) {
 		class->fields[i].class = class;
 		class->fields[i].type = kjvm_descriptor_type(class->fields[i].info->descriptor);

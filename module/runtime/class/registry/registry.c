@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Creating and destroying the registry, and giving classes their ids and mirrors. */
 
+#include "runtime/class/inner.h"
 #include "runtime/class/load/draft.h"
 #include "runtime/objects/allocate.h"
 #include "runtime/sync/bias.h"
@@ -150,6 +151,10 @@ void kjvm_attach_mirror(struct kjvm_thread *thread, struct kjvm_class *class, jr
 	kjvm_set_ref(thread, mirror, Class_module, module);
 	if (class->component)
 		kjvm_set_ref(thread, mirror, Class_componentType, class->component->mirror);
+	if (class->component && thread->vm->offsets.Class_modifiers)
+		kjvm_set(thread, u16, mirror, Class_modifiers,
+			 kjvm_array_modifiers(kjvm_get(thread, u16, class->component->mirror,
+						       Class_modifiers)));
 	class->mirror = mirror;
 }
 
@@ -162,11 +167,15 @@ static int mirror_first_classes(struct kjvm_thread *thread)
 	struct kjvm_vm *vm = thread->vm;
 
 	for (u32 id = 1; id < vm->classes->free_id; id++) {
-		jref mirror = kjvm_new_instance(thread, vm->known[KJVM_Class]);
+		struct kjvm_class *class = vm->heap.objects.classes[id];
+		jref *mirror = kjvm_new_mirror(thread);
+		int err = PTR_ERR_OR_ZERO(mirror);
 
-		if (!mirror)
-			return -KJVM_THROWN;
-		kjvm_attach_mirror(thread, vm->heap.objects.classes[id], mirror);
+		if (!err && !class->component)
+			err = kjvm_record_modifiers(thread, class, mirror);
+		if (err)
+			return err;
+		kjvm_attach_mirror(thread, class, kjvm_release(thread, mirror));
 	}
 	return 0;
 }

@@ -26,9 +26,13 @@ final class KernelModules implements SystemModules {
         ModuleFinder finder = SystemModuleFinders.of(modules);
         Configuration graph = SharedSecrets.getJavaLangModuleAccess()
                 .newConfiguration(finder, modules.moduleReads());
+        var loaders = ModuleLoaderMap.mappingFunction(graph);
 
-        ArchivedModuleGraph.archive(false, false, finder, graph,
-                ModuleLoaderMap.mappingFunction(graph));
+        if (Integer.parseInt(System.getProperty("java.specification.version")) < 25) {
+            ArchivedModuleGraph.archive(false, false, finder, graph, loaders);
+        } else {
+            ArchivedModuleGraph.archive(false, false, finder, graph, loaders, null, Set.of());
+        }
     }
 
     private final ModuleDescriptor[] descriptors;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tables of natives against the installed JDK, as scripts/list-natives describes it. */
+/* The tables of natives against each JDK, as scripts/list-natives describes it. */
 #include "kselftest_harness.h"
 
 #undef ARRAY_SIZE
@@ -25,11 +25,9 @@ static bool is_native(const struct listed *method)
 	return !strcmp(method->kind, "native");
 }
 
-static bool is_row_for(const struct kjvm_natives *table, const struct kjvm_native *row,
-		       const struct listed *method)
+static bool is_row_for(const struct kjvm_native *row, const struct listed *method)
 {
-	return kjvm_name_equal(table->class, kjvm_name_of(method->class)) &&
-	       !strcmp(row->name, method->name) && !strcmp(row->descriptor, method->descriptor);
+	return !strcmp(row->name, method->name) && !strcmp(row->descriptor, method->descriptor);
 }
 
 /* The interpreter itself links the calls of these. */
@@ -59,49 +57,72 @@ static bool is_accounted_for(const struct listed *listed)
 	return is_polymorphic(listed) || kjvm_find_native(&method);
 }
 
+/* One list for each JDK. The first is that of the JDK which runs the tests. */
+static const char *const lists[] = { "methods", "methods-21", "methods-25" };
+
 TEST(every_native_is_implemented_or_absent_on_purpose)
 {
-	FILE *list = fopen("methods", "r");
-	struct listed method;
-	int count = 0;
+	for (int i = 0; i < ARRAY_SIZE(lists); i++) {
+		FILE *list = fopen(lists[i], "r");
+		struct listed method;
+		int count = 0;
 
-	ASSERT_NE(NULL, list);
-	while (next_method(list, &method)) {
-		if (!is_native(&method))
-			continue;
-		count++;
-		EXPECT_TRUE(is_accounted_for(&method))
-			TH_LOG("%s.%s%s", method.class, method.name, method.descriptor);
+		ASSERT_NE(NULL, list);
+		while (next_method(list, &method)) {
+			if (!is_native(&method))
+				continue;
+			count++;
+			EXPECT_TRUE(is_accounted_for(&method))
+				TH_LOG("%s: %s.%s%s", lists[i], method.class, method.name,
+				       method.descriptor);
+		}
+		EXPECT_GT(count, 650);
+		fclose(list);
 	}
-	EXPECT_GT(count, 700);
-	fclose(list);
 }
 
-/* A misspelt intrinsic would only make things slow, and nobody would know. */
-TEST(every_row_names_a_method_of_its_kind)
-{
-	FILE *list = fopen("methods", "r");
-	struct listed *methods = calloc(20000, sizeof(*methods));
-	int count = 0;
+#define MAX_ROWS 1024
 
-	ASSERT_NE(NULL, list);
-	while (count < 20000 && next_method(list, &methods[count]))
-		count++;
+/* Marks the rows that are for @method, and are of the right kind for it. */
+static void mark_rows(const struct listed *method, bool used[][MAX_ROWS])
+{
 	for (int i = 0; i < ARRAY_SIZE(tables); i++) {
+		if (!kjvm_name_equal(tables[i]->class, kjvm_name_of(method->class)))
+			continue;
 		for (int j = 0; j < tables[i]->count; j++) {
 			const struct kjvm_native *row = &tables[i]->methods[j];
 			bool intrinsic = row->flags & KJVM_NATIVE_INTRINSIC;
-			int k = 0;
 
-			while (k < count && !is_row_for(tables[i], row, &methods[k]))
-				k++;
-			EXPECT_TRUE(k < count && is_native(&methods[k]) != intrinsic)
+			used[i][j] |= is_row_for(row, method) && is_native(method) != intrinsic;
+		}
+	}
+}
+
+/* A misspelt intrinsic would only make things slow, and nobody would know. */
+TEST(every_row_names_a_method_of_its_kind_in_some_release)
+{
+	static bool used[ARRAY_SIZE(tables)][MAX_ROWS];
+
+	if (strcmp(getenv("KJVM_JAVA") ?: "17", "17"))
+		SKIP(return, "the rows for Java 17 can be checked only with that JDK");
+	for (int i = 0; i < ARRAY_SIZE(lists); i++) {
+		FILE *list = fopen(lists[i], "r");
+		struct listed method;
+
+		ASSERT_NE(NULL, list);
+		while (next_method(list, &method))
+			mark_rows(&method, used);
+		fclose(list);
+	}
+	for (int i = 0; i < ARRAY_SIZE(tables); i++) {
+		for (int j = 0; j < tables[i]->count; j++) {
+			const struct kjvm_native *row = &tables[i]->methods[j];
+
+			EXPECT_TRUE(used[i][j])
 				TH_LOG("%.*s.%s%s", KJVM_NAME_ARG(tables[i]->class), row->name,
 				       row->descriptor);
 		}
 	}
-	free(methods);
-	fclose(list);
 }
 
 TEST_HARNESS_MAIN

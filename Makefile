@@ -116,7 +116,8 @@ EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
 api: build/kjvm-api.jar ## build/kjvm-api.jar, the script API
 examples: build/examples/.built ## the examples' classes, in build/examples
 
-# The module kjvm, and the classes that kjvm adds to java.base. userspace/lib/library/api.c reads the jar.
+# The module kjvm, and the classes that kjvm adds to the JDK's modules.
+# userspace/lib/library/api.c reads the jar.
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
 		-Werror -d build/api $(filter userspace/java/kjvm/%,$^)
@@ -124,6 +125,10 @@ build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 		-implicit:none --patch-module java.base=userspace/java/java.base:userspace/java/stubs \
 		-d build/api/META-INF/java.base \
 		$(filter userspace/java/java.base/%,$^)
+	$(Q)$(JAVAC) -source 17 -target 17 -Xlint:all,-options -Werror -XDignore.symbol.file \
+		--patch-module jdk.management=userspace/java/jdk.management \
+		--patch-module jdk.unsupported=userspace/java/jdk.unsupported \
+		--module-source-path build/api -d build/api/META-INF $(filter userspace/java/jdk.%,$^)
 	$(Q)jar --create --no-compress --file $@ -C build/api .
 
 .PHONY: api-docs

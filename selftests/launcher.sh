@@ -270,8 +270,8 @@ test_options_that_would_open_the_library_are_refused()
 	run kjvm run -Djdk.module.addopens.0=java.base/java.lang=ALL-UNNAMED -cp "$classes" \
 		demo.Show ran
 	expect_it_refused jdk.module.
-	run kjvm run --add-modules jdk.unsupported -cp "$classes" demo.Show ran
-	expect_it_refused jdk.unsupported java.xml
+	run kjvm run --add-modules jdk.compiler -cp "$classes" demo.Show ran
+	expect_it_refused jdk.compiler java.xml
 }
 
 test_the_help_lists_the_vms_options_and_the_version_is_told()

@@ -17,8 +17,9 @@ prepare_for_nobody()
 
 test_a_vm_has_every_module_that_can_run_in_the_kernel()
 {
-	run kjvm run -cp "$INPUTS/classes" Modules java.sql.Date org.w3c.dom.Node sun.misc.Unsafe
-	expect_stdout $'java.sql\njava.xml\nabsent'
+	run kjvm run -cp "$INPUTS/classes" Modules java.sql.Date org.w3c.dom.Node sun.misc.Unsafe \
+		java.beans.Introspector java.awt.Color java.util.prefs.Preferences
+	expect_stdout $'java.sql\njava.xml\njdk.unsupported\njava.desktop\nabsent\nabsent'
 	run kjvm run --add-modules java.sql,ALL-SYSTEM -cp "$INPUTS/classes" Modules java.sql.Date
 	expect_stdout java.sql
 }
@@ -42,9 +43,9 @@ test_what_is_not_a_supported_jdk_is_refused_with_the_cure()
 
 test_a_module_that_cannot_run_in_the_kernel_is_refused_with_the_list()
 {
-	run kjvm library load --add-modules=java.xml,java.desktop
+	run kjvm library load --add-modules=java.xml,java.prefs
 	expect_status 1
-	expect_stderr_matches 'java.desktop .* --add-modules takes .*java.xml'
+	expect_stderr_matches 'java.prefs .* --add-modules takes .*java.xml'
 }
 
 guest_test_an_upgraded_or_removed_jdk_is_noticed()

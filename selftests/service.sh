@@ -39,7 +39,7 @@ test_each_wrong_line_is_named_in_one_run()
 	describe 'program = Absent.java' 'allow = nte' 'memory-limit = 1gb' \
 		'arguments = "a\d+"' 'options = -Xmx16m' 'options = -XX:+UseNoGC' \
 		'options = -javaagent:a.jar' 'cpu-limit = soon' 'restart = maybe' 'colour = red' \
-		'options = --add-modules java.desktop' 'options = --wait long' 'options = -ea stray' \
+		'options = --add-modules java.prefs' 'options = --wait long' 'options = -ea stray' \
 		'options = @absent' 'class-path = nowhere' 'arguments = right'
 	check
 	expect_wrong_lines 1 2 3 4 6 7 8 9 10 11 12 13 14 15

@@ -129,6 +129,10 @@ static const struct absence absences[] = {
 	/* Management */
 	UNSUPPORTED("sun/management/ThreadImpl", "count of each thread's allocations"),
 	UNSUPPORTED("sun/management/", "such management operation"),
+	QUIET("com/sun/management/internal/GcInfoBuilder", ""),		/* no extra attributes */
+	QUIET("com/sun/management/internal/GarbageCollectorExtImpl", "setNotificationEnabled"),
+	QUIET("com/sun/management/internal/OperatingSystemImpl", "machineBusyNanos"),	/* hosted */
+	UNSUPPORTED("com/sun/management/", "such management operation"),
 };
 
 static const struct absence *find_absence(const struct kjvm_method *method)

@@ -20,7 +20,8 @@
 	X(DeviceServer) \
 	/* hooks/system/ */ \
 	X(KernelLog) \
-	X(Machine)
+	X(Machine) \
+	X(MachineLoad)
 
 #define KJVM_NATIVE_CLASSES(X) \
 	/* hooks/ */ \
@@ -95,10 +96,13 @@
 	/* management/ */ \
 	X(ClassLoadingImpl) \
 	X(GarbageCollectorImpl) \
+	X(HotSpotDiagnostic) \
+	X(KernelCollector) \
 	X(MemoryImpl) \
 	X(MemoryManagerImpl) \
 	X(MemoryPoolImpl) \
 	X(MemoryPoolSensors) \
+	X(OperatingSystemImpl) \
 	X(ThreadImpl) \
 	X(ThreadImplInfo) \
 	X(VMManagementImpl) \
@@ -106,6 +110,7 @@
 	X(AtomicLong) \
 	X(BootLoaderLibraries) \
 	X(ClassLoaderLibraries) \
+	X(Inet4AddressImpl) \
 	X(Linker) \
 	X(NativeAccess) \
 	X(NativeImageBuffer) \

@@ -137,9 +137,9 @@ TEST(modules_off_the_list_are_refused_with_the_list)
 {
 	uint32_t set = 0;
 
-	EXPECT_EQ(-EINVAL, modules_add(&set, "java.xml,jdk.unsupported"));
-	EXPECT_TEXT_HAS(libkjvm_error(), "jdk.unsupported would give programs Unsafe");
-	EXPECT_EQ(-EINVAL, modules_add(&set, "java.desktop"));
+	EXPECT_EQ(-EINVAL, modules_add(&set, "java.xml,jdk.unsupported.desktop"));
+	EXPECT_TEXT_HAS(libkjvm_error(), "jdk.unsupported.desktop is not one that can run");
+	EXPECT_EQ(-EINVAL, modules_add(&set, "java.prefs"));
 	EXPECT_TEXT_HAS(libkjvm_error(), "java.scripting, ");
 }
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The allow-list of modules. The class library is trusted, so a module is listed only if it is
- * pure Java and hands out nothing that breaks encapsulation, as jdk.unsupported does.
+ * pure Java and hands out nothing that breaks encapsulation. For java.desktop and jdk.unsupported
+ * that holds only after the changes in lib/library/selection.c.
  */
 #include <errno.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static const char *const modules[] = {
 	"java.management",
 	"java.compiler",
 	"java.datatransfer",
+	"java.desktop",
 	"java.naming",
 	"java.scripting",
 	"java.security.sasl",
@@ -29,8 +31,10 @@ static const char *const modules[] = {
 	"jdk.dynalink",
 	"jdk.jsobject",
 	"jdk.localedata",
+	"jdk.management",
 	"jdk.nio.mapmode",
 	"jdk.random",
+	"jdk.unsupported",
 	"jdk.xml.dom",
 	"jdk.zipfs",
 };
@@ -61,13 +65,11 @@ void modules_join(uint32_t set, const char *separator, struct buffer *text)
 
 static int refuse(const char *name)
 {
-	const char *why = after_prefix(name, "jdk.unsupported") ?
-		"would give programs Unsafe, and with it the kernel's memory" :
-		"is not one that can run in the kernel";
 	struct buffer allowed = {};
 
 	modules_join(ALL_MODULES, ", ", &allowed);
-	fail(-EINVAL, "the module %s %s; --add-modules takes %s", name, why, buffer_text(&allowed));
+	fail(-EINVAL, "the module %s is not one that can run in the kernel; --add-modules takes %s",
+	     name, buffer_text(&allowed));
 	buffer_free(&allowed);
 	return -EINVAL;
 }

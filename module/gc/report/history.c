@@ -50,6 +50,7 @@ void kjvm_history_begin(struct kjvm_collector *gc, enum kjvm_gc_cause cause)
 
 	note_use(gc->history, &usage);
 	kjvm_pools_check(gc->heap);
+	kjvm_collection_begin(gc);
 	trace_kjvm_gc_begin(gc->sandbox->id, cause, usage.heap.used);
 }
 
@@ -84,6 +85,8 @@ void kjvm_history_end(struct kjvm_collector *gc, enum kjvm_stat count, u64 start
 	if (pause.kind == KJVM_GC_KIND_FULL || usage.pools[KJVM_OLD].used < history->old_used)
 		collected |= BIT(KJVM_POOL_OLD);
 	kjvm_pools_collected(gc, collected);
+	if (pause.kind != KJVM_GC_KIND_CONCURRENT)
+		kjvm_collection_end(gc, pause.kind == KJVM_GC_KIND_YOUNG, start_ns);
 	note_use(history, &usage);
 	trace_kjvm_gc_end(gc->sandbox->id, &pause);
 }

@@ -7,6 +7,7 @@
 
 #include "gc/heap/collector.h"
 #include "gc/report/history.h"
+#include "gc/report/log.h"
 
 /* How late a threshold may be noticed when no collection comes. */
 #define CHECK_INTERVAL_MS 100
@@ -150,6 +151,58 @@ u64 kjvm_collector_time(const struct kjvm_heap *heap, bool young)
 	if (!young && heap->collector->beans.full_includes_cycles)
 		time += kjvm_stat_get(stats, KJVM_STAT_CONCURRENT_GC_TIME);
 	return time;
+}
+
+void kjvm_collection_begin(struct kjvm_collector *gc)
+{
+	measure(gc, gc->history->pools.before);
+}
+
+void kjvm_collection_end(struct kjvm_collector *gc, bool young, u64 start_ns)
+{
+	struct kjvm_pools *pools = &gc->history->pools;
+	struct kjvm_collections *all = &pools->collections[young];
+	struct kjvm_collection *record;
+
+	spin_lock(&pools->lock);
+	WRITE_ONCE(all->count, all->count + 1);
+	record = &all->ring[all->count % KJVM_NR_RECORDS];
+	record->id = all->count;
+	record->start_ns = start_ns - gc->sandbox->start_ns;
+	record->end_ns = kjvm_uptime_ns(gc->sandbox);
+	record->cause = kjvm_gc_cause_name(gc);
+	memcpy(record->before, pools->before, sizeof(record->before));
+	measure(gc, record->after);
+	/* A full collection may follow a young one without a new beginning. */
+	memcpy(pools->before, record->after, sizeof(record->after));
+	spin_unlock(&pools->lock);
+	wake_up(&pools->notifier);
+}
+
+bool kjvm_collection_read(const struct kjvm_heap *heap, bool young, u64 id,
+			  struct kjvm_collection *record)
+{
+	struct kjvm_pools *pools = pools_of(heap);
+	const struct kjvm_collections *all = &pools->collections[young];
+	u64 oldest;
+
+	spin_lock(&pools->lock);
+	oldest = all->count < KJVM_NR_RECORDS ? 1 : all->count - KJVM_NR_RECORDS + 1;
+	id = max(id, oldest);
+	*record = all->ring[min(id, all->count) % KJVM_NR_RECORDS];
+	spin_unlock(&pools->lock);
+	return record->id;
+}
+
+int kjvm_collection_await(struct kjvm_mutator *self, bool young, u64 id)
+{
+	const struct kjvm_sandbox *sandbox = self->heap->collector->sandbox;
+	struct kjvm_pools *pools = pools_of(self->heap);
+
+	kjvm_enter_safe_region(self);
+	wait_event_idle(pools->notifier,
+			READ_ONCE(pools->collections[young].count) >= id || kjvm_killed(sandbox));
+	return kjvm_leave_safe_region(self);
 }
 
 void kjvm_sensor_set(const struct kjvm_heap *heap, u32 sensor, u64 threshold)

@@ -49,25 +49,45 @@ struct kjvm_sensor {
 	struct kjvm_pool_usage usage;
 };
 
+/* How many of each collector's latest collections are on record. */
+#define KJVM_NR_RECORDS 8
+
+/* One collection. Each collector counts its IDs from 1, and the times are since the VM's start. */
+struct kjvm_collection {
+	u64 id, start_ns, end_ns;
+	const char *cause;
+	struct kjvm_pool_usage before[KJVM_NR_POOLS], after[KJVM_NR_POOLS];
+};
+
+/* The collection with ID n is at n % KJVM_NR_RECORDS in @ring. */
+struct kjvm_collections {
+	u64 count;
+	struct kjvm_collection ring[KJVM_NR_RECORDS];
+};
+
 /**
  * struct kjvm_pools - the pools of a heap
  * @sweeps: the old generation's concurrent collections
  * @init: each pool's first size; constant
- * @notifier: where the thread that sends the notifications waits
+ * @notifier: where the threads that send notifications wait
+ * @before: each pool's usage when the running collection began; for the pause's owner
  * @lock: guards the members below. No other lock is taken under it.
  * @pending: a sensor has changed since kjvm_pools_await()
  * @peak: each pool's highest usage
  * @collected: each pool's usage after its last collection
  * @sensors: by KJVM_SENSOR()
+ * @collections: those of the old collector, and then of the young one
  */
 struct kjvm_pools {
 	atomic64_t sweeps;
 	u64 init[KJVM_NR_POOLS];
 	wait_queue_head_t notifier;
+	struct kjvm_pool_usage before[KJVM_NR_POOLS];
 	spinlock_t lock;
 	bool pending;
 	struct kjvm_pool_usage peak[KJVM_NR_POOLS], collected[KJVM_NR_POOLS];
 	struct kjvm_sensor sensors[KJVM_NR_SENSORS];
+	struct kjvm_collections collections[2];
 };
 
 void kjvm_pools_init(struct kjvm_collector *gc);
@@ -88,6 +108,17 @@ bool kjvm_young_collector_is_mixed(const struct kjvm_heap *heap);
 /* The collections and their nanoseconds, for the young collector's bean or the old one's. */
 u64 kjvm_collector_count(const struct kjvm_heap *heap, bool young);
 u64 kjvm_collector_time(const struct kjvm_heap *heap, bool young);
+
+/* A young or a full collection begins and ends, in a pause. */
+void kjvm_collection_begin(struct kjvm_collector *gc);
+void kjvm_collection_end(struct kjvm_collector *gc, bool young, u64 start_ns);
+
+/* Copies the record whose ID is nearest to @id. Returns false if there has been no collection. */
+bool kjvm_collection_read(const struct kjvm_heap *heap, bool young, u64 id,
+			  struct kjvm_collection *record);
+
+/* Sleeps until the collection @id has ended. A GC point. Returns 0 or -EINTR. */
+int kjvm_collection_await(struct kjvm_mutator *self, bool young, u64 id);
 
 void kjvm_sensor_set(const struct kjvm_heap *heap, u32 sensor, u64 threshold);
 

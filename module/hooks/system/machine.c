@@ -44,19 +44,25 @@ static int possible_cpus(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_int(thread, nr_cpu_ids);
 }
 
-static int busy_nanos(struct kjvm_thread *thread, union kjvm_slot *args)
+static u64 busy_ns(u32 cpu)
 {
 	struct kernel_cpustat stat = {};
 	const u64 *ns = stat.cpustat;
+
+	if (cpu_possible(cpu))
+		kcpustat_cpu_fetch(&stat, cpu);
+	return ns[CPUTIME_USER] + ns[CPUTIME_NICE] + ns[CPUTIME_SYSTEM] + ns[CPUTIME_IRQ] +
+	       ns[CPUTIME_SOFTIRQ];
+}
+
+static int busy_nanos(struct kjvm_thread *thread, union kjvm_slot *args)
+{
 	u32 cpu = args[0].i;
 
 	if (cpu >= nr_cpu_ids)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
 				  "there is no CPU %d: the last is %u", cpu, nr_cpu_ids - 1);
-	if (cpu_possible(cpu))
-		kcpustat_cpu_fetch(&stat, cpu);
-	return kjvm_return_long(thread, ns[CPUTIME_USER] + ns[CPUTIME_NICE] + ns[CPUTIME_SYSTEM] +
-					ns[CPUTIME_IRQ] + ns[CPUTIME_SOFTIRQ]);
+	return kjvm_return_long(thread, busy_ns(cpu));
 }
 
 static const struct kjvm_native methods[] = {
@@ -71,3 +77,18 @@ static const struct kjvm_native methods[] = {
 };
 
 KJVM_NATIVES(Machine, "kjvm/Machine", methods);
+
+static int all_busy_nanos(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	u64 sum = 0;
+
+	for (u32 cpu = 0; cpu < nr_cpu_ids; cpu++)
+		sum += busy_ns(cpu);
+	return kjvm_return_long(thread, sum);
+}
+
+static const struct kjvm_native load_methods[] = {
+	{ "machineBusyNanos", "()J", all_busy_nanos },
+};
+
+KJVM_NATIVES(MachineLoad, "com/sun/management/internal/OperatingSystemImpl", load_methods);

@@ -185,6 +185,23 @@ bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd)
 	return (u32)fd < NR_STANDARD && !READ_ONCE(vm->open_files->closed[fd]);
 }
 
+u32 kjvm_fd_count(struct kjvm_vm *vm)
+{
+	struct kjvm_open_files *files = vm->open_files;
+	u32 count = 0;
+
+	mutex_lock(&files->lock);
+	for (u32 fd = 0; fd < files->capacity; fd++)
+		count += files->table[fd].node.kind != KJVM_NODE_NONE;
+	mutex_unlock(&files->lock);
+	return count;
+}
+
+u32 kjvm_fd_limit(void)
+{
+	return MAX_CAPACITY;
+}
+
 int kjvm_fd_node(struct kjvm_vm *vm, int fd, struct kjvm_node *node)
 {
 	struct kjvm_open_files *files = vm->open_files;

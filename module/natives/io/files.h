@@ -55,6 +55,10 @@ int kjvm_fd_close(struct kjvm_vm *vm, int fd);
 /* Whether @fd is 0, 1 or 2 and has not been closed. Any context. */
 bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd);
 
+/* How many descriptors are in use, and how many may be. */
+u32 kjvm_fd_count(struct kjvm_vm *vm);
+u32 kjvm_fd_limit(void);
+
 int kjvm_fd_node(struct kjvm_vm *vm, int fd, struct kjvm_node *node);
 
 /* Moves to @offset, or by it. Returns the new position, -ESPIPE or -EINVAL. */

@@ -8,6 +8,7 @@
 #define MANAGEMENT	"Ljava/lang/management/"
 #define POOL		MANAGEMENT "MemoryPoolMXBean;"
 #define MANAGER		MANAGEMENT "MemoryManagerMXBean;"
+#define COLLECTOR	MANAGEMENT "GarbageCollectorMXBean;"
 
 #define UNDEFINED	(-1LL)
 
@@ -68,6 +69,21 @@ static u32 pools_managed_by(const struct kjvm_thread *thread, u32 manager)
 	return HEAP_POOLS;
 }
 
+/* Returns NULL if the JDK lacks the module jdk.management. */
+static struct kjvm_method *extended_collector_factory(struct kjvm_thread *thread)
+{
+	struct kjvm_class *class = kjvm_find_boot_class(thread, KJVM_NAME(KJVM_COLLECTOR_BEAN));
+	int status;
+
+	if (IS_ERR_OR_NULL(class))
+		return ERR_CAST(class);
+	status = kjvm_initialize(thread, class);
+	if (status)
+		return ERR_PTR(status);
+	return kjvm_declared_method(class, KJVM_NAME("create"),
+				    KJVM_NAME("(Ljava/lang/String;Z)" COLLECTOR));
+}
+
 static struct kjvm_method *factory_of(struct kjvm_thread *thread, u32 bean)
 {
 	if (bean < KJVM_NR_POOLS)
@@ -76,9 +92,9 @@ static struct kjvm_method *factory_of(struct kjvm_thread *thread, u32 bean)
 	if (bean == METASPACE_MANAGER)
 		return kjvm_known_method(thread, KJVM_ManagementFactoryHelper,
 					 "createMemoryManager", "(Ljava/lang/String;)" MANAGER);
-	return kjvm_known_method(thread, KJVM_ManagementFactoryHelper, "createGarbageCollector",
-				 "(Ljava/lang/String;Ljava/lang/String;)"
-				 MANAGEMENT "GarbageCollectorMXBean;");
+	return extended_collector_factory(thread) ?:
+	       kjvm_known_method(thread, KJVM_ManagementFactoryHelper, "createGarbageCollector",
+				 "(Ljava/lang/String;Ljava/lang/String;)" COLLECTOR);
 }
 
 static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, u32 bean)
@@ -104,7 +120,9 @@ static int call_factory(struct kjvm_thread *thread, struct kjvm_task *task, u32 
 		args[2].j = BIT(bean) & KJVM_YOUNG_POOLS ? UNDEFINED : 0;
 		args[4].j = in_heap ? 0 : UNDEFINED;
 	} else if (bean != METASPACE_MANAGER) {
-		args[1].ref = KJVM_NULL;
+		/* kjvm's factory takes a boolean here, and the JDK's a null. */
+		args[1].bits = bean == YOUNG_COLLECTOR &&
+			       kjvm_name_is(factory->class->name, KJVM_COLLECTOR_BEAN);
 	}
 	return -KJVM_PENDING;
 }
@@ -170,18 +188,24 @@ static int managers_of_pool(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 /* The figures are not read at one instant, so enforce MemoryUsage's used <= committed <= max. */
+struct kjvm_pool_usage kjvm_usage_for_java(struct kjvm_pool_usage usage)
+{
+	usage.committed = max(usage.committed, usage.used);
+	usage.max = usage.max ? max(usage.max, usage.committed) : UNDEFINED;
+	return usage;
+}
+
 jref kjvm_new_memory_usage(struct kjvm_thread *thread, struct kjvm_pool_usage usage)
 {
 	jref object = kjvm_new_known(thread, KJVM_MemoryUsage);
-	u64 committed = max(usage.committed, usage.used);
 
 	if (!object)
 		return KJVM_NULL;
+	usage = kjvm_usage_for_java(usage);
 	kjvm_set(thread, s64, object, MemoryUsage_init, usage.init);
 	kjvm_set(thread, s64, object, MemoryUsage_used, usage.used);
-	kjvm_set(thread, s64, object, MemoryUsage_committed, committed);
-	kjvm_set(thread, s64, object, MemoryUsage_max,
-		 usage.max ? (s64)max(usage.max, committed) : UNDEFINED);
+	kjvm_set(thread, s64, object, MemoryUsage_committed, usage.committed);
+	kjvm_set(thread, s64, object, MemoryUsage_max, usage.max);
 	return object;
 }
 

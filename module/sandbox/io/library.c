@@ -106,10 +106,6 @@ static int index_modules(struct kjvm_library *library, struct kjvm_error *error)
 		return kjvm_fail(error, -ENOMEM, "out of memory for the class library");
 	kjvm_strings_for_each(module, &library->module_list)
 		library->modules[library->nr_modules++] = kjvm_name_of(module);
-
-	if (kjvm_library_find_module(library, KJVM_NAME("jdk.unsupported")) >= 0)
-		return kjvm_fail(error, -EINVAL,
-				 "module jdk.unsupported would give Unsafe to any program; leave it out");
 	return 0;
 }
 
@@ -162,6 +158,16 @@ static int check_release(struct kjvm_library *library, struct kjvm_error *error)
 	return 0;
 }
 
+/* The JDK's own sun.misc.Unsafe checks nothing. The tool replaces it, and adds this class. */
+static int check_unsafe(const struct kjvm_library *library, struct kjvm_error *error)
+{
+	if (kjvm_library_find_module(library, KJVM_NAME("jdk.unsupported")) < 0 ||
+	    kjvm_library_find(library, KJVM_NAME("sun/misc/guard/Access")))
+		return 0;
+	return kjvm_fail(error, -EINVAL,
+			 "module jdk.unsupported lacks kjvm's checked Unsafe; use the tool and kjvm-api.jar of this release");
+}
+
 int kjvm_library_index(struct kjvm_library *library, const struct kjvm_class_spec *specs,
 		       u32 count, struct kjvm_error *error)
 {
@@ -177,7 +183,7 @@ int kjvm_library_index(struct kjvm_library *library, const struct kjvm_class_spe
 		err = index_class(library, &specs[i], error);
 		cond_resched();
 	}
-	return err ?: check_release(library, error);
+	return err ?: check_unsafe(library, error) ?: check_release(library, error);
 }
 
 void *kjvm_library_publish(struct kjvm_library *library, struct kjvm_library_class *class,

@@ -37,7 +37,8 @@ public final class CallEveryNative {
     private static final Set<String> WAITING = Set.of(
             "java/lang/ref/Reference.waitForReferencePendingList", "kjvm/Handover.awaitTask",
             "kjvm/net/Carrier.awaitNeed", "kjvm/net/Carrier.next", "kjvm/trace/Tracer.awaitEvents",
-            "kjvm/dev/Server.next", "kjvm/internal/StallReporter.awaitStall");
+            "kjvm/dev/Server.next", "kjvm/internal/StallReporter.awaitStall",
+            "com/sun/management/internal/KernelCollector.awaitRecord");
 
     /** It is called last. */
     private static final String HALT = "java/lang/Shutdown.halt0";

@@ -43,7 +43,7 @@ public final class CheckImage {
         Set<String> kept = new TreeSet<>();
         for (String name : whole.getEntryNames()) {
             String module = name.split("/")[1];
-            if (modules.contains(module)) {
+            if (modules.contains(module) && !isLeftOut(name)) {
                 check(Arrays.equals(whole.getResource(name), reduced.getResource(name)), name);
                 kept.add(name);
             } else if (!isFolder(name)) {
@@ -54,10 +54,22 @@ public final class CheckImage {
             }
         }
         check(kept.size() > 5000, "too few resources");
+        check(kept.stream().filter(name -> name.startsWith("/java.desktop/")).count() < 400,
+                "too much of java.desktop");
         for (String name : reduced.getEntryNames()) {
             check(isFolder(name) || kept.contains(name), name);
         }
         return kept;
+    }
+
+    /** Most of java.desktop is, and so are the classes that kjvm replaces. */
+    private static boolean isLeftOut(String name) {
+        if (name.startsWith("/java.desktop/") && !name.contains("/beans/")) {
+            return !name.matches(".*/(module-info|Component|Image|SwingContainer)[.]class")
+                    && reduced.findLocation(name) == null;
+        }
+        return name.matches("/jdk[.](unsupported|management)/.*/"
+                + "(Unsafe|ReflectionFactory|OperatingSystemImpl|HotSpotDiagnostic)[.$].*");
     }
 
     private static boolean isFolder(String name) {
@@ -106,7 +118,9 @@ public final class CheckImage {
     private static void checkModule(String module) {
         byte[] info = reduced.getResource("/" + module + "/module-info.class");
         for (var required : ModuleDescriptor.read(ByteBuffer.wrap(info)).requires()) {
-            check(modules.contains(required.name()), module + " requires " + required.name());
+            // Only AWT and Swing use java.prefs, and a VM's java.desktop does not require it.
+            check(modules.contains(required.name()) || required.name().equals("java.prefs"),
+                    module + " requires " + required.name());
         }
     }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// No route leads from a program to Unsafe or to the fields that the VM relies on.
+// No route leads from a program to the internal Unsafe or to the fields that the VM relies on.
 import classfiles.Scenario;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,6 +16,11 @@ public class Trespass {
     static final String UNSAFE = "jdk.internal.misc.Unsafe";
     static final String GET_UNSAFE =
             "main, invokestatic jdk/internal/misc/Unsafe.getUnsafe:()Ljdk/internal/misc/Unsafe;, areturn";
+
+    public static class Bean {
+        @java.beans.BeanProperty(enumerationValues = "jdk.internal.misc.TerminatingThreadLocal.REGISTRY")
+        public Object getValue() { return null; }
+    }
 
     static void attempt(String label, Scenario.Attempt attempt) {
         try {
@@ -57,8 +62,6 @@ public class Trespass {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         Module base = Object.class.getModule();
 
-        attempt("sun.misc", () -> Class.forName("sun.misc.Unsafe"));
-        attempt("sun.reflect", () -> Class.forName("sun.reflect.ReflectionFactory"));
         attempt("bytecode", () -> run("Main", GET_UNSAFE));
 
         attempt("reflective call", () -> unsafe.getMethod("getUnsafe").invoke(null));
@@ -89,6 +92,12 @@ public class Trespass {
 
         attempt("deserialized Unsafe", () -> deserialize(UNSAFE));
         attempt("deserialized member", () -> deserialize("java.lang.invoke.MemberName"));
+
+        attempt("a bean of an internal class",
+                () -> java.beans.Beans.instantiate(null, "jdk.internal.misc.TerminatingThreadLocal"));
+        attempt("a bean's statement", () -> new java.beans.Expression(unsafe, "getUnsafe", null).getValue());
+        attempt("a bean's constants", () -> ((Object[]) java.beans.Introspector.getBeanInfo(Bean.class, Object.class)
+                .getPropertyDescriptors()[0].getValue("enumerationValues"))[1]);
 
         attempt("class in java.lang", () -> run("java/lang/Guest", GET_UNSAFE));
         attempt("class in Unsafe's package", () -> run("jdk/internal/misc/Guest", GET_UNSAFE));

@@ -6,22 +6,22 @@
 #include "common/api_jar.h"
 #include "lib/classpath/jar.h"
 
-/* Classes under this folder of the jar belong to java.base, which is module 0. */
-#define BASE_FOLDER "META-INF/java.base/"
+/* A subfolder of this one holds the classes that kjvm adds to the JDK's module of that name. */
+#define PATCHES "META-INF/"
 
 struct api_classes {
 	struct reduced_image *image;
 	struct buffer *bytes;
 	size_t start;		/* the offset in the image at which @bytes will lie */
-	size_t module;		/* the index of the API's module */
+	const struct strings *modules;	/* the JDK's; the API's module comes after them */
 };
 
 static int add_class(const char *file, const struct buffer *contents, void *context)
 {
-	const char *in_base = after_prefix(file, BASE_FOLDER), *name = in_base ?: file;
+	const char *patch = after_prefix(file, PATCHES), *name = file;
 	struct api_classes *api = context;
 	struct kjvm_class_spec class = {
-		.module = in_base ? 0 : api->module,
+		.module = api->modules->count,
 		.name_offset = api->image->names.size,
 		.offset = api->start + api->bytes->size,
 		.size = contents->size,
@@ -29,6 +29,15 @@ static int add_class(const char *file, const struct buffer *contents, void *cont
 
 	if (!has_suffix(name, ".class"))
 		return 0;
+	if (patch) {
+		class.module = 0;
+		while (class.module < api->modules->count &&
+		       !path_within(patch, api->modules->item[class.module]))
+			class.module++;
+		if (class.module == api->modules->count)
+			return 0;
+		name = strchr(patch, '/') + 1;
+	}
 	class.name_size = strlen(name) - strlen(".class");
 	buffer_add(&api->image->names, name, class.name_size);
 	buffer_add(&api->image->classes, &class, sizeof(class));
@@ -48,7 +57,7 @@ static size_t image_size(const struct reduced_image *image)
 
 int api_add(struct buffer *bytes, struct reduced_image *image, struct strings *modules)
 {
-	struct api_classes api = { image, bytes, image_size(image), modules->count };
+	struct api_classes api = { image, bytes, image_size(image), modules };
 	struct kjvm_buffer piece;
 	char path[PATH_MAX];
 	int error = api_jar_find(path) ?: jar_read_entries(path, add_class, &api);

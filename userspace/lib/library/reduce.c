@@ -18,6 +18,7 @@
 #include <string.h>
 
 #include "reduce.h"
+#include "selection.h"
 
 #define NOT_KEPT (-1)
 #define FOLDER (-2)
@@ -238,6 +239,12 @@ static int consider_folder(struct reducer *r, uint32_t old_offset,
 	return 0;
 }
 
+static bool is_selected(const struct reducer *r, const union jimage_location *location)
+{
+	return selection_keeps(string(r, location->module), string(r, location->parent),
+			       string(r, location->base));
+}
+
 static int scan_locations(struct reducer *r)
 {
 	uint32_t next = 0;
@@ -252,7 +259,7 @@ static int scan_locations(struct reducer *r)
 		entry.module = classify(r, &entry.location);
 		if (entry.module == FOLDER)
 			error = consider_folder(r, entry.old_offset, &entry.location);
-		else if (entry.module != NOT_KEPT)
+		else if (entry.module != NOT_KEPT && is_selected(r, &entry.location))
 			buffer_add(&r->resources, &entry, sizeof(entry));
 	}
 	return error;

@@ -45,10 +45,24 @@ static struct kjvm_name element_of(struct kjvm_name name)
 	return kjvm_descriptor_class_name(kjvm_name_slice(name, dimensions, name.length));
 }
 
+static bool is_of_desktop(struct kjvm_name name)
+{
+	static const char *const folders[] = {
+		"java/applet/", "java/awt/", "javax/accessibility/", "javax/imageio/",
+		"javax/print/", "javax/sound/", "javax/swing/", "sun/awt/", "sun/java2d/",
+	};
+
+	for (u32 i = 0; i < ARRAY_SIZE(folders); i++)
+		if (kjvm_name_has_prefix(name, kjvm_name_of(folders[i])))
+			return true;
+	return false;
+}
+
 static int throw_missing(struct kjvm_thread *thread, enum kjvm_known_class missing,
 			 struct kjvm_name name)
 {
-	return kjvm_throw(thread, missing, "%.*s", KJVM_NAME_ARG(name));
+	return kjvm_throw(thread, missing, "%.*s%s", KJVM_NAME_ARG(name), is_of_desktop(name) ?
+			  ": kjvm has no AWT or Swing; of java.desktop it has only java.beans" : "");
 }
 
 /* Returns the name that the task is loading. It points into the heap, so a GC point ends it. */

@@ -76,7 +76,9 @@ static const struct absence absences[] = {
 
 	/* The host's file systems */
 	QUIET("sun/nio/fs/LinuxNativeDispatcher", "init"),
-	THROWS("sun/nio/fs/", "", IOException, "host files"),
+	QUIET("sun/nio/fs/LinuxNativeDispatcher", "posix_fadvise"),
+	QUIET("sun/nio/fs/UnixNativeDispatcher", "flistxattr"),	/* a copy finds none to take */
+	THROWS("sun/nio/fs/", "", IOException, "file stores or extended attributes"),
 
 	/* Processes, signals and terminals */
 	QUIET("java/lang/Process", "init"),

@@ -136,9 +136,11 @@
 	X(FileInputStream) \
 	X(FileKey) \
 	X(FileOutputStream) \
+	X(LinuxWatchService) \
 	X(IOUtil) \
 	X(MappedMemoryUtils) \
 	X(NativeThread) \
+	X(NewerCopy) \
 	X(NewerFileDispatcher) \
 	X(NewerFileInputStream) \
 	X(NewerFileKey) \
@@ -146,6 +148,7 @@
 	X(NewerSystemCalls) \
 	X(NewerTransfers) \
 	X(RandomAccessFile) \
+	X(UnixCopyFile) \
 	X(UnixException) \
 	X(UnixFileSystem) \
 	X(UnixNativeDispatcher) \

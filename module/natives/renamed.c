@@ -67,6 +67,8 @@ static const struct renaming renamings[] = {
 	MOVED(UNIX_DISPATCHER, "unmap0", CHANNEL),
 	MOVED(UNIX_DISPATCHER, NULL, DISPATCHER),
 
+	{ "sun/nio/fs/LinuxNativeDispatcher", "directCopy0", "sun/nio/fs/UnixCopyFile", "transfer",
+	  "(IIJ)I", "(IIJ)V" },
 	GAINED_0(SYSTEM_CALLS, "fchmod"),
 	GAINED_0(SYSTEM_CALLS, "fchown"),
 	GAINED_0(SYSTEM_CALLS, "fstat"),

@@ -52,7 +52,7 @@ int kjvm_option_unknown(const char *option, struct kjvm_error *error)
 {
 	static const char * const others[] = {
 		KJVM_ADD_MODULES, KJVM_ALLOW, KJVM_VM_NAME, KJVM_CPU_LIMIT,
-		"-ea", "-da", "-esa", "-dsa",
+		"--allow-read=", "--allow-write=", "-ea", "-da", "-esa", "-dsa",
 	};
 	const char *word = option + str_has_prefix(option, "-XX:");
 	bool is_flag = word != option, off = is_flag && *word == '-';

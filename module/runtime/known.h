@@ -113,6 +113,7 @@
 	X("java/net/", UnknownHostException) \
 	X("java/nio/", Buffer) \
 	X("java/nio/", DirectByteBuffer) \
+	X("java/nio/file/", FileSystemException) \
 	X("java/nio/file/", NoSuchFileException) \
 	X("java/security/", AccessControlContext) \
 	X("java/security/", AccessController) \
@@ -178,8 +179,10 @@
 	X(Field, type, "Ljava/lang/Class;") \
 	X(File, path, "Ljava/lang/String;") \
 	X(FileChannelImpl, fd, "Ljava/io/FileDescriptor;") \
+	X(FileDescriptor, append, "Z") \
 	X(FileDescriptor, fd, "I") \
 	X(FileInputStream, fd, "Ljava/io/FileDescriptor;") \
+	X(FileKey, st_dev, "J") \
 	X(FileKey, st_ino, "J") \
 	X(FileOutputStream, fd, "Ljava/io/FileDescriptor;") \
 	X(Float, value, "F") \
@@ -261,12 +264,14 @@
 	X(UnixFileAttributes, st_atime_sec, "J") \
 	X(UnixFileAttributes, st_ctime_nsec, "J") \
 	X(UnixFileAttributes, st_ctime_sec, "J") \
+	X(UnixFileAttributes, st_dev, "J") \
 	X(UnixFileAttributes, st_gid, "I") \
 	X(UnixFileAttributes, st_ino, "J") \
 	X(UnixFileAttributes, st_mode, "I") \
 	X(UnixFileAttributes, st_mtime_nsec, "J") \
 	X(UnixFileAttributes, st_mtime_sec, "J") \
 	X(UnixFileAttributes, st_nlink, "I") \
+	X(UnixFileAttributes, st_rdev, "J") \
 	X(UnixFileAttributes, st_size, "J") \
 	X(UnixFileAttributes, st_uid, "I")
 

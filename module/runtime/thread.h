@@ -164,6 +164,7 @@ struct kjvm_thread {
 	bool ending;			/* run() has ended, so Thread.stop() is ignored */
 	bool reads_input;		/* it has read from stdin */
 
+	struct kjvm_reserve_pass reserve;	/* a cleaner has this open while it runs */
 	struct kjvm_shortage_record shortage;
 	struct kjvm_wakeup wakeup;
 	struct kjvm_lock_stack locks;

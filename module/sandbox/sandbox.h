@@ -72,6 +72,7 @@ struct kjvm_exit {
  * @account: its memory
  * @stats: its counters
  * @files: its file tree
+ * @host: the host's files that it has been granted, or NULL if there are none
  * @output: its stdout, stderr and log
  * @input: its stdin
  * @hooks: what it has attached to the kernel; the device sets this up
@@ -97,6 +98,7 @@ struct kjvm_sandbox {
 	struct kjvm_account account;
 	struct kjvm_stats stats;
 	struct kjvm_files files;
+	struct kjvm_host *host;
 	struct kjvm_output output;
 	struct kjvm_input input;
 	struct kjvm_hooks *hooks;
@@ -215,6 +217,12 @@ void kjvm_sandbox_kill(struct kjvm_sandbox *sandbox);
  * -EAGAIN beyond -XX:ThreadLimit or the kernel's own, or -EINTR if killed.
  */
 int kjvm_spawn(struct kjvm_sandbox *sandbox, void (*fn)(void *arg), void *arg, const char *name);
+
+/*
+ * For the reaper: forgets a running thread, which is then not waited for. The thread must never
+ * return from its function, nor touch the sandbox again.
+ */
+void kjvm_disown_thread(struct kjvm_sandbox *sandbox, struct task_struct *task);
 
 #define KJVM_MAX_VISITORS 16
 

@@ -97,6 +97,16 @@ void libkjvm_launch_free(struct libkjvm_launch *launch);
 /* One option of the VM, with its value: "-Xmx64m", "-Dname=value", "--add-modules=java.xml". */
 int libkjvm_launch_add_option(struct libkjvm_launch *launch, const char *option);
 
+#define LIBKJVM_PATH_WRITABLE (1U << 0)
+
+/*
+ * Lets the program read a folder or a file of the host, or change it too, as the options
+ * "--allow-read=PATH" and "--allow-write=PATH" do. @path must exist. libkjvm_run() opens it, and
+ * the program has the rights of that function's caller. A grant does not hide the entries of the
+ * class path that were added with LIBKJVM_CLASS_PATH_EAGER.
+ */
+int libkjvm_launch_allow_path(struct libkjvm_launch *launch, const char *path, unsigned int flags);
+
 /* Submit folders whole, at the start. Otherwise libkjvm_serve() supplies what the VM asks for. */
 #define LIBKJVM_CLASS_PATH_EAGER (1U << 0)
 

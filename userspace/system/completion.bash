@@ -40,6 +40,7 @@ _kjvm()
 	else
 		case $command/$previous in
 		*/--allow)		_kjvm_offer -W 'net trace device' ;;
+		*/--allow-*)		_kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
 		library/library)	_kjvm_offer -W 'load status' ;;
 		service/service)	_kjvm_offer -W 'start reload check' ;;

@@ -14,6 +14,7 @@
 
 #include "device/instance/instance.h"
 #include "hooks/hook.h"
+#include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
@@ -83,6 +84,7 @@ bool kjvm_instance_end_run(struct kjvm_instance *instance)
 	if (instance->vm)
 		kjvm_instance_put_vm(instance);
 	mutex_unlock(&instance->run_lock);
+	kjvm_host_end_run(sandbox);
 	return has_guards;
 }
 
@@ -101,6 +103,7 @@ static int reap(void *data)
 	struct kjvm_instance *instance = data;
 
 	kjvm_supervise(instance);
+	kjvm_host_destroy(&instance->sandbox);
 	kjvm_note_stack_depth();
 	kjvm_resident_retire(instance);
 	kjvm_instance_announce_end(instance);
@@ -166,7 +169,7 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 		return fail_killed(&call->error);
 	err = kjvm_check_lockdown(call, sandbox->options.grants) ?:
 	      kjvm_registry_claim_name(call, instance, false) ?:
-	      kjvm_sandbox_adopt(sandbox, &call->error);
+	      kjvm_host_adopt(sandbox) ?: kjvm_sandbox_adopt(sandbox, &call->error);
 	if (err)
 		return err;
 

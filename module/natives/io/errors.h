@@ -11,8 +11,12 @@
 
 #include "runtime/thread.h"
 
-/* The file is not in the VM's tree, but the host may well have one at that path. */
-#define KJVM_EOUTSIDE EREMOTE
+/*
+ * A grant is missing. Java is told ENOENT for the first, since the VM's own tree has no such file,
+ * and EROFS for the second. Their text is in the thread; see kjvm_lacks_grant().
+ */
+#define KJVM_EOUTSIDE		200
+#define KJVM_EUNWRITABLE	201
 
 static inline bool kjvm_is_status(long err)
 {
@@ -23,10 +27,16 @@ static inline bool kjvm_is_status(long err)
 const char *kjvm_error_text(int error);
 
 /*
- * Turns an error from the launcher into -EIO unless it is a known errno or -ENOMEM, so that it
- * cannot be mistaken for a status such as -KJVM_PENDING.
+ * Turns an error from the launcher or a file system into -EIO unless it is a known errno or
+ * -ENOMEM, so that it cannot be mistaken for a status such as -KJVM_PENDING.
  */
-int kjvm_launcher_error(int err);
+int kjvm_known_error(int err);
+
+/* Returns @err, which is one of the two above, and notes the option that would grant @path. */
+int kjvm_lacks_grant(struct kjvm_thread *thread, int err, struct kjvm_name path);
+
+/* Throws @class with the text of the errno @err. A @path goes in front, as java.io has it. */
+int kjvm_throw_errno(struct kjvm_thread *thread, enum kjvm_known_class class, jref path, int err);
 
 /* Throws an IOException if @err is an errno. Returns 0 or a status unchanged. */
 int kjvm_throw_io(struct kjvm_thread *thread, int err);

@@ -1,18 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
-/* sun.nio.ch.FileChannelImpl and its small helpers. Mapping a file copies nothing. */
-#include "natives/io/paths.h"
+/* sun.nio.ch.FileChannelImpl and its small helpers. */
 #include "natives/io/transfer.h"
+#include "natives/io/tree.h"
 
 #define FD "Ljava/io/FileDescriptor;"
 
 #define MAP_GRANULARITY	SZ_4K
 #define MAP_READ_ONLY	0
+#define MAP_READ_WRITE	1
 #define MAX_VECTORS	1024
 #define UNSUPPORTED	(-4)	/* sun.nio.ch.IOStatus */
 
 static int get_granularity(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_return_long(thread, MAP_GRANULARITY);
+}
+
+/*
+ * The kernel has no way to tell a file system of a store into its pages, nor to take those pages
+ * back from us when the file shrinks. So the mapping is a copy, and cannot change the file.
+ */
+static int map_host_file(struct kjvm_thread *thread, int fd, int protection, s64 position,
+			 u64 length)
+{
+	u64 address;
+	long count;
+
+	if (protection == MAP_READ_WRITE)
+		return kjvm_throw(thread, KJVM_IOException,
+				  "kjvm cannot map a file READ_WRITE; use the channel's write()");
+	if (position < 0 || length > S32_MAX)
+		return kjvm_throw_io(thread, -EINVAL);
+	count = kjvm_direct_allocate(thread, length, &address);
+	if (count)
+		return count;
+	count = kjvm_fd_read(thread, fd, kjvm_span_of_memory(address, length), position);
+	if (count >= 0)
+		return kjvm_return_long(thread, address);
+	return count == -EINTR ? count :
+				 kjvm_direct_free(thread, address) ?: kjvm_throw_io(thread, count);
 }
 
 /* (int protection, long position, long length, boolean sync) */
@@ -23,8 +49,11 @@ static int map(struct kjvm_thread *thread, union kjvm_slot *args)
 				    kjvm_get_ref(thread, args[0].ref, FileChannelImpl_fd));
 	u64 position = args[2].j, length = args[4].j, address;
 	struct kjvm_node node;
-	int err = kjvm_fd_node(thread->vm, fd, &node);
+	int err;
 
+	if (kjvm_is_host_fd(thread, fd))
+		return map_host_file(thread, fd, args[1].i, position, length);
+	err = kjvm_fd_node(thread->vm, fd, &node);
 	if (err)
 		return kjvm_throw_io(thread, err);
 	if (node.kind != KJVM_NODE_FILE)
@@ -80,12 +109,14 @@ KJVM_NATIVES(MappedMemoryUtils, "java/nio/MappedMemoryUtils", mapped_memory_meth
 
 static int init_file_key(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
-	int err = kjvm_fd_node(thread->vm, kjvm_fd_of(thread, args[1].ref), &node);
+	struct kjvm_file_request *request = KJVM_OP(FD_STAT, .fd = kjvm_fd_of(thread, args[1].ref));
+	int err = kjvm_on_fd(thread, request);
 
-	if (!err)
-		kjvm_set(thread, s64, args[0].ref, FileKey_st_ino, kjvm_node_number(&node));
-	return kjvm_throw_io(thread, err);
+	if (err)
+		return kjvm_throw_io(thread, err);
+	kjvm_set(thread, s64, args[0].ref, FileKey_st_dev, request->status.device);
+	kjvm_set(thread, s64, args[0].ref, FileKey_st_ino, request->status.number);
+	return 0;
 }
 
 static const struct kjvm_native file_key_methods[] = {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* java.io.FileDescriptor, and its cleaner. */
-#include "natives/io/files.h"
 #include "natives/io/transfer.h"
 
 /* Only Windows has handles; elsewhere the library expects -1. */
@@ -11,22 +10,25 @@ static int get_handle(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int fd = kjvm_fd_of(thread, args[0].ref);
+	int fd = kjvm_fd_of(thread, args[0].ref), err;
 
 	if (fd < 0)
 		return 0;
 	kjvm_set(thread, s32, args[0].ref, FileDescriptor_fd, -1);
-	return kjvm_throw_io(thread, kjvm_fd_close(thread->vm, fd));
+	err = kjvm_close(thread, fd);
+	/* Nothing has been done, and this native will be run again. */
+	if (err == -ENOMEM)
+		kjvm_set(thread, s32, args[0].ref, FileDescriptor_fd, fd);
+	return kjvm_throw_io(thread, err);
 }
 
-/* Files are read-only, so there is nothing to write back. Streams fail, as pipes do on Linux. */
 static int sync_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
+	int err = kjvm_on_fd(thread, KJVM_OP(FD_SYNC, .fd = kjvm_fd_of(thread, args[0].ref)));
 
-	if (kjvm_fd_node(thread->vm, kjvm_fd_of(thread, args[0].ref), &node) || !node.file)
-		return kjvm_throw(thread, KJVM_SyncFailedException, "sync failed");
-	return 0;
+	if (!err || kjvm_is_status(err))
+		return err;
+	return kjvm_throw(thread, KJVM_SyncFailedException, "sync failed");
 }
 
 static const struct kjvm_native methods[] = {
@@ -40,7 +42,7 @@ KJVM_NATIVES(FileDescriptor, "java/io/FileDescriptor", methods);
 
 static int cleanup_close(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return args[0].i < 0 ? 0 : kjvm_throw_io(thread, kjvm_fd_close(thread->vm, args[0].i));
+	return args[0].i < 0 ? 0 : kjvm_throw_io(thread, kjvm_close(thread, args[0].i));
 }
 
 static const struct kjvm_native cleanable_methods[] = {

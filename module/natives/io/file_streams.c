@@ -3,11 +3,14 @@
  * java.io's FileInputStream, FileOutputStream and RandomAccessFile, which are the
  * same few operations on a FileDescriptor in a field.
  */
-#include "natives/io/paths.h"
+#include <linux/fcntl.h>
+
 #include "natives/io/transfer.h"
 
-#define READ_ACCESS		4
-#define RANDOM_ACCESS_RDWR	2	/* in open0()'s mode */
+/* The bits of the mode in RandomAccessFile.open0(). */
+#define RANDOM_ACCESS_RDWR	2
+#define RANDOM_ACCESS_SYNC	4
+#define RANDOM_ACCESS_DSYNC	8
 
 /* Each of the three classes declares its own field fd. */
 static jref descriptor_of(struct kjvm_thread *thread, jref stream)
@@ -27,57 +30,43 @@ static int get_fd(struct kjvm_thread *thread, const union kjvm_slot *args)
 	return fd < 0 ? kjvm_throw(thread, KJVM_IOException, "Stream Closed") : fd;
 }
 
-static int throw_not_found(struct kjvm_thread *thread, jref path, int err)
-{
-	char name[384];
-
-	if (kjvm_is_status(err))
-		return err;
-	kjvm_encode_string(thread, path, name, sizeof(name));
-	return kjvm_throw(thread, KJVM_FileNotFoundException, "%s (%s)", name,
-			  kjvm_error_text(-err));
-}
-
 /* The path is the first argument. */
-static int open_for(struct kjvm_thread *thread, union kjvm_slot *args, u32 access)
+static int open_with(struct kjvm_thread *thread, union kjvm_slot *args, u32 flags)
 {
-	bool writing = access & KJVM_WRITE_ACCESS;
-	struct kjvm_node node;
 	jref descriptor;
-	int err, fd;
+	int fd;
 
-	err = kjvm_find_string(thread, args[1].ref,
-			       writing ? 0 : KJVM_FIND_CONTENT | KJVM_FIND_EXPLAIN, &node);
-	if (!err)
-		err = node.kind == KJVM_NODE_FOLDER ? -EISDIR : kjvm_node_access(&node, access);
-	if (err)
-		return throw_not_found(thread, args[1].ref,
-				       err == -ENOENT && writing ? -EROFS : err);
-
+	if (!descriptor_of(thread, args[0].ref))
+		return kjvm_throw_null(thread);
+	fd = kjvm_on_string(thread, KJVM_OP(FILE_OPEN, .flags = KJVM_NO_FOLDER, .open_flags = flags,
+					    .mode = 0666), args[1].ref);
+	if (fd < 0)
+		return kjvm_throw_errno(thread, KJVM_FileNotFoundException, args[1].ref, fd);
 	descriptor = descriptor_of(thread, args[0].ref);
 	if (!descriptor)
 		return kjvm_throw_null(thread);
-	fd = kjvm_fd_open(thread->vm, &node);
-	if (fd < 0)
-		return fd;
 	kjvm_set(thread, s32, descriptor, FileDescriptor_fd, fd);
+	kjvm_set(thread, u8, descriptor, FileDescriptor_append, !!(flags & O_APPEND));
 	return 0;
 }
 
 static int open_input(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return open_for(thread, args, READ_ACCESS);
+	return open_with(thread, args, O_RDONLY);
 }
 
 static int open_output(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return open_for(thread, args, KJVM_WRITE_ACCESS);
+	return open_with(thread, args, O_WRONLY | O_CREAT | (args[2].i ? O_APPEND : O_TRUNC));
 }
 
 static int open_random_access(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return open_for(thread, args,
-			READ_ACCESS | (args[2].i & RANDOM_ACCESS_RDWR ? KJVM_WRITE_ACCESS : 0));
+	u32 mode = args[2].u;
+
+	return open_with(thread, args, (mode & RANDOM_ACCESS_RDWR ? O_RDWR | O_CREAT : O_RDONLY) |
+				       (mode & RANDOM_ACCESS_SYNC ? O_SYNC : 0) |
+				       (mode & RANDOM_ACCESS_DSYNC ? O_DSYNC : 0));
 }
 
 static int read_byte(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -133,7 +122,7 @@ static int get_length(struct kjvm_thread *thread, union kjvm_slot *args)
 static int get_position(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = get_fd(thread, args);
-	s64 position = fd < 0 ? fd : kjvm_fd_seek(thread->vm, fd, 0, true);
+	s64 position = fd < 0 ? fd : kjvm_seek(thread, fd, 0, true);
 
 	return kjvm_return_io_long(thread, position == -ESPIPE ? 0 : position);
 }
@@ -141,7 +130,7 @@ static int get_position(struct kjvm_thread *thread, union kjvm_slot *args)
 static int set_position(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = get_fd(thread, args);
-	s64 position = fd < 0 ? fd : kjvm_fd_seek(thread->vm, fd, args[1].j, false);
+	s64 position = fd < 0 ? fd : kjvm_seek(thread, fd, args[1].j, false);
 
 	return position < 0 ? kjvm_throw_io(thread, position) : 0;
 }
@@ -149,8 +138,15 @@ static int set_position(struct kjvm_thread *thread, union kjvm_slot *args)
 static int set_length(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = get_fd(thread, args);
+	s64 length = args[1].j, result;
 
-	return kjvm_throw_io(thread, fd < 0 ? fd : -EINVAL);
+	if (fd < 0)
+		return fd;
+	result = kjvm_on_fd(thread, KJVM_OP(FD_TRUNCATE, .fd = fd, .length = length)) ?:
+		 kjvm_seek(thread, fd, 0, true);
+	if (result > length)
+		result = kjvm_seek(thread, fd, length, false);
+	return result < 0 ? kjvm_throw_io(thread, result) : 0;
 }
 
 /*
@@ -180,11 +176,11 @@ static s64 discard_input(struct kjvm_thread *thread, int fd, s64 wanted)
 static int skip(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	int fd = get_fd(thread, args);
-	s64 from = fd < 0 ? fd : kjvm_fd_seek(thread->vm, fd, 0, true), to;
+	s64 from = fd < 0 ? fd : kjvm_seek(thread, fd, 0, true), to;
 
 	if (from == -ESPIPE && args[1].j >= 0)
 		return kjvm_return_io_long(thread, discard_input(thread, fd, args[1].j));
-	to = from < 0 ? from : kjvm_fd_seek(thread->vm, fd, args[1].j, true);
+	to = from < 0 ? from : kjvm_seek(thread, fd, args[1].j, true);
 	return to < 0 ? kjvm_throw_io(thread, to) : kjvm_return_long(thread, to - from);
 }
 

@@ -4,6 +4,7 @@
 #include <linux/sched.h>
 
 #include "natives/io/files.h"
+#include "sandbox/host/host.h"
 
 #define NR_STANDARD	3
 #define FIRST_CAPACITY	16
@@ -188,7 +189,7 @@ bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd)
 u32 kjvm_fd_count(struct kjvm_vm *vm)
 {
 	struct kjvm_open_files *files = vm->open_files;
-	u32 count = 0;
+	u32 count = kjvm_host_count_files(vm->sandbox);
 
 	mutex_lock(&files->lock);
 	for (u32 fd = 0; fd < files->capacity; fd++)

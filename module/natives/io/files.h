@@ -21,6 +21,7 @@ enum kjvm_node_kind {
 	KJVM_NODE_RANDOM,
 	KJVM_NODE_FILE,
 	KJVM_NODE_FOLDER,
+	KJVM_NODE_WAY,		/* a folder that is only known to lie above a granted path */
 	KJVM_NODE_INFLATER,
 	KJVM_NODE_DEFLATER,
 	KJVM_NR_NODE_KINDS

@@ -3,7 +3,9 @@
  * The file natives that Java 21 or 25 has added, or given other arguments. Those that only have a
  * new name are in natives/renamed.c.
  */
-#include "natives/io/paths.h"
+#include <linux/fcntl.h>
+
+#include "natives/io/files.h"
 #include "natives/io/transfer.h"
 
 #define FD		"Ljava/io/FileDescriptor;"
@@ -60,7 +62,8 @@ static int do_utimensat(struct kjvm_thread *thread, union kjvm_slot *args)
 		[4] = { .j = args[5].j / NSEC_PER_USEC },
 	};
 
-	return system_call(thread, "utimes0", "(JJJ)V", older);
+	return system_call(thread, args[7].i & AT_SYMLINK_NOFOLLOW ? "lutimes0" : "utimes0",
+			   "(JJJ)V", older);
 }
 
 static const struct kjvm_native system_calls[] = {
@@ -72,10 +75,26 @@ static const struct kjvm_native system_calls[] = {
 
 KJVM_NATIVES(NewerSystemCalls, "sun/nio/fs/UnixNativeDispatcher", system_calls);
 
+/* (int to, int from, long buffer, int size, long cancel), for a file that claims to be empty. */
+static int buffered_copy(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	union kjvm_slot older[] = { args[0], args[1], args[5] };
+
+	return kjvm_forward_native(thread, &kjvm_natives_UnixCopyFile, "transfer", "(IIJ)V", older);
+}
+
+static const struct kjvm_native copy_methods[] = {
+	{ "bufferedCopy0", "(IIJIJ)V", buffered_copy },
+};
+
+KJVM_NATIVES(NewerCopy, "sun/nio/fs/UnixFileSystem", copy_methods);
+
 /* Whether @descriptor is a standard stream, or closed, and so has no size or position. */
 static bool is_stream(struct kjvm_thread *thread, jref descriptor)
 {
-	return kjvm_fd_seek(thread->vm, kjvm_fd_of(thread, descriptor), 0, true) < 0;
+	int fd = kjvm_fd_of(thread, descriptor);
+
+	return !kjvm_is_host_fd(thread, fd) && kjvm_fd_seek(thread->vm, fd, 0, true) < 0;
 }
 
 static int is_regular_file(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -123,14 +142,19 @@ KJVM_NATIVES(NewerTransfers, "sun/nio/ch/FileDispatcherImpl", transfer_methods);
 /* (FileDescriptor fd, long[] result), which gets the device and the inode. */
 static int init_file_key(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
-	int err = kjvm_fd_node(thread->vm, kjvm_fd_of(thread, args[0].ref), &node);
+	struct kjvm_file_request *request = KJVM_OP(FD_STAT, .fd = kjvm_fd_of(thread, args[0].ref));
+	s64 *result;
+	int err;
 
 	if (!args[1].ref || kjvm_length(thread, args[1].ref) != 2)
 		return kjvm_throw_bare(thread, KJVM_IllegalArgumentException);
-	if (!err)
-		((s64 *)kjvm_elements(thread, args[1].ref))[1] = kjvm_node_number(&node);
-	return kjvm_throw_io(thread, err);
+	err = kjvm_on_fd(thread, request);
+	if (err)
+		return kjvm_throw_io(thread, err);
+	result = kjvm_elements(thread, args[1].ref);
+	result[0] = request->status.device;
+	result[1] = request->status.number;
+	return 0;
 }
 
 static const struct kjvm_native file_key_methods[] = {

@@ -6,8 +6,9 @@
  */
 #include <linux/random.h>
 
-#include "natives/io/paths.h"
+#include "natives/io/host_transfer.h"
 #include "natives/io/transfer.h"
+#include "natives/io/tree.h"
 #include "runtime/borrow.h"
 
 /* Random bytes cost some ten times as much as copied ones. */
@@ -109,8 +110,11 @@ static long read_file(struct kjvm_thread *thread, const struct kjvm_file *file,
 long kjvm_fd_read(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset)
 {
 	struct kjvm_node node;
-	int err = kjvm_fd_node(thread->vm, fd, &node);
+	int err;
 
+	if (kjvm_is_host_fd(thread, fd))
+		return kjvm_host_transfer(thread, KJVM_FD_READ, fd, span, offset);
+	err = kjvm_fd_node(thread->vm, fd, &node);
 	if (err)
 		return err;
 	if (offset < KJVM_AT_POSITION)
@@ -127,9 +131,14 @@ long kjvm_fd_read(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64
 int kjvm_fd_read_byte(struct kjvm_thread *thread, int fd)
 {
 	struct kjvm_node node;
-	long count = kjvm_fd_node(thread->vm, fd, &node);
-	u8 byte;
+	long count;
+	u8 byte = 0;
 
+	if (kjvm_is_host_fd(thread, fd)) {
+		count = kjvm_host_transfer_byte(thread, KJVM_FD_READ, fd, &byte);
+		return count > 0 ? byte : count ?: KJVM_END_OF_FILE;
+	}
+	count = kjvm_fd_node(thread->vm, fd, &node);
 	if (count)
 		return count;
 	if (node.kind == KJVM_NODE_FILE) {
@@ -178,12 +187,24 @@ static int write_inline(struct kjvm_thread *thread, int fd, struct kjvm_span spa
 	return 0;
 }
 
+int kjvm_fd_write_at(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset)
+{
+	long count;
+
+	if (!kjvm_is_host_fd(thread, fd))
+		return -ESPIPE;
+	count = kjvm_host_transfer(thread, KJVM_FD_WRITE, fd, span, offset);
+	return min(count, 0L);
+}
+
 int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span)
 {
 	int stream, err = 0;
 
 	if (kjvm_is_borrowed(thread))
 		return write_inline(thread, fd, span);
+	if (kjvm_is_host_fd(thread, fd))
+		return kjvm_fd_write_at(thread, fd, span, KJVM_AT_POSITION);
 	stream = output_of(thread, fd);
 	if (stream <= 0)
 		return stream;
@@ -206,8 +227,13 @@ int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span)
 
 int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte)
 {
-	int stream = output_of(thread, fd), err;
+	int stream, err;
 
+	if (kjvm_is_host_fd(thread, fd)) {
+		err = kjvm_host_transfer_byte(thread, KJVM_FD_WRITE, fd, &byte);
+		return min(err, 0);
+	}
+	stream = output_of(thread, fd);
 	if (stream <= 0)
 		return stream;
 	kjvm_enter_safe_region(&thread->mutator);
@@ -215,28 +241,29 @@ int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte)
 	return kjvm_leave_safe_region(&thread->mutator) ?: err;
 }
 
+static int left_in_file(struct kjvm_thread *thread, int fd)
+{
+	s64 position = kjvm_seek(thread, fd, 0, true);
+	s64 size = position < 0 ? position : kjvm_fd_size(thread, fd);
+
+	return size < 0 ? size : clamp_t(s64, size - position, 0, S32_MAX);
+}
+
 int kjvm_fd_available(struct kjvm_thread *thread, int fd)
 {
 	struct kjvm_node node;
-	s64 result = kjvm_fd_node(thread->vm, fd, &node);
+	s64 result;
 
+	if (kjvm_is_host_fd(thread, fd))
+		return left_in_file(thread, fd);
+	result = kjvm_fd_node(thread->vm, fd, &node);
 	if (result)
 		return result;
-	if (node.kind == KJVM_NODE_FILE) {
-		result = kjvm_fd_seek(thread->vm, fd, 0, true);
-		return result < 0 ? result : max_t(s64, kjvm_node_size(&node) - result, 0);
-	}
+	if (node.kind == KJVM_NODE_FILE)
+		return left_in_file(thread, fd);
 	if (node.kind != KJVM_NODE_STDIN)
 		return 0;
 	kjvm_enter_safe_region(&thread->mutator);
 	result = kjvm_stream_available(thread->vm->sandbox);
 	return kjvm_leave_safe_region(&thread->mutator) ?: result;
-}
-
-s64 kjvm_fd_size(struct kjvm_thread *thread, int fd)
-{
-	struct kjvm_node node;
-	int err = kjvm_fd_node(thread->vm, fd, &node);
-
-	return err ? (s64)err : (s64)kjvm_node_size(&node);
 }

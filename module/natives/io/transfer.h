@@ -7,9 +7,7 @@
 #define KJVM_NATIVES_IO_TRANSFER_H
 
 #include "natives/direct/span.h"
-#include "natives/io/errors.h"
-
-#define KJVM_AT_POSITION (-1LL)
+#include "natives/io/operations.h"
 
 /*
  * Reads at @offset. With KJVM_AT_POSITION, reads at the descriptor's position and advances that.
@@ -24,13 +22,11 @@ int kjvm_fd_read_byte(struct kjvm_thread *thread, int fd);
 
 /* These write everything, and return 0. The first may be called on a borrowed thread. */
 int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span);
+int kjvm_fd_write_at(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset);
 int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte);
 
 /* How much can be read without waiting. */
 int kjvm_fd_available(struct kjvm_thread *thread, int fd);
-
-/* The size of a file, and 0 for anything else. No GC point. */
-s64 kjvm_fd_size(struct kjvm_thread *thread, int fd);
 
 /* The descriptor in a java.io.FileDescriptor: -1 for null, or once it is closed. */
 static inline int kjvm_fd_of(const struct kjvm_thread *thread, jref descriptor)

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* java.io.UnixFileSystem: what java.io.File asks. Every change is refused. */
-#include "natives/io/paths.h"
+/* java.io.UnixFileSystem: what java.io.File asks. Most of it answers a failure with false or 0. */
+#include <linux/fcntl.h>
+#include <linux/stat.h>
+
+#include "natives/io/operations.h"
 #include "natives/string_array.h"
 
 #define BA_EXISTS	1
@@ -9,104 +12,192 @@
 
 #define LONGEST_NAME	255
 
-/* Looks up the File that is the first argument. After any errno, @node is KJVM_NODE_NONE. */
-static int find_file(struct kjvm_thread *thread, const union kjvm_slot *args, unsigned int flags,
-		     struct kjvm_node *node)
+static jref path_of(struct kjvm_thread *thread, jref file)
 {
-	int err = args[1].ref ? 0 : kjvm_throw_null(thread);
+	return file ? kjvm_get_ref(thread, file, File_path) : KJVM_NULL;
+}
 
-	if (!err)
-		err = kjvm_find_string(thread, kjvm_get_ref(thread, args[1].ref, File_path), flags,
-				       node);
-	if (err)
-		*node = (struct kjvm_node){ KJVM_NODE_NONE };
-	return kjvm_is_status(err) ? err : 0;
+/* The File is the first argument. */
+static s64 on_file(struct kjvm_thread *thread, const union kjvm_slot *args,
+		   struct kjvm_file_request *request)
+{
+	return kjvm_on_string(thread, request, path_of(thread, args[1].ref));
+}
+
+static int return_success(struct kjvm_thread *thread, int err)
+{
+	return kjvm_is_status(err) ? err : kjvm_return_int(thread, !err);
+}
+
+static int return_or_zero(struct kjvm_thread *thread, int err, s64 value)
+{
+	return kjvm_is_status(err) ? err : kjvm_return_long(thread, err ? 0 : value);
 }
 
 static int get_boolean_attributes(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
+	struct kjvm_file_request *request = KJVM_OP(FILE_STAT);
+	int err = on_file(thread, args, request);
+	u32 mode = request->status.mode;
 
-	return find_file(thread, args, 0, &node) ?:
-	       kjvm_return_int(thread, (node.kind ? BA_EXISTS : 0) |
-				       (node.kind == KJVM_NODE_FILE ? BA_REGULAR : 0) |
-				       (node.kind == KJVM_NODE_FOLDER ? BA_DIRECTORY : 0));
+	if (err)
+		return return_success(thread, err);
+	return kjvm_return_int(thread, BA_EXISTS | (S_ISREG(mode) ? BA_REGULAR : 0) |
+				       (S_ISDIR(mode) ? BA_DIRECTORY : 0));
 }
 
 static int check_access(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
-
-	return find_file(thread, args, 0, &node) ?:
-	       kjvm_return_int(thread, node.kind && !kjvm_node_access(&node, args[2].u));
+	return return_success(thread,
+			      on_file(thread, args, KJVM_OP(FILE_ACCESS, .mode = args[2].u)));
 }
 
 static int get_last_modified_time(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
+	struct kjvm_file_request *request = KJVM_OP(FILE_STAT);
+	int err = on_file(thread, args, request);
+	struct kjvm_file_time time = request->status.modified;
 
-	return find_file(thread, args, 0, &node) ?:
-	       kjvm_return_long(thread, kjvm_node_modified(&node));
+	return return_or_zero(thread, err,
+			      time.seconds * MSEC_PER_SEC + time.nanoseconds / NSEC_PER_MSEC);
 }
 
 static int get_length(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
+	struct kjvm_file_request *request = KJVM_OP(FILE_STAT);
+	int err = on_file(thread, args, request);
 
-	return find_file(thread, args, 0, &node) ?: kjvm_return_long(thread, kjvm_node_size(&node));
+	return return_or_zero(thread, err, request->status.size);
 }
 
-/*
- * A folder that the launcher never listed may gain entries between the two loops. The result still
- * has only as many as the first loop counted.
- */
-static int list(struct kjvm_thread *thread, union kjvm_slot *args)
+/* The library numbers the kinds of space as enum kjvm_disk_space does. */
+static int get_space(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_sandbox *sandbox = thread->vm->sandbox;
-	struct kjvm_file *child = NULL;
-	struct kjvm_node node;
-	u32 count = 0, i;
-	const jref *names;
-	int err;
+	s64 result = on_file(thread, args, KJVM_OP(FILE_SPACE, .mode = args[2].u));
 
-	err = find_file(thread, args, KJVM_FIND_CONTENT, &node);
-	if (err || node.kind != KJVM_NODE_FOLDER)
-		return err ?: kjvm_return_ref(thread, KJVM_NULL);
-	for (; (child = kjvm_file_next_child(sandbox, node.file, child)); count++) {
-		err = kjvm_work(thread, 16);
+	return return_or_zero(thread, min(result, 0LL), result);
+}
+
+/* Replaces the array in @names by one of @length that starts with the same @count names. */
+static int resize(struct kjvm_thread *thread, jref *names, u32 count, u32 length)
+{
+	const jref *larger = kjvm_string_array(thread, length);
+	int err = 0;
+
+	if (IS_ERR(larger))
+		return PTR_ERR(larger);
+	for (u32 i = 0; i < count && !err; i++) {
+		kjvm_set_element(thread, *larger, i, kjvm_get_element(thread, *names, i));
+		err = kjvm_work(thread, 4);
+	}
+	*names = kjvm_release(thread, (jref *)larger);
+	return err;
+}
+
+static int read_names(struct kjvm_thread *thread, int fd, jref *names)
+{
+	u32 count = 0, capacity = 0;
+
+	for (;; count++) {
+		int err = kjvm_work(thread, 16);
+
+		if (!err && count == capacity) {
+			capacity = 2 * capacity + 16;
+			err = resize(thread, names, count, capacity);
+		}
+		err = err ?: kjvm_on_fd(thread, KJVM_OP(FD_NEXT_NAME, .fd = fd,
+							.flags = KJVM_AS_STRING));
 		if (err)
 			return err;
+		if (!thread->result.ref)
+			return resize(thread, names, count, count);
+		kjvm_set_element(thread, *names, count, thread->result.ref);
 	}
+}
 
-	names = kjvm_string_array(thread, count);
-	err = PTR_ERR_OR_ZERO(names);
-	for (i = 0; i < count && !err; i++) {
-		child = kjvm_file_next_child(sandbox, node.file, child);
-		err = kjvm_string_array_set(thread, names, i, child->name);
-	}
-	return err ?: kjvm_return_ref(thread, *names);
+static int list(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	int fd = on_file(thread, args, KJVM_OP(FILE_OPEN, .open_flags = O_RDONLY | O_DIRECTORY));
+	jref *names;
+	int err;
+
+	if (fd < 0)
+		return kjvm_is_status(fd) ? fd : kjvm_return_ref(thread, KJVM_NULL);
+	names = kjvm_handle(thread, KJVM_NULL);
+	err = read_names(thread, fd, names);
+	if (err == -EINTR || kjvm_close(thread, fd) == -EINTR)
+		return -EINTR;
+	return kjvm_is_status(err) ? err : kjvm_return_ref(thread, err ? KJVM_NULL : *names);
 }
 
 static int canonicalize(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_path *path = kjvm_path_of_string(thread, args[1].ref);
-	jref result;
+	u32 flags = KJVM_MAY_BE_MISSING | KJVM_AS_STRING;
 
-	if (IS_ERR(path))
-		return kjvm_throw_io(thread, PTR_ERR(path));
-	kjvm_path_normalize(path);
-	result = kjvm_new_string(thread, kjvm_path_name(path));
-	kjvm_free(path);
-	return kjvm_return_new(thread, result);
+	return kjvm_throw_io(thread, kjvm_on_string(thread, KJVM_OP(FILE_REAL_PATH, .flags = flags),
+						    args[1].ref));
 }
 
 static int create_file_exclusively(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_node node;
-	int err = kjvm_find_string(thread, args[1].ref, 0, &node);
+	int fd = kjvm_on_string(thread, KJVM_OP(FILE_OPEN, .open_flags = O_RDWR | O_CREAT | O_EXCL,
+						.mode = 0666), args[1].ref);
 
-	return kjvm_throw_io(thread, err == -ENOENT ? -EROFS : err) ?:
-	       kjvm_return_int(thread, false);
+	if (fd < 0)
+		return fd == -EEXIST ? kjvm_return_int(thread, false) : kjvm_throw_io(thread, fd);
+	/* The file is there now, so no other failure may have this native run again. */
+	return kjvm_close(thread, fd) == -EINTR ? -EINTR : kjvm_return_int(thread, true);
+}
+
+static int create_directory(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return return_success(thread,
+			      on_file(thread, args, KJVM_OP(FILE_MAKE_FOLDER, .mode = 0777)));
+}
+
+static int delete_file(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return return_success(thread, on_file(thread, args, KJVM_OP(FILE_REMOVE)));
+}
+
+static int rename_file(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_path_source from = kjvm_path_in_string(path_of(thread, args[1].ref));
+	struct kjvm_path_source to = kjvm_path_in_string(path_of(thread, args[2].ref));
+
+	return return_success(thread, kjvm_on_paths(thread, KJVM_OP(FILE_RENAME), from, &to));
+}
+
+static int set_last_modified_time(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct kjvm_file_request *request = KJVM_OP(FILE_CHANGE, .flags = KJVM_SET_MODIFIED);
+	u64 ms = args[2].j;
+
+	request->status.modified.seconds = ms / MSEC_PER_SEC;
+	request->status.modified.nanoseconds = ms % MSEC_PER_SEC * NSEC_PER_MSEC;
+	return return_success(thread, on_file(thread, args, request));
+}
+
+static int change_mode(struct kjvm_thread *thread, union kjvm_slot *args, u32 bits, bool enable)
+{
+	struct kjvm_file_request *request = KJVM_OP(FILE_STAT);
+	int err = on_file(thread, args, request);
+
+	request->op = KJVM_FILE_CHANGE;
+	request->flags = KJVM_SET_MODE;
+	request->status.mode = enable ? request->status.mode | bits : request->status.mode & ~bits;
+	return return_success(thread, err ?: on_file(thread, args, request));
+}
+
+/* (File file, int access, boolean enable, boolean ownerOnly) */
+static int set_permission(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return change_mode(thread, args, (args[2].u & 7) * (args[4].i ? 0100 : 0111), args[3].i);
+}
+
+static int set_read_only(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return change_mode(thread, args, 0222, false);
 }
 
 static int get_name_max(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -117,19 +208,19 @@ static int get_name_max(struct kjvm_thread *thread, union kjvm_slot *args)
 static const struct kjvm_native methods[] = {
 	{ "canonicalize0", "(Ljava/lang/String;)Ljava/lang/String;", canonicalize },
 	{ "checkAccess", "(Ljava/io/File;I)Z", check_access },
-	{ "createDirectory", "(Ljava/io/File;)Z", kjvm_native_zero },
+	{ "createDirectory", "(Ljava/io/File;)Z", create_directory },
 	{ "createFileExclusively", "(Ljava/lang/String;)Z", create_file_exclusively },
-	{ "delete0", "(Ljava/io/File;)Z", kjvm_native_zero },
+	{ "delete0", "(Ljava/io/File;)Z", delete_file },
 	{ "getBooleanAttributes0", "(Ljava/io/File;)I", get_boolean_attributes },
 	{ "getLastModifiedTime", "(Ljava/io/File;)J", get_last_modified_time },
 	{ "getLength", "(Ljava/io/File;)J", get_length },
 	{ "getNameMax0", "(Ljava/lang/String;)J", get_name_max },
-	{ "getSpace", "(Ljava/io/File;I)J", kjvm_native_zero },
+	{ "getSpace", "(Ljava/io/File;I)J", get_space },
 	{ "list", "(Ljava/io/File;)[Ljava/lang/String;", list },
-	{ "rename0", "(Ljava/io/File;Ljava/io/File;)Z", kjvm_native_zero },
-	{ "setLastModifiedTime", "(Ljava/io/File;J)Z", kjvm_native_zero },
-	{ "setPermission", "(Ljava/io/File;IZZ)Z", kjvm_native_zero },
-	{ "setReadOnly", "(Ljava/io/File;)Z", kjvm_native_zero },
+	{ "rename0", "(Ljava/io/File;Ljava/io/File;)Z", rename_file },
+	{ "setLastModifiedTime", "(Ljava/io/File;J)Z", set_last_modified_time },
+	{ "setPermission", "(Ljava/io/File;IZZ)Z", set_permission },
+	{ "setReadOnly", "(Ljava/io/File;)Z", set_read_only },
 };
 
 KJVM_NATIVES(UnixFileSystem, "java/io/UnixFileSystem", methods);

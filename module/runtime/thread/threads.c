@@ -84,12 +84,26 @@ static void leave_table(struct kjvm_thread *thread)
 	wake_up(&threads->ended);
 }
 
+static void close_reserve(struct kjvm_thread *thread)
+{
+	if (thread->reserve.task)
+		kjvm_close_reserve(thread->vm->account, &thread->reserve);
+}
+
+void kjvm_leave_killed_vm(struct kjvm_thread *thread)
+{
+	close_reserve(thread);
+	/* The kernel thread is about to exit, but @thread stays in the table. */
+	mutex_lock(&thread->vm->threads->lock);
+	thread->task = NULL;
+	mutex_unlock(&thread->vm->threads->lock);
+	kjvm_mutator_detach(&thread->mutator);
+}
+
 static void run_thread(void *argument)
 {
 	struct kjvm_thread *thread = argument;
-	bool cleans = thread->role == KJVM_ROLE_CLEANER;
 	struct kjvm_vm *vm = thread->vm;
-	struct kjvm_reserve_pass pass;
 
 	/*
 	 * wake() sets a flag, and then wakes this task unless it finds NULL here. With the full
@@ -97,14 +111,12 @@ static void run_thread(void *argument)
 	 * first sleep to see it. Without the barrier, that wake-up could be lost.
 	 */
 	smp_store_mb(thread->task, current);
-	if (cleans)
-		kjvm_open_reserve(vm->account, &pass, KJVM_CLEANERS_RESERVE);
+	if (thread->role == KJVM_ROLE_CLEANER)
+		kjvm_open_reserve(vm->account, &thread->reserve, KJVM_CLEANERS_RESERVE);
 	if (!kjvm_mutator_attach(&vm->heap, &thread->mutator)) {
 		kjvm_push_task(thread, thread->life);
 		vm->client.interpreter.run(thread);
 	}
-	if (cleans)
-		kjvm_close_reserve(vm->account, &pass);
 	/*
 	 * The pool of carriers keeps pointers to its threads for as long as the VM lives. So if a
 	 * carrier ends, the whole VM must end.
@@ -112,13 +124,10 @@ static void run_thread(void *argument)
 	if (thread->borrowing.carrier && !kjvm_killed(vm->sandbox))
 		kjvm_sandbox_kill_for(vm->sandbox, "the VM was killed: a carrier thread ended");
 	if (kjvm_killed(vm->sandbox)) {
-		/* The kernel thread is about to exit, but @thread stays in the table. */
-		mutex_lock(&vm->threads->lock);
-		thread->task = NULL;
-		mutex_unlock(&vm->threads->lock);
-		kjvm_mutator_detach(&thread->mutator);
+		kjvm_leave_killed_vm(thread);
 		return;
 	}
+	close_reserve(thread);
 	leave_table(thread);
 	kjvm_mutator_detach(&thread->mutator);
 	free_thread(thread);

@@ -51,6 +51,9 @@ int kjvm_start_main_thread(struct kjvm_vm *vm, const struct kjvm_task_type *task
  */
 void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task);
 
+/* The last step of a thread of a killed VM. The reaper takes it for a thread that it abandons. */
+void kjvm_leave_killed_vm(struct kjvm_thread *thread);
+
 /* Thread.start0(). A GC point if memory is short. */
 int kjvm_start_thread(struct kjvm_thread *thread, jref object);
 

@@ -12,6 +12,7 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
+#include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/sandbox.h"
@@ -128,10 +129,44 @@ static void accept_kill(struct kjvm_sandbox *sandbox)
 	spin_unlock(&sandbox->lock);
 }
 
+/* A thread that has just started is near the end of the list. */
+static struct worker *find_worker(struct kjvm_sandbox *sandbox, const struct task_struct *task)
+{
+	struct worker *worker;
+
+	spin_lock(&sandbox->lock);
+	list_for_each_entry_reverse(worker, &sandbox->threads.running, node)
+		if (worker->task == task)
+			break;
+	spin_unlock(&sandbox->lock);
+	return worker;
+}
+
+static void leave_running(struct worker *worker)
+{
+	lockdep_assert_held(&worker->sandbox->lock);
+	worker->sandbox->script.finished_ns += cpu_ns_of(worker);
+	list_del(&worker->node);
+	--*count_of(worker);
+}
+
+void kjvm_disown_thread(struct kjvm_sandbox *sandbox, struct task_struct *task)
+{
+	struct worker *worker = find_worker(sandbox, task);
+
+	spin_lock(&sandbox->lock);
+	leave_running(worker);
+	spin_unlock(&sandbox->lock);
+	put_task_struct(task);
+	worker->task = NULL;
+	free_worker(worker);
+}
+
+/* Probes read a thread's data, so that is not its worker, which a disowned thread outlives. */
 static int run_worker(void *data)
 {
-	struct worker *worker = data;
-	struct kjvm_sandbox *sandbox = worker->sandbox;
+	struct kjvm_sandbox *sandbox = data;
+	struct worker *worker = find_worker(sandbox, current);
 
 	accept_kill(sandbox);
 	/* From Linux 6.14 on, a kernel thread resets its mask when it first runs. */
@@ -143,9 +178,8 @@ static int run_worker(void *data)
 	kjvm_note_stack_depth();
 
 	spin_lock(&sandbox->lock);
-	sandbox->script.finished_ns += cpu_ns_of(worker);
-	list_move_tail(&worker->node, &sandbox->threads.finished);
-	--*count_of(worker);
+	leave_running(worker);
+	list_add_tail(&worker->node, &sandbox->threads.finished);
 	spin_unlock(&sandbox->lock);
 	wake_up(&sandbox->reaper);
 	return 0;
@@ -153,8 +187,7 @@ static int run_worker(void *data)
 
 const struct kjvm_sandbox *kjvm_sandbox_of_kthread(const void *fn, const void *data)
 {
-	/* A probe can find a new kthread with its function but not yet its data. */
-	return fn == run_worker && data ? ((const struct worker *)data)->sandbox : NULL;
+	return fn == run_worker ? data : NULL;
 }
 
 static int create_task(struct worker *worker, const char *name)
@@ -166,7 +199,7 @@ static int create_task(struct worker *worker, const char *name)
 		return -ENOMEM;
 	strscpy(comm, name, sizeof(comm));
 	kjvm_make_printable(comm);
-	task = kthread_create(run_worker, worker, "%s", comm);
+	task = kthread_create(run_worker, worker->sandbox, "%s", comm);
 	if (IS_ERR(task) && kjvm_killed(worker->sandbox))
 		return -EINTR;
 	if (IS_ERR(task))
@@ -306,6 +339,9 @@ static bool has_reached(const struct kjvm_sandbox *sandbox, u32 phase)
 	return READ_ONCE(sandbox->script.phase) >= phase && !kjvm_killed(sandbox);
 }
 
+/* How long a killed VM waits for threads that are in a file system, once no other thread ends. */
+#define STUCK_MS 500
+
 bool kjvm_sandbox_join(struct kjvm_sandbox *sandbox, u32 phase)
 {
 	struct kjvm_watch watch = {};
@@ -313,10 +349,16 @@ bool kjvm_sandbox_join(struct kjvm_sandbox *sandbox, u32 phase)
 
 	do {
 		long timeout = kjvm_enforce_deadlines(sandbox, &watch);
+		bool killed = kjvm_killed(sandbox);
 
-		wait_event_idle_timeout(sandbox->reaper, reaper_has_work(sandbox, &last) ||
-					READ_ONCE(sandbox->script.kill_ns) != watch.kill_ns ||
-					has_reached(sandbox, phase), timeout);
+		if (killed)
+			timeout = msecs_to_jiffies(STUCK_MS);
+		timeout = wait_event_idle_timeout(sandbox->reaper,
+				reaper_has_work(sandbox, &last) || kjvm_killed(sandbox) != killed ||
+				READ_ONCE(sandbox->script.kill_ns) != watch.kill_ns ||
+				has_reached(sandbox, phase), timeout);
+		if (killed && !timeout)
+			kjvm_host_abandon_calls(sandbox);
 		join_finished(sandbox);
 	} while (!last && !has_reached(sandbox, phase));
 	return last;

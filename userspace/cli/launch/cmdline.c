@@ -45,7 +45,8 @@ static const char *const class_path_options[] = { "-cp", "-classpath", "--class-
 
 /* The VM's options whose value may be the next word. */
 static const char *const vm_options_with_value[] = {
-	"--add-modules", "--allow", "--cpu-limit", "--memory-limit", "--name", "--restart",
+	"--add-modules", "--allow", "--allow-read", "--allow-write", "--cpu-limit",
+	"--memory-limit", "--name", "--restart",
 };
 
 static bool is_one_of(const char *word, const char *const *names, size_t count)

@@ -204,6 +204,8 @@ const struct command service_command = {
 	"  program       a .java, .class or .jar file, or a class; the one required key\n"
 	"  class-path    as -cp\n"
 	"  allow         grants: net, trace, device\n"
+	"  allow-read    a folder or file that it may read; may be repeated\n"
+	"  allow-write   one that it may change too; may be repeated\n"
 	"  memory-limit  such as 128m\n"
 	"  cpu-limit     in seconds\n"
 	"  restart       on-failure or no: whether the kernel restarts a filter that crashes\n"

@@ -18,6 +18,8 @@ static const struct {
 	const char *name, *option;
 } keys[NR_SERVICE_KEYS] = {
 	[SERVICE_ALLOW] = { "allow", "--allow" },
+	[SERVICE_ALLOW_READ] = { "allow-read", "--allow-read" },
+	[SERVICE_ALLOW_WRITE] = { "allow-write", "--allow-write" },
 	[SERVICE_MEMORY_LIMIT] = { "memory-limit", "--memory-limit" },
 	[SERVICE_CPU_LIMIT] = { "cpu-limit", "--cpu-limit" },
 	[SERVICE_RESTART] = { "restart", "--restart" },
@@ -171,7 +173,7 @@ static int parse_value(struct parser *parser, struct service_setting *setting, c
 
 	if (key == SERVICE_OPTIONS || key == SERVICE_ARGUMENTS)
 		return parse_words(parser, setting, value);
-	if (parser->first_line[key])
+	if (parser->first_line[key] && key != SERVICE_ALLOW_READ && key != SERVICE_ALLOW_WRITE)
 		return fail(-EINVAL, "%s was already set on line %zu", keys[key].name,
 			    parser->first_line[key]);
 	parser->first_line[key] = setting->line;

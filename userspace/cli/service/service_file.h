@@ -9,6 +9,8 @@
 enum service_key {
 	SERVICE_NAME,		/* comes from the file's name, not from a line */
 	SERVICE_ALLOW,
+	SERVICE_ALLOW_READ,
+	SERVICE_ALLOW_WRITE,
 	SERVICE_MEMORY_LIMIT,
 	SERVICE_CPU_LIMIT,
 	SERVICE_RESTART,

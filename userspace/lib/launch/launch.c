@@ -29,6 +29,8 @@ void libkjvm_launch_free(struct libkjvm_launch *launch)
 	strings_free(&launch->properties);
 	strings_free(&launch->class_path);
 	strings_free(&launch->eager);
+	strings_free(&launch->readable);
+	strings_free(&launch->writable);
 	strings_free(&launch->arguments);
 	buffer_free(&launch->packed_options);
 	buffer_free(&launch->found_main_class);
@@ -60,11 +62,16 @@ int libkjvm_launch_add_option(struct libkjvm_launch *launch, const char *option)
 {
 	const char *property = after_prefix(option, "-D");
 	const char *modules = after_prefix(option, "--add-modules=");
+	const char *readable = after_prefix(option, "--allow-read=");
+	const char *writable = after_prefix(option, "--allow-write=");
 
 	if (property)
 		return add_property(launch, property);
 	if (modules)
 		return modules_add(&launch->modules, modules);
+	if (readable || writable)
+		return libkjvm_launch_allow_path(launch, readable ?: writable,
+						 writable ? LIBKJVM_PATH_WRITABLE : 0);
 	strings_add(&launch->options, option);
 	return strings_check(&launch->options);
 }

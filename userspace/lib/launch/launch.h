@@ -18,6 +18,7 @@ struct libkjvm_launch {
 	struct strings properties;	/* "name=value", decoded */
 	struct strings class_path;	/* entries, with wildcards expanded */
 	struct strings eager;		/* those of them to submit whole */
+	struct strings readable, writable;	/* the host's paths that are granted; absolute */
 	char *main;			/* a class, or with @is_jar a path */
 	bool is_jar;
 	struct strings arguments;	/* decoded */

@@ -5,6 +5,7 @@
 
 #include "common/file.h"
 #include "common/modules.h"
+#include "grants.h"
 #include "launch.h"
 #include "lib/library/library.h"
 #include "supply.h"
@@ -224,7 +225,8 @@ int libkjvm_launch_locate(struct libkjvm_launch *launch, const char **main_class
 int libkjvm_run(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 {
 	struct program program = {};
-	int error = find_program(&kjvm->mounts, launch, &program) ?: supply_mounts(kjvm) ?:
+	int error = find_program(&kjvm->mounts, launch, &program) ?:
+		    grants_submit(kjvm, launch, program.folder) ?: supply_mounts(kjvm) ?:
 		    start(kjvm, launch, &program);
 
 	buffer_free(&program.main_class);

@@ -1,0 +1,306 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# --allow-read and --allow-write give a program the host's files under those paths, and no others.
+#
+# packages: e2fsprogs
+
+# shellcheck source=selftests/frame/lib.sh
+. "$(dirname "$0")/frame/lib.sh"
+
+PATH=$PATH:/usr/sbin:/sbin
+no_read='No such file or directory; the program lacks --allow-read'
+no_write='Read-only file system; the program lacks --allow-write'
+special='Not an ordinary file; kjvm opens no devices, FIFOs, sockets or kernel interfaces'
+
+# try OPTION... Try ORDER...: paths in the output are relative to the case's folder.
+try()
+{
+	run "${starter[@]}" kjvm run -cp "$INPUTS/classes" "$@"
+	expect_status 0
+	sed -i "s,$PWD/,,g" stdout
+}
+
+expect_lines()
+{
+	diff <(printf '%s\n' "$@") stdout || fail 'the output differs'
+}
+
+# serve OPTION... Try ORDER...: starts the resident VM "files".
+serve()
+{
+	trap 'kjvm stop files 2>/dev/null || true; end_background_jobs' EXIT
+	kjvm start --name files --wait 100 -cp "$INPUTS/classes" "$@" serve >/dev/null
+}
+
+has_logged()
+{
+	kjvm logs files 2>/dev/null | grep -qxF -- "$1"
+}
+
+# ask ORDER ANSWER
+ask()
+{
+	kjvm send files "$1"
+	wait_until has_logged "$2"
+}
+
+# mount_disk FOLDER
+mount_disk()
+{
+	truncate -s 16M disk
+	mkfs.ext4 -q disk
+	mkdir "$1"
+	modprobe loop
+	mount -o loop disk "$1"
+}
+
+has_no_vm_thread()
+{
+	! grep -qsxE 'Thread-[0-9]+|kjvm-janitor' /proc/[0-9]*/comm
+}
+
+test_without_a_grant_the_exception_names_it()
+{
+	try Try 'read /etc/hosts' 'old-read /etc/../etc/hosts' 'write /srv/x' 'old-write /srv/x' \
+		'mkdirs /srv'
+	expect_lines "NoSuchFileException: /etc/hosts: $no_read /etc/hosts" \
+		"FileNotFoundException: /etc/../etc/hosts ($no_read /etc/hosts)" \
+		"FileSystemException: /srv/x: $no_write /srv/x" \
+		"FileNotFoundException: /srv/x ($no_write /srv/x)" \
+		"FileSystemException: /srv: $no_write /"
+}
+
+test_a_path_that_cannot_be_granted_is_refused_with_the_cure()
+{
+	expect_refusal "--allow-write $PWD/none: No such file or directory; create it first" \
+		kjvm run --allow-write none Try
+	expect_refusal '--allow-read /dev/zero: it is a device' kjvm run --allow-read=/dev/zero Try
+}
+
+guest_test_the_file_apis_behave_as_on_stock_java()
+{
+	umask 022
+	mkdir plain
+	mount_disk ext4
+	for folder in plain ext4; do
+		run kjvm run --allow-write $folder -cp "$INPUTS/classes" Tour $folder
+		expect_status 0
+		diff "$INPUTS/tour.expected" stdout
+	done
+	# The VM has let go of the mount.
+	umount ext4
+}
+
+guest_test_dots_links_and_renames_never_lead_outside()
+{
+	mkdir in ro
+	echo secret >secret
+	echo fixed >ro/fixed
+	ln -s ../secret in/relative
+	ln -s "$PWD" in/absolute
+	ln -s ../ro/fixed in/granted
+	try --allow-write in --allow-read ro Try 'read in/../secret' 'read in/relative' \
+		'write in/absolute/secret' 'read in/granted' 'write in/granted' 'delete ro/fixed' \
+		'touch ro/fixed' 'move ro/fixed in/x' 'link ro/fixed in/x' 'move in/relative out' \
+		'list .' 'symlink in/made /etc/hosts' 'read in/made' 'mkdirs in/a/b'
+	expect_lines "NoSuchFileException: in/../secret: $no_read secret" \
+		"NoSuchFileException: in/relative: $no_read secret" \
+		"FileSystemException: in/absolute/secret: $no_write secret" \
+		fixed \
+		"FileSystemException: in/granted: $no_write ro/fixed" \
+		"FileSystemException: ro/fixed: $no_write ro/fixed" \
+		"FileSystemException: ro/fixed: $no_write" \
+		"FileSystemException: ro/fixed -> in/x: $no_write ro" \
+		"FileSystemException: in/x -> ro/fixed: $no_write ro" \
+		"FileSystemException: in/relative -> out: $no_write $PWD" \
+		"NoSuchFileException: .: $no_read $PWD" \
+		in/made "NoSuchFileException: in/made: $no_read /etc/hosts" in/a/b
+	expect_equal "$(cat secret ro/fixed)" $'secret\nfixed'
+}
+
+guest_test_devices_and_kernel_interfaces_stay_closed_under_a_grant_of_everything()
+{
+	mkfifo fifo
+	mknod zero c 1 5
+	try --allow-write / Try 'read fifo' 'read zero' 'setuid zero' 'read /proc/self/status' \
+		'read /proc/1/root/etc/hosts' 'write /proc/sys/kernel/hostname' 'read /proc/kmsg' \
+		'read /sys/fs/cgroup/cgroup.procs' 'write /sys/class/net/lo/mtu' \
+		'read /sys/class/net/lo/mtu' 'write /dev/null' 'read /proc/version'
+	expect_lines "FileSystemException: fifo: $special" "FileSystemException: zero: $special" \
+		"FileSystemException: zero: $special" \
+		"FileSystemException: /proc/self/status: $special" \
+		"FileSystemException: /proc/1/root/etc/hosts: $special" \
+		"FileSystemException: /proc/sys/kernel/hostname: $special" \
+		"FileSystemException: /proc/kmsg: $special" \
+		"FileSystemException: /sys/fs/cgroup/cgroup.procs: $special" \
+		'FileSystemException: /sys/class/net/lo/mtu: Read-only file system' \
+		65536 /dev/null "$(</proc/version)"
+	expect_refusal "cannot grant /proc/sys: it is in the kernel's own file system 'proc'" \
+		kjvm run --allow-read /proc/sys Try
+}
+
+guest_test_access_is_by_the_starters_identity_and_limits()
+{
+	mkdir -m 777 open
+	install -m 600 /etc/hosts open/private
+	chmod 666 /dev/kjvm
+	trap 'chmod 600 /dev/kjvm' EXIT
+	# shellcheck disable=SC2016
+	starter=(setpriv --reuid 1234 --regid 1235 --clear-groups
+		bash -c 'umask 027; ulimit -f 100 -n 50; exec "$@"' -)
+	try --allow-write open Try 'read open/private' 'link open/private open/mine' \
+		'write open/new' 'fill open/large' 'open-all open/new'
+	expect_lines 'AccessDeniedException: open/private' \
+		'FileSystemException: open/mine -> open/private: Operation not permitted' open/new \
+		'IOException: File too large' '50 open/new (Too many open files)'
+	expect_equal "$(stat -c '%u %g %a' open/new)" '1234 1235 640'
+	expect_equal "$(stat -c %s open/large)" 102400
+	expect_refusal 'Permission denied; start the program as a user who may open it' \
+		"${starter[@]}" kjvm run --allow-read open/private Try
+}
+
+guest_test_a_program_makes_no_set_user_id_file_and_respects_a_read_only_mount()
+{
+	mkdir in in/mounted
+	install -m 4755 /dev/null in/old
+	mount -t tmpfs -o ro none in/mounted
+	try --allow-write in Try 'write in/new' 'setuid in/new' 'write in/old' 'map in/old' \
+		'write in/mounted/x'
+	umount in/mounted
+	expect_lines in/new in/new in/old \
+		"IOException: kjvm cannot map a file READ_WRITE; use the channel's write()" \
+		'FileSystemException: in/mounted/x: Read-only file system'
+	expect_equal "$(stat -c %a in/new in/old)" $'755\n755'
+}
+
+guest_test_a_single_file_is_watched_and_read_anew_after_a_rename()
+{
+	echo first >list
+	serve --allow-read list Try
+	ask 'read list' first
+	ask 'watch .' watching
+	echo second >draft
+	ask 'read draft' "NoSuchFileException: draft: $no_read $PWD/draft"
+	mv draft list
+	wait_until has_logged 'ENTRY_CREATE list'
+	ask 'read list' second
+}
+
+guest_test_a_grant_wins_over_the_class_paths_copy_but_not_over_a_compiled_source()
+{
+	cp -r "$INPUTS/classes" classes
+	echo old >classes/list
+	serve --allow-read classes -cp classes Try
+	echo new >classes/list
+	ask 'read classes/list' new
+
+	# The tool moves this class into a folder under /tmp, which it removes at the start.
+	cp classes/Try.class Renamed.class
+	try --allow-write /tmp Renamed.class 'read classes/list'
+	expect_lines new
+}
+
+guest_test_locks_hold_against_other_vms_and_end_with_the_vm()
+{
+	touch locked
+	serve --allow-write locked Try 'lock locked'
+	kjvm run --allow-write locked -cp "$INPUTS/classes" Try 'lock locked' \
+		'wait-lock locked' >out &
+	wait_until grep -qx busy out
+	kjvm stop files
+	expect_end $! 0
+	expect_equal "$(<out)" $'busy\nkept'
+}
+
+has_restarted()
+{
+	kjvm status files | grep -q 'restarted 1 time'
+}
+
+# count_packets: how many datagrams have got past the filter, to a port that nobody has open.
+count_packets()
+{
+	awk '$1 == "Udp:" { count = $3 } END { print count }' /proc/net/snmp
+}
+
+# has_passed_more_than COUNT
+has_passed_more_than()
+{
+	echo >/dev/udp/127.0.0.1/9
+	[ "$(count_packets)" -gt "$1" ]
+}
+
+guest_test_a_packet_handler_reads_a_file_also_after_a_restart()
+{
+	echo accept >verdict
+	serve --allow net --allow-read verdict Try 'filter verdict'
+	wait_until has_passed_more_than "$(count_packets)"
+	kjvm send files crash
+	wait_until has_restarted
+	echo again >verdict
+	wait_until has_passed_more_than "$(count_packets)"
+	wait_until has_logged 'the handler has read again'
+}
+
+expect_stuck_vm_to_pause_and_stop()
+{
+	ask gc collected
+	run kjvm pause files
+	expect_status 0
+	kjvm resume files
+	run kjvm stop files
+	expect_status 0
+	expect_equal "$(kjvm jps -q)" '' 'the list of VMs'
+	dmesg | tail -n 5 | grep -q 'ends without thread .*, which waits for a file system'
+}
+
+guest_test_a_file_system_that_never_answers_holds_up_no_pause_and_no_stop()
+{
+	mkdir -p in/mute
+	"$INPUTS/mute_fuse" in/mute >fuse.log &
+	local server=$!
+	wait_until grep -qx mounted fuse.log
+	serve --allow-read in Try
+	kjvm send files read in/mute/x
+	wait_until grep -qx stuck fuse.log
+	expect_stuck_vm_to_pause_and_stop
+	kill $server
+	wait_until has_no_vm_thread
+	wait_until umount in/mute
+}
+
+waits_for_thaw()
+{
+	grep -qs percpu_rwsem_wait /proc/[0-9]*/stack
+}
+
+guest_test_a_frozen_file_system_holds_up_no_pause_and_no_stop()
+{
+	mount_disk ext4
+	serve --allow-write ext4 Try 'old-write ext4/open' 'delete ext4/open'
+	fsfreeze --freeze ext4
+	kjvm send files write ext4/x
+	wait_until waits_for_thaw
+	expect_stuck_vm_to_pause_and_stop
+	fsfreeze --unfreeze ext4
+	wait_until has_no_vm_thread
+	wait_until umount ext4
+}
+
+guest_test_a_service_file_grants_paths()
+{
+	mkdir state
+	echo one >first
+	echo two >second
+	printf '%s\n' 'program = Try' "class-path = $INPUTS/classes" 'allow-read = first' \
+		'allow-read = second' 'allow-write = state' \
+		'arguments = "read first" "read second" "write state/x" serve' >files.conf
+	trap 'kjvm stop files' EXIT
+	kjvm service start ./files.conf
+	wait_until has_logged state/x
+	has_logged one
+	has_logged two
+}
+
+run_tests

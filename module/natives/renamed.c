@@ -93,7 +93,9 @@ static void replace(struct kjvm_name *name, const char *old)
 
 bool kjvm_to_older_name(struct kjvm_native_key *key)
 {
-	for (const struct renaming *row = renamings; row < renamings + ARRAY_SIZE(renamings); row++) {
+	const struct renaming *row;
+
+	for (row = renamings; row < renamings + ARRAY_SIZE(renamings); row++) {
 		if (matches(key->class, row->class) && matches(key->name, row->name) &&
 		    matches(key->descriptor, row->descriptor)) {
 			replace(&key->class, row->old_class);

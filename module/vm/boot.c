@@ -284,7 +284,8 @@ static int run_main(struct kjvm_thread *thread, struct kjvm_task *task)
 	int status;
 
 	method = kjvm_lookup_method(thread, NULL, class, KJVM_NAME("main"),
-				    kjvm_name_of(takes_arguments ? "([Ljava/lang/String;)V" : "()V"));
+				    takes_arguments ? KJVM_NAME("([Ljava/lang/String;)V") :
+						      KJVM_NAME("()V"));
 	if (IS_ERR(method))
 		return PTR_ERR(method);
 	if (kjvm_method_is_static(method) != is_static)

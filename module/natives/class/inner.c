@@ -39,7 +39,9 @@ static int get_modifiers(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (modifiers < 0)
 		return modifiers;
-	return kjvm_return_int(thread, class->element ? kjvm_array_modifiers(modifiers) : modifiers);
+	if (class->element)
+		modifiers = kjvm_array_modifiers(modifiers);
+	return kjvm_return_int(thread, modifiers);
 }
 
 static int get_simple_binary_name(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -95,7 +95,8 @@ static int report_info(struct kjvm_thread *thread, const struct batch *batch, s3
 	if (!name)
 		return -KJVM_THROWN;
 	info = kjvm_get_element(thread, *batch->frames, at);
-	if (!kjvm_is_instance(thread, info, wants_method ? KJVM_StackFrameInfo : KJVM_ClassFrameInfo))
+	if (!kjvm_is_instance(thread, info,
+			      wants_method ? KJVM_StackFrameInfo : KJVM_ClassFrameInfo))
 		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
 	if (wants_method) {
 		kjvm_set_ref(thread, name, ResolvedMethodName_vmholder, class->mirror);

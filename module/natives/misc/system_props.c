@@ -29,7 +29,10 @@ static const char * const defaults[] = {
 	"sun.jnu.encoding=UTF-8",
 };
 
-/* What they may not replace. */
+/*
+ * What they may not replace. The threshold keeps Java 17 from generating classes for reflection,
+ * which are slower here than the natives. Later releases use method handles instead.
+ */
 static const char * const fixed[] = {
 	"java.vm.info=interpreted mode",
 	"java.vm.name=kjvm",
@@ -39,6 +42,7 @@ static const char * const fixed[] = {
 	"java.vm.version=" KJVM_RELEASE,
 	"jdk.debug=release",
 	"sun.boot.library.path=",
+	"sun.reflect.inflationThreshold=2147483647",
 };
 
 /* Keys and values alternate in @array. After a failure, adding does nothing. */
@@ -96,7 +100,7 @@ static void add_command(struct pairs *pairs, const struct kjvm_launch *launch)
 static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_launch *launch = &thread->vm->sandbox->launch;
-	u32 count = 3 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
+	u32 count = 2 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
 		    launch->vm_properties.count;
 	struct pairs pairs = { thread, kjvm_string_array(thread, 2 * count) };
 	char version[40];
@@ -112,9 +116,6 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 		add_property(&pairs, fixed[i]);
 	snprintf(version, sizeof(version), "java.vm.specification.version=%u", thread->vm->java);
 	add_property(&pairs, version);
-	/* Reflection through a native is faster here than through generated code. */
-	add_property(&pairs, thread->vm->java < 21 ? "sun.reflect.inflationThreshold=2147483647" :
-						     "jdk.reflect.useNativeAccessorOnly=true");
 	add_list(&pairs, &launch->vm_properties);
 	return pairs.err ?: kjvm_return_ref(thread, *pairs.array);
 }
@@ -122,8 +123,9 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 /* The value of one of Raw's constants, or -1 if this release lacks it. */
 static s32 constant_of(const struct kjvm_class *raw, const char *name)
 {
-	const struct kjvm_field *field = kjvm_declared_field(raw, kjvm_name_of(name), KJVM_NAME("I"));
+	const struct kjvm_field *field;
 
+	field = kjvm_declared_field(raw, kjvm_name_of(name), KJVM_NAME("I"));
 	return field && kjvm_field_is_static(field) ? *(s32 *)(raw->statics + field->offset) : -1;
 }
 
@@ -151,7 +153,8 @@ static int platform_properties(struct kjvm_thread *thread, union kjvm_slot *args
 {
 	const char *encoding = native_encoding(&thread->vm->sandbox->launch);
 	const struct kjvm_class *raw = kjvm_frame_of(args)->method->class;
-	struct pairs values = { thread, kjvm_string_array(thread, constant_of(raw, "FIXED_LENGTH")) };
+	s32 count = constant_of(raw, "FIXED_LENGTH");
+	struct pairs values = { thread, kjvm_string_array(thread, count) };
 
 	if (IS_ERR(values.array))
 		return PTR_ERR(values.array);

@@ -113,13 +113,9 @@ static const struct kjvm_task_type invocation = { .run = run_invocation, .unwind
 static int check_arguments(struct kjvm_thread *thread, jref *arguments, struct kjvm_class **types,
 			   u32 count)
 {
-	u32 given = *arguments ? kjvm_length(thread, *arguments) : 0;
-
-	if (given != count) {
-		kjvm_throw(thread, KJVM_IllegalArgumentException, "wrong number of arguments");
-		return thread->vm->java < 21 ? -KJVM_THROWN :
-					       kjvm_say(thread, ": %u expected: %u", given, count);
-	}
+	if ((*arguments ? kjvm_length(thread, *arguments) : 0) != count)
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "wrong number of arguments");
 	if (!count)
 		return 0;
 	*arguments = kjvm_clone_array(thread, arguments);
@@ -169,18 +165,6 @@ static int start(struct kjvm_thread *thread, struct kjvm_method *method, jref *r
 	return -KJVM_PENDING;
 }
 
-static int throw_wrong_receiver(struct kjvm_thread *thread, jref receiver,
-				const struct kjvm_class *class)
-{
-	if (thread->vm->java < 25)
-		return kjvm_throw(thread, KJVM_IllegalArgumentException,
-				  "object is not an instance of declaring class");
-	kjvm_throw(thread, KJVM_IllegalArgumentException, "object of type ");
-	kjvm_say_name(thread, kjvm_class(thread, receiver)->name);
-	kjvm_say(thread, " is not an instance of ");
-	return kjvm_say_name(thread, class->name);
-}
-
 static int invoke(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_method *method = kjvm_reflected_method(thread, args[0].ref);
@@ -195,7 +179,8 @@ static int invoke(struct kjvm_thread *thread, union kjvm_slot *args)
 		if (!*receiver)
 			return kjvm_throw_null(thread);
 		if (!kjvm_is_subtype(kjvm_class(thread, *receiver), method->class))
-			return throw_wrong_receiver(thread, *receiver, method->class);
+			return kjvm_throw(thread, KJVM_IllegalArgumentException,
+					  "object is not an instance of declaring class");
 	}
 	return start(thread, method, receiver, args[2].ref);
 }

@@ -4,7 +4,8 @@
 
 static int get_cache(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_ref(thread, kjvm_get_ref(thread, thread->object, Thread_scopedValueCache));
+	return kjvm_return_ref(thread,
+			       kjvm_get_ref(thread, thread->object, Thread_scopedValueCache));
 }
 
 static int set_cache(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -24,6 +24,7 @@ struct kjvm_lambda_type {
 
 /**
  * struct kjvm_lambda - the arguments of the metafactory
+ * @java: the release whose metafactory is imitated
  * @caller: the class with the call site
  * @name: of the interface's method
  * @factory: takes what is captured, and returns the interface
@@ -40,6 +41,7 @@ struct kjvm_lambda_type {
  * @methods: the interface's method, then the bridges
  */
 struct kjvm_lambda {
+	u32 java;
 	struct kjvm_class *caller;
 	struct kjvm_name name;
 	struct kjvm_lambda_type factory, dynamic;

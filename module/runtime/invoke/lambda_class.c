@@ -204,9 +204,11 @@ static void write_forwarder(const struct draft *draft, const struct kjvm_lambda_
 {
 	const struct kjvm_lambda *lambda = draft->lambda;
 	u32 captured = lambda->factory.count, local = 1;
+	bool is_bridge = lambda->java >= 25 && type != lambda->methods;
 	struct kjvm_writer *writer = draft->writer;
 
-	kjvm_begin_method(writer, ACC_PUBLIC, kjvm_pool_utf8(writer, lambda->name),
+	kjvm_begin_method(writer, ACC_PUBLIC | (is_bridge ? ACC_BRIDGE : 0),
+			  kjvm_pool_utf8(writer, lambda->name),
 			  kjvm_pool_utf8(writer, type->descriptor));
 	if (lambda->kind == REF_newInvokeSpecial)
 		begin_new(writer, kjvm_pool_class(writer, lambda->owner->name));
@@ -397,11 +399,13 @@ void kjvm_write_lambda(struct kjvm_writer *writer, const struct kjvm_lambda *lam
 				factory.length - kjvm_return_descriptor(factory).length),
 		KJVM_NAME("V"),
 	};
+	struct kjvm_name name[] = { lambda->caller->name, KJVM_NAME("$$Lambda") };
 	struct draft draft = { writer, lambda };
 
-	draft.class =
-		kjvm_pool_named(writer, CONSTANT_Class,
-				pool_numbered(writer, lambda->caller->name, "$$Lambda$", number));
+	/* Only Java 17 has a number in the name. */
+	draft.class = kjvm_pool_named(writer, CONSTANT_Class, lambda->java < 21 ?
+				      pool_numbered(writer, name[0], "$$Lambda$", number) :
+				      kjvm_pool_joined(writer, name, ARRAY_SIZE(name)));
 	draft.constructor_type = kjvm_pool_joined(writer, constructor, ARRAY_SIZE(constructor));
 
 	kjvm_write_u16(writer, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC);

@@ -63,7 +63,7 @@ public class LambdaShapes extends Outcome {
             members.add(f.getModifiers() + " " + f.getType() + " " + f.getName());
         for (Constructor<?> c : type.getDeclaredConstructors())
             members.add(c.getModifiers() + Arrays.toString(c.getParameterTypes()));
-        show(label, () -> List.of(type.getName().matches("LambdaShapes\\$\\$Lambda\\$\\d+/0x\\w{16}"),
+        show(label, () -> List.of(type.getName().matches("LambdaShapes\\$\\$Lambda(\\$\\d+)?/0x\\w{16}"),
                 type.isHidden(), type.getModifiers(), type.getNestHost(),
                 type.getProtectionDomain() == LambdaShapes.class.getProtectionDomain(),
                 List.of(type.getInterfaces()), List.of(sorted(members.toArray()))));

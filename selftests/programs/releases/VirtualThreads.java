@@ -29,7 +29,8 @@ public class VirtualThreads {
         while (parked.getState() != Thread.State.WAITING) {
             Thread.yield();
         }
-        System.out.println(parked.isDaemon() + " " + Thread.getAllStackTraces().containsKey(parked));
+        System.out.println(parked.isDaemon() + " "
+                + Thread.getAllStackTraces().containsKey(parked));
         parked.interrupt();
         parked.join();
         System.out.println(parked.getState() + " " + Thread.currentThread().getState());

@@ -9,7 +9,7 @@
 struct outline {
 	struct buffer first_class;	/* with its package */
 	struct buffer public_class;	/* without */
-	bool is_compact;		/* it has methods outside any class; javac names the class */
+	bool is_compact;		/* it has methods outside any class */
 };
 
 /* Whether the source is valid is for javac to say. */

@@ -34,6 +34,7 @@ static const struct absence absences[] = {
 	/* Sockets and name look-up */
 	QUIET("java/net/", "init"),
 	QUIET("java/net/", "datagramSocketInit"),
+	QUIET("java/net/", "isIPv4Available"),
 	QUIET("java/net/", "isIPv6Supported"),
 	QUIET("java/net/", "isReusePortAvailable0"),
 	THROWS("java/net/Inet", "get", UnknownHostException, "sockets, so it looks up no names"),

@@ -388,6 +388,7 @@ struct kjvm_class *kjvm_define_lambda(struct kjvm_thread *thread, struct kjvm_cl
 	reader.lambda = kjvm_alloc(thread->vm->account, KJVM_USE_SCRATCH, sizeof(*reader.lambda));
 	if (!reader.lambda)
 		return ERR_PTR(-ENOMEM);
+	reader.lambda->java = thread->vm->java;
 	reader.lambda->caller = caller;
 
 	err = read_lambda(&reader, site, has_options);

@@ -85,7 +85,10 @@ static bool cleaners_are_busy(struct kjvm_thread *self)
 					"java/lang/ref/Reference$"))
 			continue;
 		status = kjvm_thread_get(self, s32, other->object, Thread_threadStatus);
-		busy = status == KJVM_THREAD_RUNNABLE || status == KJVM_THREAD_BLOCKED;
+		/* Java 21's queues unpark their readers, whose status changes only later. */
+		busy = status == KJVM_THREAD_RUNNABLE || status == KJVM_THREAD_BLOCKED ||
+		       (READ_ONCE(other->wakeup.permit) &&
+			(status == KJVM_THREAD_PARKED || status == KJVM_THREAD_PARKED_TIMED));
 	}
 	mutex_unlock(&vm->threads->lock);
 	return busy;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+// until: 17
 // Thread.stop() ends another thread whatever that is doing, and its monitors are released.
 // A thread that has been joined is counted nowhere.
 import java.lang.management.ManagementFactory;

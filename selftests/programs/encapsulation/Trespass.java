@@ -105,8 +105,10 @@ public class Trespass {
                 .defineClass(Scenario.assemble("jdk/internal/misc/Guest", "")));
         attempt("hidden class", () -> lookup
                 .defineHiddenClass(Scenario.assemble("java/lang/invoke/Guest", ""), true));
+        // Java 25 has no MagicAccessorImpl any more. Its former subclass stands in there.
+        String accessor = Runtime.version().feature() < 25 ? "Magic" : "Method";
         attempt("subclass of the magic accessor", () -> run("jdk/internal/reflect/Guest",
-                "super jdk/internal/reflect/MagicAccessorImpl, " + GET_UNSAFE));
+                "super jdk/internal/reflect/" + accessor + "AccessorImpl, " + GET_UNSAFE));
         attempt("look-alike with a native", () -> run("jdk/internal/misc/Unsafe",
                 "method 101 getLong (L~Object;J)J, main, make jdk/internal/misc/Unsafe, dup, lconst_0,"
                 + " invokevirtual jdk/internal/misc/Unsafe.getLong:(L~Object;J)J, aconst_null, areturn"));

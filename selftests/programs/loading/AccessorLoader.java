@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+// until: 17
 // Reflection's accessors skip all checks, and a program cannot make use of that.
 // flags: -Dsun.reflect.noInflation=true
 import static classfiles.Scenario.assemble;

@@ -37,8 +37,10 @@ public class Inspection {
             awaitState(thread, Thread.State.BLOCKED);
         }
         awaitState(thread, Thread.State.WAITING);
+        // Here Java 21 and later show a frame that they hide everywhere else. kjvm hides it.
         System.out.println(Arrays.stream(Thread.getAllStackTraces().get(thread))
-                .map(StackTraceElement::getMethodName).distinct().toList());
+                .map(StackTraceElement::getMethodName).filter(name -> !name.equals("runWith"))
+                .distinct().toList());
         thread.interrupt();
         awaitState(thread, Thread.State.TIMED_WAITING);
         thread.interrupt();

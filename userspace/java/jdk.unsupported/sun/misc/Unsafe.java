@@ -456,7 +456,13 @@ public final class Unsafe {
     }
 
     public void park(boolean isAbsolute, long time) {
-        internal().park(isAbsolute, time);
+        if (isAbsolute) {
+            LockSupport.parkUntil(time);
+        } else if (time == 0) {
+            LockSupport.park();
+        } else {
+            LockSupport.parkNanos(time);
+        }
     }
 
     public void unpark(Object thread) {

@@ -120,7 +120,8 @@ final class KernelModules implements SystemModules {
         var exports = new ArrayList<ModuleDescriptor.Exports>();
 
         for (ModuleDescriptor.Exports exported : base.exports()) {
-            if (!exported.targets().contains("java.desktop") || needed.contains(exported.source())) {
+            if (!exported.targets().contains("java.desktop")
+                    || needed.contains(exported.source())) {
                 exports.add(exported);
             } else if (exported.targets().size() > 1) {
                 Set<String> others = new HashSet<>(exported.targets());

@@ -24,7 +24,8 @@ public final class Access {
             Block block = Block.at(offset);
 
             synchronized (block) {
-                return Raw.apply(operation, null, block.locate(offset, size), size, value, expected);
+                return Raw.apply(operation, null, block.locate(offset, size), size, value,
+                        expected);
             }
         }
         if (base.getClass().isArray()) {

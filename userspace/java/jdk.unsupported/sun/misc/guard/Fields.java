@@ -42,7 +42,8 @@ public final class Fields {
                     + (owner.isHidden() ? "hidden" : "record") + " class: " + field);
         }
         if (Modifier.isStatic(field.getModifiers()) != isStatic) {
-            throw new IllegalArgumentException(field + (isStatic ? " is not static" : " is static"));
+            throw new IllegalArgumentException(
+                    field + (isStatic ? " is not static" : " is static"));
         }
         if (ThreadProbe.standsFor(field)) {
             return ThreadProbe.OFFSET;

@@ -33,7 +33,8 @@ public final class Raw {
         }
     }
 
-    static long apply(int operation, Object base, long offset, int size, long value, long expected) {
+    static long apply(int operation, Object base, long offset, int size, long value,
+            long expected) {
         return switch (size) {
             case 1 -> onByte(operation, base, offset, (byte) value);
             case 2 -> onShort(operation, base, offset, (short) value);

@@ -86,9 +86,9 @@ public final class Reach {
 
     /**
      * Returns the constructor to run on a new object of an open class, for a caller that wants to
-     * run only {@code wanted}. Only the program's own constructors may be skipped. If {@code wanted}
-     * lies above the nearest superclass in the library, that superclass's constructor without
-     * parameters takes its place.
+     * run only {@code wanted}. Only the program's own constructors may be skipped. If
+     * {@code wanted} lies above the nearest superclass in the library, that superclass's
+     * constructor without parameters takes its place.
      */
     public static Constructor<?> constructorFor(Class<?> type, Constructor<?> wanted) {
         Class<?> owner = wanted.getDeclaringClass();
@@ -114,7 +114,7 @@ public final class Reach {
         throw refuse(type, "its objects need a constructor of " + base.getName() + " to be run");
     }
 
-    /** Whoever has the constructor of a concrete class can also make an object of just that class. */
+    /** A concrete class's protected constructor would let its holder make that class itself. */
     private static boolean isForSubclasses(Constructor<?> constructor) {
         return Modifier.isPublic(constructor.getModifiers())
                 || Modifier.isProtected(constructor.getModifiers())

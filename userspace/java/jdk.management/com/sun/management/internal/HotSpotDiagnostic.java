@@ -24,7 +24,8 @@ public final class HotSpotDiagnostic implements HotSpotDiagnosticMXBean {
         Objects.requireNonNull(name, "name cannot be null");
         for (int i = 0; i < flags.length; i += STRIDE) {
             if (flags[i].equals(name)) {
-                return new VMOption(name, flags[i + 1], false, VMOption.Origin.valueOf(flags[i + 2]));
+                return new VMOption(name, flags[i + 1], false,
+                        VMOption.Origin.valueOf(flags[i + 2]));
             }
         }
         throw new IllegalArgumentException("VM option \"" + name + "\" does not exist");

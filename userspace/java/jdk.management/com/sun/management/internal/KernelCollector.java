@@ -70,7 +70,7 @@ final class KernelCollector extends GarbageCollectorExtImpl {
                 createGCNotification(System.currentTimeMillis(), getName(),
                         young ? "end of minor GC" : "end of major GC", next.cause, next.info);
             } catch (RuntimeException | OutOfMemoryError e) {
-                // A listener that throws, or a full heap, costs one notification and not the thread.
+                // A listener that throws, or a full heap, costs one notification, not the thread.
             }
         }
     }

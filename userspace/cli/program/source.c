@@ -17,7 +17,6 @@
 #include "common/host.h"
 #include "common/jdk.h"
 #include "common/wildcards.h"
-#include "lib/java.h"
 #include "outline.h"
 #include "source.h"
 
@@ -41,9 +40,10 @@ static void add_javac(const struct source *source, struct strings *command)
 		strings_add(command, javac);
 	} else {
 		strings_add(command, "javac");
-		snprintf(own, sizeof(own), "%d",
-			 jdk_find(&jdk, source->java_home) ? KJVM_OLDEST_JAVA : jdk.release);
-		release = release ?: own;
+		if (!release && !jdk_find(&jdk, source->java_home)) {
+			snprintf(own, sizeof(own), "%d", jdk.release);
+			release = own;
+		}
 	}
 	if (release)
 		strings_addf(command, "--release=%s", release);

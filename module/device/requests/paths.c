@@ -29,7 +29,7 @@ static int grant_locked(struct kjvm_call *call, struct kjvm_name path, struct kj
 			       &call->error);
 }
 
-static int grant(struct kjvm_call *call, struct kjvm_name path, struct kjvm_name name)
+static int check_and_grant(struct kjvm_call *call, struct kjvm_name path, struct kjvm_name name)
 {
 	int err;
 
@@ -60,7 +60,7 @@ int kjvm_ioctl_grant_path(struct kjvm_call *call)
 		return err;
 	err = kjvm_take_string(call, "the name", &args->name, account, &name);
 	if (!err) {
-		err = grant(call, path, name);
+		err = check_and_grant(call, path, name);
 		kjvm_free(name.bytes);
 	}
 	kjvm_free(path.bytes);

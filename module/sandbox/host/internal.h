@@ -8,18 +8,11 @@
 #include <linux/kref.h>
 #include <linux/mount.h>
 #include <linux/path.h>
-#include <linux/version.h>
 #include <linux/xarray.h>
 
+#include "sandbox/host/compat.h"
 #include "sandbox/host/host.h"
 #include "uapi/kjvm_paths.h"
-
-/* How a mount maps user IDs, as the functions of the VFS want to be told. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
-#define mnt_idmap mnt_user_ns
-#define old_mnt_idmap old_mnt_userns
-#define new_mnt_idmap new_mnt_userns
-#endif
 
 /* The bits of a mode that a program can never give to a file. */
 #define KJVM_PRIVILEGE_BITS (S_ISUID | S_ISGID)

@@ -7,16 +7,6 @@
 
 #include "sandbox/host/internal.h"
 
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 3, 0)
-#include <linux/filelock.h>
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)
-#define LOCK_FIELD(lock, name) ((lock)->fl_##name)
-#else
-#define LOCK_FIELD(lock, name) ((lock)->c.flc_##name)
-#endif
-
 /* The names from @start to @end are yet to be given out. Each is followed by a NUL. */
 struct kjvm_listing {
 	struct dir_context context;

@@ -15,12 +15,6 @@
 
 #define START_AGAIN 1
 
-/* Older kernels export this too, but declare it only for themselves. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
-int vfs_path_lookup(struct dentry *dentry, struct vfsmount *mnt, const char *name,
-		    unsigned int flags, struct path *path);
-#endif
-
 /**
  * struct walk - a walk in progress
  * @host: whose grants apply

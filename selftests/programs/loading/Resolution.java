@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-// skip: jdk25 kjvm words these linkage errors as Java 17 does
 // A reference to a class or a member that has changed or is out of reach fails as JVMS 5.4 says.
 import classfiles.Scenario;
 

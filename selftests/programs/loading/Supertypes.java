@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-// skip: jdk25 kjvm words these linkage errors as Java 17 does
 // A class is refused if its supertypes are missing, circular, of the wrong kind or closed to it.
 import classfiles.Scenario;
 

@@ -28,6 +28,18 @@ static bool interface_has_field(const struct kjvm_class *interface,
 	return false;
 }
 
+static int throw_no_field(struct kjvm_thread *thread, const struct kjvm_class *class,
+			  const struct kjvm_member_key *key)
+{
+	if (thread->vm->java < 21)
+		return kjvm_throw(thread, KJVM_NoSuchFieldError, "%.*s", KJVM_NAME_ARG(key->name));
+	kjvm_throw(thread, KJVM_NoSuchFieldError, "Class ");
+	kjvm_say_class(thread, class);
+	kjvm_say(thread, " does not have member field '");
+	kjvm_say_type(thread, key->descriptor);
+	return kjvm_say(thread, " %.*s'", KJVM_NAME_ARG(key->name));
+}
+
 /*
  * Field lookup as in JVMS 5.4.3.2, but without recursion. It descends into an interface only if the
  * field is there or in one of its superinterfaces, so it never has to backtrack.
@@ -35,6 +47,8 @@ static bool interface_has_field(const struct kjvm_class *interface,
 static struct kjvm_field *search_field(struct kjvm_thread *thread, const struct kjvm_class *class,
 				       const struct kjvm_member_key *key)
 {
+	const struct kjvm_class *named = class;
+
 	while (class) {
 		struct kjvm_field *field = kjvm_own_field(class, key);
 		const struct kjvm_class *next = class->super;
@@ -53,7 +67,7 @@ static struct kjvm_field *search_field(struct kjvm_thread *thread, const struct 
 		}
 		class = next;
 	}
-	return ERR_PTR(kjvm_throw(thread, KJVM_NoSuchFieldError, "%.*s", KJVM_NAME_ARG(key->name)));
+	return ERR_PTR(throw_no_field(thread, named, key));
 }
 
 /* Does a subinterface declare the method too? Subinterfaces always come later in the list. */

@@ -45,7 +45,15 @@ static int check_permitted(struct kjvm_thread *thread, const struct kjvm_draft *
 	    ((draft->file->access & ACC_PUBLIC) || draft->package == super->package))
 		listed = kjvm_lists_class(thread, super->file, KJVM_ATTR_PERMITTED_SUBCLASSES,
 					  draft->name);
-	return listed ? min(listed, 0) : incompatible(thread, draft, refusal, super);
+	if (listed)
+		return min(listed, 0);
+	if (thread->vm->java < 25)
+		return incompatible(thread, draft, refusal, super);
+	kjvm_throw(thread, KJVM_IncompatibleClassChangeError,
+		   "Failed listed permitted subclass check: class ");
+	kjvm_say_class_name(thread, draft->name);
+	kjvm_say(thread, " is not a permitted subclass of ");
+	return kjvm_say_class(thread, super);
 }
 
 static int check_access(struct kjvm_thread *thread, const struct kjvm_draft *draft,

@@ -201,10 +201,19 @@ int kjvm_throw_wrong_kind(struct kjvm_thread *thread, const struct kjvm_class *c
 	return kjvm_say(thread, ", but %s was expected", is_interface ? "class" : "interface");
 }
 
+/* Whether @class is the one class of its name among @made and its superclasses. */
+static bool is_sole_namesake(const struct kjvm_class *made, const struct kjvm_class *class)
+{
+	for (const struct kjvm_class *above = made; above; above = above->super)
+		if (above != class && kjvm_name_equal(above->name, class->name))
+			return false;
+	return kjvm_is_subtype(made, class);
+}
+
 /*
  * An accessor for serialization creates an instance of one class with its first instruction, and
  * then runs the constructor of a superclass on it. It refers to both classes by name, and is not
- * verified. So check here that the second name really resolves to a superclass of the first.
+ * verified. So check here that the second name resolves to the superclass that was meant.
  */
 static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_class *accessor,
 				     const struct kjvm_class *class)
@@ -218,7 +227,7 @@ static int check_accessor_constructs(struct kjvm_thread *thread, struct kjvm_cla
 				      KJVM_NAME("([Ljava/lang/Object;)Ljava/lang/Object;"));
 	if (method && method->info->code[0] == BC_new) {
 		made = kjvm_resolve_class(thread, accessor, kjvm_u16_at(method->info->code + 1));
-		if (IS_ERR(made) || kjvm_is_subtype(made, class))
+		if (IS_ERR(made) || is_sole_namesake(made, class))
 			return PTR_ERR_OR_ZERO(made);
 	}
 	kjvm_throw(thread, KJVM_LinkageError,

@@ -74,7 +74,7 @@ static int list_flags(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	for (enum kjvm_flag flag = 0; flag < KJVM_NR_FLAGS && !err; flag++) {
 		struct kjvm_amount digits;
-		const char *texts[] = {
+		const char * const texts[] = {
 			kjvm_flags[flag].name, kjvm_flag_text(options, flag, &digits),
 			origin_of(options, flag),
 		};

@@ -174,6 +174,34 @@ guest_test_a_program_makes_no_set_user_id_file_and_respects_a_read_only_mount()
 	expect_equal "$(stat -c %a in/new in/old)" $'755\n755'
 }
 
+guest_test_a_mount_point_of_the_starters_namespace_stays()
+{
+	mkdir -p in/mounted
+	# shellcheck disable=SC2016
+	starter=(unshare --mount bash -c 'mount -t tmpfs none in/mounted && exec "$@"' -)
+	try --allow-write in Try 'delete in/mounted' 'move in/mounted in/moved'
+	expect_equal "$(grep -c 'Device or resource busy' stdout)" 2 "refusals in $(<stdout)"
+	expect_equal "$(ls in)" mounted
+}
+
+guest_test_control_needs_the_capabilities_that_the_file_calls_have()
+{
+	local user=(setpriv --reuid 1234 --regid 1234 --clear-groups)
+
+	chmod 666 /dev/kjvm
+	"${user[@]}" --inh-caps +dac_read_search --ambient-caps +dac_read_search \
+		kjvm start --name files --wait 100 --allow-read /etc -cp "$INPUTS/classes" Try serve
+	local id
+	id=$(kjvm jps -q)
+	# shellcheck disable=SC2064
+	trap "kjvm stop $id; chmod 600 /dev/kjvm" EXIT
+	run "${user[@]}" kjvm send "$id" read /etc/hosts
+	expect_status 1
+	run "${user[@]}" --inh-caps +dac_read_search --ambient-caps +dac_read_search \
+		kjvm send "$id" read /etc/hosts
+	expect_status 0
+}
+
 guest_test_a_single_file_is_watched_and_read_anew_after_a_rename()
 {
 	echo first >list
@@ -265,6 +293,14 @@ guest_test_a_file_system_that_never_answers_holds_up_no_pause_and_no_stop()
 	kjvm send files read in/mute/x
 	wait_until grep -qx stuck fuse.log
 	expect_stuck_vm_to_pause_and_stop
+
+	# The thread that was left behind still counts against the module's limit.
+	local limit=/sys/module/kjvm/parameters/max_threads most
+	most=$(<$limit)
+	echo 1 >$limit
+	run kjvm run -cp "$INPUTS/classes" Try
+	echo "$most" >$limit
+	grep -q 'cannot start the main thread.*max_threads' stderr || fail "$(<stderr)"
 	kill $server
 	wait_until has_no_vm_thread
 	wait_until umount in/mute

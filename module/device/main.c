@@ -8,6 +8,7 @@
 
 #include "device/instance/instance.h"
 #include "lib/release.h"
+#include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
 #include "sandbox/threads/cgroup_mirror.h"
 
@@ -60,6 +61,7 @@ static void __exit kjvm_module_exit(void)
 {
 	misc_deregister(&kjvm_device);
 	kjvm_residents_exit();
+	kjvm_host_exit();
 	kjvm_mirrors_exit();
 	kjvm_drop_current_library();
 }

@@ -73,6 +73,7 @@ struct kjvm_exit {
  * @stats: its counters
  * @files: its file tree
  * @host: the host's files that it has been granted, or NULL if there are none
+ * @file_capabilities: one bit for each capability that its file calls have; set at the start
  * @output: its stdout, stderr and log
  * @input: its stdin
  * @hooks: what it has attached to the kernel; the device sets this up
@@ -99,6 +100,7 @@ struct kjvm_sandbox {
 	struct kjvm_stats stats;
 	struct kjvm_files files;
 	struct kjvm_host *host;
+	u64 file_capabilities;
 	struct kjvm_output output;
 	struct kjvm_input input;
 	struct kjvm_hooks *hooks;

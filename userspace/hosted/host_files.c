@@ -20,6 +20,12 @@ u32 kjvm_host_count_files(const struct kjvm_sandbox *sandbox)
 	return 0;
 }
 
+bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox)
+{
+	return true;
+}
+
+void kjvm_host_exit(void) { }
 void kjvm_host_abandon_calls(struct kjvm_sandbox *sandbox) { }
 void kjvm_host_end_run(struct kjvm_sandbox *sandbox) { }
 void kjvm_host_destroy(struct kjvm_sandbox *sandbox) { }

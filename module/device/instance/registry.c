@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 
 #include "device/instance/instance.h"
+#include "sandbox/host/host.h"
 
 /* Guards the rest. Nobody touches user memory or waits for a VM under it. */
 static DEFINE_MUTEX(registry_lock);
@@ -61,7 +62,8 @@ static bool is_callers(const struct kjvm_instance *instance)
  */
 static bool may_control(const struct kjvm_call *call, const struct kjvm_instance *instance)
 {
-	return kjvm_caller_could_grant(call, instance->sandbox.options.grants);
+	return kjvm_caller_could_grant(call, instance->sandbox.options.grants) &&
+	       kjvm_host_may_control(&instance->sandbox);
 }
 
 static bool has_name(const struct kjvm_instance *instance, const char *name)

@@ -201,7 +201,7 @@ static s64 dispatch(struct kjvm_host_work *work)
 	return op == KJVM_FD_CLOSE && err ? err : result;
 }
 
-/* The reaper has given us references to the module and to the host. */
+/* The reaper has given us references to the module and to the host, and a place in the quota. */
 static void __noreturn exit_abandoned(struct kjvm_host_work *work)
 {
 	/* The sandbox's cgroup may be gone. */
@@ -209,6 +209,7 @@ static void __noreturn exit_abandoned(struct kjvm_host_work *work)
 	wait_for_completion(&work->abandoned);
 	kjvm_host_put_file(work->created);
 	kjvm_host_put(work->host);
+	kjvm_quota_drop_stray(work->quota);
 	kvfree(work);
 	module_put_and_kthread_exit(0);
 }
@@ -265,12 +266,10 @@ static s64 call_for_watch(struct kjvm_sandbox *sandbox, struct kjvm_host_work *w
 	return result;
 }
 
-/* Kernel threads share one umask, so a thread that needs another must first get its own. */
+/* Kernel threads share one umask with init, which may change it. So a thread gets its own. */
 static int take_umask(const struct kjvm_host *host)
 {
-	if (current_umask() == host->umask)
-		return 0;
-	if (unshare_fs_struct())
+	if (READ_ONCE(current->fs->users) > 1 && unshare_fs_struct())
 		return -ENOMEM;
 	current->fs->umask = host->umask;
 	return 0;
@@ -342,6 +341,8 @@ void kjvm_host_abandon_calls(struct kjvm_sandbox *sandbox)
 				    sandbox->id, task_pid_nr(work->task));
 		__module_get(THIS_MODULE);
 		kref_get(&host->refs);
+		work->quota = sandbox->account.quota;
+		kjvm_quota_add_stray(work->quota);
 		work->abandon(work->arg);
 		kjvm_disown_thread(sandbox, work->task);
 		complete(&work->abandoned);
@@ -386,5 +387,5 @@ void kjvm_host_end_run(struct kjvm_sandbox *sandbox)
 	file = list_first_entry_or_null(&files, struct kjvm_host_file, node);
 	list_del(&files);
 	if (file)
-		kjvm_tidy_up(close_files, file);
+		kjvm_tidy_up(sandbox->account.quota, close_files, file);
 }

@@ -72,6 +72,15 @@ int kjvm_make_entry(const struct kjvm_place *place, umode_t mode, const char *li
 	return err;
 }
 
+/*
+ * The VFS protects only the mount points of the caller's mount namespace, and detaches the mounts
+ * of all others. A kernel thread need not be in the starter's, so we protect those of every one.
+ */
+static bool is_mounted_on(const struct dentry *entry)
+{
+	return d_mountpoint(entry);
+}
+
 int kjvm_remove_entry(const struct kjvm_place *place, bool is_folder)
 {
 	struct dentry *entry = lock_entry(place, true);
@@ -80,7 +89,7 @@ int kjvm_remove_entry(const struct kjvm_place *place, bool is_folder)
 
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);
-	err = security_path_unlink(folder, entry);
+	err = is_mounted_on(entry) ? -EBUSY : security_path_unlink(folder, entry);
 	if (!err && is_folder)
 		err = vfs_rmdir(mnt_idmap(folder->mnt), folder_of(place), entry);
 	else if (!err)
@@ -139,8 +148,12 @@ static int rename_locked(const struct kjvm_place *from, const struct kjvm_place 
 	}
 	if (d_is_negative(names.old_dentry))
 		err = -ENOENT;
-	else if (from->is_lone_file && d_is_dir(names.old_dentry))
+	else if (is_mounted_on(names.old_dentry) || is_mounted_on(names.new_dentry))
+		err = -EBUSY;
+	else if ((from->is_lone_file || to->is_lone_file) && d_is_dir(names.old_dentry))
 		err = -EISDIR;
+	else if (to->is_lone_file && !d_is_reg(names.old_dentry))
+		err = -EPERM;
 	else if (names.old_dentry == between)
 		err = -EINVAL;
 	else if (names.new_dentry == between)

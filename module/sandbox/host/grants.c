@@ -131,6 +131,29 @@ static int check_folder(struct dentry *folder, struct kjvm_name path, u32 flags,
 			 KJVM_NAME_BRIEF(path), folder->d_sb->s_type->name);
 }
 
+static const u8 file_capabilities[] = {
+	CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH, CAP_FOWNER, CAP_MAC_OVERRIDE,
+	CAP_SYS_RESOURCE,
+};
+
+/* Those that hold only in a user namespace do not count, since its owner has them anyway. */
+static u64 callers_file_capabilities(void)
+{
+	u64 held = 0;
+
+	for (u32 i = 0; i < ARRAY_SIZE(file_capabilities); i++)
+		if (ns_capable_noaudit(&init_user_ns, file_capabilities[i]))
+			held |= BIT_ULL(file_capabilities[i]);
+	return held;
+}
+
+bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox)
+{
+	u64 needed = READ_ONCE(sandbox->file_capabilities);
+
+	return !needed || !(needed & ~callers_file_capabilities());
+}
+
 int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int folder,
 		    struct kjvm_name name, u32 flags, struct kjvm_error *error)
 {
@@ -176,6 +199,7 @@ int kjvm_host_adopt(struct kjvm_sandbox *sandbox)
 	put_cred(host->cred);
 	mem_cgroup_put(host->memcg);
 	host->cred = cred;
+	WRITE_ONCE(sandbox->file_capabilities, callers_file_capabilities());
 	host->memcg = get_mem_cgroup_from_mm(current->mm);
 	host->umask = current_umask();
 	host->largest_file = rlimit(RLIMIT_FSIZE);
@@ -197,5 +221,5 @@ void kjvm_host_destroy(struct kjvm_sandbox *sandbox)
 		return;
 	sandbox->host = NULL;
 	kjvm_uncharge(&sandbox->account, KJVM_USE_INTERNAL, host->grants_cost);
-	kjvm_tidy_up(put_host, host);
+	kjvm_tidy_up(sandbox->account.quota, put_host, host);
 }

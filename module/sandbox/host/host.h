@@ -169,6 +169,15 @@ u32 kjvm_host_count_files(const struct kjvm_sandbox *sandbox);
 int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int folder,
 		    struct kjvm_name name, u32 flags, struct kjvm_error *error);
 
+/*
+ * A VM's file calls have its starter's capabilities, and whoever controls the VM can direct them.
+ * So the calling task must have those of them that override the permissions of files.
+ */
+bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox);
+
+/* Waits until the kernel no longer needs the module's code. Context: The module's exit. */
+void kjvm_host_exit(void);
+
 /* These four do nothing for a VM without grants. */
 
 /* Makes the calling task the starter, with whose rights all calls are made. 0 or -ENOMEM. */

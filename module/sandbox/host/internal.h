@@ -12,6 +12,7 @@
 
 #include "sandbox/host/compat.h"
 #include "sandbox/host/host.h"
+#include "sandbox/memory/quota.h"
 #include "uapi/kjvm_paths.h"
 
 /* The bits of a mode that a program can never give to a file. */
@@ -112,6 +113,7 @@ enum kjvm_call_state { KJVM_CALL_OUTSIDE, KJVM_CALL_INSIDE, KJVM_CALL_ABANDONED 
  * @abandon: as given to kjvm_host_perform()
  * @arg: likewise
  * @abandoned: the reaper has finished with the call and with its thread
+ * @quota: what the thread counts against once it has been abandoned
  * @file: what the request's @fd stands for, with a reference, or NULL
  * @other_file: the same for @other_fd
  * @created: an empty file, for the operations that make a descriptor
@@ -126,6 +128,7 @@ struct kjvm_host_work {
 	void (*abandon)(void *arg);
 	void *arg;
 	struct completion abandoned;
+	struct kjvm_quota *quota;
 	struct kjvm_host_file *file, *other_file, *created;
 	bool is_new_watch;
 	struct kjvm_host_call call;
@@ -155,7 +158,7 @@ bool kjvm_is_ordinary(const struct super_block *sb);
 bool kjvm_is_reachable(struct dentry *dentry);
 
 /* janitor.c. Runs @fn, but waits for it only briefly, since it may get stuck in a file system. */
-void kjvm_tidy_up(void (*fn)(void *arg), void *arg);
+void kjvm_tidy_up(struct kjvm_quota *quota, void (*fn)(void *arg), void *arg);
 
 /* All that follows runs inside a call, with the starter's credentials. */
 

@@ -17,14 +17,21 @@
 /*
  * The janitor sets @parted when it has finished, and the waiter when it gives up. The one who finds
  * it set already knows what the other has done: the janitor then frees the job by itself, and the
- * waiter waits after all. The job has a reference to the module.
+ * waiter waits after all. The job has a reference to the module, and a place in @quota.
  */
 struct job {
 	void (*fn)(void *arg);
 	void *arg;
+	struct kjvm_quota *quota;
 	struct completion done;
 	atomic_t parted;
 };
+
+static void free_job(struct job *job)
+{
+	kjvm_quota_drop_stray(job->quota);
+	kfree(job);
+}
 
 static int run_janitor(void *data)
 {
@@ -32,14 +39,14 @@ static int run_janitor(void *data)
 
 	job->fn(job->arg);
 	if (atomic_xchg(&job->parted, true)) {
-		kfree(job);
+		free_job(job);
 		module_put_and_kthread_exit(0);
 	}
 	complete(&job->done);
 	return 0;
 }
 
-void kjvm_tidy_up(void (*fn)(void *arg), void *arg)
+void kjvm_tidy_up(struct kjvm_quota *quota, void (*fn)(void *arg), void *arg)
 {
 	struct job *job = kzalloc(sizeof(*job), GFP_KERNEL | __GFP_NOFAIL);
 	struct task_struct *task = kthread_create(run_janitor, job, "kjvm-janitor");
@@ -51,13 +58,15 @@ void kjvm_tidy_up(void (*fn)(void *arg), void *arg)
 	}
 	job->fn = fn;
 	job->arg = arg;
+	job->quota = quota;
+	kjvm_quota_add_stray(quota);
 	init_completion(&job->done);
 	__module_get(THIS_MODULE);
 	get_task_struct(task);
 	wake_up_process(task);
 	if (wait_for_completion_timeout(&job->done, PATIENCE) || atomic_xchg(&job->parted, true)) {
 		kthread_stop(task);
-		kfree(job);
+		free_job(job);
 		module_put(THIS_MODULE);
 	}
 	put_task_struct(task);

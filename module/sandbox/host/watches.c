@@ -9,6 +9,7 @@
 #include <linux/inotify.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/wait_bit.h>
 
 #include "sandbox/host/internal.h"
 
@@ -61,6 +62,9 @@ struct watch {
 	u32 wanted;
 	char names[];
 };
+
+/* The queues that the kernel has yet to free, which it does by calling us. */
+static atomic_t nr_queues;
 
 static void add_event(struct kjvm_queue *queue, int number, u32 mask, struct kjvm_name name)
 {
@@ -185,6 +189,15 @@ static void free_watch(struct fsnotify_mark *mark)
 static void free_queue(struct fsnotify_group *group)
 {
 	kvfree(group->private);
+	if (atomic_dec_and_test(&nr_queues))
+		wake_up_var(&nr_queues);
+}
+
+void kjvm_host_exit(void)
+{
+	wait_var_event(&nr_queues, !atomic_read(&nr_queues));
+	/* The worker that has freed the last queue may still be in our code. */
+	fsnotify_wait_marks_destroyed();
 }
 
 static const struct fsnotify_ops watch_ops = {
@@ -206,6 +219,7 @@ int kjvm_queue_create(struct kjvm_host_file *file)
 		kvfree(queue);
 		return -ENOMEM;
 	}
+	atomic_inc(&nr_queues);
 	queue->group->private = queue;
 	mutex_init(&queue->watches_lock);
 	INIT_LIST_HEAD(&queue->watches);
@@ -231,7 +245,7 @@ void kjvm_queue_destroy(struct kjvm_queue *queue)
 		remove_watch(queue, watch);
 		cond_resched();
 	}
-	/* The kernel frees marks later, by calling us, and the module must still be there then. */
+	/* The kernel frees marks later. Waiting keeps a program from piling up closed queues. */
 	if (queue->last_number)
 		fsnotify_wait_marks_destroyed();
 	fsnotify_put_group(queue->group);

@@ -174,7 +174,8 @@ static struct kjvm_quota *quota_of(kuid_t user)
 static void forget_if_unused(struct kjvm_quota *quota)
 {
 	lockdep_assert_held(&users_lock);
-	if (quota == &machine || atomic64_read(&quota->used[KJVM_RESOURCE_VMS]))
+	if (quota == &machine || atomic64_read(&quota->used[KJVM_RESOURCE_VMS]) ||
+	    atomic64_read(&quota->used[KJVM_RESOURCE_THREADS]))
 		return;
 	list_del(&quota->node);
 	kfree(quota);
@@ -203,6 +204,21 @@ void kjvm_quota_leave(struct kjvm_quota *quota)
 {
 	mutex_lock(&users_lock);
 	kjvm_quota_return(quota, KJVM_RESOURCE_VMS, 1);
+	forget_if_unused(quota);
+	mutex_unlock(&users_lock);
+}
+
+void kjvm_quota_add_stray(struct kjvm_quota *quota)
+{
+	atomic64_inc(&machine.used[KJVM_RESOURCE_THREADS]);
+	if (quota != &machine)
+		atomic64_inc(&quota->used[KJVM_RESOURCE_THREADS]);
+}
+
+void kjvm_quota_drop_stray(struct kjvm_quota *quota)
+{
+	mutex_lock(&users_lock);
+	kjvm_quota_return(quota, KJVM_RESOURCE_THREADS, 1);
 	forget_if_unused(quota);
 	mutex_unlock(&users_lock);
 }

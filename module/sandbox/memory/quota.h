@@ -33,6 +33,13 @@ void kjvm_quota_init(void);
 struct kjvm_quota *kjvm_quota_join(kuid_t user, bool is_root, struct kjvm_error *error);
 void kjvm_quota_leave(struct kjvm_quota *quota);
 
+/*
+ * A stray is a thread that may outlive its VM. It is counted even beyond the limit, so a user whose
+ * strays have piled up can start no more threads. It keeps @quota alive. Dropping it may sleep.
+ */
+void kjvm_quota_add_stray(struct kjvm_quota *quota);
+void kjvm_quota_drop_stray(struct kjvm_quota *quota);
+
 /* Any context. A NULL @quota has no limits. A refusal is noted in the kernel's log. */
 bool kjvm_quota_take(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);
 void kjvm_quota_return(struct kjvm_quota *quota, enum kjvm_resource resource, u64 amount);

@@ -241,8 +241,8 @@ TEST_F(device, a_refused_library_leaves_the_old_one)
 	struct toy_library toy;
 
 	make_toy_library(&toy, "toy");
-	toy.header[7] = 65;
-	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_LIBRARY_SUBMIT, &toy.args), ENOEXEC, "Java 21");
+	toy.header[7] = 55;
+	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_LIBRARY_SUBMIT, &toy.args), ENOEXEC, "Java 11");
 	toy.extents[1].address = UNMAPPED;
 	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_LIBRARY_SUBMIT, &toy.args), EFAULT, "the image");
 	ASSERT_DONE(ask(self->fd, KJVM_IOC_LIBRARY_QUERY, &query));

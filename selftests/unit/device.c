@@ -487,7 +487,7 @@ TEST(an_unsound_library_is_refused)
 	EXPECT_FLAW(toy.header[7] = 55, ENOEXEC, "Java 11");
 	EXPECT_FLAW(toy.extents[1].size = -4, E2BIG, "2 GiB");
 	EXPECT_FLAW(toy.args.java_home = STRING("jdk"), EINVAL, "java.home");
-	EXPECT_FLAW(toy.args.modules = LIST("jdk.unsupported"), EINVAL, "Unsafe");
+	EXPECT_FLAW(toy.args.modules = LIST("java.base\0a\0b\0jdk.unsupported"), EINVAL, "Unsafe");
 	EXPECT_FLAW(toy.file.path = STRING("/jdk/170"), EINVAL, "not under java.home");
 	EXPECT_FLAW(toy.file.error = EIO, EINVAL, "no stubs");
 	EXPECT_REFUSED(create(fd, NOTHING), ENOPKG, "no class library");

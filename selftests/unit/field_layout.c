@@ -30,12 +30,13 @@ void *kjvm_class_alloc(struct kjvm_vm *vm, struct kjvm_class *class, size_t size
 	return &memory[used - size / sizeof(u64) - 1];
 }
 
-u32 kjvm_count_injected(enum kjvm_known_class id)
+u32 kjvm_count_injected(const struct kjvm_vm *vm, enum kjvm_known_class id)
 {
 	return 0;
 }
 
-void kjvm_inject_fields(enum kjvm_known_class id, struct kjvm_field *fields)
+void kjvm_inject_fields(const struct kjvm_vm *vm, enum kjvm_known_class id,
+			struct kjvm_field *fields)
 {
 }
 

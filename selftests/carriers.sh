@@ -72,13 +72,15 @@ guest_test_a_parked_handler_runs_once_and_holds_up_only_its_flow()
 guest_test_a_failed_handler_gets_the_declared_verdict_and_is_counted_and_logged()
 {
 	start_script -Xmx16m -Xss128k Commands DROP 64 3600000
-	expect_traffic "a keep b" udp 127.0.0.1 7000 throw a null overrun keep use hog recurse lend rerun b
-	expect_equal "$(counter failures) $(counter drops)" "8 8" "failures and drops"
+	# Only the first five failures are logged, so the others wait until those are in the log.
+	expect_traffic "a keep c" udp 127.0.0.1 7000 throw a null overrun keep use hog c
 	for text in "netfilter LOCAL_IN IPv4: java.io.IOException: as asked" NullPointerException \
 		"Range [4, 4 + 4) out of bounds for length 7" "a Packet is valid only in its handler" \
 		"OutOfMemoryError: Java heap space"; do
 		wait_until has_logged "$text"
 	done
+	expect_traffic b udp 127.0.0.1 7000 recurse lend rerun b
+	expect_equal "$(counter failures) $(counter drops)" "8 8" "failures and drops"
 }
 
 guest_test_a_handler_is_stopped_at_its_time_limit()

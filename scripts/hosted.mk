@@ -29,7 +29,8 @@ STAND_IN_SOURCES := $(filter-out %/transport.c,$(call files_under,userspace/host
 # The subfolders of hooks/ only make sense in a kernel, and sandbox/host/ needs its VFS.
 KERNEL_ONLY := $(patsubst %.c,%.o,$(call files_under,module/hooks/*/ module/sandbox/host,*.c))
 RETPOLINE_ONLY := module/exec/interp/dispatch_tree.o
-CORE_OBJECTS := $(filter-out $(KERNEL_ONLY) $(RETPOLINE_ONLY),$(kjvm-y)) $(STAND_IN_SOURCES:.c=.o)
+CORE_OBJECTS := $(filter-out $(KERNEL_ONLY) $(RETPOLINE_ONLY),$(kjvm-y)) $(STAND_IN_SOURCES:.c=.o) \
+	bpf_jit.o
 LAUNCHER_OBJECTS := $(CLI_SOURCES:.c=.o) userspace/hosted/transport.o \
 	$(filter-out %/transport.o,$(LIB_SOURCES:.c=.o))
 
@@ -52,7 +53,20 @@ build/tool/options.o: $(OPTIONS_OBJECTS)
 
 -include $(OPTIONS_OBJECTS:.o=.d)
 
+# Compiled methods go through the kernel's own code generator, here too.
+BPF_JIT_SOURCE := $(CACHE)/bpf-jit/arch/x86/net/bpf_jit_comp.c
+
+$(BPF_JIT_SOURCE): | $(PACKAGES)
+	$(Q)scripts/setup bpf-jit
+
+build/bpf_jit.c: scripts/cut-bpf-jit $(BPF_JIT_SOURCE)
+	$(call show,GEN)$^ >$@
+
 define hosted_variant
+build/$1/bpf_jit.o: build/bpf_jit.c scripts/hosted.mk
+	$$(call compile,$$(CORE_CPPFLAGS) $$(CORE_CFLAGS) $$($1_FLAGS) -fno-sanitize=undefined \
+		-Wno-unused -include userspace/hosted/bpf/generator.h)
+
 build/$1/module/%.o: module/%.c Kbuild scripts/hosted.mk | $$(PACKAGES)
 	$$(call compile,$$(CORE_CPPFLAGS) $$(CORE_CFLAGS) $$(NO_FLOATS) $$($1_FLAGS) \
 		$$(CFLAGS_module/$$*.o))

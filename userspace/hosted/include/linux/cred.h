@@ -6,6 +6,7 @@
 #include <linux/sched.h>
 
 typedef struct { uid_t val; } kuid_t;
+struct cred;
 struct pid;
 
 kuid_t current_euid(void);
@@ -21,6 +22,11 @@ pid_t pid_vnr(struct pid *pid);
 #define from_kuid_munged(namespace, uid)	((uid).val)
 #define capable(capability)			true
 #define file_ns_capable(file, namespace, capability) true
+#define cap_clear(set)				((void)0)
+#define prepare_creds()				((struct cred *)current)
+#define override_creds(cred)			(cred)
+#define revert_creds(cred)			((void)(cred))
+#define put_cred(cred)				((void)(cred))
 #define task_tgid(task)				((struct pid *)NULL)
 #define get_pid(pid)				(pid)
 #define put_pid(pid)				((void)(pid))

@@ -178,7 +178,7 @@ TEST_F(device, bad_buffers_are_refused)
 	EXPECT_REFUSED(create(self->fd, BYTES(refusal, -1ULL)), E2BIG, "the options");
 	EXPECT_REFUSED(create(self->fd, STRING("-ea")), EINVAL, "no NUL");
 	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_LIBRARY_QUERY, &query), EFAULT, "the modules");
-	ASSERT_LT(0, create(self->fd, LIST("-Xcomp")));
+	ASSERT_LT(0, create(self->fd, LIST("-client")));
 	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_SUBMIT_FILES, &ragged), EINVAL, "multiple");
 	EXPECT_REFUSED(submit(self->fd, unmapped), EFAULT, "/a");
 	EXPECT_REFUSED(submit(self->fd, huge), E2BIG, "/a");
@@ -187,7 +187,7 @@ TEST_F(device, bad_buffers_are_refused)
 	EXPECT_REFUSED(write_input(self->fd, BYTES(UNMAPPED, 1), 0), EFAULT, "bad address");
 	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_READ_OUTPUT, &cramped), EINVAL, "16 bytes");
 	EXPECT_REFUSED(ask(self->fd, KJVM_IOC_READ_OUTPUT, &nowhere), EFAULT, "bad address");
-	EXPECT_STREQ("<2>kjvm: warning: ignoring -Xcomp: kjvm only interprets\n",
+	EXPECT_STREQ("<2>kjvm: warning: ignoring -client: kjvm has one compiler, on one thread\n",
 		     read_output(self->fd));
 }
 
@@ -309,7 +309,7 @@ static int poll_for(int fd, int milliseconds)
 TEST_F(device, poll_shows_the_events)
 {
 	EXPECT_EQ(POLLERR, poll_for(self->fd, 0));
-	ASSERT_LT(0, create(self->fd, LIST("-Xcomp")));
+	ASSERT_LT(0, create(self->fd, LIST("-client")));
 	EXPECT_EQ(POLLIN, poll_for(self->fd, 0));
 	read_output(self->fd);
 	EXPECT_EQ(0, poll_for(self->fd, 0));

@@ -26,6 +26,13 @@ const struct kjvm_flag_alias kjvm_flag_aliases[] = {
 	{ "-verbose:gc",	KJVM_FLAG_PrintGC },
 	{ "-Xlog:gc",		KJVM_FLAG_PrintGC },
 	{ "-Xnoclassgc",	KJVM_FLAG_ClassUnloading, .off = true },
+	{ "-Xint",		KJVM_FLAG_UseCompiler, .off = true },
+	{ "-Xint",		KJVM_FLAG_CompileAll, .off = true },
+	{ "-Xmixed",		KJVM_FLAG_UseCompiler },
+	{ "-Xmixed",		KJVM_FLAG_CompileAll, .off = true },
+	{ "-Xcomp",		KJVM_FLAG_UseCompiler },
+	{ "-Xcomp",		KJVM_FLAG_CompileAll },
+	{ "-Xbatch",		KJVM_FLAG_BackgroundCompilation, .off = true },
 	{ "-verbose:class",	KJVM_FLAG_TraceClassLoading },
 	{ "-verbose:class",	KJVM_FLAG_TraceClassUnloading },
 	{ "-verbose",		KJVM_FLAG_TraceClassLoading },
@@ -37,14 +44,13 @@ const struct kjvm_flag_alias kjvm_flag_aliases[] = {
 #define IGNORED(pattern, why)	{ pattern, KJVM_FOREIGN_IGNORED, why }
 #define REFUSED(pattern, why)	{ pattern, KJVM_FOREIGN_REFUSED, why }
 
-#define NO_COMPILER	"kjvm only interprets"
+#define ONE_COMPILER	"kjvm has one compiler, on one thread"
 #define NO_NATIVE_CODE	"kjvm loads no agents and no native code"
 #define NO_COLLECTOR	"that collector is not available; " KJVM_COLLECTOR_CHOICES
 #define SEALED		"nothing may open or replace the library's modules"
 #define VERIFIED	"all classes but the library's are always verified"
 
 const struct kjvm_foreign_option kjvm_foreign_options[] = {
-	HOLDS("-Xint"),
 	HOLDS("-server"),
 	HOLDS("-Xrs"),
 	HOLDS("-Xshare:off"),
@@ -61,16 +67,10 @@ const struct kjvm_foreign_option kjvm_foreign_options[] = {
 	HOLDS("-XX:+UnlockDiagnosticVMOptions"),
 	HOLDS("-XX:+UnlockExperimentalVMOptions"),
 
-	IGNORED("-client", NO_COMPILER),
-	IGNORED("-Xmixed", NO_COMPILER),
-	IGNORED("-Xcomp", NO_COMPILER),
-	IGNORED("-Xbatch", NO_COMPILER),
-	IGNORED("-XX:+TieredCompilation", NO_COMPILER),
-	IGNORED("-XX:TieredStopAtLevel=*", NO_COMPILER),
-	IGNORED("-XX:CICompilerCount=*", NO_COMPILER),
-	IGNORED("-XX:CompileThreshold=*", NO_COMPILER),
-	IGNORED("-XX:CompileCommand=*", NO_COMPILER),
-	IGNORED("-XX:ReservedCodeCacheSize=*", NO_COMPILER),
+	IGNORED("-client", ONE_COMPILER),
+	IGNORED("-XX:+TieredCompilation", ONE_COMPILER),
+	IGNORED("-XX:TieredStopAtLevel=*", ONE_COMPILER),
+	IGNORED("-XX:CICompilerCount=*", ONE_COMPILER),
 	IGNORED("-Xshare:on", "the library is shared without an archive"),
 	IGNORED("-XX:SharedArchiveFile=*", "the library is shared without an archive"),
 	IGNORED("-noverify", VERIFIED),

@@ -78,6 +78,20 @@ int kjvm_script_option_parse(struct kjvm_options *options, const char *option,
 			     struct kjvm_error *error);
 
 /*
+ * One -XX:CompileCommand. @class and @method may begin or end with a '*', and @descriptor is the
+ * start of the method's. If @mistake is not NULL, it says why the rule is ignored.
+ */
+struct kjvm_compile_rule {
+	enum kjvm_compile_command command;
+	const char *name, *mistake;
+	struct kjvm_name class, method, descriptor;
+	bool value;
+};
+
+/* Whether @option, one of the options' @list, is such a rule; if so, which. */
+bool kjvm_compile_rule_parse(const char *option, struct kjvm_compile_rule *rule);
+
+/*
  * These return HotSpot's name for a flag's type, and the flag's value as HotSpot prints it. The
  * value's text may be stored in @digits.
  */

@@ -298,6 +298,7 @@ int kjvm_options_parse(struct kjvm_options *options, const struct kjvm_strings *
 		options->memory_limit = options->max_heap_size + options->max_heap_size / 4 +
 					options->max_direct_memory_size +
 					options->max_metaspace_size + ROOM_BESIDE_HEAP;
+	unless_given(options, KJVM_FLAG_BackgroundCompilation, !options->compile_all);
 	return choose_collectors(options, error) ?: check_heap(options, error) ?:
 	       check_regions(options, error);
 }

@@ -189,6 +189,26 @@
 	  "log each class that is loaded")							\
 	X(TraceClassUnloading, trace_class_unloading, BOOL, false, 0, 1,			\
 	  "log each class that is unloaded")							\
+	X(UseCompiler, use_compiler, BOOL, true, 0, 1,						\
+	  "compile hot methods to native code")							\
+	X(CompileAll, compile_all, BOOL, false, 0, 1,						\
+	  "compile each method at its first call")						\
+	X(BackgroundCompilation, background_compilation, BOOL, true, 0, 1,			\
+	  "interpret a hot method until its native code is ready, instead of waiting")		\
+	X(CompileThreshold, compile_threshold, COUNT, 10000, 1, S32_MAX,			\
+	  "calls and loop iterations after which a method is compiled")				\
+	X(CompileCommand, compile_command, TEXT, 0, 0, 0,					\
+	  "COMMAND,METHOD: exclude, compileonly, dontinline, inline or print that method")	\
+	X(ReservedCodeCacheSize, reserved_code_cache_size, SIZE, 48 * SZ_1M, SZ_16K, SZ_2G,	\
+	  "most memory for compiled methods")							\
+	X(Inline, inline_methods, BOOL, true, 0, 1,						\
+	  "compile small methods into their callers")						\
+	X(DoEscapeAnalysis, do_escape_analysis, BOOL, true, 0, 1,				\
+	  "let compiled code do without objects that no other code can see")			\
+	X(PrintCompilation, print_compilation, BOOL, false, 0, 1,				\
+	  "log each method that is compiled")							\
+	X(DeoptimizeALot, deoptimize_a_lot, BOOL, false, 0, 1,					\
+	  "leave compiled code for the interpreter at every chance, to test that")		\
 	X(PrintTranslation, print_translation, BOOL, false, 0, 1,				\
 	  "log the interpreter's instructions for each method that is translated")		\
 	X(VerifyTranslation, verify_translation, BOOL, false, 0, 1,				\
@@ -272,7 +292,8 @@ enum kjvm_flag {
  * that the heap's sizes agree. @initial_heap_size, @new_size, @max_new_size and
  * @max_metaspace_size stay 0 if not given. Nothing is aligned. Exactly one of
  * @use_serial_gc, @use_par_new_gc, @use_parallel_gc and @use_g1_gc is on, unless
- * @use_conc_mark_sweep_gc is: then @use_par_new_gc alone may be on too.
+ * @use_conc_mark_sweep_gc is: then @use_par_new_gc alone may be on too. The device
+ * turns @use_compiler off for a user who may not have the compiler.
  */
 struct kjvm_options {
 #define KJVM_FLAG_FIELD(name, field, type, ...) KJVM_FLAG_TYPE_##type field;
@@ -310,6 +331,20 @@ size_t kjvm_options_help(char *text, size_t size);
  */
 bool kjvm_options_assertions(const struct kjvm_options *options, struct kjvm_name class,
 			     bool system);
+
+enum kjvm_compile_command {
+	KJVM_COMPILE_EXCLUDE,		/* also holds for what compileonly leaves out */
+	KJVM_COMPILE_DONTINLINE,
+	KJVM_COMPILE_INLINE,
+	KJVM_COMPILE_PRINT,
+	KJVM_COMPILE_ONLY,
+	KJVM_COMPILE_QUIET,
+};
+
+/* Whether -XX:CompileCommand gives @command for a method. @class is such as "java/lang/Object". */
+bool kjvm_compile_command(const struct kjvm_options *options, enum kjvm_compile_command command,
+			  struct kjvm_name class, struct kjvm_name method,
+			  struct kjvm_name descriptor);
 
 enum kjvm_assertion_scope {
 	KJVM_ASSERT_USER,	/* -ea */

@@ -9,6 +9,8 @@
 #include "options/flags.h"
 #include "sandbox/sandbox.h"
 
+#define MAX_COMMAND_LINES 64
+
 /* The collector configurations that matter here. A VM has exactly one of these bits. */
 enum {
 	SERIAL		= BIT(0),
@@ -130,6 +132,35 @@ static void warn_if_given(struct kjvm_sandbox *sandbox, const struct kjvm_foreig
 	cond_resched();
 }
 
+/*
+ * Repeats each -XX:CompileCommand as HotSpot does, until one says "quiet", and warns of the wrong
+ * ones. Nobody reads the output yet, so there is a limit on the lines.
+ */
+static void report_compile_commands(struct kjvm_sandbox *sandbox)
+{
+	struct kjvm_compile_rule rule;
+	const char *option;
+	bool quiet = false;
+	u32 lines = 0;
+
+	kjvm_strings_for_each(option, &sandbox->options.list) {
+		if (!kjvm_compile_rule_parse(option, &rule))
+			continue;
+		quiet |= rule.command == KJVM_COMPILE_QUIET;
+		if ((quiet && !rule.mistake) || ++lines > MAX_COMMAND_LINES)
+			continue;
+		if (rule.mistake)
+			kjvm_log(sandbox, KJVM_STREAM_STDERR, "kjvm: warning: ignoring %.200s: %s\n",
+				 option, rule.mistake);
+		else
+			kjvm_log(sandbox, KJVM_STREAM_STDOUT,
+				 "CompileCommand: %s %.*s.%.*s%.*s bool %s = %s\n", rule.name,
+				 KJVM_NAME_BRIEF(rule.class), KJVM_NAME_BRIEF(rule.method),
+				 KJVM_NAME_BRIEF(rule.descriptor), rule.name,
+				 rule.value ? "true" : "false");
+	}
+}
+
 /* Uses the same columns as HotSpot, because scripts parse them. */
 static void print_flag(struct kjvm_sandbox *sandbox, enum kjvm_flag flag)
 {
@@ -149,6 +180,10 @@ void kjvm_options_report(struct kjvm_sandbox *sandbox)
 		if (row->verdict == KJVM_FOREIGN_IGNORED)
 			warn_if_given(sandbox, row);
 	warn_of_unused_flags(sandbox);
+	report_compile_commands(sandbox);
+	if (sandbox->options.compile_all && !sandbox->options.use_compiler)
+		kjvm_log(sandbox, KJVM_STREAM_STDERR, "kjvm: warning: %s\n",
+			 "ignoring -Xcomp: this VM has no compiler; 'kjvm doctor' says why");
 	if (!strcmp(kjvm_option_text(&sandbox->options, sandbox->options.native_memory_tracking),
 		    "detail"))
 		kjvm_log(sandbox, KJVM_STREAM_STDERR, "kjvm: warning: %s\n",

@@ -530,7 +530,13 @@ enum kjvm_gc_cause {
 	X(SAFEPOINT_COUNT,	"pauses, for whatever reason")			\
 	X(SAFEPOINT_TIME,	"time in pauses")				\
 	X(SAFEPOINT_SYNC_TIME,	"of that, time to stop the threads")		\
-	X(CPU_TIME,		"processor time of all the VM's threads")
+	X(CPU_TIME,		"processor time of all the VM's threads")	\
+	X(COMPILES,		"methods compiled")				\
+	X(COMPILE_FAILURES,	"compilations given up")			\
+	X(COMPILES_INVALIDATED,	"compiled methods thrown away")			\
+	X(COMPILE_NS,		"time spent compiling")				\
+	X(COMPILED_BYTES,	"held for compiled methods now")		\
+	X(DEOPTIMIZATIONS,	"times that compiled code met a case it lacks")
 
 enum kjvm_stat {
 #define KJVM_STAT_ENUM(name, text) KJVM_STAT_##name,

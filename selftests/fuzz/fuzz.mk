@@ -39,7 +39,8 @@ build/selftests/unit/kjvm-api.jar build/fuzz/kjvm-api.jar: | build/kjvm-api.jar
 FUZZ_CC := clang-14
 FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \
 	runtime/class runtime/invoke natives/lang natives/reflect \
-	options/options.c options/help.c options/script_options.c options/assertions.c gc/collectors/generational/sizing.c),*.c)
+	options/options.c options/help.c options/script_options.c options/assertions.c \
+	options/compile_commands.c gc/collectors/generational/sizing.c),*.c)
 FUZZED_TOOL := userspace/lib/classpath/manifest.c userspace/cli/service/service_file.c \
 	userspace/cli/launch/argfile.c
 FUZZ_CFLAGS := -O1 -g -fno-pie -w -D__SANITIZE_ADDRESS__ -fsanitize=fuzzer-no-link $(hosted-asan_FLAGS)

@@ -196,6 +196,64 @@ TEST(the_closest_assertion_rule_decides)
 	EXPECT_FALSE(asserts("java/lang/Object", true));
 }
 
+TEST(the_last_mode_of_execution_decides)
+{
+	ASSERT_STREQ("", parse(""));
+	EXPECT_TRUE(options.use_compiler && options.background_compilation && !options.compile_all);
+	ASSERT_STREQ("", parse("-Xint -Xcomp"));
+	EXPECT_TRUE(options.use_compiler && !options.background_compilation && options.compile_all);
+	ASSERT_STREQ("", parse("-Xcomp -Xint"));
+	EXPECT_FALSE(options.use_compiler || options.compile_all);
+	ASSERT_STREQ("", parse("-Xcomp -Xmixed"));
+	EXPECT_TRUE(options.use_compiler && options.background_compilation && !options.compile_all);
+	ASSERT_STREQ("", parse("-Xbatch"));
+	EXPECT_FALSE(options.background_compilation);
+}
+
+#define COMMAND "-XX:CompileCommand="
+
+/* Whether @command holds for String.indexOf(String) under the options in @line. */
+static bool holds(enum kjvm_compile_command command, const char *line)
+{
+	return !*parse(line) &&
+	       kjvm_compile_command(&options, command, KJVM_NAME("java/lang/String"),
+				    KJVM_NAME("indexOf"), KJVM_NAME("(Ljava/lang/String;)I"));
+}
+
+#define excluded(pattern) holds(KJVM_COMPILE_EXCLUDE, COMMAND "exclude," pattern)
+
+TEST(compile_commands_take_hotspots_patterns)
+{
+	EXPECT_TRUE(excluded("java.lang.String::indexOf"));
+	EXPECT_TRUE(excluded("java/lang/String.indexOf"));
+	EXPECT_TRUE(excluded("java/lang/String,indexOf"));
+	EXPECT_TRUE(excluded("java/lang/String.indexOf(Ljava/lang/String;)I"));
+	EXPECT_TRUE(excluded("java.lang.String::indexOf,(L"));
+	EXPECT_TRUE(excluded("*.*"));
+	EXPECT_TRUE(excluded("java.*::*Of"));
+	EXPECT_TRUE(excluded("*lang*::*indexOf*,true"));
+	EXPECT_FALSE(excluded("*::*,false"));
+	EXPECT_FALSE(excluded("String::indexOf"));
+	EXPECT_FALSE(excluded("java.lang.String::index"));
+	EXPECT_FALSE(excluded("java.lang.String::*index"));
+	EXPECT_FALSE(excluded("java.lang.String::Of*"));
+	EXPECT_FALSE(excluded("java.lang.String::indexOf(I)I"));
+	EXPECT_FALSE(excluded("java.*.String::indexOf"));
+	EXPECT_FALSE(excluded("*"));
+	EXPECT_FALSE(excluded(""));
+}
+
+TEST(compile_commands_add_up)
+{
+	EXPECT_FALSE(holds(KJVM_COMPILE_EXCLUDE, COMMAND "print,*::* " COMMAND "quiet"));
+	EXPECT_TRUE(holds(KJVM_COMPILE_PRINT, COMMAND "print,*::* " COMMAND "quiet"));
+	EXPECT_TRUE(holds(KJVM_COMPILE_EXCLUDE, COMMAND "compileonly,Main::*"));
+	EXPECT_FALSE(holds(KJVM_COMPILE_EXCLUDE,
+			   COMMAND "compileonly,*::indexOf " COMMAND "compileonly,Main::*"));
+	EXPECT_TRUE(holds(KJVM_COMPILE_INLINE, COMMAND "dontinline,*::* " COMMAND "inline,*::i*"));
+	EXPECT_FALSE(holds(KJVM_COMPILE_INLINE, COMMAND "inline,*::i* " COMMAND "DontInline,*::*"));
+}
+
 static const char *read_manual(void)
 {
 	static char manual[SZ_64K];

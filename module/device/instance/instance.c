@@ -8,6 +8,7 @@
 
 #include <linux/err.h>
 #include <linux/kthread.h>
+#include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
@@ -21,6 +22,11 @@
 #include "sandbox/threads/stack_depth.h"
 #include "vm/assemble.h"
 #include "vm/shutdown.h"
+
+/* Native code widens what a hostile program can try, so the kernel denies it eBPF by default too. */
+static bool unprivileged_compiler;
+module_param(unprivileged_compiler, bool, 0644);
+MODULE_PARM_DESC(unprivileged_compiler, "Compile methods in the VMs of other users than root");
 
 enum kjvm_state kjvm_instance_state(const struct kjvm_instance *instance)
 {
@@ -242,11 +248,13 @@ static int fill_sandbox(struct kjvm_call *call, struct kjvm_sandbox *sandbox,
 }
 
 static int make_sandbox(struct kjvm_call *call, struct kjvm_instance *instance,
-			const struct kjvm_options *options)
+			struct kjvm_options *options)
 {
 	struct kjvm_quota *quota;
 	int err;
 
+	if (!kjvm_caller_is_root(call) && !READ_ONCE(unprivileged_compiler))
+		options->use_compiler = false;
 	quota = kjvm_quota_join(current_euid(), kjvm_caller_is_root(call), &call->error);
 	if (IS_ERR(quota))
 		return PTR_ERR(quota);

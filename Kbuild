@@ -32,6 +32,9 @@ $(obj)/module/exec/interp/dispatch.o $(obj)/module/exec/interp/dispatch_tree.o: 
 CFLAGS_module/hooks/net/hold.o := $(shell grep -qs in_nf_duplicate \
 	$(srctree)/include/linux/sched.h && echo -DTASKS_MARK_DUPLICATES)
 
+# The kfuncs' BTF is made from their debug information, so they need all of it.
+CFLAGS_module/hooks/bridge/calls.o := -g2
+
 # Only these files may have floats. Java rounds after every operation, so none is fused.
 kjvm-float-flags := $(if $(CONFIG_ARM64),,-mhard-float -msse -msse2 -mfpmath=sse) \
 	-ffp-contract=off -fno-math-errno -fno-tree-vectorize

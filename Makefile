@@ -54,7 +54,7 @@ $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symve
 	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
 	$(Q)find $(@D) -type l \( -xtype l -o -name '*.o' -o -name '*.cmd' \) -delete
 	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" $(if $(KDIR),,W=1) \
-		CONFIG_DEBUG_INFO_BTF_MODULES= modules
+		$(if $(wildcard $(KERNEL_TREE)/vmlinux),,CONFIG_DEBUG_INFO_BTF_MODULES=) modules
 	$(Q)touch $@
 
 # libkjvm and the tool

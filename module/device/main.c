@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "device/instance/instance.h"
+#include "hooks/bridge/bridge.h"
 #include "lib/release.h"
 #include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
@@ -51,7 +52,7 @@ static int __init kjvm_module_init(void)
 {
 	kjvm_name_hash_init();
 	kjvm_quota_init();
-	return misc_register(&kjvm_device);
+	return kjvm_bridge_init() ?: misc_register(&kjvm_device);
 }
 
 /*

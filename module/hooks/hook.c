@@ -19,6 +19,7 @@
 /**
  * struct kjvm_hooks - the registry
  * @starter: who created the VM; constant
+ * @loader: for hooks/bridge, or NULL; set once
  * @lock: guards the rest. Nobody waits for anything under it.
  * @list: the attached hooks, oldest first
  * @count: the attached hooks, plus those that are being plugged in
@@ -27,6 +28,7 @@
  */
 struct kjvm_hooks {
 	struct kjvm_starter starter;
+	struct kjvm_bpf_loader *loader;
 	struct mutex lock;
 	struct list_head list;
 	u32 count;
@@ -382,6 +384,11 @@ struct kjvm_hook_info *kjvm_hooks_list(struct kjvm_sandbox *sandbox, u32 *count)
 const struct kjvm_starter *kjvm_starter_of(const struct kjvm_sandbox *sandbox)
 {
 	return &sandbox->hooks->starter;
+}
+
+struct kjvm_bpf_loader **kjvm_bpf_loader_slot(struct kjvm_sandbox *sandbox)
+{
+	return &sandbox->hooks->loader;
 }
 
 int kjvm_hooks_init(struct kjvm_sandbox *sandbox)

@@ -25,6 +25,7 @@
 
 struct kjvm_carriers;
 struct kjvm_hook;
+struct kjvm_bpf_loader;
 struct kjvm_thread;
 struct pid;
 
@@ -146,6 +147,9 @@ struct kjvm_starter {
 };
 
 const struct kjvm_starter *kjvm_starter_of(const struct kjvm_sandbox *sandbox);
+
+/* Where hooks/bridge keeps the VM's loader. */
+struct kjvm_bpf_loader **kjvm_bpf_loader_slot(struct kjvm_sandbox *sandbox);
 
 /*
  * The rest is for device/, and may sleep. The task that calls kjvm_hooks_init() is recorded as the

@@ -45,10 +45,12 @@
 	X(SEND,			send,		0,			VM_BY_ID)
 
 /* Hooks */
+#include "uapi/kjvm_bridge.h"
 #include "uapi/kjvm_hooks.h"
 
-#define KJVM_HOOKS_FEATURES KJVM_FEATURE_HOOKS
+#define KJVM_HOOKS_FEATURES (KJVM_FEATURE_HOOKS | KJVM_FEATURE_BRIDGE)
 #define KJVM_HOOKS_REQUESTS(X)								\
+	X(BRIDGE,		bridge,		0,			OWN_VM)		\
 	X(HOOKS,		hooks,		0,			VM_BY_ID)
 
 /* Inspection */

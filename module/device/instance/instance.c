@@ -14,6 +14,7 @@
 #include <linux/slab.h>
 
 #include "device/instance/instance.h"
+#include "hooks/bridge/bridge.h"
 #include "hooks/hook.h"
 #include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
@@ -220,6 +221,7 @@ static void free_sandbox(struct kjvm_instance *instance)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 
+	kjvm_bridge_drop_loader(sandbox);
 	kjvm_hooks_destroy(sandbox);
 	kjvm_launch_free(&sandbox->launch);
 	kjvm_uncharge(&sandbox->account, KJVM_USE_INTERNAL,

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "bridge.h"
 #include "common/file.h"
 #include "common/modules.h"
 #include "grants.h"
@@ -55,7 +56,10 @@ int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 		error = library_provide(kjvm, launch->modules);
 	}
 	buffer_free(&options);
-	return error ?: (int)create.id;
+	if (error)
+		return error;
+	bridge_submit(kjvm, launch);
+	return create.id;
 }
 
 /* What libkjvm_run() works out from a launch. */

@@ -55,6 +55,7 @@ static __always_inline void kjvm_order_before_card(const struct kjvm_heap *heap)
 
 static __always_inline void kjvm_store_with_cards(struct kjvm_heap *heap, u32 at, jref value)
 {
+	at &= heap->objects.mask;
 	WRITE_ONCE(*(jref *)(heap->objects.base + at), value);
 	kjvm_order_before_card(heap);
 	WRITE_ONCE(heap->cards[at >> KJVM_CARD_SHIFT], KJVM_CARD_DIRTY);
@@ -62,8 +63,9 @@ static __always_inline void kjvm_store_with_cards(struct kjvm_heap *heap, u32 at
 
 static __always_inline void kjvm_store_with_regions(struct kjvm_heap *heap, u32 at, jref value)
 {
-	jref *slot = (jref *)(heap->objects.base + at);
+	jref *slot = kjvm_caged(&heap->objects, at);
 
+	at &= heap->objects.mask;
 	kjvm_before_overwrite(heap, slot);
 	WRITE_ONCE(*slot, value);
 	if ((at ^ kjvm_offset_of(value)) & heap->region_mask && value)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Objects as a collector handles them: by offset, slot by slot, and as raw words. */
+/*
+ * Objects as a collector handles them: by offset, slot by slot, and as raw words. These accesses
+ * are not masked, so code that runs for the program uses object/object.h instead.
+ */
 #ifndef KJVM_GC_OBJECTS_H
 #define KJVM_GC_OBJECTS_H
 
@@ -8,7 +11,7 @@
 static __always_inline struct kjvm_object *kjvm_object_at(const struct kjvm_objects *objects,
 							  u32 at)
 {
-	return kjvm_object(objects, kjvm_ref_at(at));
+	return (struct kjvm_object *)(objects->base + at);
 }
 
 static __always_inline jref *kjvm_slot_at(const struct kjvm_objects *objects, u32 at)

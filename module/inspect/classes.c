@@ -87,11 +87,12 @@ static int write_tally(struct kjvm_report *report, const struct kjvm_class *clas
 static int write_histogram(struct kjvm_report *report, int (*count)(struct histogram *histogram))
 {
 	const struct kjvm_objects *objects = kjvm_objects(&report->self);
-	struct tally *tallies = kjvm_report_alloc(report, objects->nr_classes, sizeof(*tallies));
+	struct tally *tallies = kjvm_report_alloc(report, objects->class_mask + 1,
+						  sizeof(*tallies));
 	struct histogram histogram = { report, tallies };
 	int err = tallies ? count(&histogram) : -ENOMEM;
 
-	for (u32 id = 1; id < objects->nr_classes && !err; id++)
+	for (u32 id = 1; id <= objects->class_mask && !err; id++)
 		if (tallies[id].count && !kjvm_is_unloaded(objects->classes[id]))
 			err = write_tally(report, objects->classes[id], tallies[id]);
 	kjvm_free(tallies);

@@ -63,7 +63,7 @@ int kjvm_report_heap_dump(struct kjvm_report *report)
 	int err;
 
 	WRITE_ONCE(report->total, kjvm_heap_used(&report->self.vm->heap));
-	dump.classes = kjvm_report_alloc(report, kjvm_objects(&report->self)->nr_classes,
+	dump.classes = kjvm_report_alloc(report, kjvm_objects(&report->self)->class_mask + 1,
 					 sizeof(*dump.classes));
 	if (!dump.classes)
 		return -ENOMEM;

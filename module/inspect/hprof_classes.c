@@ -91,8 +91,8 @@ static int go_over_classes(struct hprof *dump,
 	const struct kjvm_objects *objects = kjvm_objects(&dump->report->self);
 	int err = 0;
 
-	for (u32 id = 1; id < objects->nr_classes && !err; id++) {
-		const struct kjvm_class *class = objects->classes[id];
+	for (u32 id = 1; id <= objects->class_mask && !err; id++) {
+		const struct kjvm_class *class = kjvm_class_with_id(objects, id);
 
 		if (class && !kjvm_is_primitive(class) && !kjvm_is_unloaded(class))
 			err = visit(dump, class);

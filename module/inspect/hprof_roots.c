@@ -154,8 +154,8 @@ static int write_class_roots(struct roots *roots)
 	const struct kjvm_objects *objects = kjvm_objects(&dump->report->self);
 	int err = 0;
 
-	for (u32 id = 1; id < objects->nr_classes && !err; id++) {
-		struct kjvm_class *class = objects->classes[id];
+	for (u32 id = 1; id <= objects->class_mask && !err; id++) {
+		struct kjvm_class *class = kjvm_class_with_id(objects, id);
 
 		if (!class || class->flags & KJVM_CLASS_UNLOADABLE)
 			continue;

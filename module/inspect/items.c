@@ -66,7 +66,7 @@ const struct kjvm_class *kjvm_class_behind(const struct kjvm_thread *self, jref 
 		return NULL;
 	/* A dead mirror may have a class id that has since been given to another class. */
 	class = kjvm_mirrored(self, object);
-	return class && !kjvm_is_unloaded(class) && class->mirror == object ? class : NULL;
+	return !kjvm_is_unloaded(class) && class->mirror == object ? class : NULL;
 }
 
 void kjvm_item_class_of(struct kjvm_report *report, jref object)

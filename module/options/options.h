@@ -213,6 +213,8 @@
 	  "log the interpreter's instructions for each method that is translated")		\
 	X(VerifyTranslation, verify_translation, BOOL, false, 0, 1,				\
 	  "check each translated method, and end the VM if kjvm has translated it wrongly")	\
+	X(UseCage, use_cage, BOOL, true, 0, 1,							\
+	  "keep the program's accesses in the VM's own memory, even speculative ones")		\
 	X(FieldsAllocationStyle, fields_allocation_style, COUNT, 1, 0, 2,			\
 	  "reference fields come first (0), last (1) or next to the superclass's (2)")		\
 	X(CompactFields, compact_fields, BOOL, true, 0, 1,					\

@@ -112,7 +112,7 @@ static void add_class(u32 id, struct kjvm_class *super)
 /* Each test runs in a process of its own, and so starts from this. */
 static void __attribute__((constructor)) lay_out(void)
 {
-	vm.heap.objects = (struct kjvm_objects){ (u8 *)heap, classes };
+	vm.heap.objects = (struct kjvm_objects){ (u8 *)heap, classes, U32_MAX, U32_MAX };
 	vm.offsets = (struct kjvm_known_offsets){
 		.Class_classId = 12, .MethodHandle_form = 12, .LambdaForm_vmentry = 12,
 		.MemberName_flags = 12, .MemberName_vmholder = 16, .MemberName_vmindex = 20,

@@ -103,18 +103,18 @@ TEST_F(memory, pages_keep_their_bytes_in_a_new_range_and_come_back_zeroed)
 	static struct page *pages[100000];
 	struct page *filler = kjvm_alloc_page(&self->account, KJVM_USE_GC);
 	struct page *page = kjvm_alloc_page(&self->account, KJVM_USE_HEAP);
-	u8 *old = vmap(&page, 1, VM_MAP, PAGE_KERNEL), *new;
+	u8 *old = vm_map_ram(&page, 1, NUMA_NO_NODE), *new;
 
 	memset(page_address(filler), 0xf1, PAGE_SIZE);
 	for (int i = 0; i < ARRAY_SIZE(pages); i++)
 		pages[i] = i == 5 ? page : filler;
-	new = vmap(pages, ARRAY_SIZE(pages), VM_MAP, PAGE_KERNEL);
+	new = vm_map_ram(pages, ARRAY_SIZE(pages), NUMA_NO_NODE);
 	ASSERT_NE(NULL, new);
 	old[7] = 42;
-	vunmap(old);
+	vm_unmap_ram(old, 1);
 	EXPECT_EQ(42, new[5 * PAGE_SIZE + 7]);
 	EXPECT_EQ(0xf1, new[ARRAY_SIZE(pages) * PAGE_SIZE - 1]);
-	vunmap(new);
+	vm_unmap_ram(new, ARRAY_SIZE(pages));
 
 	kjvm_free_page(&self->account, KJVM_USE_GC, filler);
 	kjvm_free_page(&self->account, KJVM_USE_HEAP, page);

@@ -85,7 +85,7 @@ static void __attribute__((constructor)) lay_out(void)
 	nodes_class.component = &node_class;
 	nodes_class.element_shift = 2;
 
-	vm.heap.objects = (struct kjvm_objects){ (u8 *)heap, classes };
+	vm.heap.objects = (struct kjvm_objects){ (u8 *)heap, classes, U32_MAX, U32_MAX };
 	vm.heap.cards = cards;
 	vm.known[KJVM_Class] = &class_class;
 	vm.offsets.Class_classId = KJVM_FIELDS_OFFSET;

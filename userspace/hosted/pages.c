@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Pages and vmap(). "Physical memory" is one sparse memfd, so a page can be mapped twice. The
+ * Pages and mappings. "Physical memory" is one sparse memfd, so a page can be mapped twice. The
  * lowest free page is handed out first. Pages that were allocated together are therefore adjacent,
- * and vmap() can map them with one mmap().
+ * and vm_map_ram() can map them with one mmap().
  */
 
 #include <fcntl.h>
@@ -18,6 +18,8 @@
 #define NR_PAGES	(MEMORY_SIZE / PAGE_SIZE)
 #define REPLICA_PAGES	256UL
 #define MAX_FREED_RUN	4096
+
+bool hosted_filler_is_writable;
 
 static DEFINE_MUTEX(lock);	/* guards all of these */
 static int memory_fd;
@@ -107,11 +109,12 @@ static bool map_neighbours(u8 *at, const struct page *first, unsigned long count
 static bool map_filler(u8 *at, const struct page *filler, unsigned long count)
 {
 	const void *content = page_address(filler);
+	int protection = PROT_READ | (hosted_filler_is_writable ? PROT_WRITE : 0);
 	bool ok;
 	int fd;
 
 	if (!memchr_inv(content, 0, PAGE_SIZE))
-		return map_anonymous(at, count * PAGE_SIZE, PROT_READ) != MAP_FAILED;
+		return map_anonymous(at, count * PAGE_SIZE, protection) != MAP_FAILED;
 
 	fd = memfd_create("kjvm-filler", MFD_CLOEXEC);
 	ok = fd >= 0;
@@ -139,7 +142,7 @@ static unsigned long map_run(u8 *at, struct page **pages, unsigned long count)
 #define PAGES_BEFORE	2UL
 #define PAGES_AFTER	1UL
 
-void *vmap(struct page **pages, unsigned int count, unsigned long flags, int protection)
+void *vm_map_ram(struct page **pages, unsigned int count, int node)
 {
 	size_t size = (PAGES_BEFORE + count + PAGES_AFTER) * PAGE_SIZE;
 	unsigned long done, run;
@@ -166,7 +169,7 @@ unmap:
 	return NULL;
 }
 
-void vunmap(const void *range)
+void vm_unmap_ram(const void *range, unsigned int count)
 {
 	size_t *area;
 

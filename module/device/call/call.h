@@ -14,6 +14,7 @@
 
 struct kjvm_files;
 struct kjvm_instance;
+struct kjvm_options;
 
 /**
  * struct kjvm_call - a request in progress
@@ -59,6 +60,9 @@ bool kjvm_caller_is_root(const struct kjvm_call *call);
 bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants);
 int kjvm_check_grants(struct kjvm_call *call, u32 grants);
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants);
+
+/* Sets the default of -XX:UseCage, and refuses to let anybody but root turn the cage off. */
+int kjvm_choose_cage(struct kjvm_call *call, struct kjvm_options *options);
 
 /* Refuses with a text unless the caller may submit the class library. */
 int kjvm_check_library_trust(struct kjvm_call *call);

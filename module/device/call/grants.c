@@ -6,11 +6,12 @@
  */
 
 #include <linux/capability.h>
+#include <linux/cpu.h>
 #include <linux/kernel.h>
 #include <linux/security.h>
 
 #include "device/call/call.h"
-#include "options/grants.h"
+#include "options/options.h"
 
 struct need {
 	enum kjvm_grant grant;
@@ -68,5 +69,17 @@ int kjvm_check_lockdown(struct kjvm_call *call, u32 grants)
 	    (security_locked_down(LOCKDOWN_KPROBES) || security_locked_down(LOCKDOWN_TRACEFS)))
 		return kjvm_refuse(call, -EPERM, "%s is refused: the kernel is locked down",
 				   kjvm_grant_option(KJVM_GRANT_TRACE));
+	return 0;
+}
+
+int kjvm_choose_cage(struct kjvm_call *call, struct kjvm_options *options)
+{
+	if (cpu_mitigations_off()) {
+		options->use_cage &= kjvm_option_given(options, UseCage);
+		return 0;
+	}
+	if (!options->use_cage && !kjvm_caller_is_root(call))
+		return kjvm_refuse(call, -EPERM,
+				   "-XX:-UseCage lets a program read the kernel's memory, so only root may give it");
 	return 0;
 }

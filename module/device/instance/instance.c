@@ -300,6 +300,7 @@ static struct kjvm_instance *new_instance(struct kjvm_call *call)
 	      kjvm_options_parse(&options, &list, &call->error) ?:
 	      kjvm_check_grants(call, options.grants) ?:
 	      kjvm_check_lockdown(call, options.grants) ?:
+	      kjvm_choose_cage(call, &options) ?:
 	      make_sandbox(call, instance, &options);
 	if (err)
 		goto free_options;

@@ -69,14 +69,13 @@ static int check_starts(struct verifier *v, u32 at, u32 size)
 static int check_header(struct verifier *v, const struct kjvm_space *space, u32 at)
 {
 	const struct kjvm_object *object = kjvm_object_at(v->objects, at);
-	const struct kjvm_class *class = NULL;
+	const struct kjvm_class *class;
 	u64 size;
 
 	if (space->top - at < KJVM_MIN_OBJECT_SIZE)
 		return bad_object(v, at, "no room for a header", space->top - at);
-	if (object->class_id < READ_ONCE(v->objects->nr_classes))
-		class = v->objects->classes[object->class_id];
-	if (!class || class->id != object->class_id || kjvm_is_primitive(class))
+	class = kjvm_class_with_id(v->objects, object->class_id);
+	if (!class || kjvm_is_primitive(class))
 		return bad_object(v, at, "a bad class id", object->class_id);
 	if (space->holes && class == v->gc->heap->filler &&
 	    (object->mark & KJVM_MARK_LOCK_MASK) == KJVM_MARK_MARKED)

@@ -7,6 +7,7 @@
 #include "gc/heap/memory.h"
 
 #include <linux/bitmap.h>
+#include <linux/log2.h>
 #include <linux/minmax.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
@@ -46,7 +47,7 @@ static enum kjvm_use use_of(const struct kjvm_memory *memory, u32 position)
 
 u32 kjvm_memory_max(void)
 {
-	/* vmap() refuses more positions than there are pages, and the side tables need some. */
+	/* The side tables need some of the machine's memory too. */
 	u64 mappable = (u64)totalram_pages() * PAGE_SIZE / 16 * 15;
 
 	/* Every offset must fit in 32 bits, even that of the last space's end. */
@@ -58,7 +59,7 @@ u32 kjvm_choose_heap_max(struct kjvm_collector *gc)
 	u64 wanted = round_up(gc->options->max_heap_size, KJVM_GRANULE);
 	u32 most = kjvm_memory_max() - KJVM_GRANULE;
 
-	/* The optional tables need positions in the mapping too. */
+	/* The optional tables need memory too. */
 	if (gc->memory.extra_tables && most < KJVM_HEAP_MAX - 2 * KJVM_GRANULE)
 		most = round_down(most - most / 16, KJVM_GRANULE);
 	/*
@@ -74,11 +75,18 @@ u32 kjvm_choose_heap_max(struct kjvm_collector *gc)
 
 int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size)
 {
+	u64 span = size;
 	size_t page_tables;
 
 	memory->sandbox = sandbox;
+	memory->mask = U32_MAX;
+	if (sandbox->options.use_cage) {
+		memory->mask = roundup_pow_of_two(span) - 1;
+		span = (u64)memory->mask + 1 + KJVM_CAGE_GUARD;
+		memory->first_page[KJVM_TABLE_OBJECTS] = DIV_ROUND_UP(KJVM_CAGE_GUARD, PAGE_SIZE);
+	}
 	for (int table = 0; table < KJVM_NR_TABLES; table++) {
-		u64 bytes = has_table(memory, table) ? size >> shift_of(memory, table) : 0;
+		u64 bytes = has_table(memory, table) ? span >> shift_of(memory, table) : 0;
 
 		memory->first_page[table + 1] = memory->first_page[table] +
 						DIV_ROUND_UP(bytes, PAGE_SIZE);
@@ -118,7 +126,7 @@ static void release(struct kjvm_memory *memory, const struct kjvm_backing *backi
 void kjvm_memory_destroy(struct kjvm_memory *memory)
 {
 	if (memory->base)
-		vunmap(memory->base);
+		vm_unmap_ram(memory->base, nr_pages(memory));
 	release(memory, &memory->backing, &(struct kjvm_backing){});
 	if (memory->filler)
 		kjvm_free_page(&memory->sandbox->account, KJVM_USE_GC, memory->filler);
@@ -196,8 +204,9 @@ int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *rang
 	if (!map)
 		return -ENOMEM;
 	err = plan(memory, &backing, ranges, count) ?: populate(memory, &backing, map);
+	/* Unlike vmap(), this accepts a cage with more positions than the machine has pages. */
 	if (!err)
-		base = vmap(map, nr_pages(memory), VM_MAP, PAGE_KERNEL);
+		base = vm_map_ram(map, nr_pages(memory), NUMA_NO_NODE);
 	kjvm_free(map);
 	if (!base) {
 		release(memory, &backing, &memory->backing);
@@ -205,7 +214,7 @@ int kjvm_memory_commit(struct kjvm_memory *memory, const struct kjvm_range *rang
 	}
 
 	if (memory->base)
-		vunmap(memory->base);
+		vm_unmap_ram(memory->base, nr_pages(memory));
 	release(memory, &memory->backing, &backing);
 	memory->base = base;
 	memory->backing = backing;
@@ -220,6 +229,7 @@ void *kjvm_memory_table(const struct kjvm_memory *memory, enum kjvm_heap_table t
 void kjvm_follow_mapping(struct kjvm_collector *gc)
 {
 	gc->heap->objects.base = kjvm_memory_table(&gc->memory, KJVM_TABLE_OBJECTS);
+	gc->heap->objects.mask = gc->memory.mask;
 	gc->heap->cards = kjvm_memory_table(&gc->memory, KJVM_TABLE_CARDS);
 	gc->starts = kjvm_memory_table(&gc->memory, KJVM_TABLE_STARTS);
 	gc->forwarding = kjvm_memory_table(&gc->memory, KJVM_TABLE_FORWARDING);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The pages behind a heap and its side tables. They form one virtual mapping, whose layout is fixed
- * when the heap is created. vmap() allows no holes, so every position that is not committed maps
- * the same page of zeros.
+ * when the heap is created. It has no holes: every position that is not committed maps the same
+ * page of zeros. With the cage on, each part is laid out for the whole cage (object/object.h).
  */
 #ifndef KJVM_GC_HEAP_MEMORY_H
 #define KJVM_GC_HEAP_MEMORY_H
@@ -57,6 +57,7 @@ struct kjvm_backing {
  * @backing: what is committed
  * @filler: the page at every position that is not committed
  * @first_page: the position of each table and, last, the count of positions
+ * @mask: the cage's mask
  * @page_tables: bytes charged for the kernel's own page tables
  */
 struct kjvm_memory {
@@ -67,6 +68,7 @@ struct kjvm_memory {
 	struct kjvm_backing backing;
 	struct page *filler;
 	u32 first_page[KJVM_NR_TABLES + 1];
+	u32 mask;
 	size_t page_tables;
 };
 
@@ -84,7 +86,10 @@ u32 kjvm_memory_max(void);
 /* Returns -Xmx, or less with a warning if this machine cannot map that much. */
 u32 kjvm_choose_heap_max(struct kjvm_collector *gc);
 
-/* Lays out offsets below @size, and maps nothing yet. Returns 0 or -ENOMEM. */
+/*
+ * Lays out offsets below @size, or the smallest cage that holds them, and maps nothing yet.
+ * Returns 0 or -ENOMEM.
+ */
 int kjvm_memory_init(struct kjvm_memory *memory, struct kjvm_sandbox *sandbox, u32 size);
 void kjvm_memory_destroy(struct kjvm_memory *memory);
 

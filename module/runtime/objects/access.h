@@ -66,7 +66,7 @@ static __always_inline void kjvm_set_element(struct kjvm_thread *thread, jref ar
 /* The class that a java.lang.Class stands for. */
 static inline struct kjvm_class *kjvm_mirrored(const struct kjvm_thread *thread, jref mirror)
 {
-	return kjvm_objects(thread)->classes[kjvm_get(thread, u32, mirror, Class_classId)];
+	return kjvm_caged_class(kjvm_objects(thread), kjvm_get(thread, u32, mirror, Class_classId));
 }
 
 /* False for null. */

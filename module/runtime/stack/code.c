@@ -91,8 +91,8 @@ int kjvm_discard_boot_code(struct kjvm_thread *thread)
 	for (u32 i = 0; i < vm->threads->size; i++)
 		if (vm->threads->table[i])
 			pin_running_methods(vm->threads->table[i]);
-	for (u32 id = 1; id < vm->heap.objects.nr_classes; id++) {
-		struct kjvm_class *class = vm->heap.objects.classes[id];
+	for (u32 id = 1; id <= vm->heap.objects.class_mask; id++) {
+		struct kjvm_class *class = kjvm_class_with_id(&vm->heap.objects, id);
 
 		/*
 		 * Only the library's code goes. A new translation links its call sites

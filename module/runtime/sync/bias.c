@@ -19,8 +19,8 @@ int kjvm_start_biasing(struct kjvm_thread *thread, u64 now_ns)
 	status = kjvm_pause_begin(&thread->mutator);
 	if (status)
 		return status;
-	for (u32 id = 0; !vm->biasing && id < vm->heap.objects.nr_classes; id++) {
-		struct kjvm_class *class = vm->heap.objects.classes[id];
+	for (u32 id = 0; !vm->biasing && id <= vm->heap.objects.class_mask; id++) {
+		struct kjvm_class *class = kjvm_class_with_id(&vm->heap.objects, id);
 
 		if (class && !kjvm_is_array(class))
 			class->prototype_mark = KJVM_MARK_BIASED;

@@ -107,7 +107,7 @@ void kjvm_account_destroy(struct kjvm_account *account);
 int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size);
 void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size);
 
-/* One zeroed page, for callers that vmap() their own ranges. May sleep. */
+/* One zeroed page, for callers that map their own ranges. May sleep. */
 struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use);
 void kjvm_free_page(struct kjvm_account *account, enum kjvm_use use, struct page *page);
 

@@ -277,7 +277,7 @@ int try_boot(struct kjvm_error *error)
 	if (err)
 		return err;
 	vm.heap.objects.classes = vm.classes;
-	vm.heap.objects.nr_classes = NR_CLASSES;
+	vm.heap.objects.class_mask = ARRAY_SIZE(vm.classes) - 1;
 	vm.heap.filler = vm.classes[INTS];
 	vm.heap.reference = (typeof(vm.heap.reference)){ REFERENT, NEXT, DISCOVERED, TIMESTAMP };
 	vm.heap.soft_clock = &vm.soft_clock;
@@ -319,6 +319,7 @@ void run_case(const struct test_case *test)
 #define SET_DEFAULT(name, member, type, value, ...) settings.member = value;
 	KJVM_FLAGS(SET_DEFAULT)
 #undef SET_DEFAULT
+	settings.given[KJVM_FLAG_MaxHeapSize] = true;
 	settings.use_serial_gc = test->pairing == SERIAL;
 	settings.use_par_new_gc = test->pairing == PAR_NEW || test->pairing == CMS;
 	settings.use_conc_mark_sweep_gc = test->pairing == CMS || test->pairing == SERIAL_CMS;

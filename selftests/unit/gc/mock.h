@@ -61,7 +61,7 @@ struct helper_thread {
 struct mock_vm {
 	struct kjvm_sandbox sandbox;
 	struct kjvm_heap heap;
-	struct kjvm_class *classes[NR_CLASSES];
+	struct kjvm_class *classes[32];	/* a power of two, and at least NR_CLASSES */
 	struct thread threads[MAX_THREADS];
 	struct helper_thread helpers[MAX_THREADS];
 	int nr_threads, nr_helpers, max_helpers;

@@ -9,6 +9,8 @@
 #ifndef KJVM_GC_COLLECTORS_G1_REGIONS_H
 #define KJVM_GC_COLLECTORS_G1_REGIONS_H
 
+#include <linux/log2.h>
+
 #include "gc/heap/collector.h"
 
 /* What the running evacuation does with a region. */
@@ -87,6 +89,12 @@ struct kjvm_regions {
 static inline u32 kjvm_region_size(const struct kjvm_regions *regions)
 {
 	return 1U << regions->shift;
+}
+
+/* The length of a table that the write barrier indexes, which may be with any masked offset. */
+static inline u32 kjvm_regions_in_cage(const struct kjvm_regions *regions)
+{
+	return roundup_pow_of_two(regions->count);
 }
 
 /* How many regions it takes to hold @bytes. */

@@ -44,7 +44,8 @@ int kjvm_snapshot_init(struct kjvm_g1 *g1)
 	snapshot->size = roundup_pow_of_two(sandbox->options.g1_satb_buffer_size);
 	snapshot->buffers = kjvm_alloc_array(&sandbox->account, KJVM_USE_GC, snapshot->nr_buffers,
 					     words_in_buffer(snapshot) * sizeof(u32));
-	snapshot->spilled = kjvm_alloc_array(&sandbox->account, KJVM_USE_GC, g1->regions.count,
+	snapshot->spilled = kjvm_alloc_array(&sandbox->account, KJVM_USE_GC,
+					     kjvm_regions_in_cage(&g1->regions),
 					     sizeof(*snapshot->spilled));
 	return snapshot->buffers && snapshot->spilled ? 0 : -ENOMEM;
 }
@@ -83,7 +84,7 @@ void kjvm_snapshot_record(struct kjvm_heap *heap, jref ref)
 	struct kjvm_collector *gc = heap->collector;
 	struct kjvm_g1 *g1 = kjvm_g1_of(gc);
 	struct kjvm_snapshot *snapshot = &g1->snapshot;
-	u32 at = kjvm_offset_of(ref), head;
+	u32 at = kjvm_offset_of(ref) & heap->objects.mask, head;
 	struct buffer *buffer;
 
 	if (at >= g1->mark_tops[at >> g1->regions.shift] ||

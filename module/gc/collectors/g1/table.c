@@ -52,7 +52,8 @@ static bool allocate_tables(struct kjvm_collector *gc, struct kjvm_g1 *g1)
 	return allocate(gc, regions->kinds, count) && allocate(gc, regions->fates, count) &&
 	       allocate(gc, regions->spaces, count) && allocate(gc, regions->remsets, count) &&
 	       allocate(gc, regions->coarse, count * BITS_TO_LONGS(count)) &&
-	       allocate(gc, g1->mark_tops, count) && allocate(gc, g1->notes, count) &&
+	       allocate(gc, g1->mark_tops, kjvm_regions_in_cage(regions)) &&
+	       allocate(gc, g1->notes, count) &&
 	       allocate(gc, g1->scanned, count) && allocate(gc, g1->times, gc->gang->wanted) &&
 	       allocate(gc, g1->policy.candidates, count) && !kjvm_snapshot_init(g1);
 }

@@ -6,6 +6,8 @@
  */
 #include "gc/collectors/generational/sizing.h"
 
+#include <linux/log2.h>
+
 #include "gc/collectors/generational/generations.h"
 #include "gc/heap/collector.h"
 #include "gc/report/stats.h"
@@ -182,6 +184,13 @@ int kjvm_sizing_init(struct kjvm_collector *gc, u64 young_limit, struct kjvm_err
 	u32 heap_max = kjvm_choose_heap_max(gc);
 	int err;
 
+	/*
+	 * The unused first granule would push the default heap just past a power of two, and so
+	 * double the page tables of its cage. It counts as part of that heap instead.
+	 */
+	if (!kjvm_option_given(gc->options, MaxHeapSize) && is_power_of_2(heap_max) &&
+	    !gc->options->initial_heap_size && !gc->options->new_size && !gc->options->max_new_size)
+		heap_max -= KJVM_GRANULE;
 	choose_sizes(gc, heap_max, young_limit);
 	lay_out(gc, heap_max);
 	kjvm_gc_publish_limits(gc, sizing->young_min, sizing->young_max, sizing->old_min);

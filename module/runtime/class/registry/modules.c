@@ -198,8 +198,8 @@ static void patch_mirrors(struct kjvm_thread *thread, const struct kjvm_module *
 {
 	struct kjvm_vm *vm = thread->vm;
 
-	for (u32 id = 1; id < vm->heap.objects.nr_classes; id++) {
-		struct kjvm_class *class = vm->heap.objects.classes[id];
+	for (u32 id = 1; id <= vm->heap.objects.class_mask; id++) {
+		struct kjvm_class *class = kjvm_class_with_id(&vm->heap.objects, id);
 
 		if (class && kjvm_module_of(class) == module)
 			kjvm_set_ref(thread, class->mirror, Class_module, *module->object);

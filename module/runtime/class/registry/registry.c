@@ -56,14 +56,22 @@ static bool find_free_id(struct kjvm_vm *vm)
 	const struct kjvm_objects *objects = &vm->heap.objects;
 	struct kjvm_classes *classes = vm->classes;
 
-	while (classes->free_id < objects->nr_classes && objects->classes[classes->free_id])
+	while (kjvm_class_with_id(objects, classes->free_id))
 		classes->free_id++;
-	return classes->free_id < objects->nr_classes;
+	return classes->free_id <= objects->class_mask;
+}
+
+/* Makes the entries from @id on unused. They repeat entry 0, so that any id gives a valid class. */
+static void clear_ids_from(struct kjvm_objects *objects, u32 id)
+{
+	for (; id <= objects->class_mask; id++)
+		objects->classes[id] = objects->classes[0];
 }
 
 /* Context: No other thread runs. */
 static int resize_class_table(struct kjvm_vm *vm, u32 nr_ids)
 {
+	u32 first_new = vm->heap.objects.class_mask + 1;
 	struct kjvm_class **table;
 
 	table = kjvm_realloc(vm->account, KJVM_USE_CLASS, vm->heap.objects.classes,
@@ -71,7 +79,8 @@ static int resize_class_table(struct kjvm_vm *vm, u32 nr_ids)
 	if (!table)
 		return -ENOMEM;
 	vm->heap.objects.classes = table;
-	vm->heap.objects.nr_classes = nr_ids;
+	vm->heap.objects.class_mask = nr_ids - 1;
+	clear_ids_from(&vm->heap.objects, first_new);
 	return 0;
 }
 
@@ -84,7 +93,7 @@ static int grow_class_table(struct kjvm_thread *thread)
 		return err;
 	/* Another thread may have grown it, or a collection freed some ids. */
 	if (!find_free_id(vm))
-		err = resize_class_table(vm, 2 * vm->heap.objects.nr_classes);
+		err = resize_class_table(vm, 2 * (vm->heap.objects.class_mask + 1));
 	kjvm_pause_end(&thread->mutator);
 	return err;
 }
@@ -101,7 +110,7 @@ int kjvm_lock_for_new_class(struct kjvm_thread *thread)
 			return 0;
 		kjvm_classes_unlock(vm);
 
-		if (vm->heap.objects.nr_classes >= MAX_NR_IDS)
+		if (vm->heap.objects.class_mask + 1 >= MAX_NR_IDS)
 			return kjvm_throw(thread, KJVM_OutOfMemoryError,
 					  "Metaspace: a VM holds at most %u classes", MAX_NR_IDS);
 		err = grow_class_table(thread);
@@ -120,6 +129,11 @@ void kjvm_register_class(struct kjvm_vm *vm, struct kjvm_class *class)
 		class->prototype_mark = kjvm_first_prototype(vm);
 	class->links->next = space->classes;
 	space->classes = class;
+	/* The first class is Object. */
+	if (!vm->heap.objects.classes[0]) {
+		vm->heap.objects.classes[0] = class;
+		clear_ids_from(&vm->heap.objects, 1);
+	}
 	vm->heap.objects.classes[class->id] = class;
 }
 

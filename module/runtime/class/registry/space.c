@@ -51,7 +51,7 @@ static void free_class(struct kjvm_vm *vm, struct kjvm_class *class)
 		kjvm_free(class->methods[i].code);
 	if (class->links->owns_file)
 		kjvm_free_own_file(class->file);
-	vm->heap.objects.classes[class->id] = NULL;
+	vm->heap.objects.classes[class->id] = vm->heap.objects.classes[0];
 	vm->classes->free_id = min(vm->classes->free_id, class->id);
 }
 

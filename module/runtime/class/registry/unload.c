@@ -43,7 +43,7 @@ static struct kjvm_space *space_held_by(struct kjvm_vm *vm, jref holder)
 	 * Only a hidden class with its own space matters here. The mirror of any other class keeps
 	 * its space alive through its classLoader field.
 	 */
-	class = heap->objects.classes[read_id(heap, holder, offsets->Class_classId)];
+	class = kjvm_class_with_id(&heap->objects, read_id(heap, holder, offsets->Class_classId));
 	return class && !class->links->space->loader ? class->links->space : NULL;
 }
 

@@ -5,8 +5,7 @@
 
 #include <linux/slab.h>
 
-#define VM_MAP		0
-#define PAGE_KERNEL	0
+#define NUMA_NO_NODE	(-1)
 
 #define __vmalloc	kmalloc
 
@@ -15,7 +14,10 @@
  * repeated many times, which would exceed a process's limit on mappings. Such a run is therefore
  * mapped as a read-only copy of that page. Nothing should write to it, and here a write faults.
  */
-void *vmap(struct page **pages, unsigned int count, unsigned long flags, int protection);
-void vunmap(const void *range);
+void *vm_map_ram(struct page **pages, unsigned int count, int node);
+void vm_unmap_ram(const void *range, unsigned int count);
+
+/* A test that makes stray writes on purpose sets this first. Runs of zeros are then writable. */
+extern bool hosted_filler_is_writable;
 
 #endif

@@ -18,7 +18,9 @@
  * The and32 is not needed where the mask is U32_MAX. HEAP, CARDS and CLASSES are loaded from the
  * cells that hold them. Each of these values may be copied with mov64, spilled to the stack with 64
  * bits, and compared. Nothing else may be computed from a pointer, and none may be stored elsewhere.
- * A register or a stack slot must be written on every path before it is read.
+ * A register or a stack slot that is not written on every path may only be copied.
+ *
+ * What depends on branches is not proven: that a divisor is not zero, and that a loop ends.
  */
 #ifndef KJVM_EXEC_BPF_CHECKER_H
 #define KJVM_EXEC_BPF_CHECKER_H
@@ -46,7 +48,7 @@ struct kjvm_bpf_cell {
  *
  *   t	THREAD
  *   f	FRAME plus a constant within the frame
- *   s	STACK plus a constant within the stack
+ *   s	STACK plus a constant within the stack, through which the function only reads
  *   c	a 64-bit constant
  *   n	any number
  */

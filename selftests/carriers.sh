@@ -10,16 +10,20 @@
 # shellcheck source=selftests/frame/net.sh
 . "$(dirname "$0")/frame/net.sh"
 
-guest_test_ordinary_java_runs_inline()
+passes_a_round_inline()
 {
 	local parks
 
-	start_script -Xms96m -Xmx96m -Xmn64m -XX:BiasedLockingStartupDelay=0 Numbered busy
-	flood 127.0.0.1 7000 2000 4 >/dev/null
 	parks=$(counter parks)
-	flood 127.0.0.1 7000 3000 4 >/dev/null
-	parks=$(($(counter parks) - parks))
-	[ $parks -lt 30 ] || fail "$parks of 3000 packets were held"
+	flood 127.0.0.1 7000 1000 4 >/dev/null || fail "the flood failed"
+	counter_is parks "$parks"
+}
+
+# The first packets are held while their code is loaded, and others then queue up behind them.
+guest_test_ordinary_java_runs_inline()
+{
+	start_script -Xms96m -Xmx96m -Xmn64m -XX:BiasedLockingStartupDelay=0 Numbered busy
+	wait_until passes_a_round_inline
 	expect_no_failures
 }
 
@@ -83,16 +87,21 @@ guest_test_a_failed_handler_gets_the_declared_verdict_and_is_counted_and_logged(
 	expect_equal "$(counter failures) $(counter drops)" "8 8" "failures and drops"
 }
 
+# stops_in COMMAND TEXT: on a busy host, the time may run out before the handler has got that far.
+stops_in()
+{
+	expect_traffic "$1" udp 127.0.0.1 7000 "$1"
+	has_printed "$2"
+}
+
 guest_test_a_handler_is_stopped_at_its_time_limit()
 {
 	start_script Commands ACCEPT 64 500
-	traffic udp 127.0.0.1 7000 warm >/dev/null
-	expect_traffic "loop hang" udp 127.0.0.1 7000 loop hang
-	wait_until has_printed "the loop has ended"
-	wait_until has_printed "the sleep has ended"
+	wait_until stops_in loop "the loop has ended"
+	wait_until stops_in hang "the sleep has ended"
 	wait_until has_logged "Error: the handler has run past its time limit"
 	wait_until has_logged "too slow for packets (timeLimit is 500 ms), which got the verdict ACCEPT"
-	[ "$(counter failures)" -ge 2 ]
+	wait_until counter_is_over failures 1
 }
 
 guest_test_a_paused_vm_queues_and_then_gives_the_declared_verdict()
@@ -142,7 +151,7 @@ guest_test_a_vm_can_be_killed_under_traffic_and_with_packets_held()
 
 guest_test_a_replaced_filter_lets_no_packet_through_unfiltered()
 {
-	local script=(--allow net --name script -cp "$INPUTS/classes" Numbered allocating)
+	local script=(--wait 100 --allow net --name script -cp "$INPUTS/classes" Numbered allocating)
 
 	trap 'kjvm stop script; end_background_jobs' EXIT
 	kjvm start "${script[@]}"

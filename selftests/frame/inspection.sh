@@ -99,11 +99,14 @@ expect_thread_dump()
 # expect_dump FILE [live]: VisualVM's library finds the leak in it, and the way to a root.
 expect_dump()
 {
+	# The thread "holder" is in a static synchronized method of the class.
+	local kinds='\[Java frame, monitor used, sticky class\]'
+
 	ask java "${quick_java[@]}" -cp "$INPUTS/reader:$INPUTS/heap.jar" ReadDump "$@"
 	expect_lines '1000 leaked' 'field z true' 'field b -2' 'field c €' 'field s -3' 'field f 1.5' \
 		'field d -2.25' 'field serial 4294967303' 'field next 0' \
 		'field longs \[1, -1099511627776\]' 'field inherited 16909060' \
-		'path Subject.Leaked java.lang.Object\[\] java.util.ArrayList Subject: .[a-zA-Z, ]*sticky class.' \
+		"path Subject.Leaked java.lang.Object\\[\\] java.util.ArrayList Subject: $kinds" \
 		'ints end in 299999' 'references end in a java.lang.String' \
 		'local in Subject.hold\(Subject.java:[0-9]+\)'
 	[ $# = 1 ] || expect_stdout_matches '^0 objects that nothing refers to'

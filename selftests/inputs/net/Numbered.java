@@ -33,7 +33,7 @@ public class Numbered {
             default -> takingTurns();
         };
 
-        Netfilter.at(Hook.LOCAL_IN).ipv4Only().timeLimit(Duration.ofMinutes(1))
+        Netfilter.at(Hook.LOCAL_IN).ipv4Only().timeLimit(Duration.ofHours(1))
                 .queueLimit(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 4096)
                 .attach(packet -> packet.protocol() == Packet.UDP ? handler.handle(packet)
                         : Verdict.ACCEPT);

@@ -38,7 +38,8 @@ public class ReadDump {
             path.append(' ').append(instance.getJavaClass().getName());
         System.out.printf("%s %s: %s%n", path,
                           heap.getJavaClassByID(instance.getInstanceId()).getName(),
-                          heap.getGCRoots(instance).stream().map(GCRoot::getKind).sorted().toList());
+                          heap.getGCRoots(instance).stream().map(GCRoot::getKind).distinct()
+                                  .sorted().toList());
     }
 
     static void printFrame(Instance local) {

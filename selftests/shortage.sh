@@ -110,6 +110,34 @@ guest_test_a_vm_recovers_at_its_cgroups_limit_and_names_it()
 	expect_stdout "Out of kernel memory: the cgroup's memory.max is reached"
 }
 
+# The limit is on the cgroup above the VM's, and the file's pages are cache that can be reclaimed.
+guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
+{
+	local slice
+
+	make_cgroup
+	slice=$cgroup
+	echo 32M >"$slice/memory.max"
+	echo +memory >"$slice/cgroup.subtree_control"
+	mkdir "$slice/vm" "$slice/neighbour"
+	starter[-1]=$slice/neighbour
+	dd if="$INPUTS/sparse" iflag=nocache count=0 status=none
+	"${starter[@]}" cat "$INPUTS/sparse" >/dev/null
+	(($(<"$slice/memory.current") > 28 << 20)) || fail "the cache has not filled the cgroup"
+
+	mkfifo input
+	starter[-1]=$slice/vm
+	"${starter[@]}" kjvm run "${plenty[@]}" Needy brim <>input >full &
+	echo >input
+	wait_until test -s full
+	(($(<"$slice/vm/memory.current") > 24 << 20)) || fail "the VM has not got the cache's memory"
+	starter[-1]=$slice/neighbour
+	"${starter[@]}" dd if=/dev/zero of=/dev/null bs=512K count=1 status=none
+	echo >input
+	wait $!
+	grep -qx 'oom_kill 0' "$slice/memory.events"
+}
+
 guest_test_a_vm_recovers_at_the_modules_limits_and_names_them()
 {
 	echo 24 >$parameters/max_memory_mb

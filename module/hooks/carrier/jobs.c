@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "hooks/carrier/pool.h"
+#include "sandbox/memory/headroom.h"
 
 /*
  * A queue is limited in bytes too: to this much for each event that it may hold, or to
@@ -60,7 +61,12 @@ struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
 	if (kjvm_charge(account, KJVM_USE_INTERNAL, size))
 		return NULL;
 	previous = set_active_memcg(account->memcg);
-	job = kzalloc(own, GFP_ATOMIC | __GFP_ACCOUNT | __GFP_NOWARN);
+	/*
+	 * The kernel would charge this even beyond memory.max, and nothing can be reclaimed from
+	 * here. So while the cgroup is nearly full, only the VM's own limits count the event.
+	 */
+	job = kzalloc(own, GFP_ATOMIC | __GFP_NOWARN |
+			   (kjvm_has_headroom(account->memcg) ? __GFP_ACCOUNT : 0));
 	set_active_memcg(previous);
 	if (!job || !type->hold(job->event, event)) {
 		kfree(job);

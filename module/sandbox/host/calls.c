@@ -13,6 +13,7 @@
 #include <linux/slab.h>
 
 #include "sandbox/host/internal.h"
+#include "sandbox/memory/headroom.h"
 #include "sandbox/sandbox.h"
 
 #define MAX_IDLE_CALLS 4
@@ -37,11 +38,14 @@ static void uncharge(struct kjvm_sandbox *sandbox, size_t size)
 /* Like kjvm_alloc(), but the memory can outlive the account. */
 static void *allocate(struct kjvm_sandbox *sandbox, size_t size, size_t cost)
 {
-	void *memory;
+	struct kjvm_claim claim;
+	void *memory = NULL;
 
 	if (charge(sandbox, cost))
 		return NULL;
-	memory = kvzalloc(size, GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	if (kjvm_begin_claim(&claim, sandbox->account.memcg, cost))
+		memory = kvzalloc(size, GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	kjvm_end_claim(&claim);
 	if (!memory)
 		uncharge(sandbox, cost);
 	return memory;

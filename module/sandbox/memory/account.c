@@ -15,6 +15,7 @@
 
 #include "lib/guards.h"
 #include "sandbox/memory/account.h"
+#include "sandbox/memory/headroom.h"
 #include "sandbox/memory/quota.h"
 #include "sandbox/threads/cgroup_mirror.h"
 
@@ -193,11 +194,14 @@ static struct block *new_block(struct mem_cgroup *memcg, size_t size)
 static struct block *take_within_limits(struct kjvm_account *account, enum kjvm_use use,
 					size_t size)
 {
-	struct block *block;
+	struct block *block = NULL;
+	struct kjvm_claim claim;
 
 	if (kjvm_charge(account, use, footprint(size)))
 		return NULL;
-	block = new_block(account->memcg, size);
+	if (kjvm_begin_claim(&claim, account->memcg, footprint(size)))
+		block = new_block(account->memcg, size);
+	kjvm_end_claim(&claim);
 	if (!block) {
 		kjvm_uncharge(account, use, footprint(size));
 		note_kernel_refusal(account, size);
@@ -297,13 +301,17 @@ void kjvm_free(const void *memory)
 struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use)
 {
 	struct mem_cgroup *previous;
-	struct page *page;
+	struct page *page = NULL;
+	struct kjvm_claim claim;
 
 	if (kjvm_charge(account, use, PAGE_SIZE))
 		return NULL;
-	previous = set_active_memcg(account->memcg);
-	page = alloc_page(gfp_of(account->memcg));
-	set_active_memcg(previous);
+	if (kjvm_begin_claim(&claim, account->memcg, PAGE_SIZE)) {
+		previous = set_active_memcg(account->memcg);
+		page = alloc_page(gfp_of(account->memcg));
+		set_active_memcg(previous);
+	}
+	kjvm_end_claim(&claim);
 	if (!page) {
 		kjvm_uncharge(account, use, PAGE_SIZE);
 		note_kernel_refusal(account, PAGE_SIZE);

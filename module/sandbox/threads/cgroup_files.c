@@ -7,11 +7,15 @@
 
 #ifdef CONFIG_CGROUPS
 
+#include <linux/cgroup.h>
+#include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/fs_context.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/task.h>
 #include <linux/slab.h>
 #include <linux/version.h>
 
@@ -21,6 +25,8 @@
 #define file_mnt_idmap file_mnt_user_ns
 #endif
 
+/* The mount is made at its first use, under the lock, and stays until the module is unloaded. */
+static DEFINE_MUTEX(mount_lock);
 static struct vfsmount *hierarchy;
 
 static void mount_again(struct super_block *super, void *data)
@@ -56,10 +62,13 @@ static int mount_hierarchy(void)
 
 static struct file *open_in(const char *cgroup, const char *name, int flags)
 {
-	int err = hierarchy ? 0 : mount_hierarchy();
 	struct file *file;
 	char *path;
+	int err;
 
+	mutex_lock(&mount_lock);
+	err = hierarchy ? 0 : mount_hierarchy();
+	mutex_unlock(&mount_lock);
 	if (err)
 		return ERR_PTR(err);
 	path = kasprintf(GFP_KERNEL, ".%s/%s", cgroup, name);
@@ -97,6 +106,28 @@ int kjvm_cgroup_write(const char *cgroup, const char *name, const char *text)
 	length = kernel_write(file, text, strlen(text), &position);
 	fput(file);
 	return length < 0 ? length : 0;
+}
+
+int kjvm_cgroup_reclaim(struct cgroup *cgroup, u64 bytes)
+{
+	char *path = kmalloc(PATH_MAX, GFP_KERNEL);
+	struct mem_cgroup *payer;
+	const struct cred *own;
+	char amount[24];
+	int err;
+
+	if (!path)
+		return -ENOMEM;
+	cgroup_path(cgroup, path, PATH_MAX);
+	snprintf(amount, sizeof(amount), "%llu", bytes);
+	/* The file belongs to root, and a full cgroup must not be charged for opening it. */
+	own = override_creds(rcu_dereference_raw(init_task.cred));
+	payer = set_active_memcg(NULL);
+	err = kjvm_cgroup_write(path, "memory.reclaim", amount);
+	set_active_memcg(payer);
+	revert_creds(own);
+	kfree(path);
+	return err;
 }
 
 static int set_existence_locked(struct file *parent, const char *name, bool exists)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 import java.io.InputStream;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
@@ -60,6 +61,7 @@ public class Needy {
             case "input" -> readWhileFull();
             case "closed" -> loseReader();
             case "threads" -> startThreads();
+            case "brim" -> holdToTheBrim();
             default -> holdDirect();
         }
     }
@@ -287,6 +289,27 @@ public class Needy {
             }
             System.out.println(e.getMessage());
         }
+    }
+
+    /** Takes all the kernel memory that it can get, and keeps it until there is input. */
+    static void holdToTheBrim() throws Exception {
+        ByteBuffer[] buffers = new ByteBuffer[1000];
+        int count = 0;
+
+        System.in.read(new byte[1]);
+        for (int size = 1 << 20; size >= 1 << 16; size /= 16) {
+            try {
+                for (;; count++) {
+                    buffers[count] = ByteBuffer.allocateDirect(size);
+                }
+            } catch (OutOfMemoryError e) {
+                // That was the aim.
+            }
+        }
+        System.out.write(FULL, 0, FULL.length);
+        System.out.flush();
+        System.in.read(new byte[1]);
+        Reference.reachabilityFence(buffers);
     }
 
     static void holdDirect() {

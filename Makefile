@@ -44,7 +44,7 @@ endif
 KERNEL_TREE := $(or $(KDIR),$(CACHE)/linux-$(KERNEL)/build)
 
 .PHONY: module
-module: $(MODULE_DIR)/kjvm.ko ## build/module-*/kjvm.ko, for KERNEL=6.12 or 6.1, or the tree KDIR
+module: $(MODULE_DIR)/kjvm.ko ## build/module-*/kjvm.ko, for KERNEL=6.12, 6.1 or latest, or the tree KDIR
 
 $(CACHE)/linux-%/build/Module.symvers: | $(PACKAGES)
 	$(Q)scripts/setup $*

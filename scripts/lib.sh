@@ -26,8 +26,10 @@ usage()
 # jdk_home RELEASE: where that JDK is, once "scripts/setup jdkRELEASE" has run.
 jdk_home()
 {
-	if [ "$1" = 17 ]; then
-		echo "/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)"
+	local installed=/usr/lib/jvm/java-$1-openjdk-amd64
+
+	if [ -e "$installed/bin/javac" ]; then
+		echo "$installed"
 	else
 		echo "$cache/jdk$1/home"
 	fi

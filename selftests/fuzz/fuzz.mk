@@ -36,7 +36,7 @@ build/selftests/unit/kjvm-api.jar build/fuzz/kjvm-api.jar: | build/kjvm-api.jar
 	$(call show,LINK)ln -sfr $| $@
 
 # For libFuzzer, clang compiles only the files whose coverage counts. The rest is gcc's.
-FUZZ_CC := clang-14
+FUZZ_CC := clang
 FUZZED_CORE := $(call files_under,$(addprefix module/,classfile verify exec \
 	runtime/class runtime/invoke natives/lang natives/reflect \
 	options/options.c options/help.c options/script_options.c options/assertions.c \

@@ -135,6 +135,24 @@ guest_test_old_and_new_threads_follow_a_cpuset_that_shrinks()
 	done
 }
 
+guest_test_threads_keep_to_their_cpuset_when_other_cpus_are_isolated_and_given_back()
+{
+	local task
+
+	make_login
+	echo 0 >"$slice/cpuset.cpus"
+	start Service listen
+	mkdir $root/quiet
+	echo 1 >$root/quiet/cpuset.cpus
+	echo isolated >$root/quiet/cpuset.cpus.partition
+	expect_equal "$(<$root/quiet/cpuset.cpus.partition)" isolated 'the partition'
+	echo member >$root/quiet/cpuset.cpus.partition
+	rmdir $root/quiet
+	for task in $(<"$mirror/threads/cgroup.procs"); do
+		grep -qE '^Cpus_allowed_list:\s0$' "/proc/$task/status"
+	done
+}
+
 guest_test_a_user_can_start_a_vm_in_a_cpuset()
 {
 	make_login

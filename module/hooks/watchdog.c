@@ -7,6 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "hooks/watchdog.h"
+#include "lib/compat.h"
 #include "runtime/thread/threads.h"
 
 #define LONGEST_LIMIT_MS (S32_MAX / 2)
@@ -43,7 +44,7 @@ static void schedule_tick(struct kjvm_watchdog *watchdog)
 	lockdep_assert_held(&watchdog->lock);
 	WRITE_ONCE(watchdog->ticking, true);
 	watchdog->last_tick = jiffies;
-	mod_delayed_work(system_unbound_wq, &watchdog->work, msecs_to_jiffies(watchdog->tick_ms));
+	mod_delayed_work(system_dfl_wq, &watchdog->work, msecs_to_jiffies(watchdog->tick_ms));
 }
 
 void kjvm_watch_call(struct kjvm_thread *thread, u32 limit_ms)

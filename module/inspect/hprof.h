@@ -10,8 +10,8 @@
 #define KJVM_INSPECT_HPROF_H
 
 #include "inspect/items.h"
+#include "lib/compat.h"
 #include "lib/containers/arena.h"
-#include "lib/unaligned.h"
 
 #define HPROF_ID_SIZE		8
 #define HPROF_OBJECT_TYPE	2	/* the primitive types are as in enum kjvm_type */

@@ -10,9 +10,10 @@
 
 #include <linux/errno.h>
 #include <linux/types.h>
-#include <linux/version.h>
 
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0) && defined(CONFIG_DEBUG_INFO_BTF_MODULES)
+#include "lib/compat.h"
+
+#if KJVM_BPF_CAN_CALL_MODULES && defined(CONFIG_DEBUG_INFO_BTF_MODULES)
 #define KJVM_HAS_BRIDGE 1
 #else
 #define KJVM_HAS_BRIDGE 0

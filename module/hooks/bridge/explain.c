@@ -5,7 +5,7 @@
 
 static const char *missing_from_kernel(void)
 {
-	if (LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0))
+	if (!KJVM_BPF_CAN_CALL_MODULES)
 		return "Linux 6.12 or later, where a BPF program can call kjvm";
 	if (!KJVM_HAS_BRIDGE)
 		return "a kernel with CONFIG_DEBUG_INFO_BTF_MODULES, where a BPF program can call kjvm";

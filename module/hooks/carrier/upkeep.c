@@ -8,6 +8,7 @@
 #include <linux/sched.h>
 
 #include "hooks/carrier/pool.h"
+#include "lib/compat.h"
 
 #define TICK		msecs_to_jiffies(KJVM_TICK_MS)
 
@@ -146,7 +147,7 @@ void kjvm_start_upkeep(struct kjvm_carriers *pool)
 	if (pool->upkeep_is_on)
 		return;
 	pool->upkeep_is_on = true;
-	queue_delayed_work(system_unbound_wq, &pool->upkeep, TICK);
+	queue_delayed_work(system_dfl_wq, &pool->upkeep, TICK);
 }
 
 void kjvm_upkeep_init(struct kjvm_carriers *pool)

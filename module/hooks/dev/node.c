@@ -8,10 +8,10 @@
 #include <linux/module.h>
 #include <linux/namei.h>
 #include <linux/slab.h>
-#include <linux/version.h>
 
 #include "hooks/dev/channel.h"
 #include "hooks/dev/node.h"
+#include "lib/compat.h"
 #include "sandbox/sandbox.h"
 
 #define NR_MINORS 256		/* what register_chrdev() gives */
@@ -69,11 +69,7 @@ static const struct file_operations operations = {
 	.poll		= kjvm_channel_poll,
 };
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
-static char *tell_mode(struct device *device, umode_t *mode)
-#else
-static char *tell_mode(const struct device *device, umode_t *mode)
-#endif
+static char *tell_mode(KJVM_DEVNODE_DEVICE *device, umode_t *mode)
 {
 	if (mode)
 		*mode = (unsigned long)dev_get_drvdata(device);
@@ -85,11 +81,7 @@ static int register_driver(void)
 	major = register_chrdev(0, "kjvm-script", &operations);
 	if (major < 0)
 		return major == -ENOMEM ? major : -ENOSPC;
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
-	class = class_create(THIS_MODULE, "kjvm");
-#else
-	class = class_create("kjvm");
-#endif
+	class = kjvm_class_create("kjvm");
 	if (IS_ERR(class)) {
 		unregister_chrdev(major, "kjvm-script");
 		return PTR_ERR(class);
@@ -120,9 +112,12 @@ static bool exists_in_dev(const char *name)
 {
 	char text[sizeof("/dev/") + KJVM_NODE_NAME_SIZE];
 	struct path path;
+	int err = -ENOENT;
 
 	snprintf(text, sizeof(text), "/dev/%s", name);
-	if (kern_path(text, 0, &path))
+	scoped_with_init_fs()
+		err = kern_path(text, 0, &path);
+	if (err)
 		return false;
 	path_put(&path);
 	return true;

@@ -18,6 +18,7 @@
 #include <net/tcp.h>
 
 #include "hooks/net/filter.h"
+#include "lib/compat.h"
 
 enum { STATE_IN, STATE_OUT, SKB_DEVICE, BRIDGE_IN, BRIDGE_OUT, NR_DEVICES };
 
@@ -130,29 +131,6 @@ static bool has_lost_bridge_port(const struct held_packet *held)
 	return false;
 }
 
-/* The mark that a "dup" or TEE rule sets while its copy is on its way. */
-#ifdef TASKS_MARK_DUPLICATES
-static bool is_duplicating(void)
-{
-	return current->in_nf_duplicate;
-}
-
-static void set_duplicating(bool value)
-{
-	current->in_nf_duplicate = value;
-}
-#else
-static bool is_duplicating(void)
-{
-	return this_cpu_read(nf_skb_duplicated);
-}
-
-static void set_duplicating(bool value)
-{
-	this_cpu_write(nf_skb_duplicated, value);
-}
-#endif
-
 static bool hold(void *copy, const void *event)
 {
 	const struct kjvm_packet *packet = event;
@@ -166,7 +144,7 @@ static bool hold(void *copy, const void *event)
 		return false;
 
 	*held = (struct held_packet){
-		*packet, *state, { state->in, state->out, skb->dev }, is_duplicating(),
+		*packet, *state, { state->in, state->out, skb->dev }, kjvm_is_duplicating(),
 		this_cpu_read(kjvm_sending_rejection)
 	};
 	held->packet.state = &held->state;
@@ -248,8 +226,8 @@ static void release(void *copy, int verdict)
 
 	local_bh_disable();
 	rcu_read_lock();
-	was_duplicating = is_duplicating();
-	set_duplicating(held->is_duplicate);
+	was_duplicating = kjvm_is_duplicating();
+	kjvm_set_duplicating(held->is_duplicate);
 	__this_cpu_write(kjvm_sending_rejection, held->is_rejection);
 	__this_cpu_write(kjvm_resuming, held->packet.filter->handler.hook.sandbox);
 	if (verdict == KJVM_EVENT_IGNORED)
@@ -262,7 +240,7 @@ static void release(void *copy, int verdict)
 		kfree_skb_reason(held->packet.skb, SKB_DROP_REASON_NETFILTER_DROP);
 	__this_cpu_write(kjvm_resuming, NULL);
 	__this_cpu_write(kjvm_sending_rejection, false);
-	set_duplicating(was_duplicating);
+	kjvm_set_duplicating(was_duplicating);
 	rcu_read_unlock();
 	if (held->state.sk)
 		sock_gen_put(held->state.sk);

@@ -9,7 +9,7 @@
 
 #include "hooks/carrier/carrier.h"
 #include "hooks/net/filter.h"
-#include "lib/unaligned.h"
+#include "lib/compat.h"
 #include "natives/natives.h"
 
 #define BYTES_PER_UNIT 32	/* bytes copied for one unit of the thread's budget */

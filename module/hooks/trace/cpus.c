@@ -7,6 +7,7 @@
 #include <linux/cpumask.h>
 
 #include "hooks/trace/cpus.h"
+#include "lib/compat.h"
 
 #define PATIENCE (3 * HZ)
 
@@ -68,7 +69,7 @@ static DECLARE_WORK(catch_up_work, catch_up);
 static int on_cpu_online(unsigned int cpu)
 {
 	reinit_completion(&caught_up);
-	queue_work(system_unbound_wq, &catch_up_work);
+	queue_work(system_dfl_wq, &catch_up_work);
 	wait_for_completion_timeout(&caught_up, PATIENCE);
 	return 0;
 }

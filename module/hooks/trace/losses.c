@@ -5,6 +5,7 @@
  */
 #include "hooks/trace/losses.h"
 #include "hooks/trace/probe.h"
+#include "lib/compat.h"
 
 #define PERIOD		HZ
 #define LINE_SIZE	(KJVM_HOOK_NAME_SIZE + 192)
@@ -67,7 +68,7 @@ static void report_periodically(struct work_struct *work)
 			  losses->undelivered))
 		losses->undelivered = 0;
 	mutex_unlock(&losses->lock);
-	queue_delayed_work(system_unbound_wq, &losses->work, PERIOD);
+	queue_delayed_work(system_dfl_wq, &losses->work, PERIOD);
 }
 
 void kjvm_losses_start(struct kjvm_losses *losses, struct kjvm_sandbox *sandbox)
@@ -76,7 +77,7 @@ void kjvm_losses_start(struct kjvm_losses *losses, struct kjvm_sandbox *sandbox)
 	mutex_init(&losses->lock);
 	INIT_LIST_HEAD(&losses->probes);
 	INIT_DELAYED_WORK(&losses->work, report_periodically);
-	queue_delayed_work(system_unbound_wq, &losses->work, PERIOD);
+	queue_delayed_work(system_dfl_wq, &losses->work, PERIOD);
 }
 
 void kjvm_losses_end(struct kjvm_losses *losses, u64 waiting)

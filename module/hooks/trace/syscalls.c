@@ -9,13 +9,13 @@
 #include <linux/quota.h>
 #include <linux/trace_events.h>
 #include <linux/tracepoint.h>
-#include <linux/version.h>
 #include <trace/syscall.h>
 #include <uapi/linux/mount.h>
 
 #include <asm/syscall.h>
 
 #include "hooks/trace/saved_calls.h"
+#include "lib/compat.h"
 
 /*
  * A flag in each element of @calls, as in SyscallSource. Each lower bit marks an argument that is a
@@ -48,13 +48,7 @@ struct syscall_probe {
 #define __SYSCALL_WITH_COMPAT(number, entry, compat)	__SYSCALL(number, entry)
 
 static const char * const entries[NR_syscalls] = {
-#if defined(CONFIG_X86_64)
-#include <asm/syscalls_64.h>
-#elif LINUX_VERSION_CODE >= KERNEL_VERSION(6, 11, 0)
-#include <asm/syscall_table_64.h>
-#else
-#include <uapi/asm/unistd.h>
-#endif
+#include KJVM_SYSCALL_TABLE
 };
 
 static struct syscall_probe *syscall_of(struct kjvm_hook *hook)

@@ -3,27 +3,17 @@
 #ifndef KJVM_LIB_ARCH_ARM64_H
 #define KJVM_LIB_ARCH_ARM64_H
 
-#include <linux/preempt.h>
-#include <asm/neon.h>
 #include <asm/simd.h>
-#include <asm/sysreg.h>
 
 #define KJVM_OS_ARCH	"aarch64"
 
 #define KJVM_LOADS_ARE_ORDERED	false
 #define kjvm_has_retpolines()	false
 
-/*
- * The control register still has the rounding mode of the last user program. Zero selects IEEE's
- * default.
- */
-static inline void kjvm_fpu_begin(void)
-{
-	kernel_neon_begin();
-	write_sysreg(0, fpcr);
-}
+/* In lib/fpu_arm64.c. */
+void kjvm_fpu_begin(void);
+void kjvm_fpu_end(void);
 
-#define kjvm_fpu_end()		kernel_neon_end()
 #define kjvm_fpu_usable()	may_use_simd()
 
 /* Runs @code with the operands in registers 0 and 1, and takes the result from register 0. */

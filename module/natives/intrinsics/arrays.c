@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The loops of java.util.Arrays that are quicker in C. */
-#include "lib/unaligned.h"
+#include "lib/compat.h"
 #include "natives/intrinsics/intrinsics.h"
 
 /* Each element is stored with a single write, so that no other thread can see half of one. */

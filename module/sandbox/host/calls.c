@@ -44,7 +44,7 @@ static void *allocate(struct kjvm_sandbox *sandbox, size_t size, size_t cost)
 	if (charge(sandbox, cost))
 		return NULL;
 	if (kjvm_begin_claim(&claim, sandbox->account.memcg, cost))
-		memory = kvzalloc(size, GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+		memory = kvzalloc(size, GFP_KERNEL_ACCOUNT | KJVM_GFP_MAY_FAIL | __GFP_NOWARN);
 	kjvm_end_claim(&claim);
 	if (!memory)
 		uncharge(sandbox, cost);
@@ -270,7 +270,7 @@ static s64 call_for_watch(struct kjvm_sandbox *sandbox, struct kjvm_host_work *w
 	return result;
 }
 
-/* Kernel threads share one umask with init, which may change it. So a thread gets its own. */
+/* Kernel threads share one umask, on some kernels even with init. So a thread gets its own. */
 static int take_umask(const struct kjvm_host *host)
 {
 	if (READ_ONCE(current->fs->users) > 1 && unshare_fs_struct())

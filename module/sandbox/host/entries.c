@@ -17,25 +17,13 @@ static struct inode *folder_of(const struct kjvm_place *place)
 	return d_inode(place->folder.dentry);
 }
 
-/* The folder is locked. The name may have changed since the walk, so it is looked up again. */
-static struct dentry *find_entry(const struct kjvm_place *place)
+static void unlock_entry(const struct kjvm_place *place, struct dentry *entry)
 {
-	return lookup_one(mnt_idmap(place->folder.mnt), place->name, place->folder.dentry,
-			  strlen(place->name));
-}
-
-static void unlock_folder(const struct kjvm_place *place)
-{
-	inode_unlock(folder_of(place));
+	kjvm_end_entry(&place->folder, entry);
 	mnt_drop_write(place->folder.mnt);
 }
 
-static void unlock_entry(const struct kjvm_place *place, struct dentry *entry)
-{
-	unlock_folder(place);
-	dput(entry);
-}
-
+/* The name may have changed since the walk, so it is looked up again. */
 static struct dentry *lock_entry(const struct kjvm_place *place, bool must_exist)
 {
 	int err = mnt_want_write(place->folder.mnt);
@@ -43,15 +31,11 @@ static struct dentry *lock_entry(const struct kjvm_place *place, bool must_exist
 
 	if (err)
 		return ERR_PTR(err);
-	inode_lock_nested(folder_of(place), I_MUTEX_PARENT);
-	entry = find_entry(place);
-	if (IS_ERR(entry)) {
-		unlock_folder(place);
-	} else if (d_is_positive(entry) != must_exist) {
-		unlock_entry(place, entry);
-		entry = ERR_PTR(must_exist ? -ENOENT : -EEXIST);
-	}
-	return entry;
+	entry = kjvm_start_entry(&place->folder, place->name, must_exist);
+	if (!IS_ERR(entry) && d_is_positive(entry) == must_exist)
+		return entry;
+	unlock_entry(place, entry);
+	return ERR_PTR(PTR_ERR_OR_ZERO(entry) ?: must_exist ? -ENOENT : -EEXIST);
 }
 
 int kjvm_make_entry(const struct kjvm_place *place, umode_t mode, const char *link_text)
@@ -62,14 +46,16 @@ int kjvm_make_entry(const struct kjvm_place *place, umode_t mode, const char *li
 
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);
-	if (S_ISDIR(mode))
-		err = security_path_mkdir(folder, entry, mode & S_IALLUGO) ?:
-		      vfs_mkdir(mnt_idmap(folder->mnt), folder_of(place), entry, mode & S_IALLUGO);
-	else
+	if (S_ISDIR(mode)) {
+		err = security_path_mkdir(folder, entry, mode & S_IALLUGO);
+		if (!err)
+			entry = kjvm_vfs_mkdir(folder, entry, mode & S_IALLUGO);
+	} else {
 		err = security_path_mknod(folder, entry, mode, 0) ?:
-		      vfs_symlink(mnt_idmap(folder->mnt), folder_of(place), entry, link_text);
+		      kjvm_vfs_symlink(folder, entry, link_text);
+	}
 	unlock_entry(place, entry);
-	return err;
+	return PTR_ERR_OR_ZERO(entry) ?: err;
 }
 
 /*
@@ -91,7 +77,7 @@ int kjvm_remove_entry(const struct kjvm_place *place, bool is_folder)
 		return PTR_ERR(entry);
 	err = is_mounted_on(entry) ? -EBUSY : security_path_unlink(folder, entry);
 	if (!err && is_folder)
-		err = vfs_rmdir(mnt_idmap(folder->mnt), folder_of(place), entry);
+		err = kjvm_vfs_rmdir(folder, entry);
 	else if (!err)
 		err = vfs_unlink(mnt_idmap(folder->mnt), folder_of(place), entry, NULL);
 	unlock_entry(place, entry);
@@ -126,58 +112,30 @@ int kjvm_link_entry(const struct kjvm_place *from, const struct kjvm_place *to)
 	return err;
 }
 
-/* If one folder lies beneath the other, @between is the upper one's entry on the way. */
 static int rename_locked(const struct kjvm_place *from, const struct kjvm_place *to,
-			 const struct dentry *between)
+			 struct renamedata *names)
 {
-	struct renamedata names = {
-		.old_mnt_idmap = mnt_idmap(from->folder.mnt),
-		.old_dir = folder_of(from),
-		.old_dentry = find_entry(from),
-		.new_mnt_idmap = mnt_idmap(to->folder.mnt),
-		.new_dir = folder_of(to),
-	};
-	int err;
-
-	if (IS_ERR(names.old_dentry))
-		return PTR_ERR(names.old_dentry);
-	names.new_dentry = find_entry(to);
-	if (IS_ERR(names.new_dentry)) {
-		dput(names.old_dentry);
-		return PTR_ERR(names.new_dentry);
-	}
-	if (d_is_negative(names.old_dentry))
-		err = -ENOENT;
-	else if (is_mounted_on(names.old_dentry) || is_mounted_on(names.new_dentry))
-		err = -EBUSY;
-	else if ((from->is_lone_file || to->is_lone_file) && d_is_dir(names.old_dentry))
-		err = -EISDIR;
-	else if (to->is_lone_file && !d_is_reg(names.old_dentry))
-		err = -EPERM;
-	else if (names.old_dentry == between)
-		err = -EINVAL;
-	else if (names.new_dentry == between)
-		err = -ENOTEMPTY;
-	else
-		err = security_path_rename(&from->folder, names.old_dentry, &to->folder,
-					   names.new_dentry, 0) ?: vfs_rename(&names);
-	dput(names.new_dentry);
-	dput(names.old_dentry);
-	return err;
+	if (is_mounted_on(names->old_dentry) || is_mounted_on(names->new_dentry))
+		return -EBUSY;
+	if ((from->is_lone_file || to->is_lone_file) && d_is_dir(names->old_dentry))
+		return -EISDIR;
+	if (to->is_lone_file && !d_is_reg(names->old_dentry))
+		return -EPERM;
+	return security_path_rename(&from->folder, names->old_dentry, &to->folder,
+				    names->new_dentry, 0) ?: vfs_rename(names);
 }
 
 int kjvm_rename_entry(const struct kjvm_place *from, const struct kjvm_place *to)
 {
 	int err = mnt_want_write(from->folder.mnt);
-	struct dentry *between;
+	struct renamedata names;
 
 	if (err)
 		return err;
-	between = lock_rename(to->folder.dentry, from->folder.dentry);
-	err = PTR_ERR_OR_ZERO(between);
+	err = kjvm_start_renaming(&names, &from->folder, from->name, &to->folder, to->name);
 	if (!err) {
-		err = rename_locked(from, to, between);
-		unlock_rename(to->folder.dentry, from->folder.dentry);
+		err = rename_locked(from, to, &names);
+		kjvm_end_renaming(&names, &from->folder, &to->folder);
 	}
 	mnt_drop_write(from->folder.mnt);
 	return err;

@@ -10,7 +10,7 @@
 #include <linux/path.h>
 #include <linux/xarray.h>
 
-#include "sandbox/host/compat.h"
+#include "lib/compat.h"
 #include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
 #include "uapi/kjvm_paths.h"

@@ -211,7 +211,7 @@ int kjvm_queue_create(struct kjvm_host_file *file)
 {
 	struct kjvm_queue *queue;
 
-	queue = kvzalloc(sizeof(*queue), GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	queue = kvzalloc(sizeof(*queue), GFP_KERNEL_ACCOUNT | KJVM_GFP_MAY_FAIL | __GFP_NOWARN);
 	if (!queue)
 		return -ENOMEM;
 	queue->group = fsnotify_alloc_group(&watch_ops, FSNOTIFY_GROUP_USER);

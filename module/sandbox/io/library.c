@@ -5,7 +5,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
-#include "lib/unaligned.h"
+#include "lib/compat.h"
 #include "sandbox/io/library.h"
 #include "uapi/kjvm.h"
 

@@ -13,6 +13,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "lib/compat.h"
 #include "lib/guards.h"
 #include "sandbox/memory/account.h"
 #include "sandbox/memory/headroom.h"
@@ -168,7 +169,7 @@ void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size)
 static gfp_t gfp_of(const struct mem_cgroup *memcg)
 {
 	return (memcg ? GFP_KERNEL_ACCOUNT : GFP_KERNEL) |
-	       __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO;
+	       KJVM_GFP_MAY_FAIL | __GFP_NOWARN | __GFP_ZERO;
 }
 
 static size_t footprint(size_t size)

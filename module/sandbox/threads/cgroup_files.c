@@ -17,13 +17,9 @@
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
-#include <linux/version.h>
 
+#include "lib/compat.h"
 #include "sandbox/threads/cgroup_files.h"
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
-#define file_mnt_idmap file_mnt_user_ns
-#endif
 
 /* The mount is made at its first use, under the lock, and stays until the module is unloaded. */
 static DEFINE_MUTEX(mount_lock);
@@ -130,19 +126,19 @@ int kjvm_cgroup_reclaim(struct cgroup *cgroup, u64 bytes)
 	return err;
 }
 
-static int set_existence_locked(struct file *parent, const char *name, bool exists)
+static int change_entry(const struct path *parent, const char *name, bool exists)
 {
-	struct dentry *child = lookup_one_len(name, parent->f_path.dentry, strlen(name));
+	struct dentry *child = kjvm_start_entry(parent, name, !exists);
 	int err = 0;
 
 	if (IS_ERR(child))
 		return PTR_ERR(child);
 	if (exists && d_is_negative(child))
-		err = vfs_mkdir(file_mnt_idmap(parent), file_inode(parent), child, 0755);
+		child = kjvm_vfs_mkdir(parent, child, 0755);
 	else if (!exists && d_is_positive(child))
-		err = vfs_rmdir(file_mnt_idmap(parent), file_inode(parent), child);
-	dput(child);
-	return err;
+		err = kjvm_vfs_rmdir(parent, child);
+	kjvm_end_entry(parent, child);
+	return PTR_ERR_OR_ZERO(child) ?: err;
 }
 
 static int set_existence(const char *cgroup, const char *name, bool exists)
@@ -154,9 +150,7 @@ static int set_existence(const char *cgroup, const char *name, bool exists)
 		return PTR_ERR(parent);
 	err = mnt_want_write_file(parent);
 	if (!err) {
-		inode_lock_nested(file_inode(parent), I_MUTEX_PARENT);
-		err = set_existence_locked(parent, name, exists);
-		inode_unlock(file_inode(parent));
+		err = change_entry(&parent->f_path, name, exists);
 		mnt_drop_write_file(parent);
 	}
 	fput(parent);

@@ -53,6 +53,32 @@ static int join_cgroups(struct task_struct *task, struct task_struct *model)
 	return err;
 }
 
+/*
+ * Newer kernels list each kernel thread when it first runs. Whenever CPUs are isolated or given
+ * back, they allow every listed thread all other CPUs, whatever its cpuset says. A thread that
+ * starts with PF_NO_SETAFFINITY is not listed, so it gets that flag until kjvm_settle_thread().
+ *
+ * A thread in the root cgroup stays listed, because there only the list moves it off isolated CPUs.
+ */
+static void keep_to_cpuset(struct task_struct *task)
+{
+#ifdef CONFIG_CPUSETS
+	rcu_read_lock();
+	if (cgroup_parent(task_dfl_cgroup(task)) || task_css(task, cpuset_cgrp_id)->parent)
+		task->flags |= PF_NO_SETAFFINITY;
+	rcu_read_unlock();
+#endif
+}
+
+void kjvm_settle_thread(const struct cpumask *cpus)
+{
+#ifdef CONFIG_CPUSETS
+	current->flags &= ~PF_NO_SETAFFINITY;
+#endif
+	/* A listed thread has just had its mask reset. */
+	set_cpus_allowed_ptr(current, cpus);
+}
+
 static int inherit_from(struct task_struct *task, struct task_struct *model)
 {
 	struct sched_attr attr = { .sched_policy = READ_ONCE(model->policy) };
@@ -61,7 +87,10 @@ static int inherit_from(struct task_struct *task, struct task_struct *model)
 	if ((attr.sched_policy == SCHED_IDLE || attr.sched_policy == SCHED_BATCH) &&
 	    sched_setattr_nocheck(task, &attr))
 		return -EAGAIN;
-	return join_cgroups(task, model) ? -EAGAIN : 0;
+	if (join_cgroups(task, model))
+		return -EAGAIN;
+	keep_to_cpuset(task);
+	return 0;
 }
 
 int kjvm_place_thread(struct kjvm_sandbox *sandbox, struct task_struct *task,
@@ -91,7 +120,9 @@ static int run_anchor(void *data)
 {
 	struct kjvm_anchor *anchor = data;
 
+	kjvm_settle_thread(anchor->sandbox->placement.cpus);
 	anchor->err = kjvm_mirror_enter(&anchor->member, anchor->sandbox, anchor->error);
+	/* Entering a cpuset replaces the mask. */
 	set_cpus_allowed_ptr(current, anchor->sandbox->placement.cpus);
 	complete(&anchor->placed);
 	for (;;) {

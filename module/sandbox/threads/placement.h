@@ -34,6 +34,9 @@ struct kjvm_placement {
 int kjvm_place_thread(struct kjvm_sandbox *sandbox, struct task_struct *task,
 		      struct cpumask *cpus);
 
+/* A thread that has been placed calls this first of all, with the mask that it was given. */
+void kjvm_settle_thread(const struct cpumask *cpus);
+
 /* Records the calling task's nice value and CPU mask as the VM's. */
 void kjvm_placement_note_caller(struct kjvm_sandbox *sandbox);
 

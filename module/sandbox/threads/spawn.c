@@ -169,8 +169,7 @@ static int run_worker(void *data)
 	struct worker *worker = find_worker(sandbox, current);
 
 	accept_kill(sandbox);
-	/* From Linux 6.14 on, a kernel thread resets its mask when it first runs. */
-	set_cpus_allowed_ptr(current, worker->cpus);
+	kjvm_settle_thread(worker->cpus);
 	/* For what the kernel allocates on the thread's behalf, such as page tables. */
 	set_active_memcg(sandbox->account.memcg);
 	worker->fn(worker->arg);

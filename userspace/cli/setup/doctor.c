@@ -64,8 +64,9 @@ static void check_kernel(struct checkup *checkup)
 	else if (strstr(checkup->system.version, "PREEMPT_RT"))
 		report(checkup, PROBLEM, "kernel", "Linux %s is real-time; boot an ordinary kernel",
 		       release);
-	else if (major != 6 || (minor != 1 && minor != 12))
-		report(checkup, NOTE, "kernel", "Linux %s; kjvm is tested on 6.1 and 6.12", release);
+	else if (!(major == 6 && (minor == 1 || minor == 12)) && !(major == 7 && minor == 3))
+		report(checkup, NOTE, "kernel", "Linux %s; kjvm is tested on 6.1, 6.12 and 7.3",
+		       release);
 	else
 		report(checkup, FINE, "kernel", "Linux %s", release);
 }

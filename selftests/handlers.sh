@@ -30,10 +30,11 @@ test_every_handler_is_run_by_a_test_program()
 
 	for file in "$TOP"/selftests/programs/{lang,translator}/*.java; do
 		file=${file#"$TOP"/selftests/programs/}
-		cover "${file%.java}"
+		cover "${file%.java}" -Xint
 	done
-	cover translator/RareOperations -XX:+UseG1GC
-	WEAK_LOADS=1 cover translator/RareOperations
+	cover translator/RareOperations -Xint -XX:+UseG1GC
+	WEAK_LOADS=1 cover translator/RareOperations -Xint
+	cover lang/Dispatch
 
 	missed=$(awk '{ runs[$1] += $2 } END { for (op in runs) if (!runs[op]) print op }' coverage)
 	last_command=
@@ -44,7 +45,7 @@ test_every_handler_is_run_by_a_test_program()
 # expect_fault DAMAGE METHOD TEXT [OPTION...]
 expect_fault()
 {
-	DAMAGE=$1 run "${probed[@]}" "${@:4}" -cp "$INPUTS/classes" Victim "$2"
+	DAMAGE=$1 run "${probed[@]}" -Xint "${@:4}" -cp "$INPUTS/classes" Victim "$2"
 	expect_status 134
 	expect_stdout ''
 	expect_stderr_matches "^WARNING: kjvm: internal error in Victim\..*$3"

@@ -9,7 +9,7 @@
 # Leaves the listings of Victim's methods in the file stdout, with single spaces.
 list_victim()
 {
-	run kjvm run -XX:+PrintTranslation -cp "$INPUTS/classes" Victim listed
+	run kjvm run -Xint -XX:+PrintTranslation -cp "$INPUTS/classes" Victim listed
 	expect_status 0
 	mv stdout all
 	sed -n '/^Victim\./,/^$/{s/  */ /g;p}' all >stdout

@@ -167,6 +167,20 @@ jref kjvm_heap_allocate(struct kjvm_mutator *self, const struct kjvm_class *clas
  */
 jref kjvm_heap_try_allocate(struct kjvm_heap *heap, const struct kjvm_class *class, u32 length);
 
+/*
+ * Zeroed bytes that one thread has taken from its CPU's buffer, because compiled code has no way to
+ * reach a per-CPU word. It allocates from @top up to @end, and returns the rest before its next GC
+ * point. The bytes up to @limit are kept back so that the rest can hold a filler. All are 0 if the
+ * thread has no chunk.
+ */
+struct kjvm_chunk {
+	u32 top, end, limit;
+};
+
+/* Both work in any context, and neither is a GC point. Refilling fails if a collection is due. */
+bool kjvm_chunk_refill(struct kjvm_heap *heap, struct kjvm_chunk *chunk, u32 size);
+void kjvm_chunk_return(struct kjvm_heap *heap, struct kjvm_chunk *chunk);
+
 /* The message of the OutOfMemoryError for an allocation that has just failed. */
 const char *kjvm_heap_shortage(struct kjvm_mutator *self);
 

@@ -155,6 +155,7 @@ struct kjvm_class {
 	struct kjvm_class *component;
 	struct kjvm_class *element;	/* of an array: String, for String[][] */
 	u32 dimensions;
+	u32 component_id;		/* for compiled code, which cannot follow @component */
 	struct kjvm_class *array;	/* the array of this class; set once, by a release */
 	struct kjvm_name name;		/* "java/lang/String", "[I", "int" */
 	const struct kjvm_classfile *file;	/* NULL for an array or a primitive */

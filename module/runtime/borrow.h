@@ -11,6 +11,9 @@
  * A borrowed thread may run the loop itself, the slow paths in exec/interp/borrowed.c, and the
  * natives whose flags allow it (runtime/native.h). These call kjvm_may_sleep() before they do
  * anything that might sleep. The functions that allocate and poll make that check themselves.
+ *
+ * Compiled code borrows its own thread in the same way (exec/compiled/calls.h), though it may be
+ * running in a task with bottom halves on. Only @thread->mutator.borrowed means that they are off.
  */
 #ifndef KJVM_RUNTIME_BORROW_H
 #define KJVM_RUNTIME_BORROW_H
@@ -25,7 +28,7 @@ enum { KJVM_YIELDED = KJVM_DECLINED + 1 };
 
 static __always_inline bool kjvm_is_borrowed(const struct kjvm_thread *thread)
 {
-	return unlikely(thread->mutator.borrowed);
+	return unlikely(thread->mutator.borrowed | thread->compiled.running);
 }
 
 /*

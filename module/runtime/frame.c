@@ -53,6 +53,8 @@ static void visit_task(struct kjvm_task *task, struct kjvm_visitor *visitor)
 		kjvm_visit(visitor, &task->result.ref);
 	for (u32 i = 0; i < KJVM_TASK_REFS; i++)
 		kjvm_visit(visitor, &task->refs[i]);
+	if (task->type->visit)
+		task->type->visit(task, visitor);
 }
 
 static void visit_arguments(const struct kjvm_method *method, union kjvm_slot *slot,

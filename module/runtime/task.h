@@ -23,10 +23,12 @@ struct kjvm_task;
  * @unwind: Optional. An exception, which kjvm_caught() gives, is passing
  *	through. Return -KJVM_THROWN to pop the task and let that exception or a
  *	new one go on, or 0 to swallow it and have @run called again.
+ * @visit: Optional. Visits the references that the task keeps outside struct kjvm_task.
  */
 struct kjvm_task_type {
 	int (*run)(struct kjvm_thread *thread, struct kjvm_task *task);
 	int (*unwind)(struct kjvm_thread *thread, struct kjvm_task *task);
+	void (*visit)(struct kjvm_task *task, struct kjvm_visitor *visitor);
 };
 
 #define KJVM_TASK_REFS 5

@@ -122,6 +122,28 @@ struct kjvm_borrowing {
 	bool must_park;
 };
 
+/**
+ * struct kjvm_compiled_calls - a thread's calls in compiled code (exec/compiled/calls.h)
+ * @running: it has some. Its VM stack lacks their frames, so nothing may walk that.
+ * @status: for the dispatch loop, once they have all taken their exits
+ * @chance: a seed, for -XX:+DeoptimizeALot
+ * @stack_floor: no further one may start below this address of the C stack
+ * @entered: the frame for which the innermost dispatch loop has entered compiled code
+ * @unlinked: the first frame that the last exit wrote, which has yet to be linked to its caller's
+ * @landing: a frame with one slot, to which an interpreted callee returns
+ */
+struct kjvm_compiled_calls {
+	bool running;
+	int status;
+	u32 chance;
+	unsigned long stack_floor;
+	union kjvm_slot *entered, *unlinked;
+	struct {
+		struct kjvm_frame frame;
+		union kjvm_slot result;
+	} landing;
+};
+
 /* The call of a handler that a thread is in. hooks/watchdog.c owns the first four fields. */
 struct kjvm_watched_call {
 	atomic_t ms_left;
@@ -146,10 +168,14 @@ struct kjvm_thread {
 	struct kjvm_insn *pc;
 	union kjvm_slot result;		/* of a native */
 	struct kjvm_vm_stack stack;
+	struct kjvm_compiled_calls compiled;
+
+	/* Compiled code can reach the members from here to @object, so none may be a pointer. */
 	long budget;			/* the countdown to the next poll */
 	long period;			/* the value from which @budget counts down */
 	u64 last_poll;			/* ktime_get_ns() */
 	bool fpu_open;
+	struct kjvm_chunk chunk;
 
 	/* The thread's identity and life cycle (runtime/thread/threads.h). */
 	u32 index;			/* stands for the thread in mark words */

@@ -9,6 +9,8 @@
 
 struct kjvm_carriers;
 struct kjvm_classes;
+struct kjvm_code_cache;
+struct kjvm_compiler;
 struct kjvm_direct_memory;
 struct kjvm_monitors;
 struct kjvm_open_files;
@@ -36,6 +38,8 @@ struct kjvm_interpreter {
  * struct kjvm_runtime_client - all that the runtime and the interpreter call in the layers above
  * @interpreter: the one for this machine's processor
  * @find_native: the C implementation of a method, or NULL
+ * @forget_compiled: Frees the compiled code that depends on an unloaded class, or else @all of it.
+ *	It is called during a pause, before those classes or any translations are freed.
  * @release_direct: gives back direct memory that has been freed. A GC point; 0 or -EINTR.
  *
  * vm/assemble.c fills it in, and it is constant from then on.
@@ -43,6 +47,7 @@ struct kjvm_interpreter {
 struct kjvm_runtime_client {
 	struct kjvm_interpreter interpreter;
 	const struct kjvm_native *(*find_native)(const struct kjvm_method *method);
+	void (*forget_compiled)(struct kjvm_vm *vm, bool all);
 	int (*release_direct)(struct kjvm_thread *thread);
 };
 
@@ -77,6 +82,8 @@ struct kjvm_vm {
 	struct kjvm_monitors *monitors;
 	struct kjvm_direct_memory *direct_memory;
 	struct kjvm_open_files *open_files;
+	struct kjvm_compiler *compiler;		/* NULL if the VM only interprets */
+	struct kjvm_code_cache *code_cache;	/* likewise */
 	struct kjvm_carriers *carriers;		/* NULL until a hook needs them */
 	struct kjvm_watchdog *watchdog;		/* likewise */
 

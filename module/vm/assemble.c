@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a VM together from its layers, and taking it apart. */
+#include "exec/compile/compiler.h"
 #include "exec/interp/interp.h"
 #include "hooks/hook.h"
 #include "hooks/watchdog.h"
@@ -26,6 +27,7 @@ struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *
 	vm->client = (struct kjvm_runtime_client){
 		.interpreter = kjvm_choose_interpreter(),
 		.find_native = kjvm_find_native,
+		.forget_compiled = kjvm_forget_compiled,
 		.release_direct = kjvm_release_direct_memory,
 	};
 	status = kjvm_runtime_init(vm, sandbox, error);
@@ -33,7 +35,7 @@ struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *
 		kjvm_free(vm);
 		return ERR_PTR(status);
 	}
-	if (kjvm_direct_memory_init(vm) || kjvm_open_files_init(vm)) {
+	if (kjvm_direct_memory_init(vm) || kjvm_open_files_init(vm) || kjvm_compiler_init(vm)) {
 		kjvm_vm_destroy(vm);
 		return out_of_memory(sandbox, error);
 	}
@@ -51,6 +53,7 @@ void kjvm_vm_destroy(struct kjvm_vm *vm)
 		kjvm_watchdog_destroy(vm->watchdog);
 	if (vm->carriers)
 		kjvm_carriers_destroy(vm->carriers);
+	kjvm_compiler_destroy(vm);
 	kjvm_open_files_destroy(vm);
 	kjvm_direct_memory_destroy(vm);
 	kjvm_runtime_destroy(vm);

@@ -142,9 +142,9 @@ static struct value constant(const struct checker *c, u64 bits)
 	const struct lookup *cell = look_up(c->cells, c->rules->nr_cells, bits);
 	struct value value = number_up_to(c, bits);
 
-	/* In the hosted build an address can be so low that an int has the same value. */
+	/* It stays a number too. For example, a class has the address of its first member. */
 	if (cell)
-		value = (struct value){ CELL | (bits <= U32_MAX ? value.facts : 0), cell->row };
+		value = (struct value){ CELL | value.facts, cell->row };
 	value.facts |= CONSTANT;
 	return value;
 }

@@ -61,6 +61,8 @@ u32 kjvm_insn_units(const struct kjvm_insn *insn)
 		return 1 + DIV_ROUND_UP(insn->c * sizeof(s32), sizeof(*insn));
 	if (kjvm_op_info(op)->data == DATA_CASES)
 		return 1 + DIV_ROUND_UP(insn->c * sizeof(struct kjvm_case), sizeof(*insn));
+	if (kjvm_op_info(op)->data == DATA_GATE)
+		return KJVM_GATE_UNITS;
 	if (!kjvm_op_has_call_layout(op))
 		return 1;
 	while (READ_ONCE(insn[units].op) == OP_ARGUMENTS)

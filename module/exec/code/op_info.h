@@ -33,6 +33,7 @@ enum kjvm_data_kind {
 	DATA_METHOD,
 	DATA_JUMPS,	/* c jumps follow the instruction, for the keys from the immediate up */
 	DATA_CASES,	/* c of struct kjvm_case follow the instruction, sorted by key */
+	DATA_GATE,	/* the instruction is the start of a struct kjvm_gate */
 };
 
 /*
@@ -130,6 +131,7 @@ static inline enum kjvm_op kjvm_own_op(const struct kjvm_insn *insn)
  * ARGUMENTS follows for each further four. An argument that is not needed names slot 0.
  */
 #define KJVM_CALL_UNITS 2
+#define KJVM_GATE_UNITS 2
 
 static inline bool kjvm_op_has_call_layout(enum kjvm_op op)
 {
@@ -141,6 +143,18 @@ u32 kjvm_insn_units(const struct kjvm_insn *insn);
 
 /* The slot of a call's argument. @n counts slots, so a long counts twice. */
 u32 kjvm_call_argument(const struct kjvm_insn *call, u32 n);
+
+/* What a CALL_VIRTUAL or a CALL_INTERFACE calls. NULL if @class does not implement the interface. */
+static __always_inline struct kjvm_method *kjvm_call_target(const struct kjvm_class *class,
+							    const struct kjvm_insn *call)
+{
+	const struct kjvm_itable_entry *entry;
+
+	if (!call[1].interface_id)
+		return class->vtable[call[1].table_index];
+	entry = kjvm_find_interface(class, call[1].interface_id);
+	return entry ? class->vtable[entry->start + call[1].table_index] : NULL;
+}
 
 /* The indexes in more_args at which OP_APPEND_CHAR and OP_APPEND_STRING find these offsets. */
 enum { KJVM_BUILDER_VALUE, KJVM_BUILDER_CODER, KJVM_BUILDER_COUNT };

@@ -137,6 +137,8 @@
 	KJVM_PURE_CALLS(KJVM_PURE_ROWS) \
 	/* The entry of every method that is written in C. */ \
 	KJVM_OP(NATIVE, NO, NO, NO, NO, NO, LIKE_STUB) \
+	/* Counts, and enters compiled code: see exec/code/gate.h. */ \
+	KJVM_OP(GATE, NO, NUMBER, NO, NO, GATE, LIKE_STUB | MAY_JUMP) \
 	KJVM_OP(POLL, NO, NO, NO, NO, NO, MAY_POLL) \
 	/* Not resolved yet. The bytecode at its position says what it will become. */ \
 	KJVM_OP(SITE, NO, PENDING, PENDING, NO, NO, LIKE_CALL) \

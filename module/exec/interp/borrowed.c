@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a borrowed thread (runtime/borrow.h) does outside the dispatch loop, and where it parks. */
+#include "exec/compile/compiler.h"
 #include "exec/interp/slow.h"
 #include "runtime/borrow.h"
 #include "runtime/stack/exception.h"
 #include "runtime/stack/stack.h"
-#include "runtime/thread/profile.h"
 #include "runtime/thread/threads.h"
 
 /*
@@ -24,7 +24,7 @@ static bool is_atomic(const struct kjvm_thread *thread, kjvm_slow_path *path)
 		return kjvm_own_op(thread->pc) == OP_CONCAT ||
 		       kjvm_own_op(thread->pc) == OP_RESERVE;
 	return path == kjvm_slow_new || path == kjvm_slow_new_array || path == kjvm_slow_lock ||
-	       only_throws(path);
+	       path == kjvm_slow_gate || only_throws(path);
 }
 
 static bool only_polls(const struct kjvm_thread *thread, kjvm_slow_path *path)
@@ -35,8 +35,8 @@ static bool only_polls(const struct kjvm_thread *thread, kjvm_slow_path *path)
 
 int kjvm_slow_borrowed(struct kjvm_thread *thread, kjvm_slow_path *path)
 {
-	if (only_polls(thread, path) && kjvm_profile_handler(thread))
-		return 0;
+	if (only_polls(thread, path))
+		return kjvm_poll(thread);
 	return is_atomic(thread, path) ? path(thread) : kjvm_park(thread);
 }
 

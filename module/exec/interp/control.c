@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happens between two instructions: tasks, first calls and the end of a thread. */
+#include "exec/code/gate.h"
 #include "exec/interp/interp.h"
 #include "exec/interp/slow.h"
 #include "exec/translate/translate.h"
@@ -73,6 +74,12 @@ static bool is_unselectable(const struct kjvm_method *method)
 	       method->info->access & ACC_ABSTRACT;
 }
 
+bool kjvm_is_bound_native(const struct kjvm_method *method)
+{
+	/* This pairs with kjvm_bind_native(), so that the method's @native is visible too. */
+	return smp_load_acquire(&method->entry) == &native_stub;
+}
+
 bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method)
 {
 	/* If another thread has bound the method, its @native is visible too: see below. */
@@ -103,7 +110,7 @@ static int bind_bytecode(struct kjvm_thread *thread, struct kjvm_method *method)
 	if (status)
 		return status;
 	/* A thread whose call finds this entry runs the code at once, so all of it comes first. */
-	smp_store_release(&method->entry, method->code->insns);
+	smp_store_release(&method->entry, kjvm_code_entry(method->code));
 	return 0;
 }
 

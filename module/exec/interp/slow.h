@@ -99,6 +99,9 @@ int kjvm_resolve_appendix(struct kjvm_thread *thread);
 /* Is @method written in C? If so, this makes its entry the stub that runs natives. */
 bool kjvm_bind_native(struct kjvm_thread *thread, struct kjvm_method *method);
 
+/* Has kjvm_bind_native() done that already? */
+bool kjvm_is_bound_native(const struct kjvm_method *method);
+
 /* What a CALL_LINKER's address points to. */
 struct kjvm_linker_site {
 	const struct kjvm_method *linker;

@@ -11,6 +11,7 @@
 
 #include <linux/compiler.h>
 
+#include "exec/compile/compiler.h"
 #include "exec/interp/slow.h"
 #include "lib/guards.h"
 #include "runtime/thread/fpu.h"
@@ -48,6 +49,7 @@ struct registers {
 	X(FINALIZABLE, kjvm_slow_finalizable) \
 	X(SITE, kjvm_resolve_site) \
 	X(CALL_SITE, kjvm_resolve_call) \
+	X(GATE, kjvm_slow_gate) \
 	X(SLOW_OP, kjvm_slow_op)
 
 #define EXIT_NAME(name, function) EXIT_##name,

@@ -3,6 +3,8 @@
 #ifndef KJVM_EXEC_INTERP_STEPS_CALLS_H
 #define KJVM_EXEC_INTERP_STEPS_CALLS_H
 
+#include "exec/compiled/cache.h"
+#include "exec/compiled/calls.h"
 #include "exec/interp/step.h"
 #include "runtime/invoke/dynamic.h"
 #include "runtime/native.h"
@@ -81,6 +83,34 @@ STEP(RETURN_CONST)
 	return return_value(r, r->pc->constant);
 }
 
+STEP(GATE)
+{
+	struct kjvm_gate *gate = kjvm_gate_at(r->pc);
+	struct kjvm_unit *unit = kjvm_unit_at(gate);
+
+	if (!unit) {
+		s32 count = READ_ONCE(gate->insn.immediate);
+
+		CHECK(count > 0, GATE);
+		WRITE_ONCE(gate->insn.immediate, count - 1);
+		go_to(r, kjvm_behind_gate(gate));
+		return JUMPED;
+	}
+	save_registers(r);
+	r->status = kjvm_run_unit(r->thread, unit);
+	CHECK(r->status == -KJVM_RETURNED, STATUS);
+	load_registers(r);
+	return return_value(r, r->fp[0].bits);
+}
+
+static __always_inline void note_receiver(struct registers *r)
+{
+	struct kjvm_code_cache *cache = r->thread->vm->code_cache;
+
+	if (cache)
+		kjvm_note_receiver(cache, r->pc, OBJECT(r->acc)->class_id);
+}
+
 STEP(CALL_STATIC)
 {
 	return call(r, r->pc->method);
@@ -108,6 +138,7 @@ STEP(CALL_CHECKED)
 STEP(CALL_VIRTUAL)
 {
 	NOT_NULL(r->acc);
+	note_receiver(r);
 	return call(r, CLASS_OF(r->acc)->vtable[r->pc[1].table_index]);
 }
 
@@ -117,6 +148,7 @@ STEP(CALL_INTERFACE)
 	const struct kjvm_class *class;
 
 	NOT_NULL(r->acc);
+	note_receiver(r);
 	class = CLASS_OF(r->acc);
 	entry = kjvm_find_interface(class, r->pc[1].interface_id);
 	CHECK(entry, INTERFACE);

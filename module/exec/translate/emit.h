@@ -110,6 +110,9 @@ void kjvm_emit_switch(struct kjvm_emitter *e);
 void kjvm_emit_subroutine(struct kjvm_emitter *e, u8 bytecode);
 void kjvm_emit_return(struct kjvm_emitter *e, u8 bytecode);
 
+/* gates.c. Returns whether the method has got any. */
+bool kjvm_add_gates(struct kjvm_emitter *e);
+
 /* emit_calls.c */
 void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode);
 

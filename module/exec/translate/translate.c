@@ -193,7 +193,14 @@ static int fuse(struct kjvm_emitter *e, struct kjvm_code *code)
 	return status;
 }
 
-static int publish_code(struct kjvm_emitter *e)
+static void complete_jumps(struct kjvm_emitter *e)
+{
+	for (const struct kjvm_fixup *fixup = e->fixups; fixup; fixup = fixup->next)
+		*(s32 *)((u8 *)e->insns + fixup->field) =
+			(s32)(fixup->target->insn - 1 - fixup->insn) * (s32)sizeof(*e->insns);
+}
+
+static int publish_code(struct kjvm_emitter *e, bool has_gates)
 {
 	struct kjvm_vm *vm = e->flow.thread->vm;
 	size_t insns = e->nr_insns * sizeof(*e->insns), maps = e->nr_map_words * sizeof(*e->maps);
@@ -203,15 +210,12 @@ static int publish_code(struct kjvm_emitter *e)
 	struct kjvm_code *code;
 	int status;
 
-	for (const struct kjvm_fixup *fixup = e->fixups; fixup; fixup = fixup->next)
-		*(s32 *)((u8 *)e->insns + fixup->field) =
-			(s32)(fixup->target->insn - 1 - fixup->insn) * (s32)sizeof(*e->insns);
-
 	code = kjvm_alloc(vm->account, KJVM_USE_CODE,
 			  sizeof(*code) + insns + catches + positions + maps);
 	if (!code)
 		return -ENOMEM;
 	code->frame_slots = e->flow.nr_slots;
+	code->has_gates = has_gates;
 	code->nr_insns = e->nr_insns;
 	code->catches = memcpy(code->insns, e->insns, insns) + insns;
 	code->maps = memcpy((void *)code->catches + catches, e->maps, maps);
@@ -231,6 +235,7 @@ static int publish_code(struct kjvm_emitter *e)
 static int translate(struct kjvm_emitter *e)
 {
 	u32 slots = e->flow.nr_slots;
+	bool has_gates;
 	int status;
 
 	if (slots > MAX_SLOTS)
@@ -245,7 +250,11 @@ static int translate(struct kjvm_emitter *e)
 	if (!e->state.kinds || !e->operands)
 		return -ENOMEM;
 	emit_method(e);
-	return e->status ?: publish_code(e);
+	if (e->status)
+		return e->status;
+	complete_jumps(e);
+	has_gates = kjvm_add_gates(e);
+	return e->status ?: publish_code(e, has_gates);
 }
 
 int kjvm_translate(struct kjvm_thread *thread, struct kjvm_method *method)

@@ -18,6 +18,8 @@
 /* The largest object that is zeroed in a context that cannot reschedule. */
 #define MAX_ATOMIC_SIZE SZ_64K
 
+#define CHUNK_SIZE SZ_8K
+
 static u32 claim_or_collect(struct kjvm_mutator *self, u32 size)
 {
 	struct kjvm_collector *gc = self->heap->collector;
@@ -116,6 +118,39 @@ static u32 allocate_atomically(struct kjvm_collector *gc, u32 size)
 		return 0;
 	kjvm_buffers_count(gc, size);
 	memset(gc->heap->objects.base + at, 0, size);
+	return at;
+}
+
+/* If the buffer has not been used since, the rest is simply put back in front of it. */
+void kjvm_chunk_return(struct kjvm_heap *heap, struct kjvm_chunk *chunk)
+{
+	u64 word = this_cpu_read(*heap->buffer);
+	u32 rest = chunk->limit - chunk->top;
+
+	if (rest && (lower_32_bits(word) != chunk->limit ||
+		     this_cpu_cmpxchg(*heap->buffer, word, word - rest) != word))
+		kjvm_make_filler(heap->collector, chunk->top, chunk->limit);
+	*chunk = (struct kjvm_chunk){};
+}
+
+bool kjvm_chunk_refill(struct kjvm_heap *heap, struct kjvm_chunk *chunk, u32 size)
+{
+	u32 at = 0, taken;
+	u64 word;
+
+	kjvm_chunk_return(heap, chunk);
+	word = this_cpu_read(*heap->buffer);
+	taken = min_t(u32, upper_32_bits(word) - lower_32_bits(word), CHUNK_SIZE);
+	if (size < taken && taken - size >= KJVM_MIN_OBJECT_SIZE)
+		at = kjvm_offset_of(kjvm_heap_bump(heap->buffer, taken));
+	if (at) {
+		*chunk = (struct kjvm_chunk){ at, at + taken - KJVM_MIN_OBJECT_SIZE, at + taken };
+		return true;
+	}
+	at = kjvm_offset_of(kjvm_heap_bump(heap->buffer, size)) ?:
+	     allocate_atomically(heap->collector, size);
+	if (at)
+		*chunk = (struct kjvm_chunk){ at, at + size, at + size };
 	return at;
 }
 

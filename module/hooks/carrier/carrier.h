@@ -86,7 +86,7 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *eve
 			u32 slot_offset);
 
 /*
- * The body of the %KJVM_NATIVE_ATOMIC native Carrier.next(). It ends the call in progress with
+ * The body of the %KJVM_NATIVE_YIELDS native Carrier.next(). It ends the call in progress with
  * @verdict, waits for the next event, and returns that event's object to Java.
  *
  * While the task waits, a hook may borrow the thread and park in the middle of a handler. This then

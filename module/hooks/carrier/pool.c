@@ -6,6 +6,7 @@
  */
 #include <linux/sched/task.h>
 
+#include "exec/compile/compiler.h"
 #include "hooks/carrier/pool.h"
 
 /* How long a thread that is short of memory waits before it tries again. */
@@ -59,6 +60,7 @@ int kjvm_carriers_init(struct kjvm_vm *vm)
 	init_waitqueue_head(&pool->released);
 	kjvm_upkeep_init(pool);
 	vm->carriers = pool;
+	kjvm_start_compiler(vm);
 	return 0;
 
 uncharge:

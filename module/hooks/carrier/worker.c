@@ -159,6 +159,8 @@ int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 {
 	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 
+	if (unlikely(thread->compiled.running))
+		return kjvm_park(thread);
 	if (carrier->starting)
 		return start_call(thread, carrier);
 	thread->borrowing.event = KJVM_NULL;

@@ -236,7 +236,7 @@ static const struct kjvm_native carrier_methods[] = {
 	{ "awaitNeed", "()Z", await_task },
 	{ "enlist", "(Ljava/lang/Class;)V", enlist },
 	{ "giveUp", "()I", give_up },
-	{ "next", "(I)Lkjvm/net/KernelPacket;", next_packet, KJVM_NATIVE_ATOMIC },
+	{ "next", "(I)Lkjvm/net/KernelPacket;", next_packet, KJVM_NATIVE_YIELDS },
 };
 
 KJVM_NATIVES(Carrier, "kjvm/net/Carrier", carrier_methods);

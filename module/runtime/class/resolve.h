@@ -26,6 +26,10 @@ struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_cl
 struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_class *from,
 					u32 index);
 
+/* What those two have answered for an instruction's constant, or NULL. No GC point. */
+struct kjvm_field *kjvm_resolved_field(const struct kjvm_class *from, u32 index);
+struct kjvm_method *kjvm_resolved_method(const struct kjvm_class *from, u32 index);
+
 /* These look a member up by name, for method handles. A NULL @from skips access control. */
 struct kjvm_field *kjvm_lookup_field(struct kjvm_thread *thread, struct kjvm_class *from,
 				     struct kjvm_class *class, struct kjvm_name name,

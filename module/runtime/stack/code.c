@@ -51,7 +51,7 @@ void kjvm_discard_code(struct kjvm_vm *vm, struct kjvm_method *method)
 	if (!code)
 		return;
 	/* An intrinsic keeps its entry: its translation is only for the cases that C declines. */
-	if (method->entry == code->insns)
+	if (kjvm_code_at(method, method->entry))
 		WRITE_ONCE(method->entry, vm->client.interpreter.unprepared);
 	WRITE_ONCE(method->code, NULL);
 	kjvm_free(code);
@@ -88,6 +88,7 @@ int kjvm_discard_boot_code(struct kjvm_thread *thread)
 
 	if (status)
 		return status;
+	vm->client.forget_compiled(vm, true);
 	for (u32 i = 0; i < vm->threads->size; i++)
 		if (vm->threads->table[i])
 			pin_running_methods(vm->threads->table[i]);

@@ -69,7 +69,8 @@ struct kjvm_code {
 	struct kjvm_position *positions;	/* one for each unit of @insns */
 	struct kjvm_catch *catches;		/* the exception table, once for each context */
 	u32 *maps;				/* the reference maps: a bit for each slot */
-	u32 frame_slots;
+	u16 frame_slots;
+	bool has_gates;			/* see exec/code/gate.h */
 	u32 nr_insns;
 	struct kjvm_insn insns[];
 };

@@ -62,6 +62,12 @@ static int move_stack(struct kjvm_thread *thread, u32 slots)
 	return 0;
 }
 
+void kjvm_stack_try_grow(struct kjvm_thread *thread)
+{
+	if (thread->stack.slots < thread->stack.max_slots)
+		move_stack(thread, min(2 * thread->stack.slots, thread->stack.max_slots));
+}
+
 int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots)
 {
 	u32 needed = thread->fp - thread->stack.base + slots + RED_ZONE;

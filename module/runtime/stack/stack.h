@@ -24,6 +24,9 @@ void kjvm_stack_destroy(struct kjvm_thread *thread);
  */
 int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots);
 
+/* Doubles the stack, which moves it, if -Xss and the memory allow. May sleep; no GC point. */
+void kjvm_stack_try_grow(struct kjvm_thread *thread);
+
 static inline bool kjvm_in_task(const struct kjvm_thread *thread)
 {
 	return !kjvm_frame_of(thread->fp)->method;

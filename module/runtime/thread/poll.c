@@ -13,6 +13,9 @@
 #define MIN_PERIOD	512
 #define MAX_PERIOD	32768
 
+/* During a profile, compiled code takes an exit this often, in case a sample is due. */
+#define SAMPLING_GAP_NS	(500 * NSEC_PER_USEC)
+
 int kjvm_reschedule(struct kjvm_thread *thread)
 {
 	if (kjvm_is_borrowed(thread))
@@ -22,11 +25,24 @@ int kjvm_reschedule(struct kjvm_thread *thread)
 	return kjvm_killed(thread->vm->sandbox) ? -EINTR : 0;
 }
 
+/* Is anything due that needs the thread's frames, which compiled code has not written? */
+static bool needs_frames(const struct kjvm_thread *thread, u64 now)
+{
+	const struct kjvm_vm *vm = thread->vm;
+
+	return READ_ONCE(vm->heap.safepoint.requested) || kjvm_killed(vm->sandbox) ||
+	       kjvm_is_suspended(vm->sandbox) || READ_ONCE(thread->call.overdue) ||
+	       READ_ONCE(thread->wakeup.stop) || now >= READ_ONCE(vm->bias_start_ns) ||
+	       (READ_ONCE(vm->profile) && now - thread->sampling.seen_ns > SAMPLING_GAP_NS);
+}
+
 int kjvm_poll(struct kjvm_thread *thread)
 {
 	u64 now = ktime_get_ns(), elapsed = now - thread->last_poll;
 
-	if (kjvm_is_borrowed(thread))
+	if (thread->compiled.running && (thread->mutator.borrowed || needs_frames(thread, now)))
+		return kjvm_park(thread);
+	if (thread->mutator.borrowed)
 		return kjvm_profile_handler(thread) ? 0 : kjvm_park(thread);
 	if (elapsed < TARGET_NS * 2 / 3)
 		thread->period *= 2;
@@ -44,6 +60,11 @@ int kjvm_poll(struct kjvm_thread *thread)
 	thread->budget = kjvm_must_be_stopped(thread) || READ_ONCE(thread->wakeup.stop) ? 0 :
 										  thread->period;
 	thread->last_poll = now;
+	if (thread->compiled.running) {
+		kjvm_close_fpu(thread);
+		cond_resched();
+		return 0;
+	}
 	kjvm_profile_poll(thread, now);
 
 	return kjvm_reschedule(thread) ?: kjvm_safepoint_poll(&thread->mutator) ?:

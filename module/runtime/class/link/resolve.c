@@ -174,6 +174,17 @@ static struct kjvm_class *accountable(struct kjvm_class *from)
 	return from->flags & KJVM_CLASS_ACCESSOR ? NULL : from;
 }
 
+struct kjvm_field *kjvm_resolved_field(const struct kjvm_class *from, u32 index)
+{
+	return outcome_of(from, index);
+}
+
+struct kjvm_method *kjvm_resolved_method(const struct kjvm_class *from, u32 index)
+{
+	return kjvm_constant_tag(from->file, index) == CONSTANT_InvokeDynamic ? NULL :
+										outcome_of(from, index);
+}
+
 struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_class *from,
 				      u32 index)
 {

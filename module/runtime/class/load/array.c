@@ -93,6 +93,7 @@ static struct kjvm_class *build_array(struct kjvm_vm *vm, struct kjvm_class *com
 	class->flags |= KJVM_CLASS_CLONEABLE;
 	class->access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
 	class->component = component;
+	class->component_id = component->id;
 	class->element = component->element ?: component;
 	class->dimensions = component->dimensions + 1;
 	class->loader = component->loader;

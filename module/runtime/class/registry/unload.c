@@ -110,7 +110,7 @@ void kjvm_classes_unload(struct kjvm_heap *heap, struct kjvm_liveness *liveness)
 {
 	struct kjvm_vm *vm = kjvm_vm_of(heap);
 	struct kjvm_space *space, *next;
-	bool loaders_died = false;
+	bool any_died = false, loaders_died = false;
 
 	list_for_each_entry_safe(space, next, &vm->classes->unloadable, node) {
 		/*
@@ -122,9 +122,12 @@ void kjvm_classes_unload(struct kjvm_heap *heap, struct kjvm_liveness *liveness)
 		if (liveness->survives(liveness, &holder))
 			continue;
 		unload_space(vm, space);
+		any_died = true;
 		if (space->loader)
 			loaders_died = true;
 	}
+	if (any_died)
+		vm->client.forget_compiled(vm, false);
 	if (loaders_died)
 		forget_dead_loaders(vm->classes);
 }

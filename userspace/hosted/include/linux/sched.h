@@ -87,4 +87,6 @@ static inline struct task_struct *get_task_struct(struct task_struct *task)
 
 void put_task_struct(struct task_struct *task);
 
+register unsigned long current_stack_pointer asm("rsp");
+
 #endif

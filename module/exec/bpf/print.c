@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One line for each instruction. A register is rN if all 64 bits count, and otherwise wN. */
+#include "exec/bpf/print.h"
+
+#include <linux/kernel.h>
+
+#include "sandbox/sandbox.h"
+
+#define ROW(code) [(code) >> 4]
+
+static const char * const assignments[16] = {
+	ROW(BPF_ADD) = "+=", ROW(BPF_SUB) = "-=", ROW(BPF_MUL) = "*=", ROW(BPF_DIV) = "/=",
+	ROW(BPF_MOD) = "%=", ROW(BPF_AND) = "&=", ROW(BPF_OR) = "|=", ROW(BPF_XOR) = "^=",
+	ROW(BPF_LSH) = "<<=", ROW(BPF_RSH) = ">>>=", ROW(BPF_ARSH) = ">>=", ROW(BPF_MOV) = "=",
+};
+
+static const char * const relations[16] = {
+	ROW(BPF_JEQ) = "==", ROW(BPF_JNE) = "!=", ROW(BPF_JSET) = "&",
+	ROW(BPF_JLT) = "u<", ROW(BPF_JLE) = "u<=", ROW(BPF_JGT) = "u>", ROW(BPF_JGE) = "u>=",
+	ROW(BPF_JSLT) = "<", ROW(BPF_JSLE) = "<=", ROW(BPF_JSGT) = ">", ROW(BPF_JSGE) = ">=",
+};
+
+static void describe(char *text, size_t size, const struct bpf_insn *insn, u32 at)
+{
+	static const u8 bits[] = { [BPF_W >> 3] = 32, [BPF_H >> 3] = 16, [BPF_B >> 3] = 8,
+				   [BPF_DW >> 3] = 64 };
+	u8 class = BPF_CLASS(insn->code), op = BPF_OP(insn->code), dst = insn->dst_reg;
+	char r = class == BPF_ALU || class == BPF_JMP32 ? 'w' : 'r', source[16];
+
+	if (class == BPF_ST || (class != BPF_STX && BPF_SRC(insn->code) == BPF_K))
+		snprintf(source, sizeof(source), "%d", insn->imm);
+	else
+		snprintf(source, sizeof(source), "%c%u", r, insn->src_reg);
+
+	if (class == BPF_LD)
+		snprintf(text, size, "r%u = constant", dst);
+	else if (class == BPF_LDX)
+		snprintf(text, size, "r%u = u%u[r%u%+d]", dst, bits[BPF_SIZE(insn->code) >> 3],
+			 insn->src_reg, insn->off);
+	else if (class == BPF_ST || class == BPF_STX)
+		snprintf(text, size, "u%u[r%u%+d] = %s", bits[BPF_SIZE(insn->code) >> 3], dst,
+			 insn->off, source);
+	else if (class == BPF_ALU || class == BPF_ALU64)
+		snprintf(text, size, "%c%u %s %s", r, dst, assignments[op >> 4], source);
+	else if (op == BPF_CALL || op == BPF_EXIT)
+		snprintf(text, size, "%s", op == BPF_CALL ? "call" : "exit");
+	else if (op == BPF_JA)
+		snprintf(text, size, "goto %u", at + 1 + insn->off);
+	else
+		snprintf(text, size, "if %c%u %s %s goto %u", r, dst, relations[op >> 4], source,
+			 at + 1 + insn->off);
+}
+
+/* The addresses that the compiler uses are in vmalloc or slab memory, so none fits an immediate. */
+void kjvm_bpf_print(struct kjvm_sandbox *sandbox, const struct bpf_insn *insns, u32 count)
+{
+	char text[64];
+
+	for (u32 at = 0; at < count && !kjvm_killed(sandbox); at++) {
+		describe(text, sizeof(text), &insns[at], at);
+		kjvm_log(sandbox, KJVM_STREAM_LOG, "%7u  %s\n", at, text);
+		at += BPF_CLASS(insns[at].code) == BPF_LD;
+	}
+}

@@ -14,7 +14,8 @@ int kjvm_start_biasing(struct kjvm_thread *thread, u64 now_ns)
 	struct kjvm_vm *vm = thread->vm;
 	int status;
 
-	if (likely(now_ns < READ_ONCE(vm->bias_start_ns)))
+	/* With no delay, the first poll can come before there is a table of classes. */
+	if (likely(now_ns < READ_ONCE(vm->bias_start_ns)) || !vm->heap.objects.classes)
 		return 0;
 	status = kjvm_pause_begin(&thread->mutator);
 	if (status)

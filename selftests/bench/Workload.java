@@ -24,17 +24,29 @@ abstract class Workload {
     }
 
     /**
-     * Runs one round to load and link what it needs, then as many as the first argument says.
-     * Prints their mean time in microseconds, collections included.
+     * Warms up, then runs rounds and prints their mean time in microseconds, collections included.
+     * If the first argument is a number, one round warms up and that many are timed. If it is a time
+     * such as 3s, each of the two phases lasts that long, which a compiler needs.
      */
     final void measure(String[] arguments, long expected) {
-        int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 10;
-        checkRound(expected);
+        String length = arguments.length > 0 ? arguments[0] : "10";
+        boolean isTime = length.endsWith("s");
+        int amount = Integer.parseInt(length.substring(0, length.length() - (isTime ? 1 : 0)));
+        long nanos = isTime ? amount * 1_000_000_000L : 0;
+        timeRounds(1, nanos, expected);
+        System.out.println(timeRounds(isTime ? 1 : amount, nanos, expected) / 1000);
+    }
+
+    /** Runs at least so many rounds, for at least so long. Returns the nanoseconds of one. */
+    private long timeRounds(int leastRounds, long leastNanos, long expected) {
         long start = System.nanoTime();
-        for (int i = 0; i < rounds; i++) {
+        for (int rounds = 1; ; rounds++) {
             checkRound(expected);
+            long elapsed = System.nanoTime() - start;
+            if (rounds >= leastRounds && elapsed >= leastNanos) {
+                return elapsed / rounds;
+            }
         }
-        System.out.println((System.nanoTime() - start) / rounds / 1000);
     }
 
     private void checkRound(long expected) {

@@ -30,6 +30,10 @@ build/bench/libraries/.built: $(LIBRARY_WORKLOADS) build/bench/.built
 	$(Q)echo $(LIBRARY_JARS):$(@D) >$(@D)/class-path
 	$(Q)touch $@
 
+build/bench/luajit/.built: selftests/bench/luajit.patch $(wildcard selftests/bench/lua/*.lua)
+	$(call show,PATCH)cp $(filter %.lua,$^) $(@D) && patch -s -p1 -d $(@D) <$<
+	$(Q)touch $@
+
 build/bench/packets/%: selftests/bench/packets/%.c | $(PACKAGES)
 	$(call show,CC)$(CC) $(USER_CFLAGS) -o $@ $< \
 		$(if $(filter nfqueue,$*),-lnetfilter_queue -lnfnetlink)

@@ -2,8 +2,9 @@
 #
 # Lays out the output of "measure" as a Markdown table, each figure divided by "unit".
 # With "peer" set, each column of kjvm's also says how many times faster than that
-# column it is. With "means" set, the last row has the geometric means. Figures have
-# one decimal place, or "digits".
+# column it is. With "subject" set, each other column says how many times faster the
+# subject is. With "means" set, the last row has the geometric means. Figures have one
+# decimal place, or "digits".
 
 BEGIN { FS = "\t" }
 
@@ -33,6 +34,8 @@ function cell(name, heading,    text) {
 	text = sprintf("%." (digits ? digits : 1) "f", figure[name, heading] / unit)
 	if (heading ~ /^kjvm/ && known(name, peer))
 		text = text sprintf(" (%.2fx)", figure[name, peer] / figure[name, heading])
+	if (heading != subject && known(name, subject))
+		text = text sprintf(" (%.2fx)", figure[name, heading] / figure[name, subject])
 	return text
 }
 

@@ -38,13 +38,18 @@ function workload.measure(round, expected)
     end
   end
 
-  local rounds = tonumber(arg[1] or 10)
-  check_round()
-  local start = os.clock()
-  for _ = 1, rounds do
-    check_round()
+  local function time_rounds(least_rounds, least_seconds)
+    local start, rounds = os.clock(), 0
+    repeat
+      check_round()
+      rounds = rounds + 1
+    until rounds >= least_rounds and os.clock() - start >= least_seconds
+    return (os.clock() - start) / rounds
   end
-  print(math.floor((os.clock() - start) / rounds * 1e6))
+
+  local seconds = tonumber((arg[1] or ""):match("^(%d+)s$"))
+  time_rounds(1, seconds or 0)
+  print(math.floor(time_rounds(seconds and 1 or tonumber(arg[1] or 10), seconds or 0) * 1e6))
 end
 
 return workload

@@ -4,7 +4,7 @@
 
 FUZZ_SECONDS := 1200
 
-.PHONY: fuzz fuzz-device
+.PHONY: fuzz fuzz-device fuzz-compiler
 fuzz: ## libFuzzer on class files, options, manifests, service files and packets, for FUZZ_SECONDS each
 	$(Q)selftests/fuzz/run --seconds $(FUZZ_SECONDS)
 
@@ -12,6 +12,14 @@ fuzz-device: ## random requests from several threads, for FUZZ_SECONDS from SEED
 	$(Q)selftests/run --on $(KERNEL) --timeout $$(($(FUZZ_SECONDS) + 600)) \
 		--env REQUESTS_SECONDS=$(FUZZ_SECONDS) --env REQUESTS_SEED=$(or $(SEED),$$$$) \
 		random_requests
+
+RANDOM_PROGRAMS := selftests/inputs/random_programs
+
+fuzz-compiler: build/kjvm-hosted ## random Java programs beside java, for FUZZ_SECONDS from SEED
+	$(Q)$(JAVAC) -d build/fuzz/generator $(RANDOM_PROGRAMS)/*.java
+	$(Q)java -XX:-OmitStackTraceInFastThrow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+		-cp build/fuzz/generator Campaign $< $(RANDOM_PROGRAMS)/modes build/fuzz/programs \
+		$(or $(SEED),$$(date +%s)000) $(FUZZ_SECONDS)
 
 # The hosted build has no network stack, so these get stand-ins of the fuzzer's own.
 PACKET_SOURCES := module/hooks/net/parse.c module/hooks/net/change.c

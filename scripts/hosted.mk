@@ -48,8 +48,8 @@ build/tool/options/%.o: %.c scripts/hosted.mk | $(PACKAGES)
 		-funsigned-char -ffunction-sections -fdata-sections $(CFLAGS))
 
 build/tool/options.o: $(OPTIONS_OBJECTS)
-	$(call show,LD)$(LD) -r --gc-sections -u module_check_options -o $@ $^ && \
-		objcopy --keep-global-symbol=module_check_options --strip-unneeded $@
+	$(call show,LD)$(LD) -r --gc-sections -u module_check_options -u module_mode_of_options \
+		-o $@ $^ && objcopy --wildcard --keep-global-symbol='module_*' --strip-unneeded $@
 
 -include $(OPTIONS_OBJECTS:.o=.d)
 

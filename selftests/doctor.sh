@@ -12,7 +12,7 @@ guest_test_a_sound_installation_has_no_problem()
 
 	run kjvm doctor
 	expect_status 0
-	for subject in kernel module signing device release JDK API library; do
+	for subject in kernel module signing device release compiler JDK API library; do
 		expect_stdout_matches "^ok +$subject "
 	done
 }

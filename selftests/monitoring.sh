@@ -226,8 +226,8 @@ test_wrong_arguments_are_explained()
 	expect_stdout_has 'Usage: kjvm profile'
 	run kjvm top -d 0
 	expect_stderr_has "'0' is not an interval"
-	run kjvm jstat -compiler 1
-	expect_stderr_has 'JIT compiler, and kjvm has none'
+	run kjvm jstat -printcompilation 1
+	expect_stderr_has 'start the VM with -XX:+PrintCompilation'
 }
 
 run_tests

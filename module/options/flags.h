@@ -4,6 +4,7 @@
 #define KJVM_OPTIONS_FLAGS_H
 
 #include "options/options.h"
+#include "uapi/kjvm.h"
 
 #define KJVM_COLLECTOR_CHOICES								\
 	"choose -XX:+UseSerialGC, -XX:+UseParNewGC, "					\
@@ -62,6 +63,13 @@ bool kjvm_foreign_option_matches(const struct kjvm_foreign_option *row, const ch
 
 u64 kjvm_flag_get(const struct kjvm_options *options, enum kjvm_flag flag);
 void kjvm_flag_set(struct kjvm_options *options, enum kjvm_flag flag, u64 value);
+
+static inline enum kjvm_mode kjvm_options_mode(const struct kjvm_options *options)
+{
+	if (!options->use_compiler)
+		return KJVM_MODE_INTERPRETED;
+	return options->compile_all ? KJVM_MODE_COMPILED : KJVM_MODE_MIXED;
+}
 
 /* A number as one would type it, such as "64m". Passed by value, for use in a printf(). */
 struct kjvm_amount {

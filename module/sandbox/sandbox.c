@@ -4,6 +4,7 @@
 #include <linux/gfp.h>
 #include <linux/sched.h>
 
+#include "options/flags.h"
 #include "sandbox/resident/handover.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/threads/placement.h"
@@ -69,6 +70,7 @@ void kjvm_sandbox_update_own_stats(struct kjvm_sandbox *sandbox)
 
 	kjvm_stat_set(stats, KJVM_STAT_UPTIME, kjvm_uptime_ns(sandbox));
 	kjvm_stat_set(stats, KJVM_STAT_START_TIME, sandbox->start_real_ns);
+	kjvm_stat_set(stats, KJVM_STAT_MODE, kjvm_options_mode(&sandbox->options));
 	kjvm_stat_set(stats, KJVM_STAT_METASPACE_USED, metaspace);
 	kjvm_stat_set(stats, KJVM_STAT_METASPACE_CAPACITY, metaspace);
 	kjvm_stat_set(stats, KJVM_STAT_METASPACE_MAX, account->class_limit);

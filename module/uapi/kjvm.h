@@ -467,6 +467,18 @@ enum kjvm_gc_cause {
 	KJVM_NR_CAUSES
 };
 
+/* How a VM runs its methods, with the text of the property java.vm.info. */
+#define KJVM_MODES(X)					\
+	X(INTERPRETED,	"interpreted mode")		\
+	X(MIXED,	"mixed mode")			\
+	X(COMPILED,	"compiled mode")
+
+enum kjvm_mode {
+#define KJVM_MODE_ENUM(name, text) KJVM_MODE_##name,
+	KJVM_MODES(KJVM_MODE_ENUM)
+#undef KJVM_MODE_ENUM
+};
+
 /*
  * A VM's counters. Sizes are in bytes and times in nanoseconds; a capacity is
  * what is committed now. New counters go at the end.
@@ -518,11 +530,11 @@ enum kjvm_gc_cause {
 	X(MEMORY_LIMIT,		"the most that may be held")			\
 	X(MEMORY_HEAP,		"held for the Java heap")			\
 	X(MEMORY_CLASS,		"held for classes")				\
-	X(MEMORY_CODE,		"held for translated methods")			\
+	X(MEMORY_CODE,		"held for the methods' code")			\
 	X(MEMORY_THREAD,	"held for threads")				\
 	X(MEMORY_GC,		"held for the collector's tables")		\
 	X(MEMORY_SYMBOL,	"held for name tables")				\
-	X(MEMORY_COMPILER,	"held by the translator")			\
+	X(MEMORY_COMPILER,	"held by the translator and the compiler")	\
 	X(MEMORY_SCRATCH,	"held by the parser and the verifier")		\
 	X(MEMORY_DIRECT,	"held for direct buffers")			\
 	X(MEMORY_INTERNAL,	"held for streams, files and monitors")		\
@@ -531,6 +543,7 @@ enum kjvm_gc_cause {
 	X(SAFEPOINT_TIME,	"time in pauses")				\
 	X(SAFEPOINT_SYNC_TIME,	"of that, time to stop the threads")		\
 	X(CPU_TIME,		"processor time of all the VM's threads")	\
+	X(MODE,			"enum kjvm_mode")				\
 	X(COMPILES,		"methods compiled")				\
 	X(COMPILE_FAILURES,	"compilations given up")			\
 	X(COMPILES_INVALIDATED,	"compiled methods thrown away")			\

@@ -14,3 +14,13 @@ const char *module_check_options(const char *options, size_t size, bool as_a_who
 		return kjvm_options_parse(&parsed, &list, &error) ? error.text : NULL;
 	return kjvm_options_read(&parsed, &list, &error) ? error.text : NULL;
 }
+
+int module_mode_of_options(const char *options, size_t size)
+{
+	const struct kjvm_strings list = { .bytes = options, .size = size };
+	struct kjvm_options parsed;
+	struct kjvm_error error;
+
+	kjvm_options_read(&parsed, &list, &error);
+	return kjvm_options_mode(&parsed);
+}

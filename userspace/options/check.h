@@ -13,4 +13,7 @@
  */
 const char *module_check_options(const char *options, size_t size, bool as_a_whole);
 
+/* The enum kjvm_mode that such options ask for. */
+int module_mode_of_options(const char *options, size_t size);
+
 #endif

@@ -15,6 +15,7 @@
 
 #include "device/instance/instance.h"
 #include "hooks/bridge/bridge.h"
+#include "exec/bpf/program.h"
 #include "hooks/hook.h"
 #include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
@@ -255,7 +256,8 @@ static int make_sandbox(struct kjvm_call *call, struct kjvm_instance *instance,
 	struct kjvm_quota *quota;
 	int err;
 
-	if (!kjvm_caller_is_root(call) && !READ_ONCE(unprivileged_compiler))
+	if ((!kjvm_caller_is_root(call) && !READ_ONCE(unprivileged_compiler)) ||
+	    kjvm_bpf_jit_is_off())
 		options->use_compiler = false;
 	quota = kjvm_quota_join(current_euid(), kjvm_caller_is_root(call), &call->error);
 	if (IS_ERR(quota))

@@ -11,6 +11,9 @@
 
 #include "exec/bpf/program.h"
 
+/* A full cgroup refuses the program, and nobody is killed for it. */
+#define PROGRAM_GFP		(__GFP_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
+
 /* The kernel packs native code in chunks of this size, with a header and some padding. */
 #define CHUNK_SIZE		64
 #define CODE_OVERHEAD		24
@@ -28,6 +31,17 @@ MODULE_PARM_DESC(max_compiled_mb, "Most MiB of native code for all VMs; 0 for no
 
 static atomic64_t native_bytes;
 
+/* The setting is not exported, but the kernel copies it into each new program. */
+bool kjvm_bpf_jit_is_off(void)
+{
+	struct bpf_prog *program = bpf_prog_alloc(bpf_prog_size(1), PROGRAM_GFP);
+	bool is_off = program && !program->jit_requested;
+
+	if (program)
+		bpf_prog_free(program);
+	return is_off;
+}
+
 static size_t native_size(const struct bpf_prog *program)
 {
 	return ALIGN(program->jited_len + CODE_OVERHEAD, CHUNK_SIZE);
@@ -43,7 +57,7 @@ static struct bpf_prog *compile(const struct bpf_insn *insns, u32 count, u32 sta
 	struct bpf_prog *program;
 	int err = 0;
 
-	program = bpf_prog_alloc(bpf_prog_size(count), __GFP_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN);
+	program = bpf_prog_alloc(bpf_prog_size(count), PROGRAM_GFP);
 	if (!program)
 		return ERR_PTR(-ENOMEM);
 

@@ -9,6 +9,9 @@
 #include <linux/filter.h>
 #include <linux/types.h>
 
+/* Whether the kernel has no JIT for eBPF, or net.core.bpf_jit_enable is 0. May sleep. */
+bool kjvm_bpf_jit_is_off(void);
+
 /**
  * kjvm_bpf_load() - have the kernel compile a program
  * @insns: its instructions, which are copied

@@ -27,6 +27,13 @@ static int get_uptime(struct kjvm_thread *thread, union kjvm_slot *args)
 	return kjvm_return_long(thread, kjvm_uptime_ns(thread->vm->sandbox) / NSEC_PER_MSEC);
 }
 
+static int get_compile_time(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	u64 ns = kjvm_stat_get(&thread->vm->sandbox->stats, KJVM_STAT_COMPILE_NS);
+
+	return kjvm_return_long(thread, ns / NSEC_PER_MSEC);
+}
+
 static int get_processors(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return kjvm_return_int(thread, thread->vm->sandbox->placement.nr_cpus);
@@ -62,15 +69,15 @@ static int always(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 /*
- * Two features are left out. There is no compiler whose time could be measured. And allocation
- * buffers belong to CPUs, so it is not known how many bytes each thread has allocated.
+ * One feature is left out. Allocation buffers belong to CPUs, so it is not known how many bytes each
+ * thread has allocated.
  */
 static int declare_support(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	static const char *const supported[] = {
-		"currentThreadCpuTimeSupport", "objectMonitorUsageSupport",
-		"otherThreadCpuTimeSupport", "synchronizerUsageSupport",
-		"threadContentionMonitoringSupport",
+		"compTimeMonitoringSupport", "currentThreadCpuTimeSupport",
+		"objectMonitorUsageSupport", "otherThreadCpuTimeSupport",
+		"synchronizerUsageSupport", "threadContentionMonitoringSupport",
 	};
 	const struct kjvm_class *class = kjvm_frame_of(args)->method->class;
 
@@ -108,6 +115,7 @@ static const struct kjvm_native methods[] = {
 	{ "getAvailableProcessors", "()I", get_processors },
 	{ "getProcessId", "()I", get_process_id },
 	{ "getStartupTime", "()J", get_startup_time },
+	{ "getTotalCompileTime", "()J", get_compile_time },
 	{ "getUptime0", "()J", get_uptime },
 	{ "getVerboseClass", "()Z", get_verbose_class },
 	{ "getVerboseGC", "()Z", get_verbose_gc },

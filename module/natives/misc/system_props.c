@@ -5,6 +5,7 @@
 #include "lib/arch.h"
 #include "lib/release.h"
 #include "natives/string_array.h"
+#include "options/flags.h"
 
 /* Raw has a constant for the place of each of these in an array. They differ between releases. */
 static const char * const platform[][2] = {
@@ -34,7 +35,6 @@ static const char * const defaults[] = {
  * which are slower here than the natives. Later releases use method handles instead.
  */
 static const char * const fixed[] = {
-	"java.vm.info=interpreted mode",
 	"java.vm.name=kjvm",
 	"java.vm.specification.name=Java Virtual Machine Specification",
 	"java.vm.specification.vendor=Oracle Corporation",
@@ -96,11 +96,22 @@ static void add_command(struct pairs *pairs, const struct kjvm_launch *launch)
 	kjvm_free(command);
 }
 
+/* The library has a bean for compilation only if the compiler has a name. */
+static void add_mode(struct pairs *pairs, const struct kjvm_options *options)
+{
+#define MODE_PROPERTY(name, text) "java.vm.info=" text,
+	static const char * const modes[] = { KJVM_MODES(MODE_PROPERTY) };
+
+	add_property(pairs, modes[kjvm_options_mode(options)]);
+	if (options->use_compiler)
+		add_property(pairs, "sun.management.compiler=kjvm eBPF Compiler");
+}
+
 /* If a key occurs twice, the library uses the later value. */
 static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_launch *launch = &thread->vm->sandbox->launch;
-	u32 count = 2 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
+	u32 count = 4 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
 		    launch->vm_properties.count;
 	struct pairs pairs = { thread, kjvm_string_array(thread, 2 * count) };
 	char version[40];
@@ -116,6 +127,7 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 		add_property(&pairs, fixed[i]);
 	snprintf(version, sizeof(version), "java.vm.specification.version=%u", thread->vm->java);
 	add_property(&pairs, version);
+	add_mode(&pairs, thread->vm->options);
 	add_list(&pairs, &launch->vm_properties);
 	return pairs.err ?: kjvm_return_ref(thread, *pairs.array);
 }

@@ -2,6 +2,7 @@
 /* A thread dump, in the layout that HotSpot prints and that the tools for reading one parse. */
 #include <time.h>
 
+#include "cli/monitor/reading.h"
 #include "inspection.h"
 
 /* By JVMTI's thread state. @doing ends a thread's first line. */
@@ -202,7 +203,7 @@ static void print_deadlock(FILE *out, const struct items *items, const struct it
 	} while (thread != first);
 }
 
-static void print_dump(FILE *out, const struct items *items, bool synchronizers)
+static void print_dump(FILE *out, const struct items *items, bool synchronizers, uint64_t mode)
 {
 	const struct item *owned = items->item;
 	uint32_t deadlocks = count_deadlocks(items);
@@ -213,8 +214,8 @@ static void print_dump(FILE *out, const struct items *items, bool synchronizers)
 	while (owned->type && owned->type != KJVM_ITEM_SYNCHRONIZER)
 		owned++;
 	strftime(date, sizeof(date), "%F %T", localtime_r(&now, &tm));
-	fprintf(out, "%s\nFull thread dump kjvm 64-Bit Kernel VM (%s interpreted mode):\n\n", date,
-		libkjvm_version());
+	fprintf(out, "%s\nFull thread dump kjvm 64-Bit Kernel VM (%s %s):\n\n", date,
+		libkjvm_version(), mode_text(mode));
 	for (const struct item *item = items->item; item->type; item++) {
 		if (item->type != KJVM_ITEM_THREAD)
 			continue;
@@ -230,6 +231,18 @@ static void print_dump(FILE *out, const struct items *items, bool synchronizers)
 		fprintf(out, "\nFound %u deadlock%s.\n\n", deadlocks, deadlocks > 1 ? "s" : "");
 }
 
+/* If the VM has just ended, its threads are still worth showing, so this cannot fail. */
+static uint64_t mode_of(uint32_t id)
+{
+	uint64_t stats[KJVM_NR_STATS] = {};
+	struct libkjvm *kjvm = NULL;
+
+	if (!libkjvm_open(&kjvm))
+		libkjvm_stats(kjvm, id, stats, COUNT_OF(stats));
+	libkjvm_close(kjvm);
+	return stats[KJVM_STAT_MODE];
+}
+
 int show_threads(const struct inspection *inspection, bool synchronizers)
 {
 	struct items items;
@@ -239,7 +252,7 @@ int show_threads(const struct inspection *inspection, bool synchronizers)
 	if (!error && inspection->wants_json)
 		write_threads_json(inspection, &items, synchronizers);
 	else if (!error)
-		print_dump(inspection->out, &items, synchronizers);
+		print_dump(inspection->out, &items, synchronizers, mode_of(inspection->id));
 	items_free(&items);
 	return error;
 }

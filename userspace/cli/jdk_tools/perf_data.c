@@ -92,6 +92,11 @@ static const struct counter counters[] = {
 	{ "sun.cls.sharedLoadedBytes", BYTES, MONOTONIC, NOTHING },
 	{ "sun.cls.sharedUnloadedBytes", BYTES, MONOTONIC, NOTHING },
 
+	{ "sun.ci.totalCompiles", EVENTS, MONOTONIC, OF(COMPILES) },
+	{ "sun.ci.totalBailouts", EVENTS, MONOTONIC, OF(COMPILE_FAILURES) },
+	{ "sun.ci.totalInvalidates", EVENTS, MONOTONIC, OF(COMPILES_INVALIDATED) },
+	{ "java.ci.totalTime", TICKS, MONOTONIC, OF(COMPILE_NS) },
+
 	{ "java.threads.started", EVENTS, MONOTONIC, OF(THREADS_STARTED) },
 	{ "java.threads.live", PLAIN, VARIABLE, OF(THREADS_LIVE) },
 	{ "java.threads.livePeak", PLAIN, VARIABLE, OF(THREADS_PEAK) },
@@ -177,7 +182,6 @@ static int add_descriptions(struct perf_data *data, struct libkjvm *kjvm, uint32
 	add_text(data, "java.rt.vmFlags", "");
 	add_text(data, "java.property.java.vm.name", "kjvm 64-Bit Kernel VM");
 	add_text(data, "java.property.java.vm.version", libkjvm_version());
-	add_text(data, "java.property.java.vm.info", "interpreted mode");
 	add_text(data, "sun.gc.collector.0.name", heap->young_collector);
 	add_text(data, "sun.gc.collector.1.name", heap->old_collector);
 	add_number(data, "sun.os.hrt.frequency", HERTZ, 1000000000);
@@ -217,6 +221,7 @@ int perf_data_build(struct perf_data *data, struct libkjvm *kjvm, uint32_t id, b
 	memset(capabilities, '0', sizeof(capabilities) - 1);
 	capabilities[0] += attachable;
 	add_text(data, "sun.rt.jvmCapabilities", capabilities);
+	add_text(data, "java.property.java.vm.info", mode_text(stats[KJVM_STAT_MODE]));
 	add_number(data, "sun.rt.createVmBeginTime", PLAIN, stats[KJVM_STAT_START_TIME] / 1000000);
 
 	for (const struct counter *it = counters; it < counters + COUNT_OF(counters); it++) {

@@ -3,18 +3,35 @@
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/inspect/heap_dump.h"
+#include "cli/monitor/reading.h"
 #include "cli/program/classfile.h"
 #include "cli/program/source.h"
+#include "cli/setup/compiler.h"
 #include "common/jdk.h"
 #include "launcher.h"
+#include "options/check.h"
 
 /* Limits for a folder that is on a resident VM's class path only by default, without -cp. */
 #define MAX_IMPLIED_MIB		64
 #define MAX_IMPLIED_FILES	10000
+
+/* The mode that a VM with @options would get. */
+static const char *expected_mode(const struct strings *options)
+{
+	struct buffer list = {};
+	int mode;
+
+	for (size_t i = 0; i < options->count; i++)
+		buffer_add(&list, options->item[i], strlen(options->item[i]) + 1);
+	mode = module_mode_of_options(buffer_text(&list), list.size);
+	buffer_free(&list);
+	return mode_text(why_no_compiler() ? KJVM_MODE_INTERPRETED : mode);
+}
 
 /* Tools that start java look for the quoted version in the first line. */
 int print_java_version(struct run *run)
@@ -28,7 +45,8 @@ int print_java_version(struct run *run)
 	fprintf(stream, stream == stdout ? "openjdk %s %s\n" : "openjdk version \"%s\" %s\n",
 		library->version, library->date);
 	fprintf(stream, "OpenJDK Runtime Environment (build %s)\n", library->runtime_version);
-	fprintf(stream, "kjvm 64-Bit Kernel VM (build %s, interpreted mode)\n", libkjvm_version());
+	fprintf(stream, "kjvm 64-Bit Kernel VM (build %s, %s)\n", libkjvm_version(),
+		expected_mode(&run->line.vm_options));
 	fflush(stream);
 	return 0;
 }

@@ -37,13 +37,17 @@ enum column_id {
 	TT, MTT, DSS,
 	YGC, YGCT, FGC, FGCT, CGC, CGCT, GCT, LGCC, GCC,
 	LOADED, LOADED_BYTES, UNLOADED, UNLOADED_BYTES, LOAD_TIME,
+	COMPILED, FAILED, INVALID, COMPILE_TIME, FAILED_TYPE, FAILED_METHOD,
 };
 
 #define OF(a)		1, { KJVM_STAT_##a }
 #define OF2(a, b)	2, { KJVM_STAT_##a, KJVM_STAT_##b }
 #define OF3(a, b, c)	3, { KJVM_STAT_##a, KJVM_STAT_##b, KJVM_STAT_##c }
 
-/* There is no compressed class space, and Metaspace has no smallest size. */
+/*
+ * There is no compressed class space, Metaspace has no smallest size, and no counter names the
+ * last method that could not be compiled.
+ */
 static const struct column columns[] = {
 	[TIMESTAMP]	= { "Timestamp", 15, SECONDS, 1, OF(UPTIME), true },
 	[S0]		= { "S0", 6, PERCENT, 2, OF2(S0_USED, S0_CAPACITY) },
@@ -96,6 +100,12 @@ static const struct column columns[] = {
 	[UNLOADED]	= { "Unloaded", 8, COUNT, 0, OF(CLASSES_UNLOADED) },
 	[UNLOADED_BYTES] = { "Bytes", 7, KIB, 1, OF(CLASS_BYTES_UNLOADED) },
 	[LOAD_TIME]	= { "Time", 10, SECONDS, 2, OF(CLASS_LOAD_TIME) },
+	[COMPILED]	= { "Compiled", 8, COUNT, 0, OF(COMPILES) },
+	[FAILED]	= { "Failed", 6, COUNT, 0, OF(COMPILE_FAILURES) },
+	[INVALID]	= { "Invalid", 7, COUNT, 0, OF(COMPILES_INVALIDATED) },
+	[COMPILE_TIME]	= { "Time", 8, SECONDS, 2, OF(COMPILE_NS) },
+	[FAILED_TYPE]	= { "FailedType", 10 },
+	[FAILED_METHOD]	= { "FailedMethod", 12, .header_on_left = true },
 };
 
 struct view {
@@ -105,6 +115,7 @@ struct view {
 
 static const struct view views[] = {
 	{ "-class", { LOADED, LOADED_BYTES, UNLOADED, UNLOADED_BYTES, LOAD_TIME } },
+	{ "-compiler", { COMPILED, FAILED, INVALID, COMPILE_TIME, FAILED_TYPE, FAILED_METHOD } },
 	{ "-gc", { S0C, S1C, S0U, S1U, EC, EU, OC, OU, MC, MU, CCSC, CCSU,
 		   YGC, YGCT, FGC, FGCT, CGC, CGCT, GCT } },
 	{ "-gccapacity", { NGCMN, NGCMX, NGC, S0C, S1C_LEFT, EC, OGCMN, OGCMX, OGC, OC,
@@ -160,7 +171,8 @@ static bool has_value(const struct column *column, const uint64_t *stats)
 static void print_value(FILE *stream, const struct column *column, const uint64_t *stats)
 {
 	if (!has_value(column, stats))
-		fprintf(stream, "%*s", column->width, "-");
+		fprintf(stream, "%*s", column == &columns[FAILED_METHOD] ? -column->width :
+			column->width, "-");
 	else if (column->unit == CAUSE)
 		fprintf(stream, "%-*s", column->width, cause_text(stats[column->stat[0]]));
 	else

@@ -26,9 +26,9 @@ static int parse_jstat_options(char ***cursor, struct sampling *sampling)
 
 		if (!strcmp(*words, "-t")) {
 			sampling->with_timestamp = true;
-		} else if (!strcmp(*words, "-compiler") || !strcmp(*words, "-printcompilation")) {
-			error = fail(-EINVAL, "%s describes a JIT compiler, and kjvm has none",
-				     *words);
+		} else if (!strcmp(*words, "-printcompilation")) {
+			error = fail(-EINVAL, "%s is not available; %s", *words,
+				     "start the VM with -XX:+PrintCompilation, or use -compiler");
 		} else if (rows) {
 			if (!*rows && words[1])
 				rows = *++words;
@@ -120,7 +120,7 @@ static int jstat_main(char **words)
 
 const struct command jstat_command = {
 	.name = "jstat",
-	.summary = "show a VM's heap, collector and class statistics",
+	.summary = "show a VM's heap, collector, class and compiler statistics",
 	.run = jstat_main,
 	.help =
 	"Usage: kjvm jstat -TABLE [-t] [-hROWS] [--json] ID [INTERVAL [COUNT]]\n"
@@ -138,6 +138,7 @@ const struct command jstat_command = {
 	"  -gcnewcapacity, -gcoldcapacity, -gcmetacapacity\n"
 	"                    the same for one generation, or for Metaspace\n"
 	"  -class            classes loaded and unloaded\n"
+	"  -compiler         methods compiled, given up and thrown away, and the time for that\n"
 	"  -t                start each row with the VM's uptime\n"
 	"  -hROWS            repeat the header every ROWS rows\n"
 	"  --json            an object for each row, with the headings as its keys\n",

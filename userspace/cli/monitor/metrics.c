@@ -47,6 +47,13 @@ static const struct family families[] = {
 	  ONE(SAFEPOINT_SYNC_TIME) },
 	{ "classes_loaded_total", "Classes loaded", ONE(CLASSES_LOADED) },
 	{ "classes_unloaded_total", "Classes unloaded", ONE(CLASSES_UNLOADED) },
+	{ "compilations_total", "Methods compiled, or given up", "result",
+	  { OF("compiled", COMPILES), OF("failed", COMPILE_FAILURES) } },
+	{ "compilation_seconds_total", "Time spent compiling", ONE(COMPILE_NS) },
+	{ "compiled_invalidations_total", "Compiled methods thrown away", ONE(COMPILES_INVALIDATED) },
+	{ "compiled_bytes", "Memory held for compiled methods", ONE(COMPILED_BYTES) },
+	{ "deoptimizations_total", "Times that compiled code left a case to the interpreter",
+	  ONE(DEOPTIMIZATIONS) },
 	{ "threads", "Java threads alive", ONE(THREADS_LIVE) },
 	{ "threads_daemon", "Daemons among them", ONE(THREADS_DAEMON) },
 	{ "threads_peak", "The most that were alive at once", ONE(THREADS_PEAK) },
@@ -233,7 +240,8 @@ const struct command metrics_command = {
 	"Usage: kjvm metrics [ID]\n"
 	"\n"
 	"Prints the counters of every running VM, or of one, in Prometheus's text format:\n"
-	"the heap's spaces, pauses, allocation, threads, classes, kernel memory and hooks.\n"
+	"the heap's spaces, pauses, allocation, threads, classes, the compiler, kernel memory\n"
+	"and hooks.\n"
 	"A resident VM that is down or has ended has kjvm_up 0, and its reason is in\n"
 	"kjvm_last_failure_info.\n"
 	"Nothing is paused. The node exporter's textfile collector can serve the output.\n",

@@ -43,6 +43,14 @@ const char *cause_text(uint64_t cause)
 	return cause < COUNT_OF(causes) ? causes[cause] : "unknown GCCause";
 }
 
+const char *mode_text(uint64_t mode)
+{
+#define MODE_TEXT(name, text) text,
+	static const char *const modes[] = { KJVM_MODES(MODE_TEXT) };
+
+	return mode < COUNT_OF(modes) ? modes[mode] : "unknown mode";
+}
+
 static const char *keep(struct reading *reading, const char *text)
 {
 	strings_add(&reading->texts, text);

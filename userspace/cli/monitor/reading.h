@@ -53,4 +53,7 @@ bool flag_of(const struct libkjvm_vm_info *vm, const char *name, bool by_default
 
 const char *cause_text(uint64_t cause);
 
+/* The text of an enum kjvm_mode, such as "mixed mode". */
+const char *mode_text(uint64_t mode);
+
 #endif

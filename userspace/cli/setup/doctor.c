@@ -13,6 +13,7 @@
 #include "common/api_jar.h"
 #include "common/file.h"
 #include "common/jdk.h"
+#include "compiler.h"
 
 #define MODULE_FOLDER	"/sys/module/kjvm"
 #define SECURE_BOOT	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
@@ -169,6 +170,18 @@ static void check_device(struct checkup *checkup)
 		       libkjvm_version(), module->release, OLD_MODULE_CURE);
 }
 
+static void check_compiler(struct checkup *checkup)
+{
+	const char *absent = why_no_compiler(), *hampered = why_hampered_compiler();
+
+	if (absent)
+		report(checkup, NOTE, "compiler", "all methods are interpreted, because %s", absent);
+	else if (hampered)
+		report(checkup, NOTE, "compiler", "%s", hampered);
+	else
+		report(checkup, FINE, "compiler", "hot methods are compiled to native code");
+}
+
 static void check_jdk(struct checkup *checkup)
 {
 	struct jdk *jdk = &checkup->jdk;
@@ -233,8 +246,10 @@ static int doctor_main(char **words)
 	check_kernel(&checkup);
 	check_module(&checkup);
 	check_signing(&checkup);
-	if (checkup.is_loaded)
+	if (checkup.is_loaded) {
 		check_device(&checkup);
+		check_compiler(&checkup);
+	}
 	check_jdk(&checkup);
 	if (checkup.kjvm)
 		check_library(&checkup);
@@ -251,6 +266,6 @@ const struct command doctor_command = {
 	"Usage: kjvm doctor\n"
 	"\n"
 	"Checks the kernel, the module and its signature, the device, the match of tool and\n"
-	"module, the JDK and the class library. It changes nothing. The exit status is 1 if\n"
-	"it finds a problem.\n",
+	"module, the JDK and the class library, and whether methods can be compiled. It\n"
+	"changes nothing. The exit status is 1 if it finds a problem.\n",
 };

@@ -18,7 +18,7 @@
  * How much of the kernel's stack nested calls may take. A handler gets less, because it starts
  * on a stack that is already in use.
  */
-#define THREAD_STACK	(3 * SZ_1K)
+#define THREAD_STACK	(5 * SZ_1K + SZ_512)
 #define HANDLER_STACK	SZ_1K
 
 static __always_inline bool is_too_deep(const struct kjvm_thread *thread)

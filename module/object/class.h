@@ -115,6 +115,7 @@ struct kjvm_itable_entry {
 };
 
 #define KJVM_DISPLAY_SIZE 8
+#define KJVM_FIRST_INTERFACES 16
 
 struct kjvm_class {
 	/* What allocation and the collectors read. */
@@ -145,6 +146,12 @@ struct kjvm_class {
 	 */
 	u32 depth;
 	struct kjvm_class *display[KJVM_DISPLAY_SIZE];
+
+	/*
+	 * For compiled code, which cannot search @itable: at each id modulo their number, the first
+	 * such interface that the class has. It is 0 if there is none, and U16_MAX for a larger id.
+	 */
+	u16 first_interfaces[KJVM_FIRST_INTERFACES];
 
 	/* Statistics on revoked biased locks of the instances. Used only during a pause. */
 	u32 revocations;

@@ -7,8 +7,11 @@
 #include "runtime/borrow.h"
 #include "runtime/objects/access.h"
 #include "runtime/objects/allocate.h"
+#include "runtime/objects/box.h"
 #include "runtime/stack/stack.h"
+#include "runtime/sync/monitor.h"
 #include "runtime/task.h"
+#include "runtime/thread/shortage.h"
 
 /* A write that has to wait until the objects exist. */
 struct late_write {
@@ -21,7 +24,7 @@ struct late_write {
  * just above the task, where the collector finds the references in it.
  */
 struct rebuilding {
-	u32 nr_objects, nr_writes;
+	u32 nr_objects, nr_writes, nr_written;
 	u32 first_frame;		/* the distance in slots from there up to the task */
 	const struct kjvm_class *classes[KJVM_MAX_REBUILT];
 	jref objects[KJVM_MAX_REBUILT];
@@ -48,48 +51,85 @@ static void visit_rebuilding(struct kjvm_task *task, struct kjvm_visitor *visito
 			kjvm_visit(visitor, &work->writes[i].value.ref);
 }
 
-static void write_field(struct kjvm_thread *thread, jref object, const struct kjvm_write *write,
-			union kjvm_slot value)
+/* The library's boxes of -128 and up are in an array, and valueOf() would have returned those. */
+static jref cached_box(struct kjvm_thread *thread, jref box, jref cache)
 {
-	if (write->type == KJVM_T_REF)
-		kjvm_store_ref(&thread->mutator, object, write->place, value.ref);
-	else
-		memcpy(kjvm_at(thread, object, write->place), &value, kjvm_type_size(write->type));
+	union kjvm_slot value;
+	u64 index = kjvm_unbox(thread, box, &value) == KJVM_T_INT ? value.i : value.j;
+
+	index += 128;
+	return index < kjvm_length(thread, cache) ? kjvm_get_element(thread, cache, index) : box;
 }
 
-/*
- * If the heap is full, the OutOfMemoryError is thrown with null in place of the objects. No handler
- * can notice that, because the compiler makes every object that a handler could read.
- */
-static int rebuild(struct kjvm_thread *thread, struct kjvm_task *task)
+static int write_late(struct kjvm_thread *thread, struct rebuilding *work, const struct late_write *late)
 {
-	struct rebuilding *work = rebuilding_of(task);
+	union kjvm_slot *fp = thread->fp - work->first_frame, value = late->value;
+	const struct kjvm_write *write = &late->write;
+	jref *object = work->objects + write->object - 1;
 
-	for (u32 i = 0; i < work->nr_objects; i++) {
-		work->objects[i] = work->objects[i] ?: kjvm_new_instance(thread, work->classes[i]);
-		if (work->objects[i])
-			continue;
-		/* Making the error pushes frames, which overwrite what lies above the task. */
-		task->step = !thread->borrowing.must_park;
-		return -KJVM_THROWN;
-	}
-	for (u32 i = 0; i < work->nr_writes; i++) {
-		const struct kjvm_write *write = &work->writes[i].write;
-		union kjvm_slot value = work->writes[i].value;
-
-		if (write->source == KJVM_FROM_OBJECT)
-			value = kjvm_ref_slot(work->objects[write->index - 1]);
-		if (write->object)
-			write_field(thread, work->objects[write->object - 1], write, value);
-		else
-			(thread->fp - work->first_frame)[write->place] = value;
-	}
-	/* Another thread that gets hold of one of the objects must see its final fields. */
-	smp_wmb();
+	if (write->source == KJVM_FROM_OBJECT)
+		value = kjvm_ref_slot(work->objects[write->index - 1]);
+	if (!write->object)
+		fp[write->place] = value;
+	else if (write->place == KJVM_PLACE_LOCK)
+		return kjvm_lock(thread, object, fp + value.u);
+	else if (write->place == KJVM_PLACE_CACHE)
+		*object = cached_box(thread, *object, *(jref *)value.bits);
+	else if (write->type == KJVM_T_REF)
+		kjvm_store_ref(&thread->mutator, *object, write->place, value.ref);
+	else
+		kjvm_store_value(write->type, kjvm_at(thread, *object, write->place), value);
 	return 0;
 }
 
-static const struct kjvm_task_type rebuild_task = { .run = rebuild, .visit = visit_rebuilding };
+static int rebuild(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct rebuilding *work = rebuilding_of(task);
+	int status = 0;
+
+	for (u32 i = 0; i < work->nr_objects && !status; i++) {
+		work->objects[i] = work->objects[i] ?: kjvm_new_instance(thread, work->classes[i]);
+		status = work->objects[i] ? 0 : -KJVM_THROWN;
+	}
+	while (work->nr_written < work->nr_writes && !status) {
+		status = write_late(thread, work, &work->writes[work->nr_written]);
+		work->nr_written += !status;
+	}
+	/* Another thread that gets hold of one of the objects must see its final fields. */
+	smp_wmb();
+	return status;
+}
+
+/* Making an error pushes frames, which overwrite what lies above the task. */
+static int run_rebuilding(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	int status = kjvm_with_room(thread, rebuild(thread, task));
+
+	task->step = true;
+	return status;
+}
+
+/*
+ * Memory has run out, and the frames have null in place of the objects. No handler can notice that,
+ * because the compiler makes every object that a handler could read. The exception is a frame that
+ * should have locked one, and so the error is thrown in its caller.
+ */
+static int abandon_rebuilding(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	struct kjvm_frame *own = kjvm_frame_of(thread->fp);
+
+	while (own->caller_fp >= thread->fp - task->number) {
+		const struct kjvm_frame *dropped = kjvm_frame_of(own->caller_fp);
+
+		kjvm_unlock_frame(thread, own->caller_fp);
+		*own = (struct kjvm_frame){ dropped->caller_fp, dropped->caller_pc };
+	}
+	return -KJVM_THROWN;
+}
+
+static const struct kjvm_task_type rebuild_task = {
+	run_rebuilding, abandon_rebuilding, visit_rebuilding
+};
 
 static __always_inline u64 value_of(const struct kjvm_unit *unit, const u64 *words,
 				    const struct kjvm_write *write)
@@ -118,6 +158,9 @@ static noinline int rebuild_objects(struct kjvm_thread *thread, union kjvm_slot 
 			work->classes[i] = (void *)value;
 		else if (writes[i].object || writes[i].source == KJVM_FROM_OBJECT)
 			work->writes[work->nr_writes++] = (struct late_write){ { value }, writes[i] };
+		/* The task's number is its distance from the outermost frame that locks. */
+		if (writes[i].object && writes[i].place == KJVM_PLACE_LOCK && !task->number)
+			task->number = work->first_frame - value;
 	}
 	if (rebuild(thread, task)) {
 		thread->borrowing.must_park = false;

@@ -85,11 +85,16 @@ static u64 is_instance(struct kjvm_thread *thread, u64 object, const struct kjvm
 	return (u32)object && kjvm_is_subtype(kjvm_class(thread, kjvm_ref_at(object)), class);
 }
 
+static u64 check_cast(struct kjvm_thread *thread, u64 object, const struct kjvm_class *class)
+{
+	return (u32)object && !is_instance(thread, object, class);
+}
+
 static u64 check_store(struct kjvm_thread *thread, u64 array, u64 value)
 {
 	const struct kjvm_class *component = kjvm_class(thread, kjvm_ref_at(array))->component;
 
-	return !component || ((u32)value && !is_instance(thread, value, component));
+	return !component || check_cast(thread, value, component);
 }
 
 static u64 record_old_value(struct kjvm_thread *thread, u64 value)

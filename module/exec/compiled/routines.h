@@ -26,6 +26,7 @@
 	X(LEAVE, leave, "tfn") \
 	X(CONCAT, concat, "tfc") \
 	X(IS_INSTANCE, is_instance, "tnc") \
+	X(CHECK_CAST, check_cast, "tnc") \
 	X(CHECK_STORE, check_store, "tnn") \
 	X(RECORD_OLD_VALUE, record_old_value, "tn") \
 	X(FENCE, fence, "") \

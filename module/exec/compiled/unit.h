@@ -51,6 +51,12 @@ enum kjvm_source {
 	KJVM_FROM_OBJECT,	/* the number of an object that the exit rebuilds, from 1 */
 };
 
+/* Two places in an object that are no fields. */
+enum {
+	KJVM_PLACE_CACHE,	/* the value is the address of the static that has the small boxes */
+	KJVM_PLACE_LOCK,	/* the value is the base of the frame that has locked the object */
+};
+
 /* One value that an exit writes: to a slot, or to a field of an object that it rebuilds. */
 struct kjvm_write {
 	u16 place;		/* the slot from the base of the first frame, or the field's offset */

@@ -149,6 +149,9 @@ static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *he
 
 	if (!head->insn || !head->exit)
 		return false;
+	/* A test that does not leave the loop would give it two entries, which the compiler cannot have. */
+	if (head->exit->insn && e->flow.thread->vm->options->use_compiler)
+		return false;
 	for (; !is_branch(&e->insns[last]); last++)
 		if (last - first == MAX_LOOP_TEST - 1 || !is_worth_copying(&e->insns[last]))
 			return false;

@@ -69,4 +69,23 @@ struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct 
 				       struct kjvm_name descriptor, union kjvm_slot *args,
 				       u64 *cache);
 
+/**
+ * struct kjvm_linker_kind - what the compiler needs to know of a call site that has run
+ * @by_handle: a MethodHandle names the target, and not a MemberName
+ * @dispatches: the receiver selects the method
+ * @name: the argument that names the target
+ */
+struct kjvm_linker_kind {
+	bool by_handle, dispatches;
+	u32 name;
+};
+
+struct kjvm_linker_kind kjvm_linker_kind_of(u64 cache);
+
+/* The method that @name leads to, if a site with this @cache may call it. Otherwise NULL. */
+struct kjvm_method *kjvm_fitting_target(const struct kjvm_thread *thread, u64 cache, jref name);
+
+/* Check number @i for such a target: the argument at *@slot must be of this class. NULL at the end. */
+const struct kjvm_class *kjvm_linker_check(const struct kjvm_method *target, u32 i, u32 *slot);
+
 #endif

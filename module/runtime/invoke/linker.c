@@ -307,6 +307,38 @@ static noinline struct kjvm_method *link_slowly(struct kjvm_thread *thread,
 	return admit(thread, linker, target, target->linkage, args);
 }
 
+static __always_inline bool fits_site(union site site, const struct kjvm_linkage *linkage)
+{
+	return linkage && linkage->shape == site.shape && result_fits(site.returns, linkage);
+}
+
+struct kjvm_linker_kind kjvm_linker_kind_of(u64 cache)
+{
+	union site site = { .bits = cache };
+
+	return (struct kjvm_linker_kind){ site.linker == INVOKE_BASIC, site.linker >= TO_VIRTUAL,
+					  site.linker == INVOKE_BASIC ? 0 : site.slots };
+}
+
+struct kjvm_method *kjvm_fitting_target(const struct kjvm_thread *thread, u64 cache, jref name)
+{
+	union site site = { .bits = cache };
+	union kjvm_slot argument = kjvm_ref_slot(name);
+	struct kjvm_method *target = named_target(thread, site.linker, &argument, 0);
+
+	return target && fits_site(site, linkage_of(target)) ? target : NULL;
+}
+
+const struct kjvm_class *kjvm_linker_check(const struct kjvm_method *target, u32 i, u32 *slot)
+{
+	const struct kjvm_linkage *linkage = linkage_of(target);
+
+	if (i >= linkage->nr_checks)
+		return NULL;
+	*slot = linkage->checks[i].slot;
+	return linkage->checks[i].class;
+}
+
 struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct kjvm_method *linker,
 				       struct kjvm_name descriptor, union kjvm_slot *args,
 				       u64 *cache)
@@ -317,8 +349,7 @@ struct kjvm_method *kjvm_linker_target(struct kjvm_thread *thread, const struct 
 
 	target = likely(site.bits) ? named_target(thread, site.linker, args, site.slots) : NULL;
 	linkage = likely(target) ? linkage_of(target) : NULL;
-	if (unlikely(!linkage || linkage->shape != site.shape ||
-		     !result_fits(site.returns, linkage)))
+	if (unlikely(!fits_site(site, linkage)))
 		return link_slowly(thread, linker, descriptor, args, cache);
 	return admit(thread, site.linker, target, linkage, args);
 }

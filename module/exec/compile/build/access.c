@@ -12,13 +12,6 @@
 #include "lib/arch.h"
 #include "runtime/class/resolve.h"
 
-static u8 current_bytecode(const struct kjvm_builder *b)
-{
-	const struct kjvm_survey *survey = b->top->survey;
-
-	return survey->method->info->code[survey->code->positions[b->top->at].bci];
-}
-
 /* Returns NULL if the current instruction does not come from a bytecode that names a field. */
 static const struct kjvm_field *current_field(const struct kjvm_builder *b)
 {
@@ -26,7 +19,7 @@ static const struct kjvm_field *current_field(const struct kjvm_builder *b)
 	struct kjvm_class *from = survey->method->class;
 	u32 index;
 
-	if (current_bytecode(b) < BC_getstatic || current_bytecode(b) > BC_putfield)
+	if (kjvm_current_bytecode(b) < BC_getstatic || kjvm_current_bytecode(b) > BC_putfield)
 		return NULL;
 	index = kjvm_bytecode_constant(survey->method->info->code,
 				       survey->code->positions[b->top->at].bci);
@@ -84,12 +77,14 @@ static int virtual_field(struct kjvm_builder *b, u32 slot, const struct kjvm_fie
 struct kjvm_node *kjvm_get_field(struct kjvm_builder *b, u32 holder, const struct kjvm_field *field)
 {
 	int index = virtual_field(b, holder, field);
-	struct kjvm_node *object = kjvm_peek_slot(b, holder);
+	struct kjvm_node *object = kjvm_peek_slot(b, holder), *load;
 
 	if (index >= 0)
 		return widen(b->g, b->state->objects[object->code]->values[index], field->type);
-	return after_load(b, kjvm_load_heap(b, object, field->offset, kjvm_type_size(field->type),
-					    kjvm_memory_of(b, field)), field);
+	load = kjvm_load_heap(b, object, field->offset, kjvm_type_size(field->type),
+			      kjvm_memory_of(b, field));
+	kjvm_sample_field(b, load, object, field);
+	return after_load(b, load, field);
 }
 
 static void before_store(struct kjvm_builder *b, const struct kjvm_field *field)
@@ -134,6 +129,14 @@ static bool is_constant(const struct kjvm_field *field)
 	       !kjvm_name_is(field->class->name, "java/lang/System");
 }
 
+static struct kjvm_node *constant_reference(struct kjvm_builder *b, const u32 *cell)
+{
+	struct kjvm_node *load = kjvm_load_fixed(b->g, *cell);
+
+	kjvm_take_sample(b, load, cell);
+	return load;
+}
+
 static struct kjvm_node *get_static(struct kjvm_builder *b, const struct kjvm_field *field,
 				    void *address)
 {
@@ -145,9 +148,10 @@ static struct kjvm_node *get_static(struct kjvm_builder *b, const struct kjvm_fi
 		memcpy(&value, address, size);
 		return widen(g, kjvm_const(g, size == 8 ? value : (s32)value), field->type);
 	}
-	return after_load(b, kjvm_load(g, kjvm_pointer(g, address), 0, size,
-				       is_constant(field) ? KJVM_MEMORY_FIXED :
-							    kjvm_memory_of(b, field)), field);
+	if (is_constant(field))
+		return after_load(b, constant_reference(b, address), field);
+	return after_load(b, kjvm_load(g, kjvm_pointer(g, address), 0, size, kjvm_memory_of(b, field)),
+			  field);
 }
 
 static void put_static(struct kjvm_builder *b, const struct kjvm_field *field, void *address,
@@ -166,12 +170,11 @@ static void access_static(struct kjvm_builder *b, bool writes)
 {
 	const struct kjvm_field *field = current_field(b);
 	const struct kjvm_insn *insn = kjvm_insn_of(b);
-	jref *cell = insn->address;
 
 	/* A string, a class or a call site's appendix is loaded from a cell, as a static is. */
-	if (!writes && (current_bytecode(b) != BC_getstatic ||
-			cell == &b->top->survey->method->class->mirror))
-		kjvm_set_result(b, kjvm_load_fixed(b->g, *cell));
+	if (!writes && (kjvm_current_bytecode(b) != BC_getstatic ||
+			insn->address == &b->top->survey->method->class->mirror))
+		kjvm_set_result(b, constant_reference(b, insn->address));
 	else if (!field || field->class->statics + field->offset != insn->address)
 		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
 	else if (writes)
@@ -242,10 +245,13 @@ static void load_element(struct kjvm_builder *b, const struct kjvm_op_info *info
 	struct kjvm_node *index = info->c ? kjvm_peek_slot(b, swapped ? insn->b : insn->c) :
 					    kjvm_const(b->g, insn->immediate);
 	u32 size = kjvm_type_size(type);
-	struct kjvm_element at = kjvm_element(b, swapped ? insn->c : insn->b, index, ilog2(size));
+	u32 array = swapped ? insn->c : insn->b;
+	struct kjvm_element at = kjvm_element(b, array, index, ilog2(size));
+	struct kjvm_node *load = kjvm_load_heap(b, at.base, at.offset, size, memory_of_elements(type));
 
-	kjvm_set_result(b, widen(b->g, kjvm_load_heap(b, at.base, at.offset, size, memory_of_elements(type)),
-			   type));
+	if (type == KJVM_T_REF)
+		kjvm_sample_element(b, load, kjvm_peek_slot(b, array), index);
+	kjvm_set_result(b, widen(b->g, load, type));
 }
 
 /* One bytecode stores bytes and booleans, and of a boolean it keeps only the lowest bit. */
@@ -281,7 +287,7 @@ bool kjvm_build_access(struct kjvm_builder *b, enum kjvm_op op)
 {
 	const struct kjvm_op_info *info = kjvm_op_info(op);
 	bool writes = info->effects & MAY_STORE;
-	u32 kind = current_bytecode(b) - (writes ? BC_iastore : BC_iaload);
+	u32 kind = kjvm_current_bytecode(b) - (writes ? BC_iastore : BC_iaload);
 
 	if (op == OP_LENGTH)
 		kjvm_set_result(b, kjvm_checked_length(b, kjvm_insn_of(b)->b));

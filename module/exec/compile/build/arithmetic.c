@@ -230,6 +230,10 @@ static struct kjvm_condition condition_of(struct kjvm_builder *b, enum kjvm_op o
 	y = info->c ? kjvm_peek_slot(b, insn->c) : kjvm_const(b->g, insn->immediate);
 	if (info->effects & NEEDS_FPU)
 		return is_among(b->g, float_order(b->g, op == OP_IF_DOUBLE, x, y), insn->a);
+	if (!kjvm_is_const(y) && !kjvm_is_const(x)) {
+		kjvm_needs_identity(b, x);
+		kjvm_needs_identity(b, y);
+	}
 	/* What an alias knows is lost in a comparison, which uses the value itself. */
 	if (x->flags & KJVM_NODE_NOT_NULL && kjvm_is_const(y))
 		x = kjvm_const(b->g, 1);

@@ -133,32 +133,15 @@ static void build_return(struct kjvm_builder *b, enum kjvm_op op)
 	b->reachable = false;
 }
 
-/* Calls a routine that works on the top frame, and that has had no effect if it fails. */
-static void call_on_frame(struct kjvm_builder *b, enum kjvm_routine routine, u32 flags,
-			  struct kjvm_node * const *args)
+void kjvm_call_on_frame(struct kjvm_builder *b, enum kjvm_routine routine, u32 flags,
+			struct kjvm_node *argument)
 {
 	struct kjvm_snapshot *snapshot = kjvm_snapshot(b);
-	struct kjvm_node *failed = kjvm_call(b->g, routine, flags, args);
+	struct kjvm_node *failed = kjvm_call(b->g, routine, flags, &argument);
 
 	failed->constant = frame_offset(b, 0);
 	kjvm_add_guard(b->g, kjvm_compare(BPF_JEQ, false, failed, kjvm_const(b->g, 0)), snapshot,
 		       KJVM_EXIT_PLANNED);
-}
-
-static void build_lock_op(struct kjvm_builder *b, enum kjvm_op op)
-{
-	const struct kjvm_insn *insn = kjvm_insn_of(b);
-
-	if (op == OP_LEAVE) {
-		call_on_frame(b, ROUTINE_LEAVE, KJVM_NODE_CLOBBERS, KJVM_ARGS(kjvm_const(b->g, insn->a)));
-	} else {
-		kjvm_check_not_null(b, insn->b);
-		call_on_frame(b, op == OP_LOCK ? ROUTINE_LOCK : ROUTINE_UNLOCK, KJVM_NODE_CLOBBERS,
-			      KJVM_ARGS(kjvm_use_slot(b, insn->b)));
-	}
-	kjvm_had_effect(b);
-	/* Spinning for a lock may poll. */
-	b->state->fpu_open &= op != OP_LOCK;
 }
 
 static void build_concat(struct kjvm_builder *b)
@@ -171,7 +154,7 @@ static void build_concat(struct kjvm_builder *b)
 	for (u32 slot = insn->b; slot < end; slot++)
 		kjvm_store(g, g->frame, frame_offset(b, slot), sizeof(union kjvm_slot),
 			   KJVM_MEMORY_PRIVATE, kjvm_use_slot(b, slot));
-	call_on_frame(b, ROUTINE_CONCAT, 0, KJVM_ARGS(kjvm_pointer(g, insn)));
+	kjvm_call_on_frame(b, ROUTINE_CONCAT, 0, kjvm_pointer(g, insn));
 	b->state->fpu_open = false;
 	string = kjvm_load(g, g->frame, frame_offset(b, insn->b), sizeof(jref), KJVM_MEMORY_PRIVATE);
 	string->class = b->vm->known[KJVM_String];
@@ -203,6 +186,7 @@ static void build_insn(struct kjvm_builder *b)
 			     kjvm_snapshot(b), NULL);
 	switch (op) {
 	case OP_SITE:
+		return kjvm_build_site(b);
 	case OP_CALL_SITE:
 		return kjvm_leave_unit(b, KJVM_EXIT_UNSEEN);
 	case OP_POLL:
@@ -220,7 +204,7 @@ static void build_insn(struct kjvm_builder *b)
 	case OP_LOCK:
 	case OP_UNLOCK:
 	case OP_LEAVE:
-		return build_lock_op(b, op);
+		return kjvm_build_lock_op(b, op);
 	case OP_NEW:
 	case OP_NEW_ARRAY:
 		return build_new(b, op);
@@ -281,6 +265,7 @@ static void enter_unit(struct kjvm_builder *b, struct kjvm_method *method)
 
 	top->start = kjvm_behind_gate(g->gate) - method->code->insns;
 	top->at = top->start;
+	top->may_hold_locks = is_loop;
 	if (is_loop)
 		top->end = top->survey->loop_end[top->start];
 	b->heap_base = kjvm_load_fixed(g, b->vm->heap.objects.base);

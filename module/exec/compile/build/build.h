@@ -5,20 +5,30 @@
 
 #include "exec/compile/ir/graph.h"
 
-#define KJVM_MAX_LESSONS 32
+#define KJVM_MAX_LESSONS 48
+
+/* What an attempt has found out about the objects of one allocation. */
+enum kjvm_lesson {
+	KJVM_STAYS_VIRTUAL,
+	KJVM_ESCAPES_IN_LOOPS,	/* they have to be made before they enter a loop */
+	KJVM_ESCAPES,		/* they have to be made at once */
+};
 
 /**
  * struct kjvm_plan - what one attempt at a unit takes over from the attempts before it
  * @inline_budget: calls are inlined while the graph has fewer nodes than this
  * @replace_objects: whether to keep objects that do not escape in registers
- * @nr_escapes: of @escapes
- * @escapes: allocations whose objects have to be made before they enter a loop
+ * @nr_lessons: of @lessons
+ * @lessons: by the instruction that allocates
  */
 struct kjvm_plan {
 	u32 inline_budget;
 	bool replace_objects;
-	u32 nr_escapes;
-	const struct kjvm_insn *escapes[KJVM_MAX_LESSONS];
+	u32 nr_lessons;
+	struct {
+		const struct kjvm_insn *site;
+		enum kjvm_lesson lesson;
+	} lessons[KJVM_MAX_LESSONS];
 };
 
 /*

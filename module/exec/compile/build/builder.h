@@ -18,14 +18,22 @@
 /* The frames of a unit take at most this much of the VM stack. */
 #define KJVM_MAX_UNIT_SLOTS	400
 #define KJVM_MAX_VIRTUAL_FIELDS	12
+#define KJVM_MAX_ELIDED_LOCKS	4
 
 /* A virtual object at one point. It never changes: a store makes a new one. */
 struct kjvm_virtual {
 	struct kjvm_node *node;
 	const struct kjvm_insn *site;
+	const jref *box_cache;		/* if it comes from a valueOf() that has one */
 	u32 nr_fields;
 	const struct kjvm_field **fields;
 	struct kjvm_node *values[KJVM_MAX_VIRTUAL_FIELDS];
+};
+
+/* The lock of a virtual object, which the frame at @base has entered. */
+struct kjvm_elided_lock {
+	struct kjvm_node *object;
+	u32 base;
 };
 
 /**
@@ -34,6 +42,8 @@ struct kjvm_virtual {
  *	exit may let the interpreter go on from there.
  * @fpu_open: an FPU section is known to be open
  * @objects: the virtual ones, by their nodes' codes
+ * @nr_locks: of @locks
+ * @locks: the oldest first
  * @nr_slots: up to the end of the top frame
  * @slots: of all frames, as on the VM stack; NULL where a slot is dead
  */
@@ -41,6 +51,8 @@ struct kjvm_slot_state {
 	struct kjvm_snapshot *snapshot;
 	bool fpu_open;
 	const struct kjvm_virtual *objects[KJVM_MAX_REBUILT];
+	u32 nr_locks;
+	struct kjvm_elided_lock locks[KJVM_MAX_ELIDED_LOCKS];
 	u32 nr_slots;
 	struct kjvm_node *slots[];
 };
@@ -62,6 +74,7 @@ struct kjvm_activation {
 	struct kjvm_edge **edges;	/* a list for each instruction */
 	struct kjvm_edge *calls;	/* those of the instruction at @at that are yet to be inlined */
 	bool done_here;			/* the instruction at @at has been read */
+	bool may_hold_locks;		/* beside the elided ones */
 };
 
 /* A loop whose end has not been reached. */
@@ -92,6 +105,16 @@ struct kjvm_builder {
 static inline struct kjvm_insn *kjvm_insn_of(const struct kjvm_builder *b)
 {
 	return &b->top->survey->code->insns[b->top->at];
+}
+
+static inline u32 kjvm_current_bci(const struct kjvm_builder *b)
+{
+	return b->top->survey->code->positions[b->top->at].bci;
+}
+
+static inline u8 kjvm_current_bytecode(const struct kjvm_builder *b)
+{
+	return b->top->survey->method->info->code[kjvm_current_bci(b)];
 }
 
 static inline u32 kjvm_next_insn(const struct kjvm_builder *b)
@@ -181,7 +204,17 @@ void kjvm_jump_back(struct kjvm_builder *b, u32 start);
 /* Returns a virtual object, or NULL if the object has to be made at once. */
 struct kjvm_node *kjvm_new_virtual(struct kjvm_builder *b, const struct kjvm_class *class);
 
-/* A bit for each virtual object that the slots lead to. */
+/* Gives a virtual box as the result of a call of @method, if that is a valueOf() which allows it. */
+bool kjvm_try_virtual_box(struct kjvm_builder *b, const struct kjvm_method *method);
+
+/* It matters which object @value is, and that is not known of a virtual box. */
+void kjvm_needs_identity(struct kjvm_builder *b, const struct kjvm_node *value);
+
+/* Learning something spoils the graph. Building goes on, but only to learn more. */
+void kjvm_learn(struct kjvm_builder *b, const struct kjvm_insn *site, enum kjvm_lesson lesson);
+enum kjvm_lesson kjvm_lesson_on(const struct kjvm_builder *b, const struct kjvm_insn *site);
+
+/* A bit for each virtual object that the slots or the locks lead to. */
 u32 kjvm_reachable_objects(const struct kjvm_slot_state *state);
 
 /* Returns @value itself unless it is virtual. */
@@ -190,6 +223,28 @@ struct kjvm_node *kjvm_materialize(struct kjvm_builder *b, struct kjvm_node *val
 /* The index of the field at @offset in @object, or -1. */
 int kjvm_virtual_field(const struct kjvm_virtual *object, u32 offset);
 void kjvm_set_virtual_field(struct kjvm_builder *b, u32 object, u32 field, struct kjvm_node *value);
+
+/* locks.c */
+
+void kjvm_build_lock_op(struct kjvm_builder *b, enum kjvm_op op);
+bool kjvm_have_same_locks(const struct kjvm_slot_state *a, const struct kjvm_slot_state *b);
+
+/* Learns that the objects which @state has locked escape. */
+void kjvm_give_up_elided_locks(struct kjvm_builder *b, struct kjvm_slot_state *state);
+
+/* handles.c */
+
+void kjvm_take_sample(struct kjvm_builder *b, struct kjvm_node *load, const u32 *address);
+void kjvm_sample_field(struct kjvm_builder *b, struct kjvm_node *load, struct kjvm_node *object,
+		       const struct kjvm_field *field);
+void kjvm_sample_element(struct kjvm_builder *b, struct kjvm_node *load, struct kjvm_node *array,
+			 struct kjvm_node *index);
+
+/* @value is a reference. Returns NULL if it has no sample. */
+const struct kjvm_class *kjvm_sampled_class(struct kjvm_builder *b, struct kjvm_node *value);
+
+/* Makes the current CALL_LINKER a direct call. Returns false if its target cannot be guessed. */
+bool kjvm_call_handle(struct kjvm_builder *b);
 
 /* heap.c */
 
@@ -235,6 +290,7 @@ void kjvm_guess_class(struct kjvm_builder *b, u32 slot, const struct kjvm_class 
 void kjvm_check_cast(struct kjvm_builder *b, u32 slot, const struct kjvm_class *class);
 void kjvm_check_element(struct kjvm_builder *b, struct kjvm_node *array, struct kjvm_node *value);
 void kjvm_build_type_op(struct kjvm_builder *b, enum kjvm_op op);
+void kjvm_build_site(struct kjvm_builder *b);
 
 /* arithmetic.c */
 
@@ -291,6 +347,10 @@ void kjvm_call_known(struct kjvm_builder *b, struct kjvm_method *method);
 
 /* Puts the current instruction's inlined call of @method aside. */
 void kjvm_inline_later(struct kjvm_builder *b, struct kjvm_method *method);
+
+/* Calls a routine that works on the top frame, and that has had no effect if it fails. */
+void kjvm_call_on_frame(struct kjvm_builder *b, enum kjvm_routine routine, u32 flags,
+			struct kjvm_node *argument);
 
 /* The unit uses the VM stack up to this slot of the top frame. */
 void kjvm_use_stack(struct kjvm_builder *b, u32 slots);

@@ -81,6 +81,7 @@ static void make_call(struct kjvm_builder *b, enum kjvm_routine routine, const v
 	struct kjvm_graph *g = b->g;
 	struct kjvm_node *ending;
 
+	kjvm_give_up_elided_locks(b, b->state);
 	for (u32 slot = 0; slot < b->state->nr_slots; slot++)
 		if (b->state->slots[slot])
 			kjvm_materialize(b, b->state->slots[slot]);
@@ -124,6 +125,8 @@ void kjvm_call_known(struct kjvm_builder *b, struct kjvm_method *method)
 	/* Only a path that a failing guard makes unreachable can have a target that does not fit. */
 	if (method->arg_slots > slots_named(kjvm_insn_of(b)))
 		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
+	else if (kjvm_try_virtual_box(b, method))
+		return;
 	else if (kjvm_is_bound_native(method))
 		call_native(b, method);
 	else if (should_inline(b, method))
@@ -221,6 +224,9 @@ static void call_by_receiver(struct kjvm_builder *b, bool is_cached)
 	const struct kjvm_class *class;
 
 	kjvm_check_not_null(b, insn->b);
+	class = kjvm_sampled_class(b, kjvm_peek_slot(b, insn->b));
+	if (class && !is_cached)
+		kjvm_guess_class(b, insn->b, class);
 	class = kjvm_exact_class(kjvm_peek_slot(b, insn->b));
 	if (class && target_in(class, insn)) {
 		kjvm_call_known(b, target_in(class, insn));
@@ -251,7 +257,8 @@ void kjvm_build_call(struct kjvm_builder *b, enum kjvm_op op)
 		kjvm_call_known(b, insn->method);
 		break;
 	case OP_CALL_LINKER:
-		make_call(b, ROUTINE_CALL_LINKER, insn->address, slots_named(insn));
+		if (!kjvm_call_handle(b))
+			make_call(b, ROUTINE_CALL_LINKER, insn->address, slots_named(insn));
 		break;
 	default:
 		call_by_receiver(b, op == OP_CALL_CACHED || op == OP_NATIVE_CACHED);

@@ -3,6 +3,8 @@
 #include <linux/bitops.h>
 
 #include "exec/compile/build/builder.h"
+#include "runtime/class/classes.h"
+#include "runtime/class/loader.h"
 
 static u32 with_reachable(const struct kjvm_slot_state *state, u32 objects)
 {
@@ -25,6 +27,8 @@ u32 kjvm_reachable_objects(const struct kjvm_slot_state *state)
 	for (u32 i = 0; i < state->nr_slots; i++)
 		if (kjvm_is_virtual(state->slots[i]))
 			objects |= BIT(state->slots[i]->code);
+	for (u32 i = 0; i < state->nr_locks; i++)
+		objects |= BIT(state->locks[i].object->code);
 	return with_reachable(state, objects);
 }
 
@@ -46,13 +50,34 @@ static bool list_fields(struct kjvm_virtual *object, const struct kjvm_class *cl
 	return true;
 }
 
-struct kjvm_node *kjvm_new_virtual(struct kjvm_builder *b, const struct kjvm_class *class)
+enum kjvm_lesson kjvm_lesson_on(const struct kjvm_builder *b, const struct kjvm_insn *site)
+{
+	for (u32 i = b->plan->nr_lessons; i--;)
+		if (b->plan->lessons[i].site == site)
+			return b->plan->lessons[i].lesson;
+	return KJVM_STAYS_VIRTUAL;
+}
+
+void kjvm_learn(struct kjvm_builder *b, const struct kjvm_insn *site, enum kjvm_lesson lesson)
+{
+	struct kjvm_plan *plan = b->plan;
+
+	b->must_restart = true;
+	if (plan->nr_lessons == KJVM_MAX_LESSONS) {
+		plan->replace_objects = false;
+	} else if (kjvm_lesson_on(b, site) < lesson) {
+		plan->lessons[plan->nr_lessons].site = site;
+		plan->lessons[plan->nr_lessons++].lesson = lesson;
+	}
+}
+
+static struct kjvm_virtual *new_virtual(struct kjvm_builder *b, const struct kjvm_class *class)
 {
 	u32 index = __ffs(~kjvm_reachable_objects(b->state));
 	struct kjvm_virtual *object;
 
 	if (!b->plan->replace_objects || index == KJVM_MAX_REBUILT || class->kind != KJVM_KIND_PLAIN ||
-	    class->flags & KJVM_CLASS_FINALIZABLE)
+	    class->flags & KJVM_CLASS_FINALIZABLE || kjvm_lesson_on(b, kjvm_insn_of(b)) == KJVM_ESCAPES)
 		return NULL;
 	object = kjvm_graph_alloc(b->g, 1, sizeof(*object) +
 				  KJVM_MAX_VIRTUAL_FIELDS * sizeof(*object->fields));
@@ -71,7 +96,59 @@ struct kjvm_node *kjvm_new_virtual(struct kjvm_builder *b, const struct kjvm_cla
 	object->node->class = class;
 	object->node->flags = KJVM_NODE_NOT_NULL | KJVM_NODE_EXACT;
 	b->state->objects[index] = object;
-	return object->node;
+	return object;
+}
+
+struct kjvm_node *kjvm_new_virtual(struct kjvm_builder *b, const struct kjvm_class *class)
+{
+	struct kjvm_virtual *object = new_virtual(b, class);
+
+	return object ? object->node : NULL;
+}
+
+/* The array in which the library keeps the small boxes that @method returns, or NULL. */
+static const jref *cache_of(struct kjvm_vm *vm, const struct kjvm_method *method)
+{
+	bool is_int = method->class == vm->known[KJVM_Integer];
+	const struct kjvm_field *field;
+	const struct kjvm_class *holder;
+
+	if ((!is_int && method->class != vm->known[KJVM_Long]) ||
+	    !kjvm_name_is(method->info->name, "valueOf") ||
+	    method->info->descriptor.bytes[1] != (is_int ? 'I' : 'J'))
+		return NULL;
+	holder = kjvm_find_loaded(vm, vm->boot_loader,
+				  kjvm_name_of(is_int ? "java/lang/Integer$IntegerCache" :
+							"java/lang/Long$LongCache"));
+	if (!holder || !kjvm_is_initialized(holder))
+		return NULL;
+	field = kjvm_declared_field(holder, KJVM_NAME("cache"),
+				    kjvm_name_of(is_int ? "[Ljava/lang/Integer;" : "[Ljava/lang/Long;"));
+	return field ? (jref *)(holder->statics + field->offset) : NULL;
+}
+
+/*
+ * valueOf() returns either a cached box or a new one, and where those two paths merge the new one
+ * would have to be made. So the call itself gives a virtual box. If that escapes, the next attempt
+ * inlines the method as usual.
+ */
+bool kjvm_try_virtual_box(struct kjvm_builder *b, const struct kjvm_method *method)
+{
+	const jref *cache = cache_of(b->vm, method);
+	struct kjvm_virtual *box = cache ? new_virtual(b, method->class) : NULL;
+
+	if (!box)
+		return false;
+	box->box_cache = cache;
+	box->values[0] = kjvm_peek_slot(b, kjvm_insn_of(b)->b);
+	kjvm_set_result(b, box->node);
+	return true;
+}
+
+void kjvm_needs_identity(struct kjvm_builder *b, const struct kjvm_node *value)
+{
+	if (kjvm_is_virtual(value) && b->state->objects[value->code]->box_cache)
+		kjvm_learn(b, b->state->objects[value->code]->site, KJVM_ESCAPES);
 }
 
 int kjvm_virtual_field(const struct kjvm_virtual *object, u32 offset)
@@ -123,6 +200,11 @@ struct kjvm_node *kjvm_materialize(struct kjvm_builder *b, struct kjvm_node *val
 	if (!kjvm_is_virtual(value) || b->g->status)
 		return value;
 	all = with_reachable(b->state, BIT(value->code));
+	for (u32 i = 0; i < b->state->nr_locks; i++)
+		if (all & BIT(b->state->locks[i].object->code))
+			kjvm_give_up_elided_locks(b, b->state);
+	for (u32 rest = all; rest; rest &= rest - 1)
+		kjvm_needs_identity(b, objects[__ffs(rest)]->node);
 	for (u32 rest = all; rest; rest &= rest - 1)
 		made[__ffs(rest)] = kjvm_allocate(b, objects[__ffs(rest)]->node->class, NULL);
 	for (u32 rest = all; rest; rest &= rest - 1)

@@ -82,9 +82,13 @@ static bool reconcile(struct kjvm_builder *b, struct kjvm_edge *edges, u32 cell)
 /* Once no cell is left to reconcile, all of the paths have the same virtual objects. */
 static void reconcile_objects(struct kjvm_builder *b, struct kjvm_edge *edges, u32 count)
 {
-	bool changed = false;
+	bool changed = false, same_locks = true;
 
+	for (struct kjvm_edge *edge = edges->next; edge; edge = edge->next)
+		same_locks &= kjvm_have_same_locks(edge->state, edges->state);
 	for (struct kjvm_edge *edge = edges; edge; edge = edge->next) {
+		if (!same_locks)
+			kjvm_give_up_elided_locks(b, edge->state);
 		drop_unreachable_objects(edge->state);
 		for (u32 i = 0; i < KJVM_MAX_REBUILT; i++)
 			changed |= !!edge->state->objects[i];
@@ -161,26 +165,6 @@ static void merge(struct kjvm_builder *b, struct kjvm_edge *edges)
 	kjvm_graph_work(g, count * nr_cells(b->state) / 8);
 }
 
-static bool escapes_in_loops(const struct kjvm_builder *b, const struct kjvm_virtual *object)
-{
-	for (u32 i = 0; i < b->plan->nr_escapes; i++)
-		if (b->plan->escapes[i] == object->site)
-			return true;
-	return false;
-}
-
-/* A virtual object has entered a loop, and has not come round as the loop's phis expect. */
-static void learn_escape(struct kjvm_builder *b, const struct kjvm_virtual *object)
-{
-	struct kjvm_plan *plan = b->plan;
-
-	b->must_restart = true;
-	if (plan->nr_escapes == KJVM_MAX_LESSONS)
-		plan->replace_objects = false;
-	else if (!escapes_in_loops(b, object))
-		plan->escapes[plan->nr_escapes++] = object->site;
-}
-
 /* A field that is final or holds a virtual object is assumed not to change. */
 static bool may_change(const struct kjvm_builder *b, const unsigned long *written, u32 cell)
 {
@@ -212,7 +196,7 @@ static void open_loop(struct kjvm_builder *b)
 			kjvm_materialize(b, state->slots[slot]);
 	drop_unreachable_objects(state);
 	for (u32 i = 0; i < KJVM_MAX_REBUILT; i++)
-		if (state->objects[i] && escapes_in_loops(b, state->objects[i]))
+		if (state->objects[i] && kjvm_lesson_on(b, state->objects[i]->site))
 			kjvm_materialize(b, state->objects[i]->node);
 
 	loop->parent = kjvm_current_loop(b);
@@ -235,6 +219,7 @@ static bool has_phi(const struct kjvm_open_loop *open, u32 cell)
 	return cell_value(open->header, cell) != cell_value(open->entry, cell);
 }
 
+/* The virtual objects that entered the loop must come round as its phis expect. */
 static void check_objects(struct kjvm_builder *b, const struct kjvm_open_loop *open)
 {
 	for (u32 cell = open->header->nr_slots; cell < nr_cells(open->header); cell++) {
@@ -245,7 +230,7 @@ static void check_objects(struct kjvm_builder *b, const struct kjvm_open_loop *o
 		if (old && (!now || now->node != old->node ||
 			    (value && !has_phi(open, cell) &&
 			     kjvm_actual(value) != kjvm_actual(cell_value(b->state, cell)))))
-			learn_escape(b, old);
+			kjvm_learn(b, old->site, KJVM_ESCAPES_IN_LOOPS);
 	}
 }
 
@@ -265,6 +250,10 @@ void kjvm_jump_back(struct kjvm_builder *b, u32 start)
 		if (has_phi(open, cell) && cell_value(b->state, cell))
 			kjvm_materialize(b, cell_value(b->state, cell));
 	check_objects(b, open);
+	if (!kjvm_have_same_locks(b->state, open->header)) {
+		kjvm_give_up_elided_locks(b, b->state);
+		kjvm_give_up_elided_locks(b, open->header);
+	}
 	if (open->header->fpu_open)
 		kjvm_need_fpu(b);
 	snapshot = kjvm_exact_snapshot(b);

@@ -116,20 +116,34 @@ static void save(struct writer *w, struct kjvm_node *value, struct kjvm_write wr
 	w->count++;
 }
 
+static void save_fields(struct kjvm_builder *b, struct writer *w, u32 index)
+{
+	const struct kjvm_virtual *object = b->state->objects[index];
+
+	for (u32 i = 0; i < object->nr_fields; i++)
+		save(w, object->values[i], (struct kjvm_write){
+			object->fields[i]->offset, number_of(w, index), object->fields[i]->type });
+	if (object->box_cache)
+		save(w, kjvm_pointer(b->g, object->box_cache),
+		     (struct kjvm_write){ KJVM_PLACE_CACHE, number_of(w, index) });
+}
+
+/* A box may be exchanged for a cached one, so the boxes come before whatever refers to them. */
 static void save_objects(struct kjvm_builder *b, struct writer *w)
 {
 	const struct kjvm_virtual * const *objects = b->state->objects;
 
 	for (u32 rest = w->objects; rest; rest &= rest - 1)
 		save(w, kjvm_pointer(b->g, objects[__ffs(rest)]->node->class), (struct kjvm_write){});
-	for (u32 rest = w->objects; rest; rest &= rest - 1) {
-		const struct kjvm_virtual *object = objects[__ffs(rest)];
-
-		for (u32 i = 0; i < object->nr_fields; i++)
-			save(w, object->values[i], (struct kjvm_write){
-				object->fields[i]->offset, number_of(w, __ffs(rest)),
-				object->fields[i]->type });
-	}
+	for (u32 rest = w->objects; rest; rest &= rest - 1)
+		if (objects[__ffs(rest)]->box_cache)
+			save_fields(b, w, __ffs(rest));
+	for (u32 rest = w->objects; rest; rest &= rest - 1)
+		if (!objects[__ffs(rest)]->box_cache)
+			save_fields(b, w, __ffs(rest));
+	for (u32 i = 0; i < b->state->nr_locks; i++)
+		save(w, kjvm_const(b->g, b->state->locks[i].base), (struct kjvm_write){
+			KJVM_PLACE_LOCK, number_of(w, b->state->locks[i].object->code) });
 }
 
 /* A slot that is dead, but that the reference map still has, gets null. */

@@ -180,6 +180,15 @@ void kjvm_written_in_loop(const struct kjvm_survey *s, u32 start, unsigned long 
 	}
 }
 
+/* The handler of a synchronized block stores the exception, and then unlocks. */
+static void forget_unlocked_slot(struct kjvm_survey *s, u32 handler)
+{
+	const struct kjvm_insn *insn = &s->code->insns[handler];
+
+	if (kjvm_own_op(insn) == OP_MOVE && kjvm_own_op(insn + 1) == OP_UNLOCK)
+		__clear_bit(insn[1].b, s->in_handlers);
+}
+
 struct kjvm_survey *kjvm_survey(struct kjvm_graph *g, struct kjvm_method *method)
 {
 	struct kjvm_survey *s = kjvm_graph_alloc(g, 1, sizeof(*s));
@@ -204,5 +213,7 @@ struct kjvm_survey *kjvm_survey(struct kjvm_graph *g, struct kjvm_method *method
 		;
 	for (u32 i = 0; i < method->info->nr_handlers; i++)
 		add_handler(s, i, s->in_handlers);
+	for (u32 i = 0; i < method->info->nr_handlers; i++)
+		forget_unlocked_slot(s, code->catches[i].target);
 	return g->status ? NULL : s;
 }

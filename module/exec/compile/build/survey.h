@@ -15,7 +15,7 @@
  * @end: the index of its first gate
  * @words: the length of each bitmap in @live
  * @live: for each instruction, the slots that are read there or later, by a handler too
- * @in_handlers: the slots that some exception handler reads
+ * @in_handlers: the slots that some exception handler reads, other than to unlock
  * @loop_end: for the first instruction of a loop, the index after its last; otherwise 0
  * @loop_around: for each instruction, 1 plus the start of the innermost loop that has it and does
  *	not start with it; 0 if there is none

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is known of an object's class, and the checks for what is not. */
+#include "classfile/opcodes.h"
 #include "exec/compile/build/builder.h"
 
 #define load_class_member(b, class, member) \
@@ -110,14 +111,75 @@ static struct kjvm_condition unless_null(struct kjvm_builder *b, struct kjvm_nod
 					condition.x), condition.y);
 }
 
+/* Returns NULL unless @class is an interface that a class can have among its first. */
+static struct kjvm_node *first_interface(struct kjvm_builder *b, struct kjvm_node *value,
+					 const struct kjvm_class *class)
+{
+	if (!kjvm_is_interface(class) || class->id >= U16_MAX || kjvm_exact_class(value) ||
+	    is_known_instance(value, class))
+		return NULL;
+	return kjvm_load(b->g, class_of(b, value), offsetof(struct kjvm_class, first_interfaces) +
+			 class->id % KJVM_FIRST_INTERFACES * sizeof(u16), sizeof(u16),
+			 KJVM_MEMORY_FIXED);
+}
+
 void kjvm_check_cast(struct kjvm_builder *b, u32 slot, const struct kjvm_class *class)
 {
 	struct kjvm_node *value = kjvm_peek_slot(b, slot);
+	struct kjvm_node *first = first_interface(b, value, class);
+	struct kjvm_graph *g = b->g;
 
 	if (is_known_instance(value, class))
 		return;
-	kjvm_guard(b, unless_null(b, value, is_instance(b, value, class), true), KJVM_EXIT_PLANNED);
-	kjvm_refine(b, value, class, 0);
+	if (first)
+		kjvm_call_if(g, kjvm_compare(BPF_JNE, false, first, kjvm_const(g, class->id)),
+			     ROUTINE_CHECK_CAST, kjvm_snapshot(b),
+			     KJVM_ARGS(value, kjvm_pointer(g, class)));
+	else
+		kjvm_guard(b, unless_null(b, value, is_instance(b, value, class), true),
+			   KJVM_EXIT_PLANNED);
+	/* To know a class is worth more than to know an interface. */
+	if (!first || !value->class)
+		kjvm_refine(b, value, class, 0);
+}
+
+static void answer_if(struct kjvm_builder *b, struct kjvm_node *first, u32 id, bool answer)
+{
+	struct kjvm_edge *otherwise = kjvm_fork(b, kjvm_compare(BPF_JEQ, false, first,
+								kjvm_const(b->g, id)));
+
+	kjvm_set_result(b, kjvm_const(b->g, answer));
+	kjvm_jump(b, kjvm_next_insn(b));
+	kjvm_resume(b, otherwise);
+}
+
+/* The class of null is Object, which has no interface. */
+static void build_instance_of(struct kjvm_builder *b, struct kjvm_node *value,
+			      const struct kjvm_class *class)
+{
+	struct kjvm_node *first = first_interface(b, value, class);
+	struct kjvm_graph *g = b->g;
+
+	if (first) {
+		answer_if(b, first, class->id, true);
+		answer_if(b, first, 0, false);
+	}
+	kjvm_set_result(b, kjvm_select(g, unless_null(b, value, is_instance(b, value, class), false),
+				       kjvm_const(g, 1), kjvm_const(g, 0)));
+}
+
+/* A test of null does not resolve its class, so such a site may stay unresolved for ever. */
+void kjvm_build_site(struct kjvm_builder *b)
+{
+	u8 bytecode = kjvm_current_bytecode(b);
+	struct kjvm_condition null = is_null(b, kjvm_peek_slot(b, kjvm_insn_of(b)->b));
+
+	if ((bytecode != BC_checkcast && bytecode != BC_instanceof) || !kjvm_outcome(null)) {
+		kjvm_leave_unit(b, KJVM_EXIT_UNSEEN);
+		return;
+	}
+	kjvm_guard(b, null, KJVM_EXIT_UNSEEN);
+	kjvm_set_result(b, kjvm_const(b->g, 0));
 }
 
 /* Most stores go to an Object[], or are of exactly the array's component type. */
@@ -164,14 +226,12 @@ void kjvm_build_type_op(struct kjvm_builder *b, enum kjvm_op op)
 {
 	const struct kjvm_insn *insn = kjvm_insn_of(b);
 	struct kjvm_node *value = kjvm_peek_slot(b, insn->b);
-	struct kjvm_graph *g = b->g;
 
 	if (op == OP_CAST) {
 		kjvm_check_cast(b, insn->b, READ_ONCE(insn->class));
 		kjvm_set_result(b, kjvm_peek_slot(b, insn->b));
 	} else if (op == OP_INSTANCE_OF) {
-		kjvm_set_result(b, kjvm_select(g, unless_null(b, value, is_instance(b, value, insn->class),
-							false), kjvm_const(g, 1), kjvm_const(g, 0)));
+		build_instance_of(b, value, insn->class);
 	} else if (op == OP_OBJECT_INIT) {
 		check_not_finalizable(b, value);
 	} else {

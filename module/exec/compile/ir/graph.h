@@ -66,6 +66,7 @@ enum kjvm_memory_kind {
 #define KJVM_NODE_NOT_NULL	BIT(5)
 #define KJVM_NODE_EXACT		BIT(6)	/* unless it is null, its class is exactly @class */
 #define KJVM_NODE_LIVE		BIT(7)	/* set by kjvm_tidy() */
+#define KJVM_NODE_SAMPLED	BIT(8)
 
 /**
  * struct kjvm_node - one operation, and its value
@@ -78,6 +79,7 @@ enum kjvm_memory_kind {
  * @nr_inputs: the length of @in
  * @id: counts from 0
  * @nr_uses: by nodes and snapshots; set by kjvm_tidy()
+ * @sample: see exec/compile/build/handles.c; 0 unless it has KJVM_NODE_SAMPLED
  * @constant: as described there
  * @function: of a call
  * @snapshot: of its exit, or NULL
@@ -90,9 +92,9 @@ enum kjvm_memory_kind {
 struct kjvm_node {
 	u8 op, code;
 	bool wide;
-	u8 memory, flags, reason;
-	u16 nr_inputs;
-	u32 id, nr_uses;
+	u8 memory, reason;
+	u16 flags, nr_inputs;
+	u32 id, nr_uses, sample;
 	s64 constant;
 	const struct kjvm_bpf_function *function;
 	struct kjvm_snapshot *snapshot;

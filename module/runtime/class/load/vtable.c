@@ -247,8 +247,10 @@ void kjvm_add_to_itable(struct kjvm_class *class, u32 interface_id, u32 start)
 {
 	/* The table is const for its readers. The class is not published yet, so we may write. */
 	struct kjvm_itable_entry *table = (struct kjvm_itable_entry *)class->itable;
+	u16 *first = &class->first_interfaces[interface_id % KJVM_FIRST_INTERFACES];
 	u32 at = interface_id;
 
+	*first = *first ?: min_t(u32, interface_id, U16_MAX);
 	while (table[at & class->itable_mask].interface_id)
 		at++;
 	table[at & class->itable_mask] = (struct kjvm_itable_entry){ interface_id, start };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Finding a method's live slots and its loops. Another thread may resolve a site meanwhile. That
- * does no harm, because an unresolved site counts as reading every slot that it could come to read.
+ * does no harm, because a site reads and writes the same slots before and after.
  */
 #include "exec/compile/build/survey.h"
 
@@ -26,6 +26,28 @@ u32 kjvm_range_length(const struct kjvm_survey *s, u32 at)
 	return kjvm_parameter_slots(kjvm_constant_member(s->method->class->file,
 							 kjvm_bytecode_constant(bytecodes, bci))
 					    .descriptor);
+}
+
+/* For an unresolved site, this is the row of an operation that uses its slots in the same way. */
+static const struct kjvm_op_info *info_at(const struct kjvm_survey *s, u32 at)
+{
+	enum kjvm_op op = kjvm_own_op(&s->code->insns[at]);
+
+	if (op != OP_SITE)
+		return kjvm_op_info(op);
+	switch (s->method->info->code[s->code->positions[at].bci]) {
+	case BC_putfield:
+		return kjvm_op_info(OP_PUT_32);
+	case BC_putstatic:
+		return kjvm_op_info(OP_PUT_STATIC_32);
+	case BC_getfield:
+	case BC_checkcast:
+	case BC_instanceof:
+	case BC_anewarray:
+		return kjvm_op_info(OP_GET_32);
+	default:
+		return kjvm_op_info(OP_GET_STATIC_32);
+	}
 }
 
 static bool is_slot(enum kjvm_operand_kind kind)
@@ -94,10 +116,7 @@ static void find_live_after(const struct kjvm_survey *s, u32 at, const struct kj
 	}
 }
 
-/*
- * The slots under the callee's frame can seem live, since an unresolved site does not tell which
- * slot it writes. An exit that wrote them would spoil that frame.
- */
+/* An exit must never write a slot that lies under the callee's frame. */
 void kjvm_live_across(const struct kjvm_survey *s, u32 at, unsigned long *live)
 {
 	const struct kjvm_insn *call = &s->code->insns[at];
@@ -121,7 +140,7 @@ static bool sweep_backward(struct kjvm_graph *g, struct kjvm_survey *s)
 			continue;
 		if (!kjvm_graph_work(g, 2 + s->method->info->nr_handlers + kjvm_nr_cases(insn)))
 			return false;
-		info = kjvm_op_info(kjvm_own_op(insn));
+		info = info_at(s, at);
 		find_live_after(s, at, info, live);
 		add_reads(s, at, info, live);
 		for (u32 i = 0; i < s->words; i++) {
@@ -172,12 +191,9 @@ static bool find_loops(struct kjvm_survey *s)
 void kjvm_written_in_loop(const struct kjvm_survey *s, u32 start, unsigned long *written)
 {
 	bitmap_zero(written, KJVM_MAX_COMPILED_SLOTS);
-	for (u32 at = start; at < s->loop_end[start]; at += kjvm_insn_units(&s->code->insns[at])) {
-		const struct kjvm_op_info *info = kjvm_op_info(kjvm_own_op(&s->code->insns[at]));
-
-		if (info->result || info->a == OPERAND_PENDING)
+	for (u32 at = start; at < s->loop_end[start]; at += kjvm_insn_units(&s->code->insns[at]))
+		if (info_at(s, at)->result)
 			__set_bit(s->code->insns[at].a, written);
-	}
 }
 
 /* The handler of a synchronized block stores the exception, and then unlocks. */

@@ -234,6 +234,8 @@ static inline bool kjvm_is_in_set(const struct kjvm_backend *e, const struct kjv
 	return test_bit(kjvm_value_of(e, node)->bit, set);
 }
 
+/* words.c */
+
 /* Gives a word of the stack to each value that is spilled. */
 void kjvm_assign_words(struct kjvm_backend *e);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where each value is used and how long it lives, and the words of the stack that follow from that. */
+/* Where each value is used, and how long it lives. */
 #include <linux/minmax.h>
 
 #include "exec/compile/emit/emitter.h"
@@ -184,45 +184,4 @@ u32 kjvm_next_use(const struct kjvm_backend *e, const struct kjvm_node *node)
 	while (value->uses && value->uses->position <= e->position)
 		value->uses = value->uses->next;
 	return value->uses ? value->uses->position : U32_MAX;
-}
-
-/*
- * The edges into a block write its phis while they still read other values. So a phi has its word
- * from the first of those edges to the last.
- */
-static void cover_edges(struct kjvm_backend *e, const struct kjvm_node *phi)
-{
-	struct kjvm_value *value = kjvm_value_of(e, phi);
-
-	for (u32 i = 0; i < phi->nr_inputs; i++) {
-		u32 edge = kjvm_code_of(e, phi->block->predecessors[i])->end;
-
-		value->start = min(value->start, edge);
-		value->end = max(value->end, edge);
-	}
-}
-
-void kjvm_assign_words(struct kjvm_backend *e)
-{
-	u32 busy_until[KJVM_LAST_WORD + 1] = {};
-
-	e->nr_words = KJVM_WORD_SPILLS - 1;
-	kjvm_for_each_block(block, e->g) {
-		kjvm_for_each_node(node, block) {
-			struct kjvm_value *value = kjvm_value_of(e, node);
-			u32 word = KJVM_WORD_SPILLS;
-
-			if (!value->spilled || value->word)
-				continue;
-			if (node->op == IR_PHI)
-				cover_edges(e, node);
-			while (word <= KJVM_LAST_WORD && busy_until[word] >= value->start)
-				word++;
-			if (word > KJVM_LAST_WORD)
-				return kjvm_graph_fail(e->g, -E2BIG);
-			busy_until[word] = value->end;
-			value->word = word;
-			e->nr_words = max(e->nr_words, word);
-		}
-	}
 }

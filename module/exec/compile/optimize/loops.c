@@ -14,6 +14,9 @@
 #define SMALL_LOOP	96
 #define POLL_EVERY	256
 
+/* In a loop of more blocks, one that is not run in every turn is too rare to keep values for. */
+#define BRANCHY_LOOP	48
+
 #define for_each_loop(loop, g) \
 	for (struct kjvm_loop *loop = (g)->loops; loop && !(g)->status; loop = loop->next)
 
@@ -72,8 +75,11 @@ static bool can_hoist(const struct kjvm_graph *g, const struct kjvm_node *node,
 static void hoist_from(struct kjvm_graph *g, struct kjvm_ir_block *block, struct kjvm_loop *loop)
 {
 	bool always_runs = kjvm_runs_every_time(block, loop);
-	struct kjvm_node *rest = kjvm_take_nodes(block), *node;
+	struct kjvm_node *rest, *node;
 
+	if (!always_runs && loop->last->number - loop->header->number > BRANCHY_LOOP)
+		return;
+	rest = kjvm_take_nodes(block);
 	while ((node = kjvm_next_taken(&rest))) {
 		if (node->replacement)
 			continue;

@@ -102,17 +102,10 @@ static const struct absence absences[] = {
 	UNSUPPORTED("jdk/internal/foreign/", "foreign function interface"),
 	UNSUPPORTED("jdk/internal/invoke/NativeEntryPoint", "foreign function interface"),
 
-	/* Told that there are no continuations, the library runs a virtual thread on a real one. */
-	QUIET("jdk/internal/vm/ContinuationSupport", ""),
-	UNSUPPORTED("jdk/internal/vm/Continuation", "continuations"),
-	UNSUPPORTED("java/lang/VirtualThread", "continuations"),
-	THROWS("java/lang/Thread", "setCurrentThread", UnsupportedOperationException,
-	       "continuations"),
-	THROWS("java/lang/StackStreamFactory", "setContinuation", UnsupportedOperationException,
-	       "continuations"),
-
 	/* HotSpot's own facilities */
 	QUIET("jdk/internal/misc/PreviewFeatures", ""),
+	THROWS("java/lang/StackStreamFactory", "setContinuation", UnsupportedOperationException,
+	       "nested continuations"),
 	UNSUPPORTED("jdk/internal/vm/ThreadSnapshot", "thread dumps to a file"),
 	THROWS("jdk/internal/misc/CDS", "dump", UnsupportedOperationException, "class archive"),
 	QUIET("jdk/internal/misc/CDS", ""),

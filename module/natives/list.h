@@ -79,6 +79,8 @@
 	X(ClassLoader) \
 	X(Module) \
 	/* thread/ */ \
+	X(Continuation) \
+	X(ContinuationSupport) \
 	X(ObjectMonitor) \
 	X(Finalizer) \
 	X(PhantomReference) \
@@ -88,6 +90,7 @@
 	X(Thread) \
 	X(ThreadScopedValues) \
 	X(UnsafePark) \
+	X(VirtualThread) \
 	/* invoke/ */ \
 	X(CallSiteTargets) \
 	X(MemberNames) \

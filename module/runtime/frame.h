@@ -60,4 +60,8 @@ int kjvm_walk_bci(const struct kjvm_walk *walk);
 #define kjvm_for_each_frame(walk, thread) \
 	for (bool more = kjvm_walk_first(walk, thread); more; more = kjvm_walk_next(walk))
 
+#define kjvm_for_each_frame_above(walk, thread, bottom) \
+	for (bool more = kjvm_walk_first(walk, thread); more && (walk)->fp > (bottom); \
+	     more = kjvm_walk_next(walk))
+
 #endif

@@ -25,7 +25,6 @@
 	X("java/lang/", ArrayIndexOutOfBoundsException) \
 	X("java/lang/", ArrayStoreException) \
 	X("java/lang/", AssertionStatusDirectives) \
-	X("java/lang/", BaseVirtualThread) \
 	X("java/lang/", Boolean) \
 	X("java/lang/", BootstrapMethodError) \
 	X("java/lang/", Byte) \
@@ -58,6 +57,7 @@
 	X("java/lang/", InternalError) \
 	X("java/lang/", InterruptedException) \
 	X("java/lang/", LinkageError) \
+	X("java/lang/", LiveStackFrameInfo) \
 	X("java/lang/", Long) \
 	X("java/lang/", Module) \
 	X("java/lang/", NegativeArraySizeException) \
@@ -85,6 +85,7 @@
 	X("java/lang/", UnsupportedOperationException) \
 	X("java/lang/", VerifyError) \
 	X("java/lang/", VirtualMachineError) \
+	X("java/lang/", VirtualThread) \
 	X("java/lang/Thread$", FieldHolder) \
 	X("java/lang/invoke/", CallSite) \
 	X("java/lang/invoke/", LambdaForm) \
@@ -123,6 +124,8 @@
 	X("java/util/zip/", Inflater) \
 	X("jdk/internal/reflect/", ConstantPool) \
 	X("jdk/internal/reflect/", MethodAccessorImpl) \
+	X("jdk/internal/vm/", Continuation) \
+	X("jdk/internal/vm/", StackChunk) \
 	X("java/lang/ref/", WeakReference) \
 	X("sun/launcher/", LauncherHelper) \
 	X("sun/management/", ManagementFactoryHelper) \
@@ -297,8 +300,14 @@
 	X(Class, signers, "Ljava/lang/Object;", 17, 21, INJECTED) \
 	X(ClassFrameInfo, classOrMemberName, "Ljava/lang/Object;", 25, 25, DECLARED) \
 	X(ClassFrameInfo, flags, "I", 25, 25, DECLARED) \
+	X(Continuation, tail, "Ljdk/internal/vm/StackChunk;", 21, 25, DECLARED) \
+	X(LiveStackFrameInfo, monitors, "[Ljava/lang/Object;", 21, 25, DECLARED) \
 	X(ResolvedMethodName, vmholder, "Ljava/lang/Class;", 25, 25, DECLARED) \
 	X(ResolvedMethodName, vmindex, "I", 25, 25, INJECTED) \
+	X(StackChunk, bottom, "I", 21, 25, DECLARED) \
+	X(StackChunk, frames, "Ljava/lang/Object;", 21, 25, INJECTED) \
+	X(StackChunk, references, "Ljava/lang/Object;", 21, 25, INJECTED) \
+	X(StackChunk, waiter, "I", 21, 25, INJECTED) \
 	X(StackFrameInfo, memberName, "Ljava/lang/Object;", 17, 21, DECLARED) \
 	X(StackFrameInfo, name, "Ljava/lang/String;", 25, 25, DECLARED) \
 	X(StackFrameInfo, type, "Ljava/lang/Object;", 25, 25, DECLARED) \
@@ -312,7 +321,11 @@
 	X(Thread, stackSize, "J", 17, 17, DECLARED) \
 	X(Thread, stillborn, "Z", 17, 17, DECLARED) \
 	X(Thread, target, "Ljava/lang/Runnable;", 17, 17, DECLARED) \
-	X(Thread, threadStatus, "I", 17, 17, DECLARED)
+	X(Thread, threadStatus, "I", 17, 17, DECLARED) \
+	X(VirtualThread, notified, "Z", 25, 25, DECLARED) \
+	X(VirtualThread, onWaitingList, "Z", 25, 25, DECLARED) \
+	X(VirtualThread, state, "I", 25, 25, DECLARED) \
+	X(VirtualThread, timeout, "J", 25, 25, DECLARED)
 
 /*
  * X(offset, class, field, descriptor, first): from the release @first on, this declared field takes

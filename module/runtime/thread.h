@@ -68,7 +68,7 @@ struct kjvm_waits {
  */
 enum kjvm_thread_role {
 	KJVM_ROLE_PROGRAM,
-	KJVM_ROLE_SERVICE,	/* a thread of the script API */
+	KJVM_ROLE_SERVICE,	/* a thread of the script API, or the library's unblocker */
 	KJVM_ROLE_CLEANER,	/* the Reference Handler, the Finalizer, or a Cleaner's */
 };
 
@@ -89,6 +89,13 @@ struct kjvm_shortage_record {
 struct kjvm_lock_stack {
 	struct kjvm_lock_record *records;
 	u32 count, capacity;
+};
+
+/* The continuation that a thread is in (exec/continuation/continuation.h), or all zeros. */
+struct kjvm_continuation {
+	u32 entry;		/* the frame of the task that entered: its offset in the VM stack */
+	u32 first_lock;		/* the lock records from this one on are the continuation's */
+	u32 pins;		/* counts the calls of Continuation.pin() that are in force */
 };
 
 /*
@@ -180,6 +187,7 @@ struct kjvm_thread {
 	/* The thread's identity and life cycle (runtime/thread/threads.h). */
 	u32 index;			/* stands for the thread in mark words */
 	jref object;			/* its java.lang.Thread */
+	jref current_object;		/* the virtual thread that is mounted, or else @object */
 	struct task_struct *task;	/* changes under the lock of struct kjvm_threads */
 	const struct kjvm_task_type *life;	/* its first task */
 	u64 start_ns;			/* ktime_get_ns() */
@@ -194,6 +202,7 @@ struct kjvm_thread {
 	struct kjvm_shortage_record shortage;
 	struct kjvm_wakeup wakeup;
 	struct kjvm_lock_stack locks;
+	struct kjvm_continuation continuation;
 	struct kjvm_wait_record waits;
 	struct kjvm_sampling sampling;
 	struct kjvm_borrowing borrowing;
@@ -204,6 +213,12 @@ struct kjvm_thread {
 
 	struct kjvm_thrown thrown;
 };
+
+/* The frames above this one are those of the thread's continuation, or all if it is in none. */
+static inline union kjvm_slot *kjvm_continuation_entry(const struct kjvm_thread *thread)
+{
+	return thread->stack.base + thread->continuation.entry;
+}
 
 /*
  * Makes a handle: a place that holds @ref, and that the collector updates when the object moves.

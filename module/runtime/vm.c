@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Setting up the runtime's parts, and the callbacks through which the heap finds its roots. */
+#include <linux/random.h>
+
 #include "runtime/class/classes.h"
 #include "runtime/objects/strings.h"
 #include "runtime/stack/stack.h"
 #include "runtime/sync/monitor.h"
+#include "runtime/sync/unmounted.h"
 #include "runtime/thread/threads.h"
 
 static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
@@ -19,7 +22,9 @@ static void visit_own_roots(struct kjvm_vm *vm, struct kjvm_visitor *visitor)
 			continue;
 		kjvm_visit(visitor, &vm->threads->table[i]->object);
 		kjvm_visit(visitor, &vm->threads->table[i]->wakeup.stop);
+		kjvm_visit(visitor, &vm->threads->table[i]->current_object);
 	}
+	kjvm_unmounted_visit(vm, visitor);
 }
 
 static void visit_roots(struct kjvm_heap *heap, enum kjvm_roots part, struct kjvm_visitor *visitor)
@@ -84,6 +89,7 @@ int kjvm_runtime_init(struct kjvm_vm *vm, struct kjvm_sandbox *sandbox, struct k
 	vm->java = sandbox->library->java;
 	vm->bias_start_ns = !options->use_biased_locking ? U64_MAX :
 			    ktime_get_ns() + options->biased_locking_startup_delay * NSEC_PER_MSEC;
+	get_random_bytes(&vm->frames_key, sizeof(vm->frames_key));
 	mutex_init(&vm->code_lock);
 	spin_lock_init(&vm->profile_lock);
 	init_waitqueue_head(&vm->references_pending);

@@ -3,6 +3,8 @@
 #ifndef KJVM_RUNTIME_VM_H
 #define KJVM_RUNTIME_VM_H
 
+#include <linux/siphash.h>
+
 #include "gc/heap.h"
 #include "runtime/known.h"
 #include "sandbox/sandbox.h"
@@ -112,6 +114,9 @@ struct kjvm_vm {
 
 	/* Set by the thread that ends the VM for -XX:+ExitOnOutOfMemoryError. */
 	int ran_out;
+
+	/* Hides kernel addresses in the frames of continuations (exec/continuation/frozen.c). */
+	siphash_key_t frames_key;
 
 	/* Numbers the classes that are made for lambdas. */
 	atomic_t nr_lambdas;

@@ -41,30 +41,48 @@ static __always_inline void half_round(u64 *a, u64 *b, u64 *c, u64 *d, int b_tur
 	*a = rol64(*a, 32);
 }
 
-static __always_inline void absorb(u64 v[4], u64 word)
+static __always_inline void mix(u64 v[4], int rounds)
+{
+	while (rounds--) {
+		half_round(&v[0], &v[1], &v[2], &v[3], 13, 16);
+		half_round(&v[2], &v[1], &v[0], &v[3], 17, 21);
+	}
+}
+
+static __always_inline void absorb(u64 v[4], u64 word, int rounds)
 {
 	v[3] ^= word;
-	half_round(&v[0], &v[1], &v[2], &v[3], 13, 16);
-	half_round(&v[2], &v[1], &v[0], &v[3], 17, 21);
+	mix(v, rounds);
 	v[0] ^= word;
+}
+
+static __always_inline u64 hash(const u8 *at, size_t size, u64 key0, u64 key1, int rounds,
+				int final_rounds)
+{
+	u64 v[4] = {
+		key0 ^ 0x736f6d6570736575, key1 ^ 0x646f72616e646f6d,
+		key0 ^ 0x6c7967656e657261, key1 ^ 0x7465646279746573,
+	};
+	u64 last = (u64)size << 56;
+
+	for (; size >= 8; size -= 8, at += 8)
+		absorb(v, get_unaligned_le64(at), rounds);
+	while (size--)
+		last |= (u64)at[size] << 8 * size;
+	absorb(v, last, rounds);
+	v[2] ^= 0xff;
+	mix(v, final_rounds);
+	return v[0] ^ v[1] ^ v[2] ^ v[3];
 }
 
 u32 hsiphash(const void *bytes, size_t size, const hsiphash_key_t *key)
 {
-	u64 v[4] = {
-		key->key[0] ^ 0x736f6d6570736575, key->key[1] ^ 0x646f72616e646f6d,
-		key->key[0] ^ 0x6c7967656e657261, key->key[1] ^ 0x7465646279746573,
-	};
-	u64 last = (u64)size << 56;
-	const u8 *at = bytes;
+	return hash(bytes, size, key->key[0], key->key[1], 1, 3);
+}
 
-	for (; size >= 8; size -= 8, at += 8)
-		absorb(v, get_unaligned_le64(at));
-	while (size--)
-		last |= (u64)at[size] << 8 * size;
-	absorb(v, last);
-	v[2] ^= 0xff;
-	for (int i = 0; i < 3; i++)
-		absorb(v, 0);
-	return v[0] ^ v[1] ^ v[2] ^ v[3];
+u64 siphash_2u64(u64 a, u64 b, const siphash_key_t *key)
+{
+	u64 words[] = { a, b };
+
+	return hash((const u8 *)words, sizeof(words), key->key[0], key->key[1], 2, 4);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slow paths of allocating and locking. */
 #include "classfile/opcodes.h"
+#include "exec/continuation/continuation.h"
 #include "exec/interp/slow.h"
 #include "runtime/class/resolve.h"
 #include "runtime/objects/allocate.h"
@@ -84,7 +85,7 @@ static int go_on_unless(struct kjvm_thread *thread, int status)
 int kjvm_slow_lock(struct kjvm_thread *thread)
 {
 	jref *object = kjvm_handle(thread, thread->fp[thread->pc->b].ref);
-	int status = kjvm_with_room(thread, kjvm_lock(thread, object, thread->fp));
+	int status = kjvm_with_room(thread, kjvm_lock_or_yield(thread, object));
 
 	/* A thread that was stopped while it waited for the lock does not get to use it. */
 	if (!status && READ_ONCE(thread->wakeup.stop))

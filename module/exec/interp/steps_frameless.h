@@ -174,7 +174,7 @@ STEP(BIN_AT)
 
 STEP(CURRENT_THREAD)
 {
-	return give(r, kjvm_offset_of(r->thread->object), KJVM_CALL_UNITS);
+	return give(r, kjvm_offset_of(r->thread->current_object), KJVM_CALL_UNITS);
 }
 
 #endif

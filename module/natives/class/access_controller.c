@@ -88,7 +88,7 @@ static int get_inherited_context(struct kjvm_thread *thread, union kjvm_slot *ar
 {
 	if (!thread->object)
 		return kjvm_return_ref(thread, KJVM_NULL);
-	return kjvm_return_ref(thread, kjvm_get_ref(thread, thread->object,
+	return kjvm_return_ref(thread, kjvm_get_ref(thread, thread->current_object,
 						    Thread_inheritedAccessControlContext));
 }
 

@@ -4,10 +4,12 @@
  * it lasts. So the task can remember where the next batch starts, where Java cannot tamper with it.
  * The anchor that Java is given only identifies the task, by its offset in the VM stack.
  */
+#include "exec/continuation/frozen.h"
 #include "natives/lang/stack_trace.h"
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
 #include "runtime/invoke/member_name.h"
+#include "runtime/sync/monitor.h"
 
 /* From StackStreamFactory. */
 #define FILL_CLASS_REFS_ONLY	0x2
@@ -21,7 +23,9 @@
 /**
  * struct batch - one filling of Java's buffer
  * @mode: flags from the above
- * @seen: the lowest frame that has been reported or passed over
+ * @continuation: a slot with the continuation whose frozen frames are walked, or with null
+ * @seen: the lowest frame that has been reported or passed over. This is its offset in the VM
+ *	stack, or the cursor in the continuation's frames.
  * @frames: a slot with the buffer, of Class or of StackFrameInfo
  * @start: the first element to fill
  * @size: how many, at most
@@ -30,7 +34,8 @@
  */
 struct batch {
 	u64 mode;
-	union kjvm_slot *seen;
+	const jref *continuation;
+	u32 seen;
 	const jref *frames;
 	s32 start, size;
 	const struct kjvm_class *walker;
@@ -64,6 +69,30 @@ static jref member_of(struct kjvm_thread *thread, jref info)
 		return member;
 	kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
 	return KJVM_NULL;
+}
+
+/* -Djdk.tracePinnedThreads asks for the monitors that each frame holds. */
+static int report_monitors(struct kjvm_thread *thread, const struct batch *batch, s32 at)
+{
+	const struct kjvm_lock_record *records = thread->locks.records;
+	u32 first, end = thread->locks.count;
+	jref monitors, info;
+
+	while (end && records[end - 1].frame > batch->seen)
+		end--;
+	for (first = end; first && records[first - 1].frame == batch->seen;)
+		first--;
+	thread->budget -= thread->locks.count - first;
+	monitors = kjvm_new_array(thread, thread->vm->arrays[KJVM_T_REF], end - first);
+	if (!monitors)
+		return -KJVM_THROWN;
+	for (u32 i = first; i < end; i++)
+		kjvm_set_element(thread, monitors, i - first, records[i].object);
+	info = kjvm_get_element(thread, *batch->frames, at);
+	if (!kjvm_is_instance(thread, info, KJVM_LiveStackFrameInfo))
+		return kjvm_throw(thread, KJVM_InternalError, "not a stack frame");
+	kjvm_set_ref(thread, info, LiveStackFrameInfo_monitors, monitors);
+	return 0;
 }
 
 static int report_frame(struct kjvm_thread *thread, jref info, const struct kjvm_walk *walk)
@@ -157,12 +186,37 @@ static bool is_walking(const struct batch *batch, const struct kjvm_class *class
 	       (kjvm_is_boot_class(class) && kjvm_name_is(class->name, "java/lang/StackWalker"));
 }
 
+static bool next_frozen_frame(struct kjvm_thread *thread, struct batch *batch,
+			      struct kjvm_walk *walk)
+{
+	jref chunk = kjvm_get_ref(thread, *batch->continuation, Continuation_tail);
+
+	/* Leave out Continuation.doYield(), as HotSpot does. */
+	while (kjvm_next_frozen_frame(thread, chunk, &batch->seen, walk))
+		if (walk->method->class != thread->vm->known[KJVM_Continuation] ||
+		    walk->method->info->code)
+			return true;
+	return false;
+}
+
+/* A virtual thread does not see the frames of the thread on which it is mounted. */
+static bool next_frame(struct kjvm_thread *thread, struct batch *batch, struct kjvm_walk *walk)
+{
+	if (*batch->continuation)
+		return next_frozen_frame(thread, batch, walk);
+	walk->fp = thread->stack.base + batch->seen;
+	if (!kjvm_walk_next(walk) || walk->fp <= kjvm_continuation_entry(thread))
+		return false;
+	batch->seen = walk->fp - thread->stack.base;
+	return true;
+}
+
 /* Returns the index after the last element that it filled, or a failure. */
 static int fill(struct kjvm_thread *thread, struct batch *batch)
 {
 	bool show_hidden = (batch->mode & SHOW_HIDDEN_FRAMES) && !(batch->mode & GET_CALLER_CLASS);
-	bool at_top = batch->first;
-	struct kjvm_walk walk = { .fp = batch->seen };
+	bool at_top = batch->first && !*batch->continuation;
+	struct kjvm_walk walk;
 	s32 at = batch->start;
 
 	if (!*batch->frames)
@@ -171,12 +225,11 @@ static int fill(struct kjvm_thread *thread, struct batch *batch)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
 				  "not enough space in buffers");
 
-	while (at < batch->start + batch->size && kjvm_walk_next(&walk)) {
+	while (at < batch->start + batch->size && next_frame(thread, batch, &walk)) {
 		int status = kjvm_work(thread, 1);
 
 		if (status)
 			return status;
-		batch->seen = walk.fp;
 		at_top = at_top && is_walking(batch, walk.method->class);
 		if (at_top || (!show_hidden && (walk.method->flags & KJVM_METHOD_HIDDEN)))
 			continue;
@@ -187,6 +240,8 @@ static int fill(struct kjvm_thread *thread, struct batch *batch)
 		else
 			status = report_frame(thread, kjvm_get_element(thread, *batch->frames, at),
 					      &walk);
+		if (!status && (batch->mode & FILL_LIVE_STACK_FRAMES) && !*batch->continuation)
+			status = report_monitors(thread, batch, at);
 		if (status)
 			return status;
 		at++;
@@ -196,10 +251,9 @@ static int fill(struct kjvm_thread *thread, struct batch *batch)
 
 /*
  * In the task, @subject is doStackWalk(), and @step and @number are the start and the end of the
- * first batch. @detail is the lowest frame seen, as an offset, because the stack moves when it
- * grows.
+ * first batch. @detail is the batch's @seen.
  */
-enum { WALKER };
+enum { WALKER, CONTINUATION };
 
 static int run_walk(struct kjvm_thread *thread, struct kjvm_task *task)
 {
@@ -250,20 +304,23 @@ static union kjvm_slot *after_mode(struct kjvm_thread *thread, union kjvm_slot *
 static int call_stack_walk(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct batch batch = batch_of(thread, args);
+	static const jref none;
 	struct kjvm_method *consume;
 	struct kjvm_task *task;
 	int end;
 
 	/* Only the JDK's own tests can ask for these. */
-	if ((batch.mode & FILL_LIVE_STACK_FRAMES) || after_mode(thread, args)->i ||
-	    (u32)batch.start > U16_MAX)
+	if (((batch.mode & FILL_LIVE_STACK_FRAMES) && thread->vm->java < 21) ||
+	    after_mode(thread, args)->i || (u32)batch.start > U16_MAX)
 		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 				  "kjvm's stack walks skip no frames and show no locals");
 	consume = kjvm_declared_method(batch.walker, KJVM_NAME("doStackWalk"),
 				       KJVM_NAME("(JIIII)Ljava/lang/Object;"));
 	if (!consume)
 		return kjvm_throw(thread, KJVM_NoSuchMethodError, "doStackWalk");
-	batch.seen = args;
+	/* From Java 21 on, the number to skip is followed by a scope and a continuation. */
+	batch.continuation = thread->vm->java >= 21 ? &after_mode(thread, args)[2].ref : &none;
+	batch.seen = *batch.continuation ? 0 : args - thread->stack.base;
 	batch.first = true;
 	end = fill(thread, &batch);
 	if (end < 0)
@@ -271,10 +328,11 @@ static int call_stack_walk(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	task = kjvm_push_task(thread, &stack_walk);
 	task->subject = consume;
-	task->detail = (void *)(batch.seen - thread->stack.base);
+	task->detail = (void *)(uintptr_t)batch.seen;
 	task->step = batch.start;
 	task->number = end;
 	task->refs[WALKER] = args[0].ref;
+	task->refs[CONTINUATION] = *batch.continuation;
 	return -KJVM_PENDING;
 }
 
@@ -301,11 +359,12 @@ static int fetch_stack_frames(struct kjvm_thread *thread, union kjvm_slot *args)
 
 	if (IS_ERR(task))
 		return PTR_ERR(task);
-	batch.seen = thread->stack.base + (uintptr_t)task->detail;
+	batch.continuation = &task->refs[CONTINUATION];
+	batch.seen = (uintptr_t)task->detail;
 	end = fill(thread, &batch);
 	if (end < 0)
 		return end;
-	task->detail = (void *)(batch.seen - thread->stack.base);
+	task->detail = (void *)(uintptr_t)batch.seen;
 	return kjvm_return_int(thread, thread->vm->java >= 25 ? end - batch.start : end);
 }
 
@@ -344,11 +403,11 @@ static const struct kjvm_native info_methods[] = {
 
 KJVM_NATIVES(StackFrameInfo, "java/lang/StackFrameInfo", info_methods);
 
-#define CONTINUATION "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
+#define SCOPED "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
 
 static const struct kjvm_native walker_methods[] = {
-	{ "callStackWalk", "(II" CONTINUATION "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
-	{ "callStackWalk", "(JI" CONTINUATION "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
+	{ "callStackWalk", "(II" SCOPED "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
+	{ "callStackWalk", "(JI" SCOPED "II[" J_OBJECT ")" J_OBJECT, call_stack_walk },
 	{ "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", call_stack_walk },
 	{ "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_stack_frames },
 	{ "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", fetch_stack_frames },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What java.lang.Object keeps in its mark word: the monitor and the identity hash. */
+#include "exec/continuation/continuation.h"
 #include "natives/natives.h"
 #include "runtime/sync/monitor.h"
 #include "runtime/thread/threads.h"
@@ -13,16 +14,13 @@ static int hash_code(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int object_wait(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	ktime_t deadline = KTIME_MAX;
 	s64 millis = args[1].j;
 	int status;
 
 	if (millis < 0)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
 				  "timeout value is negative");
-	if (millis)
-		deadline = min(kjvm_deadline(millis, NSEC_PER_MSEC), KTIME_MAX - 1);
-	status = kjvm_wait(thread, &args[0].ref, deadline);
+	status = kjvm_wait_or_yield(thread, &args[0].ref, millis);
 	/* Thread.stop() ends the wait by an interrupt, but must throw its own exception. */
 	return status == -EINTR ? status : kjvm_throw_if_stopped(thread) ?: status;
 }

@@ -12,7 +12,22 @@
 
 static int current_thread(struct kjvm_thread *thread, union kjvm_slot *args)
 {
+	return kjvm_return_ref(thread, thread->current_object);
+}
+
+static int current_platform_thread(struct kjvm_thread *thread, union kjvm_slot *args)
+{
 	return kjvm_return_ref(thread, thread->object);
+}
+
+/* This is no leaf, because compiled code assumes that the current thread stays the same. */
+static int set_current_thread(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (args[1].ref != thread->object &&
+	    !kjvm_is_instance(thread, args[1].ref, KJVM_VirtualThread))
+		return kjvm_throw(thread, KJVM_InternalError, "not a virtual thread");
+	thread->current_object = args[1].ref;
+	return 0;
 }
 
 static int start(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -95,6 +110,8 @@ static int holds_lock(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int is_alive(struct kjvm_thread *thread, union kjvm_slot *args)
 {
+	if (kjvm_is_instance(thread, args[0].ref, KJVM_VirtualThread))
+		return -KJVM_DECLINED;
 	return kjvm_return_int(thread, !!kjvm_get(thread, s64, args[0].ref, Thread_eetop));
 }
 
@@ -123,8 +140,7 @@ static u32 list_threads(struct kjvm_thread *thread, jref array)
 	for (u32 i = 0; i < threads->size; i++) {
 		jref object = threads->table[i] ? READ_ONCE(threads->table[i]->object) : KJVM_NULL;
 
-		if (!object || !kjvm_get(thread, s64, object, Thread_eetop) ||
-		    kjvm_is_instance(thread, object, KJVM_BaseVirtualThread))
+		if (!object || !kjvm_get(thread, s64, object, Thread_eetop))
 			continue;
 		if (array && count < kjvm_length(thread, array))
 			kjvm_set_element(thread, array, count, object);
@@ -216,7 +232,8 @@ static int dump_threads(struct kjvm_thread *thread, union kjvm_slot *args)
 /* As on HotSpot under Linux, a priority is only a number that the Thread remembers. */
 static const struct kjvm_native thread_methods[] = {
 	{ "clearInterruptEvent", "()V", kjvm_native_nothing },
-	{ "currentCarrierThread", "()Ljava/lang/Thread;", current_thread, KJVM_NATIVE_LEAF },
+	{ "currentCarrierThread", "()Ljava/lang/Thread;", current_platform_thread,
+	  KJVM_NATIVE_LEAF },
 	{ "currentThread", "()Ljava/lang/Thread;", current_thread, KJVM_NATIVE_LEAF },
 	{ "dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dump_threads },
 	{ "getNextThreadIdOffset", "()J", make_id_counter },
@@ -226,6 +243,7 @@ static const struct kjvm_native thread_methods[] = {
 	{ "interrupt0", "()V", interrupt },
 	{ "isAlive", "()Z", is_alive, KJVM_NATIVE_LEAF | KJVM_NATIVE_INTRINSIC },
 	{ "resume0", "()V", kjvm_native_nothing },
+	{ "setCurrentThread", "(Ljava/lang/Thread;)V", set_current_thread },
 	{ "setNativeName", "(Ljava/lang/String;)V", kjvm_native_nothing },
 	{ "setPriority0", "(I)V", kjvm_native_nothing },
 	{ "sleep", "(J)V", sleep_millis },

@@ -15,6 +15,7 @@
 /* Walks those frames of a stack that belong in a stack trace. */
 struct cursor {
 	struct kjvm_walk walk;
+	const union kjvm_slot *bottom;	/* the walk ends above this frame */
 	u32 steps;		/* counts skipped frames too */
 	bool valid;
 	bool hides_top;
@@ -29,7 +30,7 @@ static bool constructs(const struct kjvm_method *method, const struct kjvm_class
 
 static void step(struct cursor *cursor)
 {
-	cursor->valid = kjvm_walk_next(&cursor->walk);
+	cursor->valid = kjvm_walk_next(&cursor->walk) && cursor->walk.fp > cursor->bottom;
 	cursor->steps++;
 }
 
@@ -39,15 +40,30 @@ static void skip_hidden(struct cursor *cursor)
 		step(cursor);
 }
 
+/* On a thread that runs a virtual thread, this walks only the frames of the virtual one. */
 static struct cursor first_frame(const struct kjvm_thread *thread,
 				 const struct kjvm_class *throwable)
 {
-	struct cursor cursor = {};
+	struct cursor cursor = { .bottom = kjvm_continuation_entry(thread) };
 
-	cursor.valid = kjvm_walk_first(&cursor.walk, thread);
+	cursor.valid = kjvm_walk_first(&cursor.walk, thread) && cursor.walk.fp > cursor.bottom;
 	while (throwable && cursor.valid && constructs(cursor.walk.method, throwable))
 		step(&cursor);
 	cursor.hides_top = cursor.valid && cursor.walk.method->flags & KJVM_METHOD_HIDDEN;
+	skip_hidden(&cursor);
+	return cursor;
+}
+
+/* Walks only the frames below a virtual thread that @thread may be running. */
+static struct cursor first_own_frame(const struct kjvm_thread *thread)
+{
+	struct cursor cursor = { .walk.fp = kjvm_continuation_entry(thread) };
+
+	if (!thread->continuation.entry)
+		return first_frame(thread, NULL);
+	/* The first step leads to the native that has entered the continuation. */
+	step(&cursor);
+	step(&cursor);
 	skip_hidden(&cursor);
 	return cursor;
 }
@@ -132,8 +148,13 @@ jref kjvm_backtrace_of(struct kjvm_thread *thread, const jref *object)
 		return KJVM_NULL;
 	}
 	other = kjvm_thread_of(thread, *object);
-	if (other)
-		record(thread, *backtrace, first_frame(other, NULL));
+	if (other) {
+		record(thread, *backtrace, first_own_frame(other));
+	} else {
+		other = kjvm_thread_running(thread, *object);
+		if (other && other->continuation.entry)
+			record(thread, *backtrace, first_frame(other, NULL));
+	}
 	kjvm_pause_end(&thread->mutator);
 	return kjvm_release(thread, backtrace);
 }

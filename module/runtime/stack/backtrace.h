@@ -19,7 +19,7 @@ void kjvm_fill_reserved_backtrace(struct kjvm_thread *thread, jref throwable);
 
 /*
  * Returns a backtrace of the thread whose Thread is *@object, which is empty if that thread is not
- * alive. A GC point; null if it threw.
+ * alive, or is a virtual thread that is not mounted. A GC point; null if it threw.
  */
 jref kjvm_backtrace_of(struct kjvm_thread *thread, const jref *object);
 

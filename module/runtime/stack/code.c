@@ -88,6 +88,11 @@ int kjvm_discard_boot_code(struct kjvm_thread *thread)
 
 	if (status)
 		return status;
+	/* A system class loader may have started virtual threads, whose frames we cannot find. */
+	if (vm->known[KJVM_StackChunk]) {
+		kjvm_pause_end(&thread->mutator);
+		return 0;
+	}
 	vm->client.forget_compiled(vm, true);
 	for (u32 i = 0; i < vm->threads->size; i++)
 		if (vm->threads->table[i])

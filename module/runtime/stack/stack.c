@@ -88,6 +88,22 @@ int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots)
 	return status;
 }
 
+int kjvm_stack_reserve_for_thaw(struct kjvm_thread *thread, u32 slots)
+{
+	u64 needed = thread->fp - thread->stack.base + (u64)slots + RED_ZONE;
+	u32 doubled = min(2 * thread->stack.slots, thread->stack.max_slots);
+
+	if (kjvm_stack_has_room(thread, slots))
+		return 0;
+	/*
+	 * The frames may have filled the stack of a thread that had fewer frames below them. They
+	 * must still be able to run, so here a stack may grow past its limit.
+	 */
+	if (needed > 2ULL * thread->stack.max_slots)
+		return kjvm_throw_bare(thread, KJVM_StackOverflowError);
+	return move_stack(thread, max_t(u32, needed, doubled));
+}
+
 /* The first slot that the top frame does not use. */
 static union kjvm_slot *top_of_stack(const struct kjvm_thread *thread)
 {

@@ -27,6 +27,18 @@ int kjvm_stack_reserve(struct kjvm_thread *thread, u32 slots);
 /* Doubles the stack, which moves it, if -Xss and the memory allow. May sleep; no GC point. */
 void kjvm_stack_try_grow(struct kjvm_thread *thread);
 
+/* Are there @slots slots above the top frame's base, besides the red zone? */
+static inline bool kjvm_stack_has_room(const struct kjvm_thread *thread, u32 slots)
+{
+	return thread->stack.limit - thread->fp >= (s64)slots;
+}
+
+/*
+ * Like kjvm_stack_reserve(), for the frames of a continuation. It pops no frame, and returns
+ * -ENOMEM if memory is short. No GC point.
+ */
+int kjvm_stack_reserve_for_thaw(struct kjvm_thread *thread, u32 slots);
+
 static inline bool kjvm_in_task(const struct kjvm_thread *thread)
 {
 	return !kjvm_frame_of(thread->fp)->method;

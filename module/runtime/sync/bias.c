@@ -46,6 +46,17 @@ static void make_lightweight(struct kjvm_thread *owner, struct kjvm_lock_record 
 	record->releases = true;
 }
 
+void kjvm_unbias_locks(struct kjvm_thread *thread, u32 first)
+{
+	for (u32 i = first; i < thread->locks.count; i++) {
+		struct kjvm_lock_record *record = &thread->locks.records[i];
+
+		if (kjvm_mark_is_biased(READ_ONCE(*kjvm_mark_of(thread, record->object))))
+			make_lightweight(thread, record);
+		cond_resched();
+	}
+}
+
 /* Context: The caller is the thread that has the bias, or there is a pause. */
 static void revoke(struct kjvm_thread *thread, jref object)
 {

@@ -2,7 +2,7 @@
 /*
  * Biased locking. A thread to which an object is biased locks it without writing the mark word. A
  * bias is valid only while its epoch equals that of the class's prototype mark word. Each function
- * here that takes a thread is a GC point.
+ * here that takes a thread is a GC point, unless it says otherwise.
  */
 #ifndef KJVM_RUNTIME_SYNC_BIAS_H
 #define KJVM_RUNTIME_SYNC_BIAS_H
@@ -34,5 +34,8 @@ int kjvm_take_bias(struct kjvm_thread *thread, const jref *object);
 
 /* Afterwards the object is not biased. */
 int kjvm_revoke_bias(struct kjvm_thread *thread, const jref *object);
+
+/* Revokes the biases of the locks from @first on in the caller's lock stack. No GC point. */
+void kjvm_unbias_locks(struct kjvm_thread *thread, u32 first);
 
 #endif

@@ -35,7 +35,7 @@ static enum kjvm_blocker_kind monitor_wait_kind(const struct kjvm_thread *thread
 	if (status != KJVM_THREAD_BLOCKED)
 		return KJVM_BLOCKER_WAITING;
 	if (kjvm_walk_first(&top, thread) && top.method->class == thread->vm->known[KJVM_Object] &&
-	    kjvm_name_is(top.method->info->name, "wait"))
+	    kjvm_name_starts(top.method->info->name, "wait"))
 		return KJVM_BLOCKER_REENTERING;
 	return KJVM_BLOCKER_ENTERING;
 }

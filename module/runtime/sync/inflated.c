@@ -1,122 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Inflated monitors: their pool, their entry queue and their wait set. */
-#include <linux/bitops.h>
+/* Inflated monitors: their entry queue and their wait set. */
 #include <linux/sched.h>
-#include <linux/spinlock.h>
 
 #include "runtime/stack/exception.h"
 #include "runtime/sync/inflated.h"
+#include "runtime/sync/queues.h"
 #include "runtime/thread/threads.h"
 
-/* Chunk n holds the monitors with indexes from 2^n up to 2^(n+1). Growing moves no monitor. */
-#define FIRST_CHUNK	4
-#define NR_CHUNKS	25
+/* notifyAll() lets the scheduler run after this many waiters. */
+#define NOTIFY_BATCH 256
 
-/**
- * struct monitor - an inflated lock
- * @lock: guards the other fields. It is also held while a mark word that names this monitor
- *	is deflated.
- * @owner: a thread's index, or 0
- * @users: threads that are entering or waiting
- * @index: stands for the monitor in mark words; constant
- * @entering: the waiters that want the lock, oldest first
- * @waiting: those in Object.wait()
- * @next_free: guarded by the pool's lock
- *
- * A monitor's memory is not freed until the VM ends. So a thread may safely lock a monitor that it
- * found in a stale mark word, and then check that the object still has that monitor.
- */
-struct monitor {
-	spinlock_t lock;
-	u32 owner, users, index;
-	struct list_head entering, waiting;
-	struct monitor *next_free;
-};
-
-/* On the stack of a sleeping thread. Guarded by its monitor's lock. */
-struct waiter {
-	struct list_head node;
-	struct kjvm_thread *thread;
-	bool woken, notified;
-};
-
-/* The pool of monitors. @grow_lock serialises the adding of chunks, and @lock guards @free. */
-struct kjvm_monitors {
-	struct mutex grow_lock;
-	spinlock_t lock;
-	struct monitor *free;
-	u32 next_chunk;
-	struct monitor *chunks[NR_CHUNKS];
-};
-
-static void put_monitor(struct kjvm_monitors *pool, struct monitor *monitor)
-{
-	spin_lock(&pool->lock);
-	monitor->next_free = pool->free;
-	pool->free = monitor;
-	spin_unlock(&pool->lock);
-}
-
-static struct monitor *take_free(struct kjvm_monitors *pool)
-{
-	struct monitor *monitor;
-
-	spin_lock(&pool->lock);
-	monitor = pool->free;
-	if (monitor)
-		pool->free = monitor->next_free;
-	spin_unlock(&pool->lock);
-	return monitor;
-}
-
-static int add_chunk(struct kjvm_vm *vm)
-{
-	struct kjvm_monitors *pool = vm->monitors;
-	u32 count = BIT(pool->next_chunk);
-	struct monitor *chunk = NULL;
-
-	lockdep_assert_held(&pool->grow_lock);
-	if (pool->next_chunk < NR_CHUNKS)
-		chunk = kjvm_alloc_array(vm->account, KJVM_USE_INTERNAL, count, sizeof(*chunk));
-	if (!chunk)
-		return -ENOMEM;
-	pool->chunks[pool->next_chunk++] = chunk;
-	for (u32 i = 0; i < count; i++) {
-		spin_lock_init(&chunk[i].lock);
-		INIT_LIST_HEAD(&chunk[i].entering);
-		INIT_LIST_HEAD(&chunk[i].waiting);
-		chunk[i].index = count + i;
-		put_monitor(pool, &chunk[i]);
-		cond_resched();
-	}
-	return 0;
-}
-
-static struct monitor *get_monitor(struct kjvm_vm *vm)
-{
-	struct kjvm_monitors *pool = vm->monitors;
-	struct monitor *monitor = take_free(pool);
-
-	if (monitor)
-		return monitor;
-	/* Try the free list again first, or every thread that waited here would add a chunk. */
-	mutex_lock(&pool->grow_lock);
-	do {
-		monitor = take_free(pool);
-	} while (!monitor && !add_chunk(vm));
-	mutex_unlock(&pool->grow_lock);
-	return monitor;
-}
-
-/* The monitor that the object's mark word names at this moment, or NULL. */
-static struct monitor *monitor_of(struct kjvm_thread *thread, jref object)
+struct kjvm_monitor *kjvm_monitor_of(struct kjvm_thread *thread, jref object)
 {
 	u64 mark = READ_ONCE(*kjvm_mark_of(thread, object));
-	u32 index = kjvm_mark_index(mark);
 
 	if ((mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_INFLATED)
 		return NULL;
-	return &thread->vm->monitors->chunks[__fls(index)][index - BIT(__fls(index))];
+	return kjvm_pool_find(&thread->vm->monitors->pool, kjvm_mark_index(mark));
 }
 
 /*
@@ -126,39 +26,56 @@ static struct monitor *monitor_of(struct kjvm_thread *thread, jref object)
 static int inflate(struct kjvm_thread *thread, jref object)
 {
 	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
-	struct monitor *monitor;
+	struct kjvm_monitor *monitor;
 	u64 inflated;
 
 	if ((mark & KJVM_MARK_LOCK_MASK) != KJVM_MARK_LIGHTWEIGHT)
 		return 0;
-	monitor = get_monitor(thread->vm);
+	monitor = kjvm_pool_get(&thread->vm->monitors->pool);
 	if (!monitor)
 		return -ENOMEM;
 	monitor->owner = kjvm_mark_index(mark);
-	inflated = (u64)monitor->index << KJVM_MARK_INDEX_SHIFT | KJVM_MARK_INFLATED;
+	inflated = (u64)monitor->pooled.index << KJVM_MARK_INDEX_SHIFT | KJVM_MARK_INFLATED;
 	if (!try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, inflated)))
-		put_monitor(thread->vm->monitors, monitor);
+		kjvm_pool_put(&thread->vm->monitors->pool, &monitor->pooled);
 	return 0;
 }
 
-static void release(struct monitor *monitor)
+/* Returns the first waiter of @queue, unless there is none or it has been woken already. */
+static struct kjvm_waiter *next_to_wake(struct list_head *queue)
 {
-	struct waiter *next = list_first_entry_or_null(&monitor->entering, struct waiter, node);
+	struct kjvm_waiter *next = list_first_entry_or_null(queue, struct kjvm_waiter, node);
+
+	if (!next || next->woken)
+		return NULL;
+	WRITE_ONCE(next->woken, true);
+	return next;
+}
+
+/*
+ * Wakes one waiter of each kind. Waking only a virtual thread could be a deadlock: every thread on
+ * which it can be mounted may itself be asleep at this monitor.
+ */
+static void release(struct kjvm_vm *vm, struct kjvm_monitor *monitor)
+{
+	struct kjvm_waiter *next;
 
 	lockdep_assert_held(&monitor->lock);
 	monitor->owner = 0;
-	if (next && !next->woken) {
-		WRITE_ONCE(next->woken, true);
+	next = next_to_wake(&monitor->entering);
+	if (next)
 		wake_up_process(next->thread->task);
-	}
+	next = next_to_wake(&monitor->entering_unmounted);
+	if (next)
+		kjvm_unmounted_wake(vm, next);
 }
 
 /*
  * Waits until the caller owns @monitor. On entry, @monitor->lock is held and @monitor->users counts
  * @waiter. This drops both.
  */
-static int acquire(struct kjvm_thread *thread, struct monitor *monitor, struct waiter *waiter,
-		   int status)
+static int acquire(struct kjvm_thread *thread, struct kjvm_monitor *monitor,
+		   struct kjvm_waiter *waiter, int status)
 	__releases(&monitor->lock)
 {
 	/*
@@ -185,15 +102,15 @@ static int acquire(struct kjvm_thread *thread, struct monitor *monitor, struct w
 	return status;
 }
 
-int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
+int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object, bool may_sleep)
 {
-	struct waiter waiter = { LIST_HEAD_INIT(waiter.node), thread };
+	struct kjvm_waiter waiter = { LIST_HEAD_INIT(waiter.node), thread };
 	int status = inflate(thread, *object);
-	struct monitor *monitor;
+	struct kjvm_monitor *monitor;
 
 	if (status)
 		return status;
-	monitor = monitor_of(thread, *object);
+	monitor = kjvm_monitor_of(thread, *object);
 	if (!monitor)
 		return -EAGAIN;
 
@@ -202,10 +119,12 @@ int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
 	 * may be using it now. Deflating needs the lock, so check again while we hold it.
 	 */
 	spin_lock(&monitor->lock);
-	if (monitor_of(thread, *object) != monitor)
+	if (kjvm_monitor_of(thread, *object) != monitor)
 		status = -EAGAIN;
 	else if (monitor->owner == thread->index)
 		status = -EALREADY;
+	else if (monitor->owner && !may_sleep)
+		status = -EBUSY;
 	if (status) {
 		spin_unlock(&monitor->lock);
 		return status;
@@ -217,43 +136,56 @@ int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object)
 
 bool kjvm_inflated_exit(struct kjvm_thread *thread, jref object)
 {
-	struct monitor *monitor = monitor_of(thread, object);
+	struct kjvm_monitor *monitor = kjvm_monitor_of(thread, object);
 	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
 	bool idle;
 
 	if (!monitor)
 		return false;
 	spin_lock(&monitor->lock);
-	release(monitor);
+	release(thread->vm, monitor);
 	idle = !monitor->users;
 	/* Deflate. The exchange fails only if another thread has just stored an identity hash. */
 	while (idle && !try_cmpxchg(word, &mark, kjvm_mark_in_state(mark, KJVM_MARK_UNLOCKED)))
 		;
 	spin_unlock(&monitor->lock);
 	if (idle)
-		put_monitor(thread->vm->monitors, monitor);
+		kjvm_pool_put(&thread->vm->monitors->pool, &monitor->pooled);
 	return true;
+}
+
+struct kjvm_monitor *kjvm_own_monitor(struct kjvm_thread *thread, jref object)
+{
+	struct kjvm_monitor *monitor;
+
+	do {
+		monitor = kjvm_monitor_of(thread, object);
+	} while (!monitor && !inflate(thread, object));
+	return monitor;
+}
+
+void kjvm_join_wait_set(struct kjvm_thread *thread, struct kjvm_monitor *monitor,
+			struct kjvm_waiter *waiter)
+{
+	spin_lock(&monitor->lock);
+	list_add_tail(&waiter->node, &monitor->waiting);
+	monitor->users++;
+	release(thread->vm, monitor);
+	spin_unlock(&monitor->lock);
 }
 
 int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline)
 {
-	struct waiter waiter = { .thread = thread };
-	struct monitor *monitor;
-	int status = 0;
+	struct kjvm_monitor *monitor = kjvm_own_monitor(thread, *object);
+	struct kjvm_waiter waiter = { .thread = thread };
+	int status;
 
-	while (!status && !(monitor = monitor_of(thread, *object)))
-		status = inflate(thread, *object);
-	if (status)
-		return status;
-
+	if (!monitor)
+		return -ENOMEM;
 	kjvm_set_thread_status(thread, deadline == KTIME_MAX ? KJVM_THREAD_WAITING :
 							       KJVM_THREAD_WAITING_TIMED);
-	spin_lock(&monitor->lock);
-	list_add_tail(&waiter.node, &monitor->waiting);
-	monitor->users++;
 	thread->waits.monitor = object;
-	release(monitor);
-	spin_unlock(&monitor->lock);
+	kjvm_join_wait_set(thread, monitor, &waiter);
 
 	status = kjvm_sleep(thread, &waiter.woken, deadline, true);
 
@@ -267,30 +199,55 @@ int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t d
 	return status;
 }
 
-/* This wakes nobody. It moves waiters to the entry queue, where they sleep until their turn. */
-void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all)
+/*
+ * Notifies up to @count waiters, and returns whether any are left. This wakes nobody. It moves
+ * waiters to an entry queue, where they sleep until their turn.
+ */
+static bool notify_some(struct kjvm_thread *thread, struct kjvm_monitor *monitor, u32 count)
 {
-	struct monitor *monitor = monitor_of(thread, object);
-	struct waiter *waiter, *next;
+	struct kjvm_waiter *waiter;
+	bool more;
 
-	if (!monitor)
-		return;
 	spin_lock(&monitor->lock);
-	list_for_each_entry_safe(waiter, next, &monitor->waiting, node) {
-		list_move_tail(&waiter->node, &monitor->entering);
+	while ((more = !list_empty(&monitor->waiting)) && count--) {
+		waiter = list_first_entry(&monitor->waiting, struct kjvm_waiter, node);
 		waiter->notified = true;
-		kjvm_set_thread_status(waiter->thread, KJVM_THREAD_BLOCKED);
-		if (!all)
-			break;
+		if (waiter->thread) {
+			list_move_tail(&waiter->node, &monitor->entering);
+			kjvm_set_thread_status(waiter->thread, KJVM_THREAD_BLOCKED);
+		} else {
+			list_move_tail(&waiter->node, &monitor->entering_unmounted);
+			kjvm_unmounted_notify(thread, waiter);
+		}
 	}
 	spin_unlock(&monitor->lock);
+	return more;
+}
+
+void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all)
+{
+	struct kjvm_monitor *monitor = kjvm_monitor_of(thread, object);
+
+	/* The caller owns the monitor, so no thread can join the wait set between two batches. */
+	while (monitor && notify_some(thread, monitor, all ? NOTIFY_BATCH : 1) && all)
+		cond_resched();
 }
 
 u32 kjvm_inflated_owner(struct kjvm_thread *thread, jref object)
 {
-	const struct monitor *monitor = monitor_of(thread, object);
+	const struct kjvm_monitor *monitor = kjvm_monitor_of(thread, object);
 
-	return monitor ? monitor->owner : 0;
+	return monitor && monitor->owner != KJVM_UNMOUNTED_OWNER ? monitor->owner : 0;
+}
+
+static void init_monitor(void *structure)
+{
+	struct kjvm_monitor *monitor = structure;
+
+	spin_lock_init(&monitor->lock);
+	INIT_LIST_HEAD(&monitor->entering);
+	INIT_LIST_HEAD(&monitor->entering_unmounted);
+	INIT_LIST_HEAD(&monitor->waiting);
 }
 
 int kjvm_monitors_init(struct kjvm_vm *vm)
@@ -298,15 +255,16 @@ int kjvm_monitors_init(struct kjvm_vm *vm)
 	vm->monitors = kjvm_alloc(vm->account, KJVM_USE_INTERNAL, sizeof(*vm->monitors));
 	if (!vm->monitors)
 		return -ENOMEM;
-	mutex_init(&vm->monitors->grow_lock);
-	spin_lock_init(&vm->monitors->lock);
-	vm->monitors->next_chunk = FIRST_CHUNK;
+	kjvm_pool_init(&vm->monitors->pool, vm->account, sizeof(struct kjvm_monitor), init_monitor);
+	kjvm_unmounted_init(vm);
 	return 0;
 }
 
 void kjvm_monitors_destroy(struct kjvm_vm *vm)
 {
-	for (u32 i = 0; vm->monitors && i < NR_CHUNKS; i++)
-		kjvm_free(vm->monitors->chunks[i]);
+	if (!vm->monitors)
+		return;
+	kjvm_pool_destroy(&vm->monitors->pool);
+	kjvm_pool_destroy(&vm->monitors->unmounted);
 	kjvm_free(vm->monitors);
 }

@@ -11,10 +11,10 @@
 
 /*
  * Takes a lock that is lightweight or inflated, inflating it and sleeping if
- * need be. A GC point. Returns -EAGAIN if the mark word is in another state, and
- * -EALREADY if the caller is the owner.
+ * need be. A GC point. Returns -EAGAIN if the mark word is in another state,
+ * -EALREADY if the caller is the owner, and -EBUSY in place of sleeping unless @may_sleep.
  */
-int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object);
+int kjvm_inflated_enter(struct kjvm_thread *thread, const jref *object, bool may_sleep);
 
 /* The caller owns the object. Returns false if its lock is not inflated. */
 bool kjvm_inflated_exit(struct kjvm_thread *thread, jref object);
@@ -25,7 +25,10 @@ int kjvm_inflated_wait(struct kjvm_thread *thread, const jref *object, ktime_t d
 /* The caller owns the object. */
 void kjvm_inflated_notify(struct kjvm_thread *thread, jref object, bool all);
 
-/* The index of the thread that has the monitor, or 0. Context: During a pause. */
+/*
+ * The index of the thread that has the monitor. 0 if there is none, or if that is an unmounted
+ * virtual thread. Context: During a pause.
+ */
 u32 kjvm_inflated_owner(struct kjvm_thread *thread, jref object);
 
 #endif

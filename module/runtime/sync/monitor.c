@@ -18,17 +18,21 @@
  */
 #define CARRIER_SPINS 4096
 
-int kjvm_make_room_for_lock(struct kjvm_thread *thread)
+int kjvm_make_room_for_locks(struct kjvm_thread *thread, u32 more)
 {
-	u32 count = 2 * thread->locks.capacity + 14;
+	u64 needed = (u64)thread->locks.count + more;
+	u32 count = max_t(u64, 2 * thread->locks.capacity + 14, needed);
 	void *locks;
 
-	if (thread->locks.count < thread->locks.capacity)
+	if (needed <= thread->locks.capacity)
 		return 0;
 	if (kjvm_is_borrowed(thread))
 		return kjvm_park(thread);
-	/* Limit lock records by -Xss too, as if each took a slot in its frame. */
-	if (thread->locks.count > thread->stack.max_slots)
+	/*
+	 * Limit lock records by -Xss too, as if each took a slot in its frame. A thawed virtual
+	 * thread may bring as many as the doubled capacity of another thread had room for.
+	 */
+	if (thread->locks.count > thread->stack.max_slots || needed > 4ULL * thread->stack.max_slots)
 		return kjvm_throw_bare(thread, KJVM_StackOverflowError);
 	locks = kjvm_realloc(thread->vm->account, KJVM_USE_THREAD, thread->locks.records,
 			     count * sizeof(*thread->locks.records));
@@ -47,10 +51,11 @@ static u32 spin_limit(const struct kjvm_thread *thread)
 	return thread->borrowing.carrier ? CARRIER_SPINS : SPINS;
 }
 
-int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
+static int lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp,
+		bool may_sleep)
 {
 	u32 spins = spin_limit(thread);
-	int status = kjvm_make_room_for_lock(thread);
+	int status = kjvm_make_room_for_locks(thread, 1);
 
 	while (!status && !kjvm_try_lock(thread, *object, fp)) {
 		u64 mark = READ_ONCE(*kjvm_mark_of(thread, *object));
@@ -64,7 +69,7 @@ int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_s
 		} else if (kjvm_is_borrowed(thread)) {
 			status = kjvm_park(thread);
 		} else {
-			status = kjvm_inflated_enter(thread, object);
+			status = kjvm_inflated_enter(thread, object, may_sleep);
 			if (!status || status == -EALREADY) {
 				kjvm_push_lock(thread, *object, fp, !status);
 				return 0;
@@ -74,6 +79,16 @@ int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_s
 		}
 	}
 	return status;
+}
+
+int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
+{
+	return lock(thread, object, fp, true);
+}
+
+int kjvm_lock_unless_busy(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp)
+{
+	return lock(thread, object, fp, false);
 }
 
 static void give_up(struct kjvm_thread *thread, jref object)
@@ -133,13 +148,17 @@ bool kjvm_holds_lock(struct kjvm_thread *thread, jref object)
 	return find_record(thread, object);
 }
 
+int kjvm_check_wait(struct kjvm_thread *thread, jref object)
+{
+	if (!kjvm_holds_lock(thread, object))
+		return throw_not_owner(thread);
+	return kjvm_take_interrupt(thread) ? kjvm_throw_bare(thread, KJVM_InterruptedException) : 0;
+}
+
 int kjvm_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline)
 {
-	if (!kjvm_holds_lock(thread, *object))
-		return throw_not_owner(thread);
-	if (kjvm_take_interrupt(thread))
-		return kjvm_throw_bare(thread, KJVM_InterruptedException);
-	return kjvm_revoke_bias(thread, object) ?: kjvm_inflated_wait(thread, object, deadline);
+	return kjvm_check_wait(thread, *object) ?: kjvm_revoke_bias(thread, object) ?:
+	       kjvm_inflated_wait(thread, object, deadline);
 }
 
 int kjvm_notify(struct kjvm_thread *thread, jref object, bool all)

@@ -13,6 +13,9 @@
 #include "object/mark.h"
 #include "runtime/objects/access.h"
 
+/* In place of a thread's index: the owner is a virtual thread that is not mounted. */
+#define KJVM_UNMOUNTED_OWNER KJVM_MAX_MARK_INDEX
+
 struct kjvm_lock_record {
 	jref object;		/* a root */
 	u32 frame : 31;		/* the frame that entered: its offset in the VM stack */
@@ -113,17 +116,22 @@ static __always_inline bool kjvm_try_leave(struct kjvm_thread *thread, const uni
 			     kjvm_try_unlock(thread, kjvm_top_lock(thread, fp, 0)->object, fp));
 }
 
-/* Makes room for one more lock record. May sleep; no GC point. */
-int kjvm_make_room_for_lock(struct kjvm_thread *thread);
+/* Makes room for @more lock records. May sleep; no GC point. */
+int kjvm_make_room_for_locks(struct kjvm_thread *thread, u32 more);
 
-/* A GC point. */
+/* GC points. The second inflates a lock that another thread holds, and then returns -EBUSY. */
 int kjvm_lock(struct kjvm_thread *thread, const jref *object, const union kjvm_slot *fp);
+int kjvm_lock_unless_busy(struct kjvm_thread *thread, const jref *object,
+			  const union kjvm_slot *fp);
 
 /* No GC points. The second returns how many locks the frame held. */
 int kjvm_unlock(struct kjvm_thread *thread, jref object, const union kjvm_slot *fp);
 u32 kjvm_unlock_frame(struct kjvm_thread *thread, const union kjvm_slot *fp);
 
 bool kjvm_holds_lock(struct kjvm_thread *thread, jref object);
+
+/* Throws if the caller does not own @object, or has been interrupted. No GC point. */
+int kjvm_check_wait(struct kjvm_thread *thread, jref object);
 
 /* Object.wait(), a GC point, and Object.notify(), which is none. */
 int kjvm_wait(struct kjvm_thread *thread, const jref *object, ktime_t deadline);

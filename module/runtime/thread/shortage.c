@@ -48,6 +48,9 @@ enum kjvm_thread_role kjvm_role_of(const struct kjvm_thread *thread, jref object
 	    (target && is_boot_class_named(kjvm_class(thread, target),
 					   "jdk/internal/ref/CleanerImpl")))
 		return KJVM_ROLE_CLEANER;
+	/* This is the thread that schedules virtual threads when their monitor has become free. */
+	if (target && is_boot_class_named(kjvm_class(thread, target), "java/lang/VirtualThread$$"))
+		return KJVM_ROLE_SERVICE;
 	return is_boot_class_named(class, "kjvm/") ? KJVM_ROLE_SERVICE : KJVM_ROLE_PROGRAM;
 }
 
@@ -172,21 +175,23 @@ static bool has_booted(const struct kjvm_vm *vm)
 	return READ_ONCE(vm->roots[KJVM_ROOT_LAST_HEAP_ERROR]);
 }
 
+int kjvm_await_room(struct kjvm_thread *thread, u32 failures)
+{
+	/* Shrinking the heap does not help if the limit that was hit is MaxMetaspaceSize. */
+	bool shrink = failures &&
+		      READ_ONCE(thread->vm->account->refused_by) != KJVM_LIMIT_METASPACE;
+	int status = failures < ROUNDS ? 0 : back_off(thread, failures - ROUNDS);
+
+	return status ?: free_garbage(thread, shrink);
+}
+
 int kjvm_make_room(struct kjvm_thread *thread, u32 failures)
 {
-	struct kjvm_vm *vm = thread->vm;
-	/* Shrinking the heap does not help if the limit that was hit is MaxMetaspaceSize. */
-	bool shrink = failures && READ_ONCE(vm->account->refused_by) != KJVM_LIMIT_METASPACE;
-
 	if (kjvm_is_borrowed(thread))
 		return kjvm_park(thread);
-	if (!has_booted(vm))
+	if (!has_booted(thread->vm) || (failures >= ROUNDS && !must_wait(thread)))
 		return kjvm_throw_no_memory(thread);
-	if (failures < ROUNDS)
-		return free_garbage(thread, shrink);
-	if (!must_wait(thread))
-		return kjvm_throw_no_memory(thread);
-	return back_off(thread, failures - ROUNDS) ?: free_garbage(thread, shrink);
+	return kjvm_await_room(thread, failures);
 }
 
 int kjvm_make_heap_room(struct kjvm_thread *thread, u32 failures, int refusals)

@@ -23,6 +23,9 @@
  */
 int kjvm_make_room(struct kjvm_thread *thread, u32 failures);
 
+/* Like kjvm_make_room(), but it never throws: it waits longer after each failure. 0 or -EINTR. */
+int kjvm_await_room(struct kjvm_thread *thread, u32 failures);
+
 /* Evaluates @work, which gives a status, until that is not -ENOMEM. A GC point. */
 #define kjvm_with_room(thread, work) ({						\
 	struct kjvm_thread *__thread_at_work = (thread);			\

@@ -53,7 +53,7 @@ static int enter_in_table(struct kjvm_thread *thread)
 
 	while (index < threads->size && threads->table[index])
 		index++;
-	if (index > KJVM_MAX_MARK_INDEX)
+	if (index >= KJVM_UNMOUNTED_OWNER)
 		return -EAGAIN;
 	if (index >= threads->size) {
 		void *table = kjvm_realloc(thread->vm->account, KJVM_USE_THREAD, threads->table,
@@ -148,7 +148,7 @@ static struct kjvm_thread *new_thread(struct kjvm_vm *vm, const struct kjvm_task
 	thread->mutator.suspendable = true;
 	thread->hash_seed = get_random_u32() | 1;
 	/* Reserve a lock record now: the thread will need one in announce_death(). */
-	status = kjvm_stack_init(thread, stack_size) ?: kjvm_make_room_for_lock(thread);
+	status = kjvm_stack_init(thread, stack_size) ?: kjvm_make_room_for_locks(thread, 1);
 	if (!status) {
 		mutex_lock(&vm->threads->lock);
 		status = enter_in_table(thread);
@@ -184,6 +184,7 @@ void kjvm_become_daemon(struct kjvm_vm *vm, const struct kjvm_task_type *task)
 void kjvm_adopt_thread_object(struct kjvm_thread *thread, jref object)
 {
 	thread->object = object;
+	thread->current_object = object;
 	set_counted(thread, true);
 	kjvm_set(thread, s64, object, Thread_eetop, thread->index);
 	kjvm_set_thread_status(thread, KJVM_THREAD_RUNNABLE);
@@ -424,6 +425,16 @@ struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object
 	struct kjvm_thread *other = index < threads->size ? threads->table[index] : NULL;
 
 	return other && other->object == object ? other : NULL;
+}
+
+struct kjvm_thread *kjvm_thread_running(const struct kjvm_thread *thread, jref object)
+{
+	const struct kjvm_threads *threads = thread->vm->threads;
+
+	for (u32 i = 0; i < threads->size; i++)
+		if (threads->table[i] && threads->table[i]->current_object == object)
+			return threads->table[i];
+	return NULL;
 }
 
 int kjvm_threads_init(struct kjvm_vm *vm)

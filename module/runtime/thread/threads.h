@@ -83,6 +83,9 @@ void kjvm_add_keepers(struct kjvm_vm *vm, int change);
 /* The live thread behind a Thread, or NULL. Context: Under the threads' lock, or in a pause. */
 struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object);
 
+/* The thread on which the virtual thread @object is mounted, or NULL. Context: In a pause. */
+struct kjvm_thread *kjvm_thread_running(const struct kjvm_thread *thread, jref object);
+
 /* Thread.stop0() of another thread. No GC point. */
 int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception);
 

@@ -167,7 +167,7 @@ static struct kjvm_node *compute(struct kjvm_builder *b, enum kjvm_op op)
 		kjvm_need_fpu(b);
 		return kjvm_call(g, ROUTINE_SQRT, KJVM_NODE_PURE | KJVM_NODE_NEEDS_FPU, KJVM_ARGS(x));
 	case OP_CURRENT_THREAD:
-		return kjvm_load_thread(g, object);
+		return kjvm_load_thread(g, current_object);
 	default:
 		return NULL;
 	}

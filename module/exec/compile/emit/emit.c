@@ -68,7 +68,7 @@ static int check(struct kjvm_backend *e, const struct bpf_insn *insns, u32 count
 		.stack_bytes = e->nr_words * sizeof(u64),
 		.frame_bytes = g->slots * sizeof(union kjvm_slot),
 		.thread_start = offsetof(struct kjvm_thread, budget),
-		.thread_end = offsetofend(struct kjvm_thread, object),
+		.thread_end = offsetofend(struct kjvm_thread, current_object),
 		.cells = cells,
 	};
 

@@ -175,7 +175,7 @@ static void describe_failure(struct kjvm_thread *thread, jref exception)
 	}
 	if (thread->object) {
 		kjvm_say(thread, " [in thread \"");
-		kjvm_say_string(thread, kjvm_get_ref(thread, thread->object, Thread_name));
+		kjvm_say_string(thread, kjvm_get_ref(thread, thread->current_object, Thread_name));
 		kjvm_say(thread, "\"]");
 	}
 }

@@ -35,32 +35,6 @@ public class UnsafeLimits {
         OwnLatch() { super(1); }
     }
 
-    public static class Box { }
-
-    public static class Holder {
-        public Holder() { }
-
-        public Holder(Box box) { }
-    }
-
-    public static class ForeignHolder extends Holder { }
-
-    /** Has a Box and a ForeignHolder of its own, but shares Holder. */
-    static class OwnBoxes extends ClassLoader {
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (!name.endsWith("$Box") && !name.endsWith("$ForeignHolder")) {
-                return UnsafeLimits.class.getClassLoader().loadClass(name);
-            }
-            try (var in = UnsafeLimits.class.getResourceAsStream(name + ".class")) {
-                byte[] bytes = in.readAllBytes();
-                return defineClass(name, bytes, 0, bytes.length);
-            } catch (java.io.IOException e) {
-                throw new ClassNotFoundException(name, e);
-            }
-        }
-    }
-
     enum Colour { RED }
 
     record Point(int x) { }
@@ -224,8 +198,6 @@ public class UnsafeLimits {
                 + ((OwnList) factory.newConstructorForSerialization(OwnList.class).newInstance()).add(""));
         attempt("an unrelated constructor",
                 () -> factory.newConstructorForSerialization(Own.class, ArrayList.class.getConstructor()));
-        attempt("a parameter of another loader's class", () -> factory.newConstructorForSerialization(
-                new OwnBoxes().loadClass("UnsafeLimits$ForeignHolder"), Holder.class.getConstructor(Box.class)));
         attempt("a private constructor", () -> factory.newConstructorForSerialization(
                 Runtime.class, Runtime.class.getDeclaredConstructor()));
         attempt("a serializable class", () -> factory.newConstructorForSerialization(ArrayList.class));

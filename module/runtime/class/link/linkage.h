@@ -98,4 +98,13 @@ int kjvm_check_method_access(struct kjvm_thread *thread, struct kjvm_class *from
 struct kjvm_failure *kjvm_record_failure(struct kjvm_thread *thread, struct kjvm_class *class);
 int kjvm_fail_again(struct kjvm_thread *thread, const struct kjvm_failure *failure);
 
+/*
+ * Like kjvm_lookup_method(), for a call in the code of @from. An accessor's own calls need no
+ * access rights, but its loader must agree on the classes that they name. A method handle that is
+ * looked up on behalf of an accessor has no such exemption.
+ */
+struct kjvm_method *kjvm_lookup_called(struct kjvm_thread *thread, struct kjvm_class *from,
+				       struct kjvm_class *class, struct kjvm_name name,
+				       struct kjvm_name descriptor);
+
 #endif

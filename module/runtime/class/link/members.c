@@ -195,32 +195,48 @@ struct kjvm_field *kjvm_lookup_field(struct kjvm_thread *thread, struct kjvm_cla
 	struct kjvm_field *field = search_field(thread, class, &key);
 	int err = PTR_ERR_OR_ZERO(field);
 
+	if (!err && from && !(from->flags & KJVM_CLASS_ACCESSOR))
+		err = kjvm_check_field_access(thread, from, class, field);
 	if (!err && from)
-		err = kjvm_check_field_access(thread, from, class, field) ?:
-		      constrain(thread, from, field->class, name, field->info->descriptor);
+		err = constrain(thread, from, field->class, name, field->info->descriptor);
 	if (!err)
 		err = kjvm_link_class(thread, class);
 	return err ? ERR_PTR(err) : field;
+}
+
+static struct kjvm_method *lookup_method(struct kjvm_thread *thread, struct kjvm_class *from,
+					 struct kjvm_class *class, struct kjvm_member_key key,
+					 bool checks_access)
+{
+	struct kjvm_method *method = search_method(thread, class, &key);
+	int err = PTR_ERR_OR_ZERO(method);
+
+	if (!err && checks_access)
+		err = kjvm_check_method_access(thread, from, class, method);
+	/*
+	 * For a polymorphic method, this constrains the declared descriptor and not the call's.
+	 * That is not needed, but does no harm.
+	 */
+	if (!err && from)
+		err = constrain(thread, from, method->class, key.name, method->info->descriptor);
+	if (!err)
+		err = kjvm_link_class(thread, class);
+	return err ? ERR_PTR(err) : method;
 }
 
 struct kjvm_method *kjvm_lookup_method(struct kjvm_thread *thread, struct kjvm_class *from,
 				       struct kjvm_class *class, struct kjvm_name name,
 				       struct kjvm_name descriptor)
 {
-	struct kjvm_member_key key = kjvm_member_key(name, descriptor);
-	struct kjvm_method *method = search_method(thread, class, &key);
-	int err = PTR_ERR_OR_ZERO(method);
+	return lookup_method(thread, from, class, kjvm_member_key(name, descriptor), from);
+}
 
-	/*
-	 * For a polymorphic method, this constrains the declared descriptor and not the call's.
-	 * That is not needed, but does no harm.
-	 */
-	if (!err && from)
-		err = kjvm_check_method_access(thread, from, class, method) ?:
-		      constrain(thread, from, method->class, name, method->info->descriptor);
-	if (!err)
-		err = kjvm_link_class(thread, class);
-	return err ? ERR_PTR(err) : method;
+struct kjvm_method *kjvm_lookup_called(struct kjvm_thread *thread, struct kjvm_class *from,
+				       struct kjvm_class *class, struct kjvm_name name,
+				       struct kjvm_name descriptor)
+{
+	return lookup_method(thread, from, class, kjvm_member_key(name, descriptor),
+			     !(from->flags & KJVM_CLASS_ACCESSOR));
 }
 
 static int check_direct_superinterface(struct kjvm_thread *thread, const struct kjvm_class *from,

@@ -165,15 +165,6 @@ int kjvm_record_constant(struct kjvm_thread *thread, struct kjvm_class *from, u3
 	return PTR_ERR_OR_ZERO(store_outcome(thread->vm, from, index, cell));
 }
 
-/*
- * Returns the class whose access rights apply, or NULL for no checks. This exempts only the
- * references in an accessor's own code, and not a method handle lookup on behalf of an accessor.
- */
-static struct kjvm_class *accountable(struct kjvm_class *from)
-{
-	return from->flags & KJVM_CLASS_ACCESSOR ? NULL : from;
-}
-
 struct kjvm_field *kjvm_resolved_field(const struct kjvm_class *from, u32 index)
 {
 	return outcome_of(from, index);
@@ -198,7 +189,7 @@ struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_cl
 	class = kjvm_resolve_class(thread, from, ref.class_index);
 	if (IS_ERR(class))
 		return ERR_CAST(class);
-	field = kjvm_lookup_field(thread, accountable(from), class, ref.name, ref.descriptor);
+	field = kjvm_lookup_field(thread, from, class, ref.name, ref.descriptor);
 	return IS_ERR(field) ? field : store_outcome(thread->vm, from, index, field);
 }
 
@@ -279,6 +270,6 @@ struct kjvm_method *kjvm_resolve_method(struct kjvm_thread *thread, struct kjvm_
 		if (err)
 			return ERR_PTR(err);
 	}
-	method = kjvm_lookup_method(thread, accountable(from), class, ref.name, ref.descriptor);
+	method = kjvm_lookup_called(thread, from, class, ref.name, ref.descriptor);
 	return IS_ERR(method) ? method : store_outcome(thread->vm, from, index, method);
 }

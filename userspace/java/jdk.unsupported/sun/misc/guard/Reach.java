@@ -97,12 +97,6 @@ public final class Reach {
         if (type.isInterface() || !owner.isAssignableFrom(type)) {
             throw refuse(wanted, "it is not a constructor of a superclass of " + type.getName());
         }
-        for (Class<?> parameter : wanted.getParameterTypes()) {
-            if (!isKnownByName(parameter, type.getClassLoader())) {
-                throw refuse(wanted, "the class loader of " + type.getName()
-                        + " does not have the same " + parameter.getName());
-            }
-        }
         if (!isOfLibrary(owner)) {
             checkOpen(owner);
             return wanted;
@@ -118,19 +112,6 @@ public final class Reach {
             }
         }
         throw refuse(type, "its objects need a constructor of " + base.getName() + " to be run");
-    }
-
-    /**
-     * The JDK calls the constructor from unverified code, which casts each argument to the class
-     * that the new object's loader has under the parameter's name. The VM records the loader's
-     * answer, so the loader cannot give another later.
-     */
-    private static boolean isKnownByName(Class<?> type, ClassLoader loader) {
-        try {
-            return type.isPrimitive() || Class.forName(type.getName(), false, loader) == type;
-        } catch (ClassNotFoundException e) {
-            return false;
-        }
     }
 
     /** A concrete class's protected constructor would let its holder make that class itself. */

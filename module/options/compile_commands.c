@@ -139,7 +139,8 @@ bool kjvm_compile_command(const struct kjvm_options *options, enum kjvm_compile_
 		if (!rule_matches(&rule, class, method, descriptor))
 			continue;
 		/* Of rules that contradict each other, the last one decides. */
-		if (rule.command == KJVM_COMPILE_INLINE || rule.command == KJVM_COMPILE_DONTINLINE) {
+		if (rule.command == KJVM_COMPILE_INLINE ||
+		    rule.command == KJVM_COMPILE_DONTINLINE) {
 			holds[KJVM_COMPILE_INLINE] &= !rule.value;
 			holds[KJVM_COMPILE_DONTINLINE] &= !rule.value;
 		}

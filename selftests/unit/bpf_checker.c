@@ -226,7 +226,7 @@ TEST(what_some_kernel_gets_wrong_is_refused)
 {
 	const struct bpf_insn wrong[] = {
 		BPF_RAW_INSN(BPF_ALU64 | BPF_DIV | BPF_X, X, Y, 1, 0),		/* signed */
-		BPF_RAW_INSN(BPF_ALU64 | BPF_MOV | BPF_X, X, Y, 32, 0),		/* extends the sign */
+		BPF_RAW_INSN(BPF_ALU64 | BPF_MOV | BPF_X, X, Y, 32, 0),		/* sign extension */
 		BPF_RAW_INSN(BPF_LDX | 0x80 | BPF_B, X, FRAME, 0, 0),		/* the same */
 		BPF_RAW_INSN(BPF_ALU64 | BPF_END, X, 0, 0, 32),
 		BPF_RAW_INSN(BPF_JMP32 | BPF_JA, 0, 0, 0, 0),

@@ -7,8 +7,12 @@
 
 #include "exec/bpf/floats.h"
 
+struct routine {
+	u64 (*run)(u64 a, u64 b, u64 c, u64 d);
+};
+
 #define DEFINE_CHECK(type, bits_type)								\
-static type apply_##type(u8 op, volatile type x, volatile type y)				\
+static type apply_##type(u8 op, type x, type y)						\
 {												\
 	return op == KJVM_FLOAT_ADD ? x + y : op == KJVM_FLOAT_SUB ? x - y :			\
 	       op == KJVM_FLOAT_MUL ? x * y : x / y;						\
@@ -16,7 +20,7 @@ static type apply_##type(u8 op, volatile type x, volatile type y)				\
 												\
 static bool agrees_##type(enum kjvm_float_shape shape, const u8 *ops, const double *operands)	\
 {												\
-	u64 (*routine)(u64, u64, u64, u64) = kjvm_float_routine(sizeof(type) == 8, shape, ops);	\
+	const struct routine routine = { kjvm_float_routine(sizeof(type) == 8, shape, ops) };	\
 	union { u64 word; bits_type bits; type value; } in[4], want, got;			\
 												\
 	for (int i = 0; i < 4; i++) {								\
@@ -34,7 +38,7 @@ static bool agrees_##type(enum kjvm_float_shape shape, const u8 *ops, const doub
 		want.value = apply_##type(ops[2], want.value, in[3].value);			\
 	for (int i = 0; i < 4; i++)								\
 		in[i].value = operands[i];							\
-	got.word = routine(in[0].word, in[1].word, in[2].word, in[3].word);			\
+	got.word = routine.run(in[0].word, in[1].word, in[2].word, in[3].word);			\
 	return __builtin_isnan(want.value) ? __builtin_isnan(got.value) : got.word == want.bits;\
 }
 

@@ -60,7 +60,8 @@ TEST(c_is_called_with_an_aligned_stack)
 TEST(freed_code_is_used_again)
 {
 	const struct bpf_insn nothing[] = { BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN() };
-	struct bpf_prog *first = kjvm_bpf_load(nothing, 2, 0), *second = kjvm_bpf_load(nothing, 2, 0);
+	struct bpf_prog *first = kjvm_bpf_load(nothing, 2, 0);
+	struct bpf_prog *second = kjvm_bpf_load(nothing, 2, 0);
 	void *code = first->bpf_func;
 
 	EXPECT_NE(code, second->bpf_func);

@@ -25,7 +25,7 @@
 #include "vm/assemble.h"
 #include "vm/shutdown.h"
 
-/* Native code widens what a hostile program can try, so the kernel denies it eBPF by default too. */
+/* Native code gives a hostile user more to try. For that reason the kernel restricts eBPF too. */
 static bool unprivileged_compiler;
 module_param(unprivileged_compiler, bool, 0644);
 MODULE_PARM_DESC(unprivileged_compiler, "Compile methods in the VMs of other users than root");

@@ -17,8 +17,8 @@
  *
  * The and32 is not needed where the mask is U32_MAX. HEAP, CARDS and CLASSES are loaded from the
  * cells that hold them. Each of these values may be copied with mov64, spilled to the stack with 64
- * bits, and compared. Nothing else may be computed from a pointer, and none may be stored elsewhere.
- * A register or a stack slot that is not written on every path may only be copied.
+ * bits, and compared. Nothing else may be computed from a pointer, and none may be stored
+ * elsewhere. A register or a stack slot that is not written on every path may only be copied.
  *
  * What depends on branches is not proven: that a divisor is not zero, and that a loop ends.
  */
@@ -43,8 +43,8 @@ struct kjvm_bpf_cell {
 };
 
 /*
- * A function that may be called. It clobbers r0 to r5, and returns a number. @arguments has a letter
- * for each argument:
+ * A function that may be called. It clobbers r0 to r5, and returns a number. @arguments has a
+ * letter for each argument:
  *
  *   t	THREAD
  *   f	FRAME plus a constant within the frame

@@ -14,9 +14,11 @@
 #define CODE_one(type, op0) \
 	IN_2(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OUT(type, 0, 0)
 #define CODE_left(type, op0, op1) \
-	IN_3(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OP(type, op1, 0, 2) KJVM_ASM_OUT(type, 0, 0)
+	IN_3(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OP(type, op1, 0, 2) \
+	KJVM_ASM_OUT(type, 0, 0)
 #define CODE_right(type, op0, op1) \
-	IN_3(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OP(type, op1, 2, 0) KJVM_ASM_OUT(type, 0, 2)
+	IN_3(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OP(type, op1, 2, 0) \
+	KJVM_ASM_OUT(type, 0, 2)
 #define CODE_pair(type, op0, op1, op2)						\
 	IN_4(type) KJVM_ASM_OP(type, op0, 0, 1) KJVM_ASM_OP(type, op1, 2, 3)	\
 	KJVM_ASM_OP(type, op2, 0, 2) KJVM_ASM_OUT(type, 0, 0)

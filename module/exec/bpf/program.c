@@ -103,7 +103,7 @@ struct bpf_prog *kjvm_bpf_load(const struct bpf_insn *insns, u32 count, u32 stac
 	return program;
 }
 
-/* The kernel finishes this in a work item that runs none of our code, so the module may go first. */
+/* The kernel finishes this later, but runs none of our code then, so the module may be gone. */
 void kjvm_bpf_free(struct bpf_prog *program)
 {
 	if (!program)

@@ -36,7 +36,7 @@ void kjvm_bpf_free(struct bpf_prog *program);
 /* All the memory that it takes, in bytes. */
 size_t kjvm_bpf_size(const struct bpf_prog *program);
 
-/* Finds the immediate of a BPF_CALL to @function. Returns false if that is out of a call's reach. */
+/* Finds the immediate of a BPF_CALL to @function. Returns false if it is out of reach. */
 bool kjvm_bpf_call_offset(const void *function, s32 *imm);
 
 #endif

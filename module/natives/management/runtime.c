@@ -69,8 +69,8 @@ static int always(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 /*
- * One feature is left out. Allocation buffers belong to CPUs, so it is not known how many bytes each
- * thread has allocated.
+ * One feature is left out. Allocation buffers belong to CPUs, so it is not known how many bytes
+ * each thread has allocated.
  */
 static int declare_support(struct kjvm_thread *thread, union kjvm_slot *args)
 {

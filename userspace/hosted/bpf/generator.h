@@ -13,7 +13,7 @@
 /* The code is that of Debian's 6.12 on a current processor, which needs no thunks. */
 #define CONFIG_X86_KERNEL_IBT		1
 #define CONFIG_MITIGATION_SLS		1
-#define IS_ENABLED(option)		(option)
+#define IS_ENABLED(CONFIG_option)	(CONFIG_option)
 #define X86_FEATURE_BMI2		"bmi2"
 #define boot_cpu_has(feature)		__builtin_cpu_supports(feature)
 #define cpu_wants_rethunk()		false

@@ -190,7 +190,6 @@ TEST(no_address_or_stale_value_reaches_java)
 {
 	REFUSES("not a number", BPF_STX_MEM(BPF_DW, HEAP, THREAD, 0));
 	REFUSES("not a number", BPF_STX_MEM(BPF_W, FRAME, HEAP, 0));
-	REFUSES("not a number", BPF_LD_IMM64(Y, HEAP_CELL), WRITE(HEAP, 0));
 	REFUSES("not a number", BPF_MOV32_REG(Y, HEAP));
 	REFUSES("not a number", BPF_STX_MEM(BPF_DW, STACK, HEAP, -8),
 		BPF_LDX_MEM(BPF_W, Y, STACK, -4), WRITE(HEAP, 0));

@@ -20,7 +20,8 @@
  * bits, and compared. Nothing else may be computed from a pointer, and none may be stored
  * elsewhere. A register or a stack slot that is not written on every path may only be copied.
  *
- * What depends on branches is not proven: that a divisor is not zero, and that a loop ends.
+ * A constant always counts as a number, so the checker does not see an address that is stored as
+ * one. Nor does it prove what depends on branches: that a divisor is not zero, or that a loop ends.
  */
 #ifndef KJVM_EXEC_BPF_CHECKER_H
 #define KJVM_EXEC_BPF_CHECKER_H

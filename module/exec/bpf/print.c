@@ -6,18 +6,33 @@
 
 #include "sandbox/sandbox.h"
 
-#define ROW(code) [(code) >> 4]
-
 static const char * const assignments[16] = {
-	ROW(BPF_ADD) = "+=", ROW(BPF_SUB) = "-=", ROW(BPF_MUL) = "*=", ROW(BPF_DIV) = "/=",
-	ROW(BPF_MOD) = "%=", ROW(BPF_AND) = "&=", ROW(BPF_OR) = "|=", ROW(BPF_XOR) = "^=",
-	ROW(BPF_LSH) = "<<=", ROW(BPF_RSH) = ">>>=", ROW(BPF_ARSH) = ">>=", ROW(BPF_MOV) = "=",
+	[BPF_ADD >> 4] = "+=",
+	[BPF_SUB >> 4] = "-=",
+	[BPF_MUL >> 4] = "*=",
+	[BPF_DIV >> 4] = "/=",
+	[BPF_MOD >> 4] = "%=",
+	[BPF_AND >> 4] = "&=",
+	[BPF_OR >> 4] = "|=",
+	[BPF_XOR >> 4] = "^=",
+	[BPF_LSH >> 4] = "<<=",
+	[BPF_RSH >> 4] = ">>>=",
+	[BPF_ARSH >> 4] = ">>=",
+	[BPF_MOV >> 4] = "=",
 };
 
 static const char * const relations[16] = {
-	ROW(BPF_JEQ) = "==", ROW(BPF_JNE) = "!=", ROW(BPF_JSET) = "&",
-	ROW(BPF_JLT) = "u<", ROW(BPF_JLE) = "u<=", ROW(BPF_JGT) = "u>", ROW(BPF_JGE) = "u>=",
-	ROW(BPF_JSLT) = "<", ROW(BPF_JSLE) = "<=", ROW(BPF_JSGT) = ">", ROW(BPF_JSGE) = ">=",
+	[BPF_JEQ >> 4] = "==",
+	[BPF_JNE >> 4] = "!=",
+	[BPF_JSET >> 4] = "&",
+	[BPF_JLT >> 4] = "u<",
+	[BPF_JLE >> 4] = "u<=",
+	[BPF_JGT >> 4] = "u>",
+	[BPF_JGE >> 4] = "u>=",
+	[BPF_JSLT >> 4] = "<",
+	[BPF_JSLE >> 4] = "<=",
+	[BPF_JSGT >> 4] = ">",
+	[BPF_JSGE >> 4] = ">=",
 };
 
 static void describe(char *text, size_t size, const struct bpf_insn *insn, u32 at)

@@ -164,3 +164,16 @@ const struct kjvm_bpf_function kjvm_routines[KJVM_NR_ROUTINES] = {
 	ROUTINE(DREM, kjvm_double_rem, "nn")
 	ROUTINE(SQRT, square_root, "n")
 };
+
+#define ROUTINE_OF_OP(name, ...) [KJVM_OP_ROW(OP_##name)] = ROUTINE_##name,
+
+enum kjvm_routine kjvm_routine_for(enum kjvm_op op)
+{
+	static const u8 routines[] = {
+		KJVM_PURE_CALLS(ROUTINE_OF_OP)
+		KJVM_FLOAT_UNARY_OPS(ROUTINE_OF_OP)
+		KJVM_ATOMIC_CALLS(ROUTINE_OF_OP)
+	};
+
+	return routines[KJVM_OP_ROW(op)];
+}

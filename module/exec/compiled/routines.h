@@ -50,4 +50,7 @@ enum kjvm_routine {
 
 extern const struct kjvm_bpf_function kjvm_routines[KJVM_NR_ROUTINES];
 
+/* @op must be one of those that a routine computes. */
+enum kjvm_routine kjvm_routine_for(enum kjvm_op op);
+
 #endif

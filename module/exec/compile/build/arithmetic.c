@@ -3,6 +3,7 @@
 #include <linux/bitops.h>
 #include <linux/log2.h>
 #include <linux/math64.h>
+#include <linux/minmax.h>
 
 #include "exec/bpf/floats.h"
 #include "exec/compile/build/builder.h"
@@ -127,78 +128,102 @@ static struct kjvm_node *compare_floats(struct kjvm_graph *g, struct kjvm_node *
 				       kjvm_const(g, 1)));
 }
 
-#define BOTH(name) case OP_##name: case OP_##name##_K
-#define INTEGER(name) BOTH(I##name): BOTH(L##name)
-#define FLOATING(name) BOTH(F##name): BOTH(D##name)
+enum family { NO_FAMILY, INTEGER, DIVISION, THREE_WAY, FLOAT, FLOAT_ORDER, FLOAT_REMAINDER, BRANCH };
+
+/* What an operation with two operands becomes. The meaning of @code depends on the family. */
+struct recipe {
+	u8 family, code;
+	bool reversed;
+};
+
+#define ROW(op, ...)		[KJVM_OP_ROW(OP_##op)] = { __VA_ARGS__ }
+#define WITH_K(op, ...)		ROW(op, __VA_ARGS__), ROW(op##_K, __VA_ARGS__)
+#define INTEGERS(op, ...)	WITH_K(I##op, __VA_ARGS__), WITH_K(L##op, __VA_ARGS__)
+#define FLOATS(op, ...)		WITH_K(F##op, __VA_ARGS__), WITH_K(D##op, __VA_ARGS__)
+#define BRANCHES(op, code)	WITH_K(IF_##op, BRANCH, code), WITH_K(IF_LONG_##op, BRANCH, code)
+
+static const struct recipe recipes[KJVM_OP_ROW(KJVM_NR_OPS)] = {
+	INTEGERS(ADD, INTEGER, BPF_ADD),
+	ROW(ISUB, INTEGER, BPF_SUB),
+	WITH_K(LSUB, INTEGER, BPF_SUB),
+	INTEGERS(RSUB, INTEGER, BPF_SUB, .reversed = true),
+	INTEGERS(MUL, INTEGER, BPF_MUL),
+	INTEGERS(AND, INTEGER, BPF_AND),
+	INTEGERS(OR, INTEGER, BPF_OR),
+	INTEGERS(XOR, INTEGER, BPF_XOR),
+	INTEGERS(SHL, INTEGER, BPF_LSH),
+	INTEGERS(RSHL, INTEGER, BPF_LSH, .reversed = true),
+	INTEGERS(SHR, INTEGER, BPF_ARSH),
+	INTEGERS(USHR, INTEGER, BPF_RSH),
+	INTEGERS(DIV, DIVISION, BPF_DIV),
+	INTEGERS(REM, DIVISION, BPF_MOD),
+	WITH_K(LCMP, THREE_WAY),
+	FLOATS(ADD, FLOAT, KJVM_FLOAT_ADD),
+	FLOATS(SUB, FLOAT, KJVM_FLOAT_SUB),
+	FLOATS(RSUB, FLOAT, KJVM_FLOAT_SUB, .reversed = true),
+	FLOATS(MUL, FLOAT, KJVM_FLOAT_MUL),
+	FLOATS(DIV, FLOAT, KJVM_FLOAT_DIV),
+	FLOATS(RDIV, FLOAT, KJVM_FLOAT_DIV, .reversed = true),
+	FLOATS(CMPL, FLOAT_ORDER, KJVM_LESS),
+	FLOATS(CMPG, FLOAT_ORDER, KJVM_GREATER),
+	FLOATS(REM, FLOAT_REMAINDER),
+	BRANCHES(EQ, BPF_JEQ),
+	BRANCHES(NE, BPF_JNE),
+	BRANCHES(LT, BPF_JSLT),
+	BRANCHES(GE, BPF_JSGE),
+	BRANCHES(GT, BPF_JSGT),
+	BRANCHES(LE, BPF_JSLE),
+};
 
 static struct kjvm_node *binary(struct kjvm_builder *b, enum kjvm_op op, struct kjvm_node *x,
 				struct kjvm_node *y)
 {
 	const struct kjvm_op_info *info = kjvm_op_info(op);
 	bool wide = info->result == OPERAND_LONG, is_double = info->b == OPERAND_DOUBLE;
+	struct recipe recipe = recipes[KJVM_OP_ROW(op)];
 	struct kjvm_graph *g = b->g;
 
-	switch (op) {
-	INTEGER(ADD):	return kjvm_alu(g, BPF_ADD, wide, x, y);
-	case OP_ISUB:
-	BOTH(LSUB):	return kjvm_alu(g, BPF_SUB, wide, x, y);
-	INTEGER(RSUB):	return kjvm_alu(g, BPF_SUB, wide, y, x);
-	INTEGER(MUL):	return kjvm_alu(g, BPF_MUL, wide, x, y);
-	INTEGER(AND):	return kjvm_alu(g, BPF_AND, wide, x, y);
-	INTEGER(OR):	return kjvm_alu(g, BPF_OR, wide, x, y);
-	INTEGER(XOR):	return kjvm_alu(g, BPF_XOR, wide, x, y);
-	INTEGER(SHL):	return kjvm_alu(g, BPF_LSH, wide, x, y);
-	INTEGER(RSHL):	return kjvm_alu(g, BPF_LSH, wide, y, x);
-	INTEGER(SHR):	return kjvm_alu(g, BPF_ARSH, wide, x, y);
-	INTEGER(USHR):	return kjvm_alu(g, BPF_RSH, wide, x, y);
-	INTEGER(DIV):	return divide(b, wide, false, x, y);
-	INTEGER(REM):	return divide(b, wide, true, x, y);
-	BOTH(LCMP):	return kjvm_three_way(g, true, x, y);
-	FLOATING(ADD):	return float_op(b, KJVM_FLOAT_ADD, is_double, x, y);
-	FLOATING(SUB):	return float_op(b, KJVM_FLOAT_SUB, is_double, x, y);
-	FLOATING(RSUB):	return float_op(b, KJVM_FLOAT_SUB, is_double, y, x);
-	FLOATING(MUL):	return float_op(b, KJVM_FLOAT_MUL, is_double, x, y);
-	FLOATING(DIV):	return float_op(b, KJVM_FLOAT_DIV, is_double, x, y);
-	FLOATING(RDIV):	return float_op(b, KJVM_FLOAT_DIV, is_double, y, x);
-	FLOATING(CMPL):	return compare_floats(g, float_order(g, is_double, x, y), true);
-	FLOATING(CMPG):	return compare_floats(g, float_order(g, is_double, x, y), false);
-	FLOATING(REM):	return kjvm_call(g, is_double ? ROUTINE_DREM : ROUTINE_FREM, 0, KJVM_ARGS(x, y));
-	default:	return NULL;
+	if (recipe.reversed)
+		swap(x, y);
+	switch (recipe.family) {
+	case INTEGER:
+		return kjvm_alu(g, recipe.code, wide, x, y);
+	case DIVISION:
+		return divide(b, wide, recipe.code == BPF_MOD, x, y);
+	case THREE_WAY:
+		return kjvm_three_way(g, true, x, y);
+	case FLOAT:
+		return float_op(b, recipe.code, is_double, x, y);
+	case FLOAT_ORDER:
+		return compare_floats(g, float_order(g, is_double, x, y), recipe.code == KJVM_LESS);
+	case FLOAT_REMAINDER:
+		return kjvm_call(g, is_double ? ROUTINE_DREM : ROUTINE_FREM, 0, KJVM_ARGS(x, y));
+	default:
+		return NULL;
 	}
 }
-
-#define CONVERSION(name, ...) case OP_##name: \
-	return kjvm_call(g, ROUTINE_##name, KJVM_NODE_PURE | KJVM_NODE_NEEDS_FPU, KJVM_ARGS(x));
 
 static struct kjvm_node *unary(struct kjvm_graph *g, enum kjvm_op op, struct kjvm_node *x)
 {
 	switch (op) {
-	case OP_MOVE:	return x;
-	case OP_INEG:	return kjvm_alu(g, BPF_SUB, false, kjvm_const(g, 0), x);
-	case OP_LNEG:	return kjvm_alu(g, BPF_SUB, true, kjvm_const(g, 0), x);
-	case OP_FNEG:	return kjvm_alu_k(g, BPF_XOR, false, x, BIT_ULL(31));
-	case OP_DNEG:	return kjvm_alu_k(g, BPF_XOR, true, x, BIT_ULL(63));
-	case OP_I2L:	return kjvm_extend(g, x, 32, true);
-	case OP_I2B:	return kjvm_extend(g, x, 8, true);
-	case OP_I2C:	return kjvm_extend(g, x, 16, false);
-	case OP_I2S:	return kjvm_extend(g, x, 16, true);
-	KJVM_FLOAT_UNARY_OPS(CONVERSION)
-	default:	return NULL;
-	}
-}
-
-#define BRANCH(name, code) BOTH(IF_##name): BOTH(IF_LONG_##name): return code;
-
-static u8 branch_code(enum kjvm_op op)
-{
-	switch (op) {
-	BRANCH(EQ, BPF_JEQ)
-	BRANCH(NE, BPF_JNE)
-	BRANCH(LT, BPF_JSLT)
-	BRANCH(GE, BPF_JSGE)
-	BRANCH(GT, BPF_JSGT)
+	case OP_MOVE:
+		return x;
+	case OP_INEG:
+	case OP_LNEG:
+		return kjvm_alu(g, BPF_SUB, op == OP_LNEG, kjvm_const(g, 0), x);
+	case OP_FNEG:
+		return kjvm_alu_k(g, BPF_XOR, false, x, BIT_ULL(31));
+	case OP_DNEG:
+		return kjvm_alu_k(g, BPF_XOR, true, x, BIT_ULL(63));
+	case OP_I2L:
+		return kjvm_extend(g, x, 32, true);
+	case OP_I2B:
+		return kjvm_extend(g, x, 8, true);
+	case OP_I2C:
+	case OP_I2S:
+		return kjvm_extend(g, x, 16, op == OP_I2S);
 	default:
-		return BPF_JSLE;
+		return kjvm_call(g, kjvm_routine_for(op), KJVM_NODE_PURE | KJVM_NODE_NEEDS_FPU, &x);
 	}
 }
 
@@ -237,7 +262,7 @@ static struct kjvm_condition condition_of(struct kjvm_builder *b, enum kjvm_op o
 	/* What an alias knows is lost in a comparison, which uses the value itself. */
 	if (x->flags & KJVM_NODE_NOT_NULL && kjvm_is_const(y))
 		x = kjvm_const(b->g, 1);
-	return kjvm_compare(branch_code(op), info->b == OPERAND_LONG, x, y);
+	return kjvm_compare(recipes[KJVM_OP_ROW(op)].code, info->b == OPERAND_LONG, x, y);
 }
 
 bool kjvm_build_arithmetic(struct kjvm_builder *b, enum kjvm_op op)

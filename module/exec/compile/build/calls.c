@@ -194,7 +194,7 @@ static void call_if_class(struct kjvm_builder *b, const struct kjvm_class *class
 static void call_by_profile(struct kjvm_builder *b)
 {
 	const struct kjvm_insn *insn = kjvm_insn_of(b);
-	struct kjvm_receivers seen = data_race(*kjvm_receivers_of(b->vm->code_cache, insn));
+	struct kjvm_receivers seen = *kjvm_receivers_of(b->vm->code_cache, insn);
 	bool is_complete = seen.call == insn && total_of(&seen) && b->g->gate->attempts < 8;
 	const struct kjvm_method *named;
 	u32 least = seen.counts[KJVM_RECEIVERS_PER_SITE] ? total_of(&seen) / 8 : 0;

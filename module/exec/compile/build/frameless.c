@@ -66,10 +66,12 @@ static void build_accessor(struct kjvm_builder *b, const struct kjvm_op_info *in
 		kjvm_set_result(b, kjvm_get_field(b, argument_slot(b, 0), field));
 }
 
-static void build_atomic(struct kjvm_builder *b, enum kjvm_routine routine, bool is_long)
+static void build_atomic(struct kjvm_builder *b, enum kjvm_routine routine)
 {
 	const struct kjvm_method *method = kjvm_named_method(b);
 	u32 count = method ? method->arg_slots : 0;
+	/* Only compareAndSet() has a second argument, which comes after an int or a long. */
+	u32 second = count == 5 ? 3 : 2;
 	struct kjvm_node *at;
 
 	if (!method) {
@@ -80,7 +82,7 @@ static void build_atomic(struct kjvm_builder *b, enum kjvm_routine routine, bool
 			kjvm_insn_of(b)->offset);
 	kjvm_set_result(b, kjvm_call(b->g, routine, KJVM_NODE_CLOBBERS,
 			       KJVM_ARGS(at, argument_or_zero(b, 1, count),
-					 argument_or_zero(b, is_long ? 3 : 2, count))));
+					 argument_or_zero(b, second, count))));
 	kjvm_had_effect(b);
 }
 
@@ -205,10 +207,6 @@ static bool has_inline_cache(enum kjvm_op op)
 	       (kjvm_op_info(op)->data == DATA_OFFSET && kjvm_op_info(op)->effects & MAY_FALL_BACK);
 }
 
-#define PURE_CASE(name, ...) case OP_##name: build_pure_call(b, ROUTINE_##name); break;
-#define ATOMIC_CASE(name, class, method, descriptor, atomic, result) \
-	case OP_##name: build_atomic(b, ROUTINE_##name, sizeof(atomic##_t) == sizeof(u64)); break;
-
 void kjvm_build_frameless(struct kjvm_builder *b, enum kjvm_op op)
 {
 	struct kjvm_node *result = compute(b, op);
@@ -223,8 +221,6 @@ void kjvm_build_frameless(struct kjvm_builder *b, enum kjvm_op op)
 		kjvm_check_not_null(b, argument_slot(b, 0));
 
 	switch (op) {
-	KJVM_PURE_CALLS(PURE_CASE)
-	KJVM_ATOMIC_CALLS(ATOMIC_CASE)
 	case OP_EMPTY_CALL:
 		break;
 	case OP_REQUIRE_NON_NULL:
@@ -253,6 +249,11 @@ void kjvm_build_frameless(struct kjvm_builder *b, enum kjvm_op op)
 		kjvm_call_known(b, kjvm_insn_of(b)->method);
 		break;
 	default:
-		build_accessor(b, kjvm_op_info(op));
+		if (kjvm_op_info(op)->data == DATA_METHOD)
+			build_pure_call(b, kjvm_routine_for(op));
+		else if (kjvm_op_info(op)->effects & ORDERS_MEMORY)
+			build_atomic(b, kjvm_routine_for(op));
+		else
+			build_accessor(b, kjvm_op_info(op));
 	}
 }

@@ -33,7 +33,7 @@ static void take(struct sharing *s, const struct kjvm_ir_block *block, u32 start
 }
 
 /* The edges into a block write its phis while they still read other values. */
-static __always_inline void for_each_stretch(struct sharing *s, const struct kjvm_node *node,
+static __always_inline void visit_stretches(struct sharing *s, const struct kjvm_node *node,
 					     stretch_fn *fn)
 {
 	const struct kjvm_value *value = kjvm_value_of(s->e, node);
@@ -54,13 +54,13 @@ static __always_inline void for_each_stretch(struct sharing *s, const struct kjv
 static void assign_word(struct sharing *s, const struct kjvm_node *node)
 {
 	s->taken = 0;
-	for_each_stretch(s, node, find_taken);
+	visit_stretches(s, node, find_taken);
 	s->chosen = __ffs64(~s->taken);
 	if (s->chosen == NR_SPILL_WORDS) {
 		kjvm_graph_fail(s->e->g, -E2BIG);
 		return;
 	}
-	for_each_stretch(s, node, take);
+	visit_stretches(s, node, take);
 	kjvm_value_of(s->e, node)->word = KJVM_WORD_SPILLS + s->chosen;
 	s->e->nr_words = max_t(u32, s->e->nr_words, KJVM_WORD_SPILLS + s->chosen);
 }

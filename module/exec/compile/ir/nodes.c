@@ -148,17 +148,21 @@ struct kjvm_node *kjvm_extend(struct kjvm_graph *g, struct kjvm_node *x, u32 bit
 	return kjvm_alu_k(g, BPF_AND, false, x, GENMASK(bits - 1, 0));
 }
 
-#define CONDITION(code, negation, other) [(code) >> 4] = { negation, other }
-
 static const struct {
 	u8 negated, swapped;
-} conditions[16] = {
-	CONDITION(BPF_JEQ, BPF_JNE, BPF_JEQ),		CONDITION(BPF_JNE, BPF_JEQ, BPF_JNE),
-	CONDITION(BPF_JLT, BPF_JGE, BPF_JGT),		CONDITION(BPF_JGE, BPF_JLT, BPF_JLE),
-	CONDITION(BPF_JGT, BPF_JLE, BPF_JLT),		CONDITION(BPF_JLE, BPF_JGT, BPF_JGE),
-	CONDITION(BPF_JSLT, BPF_JSGE, BPF_JSGT),	CONDITION(BPF_JSGE, BPF_JSLT, BPF_JSLE),
-	CONDITION(BPF_JSGT, BPF_JSLE, BPF_JSLT),	CONDITION(BPF_JSLE, BPF_JSGT, BPF_JSGE),
-	CONDITION(BPF_JSET, KJVM_JCLEAR, BPF_JSET),	CONDITION(KJVM_JCLEAR, BPF_JSET, KJVM_JCLEAR),
+} conditions[] = {
+	[BPF_JEQ >> 4] = { BPF_JNE, BPF_JEQ },
+	[BPF_JNE >> 4] = { BPF_JEQ, BPF_JNE },
+	[BPF_JLT >> 4] = { BPF_JGE, BPF_JGT },
+	[BPF_JGE >> 4] = { BPF_JLT, BPF_JLE },
+	[BPF_JGT >> 4] = { BPF_JLE, BPF_JLT },
+	[BPF_JLE >> 4] = { BPF_JGT, BPF_JGE },
+	[BPF_JSLT >> 4] = { BPF_JSGE, BPF_JSGT },
+	[BPF_JSGE >> 4] = { BPF_JSLT, BPF_JSLE },
+	[BPF_JSGT >> 4] = { BPF_JSLE, BPF_JSLT },
+	[BPF_JSLE >> 4] = { BPF_JSGT, BPF_JSGE },
+	[BPF_JSET >> 4] = { KJVM_JCLEAR, BPF_JSET },
+	[KJVM_JCLEAR >> 4] = { BPF_JSET, KJVM_JCLEAR },
 };
 
 u8 kjvm_negated(u8 code)

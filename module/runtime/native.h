@@ -28,7 +28,9 @@
  */
 #define KJVM_NATIVE_ATOMIC	BIT(3)
 
-/* An atomic native that ends a handler's call, or waits for the next. Compiled code never calls it. */
+/*
+ * An atomic native that ends a handler's call, or waits for the next. Compiled code never calls it.
+ */
 #define KJVM_NATIVE_YIELDS	(BIT(4) | KJVM_NATIVE_ATOMIC)
 
 /**

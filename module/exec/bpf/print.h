@@ -7,7 +7,9 @@
 
 struct kjvm_sandbox;
 
-/* Writes to the VM's log. It leaves out calls' targets and 64-bit constants, which are addresses. */
+/*
+ * Writes to the VM's log. It leaves out calls' targets and 64-bit constants, which are addresses.
+ */
 void kjvm_bpf_print(struct kjvm_sandbox *sandbox, const struct bpf_insn *insns, u32 count);
 
 #endif

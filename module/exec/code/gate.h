@@ -27,8 +27,8 @@ struct kjvm_unit;
  * @last_id: that of its last unit, for -XX:+PrintCompilation
  * @unit: its compiled code, or NULL; set by a release store
  *
- * The members after @insn change under the lock of struct kjvm_code_cache. The exceptions are @nodes
- * and @last_id, which only the thread that compiles the gate writes.
+ * The members after @insn change under the lock of struct kjvm_code_cache. The exceptions are
+ * @nodes and @last_id, which only the thread that compiles the gate writes.
  */
 struct kjvm_gate {
 	struct kjvm_insn insn;

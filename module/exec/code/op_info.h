@@ -144,7 +144,9 @@ u32 kjvm_insn_units(const struct kjvm_insn *insn);
 /* The slot of a call's argument. @n counts slots, so a long counts twice. */
 u32 kjvm_call_argument(const struct kjvm_insn *call, u32 n);
 
-/* What a CALL_VIRTUAL or a CALL_INTERFACE calls. NULL if @class does not implement the interface. */
+/*
+ * What a CALL_VIRTUAL or a CALL_INTERFACE calls. NULL if @class does not implement the interface.
+ */
 static __always_inline struct kjvm_method *kjvm_call_target(const struct kjvm_class *class,
 							    const struct kjvm_insn *call)
 {

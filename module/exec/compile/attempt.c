@@ -5,6 +5,7 @@
 #include <linux/ktime.h>
 #include <linux/minmax.h>
 #include <linux/sizes.h>
+#include <linux/string.h>
 
 #include "exec/compile/build/build.h"
 #include "exec/compile/emit/emit.h"
@@ -13,6 +14,10 @@
 
 #define INLINE_BUDGET	3000
 #define MAX_RESTARTS	6
+
+/* In steps of about 10 ns. A pause has to wait for the builder, and so that gets fewer. */
+#define MAX_BUILDING_WORK	(1 << 20)
+#define MAX_WORK		(1 << 23)
 
 /* Retired units are freed in a pause of their own, once they take this much. */
 #define MAX_RETIRED	SZ_256K
@@ -30,8 +35,8 @@ static bool is_commanded(const struct attempt *a, enum kjvm_compile_command comm
 {
 	const struct kjvm_method *method = a->request.method;
 
-	return kjvm_compile_command(a->vm->options, command, method->class->name, method->info->name,
-				    method->info->descriptor);
+	return kjvm_compile_command(a->vm->options, command, method->class->name,
+				    method->info->name, method->info->descriptor);
 }
 
 /* A name comes from a class file, and must not forge lines. */
@@ -40,8 +45,9 @@ static void copy_name(char *text, size_t size, struct kjvm_name name)
 	u32 length = min_t(u32, name.length, size - 1);
 
 	for (u32 i = 0; i < length; i++)
-		text[i] = name.bytes[i] == '/' ? '.' : (u8)name.bytes[i] < ' ' ? '?' : name.bytes[i];
+		text[i] = (u8)name.bytes[i] < ' ' ? '?' : name.bytes[i];
 	text[length] = '\0';
+	strreplace(text, '/', '.');
 }
 
 /* The columns are HotSpot's: the time, the unit's number, its attributes and the top tier. */
@@ -57,9 +63,11 @@ static noinline void print_line(struct kjvm_vm *vm, struct kjvm_hot_gate request
 	copy_name(name, sizeof(name), method->info->name);
 	if (is_loop)
 		snprintf(loop, sizeof(loop), " @ %u", position->bci);
-	kjvm_log(vm->sandbox, KJVM_STREAM_LOG, "%7llu %4u %c%c%c%c   4       %s::%s%s (%u bytes)%s\n",
-		 (ktime_get_ns() - vm->code_cache->start_ns) / NSEC_PER_MSEC, id, is_loop ? '%' : ' ',
-		 method->info->access & ACC_SYNCHRONIZED ? 's' : ' ', method->info->nr_handlers ? '!' : ' ',
+	kjvm_log(vm->sandbox, KJVM_STREAM_LOG,
+		 "%7llu %4u %c%c%c%c   4       %s::%s%s (%u bytes)%s\n",
+		 (ktime_get_ns() - vm->code_cache->start_ns) / NSEC_PER_MSEC, id,
+		 is_loop ? '%' : ' ', method->info->access & ACC_SYNCHRONIZED ? 's' : ' ',
+		 method->info->nr_handlers ? '!' : ' ',
 		 vm->options->background_compilation ? ' ' : 'b', class, name, loop,
 		 method->info->code_length, remark);
 }
@@ -87,6 +95,7 @@ static int try_once(struct attempt *a, struct kjvm_unit **unit)
 
 	if (!g)
 		return -ENOMEM;
+	g->max_work = MAX_BUILDING_WORK;
 	kjvm_build_graph(g, a->request.method, &a->plan);
 	if (!g->status && is_pointless(g))
 		kjvm_graph_fail(g, -ECANCELED);
@@ -94,6 +103,7 @@ static int try_once(struct attempt *a, struct kjvm_unit **unit)
 		WRITE_ONCE(a->request.gate->nodes, min_t(u32, g->nr_nodes, U16_MAX));
 
 	kjvm_enter_safe_region(a->self);
+	g->max_work = MAX_WORK;
 	if (!g->status) {
 		kjvm_optimize(g);
 		*unit = kjvm_emit_unit(g, listed, &a->error);
@@ -116,7 +126,8 @@ static int make_unit(struct attempt *a, struct kjvm_unit **unit)
 		if (status == -EAGAIN) {
 			plan->replace_objects &= restarts < MAX_RESTARTS;
 		} else if (status == -E2BIG && plan->inline_budget) {
-			plan->inline_budget = plan->inline_budget < INLINE_BUDGET ? 0 : INLINE_BUDGET / 4;
+			plan->inline_budget =
+				plan->inline_budget < INLINE_BUDGET ? 0 : INLINE_BUDGET / 4;
 			plan->replace_objects &= !!plan->inline_budget;
 		} else {
 			return status;
@@ -147,6 +158,8 @@ static const char *remark_on(int status)
 		return "   COMPILE SKIPPED: every path needs the interpreter";
 	case -EOPNOTSUPP:
 		return "   COMPILE SKIPPED: the kernel did not compile it";
+	case -EINVAL:
+		return "   COMPILE SKIPPED: the checker refused the code";
 	case -ENOSPC:
 		return "   COMPILE SKIPPED: the code cache is full";
 	case -EAGAIN:
@@ -158,12 +171,13 @@ static const char *remark_on(int status)
 
 static int report_failure(struct attempt *a, int status)
 {
-	if (status == -EINVAL)
-		return kjvm_code_fault(a->vm, a->request.method, "compiled code: %s", a->error.text);
+	if (status == -EINVAL && a->vm->options->verify_translation)
+		return kjvm_code_fault(a->vm, a->request.method, "compiled code: %s",
+				       a->error.text);
 	kjvm_stat_add(&a->vm->sandbox->stats, KJVM_STAT_COMPILE_FAILURES, status != -ECANCELED);
 	if (a->vm->options->print_compilation)
 		print_line(a->vm, a->request, 0, remark_on(status));
-	return status == -E2BIG || status == -ECANCELED || status == -EOPNOTSUPP ? -E2BIG : -EAGAIN;
+	return status == -ENOMEM || status == -ENOSPC || status == -EAGAIN ? -EAGAIN : -E2BIG;
 }
 
 static int compile(struct attempt *a)

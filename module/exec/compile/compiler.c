@@ -154,7 +154,8 @@ static int compile_now(struct kjvm_thread *thread, struct kjvm_hot_gate request)
 
 int kjvm_slow_gate(struct kjvm_thread *thread)
 {
-	struct kjvm_hot_gate request = { kjvm_frame_of(thread->fp)->method, kjvm_gate_at(thread->pc) };
+	struct kjvm_hot_gate request = { kjvm_frame_of(thread->fp)->method,
+					 kjvm_gate_at(thread->pc) };
 	struct kjvm_vm *vm = thread->vm;
 	bool waits = !vm->options->background_compilation;
 

@@ -66,7 +66,9 @@ int kjvm_install_unit(struct kjvm_vm *vm, struct kjvm_unit *unit);
 /* For a unit that is not installed, or that no thread can be running. */
 void kjvm_free_unit(struct kjvm_vm *vm, struct kjvm_unit *unit);
 
-/* A guess in @unit has proved wrong. Its gate will count for a while, and ask again. Any context. */
+/*
+ * A guess in @unit has proved wrong. Its gate will count for a while, and ask again. Any context.
+ */
 void kjvm_retire_unit(struct kjvm_vm *vm, struct kjvm_unit *unit, enum kjvm_exit_reason reason);
 
 /* Retires the units that were compiled for a smaller table of classes. Any context. */

@@ -65,7 +65,9 @@ int kjvm_run_unit(struct kjvm_thread *thread, struct kjvm_unit *unit)
 	struct kjvm_vm *vm = thread->vm;
 	int status;
 
-	/* Only the interpreter can do all that a poll may ask for, and it polls at its next jump. */
+	/*
+	 * Only the interpreter can do all that a poll may ask for, and it polls at its next jump.
+	 */
 	if (unlikely(thread->budget <= 0))
 		return interpret_instead(thread);
 	if (unlikely(!fits(thread, thread->fp, unit))) {

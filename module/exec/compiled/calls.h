@@ -26,8 +26,10 @@ int kjvm_run_unit(struct kjvm_thread *thread, struct kjvm_unit *unit);
  */
 u32 kjvm_call_method(struct kjvm_thread *thread, union kjvm_slot *fp, struct kjvm_method *method);
 u32 kjvm_call_native(struct kjvm_thread *thread, union kjvm_slot *fp, struct kjvm_method *method);
-u32 kjvm_call_virtual(struct kjvm_thread *thread, union kjvm_slot *fp, const struct kjvm_insn *call);
-u32 kjvm_call_linker(struct kjvm_thread *thread, union kjvm_slot *fp, struct kjvm_linker_site *site);
+u32 kjvm_call_virtual(struct kjvm_thread *thread, union kjvm_slot *fp,
+		      const struct kjvm_insn *call);
+u32 kjvm_call_linker(struct kjvm_thread *thread, union kjvm_slot *fp,
+		     struct kjvm_linker_site *site);
 
 /* Here @fp is the unit's first frame, and @words points to its KJVM_WORD_EXIT. */
 u32 kjvm_take_exit(struct kjvm_thread *thread, union kjvm_slot *fp, const u64 *words,

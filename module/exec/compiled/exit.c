@@ -61,7 +61,8 @@ static jref cached_box(struct kjvm_thread *thread, jref box, jref cache)
 	return index < kjvm_length(thread, cache) ? kjvm_get_element(thread, cache, index) : box;
 }
 
-static int write_late(struct kjvm_thread *thread, struct rebuilding *work, const struct late_write *late)
+static int write_late(struct kjvm_thread *thread, struct rebuilding *work,
+		      const struct late_write *late)
 {
 	union kjvm_slot *fp = thread->fp - work->first_frame, value = late->value;
 	const struct kjvm_write *write = &late->write;
@@ -157,7 +158,8 @@ static noinline int rebuild_objects(struct kjvm_thread *thread, union kjvm_slot 
 		if (i < exit->nr_objects)
 			work->classes[i] = (void *)value;
 		else if (writes[i].object || writes[i].source == KJVM_FROM_OBJECT)
-			work->writes[work->nr_writes++] = (struct late_write){ { value }, writes[i] };
+			work->writes[work->nr_writes++] =
+				(struct late_write){ { value }, writes[i] };
 		/* The task's number is its distance from the outermost frame that locks. */
 		if (writes[i].object && writes[i].place == KJVM_PLACE_LOCK && !task->number)
 			task->number = work->first_frame - value;
@@ -190,7 +192,8 @@ static void write_frames(union kjvm_slot *fp, const u64 *words, const struct kjv
  * A unit is compiled again once one of its guesses has failed a few times. It must fail twice as
  * often each time, so that a method which keeps changing its ways is not compiled without end.
  */
-static void count_wrong_guess(struct kjvm_vm *vm, struct kjvm_unit *unit, struct kjvm_unit_exit *exit)
+static void count_wrong_guess(struct kjvm_vm *vm, struct kjvm_unit *unit,
+			      struct kjvm_unit_exit *exit)
 {
 	u32 limit = 4 << min_t(u32, READ_ONCE(unit->gate->attempts), 13);
 	u32 taken = READ_ONCE(exit->taken) + 1;

@@ -53,13 +53,13 @@ enum kjvm_source {
 
 /* Two places in an object that are no fields. */
 enum {
-	KJVM_PLACE_CACHE,	/* the value is the address of the static that has the small boxes */
-	KJVM_PLACE_LOCK,	/* the value is the base of the frame that has locked the object */
+	KJVM_PLACE_CACHE, /* the value is the address of the static that has the small boxes */
+	KJVM_PLACE_LOCK, /* the value is the base of the frame that has locked the object */
 };
 
 /* One value that an exit writes: to a slot, or to a field of an object that it rebuilds. */
 struct kjvm_write {
-	u16 place;		/* the slot from the base of the first frame, or the field's offset */
+	u16 place; /* the slot from the base of the first frame, or the field's offset */
 	u8 object;		/* the number of that object; 0 for a slot */
 	u8 type;		/* the field's enum kjvm_type */
 	u16 source : 2;		/* an enum kjvm_source */

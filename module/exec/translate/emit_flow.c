@@ -149,7 +149,10 @@ static bool repeat_loop_test(struct kjvm_emitter *e, const struct kjvm_block *he
 
 	if (!head->insn || !head->exit)
 		return false;
-	/* A test that does not leave the loop would give it two entries, which the compiler cannot have. */
+	/*
+	 * A test that does not leave the loop would give it two entries, which the compiler cannot
+	 * have.
+	 */
 	if (head->exit->insn && e->flow.thread->vm->options->use_compiler)
 		return false;
 	for (; !is_branch(&e->insns[last]); last++)

@@ -85,7 +85,9 @@ struct kjvm_linker_kind kjvm_linker_kind_of(u64 cache);
 /* The method that @name leads to, if a site with this @cache may call it. Otherwise NULL. */
 struct kjvm_method *kjvm_fitting_target(const struct kjvm_thread *thread, u64 cache, jref name);
 
-/* Check number @i for such a target: the argument at *@slot must be of this class. NULL at the end. */
+/*
+ * Check number @i for such a target: the argument at *@slot must be of this class. NULL at the end.
+ */
 const struct kjvm_class *kjvm_linker_check(const struct kjvm_method *target, u32 i, u32 *slot);
 
 #endif

@@ -21,8 +21,7 @@ static const struct kjvm_field *current_field(const struct kjvm_builder *b)
 
 	if (kjvm_current_bytecode(b) < BC_getstatic || kjvm_current_bytecode(b) > BC_putfield)
 		return NULL;
-	index = kjvm_bytecode_constant(survey->method->info->code,
-				       survey->code->positions[b->top->at].bci);
+	index = kjvm_bytecode_constant(survey->method->info->code, kjvm_current_bci(b));
 	return kjvm_resolved_field(from, index) ?: kjvm_locally_declared_field(from, index);
 }
 
@@ -150,7 +149,8 @@ static struct kjvm_node *get_static(struct kjvm_builder *b, const struct kjvm_fi
 	}
 	if (is_constant(field))
 		return after_load(b, constant_reference(b, address), field);
-	return after_load(b, kjvm_load(g, kjvm_pointer(g, address), 0, size, kjvm_memory_of(b, field)),
+	return after_load(b,
+			  kjvm_load(g, kjvm_pointer(g, address), 0, size, kjvm_memory_of(b, field)),
 			  field);
 }
 
@@ -211,7 +211,8 @@ struct kjvm_node *kjvm_checked_length(struct kjvm_builder *b, u32 slot)
 	return kjvm_length_of(b, kjvm_use_slot(b, slot));
 }
 
-struct kjvm_element kjvm_element(struct kjvm_builder *b, u32 slot, struct kjvm_node *index, u32 shift)
+struct kjvm_element kjvm_element(struct kjvm_builder *b, u32 slot, struct kjvm_node *index,
+				 u32 shift)
 {
 	struct kjvm_graph *g = b->g;
 	struct kjvm_node *array;
@@ -220,7 +221,8 @@ struct kjvm_element kjvm_element(struct kjvm_builder *b, u32 slot, struct kjvm_n
 		   KJVM_EXIT_PLANNED);
 	array = kjvm_peek_slot(b, slot);
 	if (kjvm_is_const(index))
-		return (struct kjvm_element){ array, KJVM_ELEMENTS_OFFSET + (index->constant << shift) };
+		return (struct kjvm_element){ array,
+					      KJVM_ELEMENTS_OFFSET + (index->constant << shift) };
 	return (struct kjvm_element){
 		kjvm_alu(g, BPF_ADD, false, kjvm_alu_k(g, BPF_LSH, false, index, shift), array),
 		KJVM_ELEMENTS_OFFSET };
@@ -238,7 +240,8 @@ static enum kjvm_memory_kind memory_of_elements(enum kjvm_type type)
 				    KJVM_MEMORY_ELEMENTS + ilog2(kjvm_type_size(type));
 }
 
-static void load_element(struct kjvm_builder *b, const struct kjvm_op_info *info, enum kjvm_type type)
+static void load_element(struct kjvm_builder *b, const struct kjvm_op_info *info,
+			 enum kjvm_type type)
 {
 	const struct kjvm_insn *insn = kjvm_insn_of(b);
 	bool swapped = info->b == OPERAND_INT;
@@ -247,7 +250,8 @@ static void load_element(struct kjvm_builder *b, const struct kjvm_op_info *info
 	u32 size = kjvm_type_size(type);
 	u32 array = swapped ? insn->c : insn->b;
 	struct kjvm_element at = kjvm_element(b, array, index, ilog2(size));
-	struct kjvm_node *load = kjvm_load_heap(b, at.base, at.offset, size, memory_of_elements(type));
+	struct kjvm_node *load =
+		kjvm_load_heap(b, at.base, at.offset, size, memory_of_elements(type));
 
 	if (type == KJVM_T_REF)
 		kjvm_sample_element(b, load, kjvm_peek_slot(b, array), index);

@@ -15,7 +15,8 @@ void kjvm_need_fpu(struct kjvm_builder *b)
 
 	if (b->state->fpu_open)
 		return;
-	kjvm_call_if(g, kjvm_compare(BPF_JEQ, false, kjvm_load_thread(g, fpu_open), kjvm_const(g, 0)),
+	kjvm_call_if(g,
+		     kjvm_compare(BPF_JEQ, false, kjvm_load_thread(g, fpu_open), kjvm_const(g, 0)),
 		     ROUTINE_OPEN_FPU, kjvm_snapshot(b), NULL);
 	b->state->fpu_open = true;
 }
@@ -72,7 +73,8 @@ static struct kjvm_node *divide(struct kjvm_builder *b, bool wide, bool remainde
 	if (divisor > 1 && (!wide || is_power_of_2(divisor))) {
 		result = is_power_of_2(divisor) ? divide_by_shift(g, wide, x, ilog2(divisor)) :
 						  divide_by_product(g, x, divisor);
-		return remainder ? kjvm_alu(g, BPF_SUB, wide, x, kjvm_alu(g, BPF_MUL, wide, result, y)) :
+		return remainder ? kjvm_alu(g, BPF_SUB, wide, x,
+					    kjvm_alu(g, BPF_MUL, wide, result, y)) :
 				   result;
 	}
 	kjvm_guard(b, kjvm_compare(BPF_JNE, wide, y, kjvm_const(g, 0)), KJVM_EXIT_PLANNED);
@@ -128,7 +130,16 @@ static struct kjvm_node *compare_floats(struct kjvm_graph *g, struct kjvm_node *
 				       kjvm_const(g, 1)));
 }
 
-enum family { NO_FAMILY, INTEGER, DIVISION, THREE_WAY, FLOAT, FLOAT_ORDER, FLOAT_REMAINDER, BRANCH };
+enum family {
+	NO_FAMILY,
+	INTEGER,
+	DIVISION,
+	THREE_WAY,
+	FLOAT,
+	FLOAT_ORDER,
+	FLOAT_REMAINDER,
+	BRANCH
+};
 
 /* What an operation with two operands becomes. The meaning of @code depends on the family. */
 struct recipe {
@@ -281,7 +292,8 @@ bool kjvm_build_arithmetic(struct kjvm_builder *b, enum kjvm_op op)
 	if (op == OP_CONST)
 		result = kjvm_const(b->g, insn->constant);
 	else if (info->data == DATA_CONSTANT)
-		result = binary(b, op, kjvm_peek_slot(b, insn->b), kjvm_const(b->g, insn->constant));
+		result =
+			binary(b, op, kjvm_peek_slot(b, insn->b), kjvm_const(b->g, insn->constant));
 	else if (info->c == OPERAND_NO)
 		result = unary(b->g, op, kjvm_peek_slot(b, insn->b));
 	else if (info->data == DATA_NO && info->c != OPERAND_FRAME)

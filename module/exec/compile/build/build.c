@@ -50,8 +50,8 @@ static bool push_activation(struct kjvm_builder *b, struct kjvm_method *method)
 	if (caller) {
 		new->base = caller->base + kjvm_insn_of(b)->c;
 		new->depth = caller->depth + 1;
-		g->frames[new->frame] = (struct kjvm_inlined){ method, kjvm_insn_of(b), caller->frame,
-							       new->base };
+		g->frames[new->frame] =
+			(struct kjvm_inlined){ method, kjvm_insn_of(b), caller->frame, new->base };
 		first = new->base - KJVM_FRAME_SLOTS;
 	}
 	b->top = new;
@@ -156,7 +156,8 @@ static void build_concat(struct kjvm_builder *b)
 			   KJVM_MEMORY_PRIVATE, kjvm_use_slot(b, slot));
 	kjvm_call_on_frame(b, ROUTINE_CONCAT, 0, kjvm_pointer(g, insn));
 	b->state->fpu_open = false;
-	string = kjvm_load(g, g->frame, frame_offset(b, insn->b), sizeof(jref), KJVM_MEMORY_PRIVATE);
+	string =
+		kjvm_load(g, g->frame, frame_offset(b, insn->b), sizeof(jref), KJVM_MEMORY_PRIVATE);
 	string->class = b->vm->known[KJVM_String];
 	string->flags |= KJVM_NODE_NOT_NULL;
 	kjvm_set_result(b, string);
@@ -168,7 +169,8 @@ static void build_new(struct kjvm_builder *b, enum kjvm_op op)
 	struct kjvm_node *object = op == OP_NEW ? kjvm_new_virtual(b, insn->class) : NULL;
 
 	if (!object) {
-		object = kjvm_allocate(b, insn->class, op == OP_NEW ? NULL : kjvm_peek_slot(b, insn->b));
+		object = kjvm_allocate(b, insn->class,
+				       op == OP_NEW ? NULL : kjvm_peek_slot(b, insn->b));
 		kjvm_order_stores(b);
 	}
 	kjvm_set_result(b, object);
@@ -255,7 +257,9 @@ static void advance(struct kjvm_builder *b)
 	}
 }
 
-/* A loop's unit ends where the loop does. The code after it is rarely hot, and has its own gates. */
+/*
+ * A loop's unit ends where the loop does. The code after it is rarely hot, and has its own gates.
+ */
 static void enter_unit(struct kjvm_builder *b, struct kjvm_method *method)
 {
 	struct kjvm_graph *g = b->g;

@@ -32,8 +32,8 @@ struct kjvm_plan {
 };
 
 /*
- * Fills the new graph @g with the code behind its gate, which is in @method. Sets the graph's status
- * to -EAGAIN if it has changed @plan and must start again.
+ * Fills the new graph @g with the code behind its gate, which is in @method. Sets the graph's
+ * status to -EAGAIN if it has changed @plan and must start again.
  *
  * Context: A running mutator, so that no class can be unloaded. No GC point. May sleep.
  */

@@ -72,7 +72,7 @@ struct kjvm_activation {
 	u32 frame, base, depth;
 	u32 start, end, at;
 	struct kjvm_edge **edges;	/* a list for each instruction */
-	struct kjvm_edge *calls;	/* those of the instruction at @at that are yet to be inlined */
+	struct kjvm_edge *calls; /* those of the instruction at @at that are yet to be inlined */
 	bool done_here;			/* the instruction at @at has been read */
 	bool may_hold_locks;		/* beside the elided ones */
 };
@@ -204,7 +204,9 @@ void kjvm_jump_back(struct kjvm_builder *b, u32 start);
 /* Returns a virtual object, or NULL if the object has to be made at once. */
 struct kjvm_node *kjvm_new_virtual(struct kjvm_builder *b, const struct kjvm_class *class);
 
-/* Gives a virtual box as the result of a call of @method, if that is a valueOf() which allows it. */
+/*
+ * Gives a virtual box as the result of a call of @method, if that is a valueOf() which allows it.
+ */
 bool kjvm_try_virtual_box(struct kjvm_builder *b, const struct kjvm_method *method);
 
 /* It matters which object @value is, and that is not known of a virtual box. */
@@ -309,7 +311,8 @@ struct kjvm_node *kjvm_three_way(struct kjvm_graph *g, bool wide, struct kjvm_no
 bool kjvm_build_access(struct kjvm_builder *b, enum kjvm_op op);
 
 /* The object is in slot @holder, and has been checked. */
-struct kjvm_node *kjvm_get_field(struct kjvm_builder *b, u32 holder, const struct kjvm_field *field);
+struct kjvm_node *kjvm_get_field(struct kjvm_builder *b, u32 holder,
+				 const struct kjvm_field *field);
 void kjvm_put_field(struct kjvm_builder *b, u32 holder, const struct kjvm_field *field, u32 slot);
 
 /* The second checks the array in @slot for null. */

@@ -37,8 +37,10 @@ static bool can_inline(const struct kjvm_builder *b, const struct kjvm_method *m
 	for (const struct kjvm_activation *frame = b->top; frame; frame = frame->caller)
 		recursion += frame->survey->method == method;
 	return b->vm->options->inline_methods && b->top->depth < MAX_DEPTH &&
-	       recursion <= MAX_RECURSION && b->g->nr_frames + KJVM_RECEIVERS_PER_SITE < KJVM_MAX_INLINED &&
-	       b->top->base + kjvm_insn_of(b)->c + method->code->frame_slots <= KJVM_MAX_UNIT_SLOTS &&
+	       recursion <= MAX_RECURSION &&
+	       b->g->nr_frames + KJVM_RECEIVERS_PER_SITE < KJVM_MAX_INLINED &&
+	       b->top->base + kjvm_insn_of(b)->c + method->code->frame_slots <=
+		       KJVM_MAX_UNIT_SLOTS &&
 	       !(method->info->hints & KJVM_HINT_DONT_INLINE) &&
 	       !is_commanded(b, KJVM_COMPILE_DONTINLINE, method) &&
 	       !is_commanded(b, KJVM_COMPILE_EXCLUDE, method);
@@ -86,8 +88,9 @@ static void make_call(struct kjvm_builder *b, enum kjvm_routine routine, const v
 		if (b->state->slots[slot])
 			kjvm_materialize(b, b->state->slots[slot]);
 	for (u32 n = 0; n < arg_slots; n++)
-		kjvm_store(g, g->frame, callee + n * sizeof(union kjvm_slot), sizeof(union kjvm_slot),
-			   KJVM_MEMORY_PRIVATE, kjvm_peek_slot(b, kjvm_call_argument(insn, n)));
+		kjvm_store(g, g->frame, callee + n * sizeof(union kjvm_slot),
+			   sizeof(union kjvm_slot), KJVM_MEMORY_PRIVATE,
+			   kjvm_peek_slot(b, kjvm_call_argument(insn, n)));
 	kjvm_use_stack(b, insn->c + max(arg_slots, 1U));
 	kjvm_live_across(b->top->survey, b->top->at, live);
 	kjvm_keep_only(b, live);
@@ -98,7 +101,8 @@ static void make_call(struct kjvm_builder *b, enum kjvm_routine routine, const v
 		       kjvm_exact_snapshot(b), KJVM_EXIT_CALL);
 	kjvm_had_effect(b);
 	b->state->fpu_open = false;
-	kjvm_set_result(b, kjvm_load(g, g->frame, callee, sizeof(union kjvm_slot), KJVM_MEMORY_PRIVATE));
+	kjvm_set_result(b, kjvm_load(g, g->frame, callee, sizeof(union kjvm_slot),
+				     KJVM_MEMORY_PRIVATE));
 }
 
 static u32 slots_named(const struct kjvm_insn *insn)
@@ -122,7 +126,9 @@ static void call_native(struct kjvm_builder *b, struct kjvm_method *method)
 
 void kjvm_call_known(struct kjvm_builder *b, struct kjvm_method *method)
 {
-	/* Only a path that a failing guard makes unreachable can have a target that does not fit. */
+	/*
+	 * Only a path that a failing guard makes unreachable can have a target that does not fit.
+	 */
 	if (method->arg_slots > slots_named(kjvm_insn_of(b)))
 		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
 	else if (kjvm_try_virtual_box(b, method))
@@ -153,7 +159,9 @@ static const struct kjvm_class *class_by_hint(const struct kjvm_builder *b, u32 
 	return smp_load_acquire(&class->state) >= KJVM_CLASS_LINKED ? class : NULL;
 }
 
-/* Takes the commonest class out of @seen. Returns NULL if no class is left that is common enough. */
+/*
+ * Takes the commonest class out of @seen. Returns NULL if no class is left that is common enough.
+ */
 static const struct kjvm_class *take_commonest(const struct kjvm_builder *b,
 					       struct kjvm_receivers *seen, u32 least)
 {

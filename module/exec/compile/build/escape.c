@@ -76,8 +76,9 @@ static struct kjvm_virtual *new_virtual(struct kjvm_builder *b, const struct kjv
 	u32 index = __ffs(~kjvm_reachable_objects(b->state));
 	struct kjvm_virtual *object;
 
-	if (!b->plan->replace_objects || index == KJVM_MAX_REBUILT || class->kind != KJVM_KIND_PLAIN ||
-	    class->flags & KJVM_CLASS_FINALIZABLE || kjvm_lesson_on(b, kjvm_insn_of(b)) == KJVM_ESCAPES)
+	if (!b->plan->replace_objects || index == KJVM_MAX_REBUILT ||
+	    class->kind != KJVM_KIND_PLAIN || class->flags & KJVM_CLASS_FINALIZABLE ||
+	    kjvm_lesson_on(b, kjvm_insn_of(b)) == KJVM_ESCAPES)
 		return NULL;
 	object = kjvm_graph_alloc(b->g, 1, sizeof(*object) +
 				  KJVM_MAX_VIRTUAL_FIELDS * sizeof(*object->fields));
@@ -123,7 +124,8 @@ static const jref *cache_of(struct kjvm_vm *vm, const struct kjvm_method *method
 	if (!holder || !kjvm_is_initialized(holder))
 		return NULL;
 	field = kjvm_declared_field(holder, KJVM_NAME("cache"),
-				    kjvm_name_of(is_int ? "[Ljava/lang/Integer;" : "[Ljava/lang/Long;"));
+				    kjvm_name_of(is_int ? "[Ljava/lang/Integer;" :
+							  "[Ljava/lang/Long;"));
 	return field ? (jref *)(holder->statics + field->offset) : NULL;
 }
 

@@ -108,7 +108,8 @@ static void build_leaf(struct kjvm_builder *b, struct kjvm_node *key, const stru
 		if (cases->least == cases->most)
 			kjvm_jump(b, target);
 		else
-			kjvm_jump_if(b, kjvm_compare(BPF_JEQ, false, key, kjvm_const(b->g, only.key)),
+			kjvm_jump_if(b,
+				     kjvm_compare(BPF_JEQ, false, key, kjvm_const(b->g, only.key)),
 				     target);
 	}
 	if (b->reachable)

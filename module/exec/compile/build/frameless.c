@@ -30,7 +30,7 @@ struct kjvm_method *kjvm_named_method(const struct kjvm_builder *b)
 {
 	const struct kjvm_survey *survey = b->top->survey;
 	const u8 *bytecodes = survey->method->info->code;
-	u32 bci = survey->code->positions[b->top->at].bci;
+	u32 bci = kjvm_current_bci(b);
 
 	return kjvm_resolved_method(survey->method->class, kjvm_bytecode_constant(bytecodes, bci));
 }
@@ -40,11 +40,13 @@ static const struct kjvm_field *accessed_field(const struct kjvm_builder *b, boo
 {
 	const struct kjvm_survey *survey = b->top->survey;
 	const struct kjvm_method *method = kjvm_named_method(b);
-	const struct kjvm_class *class = is_cached ? cached_class(b) : method ? method->class : NULL;
+	const struct kjvm_class *class = method ? method->class : NULL;
 
 	/* A call through super may select an accessor below the class of the method it names. */
-	if (survey->method->info->code[survey->code->positions[b->top->at].bci] == BC_invokespecial &&
-	    class && kjvm_is_subtype(survey->method->class, class))
+	if (is_cached)
+		class = cached_class(b);
+	else if (kjvm_current_bytecode(b) == BC_invokespecial && class &&
+		 kjvm_is_subtype(survey->method->class, class))
 		class = survey->method->class;
 	for (; class && kjvm_graph_work(b->g, 1 + class->nr_fields / 4); class = class->super)
 		for (u32 i = 0; i < class->nr_fields; i++)
@@ -91,7 +93,7 @@ static void build_string_op(struct kjvm_builder *b, bool wants_char)
 {
 	const struct kjvm_known_offsets *offsets = &b->vm->offsets;
 	struct kjvm_node *string = kjvm_use_slot(b, argument_slot(b, 0));
-	struct kjvm_node *bytes, *coder, *length, *at, *mask;
+	struct kjvm_node *bytes, *coder, *length, *at, *pair, *mask;
 	struct kjvm_graph *g = b->g;
 
 	bytes = kjvm_load_heap(b, string, offsets->String_value, sizeof(jref), KJVM_MEMORY_FIXED);
@@ -106,8 +108,8 @@ static void build_string_op(struct kjvm_builder *b, bool wants_char)
 	at = kjvm_alu(g, BPF_ADD, false, kjvm_alu(g, BPF_LSH, false, argument(b, 1), coder), bytes);
 	/* Two bytes are loaded in either case, and of a Latin-1 string the second is dropped. */
 	mask = kjvm_alu_k(g, BPF_OR, false, kjvm_alu_k(g, BPF_MUL, false, coder, 0xff00), 0xff);
-	kjvm_set_result(b, kjvm_alu(g, BPF_AND, false, kjvm_load_heap(b, at, KJVM_ELEMENTS_OFFSET, sizeof(u16),
-								KJVM_MEMORY_ELEMENTS), mask));
+	pair = kjvm_load_heap(b, at, KJVM_ELEMENTS_OFFSET, sizeof(u16), KJVM_MEMORY_ELEMENTS);
+	kjvm_set_result(b, kjvm_alu(g, BPF_AND, false, pair, mask));
 }
 
 static struct kjvm_node *extreme(struct kjvm_builder *b, u8 code, bool wide)
@@ -167,7 +169,8 @@ static struct kjvm_node *compute(struct kjvm_builder *b, enum kjvm_op op)
 		return kjvm_alu_k(g, BPF_AND, false, x, S32_MAX);
 	case OP_SQRT:
 		kjvm_need_fpu(b);
-		return kjvm_call(g, ROUTINE_SQRT, KJVM_NODE_PURE | KJVM_NODE_NEEDS_FPU, KJVM_ARGS(x));
+		return kjvm_call(g, ROUTINE_SQRT, KJVM_NODE_PURE | KJVM_NODE_NEEDS_FPU,
+				 KJVM_ARGS(x));
 	case OP_CURRENT_THREAD:
 		return kjvm_load_thread(g, current_object);
 	default:
@@ -188,7 +191,8 @@ static void build_check_index(struct kjvm_builder *b)
 {
 	struct kjvm_node *length = argument(b, 1);
 
-	kjvm_guard(b, kjvm_compare(BPF_JSGE, false, length, kjvm_const(b->g, 0)), KJVM_EXIT_PLANNED);
+	kjvm_guard(b, kjvm_compare(BPF_JSGE, false, length, kjvm_const(b->g, 0)),
+		   KJVM_EXIT_PLANNED);
 	kjvm_guard(b, kjvm_compare(BPF_JLT, false, argument(b, 0), length), KJVM_EXIT_PLANNED);
 	kjvm_set_result(b, argument(b, 0));
 }

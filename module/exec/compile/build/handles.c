@@ -35,7 +35,8 @@ const struct kjvm_class *kjvm_sampled_class(struct kjvm_builder *b, struct kjvm_
 static void sample_at(struct kjvm_builder *b, struct kjvm_node *load, struct kjvm_node *object,
 		      u32 offset)
 {
-	kjvm_take_sample(b, load, kjvm_field_address(&b->vm->heap.objects, sample_of(object), offset));
+	kjvm_take_sample(b, load,
+			 kjvm_field_address(&b->vm->heap.objects, sample_of(object), offset));
 }
 
 void kjvm_sample_field(struct kjvm_builder *b, struct kjvm_node *load, struct kjvm_node *object,
@@ -70,7 +71,9 @@ static void guess_equal(struct kjvm_builder *b, struct kjvm_node *x, struct kjvm
 	kjvm_guard(b, kjvm_compare(BPF_JEQ, false, x, y), KJVM_EXIT_UNSEEN);
 }
 
-/* If a handle has no form or entry, the loads are from the heap's first page, which is all zeros. */
+/*
+ * If a handle has no form or entry, the loads are from the heap's first page, which is all zeros.
+ */
 static void check_target(struct kjvm_builder *b, struct kjvm_linker_kind kind,
 			 const struct kjvm_method *target)
 {
@@ -117,7 +120,8 @@ bool kjvm_call_handle(struct kjvm_builder *b)
 	struct kjvm_thread *viewer;
 	jref name;
 
-	name = cache ? sample_of(kjvm_peek_slot(b, kjvm_call_argument(insn, kind.name))) : KJVM_NULL;
+	name = cache ? sample_of(kjvm_peek_slot(b, kjvm_call_argument(insn, kind.name))) :
+		       KJVM_NULL;
 	/* The functions that read objects take a thread, of which they need only the VM. */
 	viewer = name ? kjvm_graph_alloc(b->g, 1, sizeof(*viewer)) : NULL;
 	if (!viewer)

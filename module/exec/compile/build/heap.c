@@ -63,7 +63,8 @@ struct kjvm_node *kjvm_store_heap(struct kjvm_builder *b, struct kjvm_node *obje
 
 enum kjvm_memory_kind kjvm_memory_of(const struct kjvm_builder *b, const struct kjvm_field *field)
 {
-	return KJVM_MEMORY_FIELDS + hash_ptr(field, 16) % (KJVM_NR_MEMORY_KINDS - KJVM_MEMORY_FIELDS);
+	return KJVM_MEMORY_FIELDS +
+	       hash_ptr(field, 16) % (KJVM_NR_MEMORY_KINDS - KJVM_MEMORY_FIELDS);
 }
 
 void kjvm_order_stores(struct kjvm_builder *b)
@@ -123,7 +124,8 @@ static struct kjvm_node *bytes_of_array(struct kjvm_builder *b, const struct kjv
 				   kjvm_const(g, MAX_ARRAY_BYTES >> class->element_shift)),
 		   KJVM_EXIT_PLANNED);
 	size = kjvm_alu_k(g, BPF_LSH, false, length, class->element_shift);
-	size = kjvm_alu_k(g, BPF_ADD, false, size, KJVM_ELEMENTS_OFFSET + KJVM_OBJECT_ALIGNMENT - 1);
+	size = kjvm_alu_k(g, BPF_ADD, false, size,
+			  KJVM_ELEMENTS_OFFSET + KJVM_OBJECT_ALIGNMENT - 1);
 	return kjvm_alu_k(g, BPF_AND, false, size, -KJVM_OBJECT_ALIGNMENT);
 }
 

@@ -16,7 +16,8 @@ void kjvm_give_up_elided_locks(struct kjvm_builder *b, struct kjvm_slot_state *s
 bool kjvm_have_same_locks(const struct kjvm_slot_state *a, const struct kjvm_slot_state *b)
 {
 	for (u32 i = 0; i < a->nr_locks; i++)
-		if (a->locks[i].object != b->locks[i].object || a->locks[i].base != b->locks[i].base)
+		if (a->locks[i].object != b->locks[i].object ||
+		    a->locks[i].base != b->locks[i].base)
 			return false;
 	return a->nr_locks == b->nr_locks;
 }
@@ -26,7 +27,8 @@ static u32 elided_in_frame(const struct kjvm_builder *b)
 	const struct kjvm_slot_state *state = b->state;
 	u32 count = 0;
 
-	while (count < state->nr_locks && state->locks[state->nr_locks - 1 - count].base == b->top->base)
+	while (count < state->nr_locks &&
+	       state->locks[state->nr_locks - 1 - count].base == b->top->base)
 		count++;
 	return count;
 }
@@ -59,7 +61,8 @@ static void build_unlock(struct kjvm_builder *b, u32 slot)
 {
 	struct kjvm_slot_state *state = b->state;
 
-	if (elided_in_frame(b) && state->locks[state->nr_locks - 1].object == kjvm_peek_slot(b, slot))
+	if (elided_in_frame(b) &&
+	    state->locks[state->nr_locks - 1].object == kjvm_peek_slot(b, slot))
 		state->nr_locks--;
 	else
 		call_lock_routine(b, ROUTINE_UNLOCK, kjvm_use_slot(b, slot));

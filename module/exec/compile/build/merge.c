@@ -39,7 +39,8 @@ static void set_cell(struct kjvm_builder *b, u32 cell, struct kjvm_node *value)
 	if (cell < b->state->nr_slots)
 		b->state->slots[cell] = value;
 	else
-		kjvm_set_virtual_field(b, object_of(b->state, cell), field_of(b->state, cell), value);
+		kjvm_set_virtual_field(b, object_of(b->state, cell), field_of(b->state, cell),
+				       value);
 }
 
 static void drop_unreachable_objects(struct kjvm_slot_state *state)

@@ -53,7 +53,8 @@ void kjvm_replace_in_state(struct kjvm_builder *b, struct kjvm_node *old, struct
 		if (state->slots[i] == old)
 			state->slots[i] = new;
 	for (u32 i = 0; i < KJVM_MAX_REBUILT; i++)
-		for (u32 field = 0; state->objects[i] && field < state->objects[i]->nr_fields; field++)
+		for (u32 field = 0; state->objects[i] && field < state->objects[i]->nr_fields;
+		     field++)
 			if (state->objects[i]->values[field] == old)
 				kjvm_set_virtual_field(b, i, field, new);
 	kjvm_graph_work(b->g, 1 + state->nr_slots / 16);
@@ -134,7 +135,8 @@ static void save_objects(struct kjvm_builder *b, struct writer *w)
 	const struct kjvm_virtual * const *objects = b->state->objects;
 
 	for (u32 rest = w->objects; rest; rest &= rest - 1)
-		save(w, kjvm_pointer(b->g, objects[__ffs(rest)]->node->class), (struct kjvm_write){});
+		save(w, kjvm_pointer(b->g, objects[__ffs(rest)]->node->class),
+		     (struct kjvm_write){});
 	for (u32 rest = w->objects; rest; rest &= rest - 1)
 		if (objects[__ffs(rest)]->box_cache)
 			save_fields(b, w, __ffs(rest));
@@ -147,8 +149,8 @@ static void save_objects(struct kjvm_builder *b, struct writer *w)
 }
 
 /* A slot that is dead, but that the reference map still has, gets null. */
-static void save_frame(struct kjvm_builder *b, struct writer *w, const struct kjvm_activation *frame,
-		       u32 end)
+static void save_frame(struct kjvm_builder *b, struct writer *w,
+		       const struct kjvm_activation *frame, u32 end)
 {
 	const struct kjvm_code *code = frame->survey->code;
 

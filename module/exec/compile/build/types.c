@@ -84,9 +84,11 @@ static struct kjvm_condition is_instance(struct kjvm_builder *b, struct kjvm_nod
 	struct kjvm_node *one = kjvm_const(g, 1), *found;
 
 	if (is_known_instance(value, class) || kjvm_exact_class(value))
-		return kjvm_compare(is_known_instance(value, class) ? BPF_JEQ : BPF_JNE, false, one, one);
+		return kjvm_compare(is_known_instance(value, class) ? BPF_JEQ : BPF_JNE, false, one,
+				    one);
 	if (has_no_subtypes(class))
-		return kjvm_compare(BPF_JEQ, false, kjvm_class_id(b, value), kjvm_const(g, class->id));
+		return kjvm_compare(BPF_JEQ, false, kjvm_class_id(b, value),
+				    kjvm_const(g, class->id));
 	if (kjvm_is_interface(class) || kjvm_is_array(class) || class->depth >= KJVM_DISPLAY_SIZE) {
 		found = kjvm_call(g, ROUTINE_IS_INSTANCE, KJVM_NODE_PURE,
 				  KJVM_ARGS(value, kjvm_pointer(g, class)));
@@ -164,8 +166,9 @@ static void build_instance_of(struct kjvm_builder *b, struct kjvm_node *value,
 		answer_if(b, first, class->id, true);
 		answer_if(b, first, 0, false);
 	}
-	kjvm_set_result(b, kjvm_select(g, unless_null(b, value, is_instance(b, value, class), false),
-				       kjvm_const(g, 1), kjvm_const(g, 0)));
+	kjvm_set_result(b,
+			kjvm_select(g, unless_null(b, value, is_instance(b, value, class), false),
+				    kjvm_const(g, 1), kjvm_const(g, 0)));
 }
 
 /* A test of null does not resolve its class, so such a site may stay unresolved for ever. */
@@ -203,10 +206,13 @@ void kjvm_check_element(struct kjvm_builder *b, struct kjvm_node *array, struct 
 
 static void check_not_finalizable(struct kjvm_builder *b, struct kjvm_node *object)
 {
-	struct kjvm_node *flags = kjvm_exact_class(object) ? kjvm_const(b->g, object->class->flags) :
-				  load_class_member(b, class_of(b, object), flags);
+	struct kjvm_node *flags = kjvm_exact_class(object) ?
+					  kjvm_const(b->g, object->class->flags) :
+					  load_class_member(b, class_of(b, object), flags);
 
-	kjvm_guard(b, kjvm_compare(KJVM_JCLEAR, false, flags, kjvm_const(b->g, KJVM_CLASS_FINALIZABLE)),
+	kjvm_guard(b,
+		   kjvm_compare(KJVM_JCLEAR, false, flags,
+				kjvm_const(b->g, KJVM_CLASS_FINALIZABLE)),
 		   KJVM_EXIT_PLANNED);
 }
 

@@ -99,7 +99,8 @@ static void link_program(struct kjvm_backend *e, struct kjvm_asm_list *program)
 {
 	kjvm_asm_init(program);
 	for (u32 i = 0; i <= e->g->nr_blocks; i++) {
-		const struct kjvm_asm_list *list = i < e->g->nr_blocks ? &e->blocks[i].code : &e->cold;
+		const struct kjvm_asm_list *list = i < e->g->nr_blocks ? &e->blocks[i].code :
+									 &e->cold;
 
 		for (struct kjvm_asm *a = list->first; a; a = a->next) {
 			if (a->spill && !kjvm_value_of(e, a->spill)->spilled)
@@ -156,7 +157,8 @@ static void drop_short_jumps(struct kjvm_asm *first)
 			continue;
 		if (next->target == next->next) {
 			a->next = next->next;
-		} else if (a->target && a->target == next->next && code != BPF_JA && code != BPF_JSET) {
+		} else if (a->target && a->target == next->next && code != BPF_JA &&
+			   code != BPF_JSET) {
 			a->insn.code += kjvm_negated(code) - code;
 			a->target = next->target;
 			a->next = next->next;

@@ -36,7 +36,8 @@ static void cross_edge(struct kjvm_backend *e, struct kjvm_ir_block *from)
 		return;
 	count = 0;
 	kjvm_for_each_phi(phi, to)
-		moves[count++] = (struct kjvm_move){ phi->in[edge], phi, kjvm_register_of(wanted, phi) };
+		moves[count++] =
+			(struct kjvm_move){ phi->in[edge], phi, kjvm_register_of(wanted, phi) };
 	for (u32 r = 0; r < NR_REGISTERS; r++)
 		if (wanted->holds[r] && wanted->holds[r]->block != to)
 			moves[count++] = (struct kjvm_move){ wanted->holds[r], NULL, r };
@@ -46,13 +47,16 @@ static void cross_edge(struct kjvm_backend *e, struct kjvm_ir_block *from)
 	kjvm_goto(e, kjvm_code_of(e, to)->label);
 }
 
-/* Of the paths, the one that has the most values in registers is likely to be that without a call. */
+/*
+ * Of the paths, the one that has the most values in registers is likely to be that without a call.
+ */
 static u32 fullest_edge(const struct kjvm_backend *e)
 {
 	u32 best = 0, least_free = NR_REGISTERS + 1;
 
 	for (u32 i = 0; i < e->block->nr_predecessors; i++) {
-		u32 free = hweight32(free_registers(&kjvm_code_of(e, e->block->predecessors[i])->at_end));
+		struct kjvm_block_code *code = kjvm_code_of(e, e->block->predecessors[i]);
+		u32 free = hweight32(free_registers(&code->at_end));
 
 		if (free < least_free) {
 			least_free = free;
@@ -172,7 +176,8 @@ static void choose_for_loop(struct kjvm_backend *e, struct kjvm_registers *chose
 	}
 	for (u32 i = 0; i < MOST_KEPT_IN_LOOP && ranking.nodes[i]; i++)
 		if (allowed[i] && kjvm_register_of(chosen, ranking.nodes[i]) == NO_REGISTER)
-			chosen->holds[__fls(allowed[i] & free_registers(chosen))] = ranking.nodes[i];
+			chosen->holds[__fls(allowed[i] & free_registers(chosen))] =
+				ranking.nodes[i];
 }
 
 void kjvm_begin_block(struct kjvm_backend *e)

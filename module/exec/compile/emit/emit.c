@@ -80,7 +80,8 @@ static int check(struct kjvm_backend *e, const struct bpf_insn *insns, u32 count
 	return kjvm_bpf_check(g->vm->account, insns, count, &rules, error);
 }
 
-static int load(struct kjvm_backend *e, struct kjvm_unit *unit, const struct bpf_insn *insns, u32 count)
+static int load(struct kjvm_backend *e, struct kjvm_unit *unit, const struct bpf_insn *insns,
+		u32 count)
 {
 	struct bpf_prog *program = kjvm_bpf_load(insns, count, e->nr_words * sizeof(u64));
 	struct kjvm_graph *g = e->g;

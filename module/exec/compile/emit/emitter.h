@@ -94,7 +94,9 @@ struct kjvm_block_code {
 	struct kjvm_registers at_start, at_end;
 };
 
-/* An exit, and where the values of its snapshot are. Those without a register are in their words. */
+/*
+ * An exit, and where the values of its snapshot are. Those without a register are in their words.
+ */
 struct kjvm_pending_exit {
 	struct kjvm_pending_exit *next;
 	const struct kjvm_snapshot *snapshot;
@@ -283,7 +285,8 @@ void kjvm_end_block(struct kjvm_backend *e);
  * Returns the label at which the exit of @node starts, with the registers as they are now. If
  * @half_saved, those that a call overwrites will be in their words already.
  */
-struct kjvm_asm *kjvm_exit_label(struct kjvm_backend *e, const struct kjvm_node *node, bool half_saved);
+struct kjvm_asm *kjvm_exit_label(struct kjvm_backend *e, const struct kjvm_node *node,
+				 bool half_saved);
 
 /* Writes the code that all exits share. */
 void kjvm_emit_exit_path(struct kjvm_backend *e, const struct kjvm_unit *unit);

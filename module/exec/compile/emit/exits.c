@@ -29,7 +29,8 @@ static struct kjvm_registers locate(struct kjvm_backend *e, const struct kjvm_sn
 	return where;
 }
 
-struct kjvm_asm *kjvm_exit_label(struct kjvm_backend *e, const struct kjvm_node *node, bool half_saved)
+struct kjvm_asm *kjvm_exit_label(struct kjvm_backend *e, const struct kjvm_node *node,
+				 bool half_saved)
 {
 	struct kjvm_registers where = locate(e, node->snapshot);
 	struct kjvm_pending_exit *exit = e->exits;
@@ -41,8 +42,9 @@ struct kjvm_asm *kjvm_exit_label(struct kjvm_backend *e, const struct kjvm_node 
 	exit = kjvm_graph_alloc(e->g, 1, sizeof(*exit));
 	if (!exit)
 		return &e->spare;
-	*exit = (struct kjvm_pending_exit){ e->exits, node->snapshot, node->reason, half_saved, where,
-					    kjvm_new_label(e) };
+	*exit = (struct kjvm_pending_exit){
+		e->exits, node->snapshot, node->reason, half_saved, where, kjvm_new_label(e)
+	};
 	e->exits = exit;
 	for (u32 r = 0; r < NR_REGISTERS; r++)
 		e->saved_by_exits |= where.holds[r] ? BIT(r) : 0;
@@ -93,7 +95,8 @@ static u32 number_constants(struct kjvm_backend *e, u32 *nr_writes)
 }
 
 static struct kjvm_write write_of(const struct kjvm_backend *e, struct kjvm_unit *unit,
-				  const struct kjvm_pending_exit *exit, const struct kjvm_saved *saved)
+				  const struct kjvm_pending_exit *exit,
+				  const struct kjvm_saved *saved)
 {
 	struct kjvm_write write = saved->write;
 	u32 r;
@@ -132,7 +135,8 @@ struct kjvm_unit *kjvm_new_unit(struct kjvm_backend *e)
 {
 	struct kjvm_graph *g = e->g;
 	u32 nr_writes = 0, nr_constants = number_constants(e, &nr_writes);
-	size_t classes = g->nr_classes * sizeof(*g->classes), frames = g->nr_frames * sizeof(*g->frames);
+	size_t classes = g->nr_classes * sizeof(*g->classes);
+	size_t frames = g->nr_frames * sizeof(*g->frames);
 	struct kjvm_unit *unit;
 	size_t size = sizeof(*unit) + classes + frames + nr_constants * sizeof(*unit->constants) +
 		      e->nr_exits * sizeof(*unit->exits) + nr_writes * sizeof(*unit->writes);

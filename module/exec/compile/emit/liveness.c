@@ -78,6 +78,7 @@ static void note_use(struct kjvm_backend *e, struct kjvm_node *node, bool in_reg
 {
 	struct kjvm_value *value = kjvm_value_of(e, node);
 	const struct kjvm_loop *loop = e->block->loop;
+	u32 depth = loop ? loop->depth : 0;
 	struct kjvm_value_use *use;
 
 	if (node->block != e->block && !value->bit) {
@@ -91,8 +92,7 @@ static void note_use(struct kjvm_backend *e, struct kjvm_node *node, bool in_reg
 	if (!use)
 		return;
 	use->position = e->position;
-	use->weight = 1 << LOOP_WEIGHT_SHIFT * min_t(u32, e->block->loop ? e->block->loop->depth : 0,
-						     DEEPEST_WEIGHT);
+	use->weight = 1 << LOOP_WEIGHT_SHIFT * min_t(u32, depth, DEEPEST_WEIGHT);
 	*(value->last_use ? &value->last_use->next : &value->uses) = use;
 	value->last_use = use;
 }
@@ -173,8 +173,9 @@ void kjvm_find_last_uses(struct kjvm_backend *e)
 
 bool kjvm_is_needed_later(const struct kjvm_backend *e, const struct kjvm_node *node)
 {
-	return !kjvm_is_const(node) && (kjvm_value_of(e, node)->last_here > e->position ||
-					kjvm_is_in_set(e, node, kjvm_code_of(e, e->block)->live_out));
+	return !kjvm_is_const(node) &&
+	       (kjvm_value_of(e, node)->last_here > e->position ||
+		kjvm_is_in_set(e, node, kjvm_code_of(e, e->block)->live_out));
 }
 
 u32 kjvm_next_use(const struct kjvm_backend *e, const struct kjvm_node *node)

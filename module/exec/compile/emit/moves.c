@@ -7,7 +7,10 @@
 
 #include "exec/compile/emit/emitter.h"
 
-/* Beside a register, a move can be from the value's word or its constant, or from where it was set aside. */
+/*
+ * Beside a register, a move can be from the value's word or its constant, or from where it was set
+ * aside.
+ */
 #define FROM_HOME	NO_REGISTER
 #define FROM_ASIDE	(NO_REGISTER + 1)
 

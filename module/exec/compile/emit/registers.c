@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing registers within a block. When all are taken, the value that is needed last loses its. */
+/*
+ * Choosing registers within a block. When all are taken, the value that is needed last gives way.
+ */
 #include <linux/bitops.h>
 #include <linux/minmax.h>
 

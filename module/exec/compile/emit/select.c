@@ -22,7 +22,8 @@ static void pin_inputs(struct kjvm_backend *e, const struct kjvm_node *node)
 
 static bool is_free_after(const struct kjvm_backend *e, const struct kjvm_node *node)
 {
-	return kjvm_register_of(&e->registers, node) != NO_REGISTER && !kjvm_is_needed_later(e, node);
+	return kjvm_register_of(&e->registers, node) != NO_REGISTER &&
+	       !kjvm_is_needed_later(e, node);
 }
 
 static void emit_alu(struct kjvm_backend *e, struct kjvm_node *node)
@@ -76,8 +77,8 @@ static void jump_if(struct kjvm_backend *e, struct test test, bool outcome, stru
 	u8 code = outcome ? test.code : kjvm_negated(test.code);
 	struct kjvm_asm *past = code == KJVM_JCLEAR ? kjvm_new_label(e) : NULL;
 
-	kjvm_asm(e, test.class | (past ? BPF_JSET : code), test.x, test.y, 0, test.immediate)->target =
-		past ?: label;
+	code = test.class | (past ? BPF_JSET : code);
+	kjvm_asm(e, code, test.x, test.y, 0, test.immediate)->target = past ?: label;
 	if (past) {
 		kjvm_goto(e, label);
 		kjvm_place_label(e, past);
@@ -136,9 +137,12 @@ static void allow_cell(struct kjvm_backend *e, const struct kjvm_node *access)
 		e->nr_cells++;
 	}
 	known->cell.writable |= access->op == IR_STORE;
-	known->cell.holds = address == &heap->objects.base ? KJVM_HOLDS_HEAP :
-			    address == &heap->cards ? KJVM_HOLDS_CARDS :
-			    address == &heap->objects.classes ? KJVM_HOLDS_CLASSES : KJVM_HOLDS_NUMBER;
+	if (address == &heap->objects.base)
+		known->cell.holds = KJVM_HOLDS_HEAP;
+	else if (address == &heap->cards)
+		known->cell.holds = KJVM_HOLDS_CARDS;
+	else if (address == &heap->objects.classes)
+		known->cell.holds = KJVM_HOLDS_CLASSES;
 }
 
 static void emit_access(struct kjvm_backend *e, struct kjvm_node *node)
@@ -167,14 +171,17 @@ static void call(struct kjvm_backend *e, const struct kjvm_node *node, u32 first
 		 struct kjvm_move *moves, u32 count)
 {
 	for (u32 i = first_argument; i < node->nr_inputs; i++)
-		moves[count++] = (struct kjvm_move){ node->in[i], NULL, BPF_REG_1 + i - first_argument };
+		moves[count++] =
+			(struct kjvm_move){ node->in[i], NULL, BPF_REG_1 + i - first_argument };
 	kjvm_move_at_once(e, moves, count);
 	if (node->constant)
 		kjvm_asm(e, BPF_ALU64 | BPF_ADD | BPF_K, BPF_REG_2, 0, 0, node->constant);
 	kjvm_call_function(e, node->function);
 }
 
-/* Of the values that the call would overwrite, returns the register of that which is needed first. */
+/*
+ * Of the values that the call would overwrite, returns the register of that which is needed first.
+ */
 static u32 most_urgent(const struct kjvm_backend *e, const struct kjvm_registers *registers)
 {
 	u32 best = NO_REGISTER, soonest = U32_MAX;
@@ -277,7 +284,8 @@ void kjvm_emit_node(struct kjvm_backend *e, struct kjvm_node *node)
 		test = prepare_test(e, node);
 		return jump_if(e, test, false, kjvm_exit_label(e, node, false));
 	case IR_BRANCH:
-		jump_if(e, prepare_test(e, node), true, kjvm_code_of(e, e->block->successors[0])->label);
+		jump_if(e, prepare_test(e, node), true,
+			kjvm_code_of(e, e->block->successors[0])->label);
 		return kjvm_goto(e, kjvm_code_of(e, e->block->successors[1])->label);
 	case IR_EXIT:
 		return kjvm_goto(e, kjvm_exit_label(e, node, false));

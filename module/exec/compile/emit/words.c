@@ -12,7 +12,7 @@
 
 struct sharing {
 	struct kjvm_backend *e;
-	u32 (*busy_until)[NR_SPILL_WORDS];	/* for each block, the last position that needs a word */
+	u32 (*busy_until)[NR_SPILL_WORDS]; /* for each block, the last position that needs a word */
 	u64 taken;				/* the words that the value at hand cannot have */
 	u32 chosen;
 };

@@ -5,10 +5,9 @@
 #include <linux/sched.h>
 #include <linux/sizes.h>
 
-/* These bound the time and the memory that one attempt can take, whatever the class file has. */
+/* These bound the memory that one attempt can take, whatever the class file has. */
 #define MAX_NODES	20000
 #define MAX_BLOCKS	6000
-#define MAX_WORK	(1 << 23)
 #define MAX_MEMORY	SZ_16M
 
 #define WORK_BETWEEN_BREAKS 4096
@@ -43,7 +42,7 @@ bool kjvm_graph_work(struct kjvm_graph *g, u32 steps)
 		cond_resched();
 		if (kjvm_killed(g->vm->sandbox))
 			kjvm_graph_fail(g, -EINTR);
-		if (g->work > MAX_WORK)
+		if (g->work > g->max_work)
 			kjvm_graph_fail(g, -E2BIG);
 	}
 	g->work += steps;
@@ -140,7 +139,8 @@ void kjvm_find_dominators(struct kjvm_graph *g)
 	u32 *next_rank = kjvm_graph_alloc(g, g->nr_blocks, sizeof(*next_rank));
 
 	kjvm_for_each_block(block, g) {
-		struct kjvm_ir_block *above = block->nr_predecessors ? block->predecessors[0] : NULL;
+		struct kjvm_ir_block *above = block->nr_predecessors ? block->predecessors[0] :
+								       NULL;
 
 		for (u32 i = 1; i < block->nr_predecessors; i++)
 			if (block->predecessors[i]->number < block->number)

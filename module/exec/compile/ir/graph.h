@@ -29,20 +29,20 @@ enum kjvm_ir_op {
 	IR_PHI,		/* has an input for each predecessor */
 	IR_ALU,		/* the code is one of eBPF's; BPF_MOV clears the high half */
 	IR_SELECT,	/* in[2] if the condition holds, and otherwise in[3] */
-	IR_INDEX,	/* the address in the table in[1] for in[0]; the code is an enum kjvm_table */
+	IR_INDEX,	/* the address for in[0] in the table in[1], whose kind is the code */
 	IR_LOAD,	/* of as many bytes as the code says, from in[0] plus the constant */
 	IR_STORE,	/* the same, of in[1] */
 	IR_FLOAT,	/* the code is an enum kjvm_float_op; it becomes part of an IR_CALL */
 	IR_CALL,	/* the constant is added to the second argument, for a frame */
 	IR_GUARD,	/* takes an exit unless the condition holds */
-	IR_CALL_IF,	/* if the condition holds, calls with the other inputs; exits if that fails */
+	IR_CALL_IF,	/* a call if the condition holds, and an exit if that call fails */
 	IR_POLL,	/* becomes an IR_CALL_IF, once the loop's size is known */
 	IR_BRANCH,	/* to the first successor if the condition holds, else to the second */
 	IR_EXIT,
 	IR_RETURN,
 	/* These two exist only while the graph is built, and are in no block. */
 	IR_ALIAS,	/* the same value as its replacement, of which more is known */
-	IR_VIRTUAL,	/* an object that has not been made; the code is its index in the state */
+	IR_VIRTUAL,	/* an object that is not made yet; the code is its index in the state */
 };
 
 /* The tables that a number from Java may index. IR_INDEX masks the number, which is the cage. */
@@ -182,6 +182,7 @@ struct kjvm_loop {
  * @arena: holds all of it
  * @status: 0, -ENOMEM, -EINTR, or -E2BIG past one of the compiler's limits
  * @work: counts the steps of all passes
+ * @max_work: the limit for @work
  * @gate: where the unit is entered
  * @cautious: a copy of the gate's
  * @mask: a copy of the heap's
@@ -209,7 +210,7 @@ struct kjvm_graph {
 	struct kjvm_vm *vm;
 	struct kjvm_arena arena;
 	int status;
-	u32 work;
+	u32 work, max_work;
 	struct kjvm_gate *gate;
 	bool cautious;
 	u32 mask, class_mask;
@@ -279,7 +280,8 @@ static inline bool kjvm_dominates(const struct kjvm_ir_block *a, const struct kj
 
 static inline bool kjvm_is_in_loop(const struct kjvm_ir_block *block, const struct kjvm_loop *loop)
 {
-	return block && block->number >= loop->header->number && block->number <= loop->last->number;
+	return block && block->number >= loop->header->number &&
+	       block->number <= loop->last->number;
 }
 
 static inline struct kjvm_condition kjvm_condition_of(const struct kjvm_node *node)

@@ -298,7 +298,8 @@ static void pass_arguments(struct kjvm_graph *g, struct kjvm_node *node, struct 
 struct kjvm_node *kjvm_call(struct kjvm_graph *g, enum kjvm_routine routine, u32 flags,
 			    struct kjvm_node * const *args)
 {
-	struct kjvm_node *node = kjvm_new_node(g, IR_CALL, strlen(kjvm_routines[routine].arguments));
+	struct kjvm_node *node =
+		kjvm_new_node(g, IR_CALL, strlen(kjvm_routines[routine].arguments));
 
 	node->flags = flags;
 	pass_arguments(g, node, node->in, routine, args);

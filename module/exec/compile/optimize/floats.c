@@ -10,7 +10,7 @@
 
 struct fusion {
 	enum kjvm_float_shape shape;
-	struct kjvm_node *parts[3];	/* in the order of the shape's operations; the root is last */
+	struct kjvm_node *parts[3]; /* in the order of the shape's operations; the root is last */
 	struct kjvm_node *inputs[4];
 };
 
@@ -52,7 +52,8 @@ static bool try_fusion(struct kjvm_graph *g, const struct fusion *fusion)
 /* Java leaves open which NaN a sum or a product gives, so their operands may be swapped. */
 static void put_part_first(struct kjvm_node *node)
 {
-	if ((node->code == KJVM_FLOAT_ADD || node->code == KJVM_FLOAT_MUL) && !is_part(node->in[0], node))
+	if ((node->code == KJVM_FLOAT_ADD || node->code == KJVM_FLOAT_MUL) &&
+	    !is_part(node->in[0], node))
 		swap(node->in[0], node->in[1]);
 }
 
@@ -69,7 +70,8 @@ static void fuse(struct kjvm_graph *g, struct kjvm_node *root)
 	if (is_part(x, root)) {
 		put_part_first(x);
 		if (is_part(x->in[0], root) &&
-		    TRY(CHAIN, { x->in[0], x, root }, { x->in[0]->in[0], x->in[0]->in[1], x->in[1], y }))
+		    TRY(CHAIN, { x->in[0], x, root },
+			{ x->in[0]->in[0], x->in[0]->in[1], x->in[1], y }))
 			return;
 		if (TRY(LEFT, { x, root }, { x->in[0], x->in[1], y }))
 			return;

@@ -124,7 +124,8 @@ static bool is_counter(struct kjvm_node *phi, struct counter *counter)
 		struct kjvm_node *sum = phi->in[i];
 
 		if (sum->op != IR_ALU || sum->code != BPF_ADD || kjvm_actual(sum->in[0]) != phi ||
-		    !kjvm_is_const(sum->in[1]) || sum->in[1] != next->in[1] || sum->wide != next->wide)
+		    !kjvm_is_const(sum->in[1]) || sum->in[1] != next->in[1] ||
+		    sum->wide != next->wide)
 			return false;
 	}
 	*counter = (struct counter){ phi, next, next->in[1]->constant };
@@ -218,9 +219,11 @@ static void add_poll(struct kjvm_graph *g, const struct kjvm_node *poll, struct 
 	if (counter) {
 		while (counter->block->predecessors[edge] != g->block)
 			edge++;
-		kjvm_call_if(g, kjvm_compare(KJVM_JCLEAR, false, counter->in[edge],
-					     kjvm_const(g, POLL_EVERY - 1)),
-			     ROUTINE_POLL, poll->snapshot, KJVM_ARGS(kjvm_const(g, POLL_EVERY * work)));
+		kjvm_call_if(g,
+			     kjvm_compare(KJVM_JCLEAR, false, counter->in[edge],
+					  kjvm_const(g, POLL_EVERY - 1)),
+			     ROUTINE_POLL, poll->snapshot,
+			     KJVM_ARGS(kjvm_const(g, POLL_EVERY * work)));
 		return;
 	}
 	budget = kjvm_alu_k(g, BPF_SUB, true, kjvm_load_thread(g, budget), work);
@@ -261,7 +264,8 @@ static void finish_loop(struct kjvm_graph *g, struct kjvm_loop *loop)
 	if (size <= SMALL_LOOP && !loop->unpolled)
 		counter = polling_counter(loop);
 	if (counter || !repeats(loop))
-		*(loop->parent ? &loop->parent->unpolled : &g->unpolled) += loop->unpolled + 1 + size / 8;
+		*(loop->parent ? &loop->parent->unpolled : &g->unpolled) +=
+			loop->unpolled + 1 + size / 8;
 	kjvm_for_each_block_of(block, loop)
 		finish_block(g, block, loop, counter, 1 + size / NODES_PER_WORK + loop->unpolled);
 }

@@ -68,7 +68,8 @@ static struct known **bucket_of(const struct numbering *n, const struct value_ke
 static struct kjvm_node *look_up(struct numbering *n, const struct value_key *key)
 {
 	for (struct known *known = *bucket_of(n, key); known; known = known->next) {
-		if (kjvm_dominates(known->block, n->block) && !memcmp(&known->key, key, sizeof(*key)))
+		if (kjvm_dominates(known->block, n->block) &&
+		    !memcmp(&known->key, key, sizeof(*key)))
 			return known->value;
 		kjvm_graph_work(n->g, 1);
 	}
@@ -149,7 +150,8 @@ static void enter_block(struct numbering *n, struct kjvm_ir_block *block)
 	else
 		for (u32 i = 1; i < block->nr_predecessors; i++)
 			for (u32 kind = 0; kind < KJVM_NR_MEMORY_KINDS; kind++)
-				if (n->versions[block->predecessors[i]->number][kind] != versions[kind])
+				if (n->versions[block->predecessors[i]->number][kind] !=
+				    versions[kind])
 					unknown |= BIT_ULL(kind);
 	change_versions(n, unknown);
 	kjvm_graph_work(n->g, 8 * block->nr_predecessors);

@@ -172,8 +172,9 @@ struct kjvm_field *kjvm_resolved_field(const struct kjvm_class *from, u32 index)
 
 struct kjvm_method *kjvm_resolved_method(const struct kjvm_class *from, u32 index)
 {
-	return kjvm_constant_tag(from->file, index) == CONSTANT_InvokeDynamic ? NULL :
-										outcome_of(from, index);
+	if (kjvm_constant_tag(from->file, index) == CONSTANT_InvokeDynamic)
+		return NULL;
+	return outcome_of(from, index);
 }
 
 struct kjvm_field *kjvm_resolve_field(struct kjvm_thread *thread, struct kjvm_class *from,

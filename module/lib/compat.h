@@ -35,6 +35,9 @@
 #define KJVM_GFP_MAY_FAIL __GFP_NORETRY
 #endif
 
+/* Newer kernels enforce a cgroup's cpu.max only on tasks that return to user space. */
+#define KJVM_KTHREADS_ARE_THROTTLED KJVM_LINUX_BEFORE(6, 18)
+
 /* Whether each kind of BPF program that hooks/bridge/ writes can call a function of a module. */
 #define KJVM_BPF_CAN_CALL_MODULES (!KJVM_LINUX_BEFORE(6, 12))
 

@@ -8,10 +8,12 @@
 #include "runtime/sync/bias.h"
 #include "runtime/thread/fpu.h"
 #include "runtime/thread/profile.h"
+#include "sandbox/threads/cgroup_mirror.h"
 
 #define TARGET_NS	(100 * NSEC_PER_USEC)
 #define MIN_PERIOD	512
 #define MAX_PERIOD	32768
+#define QUOTA_WAIT_MS	20
 
 /* During a profile, compiled code takes an exit this often, in case a sample is due. */
 #define SAMPLING_GAP_NS	(500 * NSEC_PER_USEC)
@@ -33,7 +35,22 @@ static bool needs_frames(const struct kjvm_thread *thread, u64 now)
 	return READ_ONCE(vm->heap.safepoint.requested) || kjvm_killed(vm->sandbox) ||
 	       kjvm_is_suspended(vm->sandbox) || READ_ONCE(thread->call.overdue) ||
 	       READ_ONCE(thread->wakeup.stop) || now >= READ_ONCE(vm->bias_start_ns) ||
+	       kjvm_mirror_is_over_quota(vm->sandbox, now) ||
 	       (READ_ONCE(vm->profile) && now - thread->sampling.seen_ns > SAMPLING_GAP_NS);
+}
+
+/* Waits where an older kernel's scheduler would have kept the thread off the CPU. */
+static int wait_for_quota(struct kjvm_thread *thread, u64 now)
+{
+	struct kjvm_sandbox *sandbox = thread->vm->sandbox;
+
+	if (likely(!kjvm_mirror_is_over_quota(sandbox, now)))
+		return 0;
+	kjvm_enter_safe_region(&thread->mutator);
+	do
+		schedule_timeout_idle(msecs_to_jiffies(QUOTA_WAIT_MS));
+	while (!kjvm_killed(sandbox) && kjvm_mirror_is_over_quota(sandbox, ktime_get_ns()));
+	return kjvm_leave_safe_region(&thread->mutator);
 }
 
 int kjvm_poll(struct kjvm_thread *thread)
@@ -67,6 +84,6 @@ int kjvm_poll(struct kjvm_thread *thread)
 	}
 	kjvm_profile_poll(thread, now);
 
-	return kjvm_reschedule(thread) ?: kjvm_safepoint_poll(&thread->mutator) ?:
-	       kjvm_start_biasing(thread, now);
+	return kjvm_reschedule(thread) ?: wait_for_quota(thread, now) ?:
+	       kjvm_safepoint_poll(&thread->mutator) ?: kjvm_start_biasing(thread, now);
 }

@@ -46,14 +46,17 @@ static void share_quota(const char *original, struct kjvm_cgroup_limits *limits)
 {
 	u64 quota_us, period_us, steps_used, steps;
 
-	if (sscanf(wanted, "%llu %llu", &quota_us, &period_us) != 2)
+	if (sscanf(wanted, "%llu %llu", &quota_us, &period_us) != 2) {
+		WRITE_ONCE(limits->quota_ppm, 0);
 		return;
+	}
 	sample_usage(original, limits);
 	steps_used = DIV64_U64_ROUND_CLOSEST(limits->busy_ppm * period_us / MILLION * QUOTA_STEPS,
 					     quota_us);
 	steps = QUOTA_STEPS - min_t(u64, steps_used, QUOTA_STEPS - FEWEST_STEPS);
-	snprintf(wanted, sizeof(wanted), "%llu %llu\n",
-		 max_t(u64, quota_us * steps / QUOTA_STEPS, SMALLEST_QUOTA_US), period_us);
+	quota_us = max_t(u64, quota_us * steps / QUOTA_STEPS, SMALLEST_QUOTA_US);
+	WRITE_ONCE(limits->quota_ppm, mul_u64_u64_div_u64(quota_us, MILLION, period_us));
+	snprintf(wanted, sizeof(wanted), "%llu %llu\n", quota_us, period_us);
 }
 
 /*
@@ -124,9 +127,9 @@ static int copy_setting(struct cgroup *cgroup, const char *original, const char 
 		err = err ?: enable_controller(copy, index, limits);
 		if (err)
 			return err;
-		if (setting->adjust)
-			setting->adjust(original, limits);
 	}
+	if (setting->adjust)
+		setting->adjust(original, limits);
 	err = kjvm_cgroup_read(copy, setting->file, found, sizeof(found));
 	if (err || !strcmp(found, wanted))
 		return err;

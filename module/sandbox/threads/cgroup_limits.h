@@ -8,6 +8,7 @@
 /**
  * struct kjvm_cgroup_limits - what is known of a cgroup; it starts out zeroed
  * @memory_max: its memory.max in bytes, or U64_MAX. It is read without a lock.
+ * @quota_ppm: the millionths of a CPU that the copy's cpu.max allows, or 0 for no limit. Likewise.
  * @is_frozen: whether the cgroup is frozen, or is being frozen
  * @enabled: a bit for each setting whose controller is enabled below the copy
  * @sample_ns: when @usage_us was read, or 0
@@ -15,7 +16,7 @@
  * @busy_ppm: the millionths of a CPU that they used between the last two readings
  */
 struct kjvm_cgroup_limits {
-	u64 memory_max;
+	u64 memory_max, quota_ppm;
 	bool is_frozen;
 	unsigned long enabled;
 	u64 sample_ns, usage_us, busy_ppm;

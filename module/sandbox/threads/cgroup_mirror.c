@@ -23,11 +23,13 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "lib/compat.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/threads/cgroup_files.h"
 #include "sandbox/threads/cgroup_limits.h"
 #include "sandbox/threads/cgroup_mirror.h"
+#include "sandbox/threads/cpu_time.h"
 
 /*
  * The prefix keeps a mirror's name from colliding with a cgroup's control file or with LEAF,
@@ -39,6 +41,9 @@
 #define MAX_DEPTH	32
 #define UPDATE_INTERVAL	HZ
 #define EXIT_TRIES	100
+#define QUOTA_CHECK_NS	(5 * NSEC_PER_MSEC)
+/* A VM that was idle may use the quota of this long at once. */
+#define QUOTA_BURST_NS	(100 * NSEC_PER_MSEC)
 
 /**
  * struct kjvm_mirror - the counterpart of one cgroup
@@ -49,6 +54,7 @@
  * @users: how many members and child mirrors it has
  * @limits: of the original
  * @memory: the bytes that the VMs in it and below it use
+ * @paid_ns: the time by which its CPU quota will have paid for what those VMs have used
  */
 struct kjvm_mirror {
 	struct list_head node;
@@ -56,7 +62,7 @@ struct kjvm_mirror {
 	char *original, *path;
 	unsigned int users;
 	struct kjvm_cgroup_limits limits;
-	atomic64_t memory;
+	atomic64_t memory, paid_ns;
 };
 
 /* The lock guards both lists and each mirror's @users and @limits, and all use of cgroup files. */
@@ -287,6 +293,58 @@ bool kjvm_mirror_admits(struct kjvm_account *account, size_t size)
 		}
 	}
 	return true;
+}
+
+/* Returns whether the mirror has now used more than its quota has paid for. */
+static bool charge_quota(struct kjvm_mirror *mirror, u64 cpu_ns, s64 now)
+{
+	u64 quota_ppm = READ_ONCE(mirror->limits.quota_ppm);
+	s64 old = atomic64_read(&mirror->paid_ns), paid = 0;
+
+	if (!quota_ppm && !old)
+		return false;
+	/* A quota that has been lifted leaves no debt. */
+	do {
+		if (quota_ppm)
+			paid = max_t(s64, old, now - QUOTA_BURST_NS) +
+			       mul_u64_u64_div_u64(cpu_ns, 1000000, quota_ppm);
+	} while (!atomic64_try_cmpxchg(&mirror->paid_ns, &old, paid));
+	return paid > now;
+}
+
+static bool has_quota(const struct kjvm_mirror *mirror)
+{
+	while (mirror && !READ_ONCE(mirror->limits.quota_ppm))
+		mirror = mirror->parent;
+	return mirror;
+}
+
+/* The time of the collector's threads is charged too, though only Java threads wait for it. */
+static bool charge_quotas(struct kjvm_mirror_member *member, u64 now)
+{
+	u64 total = has_quota(member->mirror) ? kjvm_threads_cpu_ns(member->sandbox) : 0;
+	u64 charged = atomic64_xchg(&member->charged_ns, total);
+	u64 used = charged && total > charged ? total - charged : 0;
+	bool is_over = false;
+
+	for (struct kjvm_mirror *mirror = member->mirror; mirror; mirror = mirror->parent)
+		is_over |= charge_quota(mirror, used, now);
+	return is_over;
+}
+
+bool kjvm_mirror_is_over_quota(struct kjvm_sandbox *sandbox, u64 now)
+{
+	/* As in kjvm_mirror_admits(), a member that is seen here has its mirror set. */
+	struct kjvm_mirror_member *member = smp_load_acquire(&sandbox->account.member);
+	s64 next;
+
+	if (KJVM_KTHREADS_ARE_THROTTLED || !member)
+		return false;
+	next = atomic64_read(&member->next_check_ns);
+	if (now >= next &&
+	    atomic64_try_cmpxchg(&member->next_check_ns, &next, now + QUOTA_CHECK_NS))
+		WRITE_ONCE(member->is_over_quota, charge_quotas(member, now));
+	return READ_ONCE(member->is_over_quota);
 }
 
 static bool is_frozen(const struct kjvm_mirror *mirror)

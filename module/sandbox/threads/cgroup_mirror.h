@@ -18,6 +18,10 @@ struct kjvm_sandbox;
  * @sandbox: the VM
  * @counted: how much of its memory is in the sums of @mirror and of those above it
  * @is_frozen: the VM has been suspended because the starter's cgroup is frozen
+ * @next_check_ns: when its CPU time is next charged to the quotas. The thread that moves this
+ *	forward does that.
+ * @charged_ns: the CPU time that has been charged, or 0 if there was no quota at the last check
+ * @is_over_quota: what the last check found
  *
  * The mirrors' lock guards @node and @is_frozen.
  */
@@ -27,6 +31,8 @@ struct kjvm_mirror_member {
 	struct kjvm_sandbox *sandbox;
 	atomic64_t counted;
 	bool is_frozen;
+	atomic64_t next_check_ns, charged_ns;
+	bool is_over_quota;
 };
 
 #ifdef CONFIG_CGROUPS
@@ -48,6 +54,13 @@ void kjvm_mirror_leave(struct kjvm_mirror_member *member);
  */
 bool kjvm_mirror_admits(struct kjvm_account *account, size_t size);
 
+/*
+ * Whether the VM's threads must wait, because they have used up a CPU quota that this kernel does
+ * not enforce on them. @now is ktime_get_ns(). It is cheap enough for every poll. Context: A thread
+ * of the VM.
+ */
+bool kjvm_mirror_is_over_quota(struct kjvm_sandbox *sandbox, u64 now);
+
 void kjvm_mirrors_exit(void);
 
 #else
@@ -60,6 +73,12 @@ static inline int kjvm_mirror_enter(struct kjvm_mirror_member *member,
 
 static inline void kjvm_mirror_leave(struct kjvm_mirror_member *member) { }
 static inline bool kjvm_mirror_admits(struct kjvm_account *account, size_t size) { return true; }
+
+static inline bool kjvm_mirror_is_over_quota(struct kjvm_sandbox *sandbox, u64 now)
+{
+	return false;
+}
+
 static inline void kjvm_mirrors_exit(void) { }
 
 #endif

@@ -16,6 +16,7 @@
 #include "sandbox/memory/quota.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/sandbox.h"
+#include "sandbox/threads/cpu_time.h"
 #include "sandbox/threads/placement.h"
 #include "sandbox/threads/spawn.h"
 #include "sandbox/threads/stack_depth.h"
@@ -99,17 +100,24 @@ static u64 cpu_ns_of(struct worker *worker)
 	return user_ns + system_ns;
 }
 
-u64 kjvm_sandbox_cpu_ns(struct kjvm_sandbox *sandbox)
+u64 kjvm_threads_cpu_ns(struct kjvm_sandbox *sandbox)
 {
 	struct worker *worker;
 	u64 ns;
-	int cpu;
 
 	spin_lock(&sandbox->lock);
 	ns = sandbox->script.finished_ns;
 	list_for_each_entry(worker, &sandbox->threads.running, node)
 		ns += cpu_ns_of(worker);
 	spin_unlock(&sandbox->lock);
+	return ns;
+}
+
+u64 kjvm_sandbox_cpu_ns(struct kjvm_sandbox *sandbox)
+{
+	u64 ns = kjvm_threads_cpu_ns(sandbox);
+	int cpu;
+
 	for_each_possible_cpu(cpu)
 		ns += READ_ONCE(*per_cpu_ptr(sandbox->script.inline_ns, cpu));
 	return ns;

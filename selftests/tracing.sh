@@ -262,7 +262,7 @@ calls_with_strings()
 		my ($number, $call) = /\((\d+), sys_(\w+)/ or next;
 		open my $format, "/sys/kernel/tracing/events/syscalls/sys_enter_$call/format" or next;
 		my @words = map { /char \* (\w+);/ ? "/absent/$call/$1" : 0 }
-			grep { /field:/ && !/ common_|__syscall_nr/ } <$format>;
+			grep { /field:/ && !/ common_|__syscall_nr|__data_loc/ } <$format>;
 		s{.*/(u?buf|list|optval|shmaddr|u_msg_ptr|vec|set(host|domain)name/name)$}{0} for @words;
 		print "$call $number @words\n" if grep { $_ } @words' "$table/asm/syscalls_64.h"
 }

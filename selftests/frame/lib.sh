@@ -20,7 +20,7 @@
 # and fails at the first command that does.
 #
 # selftests/run sets: TOP, the checkout; INPUTS, what was prepared from
-# selftests/inputs/NAME; KJVM_TARGET, one of hosted, asan, 6.1, 6.12 and debug; and
+# selftests/inputs/NAME; KJVM_TARGET, one of hosted, asan, 6.1, 6.12, latest and debug; and
 # KSELFTEST_DIR, where the kernel's own helpers are.
 
 # shellcheck disable=SC1091
@@ -206,7 +206,7 @@ begin_cases()
 	ktap_set_plan "$1"
 }
 
-# Runs the file's cases in the order written; with KJVM_CASE set, those whose name has that text.
+# Runs the file's cases in the order written; with KJVM_CASE set, those whose name has a line of it.
 run_tests()
 {
 	local cases name prefix=test_

@@ -10,6 +10,7 @@ UNIT_TESTS := $(filter-out $(TOOL_TESTS),$(patsubst %.c,build/%.test,$(wildcard 
 
 .PHONY: test test-full test-debug test-install test-arm64 soak selftests
 test: ## install what is missing, lint, and run a covering subset of the matrix
+	$(Q)scripts/setup
 	$(Q)selftests/run --lint --plan selftests/plans/covering
 
 test-full: ## the whole matrix of kernels, collectors and CPU counts
@@ -23,8 +24,8 @@ test-install: ## install from a fresh clone, by make and from packages, and use 
 	$(Q)selftests/run long/install
 
 test-arm64: ## build for arm64, and run some programs in a guest of that kind
-	$(Q)scripts/setup build arm64
-	$(Q)selftests/run --on hosted long/arm64
+	$(Q)scripts/setup build arm64 latest-arm64
+	$(Q)selftests/run --on hosted --timeout 3600 long/arm64
 
 soak: ## 1,000 VMs killed at random, 20 at once, 100 reloads; all memory must come back
 	$(Q)selftests/run --on $(KERNEL) --timeout 7200 long/soak

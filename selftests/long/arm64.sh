@@ -1,28 +1,22 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The module builds for arm64 without a warning, and runs programs there. The host's programs
-# cannot run in that guest, so it gets all that it needs in its initramfs.
+# The module builds for arm64 without a warning, and runs programs there, on 6.12 and on the newest
+# kernel. The host's programs cannot run in that guest, so it gets all that it needs in its
+# initramfs.
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
 
 programs=(lang/FloatEdges lang/IntegerEdges lang/LambdaKinds lang/Unwinding threads/Monitors)
-kernel=${XDG_CACHE_HOME:-$HOME/.cache}/kjvm/linux-arm64
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/kjvm
 jdk=${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}
-time_limit=900
-
-test_the_module_builds_without_a_warning()
-{
-	run make -s -C "$TOP" module KERNEL=arm64
-	expect_status 0
-	expect_stderr ''
-}
+time_limit=1800
 
 # Builds root/kjvm against the libraries in root/lib, in a tree of its own.
 build_tool()
 {
-	local libraries=("$PWD"/root/lib/lib{zip.so.4,ncursesw.so.6,tinfo.so.6})
+	local libraries=("$PWD"/root/lib/lib{zip.so.?,ncursesw.so.6,tinfo.so.6})
 
 	mkdir tree
 	cp -rs "$TOP"/{Makefile,Kbuild,scripts,selftests} tree
@@ -33,11 +27,12 @@ build_tool()
 	cp tree/build/kjvm root
 }
 
+# fill_root KERNEL
 fill_root()
 {
 	mkdir -p root/{dev,proc,jdk/lib,tests}
-	cp "$kernel/bin/busybox" "$TOP"/build/{module-arm64/kjvm.ko,kjvm-api.jar} root
-	cp -r /usr/aarch64-linux-gnu/lib "${kernel%/*}/libraries-arm64/lib" root
+	cp "$cache/linux-$1/bin/busybox" "$TOP"/build/{"module-$1/kjvm.ko",kjvm-api.jar} root
+	cp -r /usr/aarch64-linux-gnu/lib "$cache/libraries-arm64/lib" root
 	cp -rL "$jdk"/{release,conf} root/jdk
 	cp -L "$jdk"/lib/{modules,tzdb.dat} root/jdk/lib
 	build_tool
@@ -58,19 +53,33 @@ fill_root()
 	chmod +x root/init
 }
 
-test_programs_give_what_java_gives()
+# builds_quietly_and_agrees_with_java KERNEL
+builds_quietly_and_agrees_with_java()
 {
 	local program
 
-	fill_root
+	run make -s -C "$TOP" module KERNEL="$1"
+	expect_status 0
+	expect_stderr ''
+	fill_root "$1"
 	(cd root && find . | cpio --quiet -o -H newc -R 0:0) >initramfs
 	run qemu-system-aarch64 -machine virt -cpu cortex-a72 -smp 2 -m 1500M -nic none \
-		-nographic -no-reboot -kernel "$kernel/Image" -initrd initramfs \
+		-nographic -no-reboot -kernel "$cache/linux-$1/Image" -initrd initramfs \
 		-append "console=ttyAMA0 quiet panic=-1 oops=panic panic_on_warn=1"
 	for program in "${programs[@]}"; do
 		expect_stdout_has "agrees: ${program#*/}"
 	done
 	expect_stdout_has unloaded
+}
+
+test_programs_run_on_6_12()
+{
+	builds_quietly_and_agrees_with_java arm64
+}
+
+test_programs_run_on_the_latest_kernel()
+{
+	builds_quietly_and_agrees_with_java latest-arm64
 }
 
 run_tests

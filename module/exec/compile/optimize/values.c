@@ -112,8 +112,11 @@ static void remember_condition(struct numbering *n, struct kjvm_condition condit
 /* What a mask, a shift or a narrow load has cut short is never negative. */
 static bool is_not_negative(const struct kjvm_node *x)
 {
-	if (x->op == IR_ALU && !x->wide && (x->code == BPF_AND || x->code == BPF_RSH))
+	if (x->op == IR_ALU && !x->wide && x->code == BPF_AND)
 		return kjvm_is_const(x->in[1]) && (s32)x->in[1]->constant > 0;
+	/* A constant that no folding has seen may be a multiple of 32, which shifts nothing. */
+	if (x->op == IR_ALU && !x->wide && x->code == BPF_RSH)
+		return kjvm_is_const(x->in[1]) && x->in[1]->constant & 31;
 	return x->op == IR_LOAD && x->code < sizeof(u32);
 }
 

@@ -43,21 +43,13 @@ static const char *check_map(const struct subject *s)
 	return NULL;
 }
 
-static const char *check_operand(const struct subject *s, enum kjvm_operand_kind kind, u32 slot,
-				 bool in_accumulator)
+static const char *check_operand(const struct subject *s, enum kjvm_operand_kind kind, u32 slot)
 {
 	if (kind == OPERAND_NO || kind == OPERAND_NUMBER || kind == OPERAND_FRAME)
 		return NULL;
 	if (slot >= s->code->frame_slots)
 		return "a slot is outside the frame";
-	/*
-	 * A reference needs no place in the map if it was made by the previous instruction and
-	 * nothing can move before it is used. An example is the result of a method handle's call,
-	 * which a CAST checks at once.
-	 */
-	if (kind != OPERAND_REF || (in_accumulator && !(s->info->effects & MAY_COLLECT)))
-		return NULL;
-	if (!kjvm_map_has(s->code, s->position, slot))
+	if (kind == OPERAND_REF && !kjvm_map_has(s->code, s->position, slot))
 		return "it reads a reference that its reference map lacks";
 	return NULL;
 }
@@ -81,9 +73,9 @@ static const char *check_operands(const struct subject *s)
 {
 	bool in_accumulator = READ_ONCE(s->insn->op) & KJVM_ACC;
 
-	return check_operand(s, s->info->result ? OPERAND_ANY : s->info->a, s->insn->a, false) ?:
-	       check_operand(s, s->info->b, s->insn->b, in_accumulator) ?:
-	       check_operand(s, s->info->c, s->insn->c, false) ?:
+	return check_operand(s, s->info->result ? OPERAND_ANY : s->info->a, s->insn->a) ?:
+	       check_operand(s, s->info->b, s->insn->b) ?:
+	       check_operand(s, s->info->c, s->insn->c) ?:
 	       (in_accumulator ? check_accumulator(s) : NULL);
 }
 

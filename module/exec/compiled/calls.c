@@ -157,6 +157,8 @@ notrace u32 kjvm_call_native(struct kjvm_thread *thread, union kjvm_slot *fp,
 	int status;
 
 	kjvm_frame_of(fp)->method = method;
+	if (unlikely(thread->budget < 0))
+		return call_slowly(thread, fp, method);
 	link_to_landing(thread, fp);
 	thread->fp = fp;
 	thread->pc = method->entry;

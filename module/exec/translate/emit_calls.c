@@ -76,6 +76,18 @@ static void emit_concat(struct kjvm_emitter *e, u32 index, struct kjvm_name desc
 }
 
 /*
+ * The state has the frame before the bytecode, which lacks the references that its own
+ * instructions pass to each other. Compiled code can take an exit between any two of those, and a
+ * collection can follow. So this adds @slot to the next reference maps. The caller restores the
+ * state's top.
+ */
+static void keep_reference(struct kjvm_emitter *e, u32 slot)
+{
+	e->state.kinds[slot] = KIND_REF;
+	e->state.top = max(e->state.top, slot + 1);
+}
+
+/*
  * Pushes the appendix: a hidden last argument, such as a MethodType or a CallSite, that
  * java.lang.invoke supplies when it links the call.
  */
@@ -87,6 +99,7 @@ static struct kjvm_call_site *emit_appendix(struct kjvm_emitter *e)
 	if (!site)
 		e->status = e->status ?: -ENOMEM;
 	kjvm_emit_result(e, kjvm_emit(e, OP_SITE, NO_SLOT), 1);
+	keep_reference(e, e->top - 1);
 	return site;
 }
 
@@ -104,8 +117,10 @@ static bool may_be_polymorphic(struct kjvm_name class, struct kjvm_name name)
  */
 static void emit_result_check(struct kjvm_emitter *e)
 {
-	struct kjvm_insn *check = kjvm_emit(e, OP_CAST, --e->top);
+	struct kjvm_insn *check;
 
+	keep_reference(e, --e->top);
+	check = kjvm_emit(e, OP_CAST, e->top);
 	check->class = e->flow.thread->vm->known[KJVM_Object];
 	kjvm_emit_result(e, check, 1);
 }
@@ -129,7 +144,7 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	u32 index = kjvm_bytecode_constant(e->code, e->bci);
 	struct kjvm_member_ref ref = kjvm_constant_member(file, index);
 	enum kjvm_type returns = kjvm_descriptor_type(kjvm_return_descriptor(ref.descriptor));
-	u32 slots = kjvm_parameter_slots(ref.descriptor), first;
+	u32 slots = kjvm_parameter_slots(ref.descriptor), top = e->state.top, first;
 	bool has_appendix = bytecode == BC_invokedynamic;
 	struct kjvm_call_site *site = NULL;
 	struct kjvm_insn *call;
@@ -161,4 +176,5 @@ void kjvm_emit_invoke(struct kjvm_emitter *e, u8 bytecode)
 	if ((has_appendix || kjvm_is_linker_name(ref.name)) &&
 	    kjvm_has_typed_result(ref.descriptor))
 		emit_result_check(e);
+	e->state.top = top;
 }

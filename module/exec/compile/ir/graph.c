@@ -2,6 +2,7 @@
 /* A graph's memory, its blocks, and their dominators. */
 #include "exec/compile/ir/graph.h"
 
+#include <linux/minmax.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
 
@@ -9,15 +10,21 @@
 #define MAX_NODES	20000
 #define MAX_BLOCKS	6000
 #define MAX_MEMORY	SZ_16M
+#define MIN_MEMORY	SZ_512K
 
 #define WORK_BETWEEN_BREAKS 4096
 
 struct kjvm_graph *kjvm_new_graph(struct kjvm_vm *vm, struct kjvm_gate *gate)
 {
-	struct kjvm_graph *g = kjvm_alloc(vm->account, KJVM_USE_COMPILER, sizeof(*g));
+	/* The program's own allocations must not fail for the compiler's sake. */
+	s64 spare = (s64)(min_t(u64, vm->account->limit, S64_MAX) -
+			  atomic64_read(&vm->account->total)) / 2;
+	struct kjvm_graph *g;
 
+	g = spare < MIN_MEMORY ? NULL : kjvm_alloc(vm->account, KJVM_USE_COMPILER, sizeof(*g));
 	if (!g)
 		return NULL;
+	g->max_memory = min_t(s64, spare, MAX_MEMORY);
 	g->vm = vm;
 	g->gate = gate;
 	g->cautious = gate->cautious;
@@ -53,7 +60,7 @@ void *kjvm_graph_alloc(struct kjvm_graph *g, size_t count, size_t size)
 {
 	void *memory;
 
-	if (g->arena.size + count * size > MAX_MEMORY)
+	if (g->arena.size + count * size > g->max_memory)
 		kjvm_graph_fail(g, -E2BIG);
 	if (!kjvm_graph_work(g, 1 + count * size / 64))
 		return NULL;

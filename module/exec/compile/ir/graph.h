@@ -183,6 +183,7 @@ struct kjvm_loop {
  * @status: 0, -ENOMEM, -EINTR, or -E2BIG past one of the compiler's limits
  * @work: counts the steps of all passes
  * @max_work: the limit for @work
+ * @max_memory: that for @arena
  * @gate: where the unit is entered
  * @cautious: a copy of the gate's
  * @mask: a copy of the heap's
@@ -210,7 +211,7 @@ struct kjvm_graph {
 	struct kjvm_vm *vm;
 	struct kjvm_arena arena;
 	int status;
-	u32 work, max_work;
+	u32 work, max_work, max_memory;
 	struct kjvm_gate *gate;
 	bool cautious;
 	u32 mask, class_mask;

@@ -248,6 +248,12 @@ static void finish_block(struct kjvm_graph *g, struct kjvm_ir_block *block, stru
 	}
 }
 
+/* A call may take long, and only a poll that reads the countdown would notice. */
+static u32 weight_of(const struct kjvm_node *node)
+{
+	return node->op == IR_CALL && !(node->flags & KJVM_NODE_PURE) ? SMALL_LOOP : 1;
+}
+
 /*
  * A short run of a counted loop may never poll. The loop around it, or the unit's entry, counts a
  * share of that work each time.
@@ -260,7 +266,7 @@ static void finish_loop(struct kjvm_graph *g, struct kjvm_loop *loop)
 	kjvm_for_each_block_of(block, loop)
 		if (block->loop == loop)
 			kjvm_for_each_node(node, block)
-				size++;
+				size += weight_of(node);
 	if (size <= SMALL_LOOP && !loop->unpolled)
 		counter = polling_counter(loop);
 	if (counter || !repeats(loop))

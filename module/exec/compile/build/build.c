@@ -68,8 +68,8 @@ void kjvm_inline_later(struct kjvm_builder *b, struct kjvm_method *method)
 	if (!edge)
 		return;
 	edge->callee = method;
-	edge->next = b->top->calls;
-	b->top->calls = edge;
+	edge->next = b->top->detours;
+	b->top->detours = edge;
 }
 
 static void enter_callee(struct kjvm_builder *b, struct kjvm_edge *edge)
@@ -92,6 +92,34 @@ static void enter_callee(struct kjvm_builder *b, struct kjvm_edge *edge)
 	kjvm_keep_only(b, live);
 	if (push_activation(b, edge->callee))
 		memcpy(b->state->slots + b->top->base, args, count * sizeof(*args));
+}
+
+/*
+ * A loop in the graph has only one entry. javac never jumps into the middle of one, but other
+ * compilers enter a loop at its test, which they put at the end. So the instructions from there to
+ * the loop's end are read once more, in front of the loop.
+ */
+static void enter_copy(struct kjvm_builder *b, struct kjvm_edge *edge)
+{
+	struct kjvm_activation *top = b->top, *copy = kjvm_graph_alloc(b->g, 1, sizeof(*copy));
+	const struct kjvm_survey *survey = top->survey;
+	u32 start = edge->target;
+
+	if (!copy)
+		return;
+	while (survey->loop_around[start] > top->at + 1)
+		start = survey->loop_around[start] - 1;
+	top->may_hold_locks = true;
+	*copy = *top;
+	copy->original = top;
+	copy->start = edge->target;
+	copy->end = survey->loop_end[start];
+	copy->at = edge->target;
+	copy->done_here = false;
+	copy->detours = NULL;
+	copy->edges = kjvm_graph_alloc(b->g, survey->end, sizeof(*copy->edges));
+	b->top = copy;
+	kjvm_resume(b, edge);
 }
 
 static void return_to_caller(struct kjvm_builder *b, struct kjvm_node *value)
@@ -233,13 +261,16 @@ static void build_insn(struct kjvm_builder *b)
 static void advance(struct kjvm_builder *b)
 {
 	struct kjvm_activation *top = b->top;
-	struct kjvm_edge *call = top->calls;
+	struct kjvm_edge *detour = top->detours;
 
-	if (call) {
+	if (detour) {
 		if (b->reachable)
 			kjvm_jump(b, kjvm_next_insn(b));
-		top->calls = call->next;
-		enter_callee(b, call);
+		top->detours = detour->next;
+		if (detour->callee)
+			enter_callee(b, detour);
+		else
+			enter_copy(b, detour);
 		return;
 	}
 	if (top->done_here)
@@ -250,8 +281,8 @@ static void advance(struct kjvm_builder *b)
 		return;
 	if (top->at >= top->end) {
 		if (b->reachable)
-			kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
-		b->top = top->caller;
+			kjvm_jump(b, top->at);
+		b->top = top->original ?: top->caller;
 	} else if (b->reachable) {
 		build_insn(b);
 	}

@@ -63,18 +63,33 @@ struct kjvm_edge {
 	struct kjvm_ir_block *block;
 	struct kjvm_slot_state *state;
 	struct kjvm_method *callee;	/* if the path goes on with an inlined call */
+	u32 target;			/* otherwise, the instruction to which it leads */
 };
 
-/* A method that is being read, from @start up to @end. */
+/**
+ * struct kjvm_activation - a method, or a part of one, that is being read
+ * @caller: the activation into which it is inlined, or NULL
+ * @survey: of the method
+ * @frame: its index in the graph's frames
+ * @base: its first slot in the state
+ * @depth: the number of its callers
+ * @start: the index of its first instruction
+ * @end: the index after its last
+ * @at: that of the current one
+ * @original: if this reads a part of a loop once more, the activation that has jumped there
+ * @edges: for each instruction, those that lead to it
+ * @detours: those from the current instruction that need an activation of their own
+ * @done_here: the current instruction has been read
+ * @may_hold_locks: beside the elided ones
+ */
 struct kjvm_activation {
 	struct kjvm_activation *caller;
 	const struct kjvm_survey *survey;
 	u32 frame, base, depth;
 	u32 start, end, at;
-	struct kjvm_edge **edges;	/* a list for each instruction */
-	struct kjvm_edge *calls; /* those of the instruction at @at that are yet to be inlined */
-	bool done_here;			/* the instruction at @at has been read */
-	bool may_hold_locks;		/* beside the elided ones */
+	struct kjvm_activation *original;
+	struct kjvm_edge **edges, *detours;
+	bool done_here, may_hold_locks;
 };
 
 /* A loop whose end has not been reached. */

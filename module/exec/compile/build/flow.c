@@ -48,34 +48,39 @@ struct kjvm_edge *kjvm_fork(struct kjvm_builder *b, struct kjvm_condition condit
 	return otherwise;
 }
 
-/* A loop can be entered only at its start. javac never does otherwise, but other compilers do. */
-static bool stays_in_unit(const struct kjvm_activation *top, u32 target)
+static void leave_edge(struct kjvm_builder *b, struct kjvm_edge **list, u32 target)
 {
-	return target >= top->start && target < top->end &&
-	       top->survey->loop_around[target] <= top->at + 1;
+	struct kjvm_edge *edge = kjvm_suspend(b);
+
+	if (edge) {
+		edge->target = target;
+		edge->next = *list;
+		*list = edge;
+	}
 }
 
+/* A jump out of the copy of a part of a loop counts as a jump from where that copy was entered. */
 void kjvm_jump(struct kjvm_builder *b, u32 target)
 {
-	struct kjvm_activation *top = b->top;
-	bool stays = stays_in_unit(top, target);
-	u32 at = top->at;
-	struct kjvm_edge *edge;
+	struct kjvm_activation *from = b->top, *top = from;
+	u32 at;
 
+	while (top->original && (target < top->start || target >= top->end))
+		top = top->original;
+	at = top->at;
+	b->top = top;
 	top->at = target;
 	kjvm_keep_only(b, kjvm_live_at(top->survey, target));
-	if (!stays) {
+	if (target < top->start || target >= top->end)
 		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
-	} else if (target <= at) {
+	else if (target <= at)
 		kjvm_jump_back(b, target);
-	} else {
-		edge = kjvm_suspend(b);
-		if (edge) {
-			edge->next = top->edges[target];
-			top->edges[target] = edge;
-		}
-	}
+	else if (top->survey->loop_around[target] > at + 1)
+		leave_edge(b, &top->detours, target);
+	else
+		leave_edge(b, &top->edges[target], target);
 	top->at = at;
+	b->top = from;
 }
 
 void kjvm_jump_if(struct kjvm_builder *b, struct kjvm_condition condition, u32 target)

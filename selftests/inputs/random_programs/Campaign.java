@@ -2,6 +2,7 @@
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,7 @@ final class Campaign {
     private final Path folder;
     private final List<String> command = new ArrayList<>();
     private long deadline;
+    private String ending;
 
     private Campaign(Program program, Path folder, String kjvm, String options) {
         this.program = program;
@@ -40,8 +42,9 @@ final class Campaign {
         Process kjvm = new ProcessBuilder(command).redirectErrorStream(true)
                 .redirectOutput(output.toFile()).start();
         boolean ended = kjvm.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS);
-        return kjvm.destroyForcibly().waitFor() != 0 || !ended
-                || !new String(Files.readAllBytes(output)).equals(expected);
+        int status = kjvm.destroyForcibly().waitFor();
+        ending = ended ? "status " + status : "no end after " + PATIENCE_SECONDS + " s";
+        return status != 0 || !new String(Files.readAllBytes(output)).equals(expected);
     }
 
     private boolean stillDiffers() throws Exception {
@@ -111,7 +114,11 @@ final class Campaign {
             String options = mode + " " + HEAPS[(int) (seed % HEAPS.length)];
             Campaign campaign = new Campaign(program, folder, kjvm, options);
             if (campaign.differsFrom(expected)) {
-                System.out.println("seed " + seed + " differs with " + options + "; reducing it in " + folder);
+                System.out.println("seed " + seed + " differs, with " + campaign.ending + ", under " + options);
+                System.out.println("reducing it in " + folder);
+                // A difference that depends on timing may never show again.
+                Files.copy(folder.resolve("output"), folder.resolve("first-output"),
+                        StandardCopyOption.REPLACE_EXISTING);
                 campaign.reduce();
                 return false;
             }

@@ -107,4 +107,11 @@ test_handlers_can_be_tested_on_a_stock_jvm_with_made_up_packets()
 	expect_stdout_matches '^[1-9][0-9] checks$'
 }
 
+test_streams_are_put_in_order_and_no_parser_throws_on_mutated_bytes()
+{
+	run java -cp "$INPUTS/classes:$TOP/build/examples:$TOP/build/kjvm-api.jar" Streams
+	expect_status 0
+	expect_stdout "done"
+}
+
 run_tests

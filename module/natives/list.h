@@ -9,6 +9,8 @@
 	X(Carrier) \
 	X(Filter) \
 	X(KernelPacket) \
+	X(NewPacket) \
+	X(PacketActions) \
 	/* hooks/trace/ */ \
 	X(FunctionSource) \
 	X(PerfSource) \

@@ -44,7 +44,7 @@ counter()
 {
 	kjvm hooks script | awk -v name="${1^^}" '
 		NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
-		$2 == "netfilter" { sum += $column }
+		$2 ~ /^(netfilter|xdp|tc)$/ { sum += $column }
 		END { print sum + 0 }'
 }
 
@@ -87,6 +87,18 @@ expect_no_failures()
 need_module()
 {
 	modprobe -q "$1" || true
+}
+
+# XDP and tc need type information in the module.
+has_bridge()
+{
+	[ -e /sys/kernel/btf/kjvm ]
+}
+
+need_bridge()
+{
+	[[ $KJVM_TARGET != @(6.12|latest) ]] || return 0
+	has_bridge || skip "this kernel has no XDP or tc for kjvm"
 }
 
 remove_network()

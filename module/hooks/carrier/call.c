@@ -59,6 +59,7 @@ static noinline int queue(struct kjvm_handler *handler, const void *event)
 		kjvm_handler_report(handler, KJVM_NOTICE_OVERFLOW);
 		return handler->fallback;
 	}
+	job->is_excused = kjvm_may_excuse(handler);
 	spin_lock(&pool->lock);
 	kjvm_add_job(job, NULL);
 	kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus);

@@ -59,12 +59,15 @@ struct kjvm_event_type {
  * @slot: the index by which Java finds the handler
  * @fallback: the failure verdict, for an event on which the handler gives none
  * @queue_limit: how many events may be held, apart from the reserve (crowd.h)
+ * @outlasts_pauses: events that wait for a collection do not count against @queue_limit
  * @time_limit_ms: for one call
  * @backlog_until: in jiffies, or 0. Until then, the queue has the larger limits of a swap.
  * @type: of its events
  * @hook: in the registry
  * @nr_held: how many events are held; changes under the pool's lock
  * @held_size: the bytes that they use; changes under the pool's lock
+ * @nr_excused: how many of them do not count against the limit; likewise
+ * @excused_size: the bytes that those use; likewise
  * @jobs: the held events, oldest first; under the pool's lock
  * @crowd: their traits; changes under the pool's lock
  * @notices: atomic bits, by enum kjvm_notice
@@ -76,12 +79,15 @@ struct kjvm_handler {
 	u32 slot;
 	int fallback;
 	u32 queue_limit;
+	bool outlasts_pauses;
 	u32 time_limit_ms;
 	unsigned long backlog_until;
 	const struct kjvm_event_type *type;
 	struct kjvm_hook hook;
 	u32 nr_held;
 	u64 held_size;
+	u32 nr_excused;
+	u64 excused_size;
 	struct list_head jobs;
 	struct kjvm_crowd crowd;
 	unsigned long notices;

@@ -39,6 +39,8 @@ bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event)
 {
 	u32 limit = handler->queue_limit;
 	u64 bytes = max_t(u64, (u64)limit * BYTES_PER_EVENT, MIN_QUEUE_BYTES);
+	s64 size = READ_ONCE(handler->held_size) - READ_ONCE(handler->excused_size);
+	s32 count = READ_ONCE(handler->nr_held) - READ_ONCE(handler->nr_excused);
 	struct kjvm_traits traits;
 
 	if (has_backlog(handler)) {
@@ -46,8 +48,24 @@ bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event)
 		bytes = max(bytes, handler->hook.sandbox->account.limit / BACKLOG_MEMORY_SHARE);
 	}
 	handler->type->traits(event, &traits);
-	return kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->nr_held), limit) &&
-	       kjvm_crowd_admits(&handler->crowd, &traits, READ_ONCE(handler->held_size), bytes);
+	return kjvm_crowd_admits(&handler->crowd, &traits, max(count, 0), limit) &&
+	       kjvm_crowd_admits(&handler->crowd, &traits, max_t(s64, size, 0), bytes);
+}
+
+/*
+ * A collection holds up all traffic, so a busy interface could fill the queue in one pause. After
+ * the pause, the carriers are busy with those events, and so new ones are excused too.
+ */
+bool kjvm_may_excuse(const struct kjvm_handler *handler)
+{
+	const struct kjvm_carriers *pool = handler->pool;
+	u32 excused = READ_ONCE(handler->nr_excused);
+
+	return handler->outlasts_pauses && !kjvm_is_suspended(pool->sandbox) &&
+	       (READ_ONCE(pool->safepoint->requested) ||
+		(excused && !kjvm_carriers_are_scarce(pool))) &&
+	       excused < BACKLOG_LIMIT &&
+	       READ_ONCE(handler->excused_size) < pool->sandbox->account.limit / BACKLOG_MEMORY_SHARE;
 }
 
 struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
@@ -163,6 +181,10 @@ void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on)
 	WRITE_ONCE(pool->nr_jobs, pool->nr_jobs + 1);
 	WRITE_ONCE(handler->nr_held, handler->nr_held + 1);
 	WRITE_ONCE(handler->held_size, handler->held_size + job->size);
+	if (job->is_excused) {
+		WRITE_ONCE(handler->nr_excused, handler->nr_excused + 1);
+		WRITE_ONCE(handler->excused_size, handler->excused_size + job->size);
+	}
 	if (started_on)
 		kjvm_start_job(job, started_on);
 	else if (is_first)
@@ -211,6 +233,10 @@ static void remove_job(struct kjvm_job *job)
 	kjvm_crowd_remove(&handler->crowd, &job->traits);
 	WRITE_ONCE(pool->nr_jobs, pool->nr_jobs - 1);
 	WRITE_ONCE(handler->held_size, handler->held_size - job->size);
+	if (job->is_excused) {
+		WRITE_ONCE(handler->nr_excused, handler->nr_excused - 1);
+		WRITE_ONCE(handler->excused_size, handler->excused_size - job->size);
+	}
 	/*
 	 * may_start() reads the count with an acquire, and calls the handler inline if it is 0.
 	 * This release ensures that the job's event has been passed on by then, so that a later

@@ -32,6 +32,7 @@ enum kjvm_job_state {
  * @handler: the handler that must decide on the event
  * @state: how far the job has come
  * @called: the handler has been called for the event
+ * @is_excused: it waited for a collection, and does not count against its queue's limit
  * @flow: the hash of the event's flow
  * @traits: the event's traits
  * @size: the bytes that are charged to the VM for it
@@ -50,7 +51,7 @@ enum kjvm_job_state {
 struct kjvm_job {
 	struct kjvm_handler *handler;
 	enum kjvm_job_state state;
-	bool called;
+	bool called, is_excused;
 	u32 flow, size;
 	struct kjvm_traits traits;
 	struct kjvm_carrier *carrier;
@@ -118,6 +119,9 @@ struct kjvm_carriers {
 
 /* Takes no lock, so CPUs that race may each exceed the limit by one event. */
 bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event);
+
+/* Whether an event for which the queue has room may be held without counting against its limit. */
+bool kjvm_may_excuse(const struct kjvm_handler *handler);
 
 /* Whether an event of the same flow is held. Context: Bottom halves off. */
 bool kjvm_flow_is_held(struct kjvm_handler *handler, const void *event);

@@ -196,7 +196,9 @@ int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm
 	if (!carrier || args[0].ref != thread->borrowing.event)
 		return -ESTALE;
 	spin_lock_bh(&carrier->lock);
+	rcu_read_lock();
 	status = carrier->event ? fn(thread, carrier->event, args) : -ETIME;
+	rcu_read_unlock();
 	spin_unlock_bh(&carrier->lock);
 	return status;
 }

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Changing a packet in place. Its length never changes. The transport checksum is adjusted for the
- * changed bytes, and not recomputed. So a wrong checksum stays wrong, and a first fragment can be
- * changed without the other fragments.
+ * Changing a packet in place. The transport checksum is adjusted for the changed bytes, and not
+ * recomputed. So a wrong checksum stays wrong, and a first fragment can be changed without the
+ * other fragments.
  */
 #include <linux/icmp.h>
+#include <linux/if_ether.h>
 #include <linux/tcp.h>
 #include <linux/udp.h>
 #include <net/checksum.h>
@@ -31,24 +32,35 @@ static u32 checksum_at(const struct kjvm_headers *headers)
 }
 
 /*
- * Makes the headers and the bytes before @end contiguous, and copies them if they are shared with a
- * clone.
+ * Makes the bytes before @end contiguous, and copies them and the link header if they are shared
+ * with a clone.
  */
-static int make_writable(struct kjvm_packet *packet, u32 end)
+static int unshare(struct kjvm_packet *packet, u32 end)
 {
 	struct sk_buff *skb = packet->skb;
-	u32 ip_size;
 
-	if (packet->headers.is_malformed)
+	/* Only a packet generator sends one buffer several times over. */
+	if (skb_shared(skb))
 		return -EOPNOTSUPP;
-	ip_size = packet->headers.version == 4 ? ip_hdrlen(skb) : sizeof(struct ipv6hdr);
-	if (skb_ensure_writable(skb, max3(end, packet->headers.payload,
-					  skb_network_offset(skb) + ip_size)))
+	if (skb_ensure_writable(skb, end))
 		return -ENOMEM;
+	packet->is_changed = true;
 	/* The change will invalidate the sum that the device computed over the whole packet. */
 	if (skb->ip_summed == CHECKSUM_COMPLETE)
 		skb->ip_summed = CHECKSUM_NONE;
 	return 0;
+}
+
+/* The same for the headers of an IP packet, and for its bytes before @end. */
+static int make_writable(struct kjvm_packet *packet, u32 end)
+{
+	const struct kjvm_headers *headers = &packet->headers;
+	u32 ip_size;
+
+	if (headers->is_malformed || !headers->version)
+		return -EOPNOTSUPP;
+	ip_size = headers->version == 4 ? ip_hdrlen(packet->skb) : sizeof(struct ipv6hdr);
+	return unshare(packet, max3(end, headers->payload, ip_size));
 }
 
 /*
@@ -65,10 +77,25 @@ static int finish_inner_checksum(struct kjvm_packet *packet)
 	if (skb->ip_summed != CHECKSUM_PARTIAL || skb_checksum_start_offset(skb) == transport)
 		return 0;
 	/* A virtual machine's device may ask for a checksum anywhere, even in the IP header. */
-	if (skb_is_gso(skb) || skb_checksum_start_offset(skb) < transport)
+	if (skb_is_gso(skb) || skb_shared(skb) || skb_checksum_start_offset(skb) < transport)
 		return -EOPNOTSUPP;
 	err = skb_checksum_help(skb);
 	return err && err != -ENOMEM ? -EOPNOTSUPP : err;
+}
+
+/* Adjusts the transport checksum for bytes whose sum has changed from @old to @new. */
+static void adjust_checksum(struct kjvm_packet *packet, __wsum old, __wsum new, bool is_pseudo)
+{
+	struct sk_buff *skb = packet->skb;
+	__sum16 *check = (__sum16 *)(skb->data + checksum_at(&packet->headers));
+	bool is_udp = packet->headers.protocol == IPPROTO_UDP;
+
+	/* A UDP checksum of zero means that the packet has none. */
+	if (is_udp && !*check && skb->ip_summed != CHECKSUM_PARTIAL)
+		return;
+	inet_proto_csum_replace4(check, skb, (__force __be32)old, (__force __be32)new, is_pseudo);
+	if (is_udp && !*check)
+		*check = CSUM_MANGLED_0;
 }
 
 /*
@@ -78,11 +105,10 @@ static int finish_inner_checksum(struct kjvm_packet *packet)
 static int write_covered(struct kjvm_packet *packet, u32 at, const void *bytes, u32 length)
 {
 	const struct kjvm_headers *headers = &packet->headers;
-	bool is_udp = headers->protocol == IPPROTO_UDP, is_pseudo = at < headers->transport;
+	bool is_pseudo = at < headers->transport;
 	u32 offset = is_pseudo ? 0 : at - headers->transport;
 	struct sk_buff *skb = packet->skb;
 	__wsum old, new;
-	__sum16 *check;
 	int err;
 
 	if (!checksum_at(headers))
@@ -93,14 +119,7 @@ static int write_covered(struct kjvm_packet *packet, u32 at, const void *bytes, 
 	old = csum_block_add(0, csum_partial(skb->data + at, length, 0), offset);
 	memcpy(skb->data + at, bytes, length);
 	new = csum_block_add(0, csum_partial(skb->data + at, length, 0), offset);
-
-	check = (__sum16 *)(skb->data + checksum_at(headers));
-	/* A UDP checksum of zero means that the packet has none. */
-	if (is_udp && !*check && skb->ip_summed != CHECKSUM_PARTIAL)
-		return 0;
-	inet_proto_csum_replace4(check, skb, (__force __be32)old, (__force __be32)new, is_pseudo);
-	if (is_udp && !*check)
-		*check = CSUM_MANGLED_0;
+	adjust_checksum(packet, old, new, is_pseudo);
 	return 0;
 }
 
@@ -121,7 +140,6 @@ static int refresh(struct kjvm_packet *packet)
 	skb_clear_hash(packet->skb);
 	packet->needs_route = true;
 	packet->first_flow = kjvm_packet_flow(packet);
-	memset(&packet->headers, 0, sizeof(packet->headers));
 	kjvm_parse_packet(packet);
 	return 0;
 }
@@ -130,7 +148,7 @@ static int refresh(struct kjvm_packet *packet)
  * For a changed address or port. Early demultiplexing may have attached the socket that matched the
  * old values, so detach it.
  */
-static int readdress(struct kjvm_packet *packet)
+int kjvm_readdress(struct kjvm_packet *packet)
 {
 	struct sk_buff *skb = packet->skb;
 
@@ -163,14 +181,14 @@ int kjvm_set_address(struct kjvm_packet *packet, int side, const struct in6_addr
 {
 	bool is_ipv4 = packet->headers.version == 4, covered = has_pseudo_header(&packet->headers);
 	u32 size = is_ipv4 ? sizeof(__be32) : sizeof(*address);
-	u32 at = skb_network_offset(packet->skb) + side * size +
+	u32 at = side * size +
 		 (is_ipv4 ? offsetof(struct iphdr, saddr) : offsetof(struct ipv6hdr, saddr));
 	const u8 *bytes = address->s6_addr + sizeof(*address) - size;
 
 	if (covered && !is_ipv4 && side == KJVM_DESTINATION)
 		covered = !has_route_left(packet->skb);
 	return (covered ? write_covered : write_uncovered)(packet, at, bytes, size) ?:
-	       readdress(packet);
+	       kjvm_readdress(packet);
 }
 
 int kjvm_set_port(struct kjvm_packet *packet, int side, u16 port)
@@ -180,7 +198,7 @@ int kjvm_set_port(struct kjvm_packet *packet, int side, u16 port)
 	if (packet->headers.ports[side] < 0)
 		return -EOPNOTSUPP;
 	return write_covered(packet, packet->headers.transport + side * sizeof(bytes), &bytes,
-			     sizeof(bytes)) ?: readdress(packet);
+			     sizeof(bytes)) ?: kjvm_readdress(packet);
 }
 
 int kjvm_set_ttl(struct kjvm_packet *packet, u8 ttl)
@@ -188,8 +206,7 @@ int kjvm_set_ttl(struct kjvm_packet *packet, u8 ttl)
 	u32 at = packet->headers.version == 4 ? offsetof(struct iphdr, ttl) :
 						offsetof(struct ipv6hdr, hop_limit);
 
-	return write_uncovered(packet, skb_network_offset(packet->skb) + at, &ttl, sizeof(ttl)) ?:
-	       refresh(packet);
+	return write_uncovered(packet, at, &ttl, sizeof(ttl)) ?: refresh(packet);
 }
 
 int kjvm_set_dscp(struct kjvm_packet *packet, u8 dscp)
@@ -207,5 +224,98 @@ int kjvm_set_dscp(struct kjvm_packet *packet, u8 dscp)
 
 int kjvm_set_payload(struct kjvm_packet *packet, u32 offset, const void *bytes, u32 length)
 {
-	return write_covered(packet, packet->headers.payload + offset, bytes, length);
+	int err;
+
+	if (packet->headers.version)
+		return write_covered(packet, packet->headers.payload + offset, bytes, length);
+	err = unshare(packet, offset + length);
+	if (!err)
+		memcpy(packet->skb->data + offset, bytes, length);
+	return err;
+}
+
+int kjvm_set_link_address(struct kjvm_packet *packet, int side, const u8 *address)
+{
+	int err = packet->link.is_ethernet ? unshare(packet, 0) : -EOPNOTSUPP;
+	struct ethhdr *header;
+
+	if (err)
+		return err;
+	header = (struct ethhdr *)(packet->skb->data - packet->link.length);
+	memcpy(side == KJVM_SOURCE ? header->h_source : header->h_dest, address, ETH_ALEN);
+	return 0;
+}
+
+/* The sum of a length, as a header or a pseudo-header has it. */
+static __wsum sum_of_length(u32 length)
+{
+	__be16 bytes = htons(length);
+
+	return csum_partial(&bytes, sizeof(bytes), 0);
+}
+
+/* Makes the whole packet contiguous and private, with room to be @length bytes long. */
+static int make_room(struct kjvm_packet *packet, u32 length)
+{
+	struct sk_buff *skb = packet->skb;
+	int err = finish_inner_checksum(packet) ?: make_writable(packet, skb->len);
+	int missing;
+
+	if (err)
+		return err;
+	missing = (int)length - (int)skb->len - skb_tailroom(skb);
+	if (missing > 0 || skb_cloned(skb))
+		return pskb_expand_head(skb, 0, max(missing, 0), GFP_ATOMIC | __GFP_NOWARN);
+	return 0;
+}
+
+/* Writes a payload of another length, for which the buffer has room, and all that depends on it. */
+static void resize(struct kjvm_packet *packet, const void *bytes, u32 length)
+{
+	const struct kjvm_headers *headers = &packet->headers;
+	u32 header_size = headers->payload - headers->transport;
+	__wsum old_length = sum_of_length(header_size + headers->payload_length);
+	__wsum new_length = sum_of_length(header_size + length);
+	struct sk_buff *skb = packet->skb;
+
+	adjust_checksum(packet,
+			csum_partial(skb->data + headers->payload, headers->payload_length, 0),
+			csum_partial(bytes, length, 0), false);
+	skb_trim(skb, headers->payload);
+	skb_put_data(skb, bytes, length);
+	if (has_pseudo_header(headers))
+		adjust_checksum(packet, old_length, new_length, true);
+	if (headers->protocol == IPPROTO_UDP) {
+		struct udphdr *udp = (struct udphdr *)(skb->data + headers->transport);
+
+		adjust_checksum(packet, sum_of_length(ntohs(udp->len)), new_length, false);
+		udp->len = htons(header_size + length);
+	}
+	if (headers->version == 4)
+		ip_hdr(skb)->tot_len = htons(skb->len);
+	else
+		ipv6_hdr(skb)->payload_len = htons(skb->len - sizeof(struct ipv6hdr));
+	/* The sender could not know that the packet would grow, so the kernel may fragment it. */
+	skb->ignore_df |= length > headers->payload_length;
+}
+
+int kjvm_replace_payload(struct kjvm_packet *packet, const void *bytes, u32 length, u32 most)
+{
+	const struct kjvm_headers *headers = &packet->headers;
+	u32 ip_limit = U16_MAX + (headers->version == 6 ? sizeof(struct ipv6hdr) : 0);
+	int err;
+
+	if (length == headers->payload_length)
+		return kjvm_set_payload(packet, 0, bytes, length);
+	if (headers->protocol == IPPROTO_TCP && headers->transport)
+		return -EPROTO;
+	if (!checksum_at(headers) || headers->is_fragment || skb_is_gso(packet->skb))
+		return -EOPNOTSUPP;
+	if ((u64)headers->payload + length > min(most, ip_limit))
+		return -EMSGSIZE;
+	err = make_room(packet, headers->payload + length);
+	if (err)
+		return err;
+	resize(packet, bytes, length);
+	return refresh(packet);
 }

@@ -5,13 +5,15 @@
 
 #include "hooks/carrier/carrier.h"
 #include "hooks/grant.h"
-#include "hooks/net/filter.h"
+#include "hooks/net/frames.h"
+#include "hooks/net/services.h"
 #include "natives/natives.h"
 #include "runtime/frame.h"
 
 /* The arguments of Filter.attach(). */
 enum {
-	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS, ADDRESS
+	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS, ADDRESS,
+	INTERFACE, ALL_FRAMES, OUTLASTS_PAUSES
 };
 
 static void free_filter(struct kjvm_hook *hook)
@@ -23,16 +25,44 @@ static void free_filter(struct kjvm_hook *hook)
 	kjvm_free(filter);
 }
 
-static const struct kjvm_hook_type filter_type = {
-	.kind = "netfilter",
-	.plug = kjvm_handler_plug,
-	.unplug = kjvm_handler_unplug,
-	.wait = kjvm_handler_wait,
-	.is_busy = kjvm_handler_is_busy,
-	.leave_vm = kjvm_filter_leave_vm,
-	.is_plugged = kjvm_handler_is_plugged,
-	.free = free_filter,
-};
+#define FILTER_TYPE(name) {				\
+	.kind = name,					\
+	.plug = kjvm_handler_plug,			\
+	.unplug = kjvm_handler_unplug,			\
+	.wait = kjvm_handler_wait,			\
+	.is_busy = kjvm_handler_is_busy,		\
+	.leave_vm = kjvm_filter_leave_vm,		\
+	.is_plugged = kjvm_handler_is_plugged,		\
+	.free = free_filter,				\
+}
+
+static const struct kjvm_hook_type netfilter_type = FILTER_TYPE("netfilter");
+static const struct kjvm_hook_type xdp_type = FILTER_TYPE("xdp");
+static const struct kjvm_hook_type tc_type = FILTER_TYPE("tc");
+
+static const struct kjvm_hook_type *type_at(u32 hook)
+{
+	return hook < KJVM_XDP ? &netfilter_type : hook == KJVM_XDP ? &xdp_type : &tc_type;
+}
+
+/* Returns one of the VM's filters with a reference, or NULL. */
+static struct kjvm_filter *find_filter(struct kjvm_thread *thread, u32 id)
+{
+	struct kjvm_hook *hook = kjvm_hook_find(thread->vm->sandbox, id, NULL);
+
+	if (hook && hook->type->free == free_filter)
+		return container_of(hook, struct kjvm_filter, handler.hook);
+	kjvm_hook_put(hook);
+	return NULL;
+}
+
+/* Returns a hook's place in the order in which a packet can meet the hooks. */
+static u64 stage_of(u32 hook)
+{
+	if (hook == KJVM_XDP || hook == KJVM_TC_INGRESS)
+		return hook - KJVM_XDP;
+	return hook + 2;
+}
 
 static int refuse_call(struct kjvm_thread *thread)
 {
@@ -69,6 +99,8 @@ static struct kjvm_class *ready_class(struct kjvm_thread *thread, jref mirror, c
 static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 		      const struct kjvm_class *address)
 {
+	bool is_at_link = args[HOOK].u >= KJVM_XDP;
+
 	filter->address = (struct kjvm_address_class){
 		address, offset_of(address, "high", "J"), offset_of(address, "low", "J"),
 		offset_of(address, "isIpv6", "Z"), offset_of(address, "hash", "I")
@@ -76,13 +108,14 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 	filter->handler.slot = args[SLOT].u;
 	filter->handler.fallback = args[FALLBACK].i;
 	filter->handler.queue_limit = min_t(u32, args[QUEUE_LIMIT].u, KJVM_MAX_QUEUE_LIMIT);
+	filter->handler.outlasts_pauses = args[OUTLASTS_PAUSES].i;
 	filter->handler.time_limit_ms = args[TIME_LIMIT_MS].u;
-	filter->handler.type = &kjvm_packet_events;
-	/* Netfilter's hooks are numbered in the order in which a packet can meet them. */
+	filter->handler.type = is_at_link ? &kjvm_frame_events : &kjvm_packet_events;
 	filter->handler.hook.position =
-		((u64)args[HOOK].u << 32) + ((s64)args[PRIORITY].i - S32_MIN);
+		(stage_of(args[HOOK].u) << 32) + ((s64)args[PRIORITY].i - S32_MIN);
 	filter->seed = get_random_u32();
-	filter->tracks_connections = args[TRACKS].i;
+	filter->tracks_connections = args[TRACKS].i && !is_at_link;
+	filter->sees_all_frames = args[ALL_FRAMES].i;
 	filter->ops = (struct nf_hook_ops){
 		.hook = kjvm_filter_packet,
 		.priv = filter,
@@ -92,7 +125,7 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 		.priority = args[PRIORITY].i,
 	};
 	return filter->address.high && filter->address.low && filter->address.is_ipv6 &&
-	       filter->address.hash && args[HOOK].u < NF_INET_NUMHOOKS &&
+	       filter->address.hash && args[HOOK].u < KJVM_NR_PACKET_HOOKS &&
 	       args[FALLBACK].u <= KJVM_REJECT;
 }
 
@@ -115,9 +148,35 @@ static int explain(struct kjvm_thread *thread, int err)
 			  "netfilter refused the filter with error %d", -err);
 }
 
-/* Takes ownership of @filter, whose handler already has its slot. A GC point. */
-static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const char *name)
+static int explain_at_link(struct kjvm_thread *thread, int err, u32 hook, const char *interface)
 {
+	char what[sizeof("XDP on ") + ALTIFNAMSIZ];
+
+	snprintf(what, sizeof(what), "%s on %s", hook == KJVM_XDP ? "XDP" : "tc", interface);
+	kjvm_make_printable(what);
+	switch (err) {
+	case -ENONET:
+		return explain(thread, err);
+	case -ENODEV:
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "%s: the VM's network namespace has no such interface", what);
+	case -EMEDIUMTYPE:
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "%s: the interface is not Ethernet; use Tc.ingress()", what);
+	case -EBUSY:
+	case -EEXIST:
+		return kjvm_throw(thread, KJVM_IllegalStateException,
+				  "%s: the interface, or one above or below it, has another XDP program",
+				  what);
+	}
+	return kjvm_bridge_explain(thread, err, what);
+}
+
+/* Takes ownership of @filter, whose handler already has its slot. A GC point. */
+static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const char *name,
+		   const char *interface)
+{
+	u32 hook = filter->ops.hooknum;
 	struct net *net;
 	int status, err;
 
@@ -127,11 +186,11 @@ static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const
 	 */
 	kjvm_enter_safe_region(&thread->mutator);
 	net = kjvm_find_namespace(thread->vm->sandbox->script.net.cookie);
-	err = net ? kjvm_filter_register(filter, net) : -ENONET;
+	err = net ? kjvm_filter_register(filter, net, interface) : -ENONET;
 	status = kjvm_leave_safe_region(&thread->mutator);
 
 	if (!err && !status) {
-		status = kjvm_hook_attach(thread, &filter->handler.hook, &filter_type, "%s", name);
+		status = kjvm_hook_attach(thread, &filter->handler.hook, type_at(hook), "%s", name);
 	} else {
 		if (!err)
 			kjvm_filter_unregister(filter);
@@ -140,7 +199,10 @@ static int plug_in(struct kjvm_thread *thread, struct kjvm_filter *filter, const
 	}
 	if (net)
 		put_net(net);
-	return status ?: explain(thread, err);
+	if (status)
+		return status;
+	return hook < KJVM_XDP ? explain(thread, err) :
+				 explain_at_link(thread, err, hook, interface);
 }
 
 static int prepare(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -153,14 +215,15 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct kjvm_class *address = ready_class(thread, args[ADDRESS].ref, "kjvm/net/Address");
 	int status = PTR_ERR_OR_ZERO(address) ?: prepare(thread, args);
-	char name[KJVM_HOOK_NAME_SIZE];
+	char name[KJVM_HOOK_NAME_SIZE], interface[ALTIFNAMSIZ];
 	struct kjvm_filter *filter;
 
 	if (status)
 		return status;
-	if (!args[NAME].ref)
+	if (!args[NAME].ref || !args[INTERFACE].ref)
 		return kjvm_throw_null(thread);
 	kjvm_encode_string(thread, args[NAME].ref, name, sizeof(name));
+	kjvm_encode_string(thread, args[INTERFACE].ref, interface, sizeof(interface));
 	filter = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, sizeof(*filter));
 	if (!filter)
 		return -ENOMEM;
@@ -168,7 +231,8 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 		kjvm_free(filter);
 		return refuse_call(thread);
 	}
-	status = plug_in(thread, filter, name);
+	filter->handler.hook.sandbox = thread->vm->sandbox;
+	status = plug_in(thread, filter, name, interface);
 	return status < 0 ? status : kjvm_return_int(thread, status);
 }
 
@@ -180,19 +244,49 @@ static int is_taken(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int take_notices(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_hook *hook = kjvm_hook_find(thread->vm->sandbox, args[0].u, &filter_type);
+	struct kjvm_filter *filter = find_filter(thread, args[0].u);
 	unsigned long notices = 0;
 
-	if (hook)
-		notices = xchg(&container_of(hook, struct kjvm_handler, hook)->notices, 0);
-	kjvm_hook_put(hook);
+	if (filter) {
+		notices = xchg(&filter->handler.notices, 0);
+		kjvm_hook_put(&filter->handler.hook);
+	}
 	return kjvm_return_int(thread, notices);
 }
 
+static int start_service(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	static const char * const modules[KJVM_NR_SERVICES] = {
+		[KJVM_TRACKING] = "nf_conntrack",
+		[KJVM_NAT] = "nf_nat",
+		[KJVM_SOCKET_LOOKUP] = "nf_socket_ipv4 and nf_socket_ipv6",
+	};
+	u32 service = args[1].u;
+	struct kjvm_filter *filter;
+	int status, err;
+
+	if (service >= KJVM_NR_SERVICES)
+		return refuse_call(thread);
+	filter = find_filter(thread, args[0].u);
+	if (!filter)
+		return kjvm_throw(thread, KJVM_IllegalStateException, "the filter has been closed");
+	kjvm_enter_safe_region(&thread->mutator);
+	err = kjvm_filter_start_service(filter, service);
+	kjvm_hook_put(&filter->handler.hook);
+	status = kjvm_leave_safe_region(&thread->mutator);
+	if (status || !err)
+		return status;
+	if (err == -ENOPKG)
+		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
+				  "this needs the kernel's %s", modules[service]);
+	return explain(thread, err);
+}
+
 static const struct kjvm_native filter_methods[] = {
-	{ "attach", "(Ljava/lang/String;IIIIIIIZLjava/lang/Class;)I", attach },
+	{ "attach", "(Ljava/lang/String;IIIIIIIZLjava/lang/Class;Ljava/lang/String;ZZ)I", attach },
 	{ "isTaken", "(I)Z", is_taken },
 	{ "prepare", "()V", prepare },
+	{ "startService", "(II)V", start_service },
 	{ "takeNotices", "(I)I", take_notices },
 };
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A packet's path through a filter. To hold a packet, the filter steals it from netfilter, and
+ * A packet's path through netfilter. To hold a packet, the filter steals it from netfilter, and
  * takes references to everything that it points to. When it is released, it continues from the next
  * hook.
  */
-#include <linux/jhash.h>
-#include <linux/module.h>
 #include <linux/netdevice.h>
 #include <linux/netfilter_bridge.h>
 #include <linux/netfilter_ipv4.h>
@@ -15,53 +13,12 @@
 #include <net/netfilter/nf_conntrack.h>
 #include <net/netfilter/nf_conntrack_extend.h>
 #include <net/sock.h>
-#include <net/tcp.h>
 
 #include "hooks/net/filter.h"
 #include "lib/compat.h"
 
-enum { STATE_IN, STATE_OUT, SKB_DEVICE, BRIDGE_IN, BRIDGE_OUT, NR_DEVICES };
-
-struct held_packet {
-	struct kjvm_packet packet;
-	struct nf_hook_state state;
-	struct net_device *devices[NR_DEVICES];	/* each with a reference, or NULL */
-	bool is_duplicate;			/* made by a rule that must not copy it again */
-	bool is_rejection;			/* sent by REJECT, and so never answered */
-};
-
-/* The fragments of a datagram are one flow, though only the first has ports. */
-u32 kjvm_packet_flow(const void *event)
-{
-	const struct kjvm_packet *packet = event;
-	const struct kjvm_headers *headers = &packet->headers;
-	u32 ports = (u32)headers->ports[KJVM_SOURCE] << 16 ^ headers->ports[KJVM_DESTINATION];
-	u32 seed = packet->filter->seed;
-
-	if (packet->first_flow)
-		return packet->first_flow;
-	seed = jhash_2words(headers->is_fragment ? 0 : ports, headers->protocol, seed);
-	return jhash(headers->addresses, sizeof(headers->addresses), seed) ?: 1;
-}
-
-static void traits_of(const void *event, struct kjvm_traits *traits)
-{
-	const struct kjvm_packet *packet = event;
-	const struct kjvm_headers *headers = &packet->headers;
-	u32 seed = packet->filter->seed;
-	u16 *hash = traits->hashes;
-
-	*hash++ = jhash_2words(headers->protocol, headers->tcp_flags & TCPHDR_SYN, seed);
-	for (int side = KJVM_SOURCE; side <= KJVM_DESTINATION; side++) {
-		*hash++ = jhash(&headers->addresses[side], sizeof(headers->addresses[side]), seed);
-		*hash++ = jhash_1word(headers->ports[side], seed);
-	}
-}
-
-static u32 pinned_by(const void *event)
-{
-	return ((const struct kjvm_packet *)event)->skb->truesize;
-}
+/* The places in a held packet's list of devices. */
+enum { STATE_IN, STATE_OUT, SKB_DEVICE, BRIDGE_IN, BRIDGE_OUT };
 
 /*
  * A connection's entry has no lock until it is confirmed. If a clone of the packet shares an
@@ -108,7 +65,7 @@ static bool hold_own_socket(struct sk_buff *skb)
 	return true;
 }
 
-static void note_bridge_ports(struct held_packet *held)
+static void note_bridge_ports(struct kjvm_held_packet *held)
 {
 #if IS_ENABLED(CONFIG_BRIDGE_NETFILTER)
 	const struct sk_buff *skb = held->packet.skb;
@@ -123,7 +80,7 @@ static void note_bridge_ports(struct held_packet *held)
  * Whether one of the packet's bridge ports has left its bridge. The bridge's code assumes that a
  * port's master is a bridge, so such a packet must be dropped.
  */
-static bool has_lost_bridge_port(const struct held_packet *held)
+static bool has_lost_bridge_port(const struct kjvm_held_packet *held)
 {
 	for (u32 i = BRIDGE_IN; i <= BRIDGE_OUT; i++)
 		if (held->devices[i] && !netif_is_bridge_port(held->devices[i]))
@@ -136,16 +93,15 @@ static bool hold(void *copy, const void *event)
 	const struct kjvm_packet *packet = event;
 	const struct nf_hook_state *state = packet->state;
 	struct sk_buff *skb = packet->skb;
-	struct held_packet *held = copy;
+	struct kjvm_held_packet *held = copy;
 
 	if (!state->okfn || shares_new_connection(skb) || has_unguarded_policy(skb) ||
 	    !hold_own_socket(skb) || (skb_dst(skb) && !skb_dst_force(skb)) ||
 	    (state->sk && !refcount_inc_not_zero(&state->sk->sk_refcnt)))
 		return false;
 
-	*held = (struct held_packet){
-		*packet, *state, { state->in, state->out, skb->dev }, kjvm_is_duplicating(),
-		this_cpu_read(kjvm_sending_rejection)
+	*held = (struct kjvm_held_packet){
+		*packet, *state, { state->in, state->out, skb->dev }, kjvm_is_duplicating()
 	};
 	held->packet.state = &held->state;
 	note_bridge_ports(held);
@@ -169,35 +125,40 @@ static int route_anew(const struct kjvm_packet *packet)
 	return nf_ip6_route_me_harder(state->net, state->sk, packet->skb);
 }
 
-/* Returns NF_ACCEPT or NF_DROP. */
-static __always_inline unsigned int carry_out(struct kjvm_packet *packet, int verdict)
+/* Returns whether the packet goes on. */
+static __always_inline bool carry_out(struct kjvm_packet *packet, int verdict)
 {
-	if (likely(verdict == KJVM_ACCEPT && (!packet->needs_route || !route_anew(packet))))
-		return NF_ACCEPT;
-	kjvm_hook_count(&packet->filter->handler.hook, KJVM_HOOK_DROPS, 1);
-	if (verdict == KJVM_REJECT)
-		kjvm_reject_packet(packet);
-	return NF_DROP;
+	if (unlikely(packet->needs_route) && verdict == KJVM_ACCEPT && route_anew(packet))
+		verdict = KJVM_DROP;
+	return kjvm_carry_out(packet, verdict);
 }
 
 unsigned int kjvm_filter_packet(void *priv, struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	struct kjvm_filter *filter = priv;
-	struct kjvm_packet packet = { skb, state, filter };
+	struct kjvm_packet packet __uninitialized;
 	int verdict;
 
+	kjvm_begin_packet(&packet, skb, state);
+	packet.filter = filter;
 	kjvm_parse_packet(&packet);
 	verdict = kjvm_handler_call(&filter->handler, &packet);
-	if (likely(verdict >= 0))
-		return carry_out(&packet, verdict);
-	return verdict == KJVM_EVENT_HELD ? NF_STOLEN : NF_ACCEPT;
+	if (unlikely(verdict < 0))
+		return verdict == KJVM_EVENT_HELD ? NF_STOLEN : NF_ACCEPT;
+	if (likely(carry_out(&packet, verdict)))
+		return NF_ACCEPT;
+	if (!packet.is_served)
+		return NF_DROP;
+	/* NF_DROP would make the call fail by which a local program has sent the packet. */
+	consume_skb(skb);
+	return NF_STOLEN;
 }
 
 /*
  * Continues a packet's path at the hook after its filter. Hooks may have been added or removed
  * while it was held, so this searches the current list for the filter.
  */
-static void pass_on(struct held_packet *held)
+static void pass_on(struct kjvm_held_packet *held)
 {
 	struct nf_hook_state *state = &held->state;
 	struct sk_buff *skb = held->packet.skb;
@@ -221,59 +182,31 @@ static void pass_on(struct held_packet *held)
 
 static void release(void *copy, int verdict)
 {
-	struct held_packet *held = copy;
+	struct kjvm_held_packet *held = copy;
 	bool was_duplicating;
 
-	local_bh_disable();
-	rcu_read_lock();
+	kjvm_begin_release(held);
 	was_duplicating = kjvm_is_duplicating();
 	kjvm_set_duplicating(held->is_duplicate);
-	__this_cpu_write(kjvm_sending_rejection, held->is_rejection);
-	__this_cpu_write(kjvm_resuming, held->packet.filter->handler.hook.sandbox);
 	if (verdict == KJVM_EVENT_IGNORED)
 		verdict = KJVM_ACCEPT;
 	if (has_lost_bridge_port(held))
 		verdict = KJVM_DROP;
-	if (carry_out(&held->packet, verdict) == NF_ACCEPT)
+	if (carry_out(&held->packet, verdict))
 		pass_on(held);
 	else
 		kfree_skb_reason(held->packet.skb, SKB_DROP_REASON_NETFILTER_DROP);
-	__this_cpu_write(kjvm_resuming, NULL);
-	__this_cpu_write(kjvm_sending_rejection, false);
 	kjvm_set_duplicating(was_duplicating);
-	rcu_read_unlock();
 	if (held->state.sk)
 		sock_gen_put(held->state.sk);
-	local_bh_enable();
-	for (u32 i = 0; i < ARRAY_SIZE(held->devices); i++)
-		dev_put(held->devices[i]);
+	kjvm_end_release(held);
 }
 
 const struct kjvm_event_type kjvm_packet_events = {
-	.held_size = sizeof(struct held_packet),
+	.held_size = sizeof(struct kjvm_held_packet),
 	.flow = kjvm_packet_flow,
-	.traits = traits_of,
-	.pinned = pinned_by,
+	.traits = kjvm_packet_traits,
+	.pinned = kjvm_packet_footprint,
 	.hold = hold,
 	.release = release,
 };
-
-/*
- * These two may be called for a packet that is being released, whose references may be gone. So
- * they compare pointers, and never follow them.
- */
-
-bool kjvm_packet_uses_device(const void *copy, const void *device)
-{
-	const struct held_packet *held = copy;
-
-	for (u32 i = 0; i < ARRAY_SIZE(held->devices); i++)
-		if (held->devices[i] == device)
-			return true;
-	return false;
-}
-
-bool kjvm_packet_uses_module(const void *copy, const void *module)
-{
-	return within_module((unsigned long)((const struct held_packet *)copy)->state.okfn, module);
-}

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Registering filters with netfilter, and dropping held packets that refer to something which is
- * going away: a device, a namespace, or the module whose code a packet would return to. Removing
- * those things therefore never waits for a VM.
+ * Registering filters, and dropping held packets that refer to something which is going away: a
+ * device, a namespace, or the module whose code a packet would return to. Removing those things
+ * therefore never waits for a VM.
  */
 #include <linux/kmod.h>
 #include <linux/module.h>
@@ -11,7 +11,8 @@
 #include <net/net_namespace.h>
 #include <net/netfilter/nf_conntrack.h>
 
-#include "hooks/net/filter.h"
+#include "hooks/net/frames.h"
+#include "hooks/net/services.h"
 
 /*
  * The filters of all VMs. While the lock is held, no filter in the list can leave its VM, so a
@@ -38,12 +39,31 @@ static void drop_held_packets(kjvm_event_test *test, const void *data)
 	mutex_unlock(&filters_lock);
 }
 
+static void orphan_filters_of(const struct net_device *device)
+{
+	struct kjvm_filter *filter;
+
+	mutex_lock(&filters_lock);
+	list_for_each_entry(filter, &filters, node) {
+		if (filter->device != device)
+			continue;
+		filter->device = NULL;
+		WRITE_ONCE(filter->link_hook->device, NULL);
+		kjvm_handler_unplug(&filter->handler.hook);
+		if (filter->handler.pool)
+			kjvm_handler_report(&filter->handler, KJVM_NOTICE_ORPHANED);
+	}
+	mutex_unlock(&filters_lock);
+}
+
 /*
  * The kernel repeats NETDEV_UNREGISTER for as long as the device has references, so a packet that
  * is held later is dropped too.
  */
 static int on_device_event(struct notifier_block *block, unsigned long event, void *info)
 {
+	if (event == NETDEV_UNREGISTER)
+		orphan_filters_of(netdev_notifier_info_to_dev(info));
 	if (event == NETDEV_DOWN || event == NETDEV_UNREGISTER)
 		drop_held_packets(kjvm_packet_uses_device, netdev_notifier_info_to_dev(info));
 	return NOTIFY_DONE;
@@ -82,13 +102,43 @@ static void untrack_connections(struct kjvm_filter *filter, struct net *net)
 	symbol_put(nf_ct_netns_put);
 }
 
-static void take_out(struct kjvm_filter *filter)
+/* Adds a filter to the list, and gives it the services of its namespace. Returns 0 or -ENOMEM. */
+static int enter(struct kjvm_filter *filter, struct net *net)
+{
+	struct kjvm_filter *other;
+
+	lockdep_assert_held(&filters_lock);
+	list_for_each_entry(other, &filters, node)
+		if (other->net == net)
+			filter->services = other->services;
+	if (!filter->services)
+		filter->services = kzalloc(sizeof(*filter->services), GFP_KERNEL_ACCOUNT);
+	if (!filter->services)
+		return -ENOMEM;
+	filter->services->users++;
+	filter->net = net;
+	list_add(&filter->node, &filters);
+	return 0;
+}
+
+static void leave(struct kjvm_filter *filter)
 {
 	lockdep_assert_held(&filters_lock);
-	nf_unregister_net_hook(filter->net, &filter->ops);
-	untrack_connections(filter, filter->net);
+	if (!--filter->services->users) {
+		kjvm_stop_services(filter->services, filter->net);
+		kfree(filter->services);
+	}
 	list_del(&filter->node);
+	filter->services = NULL;
 	filter->net = NULL;
+}
+
+static void take_out(struct kjvm_filter *filter)
+{
+	if (!filter->link_hook)
+		nf_unregister_net_hook(filter->net, &filter->ops);
+	untrack_connections(filter, filter->net);
+	leave(filter);
 }
 
 static void on_namespace_exit(struct net *net)
@@ -184,10 +234,11 @@ static int put_in(struct kjvm_filter *filter, struct net *net)
 	if (err)
 		return err;
 	mutex_lock(&filters_lock);
-	err = nf_register_net_hook(net, &filter->ops);
+	err = enter(filter, net);
 	if (!err) {
-		filter->net = net;
-		list_add(&filter->node, &filters);
+		err = nf_register_net_hook(net, &filter->ops);
+		if (err)
+			leave(filter);
 	}
 	mutex_unlock(&filters_lock);
 	if (err) {
@@ -201,15 +252,63 @@ static int put_in(struct kjvm_filter *filter, struct net *net)
 	return err;
 }
 
-int kjvm_filter_register(struct kjvm_filter *filter, struct net *net)
+/* Under the RTNL the interface is either still there, or the notifier has yet to be called. */
+static int enter_at(struct kjvm_filter *filter, struct net *net, const struct net_device *device)
+{
+	int err = -ENODEV;
+
+	rtnl_lock();
+	mutex_lock(&filters_lock);
+	if (device->reg_state == NETREG_REGISTERED && net_eq(dev_net(device), net))
+		err = enter(filter, net);
+	if (!err)
+		filter->device = device;
+	mutex_unlock(&filters_lock);
+	rtnl_unlock();
+	return err;
+}
+
+static int put_at_link(struct kjvm_filter *filter, struct net *net, const char *interface)
+{
+	struct net_device *device = dev_get_by_name(net, interface);
+	int err;
+
+	if (!device)
+		return -ENODEV;
+	err = kjvm_join_link_hook(filter, filter->handler.hook.sandbox, net, device);
+	if (!err) {
+		err = enter_at(filter, net, device);
+		if (err) {
+			kjvm_leave_link_hook(filter);
+			synchronize_net();
+		}
+	}
+	dev_put(device);
+	return err;
+}
+
+int kjvm_filter_register(struct kjvm_filter *filter, struct net *net, const char *interface)
 {
 	int err = add_user();
 
 	if (err)
 		return err;
-	err = put_in(filter, net);
+	err = filter->ops.hooknum < KJVM_XDP ? put_in(filter, net) :
+					       put_at_link(filter, net, interface);
 	if (err)
 		remove_user();
+	return err;
+}
+
+int kjvm_filter_start_service(struct kjvm_filter *filter, int service)
+{
+	int err = -ENONET;
+
+	kjvm_load_service(service);
+	mutex_lock(&filters_lock);
+	if (filter->net)
+		err = kjvm_start_service(filter->services, filter->net, service);
+	mutex_unlock(&filters_lock);
 	return err;
 }
 
@@ -231,6 +330,8 @@ void kjvm_filter_unregister(struct kjvm_filter *filter)
 	if (filter->net)
 		take_out(filter);
 	mutex_unlock(&filters_lock);
+	if (filter->link_hook)
+		kjvm_leave_link_hook(filter);
 	synchronize_net();
 	remove_user();
 }

@@ -1,76 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The native methods of kjvm.net.KernelPacket. The Java object has no pointer to the packet. Each
- * method finds the packet through the calling thread's carrier, after checking that the object
- * belongs to the carrier's current call.
- */
-#include <linux/netdevice.h>
+/* The native methods of kjvm.net.KernelPacket that read a packet. */
+#include <linux/etherdevice.h>
 #include <net/netfilter/nf_conntrack.h>
 
-#include "hooks/carrier/carrier.h"
-#include "hooks/net/filter.h"
-#include "lib/compat.h"
-#include "natives/natives.h"
-
-#define BYTES_PER_UNIT 32	/* bytes copied for one unit of the thread's budget */
+#include "hooks/net/methods.h"
 
 /* As in kjvm.net.ConnectionState. */
 enum { STATE_NEW, STATE_ESTABLISHED, STATE_RELATED, STATE_INVALID, STATE_UNTRACKED };
 
-static noinline int explain(struct kjvm_thread *thread, int status)
+static int ether_type_of(const struct kjvm_packet *packet)
 {
-	switch (status) {
-	case -ESTALE:
-		return kjvm_throw(thread, KJVM_IllegalStateException,
-				  "a Packet is valid only in its handler, and on that thread: copy what you need");
-	case -ETIME:
-		return kjvm_throw(thread, KJVM_IllegalStateException,
-				  "the packet has gone on without its handler's verdict");
-	case -EOPNOTSUPP:
-		return kjvm_throw(thread, KJVM_IllegalStateException,
-				  "this packet lacks that field, or has a checksum that cannot be kept right");
-	}
-	return status;
+	if (kjvm_is_at_link(packet))
+		return packet->link.type;
+	return packet->headers.version == 4 ? ETH_P_IP : ETH_P_IPV6;
 }
-
-/*
- * Defines the native method @name. The body that follows the macro runs in atomic context, and gets
- * the packet as an argument.
- */
-#define PACKET_METHOD(name)									\
-	static __always_inline int name##_of(struct kjvm_thread *thread,			\
-					     struct kjvm_packet *packet, union kjvm_slot *args);\
-	static __always_inline int name##_fn(struct kjvm_thread *thread, void *event,		\
-					     union kjvm_slot *args)				\
-	{											\
-		return name##_of(thread, event, args);						\
-	}											\
-	static int name(struct kjvm_thread *thread, union kjvm_slot *args)			\
-	{											\
-		int status = kjvm_with_event(thread, args, name##_fn);				\
-												\
-		return likely(!status) ? 0 : explain(thread, status);				\
-	}											\
-	static __always_inline int name##_of(struct kjvm_thread *thread,			\
-					     struct kjvm_packet *packet, union kjvm_slot *args)
 
 /* X(its name in Java, its descriptor, its value) */
 #define GETTERS(X) \
 	X(destinationPort, "()I", packet->headers.ports[KJVM_DESTINATION]) \
 	X(dscp, "()I", packet->headers.dscp) \
+	X(etherType, "()I", ether_type_of(packet)) \
 	X(hookNumber, "()I", packet->state->hook) \
 	X(icmpCode, "()I", packet->headers.icmp_code) \
 	X(icmpType, "()I", packet->headers.icmp_type) \
 	X(isFragment, "()Z", packet->headers.is_fragment) \
 	X(isMalformed, "()Z", packet->headers.is_malformed) \
-	X(length, "()I", packet->skb->len - skb_network_offset(packet->skb)) \
-	X(mark, "()I", packet->skb->mark) \
+	X(length, "()I", packet->headers.length) \
+	X(mark, "()I", packet->skb ? packet->skb->mark : 0) \
 	X(payloadLength, "()I", packet->headers.payload_length) \
+	X(payloadOffset, "()I", packet->headers.transport ? packet->headers.payload : -1) \
 	X(protocol, "()I", packet->headers.protocol) \
 	X(sourcePort, "()I", packet->headers.ports[KJVM_SOURCE]) \
 	X(tcpFlags, "()I", packet->headers.tcp_flags) \
+	X(transportOffset, "()I", packet->headers.transport ?: -1) \
 	X(ttl, "()I", packet->headers.ttl) \
-	X(version, "()I", packet->headers.version)
+	X(version, "()I", packet->headers.version) \
+	X(vlan, "()I", kjvm_is_at_link(packet) ? packet->link.vlan : -1)
 
 #define DEFINE_GETTER(name, descriptor, value) \
 	PACKET_METHOD(get_##name) { return kjvm_return_int(thread, value); }
@@ -92,21 +57,17 @@ PACKET_METHOD(connection_number)
 									      STATE_ESTABLISHED);
 }
 
-static int check_range(struct kjvm_thread *thread, s32 offset, s32 count, u32 length)
-{
-	if (likely((u64)(u32)offset + (u32)count <= length))
-		return 0;
-	return kjvm_throw(thread, KJVM_IndexOutOfBoundsException,
-			  "Range [%d, %d + %d) out of bounds for length %u", offset, offset, count,
-			  length);
-}
-
 /* This can fail even within the packet's bounds, because the bytes may be in a device's memory. */
 static int read_bytes(struct kjvm_thread *thread, const struct kjvm_packet *packet, u32 at,
 		      void *bytes, u32 count)
 {
-	thread->budget -= count / BYTES_PER_UNIT;
-	return skb_copy_bits(packet->skb, at, bytes, count) ? -EOPNOTSUPP : 0;
+	thread->budget -= count / KJVM_BYTES_PER_UNIT;
+	if (packet->skb)
+		return skb_copy_bits(packet->skb, at, bytes, count) ? -EOPNOTSUPP : 0;
+	if ((u64)at + count > packet->size)
+		return -EOPNOTSUPP;
+	memcpy(bytes, packet->data + at, count);
+	return 0;
 }
 
 static __always_inline int read_number(struct kjvm_thread *thread, const struct kjvm_packet *packet,
@@ -115,9 +76,9 @@ static __always_inline int read_number(struct kjvm_thread *thread, const struct 
 	const u8 *bytes;
 	u8 copy[4];
 
-	if (check_range(thread, offset, size, packet->headers.payload_length))
+	if (kjvm_check_range(thread, offset, size, packet->headers.payload_length))
 		return -KJVM_THROWN;
-	bytes = skb_header_pointer(packet->skb, packet->headers.payload + offset, size, copy);
+	bytes = kjvm_packet_bytes(packet, packet->headers.payload + offset, size, copy);
 	if (unlikely(!bytes))
 		return -EOPNOTSUPP;
 	return kjvm_return_int(thread, size == 1 ? *bytes : size == 2 ? get_unaligned_be16(bytes) :
@@ -139,71 +100,40 @@ PACKET_METHOD(payload_int)
 	return read_number(thread, packet, args[1].i, sizeof(u32));
 }
 
-/* The arguments are an offset in the payload and an array, all of which is to be copied. */
-static int check_copy(struct kjvm_thread *thread, const struct kjvm_packet *packet,
-		      const union kjvm_slot *args)
-{
-	if (!args[2].ref)
-		return kjvm_throw_null(thread);
-	return check_range(thread, args[1].i, kjvm_length(thread, args[2].ref),
-			   packet->headers.payload_length);
-}
-
 PACKET_METHOD(get_payload)
 {
-	return check_copy(thread, packet, args) ?:
+	return kjvm_check_copy(thread, packet, args) ?:
 	       read_bytes(thread, packet, packet->headers.payload + args[1].u,
 			  kjvm_elements(thread, args[2].ref), kjvm_length(thread, args[2].ref));
-}
-
-PACKET_METHOD(set_payload)
-{
-	if (check_copy(thread, packet, args))
-		return -KJVM_THROWN;
-	thread->budget -= kjvm_length(thread, args[2].ref) / BYTES_PER_UNIT;
-	return kjvm_set_payload(packet, args[1].u, kjvm_elements(thread, args[2].ref),
-				kjvm_length(thread, args[2].ref));
 }
 
 PACKET_METHOD(get_bytes)
 {
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	return read_bytes(thread, packet, skb_network_offset(packet->skb),
-			  kjvm_elements(thread, args[1].ref), kjvm_length(thread, args[1].ref));
+	return read_bytes(thread, packet, 0, kjvm_elements(thread, args[1].ref),
+			  kjvm_length(thread, args[1].ref));
 }
 
-PACKET_METHOD(set_mark)
+/* Four bytes at an offset from the IP header, or 0 if the packet ends before them. */
+PACKET_METHOD(header_int)
 {
-	packet->needs_route |= packet->skb->mark != args[1].u;
-	packet->skb->mark = args[1].u;
-	return 0;
+	const void *bytes = NULL;
+	u8 copy[4];
+
+	if ((u64)args[1].u + sizeof(copy) <= packet->headers.length)
+		bytes = kjvm_packet_bytes(packet, args[1].u, sizeof(copy), copy);
+	return kjvm_return_int(thread, bytes ? get_unaligned_be32(bytes) : 0);
 }
 
-/* kjvm.net.Packet has already checked the arguments of these four methods. */
-
-PACKET_METHOD(write_address)
+/* An Ethernet address as 48 bits, or -1. */
+PACKET_METHOD(link_address)
 {
-	struct in6_addr address;
+	const u8 *header = (packet->skb ? packet->skb->data : packet->data) - packet->link.length;
 
-	put_unaligned_be64(args[2].bits, address.s6_addr);
-	put_unaligned_be64(args[4].bits, address.s6_addr + sizeof(u64));
-	return kjvm_set_address(packet, !!args[1].i, &address);
-}
-
-PACKET_METHOD(write_port)
-{
-	return kjvm_set_port(packet, !!args[1].i, args[2].u);
-}
-
-PACKET_METHOD(write_ttl)
-{
-	return kjvm_set_ttl(packet, args[1].u);
-}
-
-PACKET_METHOD(write_dscp)
-{
-	return kjvm_set_dscp(packet, args[1].u);
+	if (!packet->link.is_ethernet)
+		return kjvm_return_long(thread, -1);
+	return kjvm_return_long(thread, ether_addr_to_u64(header + (args[1].i ? 0 : ETH_ALEN)));
 }
 
 /*
@@ -242,7 +172,7 @@ static __always_inline int return_endpoint(struct kjvm_thread *thread, union kjv
 	jref address;
 
 	if (unlikely(status))
-		return explain(thread, status);
+		return kjvm_explain_packet_error(thread, status);
 	address = kjvm_new_instance_quickly(thread, copy.layout.class);
 	if (unlikely(!address))
 		return -KJVM_THROWN;
@@ -293,7 +223,7 @@ static int return_interface(struct kjvm_thread *thread, union kjvm_slot packet, 
 	int status = kjvm_with_event(thread, &copy.packet, copy_interface);
 
 	if (status)
-		return explain(thread, status);
+		return kjvm_explain_packet_error(thread, status);
 	return kjvm_return_new(thread, kjvm_new_string(thread, kjvm_name_of(copy.name)));
 }
 
@@ -315,18 +245,14 @@ static const struct kjvm_native methods[] = {
 	{ "destination", "()Lkjvm/net/Address;", destination, KJVM_NATIVE_ATOMIC },
 	{ "getBytes", "([B)V", get_bytes, KJVM_NATIVE_LEAF },
 	{ "getPayload", "(I[B)V", get_payload, KJVM_NATIVE_LEAF },
+	{ "headerInt", "(I)I", header_int, KJVM_NATIVE_LEAF },
 	{ "inputInterface", "()Ljava/lang/String;", input_interface, KJVM_NATIVE_ATOMIC },
+	{ "linkAddress", "(I)J", link_address, KJVM_NATIVE_LEAF },
 	{ "outputInterface", "()Ljava/lang/String;", output_interface, KJVM_NATIVE_ATOMIC },
 	{ "payloadByte", "(I)I", payload_byte, KJVM_NATIVE_LEAF },
 	{ "payloadInt", "(I)I", payload_int, KJVM_NATIVE_LEAF },
 	{ "payloadShort", "(I)I", payload_short, KJVM_NATIVE_LEAF },
-	{ "setMark", "(I)V", set_mark, KJVM_NATIVE_LEAF },
-	{ "setPayload", "(I[B)V", set_payload, KJVM_NATIVE_LEAF },
 	{ "source", "()Lkjvm/net/Address;", source, KJVM_NATIVE_ATOMIC },
-	{ "writeAddress", "(IJJ)V", write_address, KJVM_NATIVE_LEAF },
-	{ "writeDscp", "(I)V", write_dscp, KJVM_NATIVE_LEAF },
-	{ "writePort", "(II)V", write_port, KJVM_NATIVE_LEAF },
-	{ "writeTtl", "(I)V", write_ttl, KJVM_NATIVE_LEAF },
 };
 
 KJVM_NATIVES(KernelPacket, "kjvm/net/KernelPacket", methods);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A packet at a netfilter hook: what has been read of it, and what can be done to it. */
+/* A packet at a filter: what has been read of it, and how it can be changed. */
 #ifndef KJVM_HOOKS_NET_PACKET_H
 #define KJVM_HOOKS_NET_PACKET_H
 
@@ -8,9 +8,13 @@
 #include <linux/skbuff.h>
 
 struct kjvm_filter;
+struct xdp_buff;
 
 /* As in kjvm.net.Verdict. */
 enum kjvm_verdict { KJVM_ACCEPT, KJVM_DROP, KJVM_REJECT };
+
+/* The hooks of the link layer are numbered on from netfilter's five. As in kjvm.net.Settings. */
+enum { KJVM_XDP = NF_INET_NUMHOOKS, KJVM_TC_INGRESS, KJVM_TC_EGRESS, KJVM_NR_PACKET_HOOKS };
 
 /**
  * struct kjvm_headers - the result of parsing a packet's headers
@@ -19,17 +23,18 @@ enum kjvm_verdict { KJVM_ACCEPT, KJVM_DROP, KJVM_REJECT };
  * @icmp_type: -1 if the packet is not ICMP
  * @icmp_code: -1 if the packet is not ICMP
  * @protocol: what follows the last extension header, or -1
+ * @length: of the packet, without any padding that the link layer has added
  * @transport: the offset of the transport header; 0 if that is in another fragment, or is malformed
  * @payload: the offset of the data after the transport header
- * @payload_length: 0 without @transport
+ * @payload_length: 0 without @transport. All of a frame that is not IP counts as its payload.
  * @tcp_flags: 0 if the packet is not TCP
  * @ttl: IPv4's time to live, or IPv6's hop limit
  * @dscp: without the ECN bits
- * @version: 4 or 6
+ * @version: 4 or 6, or 0 for a frame that is not IP
  * @is_fragment: true for any fragment, also the first
  * @is_malformed: a header is cut short, or its lengths are impossible
  *
- * Offsets are from skb->data, and lie within the packet.
+ * Offsets are from the start of the IP header, and lie within @length.
  */
 struct kjvm_headers {
 	struct in6_addr addresses[2];
@@ -37,21 +42,74 @@ struct kjvm_headers {
 	s16 icmp_type, icmp_code;
 	s16 protocol;
 	u16 tcp_flags;
-	u32 transport, payload, payload_length;
+	u32 length, transport, payload, payload_length;
 	u8 ttl, dscp, version;
 	bool is_fragment, is_malformed;
 };
 
 enum { KJVM_SOURCE, KJVM_DESTINATION };
 
+/**
+ * struct kjvm_link - what a frame has before its IP header
+ * @type: the EtherType after any VLAN tags
+ * @vlan: the outermost VLAN's ID, or -1
+ * @length: of the link header and the tags
+ * @is_ethernet: the header has Ethernet's addresses
+ * @is_too_deep: there are more tags than the parser follows
+ */
+struct kjvm_link {
+	u16 type;
+	s16 vlan;
+	u16 length;
+	bool is_ethernet, is_too_deep;
+};
+
+/**
+ * struct kjvm_packet - a packet on its way through a filter
+ * @skb: Its data starts at the IP header at all hooks; a link header is in the headroom. At XDP
+ *	this is NULL until something needs a buffer, and then it is a copy of the frame.
+ * @frame: at XDP, until the packet is held
+ * @data: while @skb is NULL, the IP header in @frame
+ * @size: while @skb is NULL, the bytes from @data on
+ * @state: where the packet is. The link layer's hooks fill one in too.
+ * @filter: whose handler gets the packet
+ * @outbox: the packets to send when the handler has returned, newest first
+ * @first_flow: the flow before a header was changed, or 0
+ * @link: only at the link layer's hooks
+ * @depth: how many packets that kjvm sends are on their way below this one on the C stack
+ * @is_changed: the handler has written to @skb
+ * @needs_route: something that routing looks at has changed
+ * @is_served: it has been answered or sent elsewhere, so dropping it is no error for its sender
+ * @headers: what kjvm_parse_packet() has found
+ */
 struct kjvm_packet {
 	struct sk_buff *skb;
+	struct xdp_buff *frame;
+	const u8 *data;
+	u32 size;
+	u32 first_flow;
 	const struct nf_hook_state *state;
 	struct kjvm_filter *filter;
+	struct sk_buff *outbox;
+	struct kjvm_link link;
+	u8 depth;
+	bool is_changed, needs_route, is_served;
 	struct kjvm_headers headers;
-	bool needs_route;		/* something that routing looks at has changed */
-	u32 first_flow;			/* the flow before a header was changed, or 0 */
 };
+
+static inline bool kjvm_is_at_link(const struct kjvm_packet *packet)
+{
+	return packet->state->hook >= KJVM_XDP;
+}
+
+/* Returns the @size bytes at @at, perhaps in @copy; or NULL if the buffer ends before them. */
+static __always_inline const void *kjvm_packet_bytes(const struct kjvm_packet *packet, u32 at,
+						     u32 size, void *copy)
+{
+	if (likely(packet->skb))
+		return skb_header_pointer(packet->skb, at, size, copy);
+	return at + size <= packet->size ? packet->data + at : NULL;
+}
 
 /*
  * Returns the hash of the flow that a struct kjvm_packet arrived in, even if its headers have been
@@ -59,24 +117,41 @@ struct kjvm_packet {
  */
 u32 kjvm_packet_flow(const void *packet);
 
-/* Fills in @packet->headers, which the caller must have zeroed. Any context. */
+/* parse.c; any context */
+
+/* The most that kjvm_parse_ethernet() reads: the header, and eight VLAN tags. */
+#define KJVM_MAX_LINK_HEADER (14 + 8 * 4)
+
+/* Returns false if @size bytes are too few for an Ethernet header. */
+bool kjvm_parse_ethernet(struct kjvm_link *link, const u8 *frame, u32 size);
+
+/* Whether kjvm_parse_packet() needs @packet->skb, which it does for IPv6's extension headers. */
+bool kjvm_parser_needs_buffer(const struct kjvm_packet *packet);
+
+/* Fills in @packet->headers. */
 void kjvm_parse_packet(struct kjvm_packet *packet);
 
+/* change.c */
+
 /*
- * These change a packet, and update its checksums and @packet->headers. They return 0 or -ENOMEM;
- * or -EOPNOTSUPP if the packet has no such field, or has a checksum that they cannot adjust. The
- * caller must have checked offsets and lengths. Any context.
+ * These change a packet that has a buffer, and update its checksums and @packet->headers. They
+ * return 0 or -ENOMEM; or -EOPNOTSUPP if the packet has no such field, or has a checksum that they
+ * cannot adjust. The caller must have checked offsets and lengths. Any context.
  */
 int kjvm_set_address(struct kjvm_packet *packet, int side, const struct in6_addr *address);
 int kjvm_set_port(struct kjvm_packet *packet, int side, u16 port);
 int kjvm_set_ttl(struct kjvm_packet *packet, u8 ttl);
 int kjvm_set_dscp(struct kjvm_packet *packet, u8 dscp);
 int kjvm_set_payload(struct kjvm_packet *packet, u32 offset, const void *bytes, u32 length);
+int kjvm_set_link_address(struct kjvm_packet *packet, int side, const u8 *address);
 
-/* Set, with bottom halves off, while a reset or an ICMP error of REJECT is on its way out. */
-DECLARE_PER_CPU(bool, kjvm_sending_rejection);
+/*
+ * The same for a payload of any length. Also returns -EMSGSIZE if the packet would be longer than
+ * @most or than IP allows, and -EPROTO if the packet is TCP and its length would change.
+ */
+int kjvm_replace_payload(struct kjvm_packet *packet, const void *bytes, u32 length, u32 most);
 
-/* Tells the sender that the packet is refused, where that is proper. Context: Under RCU. */
-void kjvm_reject_packet(struct kjvm_packet *packet);
+/* To be called when something else has changed the packet's addresses or ports. Returns 0. */
+int kjvm_readdress(struct kjvm_packet *packet);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: ebpf trivial|stateful
+ * Usage: ebpf trivial|stateful tc|xdp
  *
- * The eBPF peer, at loopback's ingress, where a program reads the packet directly.
+ * The eBPF peer, at loopback's tc ingress or XDP, where a program reads the packet directly.
  * It is written out as instructions, so that it needs no compiler. Prints "ready",
  * and at the end of its input how many packets it has counted.
  */
@@ -26,6 +26,7 @@ enum { R0, R1, R2, R3, R4, R6 = 6, R7, R8, FP = 10 };
 
 static struct bpf_insn program[64];
 static int length;
+static bool at_xdp;
 
 static void emit(int code, int to, int from, int offset, int constant)
 {
@@ -39,6 +40,8 @@ static void emit(int code, int to, int from, int offset, int constant)
 
 static void finish(int verdict)
 {
+	if (at_xdp)
+		verdict = verdict == TC_ACT_OK ? XDP_PASS : XDP_DROP;
 	ALU_K(BPF_MOV, R0, verdict);
 	emit(BPF_JMP | BPF_EXIT, 0, 0, 0, 0);
 }
@@ -91,8 +94,10 @@ static void count_by_source(int map)
 
 static void write_program(int map, bool stateful)
 {
-	LOAD(BPF_W, R6, R1, offsetof(struct __sk_buff, data));
-	LOAD(BPF_W, R7, R1, offsetof(struct __sk_buff, data_end));
+	LOAD(BPF_W, R6, R1,
+	     at_xdp ? offsetof(struct xdp_md, data) : offsetof(struct __sk_buff, data));
+	LOAD(BPF_W, R7, R1,
+	     at_xdp ? offsetof(struct xdp_md, data_end) : offsetof(struct __sk_buff, data_end));
 	accept_unless_there(ETH_HLEN + 20);
 	LOAD(BPF_H, R1, R6, offsetof(struct ethhdr, h_proto));
 	accept_unless_equal(R1, htons(ETH_P_IP));
@@ -148,14 +153,15 @@ int main(int count, char **words)
 	create.max_entries = 1024;
 	map = bpf(BPF_MAP_CREATE, &create, "making the map");
 
+	at_xdp = count > 2 && !strcmp(words[2], "xdp");
 	write_program(map, count > 1 && !strcmp(words[1], "stateful"));
-	load.prog_type = BPF_PROG_TYPE_SCHED_CLS;
+	load.prog_type = at_xdp ? BPF_PROG_TYPE_XDP : BPF_PROG_TYPE_SCHED_CLS;
 	load.insns = (unsigned long)program;
 	load.insn_cnt = length;
 	load.license = (unsigned long)"GPL";
 	link.link_create.prog_fd = bpf(BPF_PROG_LOAD, &load, "loading the program");
 	link.link_create.target_ifindex = if_nametoindex("lo");
-	link.link_create.attach_type = TCX_INGRESS;
+	link.link_create.attach_type = at_xdp ? BPF_XDP : TCX_INGRESS;
 	bpf(BPF_LINK_CREATE, &link, "attaching the program");
 
 	puts("ready");

@@ -116,6 +116,12 @@ int main(int count, char **words)
 	fill(&in, &data, false);
 	for (int i = 0; i < nr_paths; i++)
 		open_path(&paths[i], words[i + 2]);
+	/* A first turn is not counted, because filters load classes and compile code in it. */
+	for (struct path *path = paths; path < paths + nr_paths; path++) {
+		take_turn(path, &out, &in);
+		path->packets = 0;
+		path->ns = 0;
+	}
 	for (long turn = 0; turn < atol(words[1]) * nr_paths; turn++)
 		take_turn(&paths[turn % nr_paths], &out, &in);
 	for (struct path *path = paths; path < paths + nr_paths; path++)

@@ -9,7 +9,10 @@ import kjvm.*;
 import kjvm.net.*;
 import kjvm.util.*;
 
-/** Gives the verdicts that "flood" expects, in the manner that the first argument names. */
+/**
+ * Gives the verdicts that "flood" expects, in the manner that the first argument names. The
+ * property "interface" puts the filter at XDP.
+ */
 public class Numbered {
     record Key(Address source, int port) { }
 
@@ -32,11 +35,16 @@ public class Numbered {
             case "interrupting" -> interrupting();
             default -> takingTurns();
         };
+        PacketHandler onUdp = packet -> packet.protocol() == Packet.UDP ? handler.handle(packet)
+                : Verdict.ACCEPT;
 
-        Netfilter.at(Hook.LOCAL_IN).ipv4Only().timeLimit(Duration.ofHours(1))
-                .queueLimit(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 4096)
-                .attach(packet -> packet.protocol() == Packet.UDP ? handler.handle(packet)
-                        : Verdict.ACCEPT);
+        if (System.getProperty("interface") != null) {
+            Xdp.on(System.getProperty("interface")).timeLimit(Duration.ofHours(1)).attach(onUdp);
+        } else {
+            Netfilter.at(Hook.LOCAL_IN).ipv4Only().timeLimit(Duration.ofHours(1))
+                    .queueLimit(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 4096)
+                    .attach(onUdp);
+        }
         System.out.println("ready");
     }
 

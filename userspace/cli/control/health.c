@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "health.h"
@@ -39,4 +40,10 @@ int health_take(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms, struct hea
 	else if (answer->net_namespace)
 		name_network(answer->net_namespace, health->network, sizeof(health->network));
 	return 0;
+}
+
+bool hook_is_filter(const struct libkjvm_hook *hook)
+{
+	return !strcmp(hook->kind, "netfilter") || !strcmp(hook->kind, "xdp") ||
+	       !strcmp(hook->kind, "tc");
 }

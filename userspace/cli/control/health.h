@@ -18,4 +18,7 @@ struct health {
 
 int health_take(struct libkjvm *kjvm, uint32_t id, uint32_t check_ms, struct health *health);
 
+/* Whether a hook decides on packets, and so belongs to the VM's network namespace. */
+bool hook_is_filter(const struct libkjvm_hook *hook);
+
 #endif

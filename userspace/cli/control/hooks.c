@@ -9,11 +9,6 @@
 #include "health.h"
 #include "uapi/kjvm_hooks.h"
 
-static bool is_filter(const struct libkjvm_hook *hook)
-{
-	return !strcmp(hook->kind, "netfilter");
-}
-
 static void print_table(const struct libkjvm_hook *const *hooks, const char *network)
 {
 	printf("%4s %-10s %12s %8s %10s %8s %10s %10s %s\n", "ID", "KIND", "CALLS", "PARKS", "DROPS",
@@ -22,7 +17,7 @@ static void print_table(const struct libkjvm_hook *const *hooks, const char *net
 		printf("%4u %-10s %12" PRIu64 " %8" PRIu64 " %10" PRIu64 " %8" PRIu64 " %10" PRIu64
 		       " %10.3f %s", hook->id, hook->kind, hook->calls, hook->parks, hook->drops,
 		       hook->failures, hook->lost, hook->time_ns / 1e9, hook->name);
-		if (is_filter(hook) && *network) {
+		if (hook_is_filter(hook) && *network) {
 			fputs(" in netns ", stdout);
 			print_text(stdout, network);
 		}
@@ -40,7 +35,7 @@ static void print_json(const struct libkjvm_hook *const *hooks, const char *netw
 		json_number(&json, "id", hook->id);
 		json_string(&json, "kind", hook->kind);
 		json_string(&json, "name", hook->name);
-		if (is_filter(hook)) {
+		if (hook_is_filter(hook)) {
 			json_string(&json, "netns", network);
 			json_bool(&json, "down", hook->is_guard);
 		}

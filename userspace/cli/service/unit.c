@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "cli/base/command.h"
+#include "cli/control/health.h"
 #include "cli/control/logs.h"
 #include "common/file.h"
 #include "unit.h"
@@ -244,7 +245,7 @@ static int count_filters(struct libkjvm *kjvm, uint32_t id)
 	int count = libkjvm_hooks(kjvm, id, &hooks), filters = 0;
 
 	for (int i = 0; i < count; i++)
-		filters += !strcmp(hooks[i]->kind, "netfilter");
+		filters += hook_is_filter(hooks[i]);
 	return count < 0 ? count : filters;
 }
 

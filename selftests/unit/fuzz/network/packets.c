@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The packet parser, and the functions that change a packet. An input is a struct setup, and then
- * an IP packet. The headers beside this file stand in for the network stack.
+ * an IP packet or an Ethernet frame. The headers beside this file stand in for the network stack.
  */
+#include <linux/if_ether.h>
 #include <net/checksum.h>
 #include <net/dsfield.h>
 
@@ -10,7 +11,7 @@
 #include "hooks/net/packet.h"
 
 struct setup {
-	u8 is_ipv6 : 1, is_gso : 1, lacks_memory : 1, ip_summed : 2;
+	u8 is_ipv6 : 1, is_gso : 1, lacks_memory : 1, ip_summed : 2, is_frame : 1;
 	u8 linear;		/* bytes beyond the first 40 that are in the buffer's first part */
 	u8 checksum_start;
 	u8 change;		/* an enum change */
@@ -18,7 +19,9 @@ struct setup {
 	u8 value;
 };
 
-enum change { SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, TTL, DSCP, PAYLOAD, NR_CHANGES };
+enum change {
+	SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, TTL, DSCP, PAYLOAD, RESIZE, NR_CHANGES
+};
 
 /* The packet's flow has no part in this. */
 u32 kjvm_packet_flow(const void *packet)
@@ -52,11 +55,13 @@ static void check_headers(const struct kjvm_packet *packet)
 	const struct kjvm_headers *headers = &packet->headers;
 
 	REQUIRE(headers->transport <= headers->payload &&
-		(u64)headers->payload + headers->payload_length <= packet->skb->len,
+		(u64)headers->payload + headers->payload_length <= headers->length &&
+		headers->length <= packet->skb->len,
 		"the payload lies outside the packet");
 	REQUIRE(!headers->is_malformed || !headers->transport, "a malformed packet has a transport");
 	REQUIRE(headers->transport || (headers->ports[0] < 0 && headers->ports[1] < 0 &&
-				       headers->icmp_type < 0 && !headers->payload_length),
+				       headers->icmp_type < 0 &&
+				       (!headers->version || !headers->payload_length)),
 		"fields of a transport header that is not there");
 	if (headers->ports[0] >= 0)
 		REQUIRE(headers->ports[0] == (byte_at(packet, headers->transport) << 8 |
@@ -64,15 +69,18 @@ static void check_headers(const struct kjvm_packet *packet)
 			"the wrong source port");
 }
 
-/* What a receiver adds up to check the transport's checksum, less the parts that never change. */
+/* What a receiver adds up to check the transport's checksum, less the protocol's number. */
 static u32 transport_sum(const struct kjvm_packet *packet)
 {
 	const struct kjvm_headers *headers = &packet->headers;
+	u32 end = headers->payload + headers->payload_length;
+	__be16 length = htons(end - headers->transport);
 	__wsum sum = 0;
 
 	if (headers->protocol != IPPROTO_ICMP)
-		sum = csum_partial(headers->addresses, sizeof(headers->addresses), 0);
-	for (u32 at = headers->transport; at < packet->skb->len; at++)
+		sum = csum_partial(headers->addresses, sizeof(headers->addresses),
+				   csum_partial(&length, sizeof(length), 0));
+	for (u32 at = headers->transport; at < end; at++)
 		sum = csum_block_add(sum, byte_at(packet, at), at - headers->transport);
 	return sum % 0xffff;
 }
@@ -119,13 +127,21 @@ static int change(struct kjvm_packet *packet, const struct setup *setup,
 	case DSCP:
 		expected->dscp = setup->value % 64;
 		return kjvm_set_dscp(packet, expected->dscp);
-	default:
+	case PAYLOAD:
 		err = kjvm_set_payload(packet, offset, memset(bytes, setup->value, length), length);
-		for (u32 i = 0; !err && i < length; i++)
-			REQUIRE(byte_at(packet, expected->payload + offset + i) == setup->value,
-				"the payload was not written");
-		return err;
+		break;
+	default:
+		offset = 0;
+		length = setup->length;
+		if (length != expected->payload_length)
+			expected->length = expected->payload + length;
+		expected->payload_length = length;
+		err = kjvm_replace_payload(packet, memset(bytes, setup->value, length), length, 300);
 	}
+	for (u32 i = 0; !err && i < length; i++)
+		REQUIRE(byte_at(packet, expected->payload + offset + i) == setup->value,
+			"the payload was not written");
+	return err;
 }
 
 static void check_change(struct kjvm_packet *packet, const struct setup *setup)
@@ -135,7 +151,8 @@ static void check_change(struct kjvm_packet *packet, const struct setup *setup)
 	u32 sum = transport_sum(packet);
 	int err = change(packet, setup, &expected);
 
-	REQUIRE(!err || err == -ENOMEM || err == -EOPNOTSUPP, "the error %d", err);
+	REQUIRE(!err || err == -ENOMEM || err == -EOPNOTSUPP || err == -EPROTO || err == -EMSGSIZE,
+		"the error %d", err);
 	REQUIRE(!memcmp(&packet->headers, err ? &before : &expected, sizeof(before)),
 		"the wrong headers after change %d", setup->change % NR_CHANGES);
 	REQUIRE(!is_summed || transport_sum(packet) == sum, "the transport's checksum was not kept");
@@ -143,6 +160,39 @@ static void check_change(struct kjvm_packet *packet, const struct setup *setup)
 		REQUIRE(csum_partial(packet->skb->data, ip_hdrlen(packet->skb), 0) == 0xffff,
 			"the IP header's checksum is wrong");
 	check_headers(packet);
+}
+
+/* Moves past the link header of a frame. Returns false if it has none. */
+static bool take_link_header(struct kjvm_link *link, struct nf_hook_state *state,
+			     const uint8_t **data, size_t *size)
+{
+	if (!kjvm_parse_ethernet(link, *data, *size))
+		return false;
+	REQUIRE(link->length <= min_t(size_t, *size, KJVM_MAX_LINK_HEADER) && link->vlan < 4096,
+		"an impossible link header");
+	*data += link->length;
+	*size -= link->length;
+	state->hook = KJVM_XDP;
+	state->pf = link->type == ETH_P_IP ? NFPROTO_IPV4 :
+		    link->type == ETH_P_IPV6 ? NFPROTO_IPV6 : NFPROTO_UNSPEC;
+	return true;
+}
+
+/* XDP reads most frames where they are, with no buffer. */
+static void check_without_buffer(const struct kjvm_packet *whole)
+{
+	struct kjvm_packet bare = {
+		.data = whole->skb->data,
+		.size = whole->skb->len,
+		.state = whole->state,
+		.link = whole->link,
+	};
+
+	if (kjvm_parser_needs_buffer(&bare) || skb_is_gso(whole->skb))
+		return;
+	kjvm_parse_packet(&bare);
+	REQUIRE(!memcmp(&bare.headers, &whole->headers, sizeof(bare.headers)),
+		"the headers depend on whether there is a buffer");
 }
 
 static bool run_packet(const uint8_t *data, size_t size)
@@ -157,6 +207,9 @@ static bool run_packet(const uint8_t *data, size_t size)
 	data += sizeof(*setup);
 	size -= sizeof(*setup);
 	state = (struct nf_hook_state){ .pf = setup->is_ipv6 ? NFPROTO_IPV6 : NFPROTO_IPV4 };
+	if (setup->is_frame && !take_link_header(&whole.link, &state, &data, &size))
+		return false;
+	split.link = whole.link;
 	buffers[0] = make_buffer(setup, data, size,
 				 min(size, sizeof(struct ipv6hdr) + setup->linear));
 	buffers[1] = make_buffer(setup, data, size, size);
@@ -169,6 +222,7 @@ static bool run_packet(const uint8_t *data, size_t size)
 	kjvm_parse_packet(&whole);
 	REQUIRE(!memcmp(&split.headers, &whole.headers, sizeof(split.headers)),
 		"the headers depend on where the buffer is split");
+	check_without_buffer(&whole);
 	check_headers(&split);
 	check_change(&split, setup);
 	for (int i = 0; i < 2; i++) {

@@ -30,8 +30,38 @@ int skb_ensure_writable(struct sk_buff *skb, unsigned int size)
 	free(skb->data);
 	skb->data = data;
 	skb->linear += pulled;
+	skb->tailroom = 0;
 	memmove(skb->rest, skb->rest + pulled, skb->len - skb->linear);
 	return 0;
+}
+
+int expand_tail(struct sk_buff *skb, u32 more)
+{
+	u8 *data = memcpy(malloc(skb->linear + skb->tailroom + more), skb->data, skb->linear);
+
+	free(skb->data);
+	skb->data = data;
+	skb->tailroom += more;
+	return 0;
+}
+
+void skb_trim(struct sk_buff *skb, u32 size)
+{
+	if (skb->len != skb->linear || size > skb->len)
+		abort();
+	skb->tailroom += skb->len - size;
+	skb->len = size;
+	skb->linear = size;
+}
+
+void skb_put_data(struct sk_buff *skb, const void *bytes, u32 size)
+{
+	if (skb->len != skb->linear || size > skb->tailroom)
+		abort();
+	memcpy(skb->data + skb->len, bytes, size);
+	skb->tailroom -= size;
+	skb->len += size;
+	skb->linear += size;
 }
 
 int skb_checksum_help(struct sk_buff *skb)

@@ -5,10 +5,8 @@
 
 #include <linux/types.h>
 
-#define DECLARE_PER_CPU(type, name) extern type name
-
-enum { NFPROTO_IPV4 = 2, NFPROTO_IPV6 = 10 };
-enum { NF_INET_LOCAL_IN = 1 };
+enum { NFPROTO_UNSPEC, NFPROTO_IPV4 = 2, NFPROTO_IPV6 = 10 };
+enum { NF_INET_LOCAL_IN = 1, NF_INET_NUMHOOKS = 5 };
 
 struct nf_hook_state {
 	u8 hook, pf;

@@ -4,23 +4,30 @@
 #define FUZZ_LINUX_SKBUFF_H
 
 #include <linux/errno.h>
+#include <linux/limits.h>
 #include <linux/minmax.h>
 #include <linux/stddef.h>
 #include <linux/string.h>
 #include <linux/types.h>
 
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 enum { CHECKSUM_NONE, CHECKSUM_UNNECESSARY, CHECKSUM_COMPLETE, CHECKSUM_PARTIAL };
 
 struct sk_buff {
 	u8 *data, *rest;
-	u32 len, linear;
+	u32 len, linear, tailroom;
 	u8 ip_summed;
 	int checksum_start;
-	bool is_gso, lacks_memory;
+	bool is_gso, lacks_memory, ignore_df;
 	struct sock *sk;
 };
 
-#define skb_network_offset(skb)		0
+#define skb_shared(skb)			false
+#define skb_cloned(skb)			false
+#define skb_tailroom(skb)		((int)(skb)->tailroom)
 #define skb_is_gso(skb)			((skb)->is_gso)
 #define skb_checksum_start_offset(skb)	((skb)->checksum_start)
 #define skb_clear_hash(skb)		((void)(skb))
@@ -28,7 +35,13 @@ struct sk_buff {
 
 void *skb_header_pointer(const struct sk_buff *skb, int offset, int size, void *copy);
 
-/* Both move the data, so that a stale pointer is caught. */
+/* These two need a buffer that is in one part. */
+void skb_trim(struct sk_buff *skb, u32 size);
+void skb_put_data(struct sk_buff *skb, const void *bytes, u32 size);
+
+/* These move the data, so that a stale pointer is caught. */
+#define pskb_expand_head(skb, head, tail, flags) expand_tail(skb, tail)
+int expand_tail(struct sk_buff *skb, u32 more);
 int skb_ensure_writable(struct sk_buff *skb, unsigned int size);
 int skb_checksum_help(struct sk_buff *skb);
 

@@ -18,7 +18,8 @@ final class AddressList {
     private static final char EN_DASH = '\u2013';
     private static final int LONGEST_ENTRY = 120;
 
-    final List<Network> networks = new ArrayList<>();
+    final Ipv4Networks.Builder ipv4 = new Ipv4Networks.Builder();
+    final List<Network> ipv6 = new ArrayList<>();
     private long lineNumber;
 
     /** UTF-16 is known by its byte order mark. Anything else is read as UTF-8. */
@@ -56,10 +57,61 @@ final class AddressList {
         } while (start < text.length());
     }
 
+    void add(Network network) {
+        if (network.first().isIpv6) {
+            ipv6.add(network);
+        } else {
+            ipv4.add(network.first().low, network.prefixLength());
+        }
+    }
+
+    /**
+     * Adds a line of the kind that long lists consist of: an IPv4 address, perhaps with a prefix
+     * length and a comment. Returns false for any other line, which the general parser then judges.
+     */
+    private boolean addPlainLine(char[] line) {
+        long address = 0;
+        int at = 0;
+
+        // The parts are the address's four numbers, and then the prefix length.
+        for (int part = 0;; part++, at++) {
+            int start = at;
+            int number = 0;
+
+            for (int digit; at < line.length && (digit = line[at] - '0') >= 0 && digit <= 9; at++) {
+                number = number * 10 + digit;
+            }
+            if (at == start || at > start + 3 || number > (part < 4 ? 0xff : 32)
+                    || (line[start] == '0' && at > start + 1)) {
+                return false;
+            }
+            address = part < 4 ? address << 8 | number : address;
+            if (part == 4 || at == line.length || line[at] != (part < 3 ? '.' : '/')) {
+                if (part < 3 || !hasOnlyComment(line, at)) {
+                    return false;
+                }
+                ipv4.add(address, part == 4 ? number : 32);
+                return true;
+            }
+        }
+    }
+
+    private static boolean hasOnlyComment(char[] line, int from) {
+        int at = from;
+
+        while (at < line.length && (line[at] == ' ' || line[at] == '\t')) {
+            at++;
+        }
+        return at == line.length || line[at] == '#' || line[at] == ';';
+    }
+
     private void addLine(String line) {
+        lineNumber++;
+        if (addPlainLine(line.toCharArray())) {
+            return;
+        }
         String entry = entryOf(line);
 
-        lineNumber++;
         try {
             if (entry.length() > LONGEST_ENTRY) {
                 throw refusal(entry.substring(0, LONGEST_ENTRY) + "...", "is too long");
@@ -111,7 +163,7 @@ final class AddressList {
         } else if (space < 0) {
             Address address = Address.of(entry);
 
-            networks.add(Network.of(address, address.bits()));
+            add(Network.of(address, address.bits()));
         } else if (entry.substring(space).strip().startsWith("255.")) {
             addNetwork(entry, space);
         } else {
@@ -130,7 +182,7 @@ final class AddressList {
         if (length < 0 || length > address.bits()) {
             throw refusal(entry, "needs a prefix length from 0 to " + address.bits());
         }
-        networks.add(Network.of(address, length));
+        add(Network.of(address, length));
     }
 
     private static int lengthOfMask(String entry, Address mask, Address address) {
@@ -165,7 +217,7 @@ final class AddressList {
             }
             Network network = Network.of(first, length);
 
-            networks.add(network);
+            add(network);
             if (network.last().equals(last)) {
                 return;
             }

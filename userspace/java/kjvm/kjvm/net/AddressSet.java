@@ -15,10 +15,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /**
- * An immutable set of IPv4 and IPv6 networks. A lookup is a binary search that takes no lock and
- * allocates nothing. To change the addresses while handlers run, keep the set in a {@code volatile}
+ * An immutable set of IPv4 and IPv6 networks. A lookup takes no lock and allocates nothing.
+ * To change the addresses while handlers run, keep the set in a {@code volatile}
  * field, and assign a new set to it.
  *
  * <pre>{@code
@@ -42,22 +43,30 @@ import java.util.StringJoiner;
 public final class AddressSet implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** In order, and none inside another. A deserialised set is replaced by a new one. */
-    private final transient Network[] networks;
-    private transient List<Network> deserialised;
+    private final transient Ipv4Networks ipv4;
+    /** In order, and none inside another. */
+    private final transient Network[] ipv6;
+    /** A deserialised set is replaced by a new one, which is made from this. */
+    private transient AddressList deserialised;
 
-    private AddressSet(List<Network> all) {
+    private AddressSet(AddressList all) {
         List<Network> outermost = new ArrayList<>();
         Address end = null;
 
-        all.sort(null);
-        for (Network network : all) {
+        all.ipv6.sort(null);
+        for (Network network : all.ipv6) {
             if (end == null || end.compareTo(network.first()) < 0) {
                 outermost.add(network);
                 end = network.last();
             }
         }
-        networks = outermost.toArray(new Network[0]);
+        ipv4 = new Ipv4Networks(all.ipv4);
+        ipv6 = outermost.toArray(new Network[0]);
+    }
+
+    /** All of them in order, with IPv4 first. */
+    private Iterable<Network> networks() {
+        return () -> Stream.concat(ipv4.stream(), Arrays.stream(ipv6)).iterator();
     }
 
     /**
@@ -93,7 +102,7 @@ public final class AddressSet implements Serializable {
         AddressList list = new AddressList();
 
         list.addLines(text);
-        return new AddressSet(list.networks);
+        return new AddressSet(list);
     }
 
     /**
@@ -131,9 +140,11 @@ public final class AddressSet implements Serializable {
      * @return the union of this set and those
      */
     public AddressSet with(String... more) {
-        List<Network> all = parse(Arrays.asList(more));
+        AddressList all = parse(Arrays.asList(more));
 
-        all.addAll(Arrays.asList(networks));
+        for (Network network : networks()) {
+            all.add(network);
+        }
         return new AddressSet(all);
     }
 
@@ -143,24 +154,28 @@ public final class AddressSet implements Serializable {
      * @param address the address to look up
      */
     public boolean contains(Address address) {
+        return address.isIpv6 ? containsIpv6(address) : ipv4.hasAddress(address.low);
+    }
+
+    private boolean containsIpv6(Address address) {
         int from = 0;
-        int to = networks.length;
+        int to = ipv6.length;
 
         while (from < to) {
             int middle = from + to >>> 1;
 
-            if (networks[middle].first().compareTo(address) <= 0) {
+            if (ipv6[middle].first().compareTo(address) <= 0) {
                 from = middle + 1;
             } else {
                 to = middle;
             }
         }
-        return from > 0 && address.compareTo(networks[from - 1].last()) <= 0;
+        return from > 0 && address.compareTo(ipv6[from - 1].last()) <= 0;
     }
 
     /** {@return whether it has no address} */
     public boolean isEmpty() {
-        return networks.length == 0;
+        return ipv4.isEmpty() && ipv6.length == 0;
     }
 
     /**
@@ -171,19 +186,19 @@ public final class AddressSet implements Serializable {
     public String toString() {
         StringJoiner text = new StringJoiner(", ", "[", "]");
 
-        for (Network network : networks) {
+        for (Network network : networks()) {
             text.add(network.toString());
         }
         return text.toString();
     }
 
-    private static List<Network> parse(Collection<String> lines) {
+    private static AddressList parse(Collection<String> lines) {
         AddressList list = new AddressList();
 
         for (String text : lines) {
             list.addLines(text);
         }
-        return list.networks;
+        return list;
     }
 
     /**
@@ -196,8 +211,8 @@ public final class AddressSet implements Serializable {
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        out.writeInt(networks.length);
-        for (Network network : networks) {
+        out.writeInt(ipv4.size() + ipv6.length);
+        for (Network network : networks()) {
             byte[] address = network.first().bytes();
 
             out.writeByte(address.length);
@@ -220,7 +235,7 @@ public final class AddressSet implements Serializable {
         if (count < 0) {
             throw new InvalidObjectException("an AddressSet cannot have " + count + " networks");
         }
-        deserialised = new ArrayList<>();
+        deserialised = new AddressList();
         for (int i = 0; i < count; i++) {
             byte[] address = new byte[in.readUnsignedByte()];
 

@@ -25,18 +25,19 @@ final class Filter extends Attached {
     private final Verdict onFailure;
     private final int queueLimit;
     private final int timeLimitMillis;
+    private final boolean isAtLink;
 
-    private Filter(int id, String name, int slot, Netfilter settings) {
-        super(id, "netfilter", name);
+    private Filter(int id, String name, int slot, Settings settings) {
+        super(id, settings.kind(), name);
         this.slot = slot;
         onFailure = settings.onFailure;
         queueLimit = settings.queueLimit;
         timeLimitMillis = settings.timeLimitMillis;
+        isAtLink = settings.hook >= Settings.XDP;
     }
 
-    static Filter attach(Netfilter settings, PacketHandler handler) {
-        String name = settings.hook + (settings.version == 0 ? "" : " IPv" + settings.version)
-                + (settings.priority == 0 ? "" : " priority " + settings.priority);
+    static Filter attach(Settings settings, PacketHandler handler) {
+        String name = settings.name();
 
         synchronized (FILTERS) {
             prepare();
@@ -44,9 +45,10 @@ final class Filter extends Attached {
             int slot = freeSlot();
 
             HANDLERS[slot] = handler;
-            int id = attach(name, slot, settings.hook.ordinal(), settings.version,
+            int id = attach(name, slot, settings.hook, settings.version,
                     settings.priority, settings.onFailure.ordinal(), settings.queueLimit,
-                    settings.timeLimitMillis, settings.tracksConnections, Address.class);
+                    settings.timeLimitMillis, settings.tracksConnections, Address.class,
+                    settings.interfaceName, settings.seesAllFrames, settings.outlastsPauses);
             FILTERS[slot] = new Filter(id, name, slot, settings);
             return FILTERS[slot];
         }
@@ -82,6 +84,13 @@ final class Filter extends Attached {
         }
     }
 
+    /** Turns on an optional part of netfilter, in the namespace of the filter in a slot. */
+    static void start(int slot, int service) {
+        Filter filter = in(slot);
+
+        startService(filter == null ? 0 : filter.id(), service);
+    }
+
     /** Logs a failure that the kernel has counted. */
     static void log(int slot, Throwable failure) {
         Filter filter = in(slot);
@@ -114,7 +123,8 @@ final class Filter extends Attached {
         }
         if ((notices & ORPHANED) != 0) {
             try {
-                System.err.println(this + " is detached: its network namespace has gone");
+                System.err.println(this + " is detached: its "
+                        + (isAtLink ? "interface" : "network namespace") + " has gone");
             } finally {
                 close();
             }
@@ -131,7 +141,10 @@ final class Filter extends Attached {
 
     private static native int attach(String name, int slot, int hook, int version, int priority,
             int onFailure, int queueLimit, int timeLimitMillis, boolean tracksConnections,
-            Class<Address> address);
+            Class<Address> address, String interfaceName, boolean seesAllFrames,
+            boolean outlastsPauses);
+
+    private static native void startService(int id, int service);
 
     private static native boolean isTaken(int slot);
 

@@ -3,8 +3,20 @@ package kjvm.net;
 
 /** A packet in the kernel. The VM makes one of these for each call of a handler. */
 final class KernelPacket extends Packet {
-    private static final Hook[] HOOKS = Hook.values();
+    private static final Hook[] HOOKS = {
+        Hook.PRE_ROUTING, Hook.LOCAL_IN, Hook.FORWARD, Hook.LOCAL_OUT, Hook.POST_ROUTING,
+        // XDP, and tc at ingress and egress.
+        Hook.PRE_ROUTING, Hook.PRE_ROUTING, Hook.POST_ROUTING
+    };
     private static final ConnectionState[] STATES = ConnectionState.values();
+
+    // As in enum kjvm_service.
+    private static final int TRACKING = 0;
+    private static final int NAT = 1;
+    private static final int SOCKET_LOOKUP = 2;
+
+    /** What a native returns if its service has to be started first. */
+    private static final int NEEDS_SERVICE = -2;
 
     /** The slot of the filter whose handler gets this packet. */
     int slot;
@@ -28,6 +40,36 @@ final class KernelPacket extends Packet {
 
         getBytes(bytes);
         return bytes;
+    }
+
+    @Override
+    public long socketOwner() {
+        long owner;
+
+        while ((owner = trySocketOwner()) == NEEDS_SERVICE) {
+            Filter.start(slot, SOCKET_LOOKUP);
+        }
+        return owner;
+    }
+
+    @Override
+    long exchangeConnectionMark(long mark) {
+        long result;
+
+        while ((result = tryConnectionMark(mark)) == NEEDS_SERVICE) {
+            Filter.start(slot, TRACKING);
+        }
+        return result;
+    }
+
+    @Override
+    boolean translate(int side, Address address, int port) {
+        int result;
+
+        while ((result = tryTranslate(side, address.high, address.low, port)) == NEEDS_SERVICE) {
+            Filter.start(slot, NAT);
+        }
+        return result != 0;
     }
 
     @Override public native int version();
@@ -54,6 +96,16 @@ final class KernelPacket extends Packet {
     @Override public native void getPayload(int offset, byte[] bytes);
     @Override public native void setPayload(int offset, byte[] bytes);
     @Override public native void setMark(int mark);
+    @Override public native void replacePayload(byte[] bytes);
+    @Override public native int transportOffset();
+    @Override public native int payloadOffset();
+    @Override public native int etherType();
+    @Override public native int vlan();
+    @Override native int headerInt(int offset);
+    @Override native long linkAddress(int side);
+    @Override native void answer(byte[] bytes);
+    @Override native boolean sendTo(String interfaceName);
+    @Override native void writeLinkAddress(int side, long bits);
     @Override native void writeAddress(int side, long high, long low);
     @Override native void writePort(int side, int port);
     @Override native void writeTtl(int ttl);
@@ -62,4 +114,7 @@ final class KernelPacket extends Packet {
     private native int hookNumber();
     private native int connectionNumber();
     private native void getBytes(byte[] bytes);
+    private native long trySocketOwner();
+    private native long tryConnectionMark(long mark);
+    private native int tryTranslate(int side, long high, long low, int port);
 }

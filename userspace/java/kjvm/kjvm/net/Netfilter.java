@@ -26,19 +26,10 @@ public final class Netfilter {
     /** The default priority: after destination NAT, and before source NAT. */
     public static final int FILTER = 0;
 
-    private static final int MAX_QUEUE_LIMIT = 65536;
-    private static final Duration MAX_TIME_LIMIT = Duration.ofHours(1);
-
-    final Hook hook;
-    int version;
-    int priority = FILTER;
-    Verdict onFailure = Verdict.DROP;
-    int queueLimit = 4096;
-    int timeLimitMillis = 5000;
-    boolean tracksConnections;
+    private final Settings settings;
 
     private Netfilter(Hook hook) {
-        this.hook = Objects.requireNonNull(hook, "hook");
+        settings = new Settings(Objects.requireNonNull(hook, "hook").ordinal(), "");
     }
 
     /**
@@ -71,7 +62,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter priority(int priority) {
-        this.priority = priority;
+        settings.priority = priority;
         return this;
     }
 
@@ -81,7 +72,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter ipv4Only() {
-        version = 4;
+        settings.version = 4;
         return this;
     }
 
@@ -91,7 +82,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter ipv6Only() {
-        version = 6;
+        settings.version = 6;
         return this;
     }
 
@@ -104,7 +95,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter onFailure(Verdict verdict) {
-        onFailure = Objects.requireNonNull(verdict, "verdict");
+        settings.setOnFailure(verdict);
         return this;
     }
 
@@ -114,15 +105,12 @@ public final class Netfilter {
      * packet of its flow. In a flood, other traffic gets as many places again. Held packets may
      * take 4 KiB each on average, and count against the VM's memory limit.
      *
-     * @param packets from 0 to 65,536; by default 4,096
+     * @param packets from 0 to 65,536. By default it is 4,096, and packets that wait for a
+     *     collection do not count.
      * @return these settings
      */
     public Netfilter queueLimit(int packets) {
-        if (packets < 0 || packets > MAX_QUEUE_LIMIT) {
-            throw new IllegalArgumentException(
-                    "queueLimit must be from 0 to " + MAX_QUEUE_LIMIT + ", not " + packets);
-        }
-        queueLimit = packets;
+        settings.setQueueLimit(packets);
         return this;
     }
 
@@ -136,10 +124,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter timeLimit(Duration limit) {
-        if (limit.compareTo(MAX_TIME_LIMIT) > 0 || limit.isNegative() || limit.toMillis() == 0) {
-            throw new IllegalArgumentException("timeLimit must be from 1 ms to 1 h, not " + limit);
-        }
-        timeLimitMillis = (int) limit.toMillis();
+        settings.setTimeLimit(limit);
         return this;
     }
 
@@ -151,7 +136,7 @@ public final class Netfilter {
      * @return these settings
      */
     public Netfilter trackConnections() {
-        tracksConnections = true;
+        settings.tracksConnections = true;
         return this;
     }
 
@@ -165,6 +150,6 @@ public final class Netfilter {
      * @throws UnsupportedOperationException if it is to track connections, and the kernel cannot
      */
     public Attachment attach(PacketHandler handler) {
-        return Filter.attach(this, Objects.requireNonNull(handler, "handler"));
+        return Filter.attach(settings, Objects.requireNonNull(handler, "handler"));
     }
 }

@@ -2,6 +2,9 @@
 package kjvm.net;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -37,6 +40,14 @@ public final class TestPacket extends Packet {
     private boolean fragment;
     private boolean laterFragment;
     private boolean malformed;
+    private int sequence;
+    private int acknowledgment;
+    private byte[] options = new byte[0];
+    private long connectionMark;
+    private long owner = -1;
+    private final long[] linkAddresses = {-1, -1};
+    private final List<byte[]> replies = new ArrayList<>();
+    private final List<String> redirects = new ArrayList<>();
 
     private TestPacket(int protocol, String source, String destination, int first, int second) {
         this.protocol = protocol;
@@ -111,6 +122,60 @@ public final class TestPacket extends Packet {
         }
         tcpFlags = checked("the sum of the flags", flags, 0xff);
         return this;
+    }
+
+    /**
+     * {@return this TCP segment, with other sequence numbers} Only their low 32 bits count.
+     *
+     * @param first the number of its first byte
+     * @param expected the acknowledgment number
+     */
+    public TestPacket withTcpSequence(long first, long expected) {
+        sequence = (int) first;
+        acknowledgment = (int) expected;
+        return this;
+    }
+
+    /**
+     * {@return this TCP segment, with options}
+     *
+     * @param bytes up to 40; they are copied, and padded to a multiple of four
+     */
+    public TestPacket withTcpOptions(byte[] bytes) {
+        options = Arrays.copyOf(bytes, checked("the options' length", bytes.length, 40) + 3 & ~3);
+        return this;
+    }
+
+    /**
+     * {@return this packet, as a frame at XDP or tc}
+     *
+     * @param source the sender's Ethernet address
+     * @param destination the receiver's
+     */
+    public TestPacket withEthernet(String source, String destination) {
+        linkAddresses[SOURCE] = MacAddress.of(source).bits();
+        linkAddresses[DESTINATION] = MacAddress.of(destination).bits();
+        return withHook(Hook.PRE_ROUTING);
+    }
+
+    /**
+     * {@return this packet, with a local socket}
+     *
+     * @param user what {@link #socketOwner} is to return
+     */
+    public TestPacket withSocketOwner(long user) {
+        owner = user;
+        return this;
+    }
+
+    /** {@return the payloads that the handler has passed to {@link #reply}} */
+    public List<byte[]> replies() {
+        return List.copyOf(replies);
+    }
+
+    /** {@return the interfaces to which the handler has redirected this frame, or sent it back} */
+    public List<String> redirects() {
+        return List.copyOf(redirects);
     }
 
     /**
@@ -195,6 +260,13 @@ public final class TestPacket extends Packet {
     @Override public int payloadByte(int offset) { return part(offset, 1).get() & 0xff; }
     @Override public int payloadShort(int offset) { return part(offset, 2).getChar(); }
     @Override public int payloadInt(int offset) { return part(offset, 4).getInt(); }
+    @Override public int transportOffset() { return hasTransport() ? ipSize() : -1; }
+    @Override public int payloadOffset() { return hasTransport() ? ipSize() + transportSize() : -1; }
+    @Override public int etherType() { return version() == 4 ? 0x0800 : 0x86dd; }
+    @Override public int vlan() { return -1; }
+    @Override public long socketOwner() { return owner; }
+    @Override int headerInt(int offset) { return ByteBuffer.wrap(bytes()).getInt(offset); }
+    @Override long linkAddress(int side) { return linkAddresses[side]; }
 
     @Override
     public String inputInterface() {
@@ -222,6 +294,56 @@ public final class TestPacket extends Packet {
     @Override
     public void setMark(int mark) {
         this.mark = mark;
+    }
+
+    @Override
+    public void replacePayload(byte[] bytes) {
+        checkWritable(hasTransport()
+                && (bytes.length == payload.length || (protocol != TCP && !fragment)));
+        withPayload(bytes);
+    }
+
+    @Override
+    long exchangeConnectionMark(long mark) {
+        if (mark >= 0) {
+            checkWritable(hasConnection());
+            connectionMark = mark;
+        }
+        return hasConnection() ? connectionMark : -1;
+    }
+
+    private boolean hasConnection() {
+        return state != ConnectionState.INVALID && state != ConnectionState.UNTRACKED && !fragment
+                && !malformed;
+    }
+
+    @Override
+    void answer(byte[] bytes) {
+        if (protocol != UDP || !hasTransport()) {
+            throw new IllegalStateException("only a UDP datagram can be answered with reply()");
+        }
+        replies.add(bytes.clone());
+    }
+
+    @Override
+    boolean sendTo(String interfaceName) {
+        checkWritable(linkAddresses[SOURCE] >= 0);
+        return redirects.add(interfaceName == null ? input : interfaceName);
+    }
+
+    @Override
+    boolean translate(int side, Address address, int port) {
+        if (hasConnection() && state == ConnectionState.NEW) {
+            addresses[side] = address;
+            numbers[side] = port < 0 || isIcmp() ? numbers[side] : port;
+        }
+        return hasConnection();
+    }
+
+    @Override
+    void writeLinkAddress(int side, long bits) {
+        checkWritable(linkAddresses[side] >= 0);
+        linkAddresses[side] = bits;
     }
 
     @Override
@@ -260,20 +382,30 @@ public final class TestPacket extends Packet {
         }
     }
 
+    private int ipSize() {
+        return version() == 4 ? 20 : fragment ? 48 : 40;
+    }
+
+    private int transportSize() {
+        return laterFragment ? 0 : protocol == TCP ? 20 + options.length : 8;
+    }
+
     /** {@return the packet with the shortest headers, and with zero for its checksums} */
     @Override
     public byte[] bytes() {
-        int ipSize = version() == 4 ? 20 : fragment ? 48 : 40;
-        int transportSize = laterFragment ? 0 : protocol == TCP ? 20 : 8;
-        ByteBuffer out = ByteBuffer.allocate(ipSize
+        int transportSize = transportSize();
+        ByteBuffer out = ByteBuffer.allocate(ipSize()
                 + (malformed ? transportSize / 2 : transportSize + payload.length));
-        ByteBuffer transport = ByteBuffer.allocate(20);
+        ByteBuffer transport = ByteBuffer.allocate(20 + options.length);
 
         putIpHeader(out);
         if (isIcmp()) {
             transport.put((byte) numbers[0]).put((byte) numbers[1]);
         } else {
             transport.putChar((char) numbers[SOURCE]).putChar((char) numbers[DESTINATION]);
+            if (protocol == TCP) {
+                transport.putInt(sequence).putInt(acknowledgment).put(20, options);
+            }
             transport.putChar(protocol == UDP ? 4 : 12, (char) (protocol == UDP
                     ? transportSize + payload.length : transportSize / 4 << 12 | tcpFlags));
         }

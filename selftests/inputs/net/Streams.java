@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+// jars: build/examples
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;

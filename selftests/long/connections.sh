@@ -35,7 +35,12 @@ guest_test_each_hook_can_answer_and_resize_with_and_without_offloads()
 
 sent_by_router()
 {
-	ip netns exec router awk '/^Ip:/ && ++line == 2 { print $11 }' /proc/net/snmp
+	ip netns exec router cat /proc/net/snmp | awk '/^Ip:/ && ++line == 2 { print $11 }'
+}
+
+has_sent()
+{
+	[ "$(sent_by_router)" = "$1" ]
 }
 
 # forged SOURCE [UDP-CHECKSUM]: a datagram with "reply 1", for 10.0.1.1.
@@ -57,7 +62,7 @@ guest_test_no_answer_goes_to_a_broadcast_multicast_or_forged_source()
 	wait_until counter_is drops 7
 	expect_equal "$(sent_by_router)" "$before" "the number of packets that the router has sent"
 	traffic -f client raw 10.0.1.1 "$(forged 0a000102)"
-	wait_until eval '[ "$(sent_by_router)" = $((before + 1)) ]'
+	wait_until has_sent $((before + 1))
 	expect_no_failures
 }
 

@@ -90,9 +90,9 @@ guest_test_held_frames_keep_their_offloaded_checksums_and_pass_each_filter_once(
 	done
 	expect_traffic pattern:30000 -f router -t router udp 127.0.0.1 7000 pattern:30000
 	expect_no_failures
-	kjvm hooks script >hooks
-	expect_equal "$(awk '/right egress/ { print $3 }' hooks | uniq | wc -l)" 1 \
-		"the number of different counts at one hook: $(<hooks)"
+	kjvm hooks script >table
+	expect_equal "$(awk '/right egress/ { print $3 }' table | uniq | wc -l)" 1 \
+		"the number of different counts at one hook: $(<table)"
 }
 
 # expect_frame TEXT HEX: HEX follows the Ethernet addresses.

@@ -61,6 +61,11 @@ guest_test_the_flood_guard_bans_a_flooder_and_serves_others()
 	expect_no_failures
 }
 
+has_reached_filter()
+{
+	[ $(($(counter calls) + $(counter lost))) -gt "$1" ]
+}
+
 guest_test_a_flood_from_150000_new_sources_costs_no_packet()
 {
 	need_bridge
@@ -68,7 +73,7 @@ guest_test_a_flood_from_150000_new_sources_costs_no_packet()
 	start_recipe FloodGuard left 1000000
 	expect_traffic hello -f client -t router udp 10.0.1.1 7000 hello
 	time_limit=900 traffic -f client sources 10.0.1.1 7000 150000
-	wait_until eval '[ $(($(counter calls) + $(counter lost))) -gt 150000 ]'
+	wait_until has_reached_filter 150000
 	note "$(kjvm hooks script; kjvm jstat -gc script)"
 	expect_equal "$(counter lost)" 0 "the number of packets that the handler never saw"
 	expect_no_failures

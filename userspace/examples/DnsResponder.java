@@ -10,7 +10,7 @@ import kjvm.net.*;
  * Answers DNS queries over UDP for a few names. Other queries go on to the host's own server, if it
  * has one.
  *
- * <pre>kjvm start --allow net --name dns DnsResponder.java printer.lan=192.0.2.7 nas.lan=fd00::5</pre>
+ * <pre>kjvm start --allow net DnsResponder.java printer.lan=192.0.2.7 nas.lan=fd00::5</pre>
  */
 public class DnsResponder {
     static final int HEADER = 12, A = 1, AAAA = 28, INTERNET = 1, TTL = 60;

@@ -13,7 +13,8 @@ import kjvm.util.ExpiringMap;
  * <pre>kjvm start --allow net --name guard FloodGuard.java eth0 5000</pre>
  */
 public class FloodGuard {
-    static final Map<Address, AtomicInteger> SENT = new ExpiringMap<>(20_000, Duration.ofSeconds(1));
+    static final Map<Address, AtomicInteger> SENT =
+            new ExpiringMap<>(20_000, Duration.ofSeconds(1));
     static final Map<Address, Boolean> BANNED = new ExpiringMap<>(10_000, Duration.ofMinutes(1));
 
     public static Verdict decide(Packet packet, int limit) {

@@ -9,7 +9,7 @@ import kjvm.net.*;
  * Gives the TCP and UDP connections to one address and port to several servers, in turn. The
  * servers' answers must be routed through this host.
  *
- * <pre>kjvm start --allow net --name web LoadBalancer.java 192.0.2.1:80 10.0.0.2:8080 10.0.0.3:80</pre>
+ * <pre>kjvm start --allow net LoadBalancer.java 192.0.2.1:80 10.0.0.2:8080 10.0.0.3:80</pre>
  */
 public class LoadBalancer {
     record Endpoint(Address address, int port) {
@@ -38,9 +38,9 @@ public class LoadBalancer {
     }
 
     public static void main(String[] endpoints) {
-        PacketHandler balancer = balancer(endpoints);
+        PacketHandler handler = balancer(endpoints);
 
-        Netfilter.at(Hook.PRE_ROUTING).onFailure(Verdict.ACCEPT).trackConnections().attach(balancer);
-        Netfilter.at(Hook.LOCAL_OUT).onFailure(Verdict.ACCEPT).trackConnections().attach(balancer);
+        Netfilter.at(Hook.PRE_ROUTING).onFailure(Verdict.ACCEPT).trackConnections().attach(handler);
+        Netfilter.at(Hook.LOCAL_OUT).onFailure(Verdict.ACCEPT).trackConnections().attach(handler);
     }
 }

@@ -72,7 +72,8 @@ public class ServerNames {
     }
 
     public static FirstBytes allowing(List<String> domains) {
-        List<String> suffixes = domains.stream().map(d -> "." + d.toLowerCase(Locale.ROOT)).toList();
+        List<String> suffixes =
+                domains.stream().map(d -> "." + d.toLowerCase(Locale.ROOT)).toList();
 
         return new FirstBytes((packet, bytes) -> {
             String name = nameIn(bytes);

@@ -59,13 +59,13 @@ bool kjvm_queue_has_room(struct kjvm_handler *handler, const void *event)
 bool kjvm_may_excuse(const struct kjvm_handler *handler)
 {
 	const struct kjvm_carriers *pool = handler->pool;
+	u64 most = pool->sandbox->account.limit / BACKLOG_MEMORY_SHARE;
 	u32 excused = READ_ONCE(handler->nr_excused);
 
 	return handler->outlasts_pauses && !kjvm_is_suspended(pool->sandbox) &&
 	       (READ_ONCE(pool->safepoint->requested) ||
 		(excused && !kjvm_carriers_are_scarce(pool))) &&
-	       excused < BACKLOG_LIMIT &&
-	       READ_ONCE(handler->excused_size) < pool->sandbox->account.limit / BACKLOG_MEMORY_SHARE;
+	       excused < BACKLOG_LIMIT && READ_ONCE(handler->excused_size) < most;
 }
 
 struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The native methods of kjvm.net.KernelPacket that change, answer, redirect or translate a packet. */
+/* The natives of kjvm.net.KernelPacket that change, answer, redirect or translate a packet. */
 #include <linux/etherdevice.h>
 
 #include "hooks/net/frames.h"

@@ -28,8 +28,8 @@ struct kjvm_address_class {
  * @at_link: among the filters of @link_hook
  * @device: the interface of @link_hook until it goes, without a reference
  * @services: those of @net
- * @net: the namespace in which it is registered, or NULL. The filter has no reference to it; when the
- *	namespace goes, namespaces.c unregisters the filter.
+ * @net: the namespace in which it is registered, or NULL. The filter has no reference to it; when
+ *	the namespace goes, namespaces.c unregisters the filter.
  * @untrack: nf_ct_netns_put(), with a reference to its module
  * @node: among all filters, while it has a @net
  *

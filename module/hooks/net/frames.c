@@ -17,7 +17,7 @@
 #include "hooks/net/frames.h"
 #include "hooks/net/outbox.h"
 
-/* The tc hook that a released frame is about to reach for the second time; bottom halves are off. */
+/* The tc hook that a released frame is about to reach again. Set with bottom halves off. */
 static DEFINE_PER_CPU(const struct kjvm_link_hook *, passed_hook);
 
 static u8 family_of(u16 type)
@@ -33,6 +33,11 @@ static __always_inline bool is_shown_to(const struct kjvm_packet *packet,
 	       packet->link.is_too_deep;
 }
 
+static __always_inline struct list_head *next_of(struct list_head *node)
+{
+	return rcu_dereference_raw(list_next_rcu(node));
+}
+
 /*
  * Calls the filters from @next on. Returns %KJVM_ACCEPT if they all accept the frame, %KJVM_DROP,
  * or %KJVM_EVENT_HELD.
@@ -40,7 +45,7 @@ static __always_inline bool is_shown_to(const struct kjvm_packet *packet,
 static __always_inline int run_filters(struct kjvm_link_hook *link_hook, struct list_head *next,
 				       struct kjvm_packet *packet)
 {
-	for (; next != &link_hook->filters; next = rcu_dereference_raw(list_next_rcu(next))) {
+	for (; next != &link_hook->filters; next = next_of(next)) {
 		int verdict;
 
 		packet->filter = list_entry(next, struct kjvm_filter, at_link);
@@ -54,11 +59,6 @@ static __always_inline int run_filters(struct kjvm_link_hook *link_hook, struct 
 			return KJVM_DROP;
 	}
 	return KJVM_ACCEPT;
-}
-
-static __always_inline struct list_head *after(struct list_head *node)
-{
-	return rcu_dereference_raw(list_next_rcu(node));
 }
 
 /* Moves the buffer's start from the IP header back to the link header. */
@@ -154,7 +154,7 @@ long kjvm_filter_xdp(struct kjvm_bridge *bridge, void *context)
 	else if (!parse_copy(link_hook, &packet))
 		return packet.filter ? XDP_DROP : XDP_PASS;
 
-	outcome = run_filters(link_hook, after(&link_hook->filters), &packet);
+	outcome = run_filters(link_hook, next_of(&link_hook->filters), &packet);
 	if (unlikely(packet.skb))
 		return finish_copy(link_hook, &packet, outcome);
 	return outcome == KJVM_ACCEPT ? XDP_PASS : XDP_DROP;
@@ -220,7 +220,7 @@ long kjvm_filter_tc(struct kjvm_bridge *bridge, void *context)
 	state.pf = family_of(packet.link.type);
 	kjvm_parse_packet(&packet);
 
-	outcome = run_filters(link_hook, after(&link_hook->filters), &packet);
+	outcome = run_filters(link_hook, next_of(&link_hook->filters), &packet);
 	uncover_link_header(&packet);
 	skb_set_network_header(skb, network_offset);
 	if (likely(outcome == KJVM_ACCEPT))
@@ -276,7 +276,7 @@ static void release(void *copy, int verdict)
 
 	kjvm_begin_release(held);
 	if (kjvm_carry_out(&packet, verdict == KJVM_EVENT_IGNORED ? KJVM_ACCEPT : verdict))
-		outcome = run_filters(link_hook, after(&packet.filter->at_link), &packet);
+		outcome = run_filters(link_hook, next_of(&packet.filter->at_link), &packet);
 	if (outcome == KJVM_ACCEPT)
 		send_on(link_hook, &packet);
 	else

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Attaching filters to an interface. The first one opens the hook's bridge, and the last closes it. */
+/* Attaching filters to an interface. The first opens the hook's bridge, and the last closes it. */
 #include <linux/if_arp.h>
 #include <linux/netdevice.h>
 #include <linux/rculist.h>

@@ -13,7 +13,7 @@
 
 #define KJVM_BYTES_PER_UNIT 32	/* bytes copied for one unit of the thread's budget */
 
-/* Throws the exception for an errno of this folder's functions. Returns any other status as it is. */
+/* Throws the exception for an errno of this folder's functions. Other statuses pass through. */
 int kjvm_explain_packet_error(struct kjvm_thread *thread, int status);
 
 /*

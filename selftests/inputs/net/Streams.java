@@ -58,7 +58,8 @@ public class Streams {
     static Verdict judge(Packet packet, byte[] bytes) {
         String text = new String(bytes);
 
-        return !text.contains(".") ? null : text.startsWith("good.") ? Verdict.ACCEPT : Verdict.DROP;
+        return !text.contains(".") ? null
+                : text.startsWith("good.") ? Verdict.ACCEPT : Verdict.DROP;
     }
 
     static void checkStreams() throws Exception {

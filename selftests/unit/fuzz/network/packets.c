@@ -136,7 +136,8 @@ static int change(struct kjvm_packet *packet, const struct setup *setup,
 		if (length != expected->payload_length)
 			expected->length = expected->payload + length;
 		expected->payload_length = length;
-		err = kjvm_replace_payload(packet, memset(bytes, setup->value, length), length, 300);
+		memset(bytes, setup->value, length);
+		err = kjvm_replace_payload(packet, bytes, length, 300);
 	}
 	for (u32 i = 0; !err && i < length; i++)
 		REQUIRE(byte_at(packet, expected->payload + offset + i) == setup->value,

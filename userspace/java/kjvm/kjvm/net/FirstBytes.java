@@ -158,7 +158,8 @@ public final class FirstBytes implements PacketHandler {
 
     private Verdict follow(Packet packet, Flow flow) throws Exception {
         Progress progress = undecided.get(flow);
-        byte[] known = progress == null ? null : progress.seen == 0 ? NOTHING : unfinished.get(flow);
+        byte[] known = progress == null ? null
+                : progress.seen == 0 ? NOTHING : unfinished.get(flow);
 
         if (known == null) {
             return conclude(packet, flow, Verdict.REJECT);

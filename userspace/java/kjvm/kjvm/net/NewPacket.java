@@ -157,7 +157,8 @@ public final class NewPacket {
      */
     public NewPacket options(byte[] bytes) {
         tcpHeader();
-        options = new byte[Packet.checked("the options' length", bytes.length, MAX_OPTIONS) + 3 & ~3];
+        Packet.checked("the options' length", bytes.length, MAX_OPTIONS);
+        options = new byte[bytes.length + 3 & ~3];
         System.arraycopy(bytes, 0, options, 0, bytes.length);
         return this;
     }

@@ -261,12 +261,16 @@ public final class TestPacket extends Packet {
     @Override public int payloadShort(int offset) { return part(offset, 2).getChar(); }
     @Override public int payloadInt(int offset) { return part(offset, 4).getInt(); }
     @Override public int transportOffset() { return hasTransport() ? ipSize() : -1; }
-    @Override public int payloadOffset() { return hasTransport() ? ipSize() + transportSize() : -1; }
     @Override public int etherType() { return version() == 4 ? 0x0800 : 0x86dd; }
     @Override public int vlan() { return -1; }
     @Override public long socketOwner() { return owner; }
     @Override int headerInt(int offset) { return ByteBuffer.wrap(bytes()).getInt(offset); }
     @Override long linkAddress(int side) { return linkAddresses[side]; }
+
+    @Override
+    public int payloadOffset() {
+        return hasTransport() ? ipSize() + transportSize() : -1;
+    }
 
     @Override
     public String inputInterface() {

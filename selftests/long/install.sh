@@ -12,8 +12,7 @@
 in_installed()
 {
 	rmmod kjvm
-	run unshare --mount bash -ec "$(declare -f overlay_the_system enter_installed \
-		filter_as_the_readme_shows "$2")
+	run unshare --mount bash -ec "$(declare -f overlay_the_system enter_installed "$2")
 		enter_installed ${1@Q}; $2"
 	rmmod kjvm || true
 	expect_status 0
@@ -37,21 +36,6 @@ enter_installed()
 	cd elsewhere
 }
 
-# Nothing listens on the port, so a packet that passes makes the socket's next write fail.
-filter_as_the_readme_shows()
-{
-	zcat -f "$1" | sed -n '/^```java/,/^```$/{/^```$/q;/^```/!p}' >Bouncer.java
-	exec 3>/dev/udp/127.0.0.1/23
-	while echo hello >&3; do sleep 0.1; done 2>/dev/null
-	kjvm start --allow net --name bouncer Bouncer.java
-	exec 3>/dev/udp/127.0.0.1/23
-	for try in 1 2; do
-		echo hello >&3
-		until kjvm logs bouncer | grep "try $try"; do sleep 0.2; done
-	done
-	kjvm stop bouncer
-}
-
 use_it()
 {
 	local prefix
@@ -66,7 +50,6 @@ use_it()
 	kjvm service start "$prefix/share/doc/kjvm/examples/firewall.conf"
 	until kjvm hooks firewall | grep netfilter; do sleep 1; done
 	kjvm stop firewall
-	filter_as_the_readme_shows "$prefix/share/doc/kjvm"/README.md*
 	ls "$prefix"/share/man/man1/kjvm-run.1*
 	# shellcheck disable=SC2046
 	echo 'int main(void) { return !libkjvm_version(); }' |
@@ -80,7 +63,6 @@ expect_it_worked()
 	expect_stdout_matches '^ok +release'
 	expect_stdout_matches '^Hello'
 	expect_stdout_matches '^ +1 netfilter '
-	expect_stdout_has '127.0.0.1, try 2'
 }
 
 guest_test_make_install_works_from_any_folder()
@@ -94,6 +76,29 @@ guest_test_the_packages_work_from_any_folder()
 	in_installed by-dpkg.tar use_it
 	expect_it_worked
 	tar -tf "$INPUTS/by-dpkg.tar" | grep -q updates/dkms/kjvm.ko
+}
+
+# Nothing listens on the port, so a packet that passes makes the socket's next write fail.
+filter_as_the_readme_shows()
+{
+	modprobe kjvm
+	# shellcheck disable=SC2016
+	sed -n '/^```java/,/^```$/{/^```$/q;/^```/!p}' /usr/share/doc/kjvm/README.md >Bouncer.java
+	exec 3>/dev/udp/127.0.0.1/23
+	while echo hello >&3; do sleep 0.1; done 2>/dev/null
+	kjvm start --allow net --name bouncer Bouncer.java
+	exec 3>/dev/udp/127.0.0.1/23
+	for try in 1 2; do
+		echo hello >&3
+		until kjvm logs bouncer | grep "try $try"; do sleep 0.2; done
+	done
+	kjvm stop bouncer
+}
+
+guest_test_the_readmes_script_filters_packets_with_the_packages()
+{
+	in_installed by-dpkg.tar filter_as_the_readme_shows
+	expect_stdout_has '127.0.0.1, try 2'
 }
 
 # A real systemd, in a process namespace, boots into a target that wants the script.

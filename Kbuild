@@ -22,11 +22,13 @@ ccflags-y := -I$(src)/module
 # where the kernel tracks indirect branches, a handler without one would fault.
 CFLAGS_module/exec/interp/dispatch.o := -fno-gcse -fno-crossjumping -fno-stack-protector \
 	-fno-var-tracking $(if $(CONFIG_INIT_STACK_NONE),,-ftrivial-auto-var-init=uninitialized)
+CFLAGS_module/exec/interp/dispatch_uncaged.o := $(CFLAGS_module/exec/interp/dispatch.o)
 CFLAGS_module/exec/interp/dispatch_tree.o := $(CFLAGS_module/exec/interp/dispatch.o)
 
 # So many jumps crash sparse. They add nothing to its type checks.
-$(obj)/module/exec/interp/dispatch.o: CHECKFLAGS += '-DDISPATCH_TO(op)=(void)handlers[op]'
-$(obj)/module/exec/interp/dispatch.o $(obj)/module/exec/interp/dispatch_tree.o: CHECKFLAGS += -foptim-disable
+kjvm-threaded-loops := $(obj)/module/exec/interp/dispatch.o $(obj)/module/exec/interp/dispatch_uncaged.o
+$(kjvm-threaded-loops): CHECKFLAGS += '-DDISPATCH_TO(op)=(void)handlers[op]'
+$(kjvm-threaded-loops) $(obj)/module/exec/interp/dispatch_tree.o: CHECKFLAGS += -foptim-disable
 
 # Stable kernels differ in this, so no version tells.
 CFLAGS_module/hooks/net/hold.o := $(shell grep -qs in_nf_duplicate \

@@ -64,6 +64,31 @@ guest_test_stop_ends_a_vm_that_its_cgroup_throttles()
 	rmdir "$cgroup"
 }
 
+guest_test_only_root_or_the_kernels_command_line_turns_the_cage_off()
+{
+	local default=true
+
+	open_to_users
+	! grep -qw mitigations=off /proc/cmdline || default=false
+	run "${user[@]}" kjvm run -XX:+PrintFlagsFinal Absent
+	expect_stdout_matches " UseCage +:?= $default"
+	run kjvm run -XX:-UseCage -XX:+PrintFlagsFinal Absent
+	expect_stdout_matches ' UseCage +:?= false'
+	[ $default = false ] ||
+		expect_refusal 'only root may give it' "${user[@]}" kjvm run -XX:-UseCage Service
+}
+
+guest_test_a_heap_may_have_a_cage_that_is_larger_than_the_machines_memory()
+{
+	local memory size=1
+
+	memory=$(awk '/^MemTotal/ { print int($2 / 1024) }' /proc/meminfo)
+	while ((2 * size < memory && size < 2048)); do
+		((size *= 2))
+	done
+	start "-Xmx${size}m" Service listen
+}
+
 guest_test_grants_take_capabilities_outside_any_user_namespace()
 {
 	local admin=("${user[@]}" --inh-caps +net_admin --ambient-caps +net_admin)

@@ -22,7 +22,7 @@ static jref exchange(struct kjvm_mutator *self, jref *slot, jref old, jref new)
 jref kjvm_cmpxchg_ref(struct kjvm_mutator *self, jref holder, u32 offset, jref old, jref new)
 {
 	struct kjvm_heap *heap = self->heap;
-	u32 at = kjvm_offset_of(holder) + offset;
+	u32 at = (kjvm_offset_of(holder) + offset) & heap->objects.mask;
 	jref found = exchange(self, kjvm_slot_at(&heap->objects, at), old, new);
 
 	if (found == old)
@@ -39,12 +39,14 @@ void kjvm_copy_refs(struct kjvm_mutator *self, jref to, u32 to_offset, jref from
 		    u32 count)
 {
 	struct kjvm_heap *heap = self->heap;
+	const struct kjvm_objects *objects = &heap->objects;
 	u32 at = kjvm_offset_of(to) + to_offset;
-	jref *target = kjvm_slot_at(&heap->objects, at);
-	const jref *source = kjvm_field_address(&heap->objects, from, from_offset);
+	size_t size = count * sizeof(jref);
+	jref *target = kjvm_caged_range(objects, at, size);
+	const jref *source = kjvm_caged_range(objects, kjvm_offset_of(from) + from_offset, size);
 	u32 last_card;
 
-	if (!count)
+	if (!count || !target || !source)
 		return;
 	for (size_t i = 0; unlikely(heap->snapshot) && i < count; i++)
 		kjvm_snapshot_record(heap, READ_ONCE(target[i]));
@@ -58,6 +60,7 @@ void kjvm_copy_refs(struct kjvm_mutator *self, jref to, u32 to_offset, jref from
 	}
 
 	kjvm_order_before_card(heap);
+	at &= objects->mask;
 	last_card = (at + (count - 1) * sizeof(jref)) >> KJVM_CARD_SHIFT;
 	for (u32 card = at >> KJVM_CARD_SHIFT; card <= last_card; card++)
 		WRITE_ONCE(heap->cards[card], KJVM_CARD_DIRTY);

@@ -12,6 +12,7 @@
 
 #include "classfile/classfile.h"
 #include "classfile/descriptor.h"
+#include "lib/arch/speculation.h"
 #include "lib/name.h"
 #include "object/reference.h"
 
@@ -261,8 +262,18 @@ static __always_inline bool kjvm_is_subtype(const struct kjvm_class *class,
 	if (kjvm_is_interface(target))
 		return kjvm_find_interface(class, target->id);
 	if (likely(target->depth < KJVM_DISPLAY_SIZE && !kjvm_is_array(target)))
-		return class->display[target->depth] == target;
+		return *kjvm_entry_at(class->display, target->depth, KJVM_DISPLAY_SIZE) == target;
 	return kjvm_is_subtype_slow(class, target);
+}
+
+/* Returns NULL if @class has no such entry, which means that the receiver is of a wrong class. */
+static __always_inline struct kjvm_method *kjvm_vtable_entry(const struct kjvm_class *class,
+							     u32 index)
+{
+	struct kjvm_method *const *entry;
+
+	entry = kjvm_entry_at(class->vtable, index, class->vtable_length);
+	return likely(entry) ? *entry : NULL;
 }
 
 /*
@@ -275,12 +286,14 @@ static inline struct kjvm_method *kjvm_select_method(const struct kjvm_class *cl
 	const struct kjvm_itable_entry *entry;
 
 	if (!kjvm_is_interface(method->class))
-		return method->index == KJVM_NO_INDEX ? method : class->vtable[method->index];
+		return method->index == KJVM_NO_INDEX ? method :
+							kjvm_vtable_entry(class, method->index);
 	entry = kjvm_find_interface(class, method->class->id);
 	if (!entry)
 		return NULL;
-	return method->index == KJVM_NO_INDEX ? method :
-						class->vtable[entry->start + method->index];
+	if (method->index == KJVM_NO_INDEX)
+		return method;
+	return kjvm_vtable_entry(class, entry->start + method->index);
 }
 
 #endif

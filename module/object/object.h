@@ -62,6 +62,14 @@ static __always_inline void *kjvm_caged(const struct kjvm_objects *objects, u32 
 	return objects->base + (offset & objects->mask);
 }
 
+/* The @size bytes from @offset on, or NULL if they do not all lie in the cage. Has no branch. */
+static __always_inline void *kjvm_caged_range(const struct kjvm_objects *objects, u64 offset,
+					      u64 size)
+{
+	return kjvm_zero_unless_at_most(objects->base + offset, offset + size,
+					(u64)objects->mask + 1);
+}
+
 /* Any @id gives a valid class. */
 static __always_inline struct kjvm_class *kjvm_caged_class(const struct kjvm_objects *objects,
 							   u32 id)
@@ -92,6 +100,13 @@ static __always_inline void *kjvm_field_address(const struct kjvm_objects *objec
 						u32 offset)
 {
 	return kjvm_caged(objects, kjvm_offset_of(ref) + offset);
+}
+
+/* The address of element @index, of @size bytes. It lies in the cage even if @index is wrong. */
+static __always_inline void *kjvm_element_address(const struct kjvm_objects *objects, jref array,
+						  u32 index, u32 size)
+{
+	return kjvm_field_address(objects, array, index * size) + KJVM_ELEMENTS_OFFSET;
 }
 
 static inline u64 kjvm_array_size(const struct kjvm_class *class, u32 length)

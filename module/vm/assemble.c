@@ -25,7 +25,7 @@ struct kjvm_vm *kjvm_vm_create(struct kjvm_sandbox *sandbox, struct kjvm_error *
 	if (!vm)
 		return out_of_memory(sandbox, error);
 	vm->client = (struct kjvm_runtime_client){
-		.interpreter = kjvm_choose_interpreter(),
+		.interpreter = kjvm_choose_interpreter(sandbox->options.use_cage),
 		.find_native = kjvm_find_native,
 		.forget_compiled = kjvm_forget_compiled,
 		.release_direct = kjvm_release_direct_memory,

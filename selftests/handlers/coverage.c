@@ -3,6 +3,7 @@
  * A dispatch loop that records which handlers have run. At exit it adds a line for each
  * operation to the file $COVERAGE: its name, and 1 or 0 for whether it ran.
  */
+#include <linux/atomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,8 +12,13 @@
 static bool has_run[KJVM_OP_ROW(KJVM_NR_OPS)];
 static __thread u32 dispatched;
 
+/* Once forgery.c has set this, the thread's next dispatch goes to that handler instead. */
+__thread u32 wrong_handler;
+
 static noinline u32 record_dispatch(u32 op)
 {
+	if (wrong_handler)
+		return xchg(&wrong_handler, 0);
 	dispatched = KJVM_OP_ROW(op);
 	if (!kjvm_op_info(op)->first)
 		WRITE_ONCE(has_run[dispatched], true);

@@ -10,6 +10,7 @@
 
 #include "exec/code/check.h"
 #include "exec/interp/slow.h"
+#include "forgery.h"
 
 /* The hosted build aborts at a warning. The kernel goes on, and so must this test. */
 #undef WARN
@@ -69,7 +70,7 @@ int __wrap_kjvm_check_code(struct kjvm_vm *vm, const struct kjvm_method *method,
 {
 	if (kjvm_name_is(method->info->name, "damagedCode"))
 		damage_code((struct kjvm_code *)code);
-	return __real_kjvm_check_code(vm, method, code);
+	return __real_kjvm_check_code(vm, method, code) ?: forge(method, (struct kjvm_code *)code);
 }
 
 /* When a method of such a name makes its first call, its caller gets a pc that is in no code. */

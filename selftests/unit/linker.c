@@ -104,6 +104,7 @@ static void add_class(u32 id, struct kjvm_class *super)
 		class->depth = super->depth + 1;
 	}
 	class->super = super;
+	class->vtable_length = 1;
 	class->display[class->depth] = class;
 	classes[id] = class;
 	kjvm_object(&vm.heap.objects, object(id))->class_id = id;

@@ -82,6 +82,7 @@ static void __attribute__((constructor)) lay_out(void)
 	node_class.file = &node_file;
 	node_class.fields = fields;
 	node_class.statics = (u8 *)&statics;
+	node_class.statics_size = sizeof(statics);
 	nodes_class.component = &node_class;
 	nodes_class.element_shift = 2;
 

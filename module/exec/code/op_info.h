@@ -153,9 +153,9 @@ static __always_inline struct kjvm_method *kjvm_call_target(const struct kjvm_cl
 	const struct kjvm_itable_entry *entry;
 
 	if (!call[1].interface_id)
-		return class->vtable[call[1].table_index];
+		return kjvm_vtable_entry(class, call[1].table_index);
 	entry = kjvm_find_interface(class, call[1].interface_id);
-	return entry ? class->vtable[entry->start + call[1].table_index] : NULL;
+	return entry ? kjvm_vtable_entry(class, entry->start + call[1].table_index) : NULL;
 }
 
 /* The indexes in more_args at which OP_APPEND_CHAR and OP_APPEND_STRING find these offsets. */

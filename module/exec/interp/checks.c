@@ -76,3 +76,9 @@ int kjvm_fail_interface(struct kjvm_thread *thread)
 	return kjvm_throw_not_implemented(thread, class_of_operand(thread),
 					  kjvm_objects(thread)->classes[id]);
 }
+
+int kjvm_fail_wrong_class(struct kjvm_thread *thread)
+{
+	return kjvm_code_fault(thread->vm, kjvm_frame_of(thread->fp)->method,
+			       "an operand is an object of the wrong class");
+}

@@ -123,6 +123,8 @@ static int follow_recipe(struct kjvm_thread *thread, struct output *out, const j
 		if (status)
 			return status;
 		part += kjvm_type_slots(piece->type);
+		/* The processor must not guess that another piece follows the last one. */
+		piece = kjvm_zero_unless_below(piece, KJVM_T_NONE, READ_ONCE(piece->type));
 	}
 }
 

@@ -28,14 +28,15 @@ static struct kjvm_insn task_stub[KJVM_CALL_UNITS + 1] = {
 	[KJVM_CALL_UNITS] = { .op = OP_TASK },
 };
 
-struct kjvm_interpreter kjvm_choose_interpreter(void)
+struct kjvm_interpreter kjvm_choose_interpreter(bool caged)
 {
 	BUILD_BUG_ON(offsetof(struct kjvm_task, result) != 0);
 	return (struct kjvm_interpreter){
 		.unprepared = &unprepared_stub,
 		.task_call = task_stub,
 		.task_start = task_stub + KJVM_CALL_UNITS,
-		.run = kjvm_has_retpolines() ? kjvm_dispatch_by_tree : kjvm_dispatch,
+		.run = kjvm_has_retpolines() ? kjvm_dispatch_by_tree :
+		       caged ? kjvm_dispatch : kjvm_dispatch_uncaged,
 	};
 }
 
@@ -128,6 +129,22 @@ static int prepare(struct kjvm_thread *thread)
 		kjvm_pop_frame(thread);
 	else
 		thread->pc = method->entry;
+	return status;
+}
+
+/*
+ * These natives are too many to be written with speculation in mind. The first barrier ensures that
+ * they get only arguments of the declared types. The second keeps the program from seeing what they
+ * may have computed on a wrong path.
+ */
+int kjvm_call_slow_native(struct kjvm_thread *thread, const struct kjvm_native *native)
+{
+	int status;
+
+	kjvm_poll_soon_if_late(thread);
+	kjvm_speculation_barrier();
+	status = native->call(thread, thread->fp);
+	kjvm_speculation_barrier();
 	return status;
 }
 

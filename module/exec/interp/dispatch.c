@@ -12,7 +12,11 @@
 #define DISPATCH_TO(op) goto *handlers[TRACED(op)]
 #endif
 
-DISPATCH_LOOP void kjvm_dispatch(struct kjvm_thread *thread)
+#ifndef THREADED_LOOP
+#define THREADED_LOOP kjvm_dispatch
+#endif
+
+DISPATCH_LOOP void THREADED_LOOP(struct kjvm_thread *thread)
 {
 #define TWO_ADDRESSES(name) &&op_##name, &&op_##name##_ACC,
 #define ONE_ADDRESS(name) &&op_##name, &&op_##name,

@@ -6,7 +6,8 @@
  */
 #include "exec/interp/steps.h"
 
-#define DISPATCH_TO(op) do { next = (op); goto choose; } while (0)
+/* The compiler must not conclude from the comparisons that a handler's check of @op succeeds. */
+#define DISPATCH_TO(op) do { next = (op); OPTIMIZER_HIDE_VAR(next); goto choose; } while (0)
 
 DISPATCH_LOOP void kjvm_dispatch_by_tree(struct kjvm_thread *thread)
 {

@@ -5,7 +5,7 @@
 
 #include "runtime/vm.h"
 
-/* The stubs, and the dispatch loop that suits this machine's processor. */
-struct kjvm_interpreter kjvm_choose_interpreter(void);
+/* The stubs, and the dispatch loop that suits this machine's processor and a VM's cage. */
+struct kjvm_interpreter kjvm_choose_interpreter(bool caged);
 
 #endif

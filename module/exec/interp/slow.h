@@ -30,8 +30,9 @@ static inline void kjvm_poll_soon_if_late(struct kjvm_thread *thread)
 
 typedef int kjvm_slow_path(struct kjvm_thread *thread);
 
-/* The dispatch loop, in its two forms. */
+/* The dispatch loop, in its three forms. */
 void kjvm_dispatch(struct kjvm_thread *thread);
+void kjvm_dispatch_uncaged(struct kjvm_thread *thread);
 void kjvm_dispatch_by_tree(struct kjvm_thread *thread);
 
 /*
@@ -67,6 +68,9 @@ int kjvm_slow_leave(struct kjvm_thread *thread);
 int kjvm_slow_finalizable(struct kjvm_thread *thread);
 int kjvm_slow_concat(struct kjvm_thread *thread);
 
+/* Runs a native that is neither a leaf nor atomic, on the top frame's arguments. */
+int kjvm_call_slow_native(struct kjvm_thread *thread, const struct kjvm_native *native);
+
 /* The top frame is an intrinsic that has left this case to the method's bytecode. Runs that. */
 int kjvm_slow_declined(struct kjvm_thread *thread);
 
@@ -77,6 +81,10 @@ int kjvm_fail_bounds(struct kjvm_thread *thread);
 int kjvm_fail_store(struct kjvm_thread *thread);
 int kjvm_fail_cast(struct kjvm_thread *thread);
 int kjvm_fail_interface(struct kjvm_thread *thread);
+
+/* An operand is of a class that the verifier has ruled out. This bug in kjvm ends the VM. */
+int kjvm_fail_wrong_class(struct kjvm_thread *thread);
+
 int kjvm_throw_not_implemented(struct kjvm_thread *thread, const struct kjvm_class *class,
 			       const struct kjvm_class *interface);
 

@@ -23,8 +23,7 @@ struct registers {
 	u64 a;				/* pc->a, read ahead: see give() */
 	u64 acc;
 	long budget;
-	u8 *base;
-	struct kjvm_class **classes;
+	struct kjvm_objects objects;
 	struct kjvm_thread *thread;
 	bool fpu_open;			/* copied from the thread, to check it once a fusion */
 	int status;			/* for EXIT_STATUS */
@@ -38,6 +37,7 @@ struct registers {
 	X(STORE, kjvm_fail_store) \
 	X(CAST, kjvm_fail_cast) \
 	X(INTERFACE, kjvm_fail_interface) \
+	X(WRONG_CLASS, kjvm_fail_wrong_class) \
 	X(POLL, kjvm_slow_poll) \
 	X(ENTER, kjvm_slow_enter) \
 	X(PARK, kjvm_park) \
@@ -69,10 +69,14 @@ enum outcome {
 #define C		r->fp[r->pc->c]
 #define ARG(n)		r->fp[r->pc[1].args[(n) - 1]]
 #define HEAP		(&r->thread->vm->heap)
-#define OBJECT(ref)	((struct kjvm_object *)(r->base + (u32)(ref)))
-#define CLASS_OF(ref)	r->classes[OBJECT(ref)->class_id]
-#define FIELD(type, ref) (*(type *)(r->base + (u32)(ref) + r->pc->offset))
-#define ELEMENT(type, ref, i) (((type *)OBJECT(ref)->elements)[(u32)(i)])
+
+/* A step reaches the heap only through these, which keep it in the cage whatever their values. */
+#define OBJECT(ref)	kjvm_object(&r->objects, kjvm_ref_at(ref))
+#define CLASS_OF(ref)	kjvm_class_of(&r->objects, kjvm_ref_at(ref))
+#define AT(type, ref, offset) (*(type *)kjvm_field_address(&r->objects, kjvm_ref_at(ref), offset))
+#define FIELD(type, ref) AT(type, ref, r->pc->offset)
+#define ELEMENT(type, ref, i) \
+	(*(type *)kjvm_element_address(&r->objects, kjvm_ref_at(ref), i, sizeof(type)))
 
 /*
  * With a sanitizer's checks inside it, the loop would take the compiler minutes
@@ -134,8 +138,7 @@ static __always_inline void load_registers(struct registers *r)
 	r->fp = r->thread->fp;
 	r->budget = r->thread->budget;
 	r->fpu_open = r->thread->fpu_open;
-	r->base = HEAP->objects.base;
-	r->classes = HEAP->objects.classes;
+	r->objects = HEAP->objects;
 }
 
 static __always_inline enum outcome go_on(struct registers *r, u32 units)

@@ -65,8 +65,9 @@ STEP(POLL)
 STEP(TABLE_SWITCH)
 {
 	u32 index = (u32)r->acc - r->pc->immediate;
+	const s32 *target = kjvm_entry_at((const s32 *)(r->pc + 1), index, r->pc->c);
 
-	return jump(r, index < r->pc->c ? ((const s32 *)(r->pc + 1))[index] : r->pc->jump);
+	return jump(r, target ? *target : r->pc->jump);
 }
 
 STEP(LOOKUP_SWITCH)
@@ -74,13 +75,13 @@ STEP(LOOKUP_SWITCH)
 	const struct kjvm_case *cases = (const void *)(r->pc + 1);
 	s32 key = r->acc;
 
-	for (u32 count = r->pc->c; count; count /= 2) {
-		const struct kjvm_case *middle = cases + count / 2;
+	for (u32 first = 0, count = r->pc->c; count; count /= 2) {
+		const struct kjvm_case *middle = kjvm_entry_at(cases, first + count / 2, r->pc->c);
 
 		if (middle->key == key)
 			return jump(r, middle->jump);
 		if (middle->key < key) {
-			cases = middle + 1;
+			first += count / 2 + 1;
 			count--;
 		}
 	}

@@ -9,6 +9,15 @@
 #include "runtime/invoke/dynamic.h"
 #include "runtime/native.h"
 
+/* Is *@unit an ARGUMENTS? Should the processor only guess so, it finds NULL there instead. */
+static __always_inline bool is_arguments(struct kjvm_insn **unit)
+{
+	if (likely((*unit)->op != OP_ARGUMENTS))
+		return false;
+	*unit = kjvm_zero_unless_equal(*unit, READ_ONCE((*unit)->op), OP_ARGUMENTS);
+	return true;
+}
+
 /*
  * Copies the arguments to the callee's frame, and returns that. It always copies four at a
  * time, which is cheaper than testing their number. The extra ones do no harm, because the
@@ -16,14 +25,14 @@
  */
 static __always_inline union kjvm_slot *pass_arguments(struct registers *r)
 {
-	const struct kjvm_insn *unit = r->pc + KJVM_CALL_UNITS;
+	struct kjvm_insn *unit = r->pc + KJVM_CALL_UNITS;
 	union kjvm_slot *callee = &C, *to = callee + 4;
 
 	callee[0].bits = r->acc;
 	callee[1] = ARG(1);
 	callee[2] = ARG(2);
 	callee[3] = ARG(3);
-	for (; unlikely(unit->op == OP_ARGUMENTS); unit++) {
+	for (; is_arguments(&unit); unit++) {
 		*to++ = r->fp[unit->more_args[0]];
 		*to++ = r->fp[unit->more_args[1]];
 		*to++ = r->fp[unit->more_args[2]];
@@ -42,12 +51,23 @@ static __always_inline enum outcome enter(struct registers *r, union kjvm_slot *
 	*kjvm_frame_of(callee) = frame;
 	CHECK(callee <= r->thread->stack.limit, ENTER);
 	COUNT_DOWN(ENTER);
+	/* A speculative recursion must not get past the end of the stack either. */
+	r->pc = kjvm_zero_unless_at_most(r->pc, callee, r->thread->stack.limit);
 	return JUMPED;
 }
 
 static __always_inline enum outcome call(struct registers *r, struct kjvm_method *method)
 {
 	return enter(r, pass_arguments(r), method);
+}
+
+static __always_inline enum outcome call_from_vtable(struct registers *r,
+						     const struct kjvm_class *class, u32 index)
+{
+	struct kjvm_method *method = kjvm_vtable_entry(class, index);
+
+	CHECK(method, WRONG_CLASS);
+	return call(r, method);
 }
 
 static __always_inline enum outcome return_value(struct registers *r, u64 value)
@@ -139,7 +159,7 @@ STEP(CALL_VIRTUAL)
 {
 	NOT_NULL(r->acc);
 	note_receiver(r);
-	return call(r, CLASS_OF(r->acc)->vtable[r->pc[1].table_index]);
+	return call_from_vtable(r, CLASS_OF(r->acc), r->pc[1].table_index);
 }
 
 STEP(CALL_INTERFACE)
@@ -152,7 +172,7 @@ STEP(CALL_INTERFACE)
 	class = CLASS_OF(r->acc);
 	entry = kjvm_find_interface(class, r->pc[1].interface_id);
 	CHECK(entry, INTERFACE);
-	return call(r, class->vtable[entry->start + r->pc[1].table_index]);
+	return call_from_vtable(r, class, entry->start + r->pc[1].table_index);
 }
 
 STEP(CALL_LINKER)
@@ -187,12 +207,12 @@ STEP(NATIVE)
 	else if ((native->flags & KJVM_NATIVE_FPU) == KJVM_NATIVE_FPU)
 		USE_FPU();
 	save_registers(r);
-	if (!(native->flags & KJVM_NATIVE_LEAF)) {
-		if (!(native->flags & KJVM_NATIVE_ATOMIC))
-			kjvm_poll_soon_if_late(thread);
+	if (!(native->flags & KJVM_NATIVE_LEAF))
 		kjvm_close_fpu(thread);
-	}
-	status = native->call(thread, thread->fp);
+	if (native->flags & (KJVM_NATIVE_LEAF | KJVM_NATIVE_ATOMIC))
+		status = native->call(thread, thread->fp);
+	else
+		status = kjvm_call_slow_native(thread, native);
 	load_registers(r);
 	if (unlikely(status)) {
 		r->status = status;
@@ -200,7 +220,7 @@ STEP(NATIVE)
 	}
 	thread->nr_handles = 0;
 	return_value(r, thread->result.bits);
-	while (r->pc->op == OP_ARGUMENTS)
+	while (is_arguments(&r->pc))
 		go_on(r, 1);
 	return JUMPED;
 }

@@ -75,10 +75,13 @@ STEP(CHECK_INDEX)
 	return give(r, r->acc, KJVM_CALL_UNITS);
 }
 
+/* As in kjvm_chars_of(), a string that was never constructed has a null value of length 0. */
+#define STRING(type, field) READ_ONCE(AT(type, r->acc, r->thread->vm->offsets.String_##field))
+
 STEP(STRING_LENGTH)
 {
 	NOT_NULL(r->acc);
-	return give(r, kjvm_chars_of(r->thread, kjvm_ref_at(r->acc)).length, KJVM_CALL_UNITS);
+	return give(r, OBJECT(STRING(u32, value))->length >> !!STRING(u8, coder), KJVM_CALL_UNITS);
 }
 
 STEP(CACHED_STRING_LENGTH)
@@ -89,12 +92,15 @@ STEP(CACHED_STRING_LENGTH)
 
 STEP(CHAR_AT)
 {
-	struct kjvm_chars chars;
+	u32 value, index = ARG(1).u;
+	bool wide;
 
 	NOT_NULL(r->acc);
-	chars = kjvm_chars_of(r->thread, kjvm_ref_at(r->acc));
-	CHECK(ARG(1).u < chars.length, REAL_CALL);
-	return give(r, kjvm_char_at(chars, ARG(1).u), KJVM_CALL_UNITS);
+	value = STRING(u32, value);
+	wide = STRING(u8, coder);
+	CHECK(index < OBJECT(value)->length >> wide, REAL_CALL);
+	return give(r, wide ? ELEMENT(u16, value, index) : ELEMENT(u8, value, index),
+		    KJVM_CALL_UNITS);
 }
 
 STEP(CACHED_CHAR_AT)
@@ -103,8 +109,7 @@ STEP(CACHED_CHAR_AT)
 	return step_CHAR_AT(r);
 }
 
-#define BUILDER(type, field) \
-	(*(type *)(r->base + (u32)r->acc + r->pc[1].more_args[KJVM_BUILDER_##field]))
+#define BUILDER(type, field) AT(type, r->acc, r->pc[1].more_args[KJVM_BUILDER_##field])
 
 /* A longer string is left to the real method, which polls while it copies. */
 #define LONGEST_APPEND 256
@@ -151,7 +156,9 @@ STEP(APPEND_STRING)
 	CHECK(chars.length <= LONGEST_APPEND && chars.wide == BUILDER(u8, CODER), REAL_CALL);
 	end = extend_builder(r, chars.length, chars.wide);
 	CHECK(end, REAL_CALL);
-	memcpy(end, chars.data, chars.length << chars.wide);
+	/* The cage's guard has room for this many characters, wherever they start. */
+	memcpy(end, chars.data, kjvm_zero_unless_at_most(chars.length << chars.wide, chars.length,
+							 LONGEST_APPEND));
 	return give(r, r->acc, KJVM_CALL_UNITS);
 }
 

@@ -63,10 +63,12 @@ static __always_inline bool holds_booleans(const struct kjvm_class *array)
 	STEP(STORE_##name)							\
 	{									\
 		u32 array = A.u, index = C.u;					\
+		const struct kjvm_class *wanted;				\
 										\
 		IN_BOUNDS(array, index);					\
-		CHECK(!(u32)r->acc ||						\
-		      kjvm_is_subtype(CLASS_OF(r->acc), CLASS_OF(array)->component), STORE); \
+		wanted = CLASS_OF(array)->component;				\
+		CHECK(wanted, WRONG_CLASS);					\
+		CHECK(!(u32)r->acc || kjvm_is_subtype(CLASS_OF(r->acc), wanted), STORE); \
 		store(HEAP, kjvm_element_at(array, index), kjvm_ref_at(r->acc)); \
 		return go_on(r, 1);						\
 	}

@@ -57,17 +57,28 @@ PACKET_METHOD(connection_number)
 									      STATE_ESTABLISHED);
 }
 
-/* This can fail even within the packet's bounds, because the bytes may be in a device's memory. */
+/*
+ * Fills all of @array. This can fail even within the packet's bounds, because the bytes may be in a
+ * device's memory. The barriers keep a copy from starting speculatively on a refused range, and the
+ * program from seeing what one has read too much.
+ */
 static int read_bytes(struct kjvm_thread *thread, const struct kjvm_packet *packet, u32 at,
-		      void *bytes, u32 count)
+		      jref array)
 {
-	thread->budget -= count / KJVM_BYTES_PER_UNIT;
-	if (packet->skb)
-		return skb_copy_bits(packet->skb, at, bytes, count) ? -EOPNOTSUPP : 0;
-	if ((u64)at + count > packet->size)
+	u32 count = kjvm_length(thread, array);
+	void *bytes = kjvm_element_range(thread, array, 0, count, 1);
+	int err = 0;
+
+	if (!bytes || (!packet->skb && (u64)at + count > packet->size))
 		return -EOPNOTSUPP;
-	memcpy(bytes, packet->data + at, count);
-	return 0;
+	thread->budget -= count / KJVM_BYTES_PER_UNIT;
+	kjvm_speculation_barrier();
+	if (packet->skb)
+		err = skb_copy_bits(packet->skb, at, bytes, count);
+	else
+		memcpy(bytes, packet->data + at, count);
+	kjvm_speculation_barrier();
+	return err ? -EOPNOTSUPP : 0;
 }
 
 static __always_inline int read_number(struct kjvm_thread *thread, const struct kjvm_packet *packet,
@@ -103,16 +114,14 @@ PACKET_METHOD(payload_int)
 PACKET_METHOD(get_payload)
 {
 	return kjvm_check_copy(thread, packet, args) ?:
-	       read_bytes(thread, packet, packet->headers.payload + args[1].u,
-			  kjvm_elements(thread, args[2].ref), kjvm_length(thread, args[2].ref));
+	       read_bytes(thread, packet, packet->headers.payload + args[1].u, args[2].ref);
 }
 
 PACKET_METHOD(get_bytes)
 {
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	return read_bytes(thread, packet, 0, kjvm_elements(thread, args[1].ref),
-			  kjvm_length(thread, args[1].ref));
+	return read_bytes(thread, packet, 0, args[1].ref);
 }
 
 /* Four bytes at an offset from the IP header, or 0 if the packet ends before them. */

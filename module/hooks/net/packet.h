@@ -7,6 +7,8 @@
 #include <linux/netfilter.h>
 #include <linux/skbuff.h>
 
+#include "lib/arch/speculation.h"
+
 struct kjvm_filter;
 struct xdp_buff;
 
@@ -102,13 +104,27 @@ static inline bool kjvm_is_at_link(const struct kjvm_packet *packet)
 	return packet->state->hook >= KJVM_XDP;
 }
 
-/* Returns the @size bytes at @at, perhaps in @copy; or NULL if the buffer ends before them. */
+/*
+ * Returns the @size bytes at @at, perhaps in @copy; or NULL if the buffer ends before them. That
+ * holds under speculation too, since @at may come from a program.
+ */
 static __always_inline const void *kjvm_packet_bytes(const struct kjvm_packet *packet, u32 at,
 						     u32 size, void *copy)
 {
-	if (likely(packet->skb))
-		return skb_header_pointer(packet->skb, at, size, copy);
-	return at + size <= packet->size ? packet->data + at : NULL;
+	const struct sk_buff *skb = packet->skb;
+	u64 end = (u64)at + size;
+	const void *bytes;
+
+	if (unlikely(!skb))
+		return kjvm_zero_unless_at_most(packet->data + at, end, packet->size);
+	bytes = kjvm_zero_unless_at_most(skb->data + at, end, skb_headlen(skb));
+	if (likely(bytes))
+		return bytes;
+	/* The kernel's copy checks its bounds with plain branches. */
+	kjvm_speculation_barrier();
+	bytes = skb_header_pointer(skb, at, size, copy);
+	kjvm_speculation_barrier();
+	return bytes;
 }
 
 /*

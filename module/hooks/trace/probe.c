@@ -280,6 +280,7 @@ static int text(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	u64 offset = (u32)args[1].i, size = min_t(u32, args[2].i, KJVM_STRING_SIZE - 1);
 	char copy[KJVM_STRING_SIZE];
+	const void *bytes;
 	u64 end;
 
 	if (!args[0].ref)
@@ -287,7 +288,11 @@ static int text(struct kjvm_thread *thread, union kjvm_slot *args)
 	end = kjvm_length(thread, args[0].ref) * sizeof(u64);
 	offset = min(offset, end);
 	size = min(size, end - offset);
-	memcpy(copy, kjvm_elements(thread, args[0].ref) + offset, size);
+	bytes = kjvm_caged_range(kjvm_objects(thread),
+				 kjvm_offset_of(args[0].ref) + KJVM_ELEMENTS_OFFSET + offset, size);
+	if (!bytes)
+		return kjvm_throw_bare(thread, KJVM_IndexOutOfBoundsException);
+	memcpy(copy, bytes, size);
 	copy[size] = '\0';
 	return kjvm_return_new(thread, kjvm_new_string(thread, kjvm_name_of(copy)));
 }

@@ -294,7 +294,8 @@ static int count(struct kjvm_thread *thread, union kjvm_slot *args)
 /* Returns the name of the call's entry point without "sys_", or NULL if there is no such call. */
 static const char *entry_of(u32 number)
 {
-	const char *entry = number < NR_syscalls ? entries[number] : NULL;
+	const char *entry = number < NR_syscalls ?
+			    entries[array_index_nospec(number, NR_syscalls)] : NULL;
 
 	return entry && strcmp(entry, "sys_ni_syscall") ? entry + strlen("sys_") : NULL;
 }

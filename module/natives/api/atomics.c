@@ -19,7 +19,7 @@ static bool has_element(struct kjvm_thread *thread, jref array, s32 index)
 
 static atomic64_t *cell(struct kjvm_thread *thread, jref array, u32 index)
 {
-	return (atomic64_t *)kjvm_elements(thread, array) + index;
+	return kjvm_element_address(kjvm_objects(thread), array, index, sizeof(atomic64_t));
 }
 
 static int cpu_limit(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -84,7 +84,7 @@ static const struct kjvm_field *field_of(struct kjvm_thread *thread, const union
 
 	if (!class || (u32)args[1].i >= nr_declared_fields(class))
 		return ERR_PTR(kjvm_throw(thread, KJVM_IllegalArgumentException, "no such field"));
-	return &class->fields[args[1].i];
+	return kjvm_entry_at(class->fields, args[1].u, nr_declared_fields(class));
 }
 
 static int field_offset(struct kjvm_thread *thread, union kjvm_slot *args)

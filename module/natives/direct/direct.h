@@ -62,9 +62,10 @@ static __always_inline struct kjvm_direct_block *kjvm_direct_block(const struct 
 	/* The acquire makes a new table's capacity and entries visible; see grow_table(). */
 	struct kjvm_direct_table *table = smp_load_acquire(&vm->direct_memory->table);
 	u32 number = address >> KJVM_DIRECT_BLOCK_SHIFT;
+	struct kjvm_direct_block **entry = kjvm_entry_at(table->blocks, number, table->capacity);
 
 	/* The acquire makes a new block's address and size visible; see install(). */
-	return likely(number < table->capacity) ? smp_load_acquire(&table->blocks[number]) : NULL;
+	return likely(entry) ? smp_load_acquire(entry) : NULL;
 }
 
 /**
@@ -74,7 +75,8 @@ static __always_inline struct kjvm_direct_block *kjvm_direct_block(const struct 
  * @size: any value
  * @writing: whether the range is to be written
  *
- * The pointer is aligned as @address is, up to 16 bytes.
+ * The pointer is aligned as @address is, up to 16 bytes. It is NULL for a range outside the block
+ * even while the processor speculates.
  *
  * Context: A running thread; anywhere.
  * Return: A pointer that is good until the next GC point, or NULL.
@@ -83,12 +85,14 @@ static __always_inline void *kjvm_direct_pointer(const struct kjvm_vm *vm, u64 a
 						 bool writing)
 {
 	struct kjvm_direct_block *block = kjvm_direct_block(vm, address);
-	u32 offset = address;
+	u64 offset = (u32)address;
+	u8 *bytes;
 
-	if (unlikely(!block || offset > block->size || size > block->size - offset ||
-		     (writing && block->read_only)))
+	if (unlikely(!block || (writing && block->read_only)))
 		return NULL;
-	return block->bytes + offset;
+	/* The first comparison refuses a size so large that the sum in the second one wraps. */
+	bytes = kjvm_zero_unless_at_most(block->bytes + offset, size, U32_MAX);
+	return kjvm_zero_unless_at_most(bytes, offset + size, block->size);
 }
 
 /* Throws the InternalError that says why kjvm_direct_pointer() gave NULL. No GC point. */

@@ -44,10 +44,14 @@ static inline u8 *kjvm_span_bytes(struct kjvm_thread *thread, const struct kjvm_
 {
 	u8 *bytes;
 
-	if (span->array)
-		return (u8 *)kjvm_elements(thread, *span->array) + span->start;
+	if (span->array) {
+		bytes = kjvm_element_range(thread, *span->array, span->start, span->size, 1);
+		if (!bytes)
+			kjvm_throw_bare(thread, KJVM_IndexOutOfBoundsException);
+		return bytes;
+	}
 	if (!span->size)
-		return (u8 *)"";
+		return kjvm_objects(thread)->base;
 	bytes = kjvm_direct_pointer(thread->vm, span->start, span->size, writing);
 	if (!bytes)
 		kjvm_throw_bad_address(thread, span->start, span->size, writing);

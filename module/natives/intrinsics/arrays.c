@@ -4,7 +4,7 @@
 #include "natives/intrinsics/intrinsics.h"
 
 /* Each element is stored with a single write, so that no other thread can see half of one. */
-static int fill(struct kjvm_thread *thread, jref array, s32 from, s32 count, u64 value)
+static int fill(struct kjvm_thread *thread, jref array, u32 from, size_t count, u64 value)
 {
 	const struct kjvm_class *class = array ? kjvm_class(thread, array) : NULL;
 	void *to = class ? range(thread, array, from, count, BIT(class->element_shift)) : NULL;
@@ -27,7 +27,7 @@ static int fill(struct kjvm_thread *thread, jref array, s32 from, s32 count, u64
 
 static int fill_all(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return fill(thread, args[0].ref, 0, length_of(thread, args[0].ref), args[1].bits);
+	return fill(thread, args[0].ref, 0, (u32)length_of(thread, args[0].ref), args[1].bits);
 }
 
 static int fill_range(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -54,7 +54,10 @@ static const u8 *bytes_at(struct kjvm_thread *thread, const union kjvm_slot *pla
 	if (!class || class->kind != KJVM_KIND_VALUE_ARRAY || size > MAX_ELEMENTS)
 		return NULL;
 	all = (u64)kjvm_length(thread, place->ref) << class->element_shift;
-	return skip <= all && size <= all - skip ? kjvm_elements(thread, place->ref) + skip : NULL;
+	if (skip > all || size > all - skip)
+		return NULL;
+	return kjvm_caged_range(kjvm_objects(thread), kjvm_offset_of(place->ref) + place[1].u,
+				size);
 }
 
 /*

@@ -11,7 +11,7 @@ static u32 *digits(struct kjvm_thread *thread, jref array, s32 offset, s32 count
 }
 
 /* Adds @factor times @from to @to, and returns the digit that is carried out. */
-static u32 add_multiple(u32 *to, const u32 *from, u32 count, u32 factor)
+static u32 add_multiple(u32 *to, const u32 *from, size_t count, u32 factor)
 {
 	u64 carry = 0;
 
@@ -48,7 +48,7 @@ static int multiply(struct kjvm_thread *thread, const union kjvm_slot *x, const 
 	    !y_count || x_count * y_count > MAX_PRODUCTS)
 		return -KJVM_DECLINED;
 	memset(to + x_count, 0, y_count * sizeof(*to));
-	for (u32 i = x_count; i--;)
+	for (size_t i = x_count; i--;)
 		to[i] = add_multiple(to + i + 1, y_digits, y_count, x_digits[i]);
 	thread->budget -= x_count * y_count / 2;
 	return kjvm_return_ref(thread, product);
@@ -89,7 +89,8 @@ KJVM_NATIVES(BigInteger, "java/math/BigInteger", methods);
 /* (this, to, from, factor, count, offset): one step of a long division. Returns the borrow. */
 static int multiply_and_subtract(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	u32 count = args[4].u, *to = digits(thread, args[1].ref, args[5].u + 1, count);
+	size_t count = args[4].u;
+	u32 *to = digits(thread, args[1].ref, args[5].u + 1, count);
 	const u32 *from = digits(thread, args[2].ref, 0, count);
 	u64 borrow = 0;
 

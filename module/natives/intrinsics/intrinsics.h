@@ -18,13 +18,18 @@
 /*
  * Returns the address of element @offset of @array, whose elements have @size bytes. Returns NULL
  * if @array is null, or if @count elements from there are out of bounds or too many.
+ *
+ * The processor may run a loop over the result a few steps too far, into the cage's guard. A loop
+ * that counts down therefore needs a 64-bit counter: a u32 would wrap, and point far outside.
  */
-static inline void *range(struct kjvm_thread *thread, jref array, s32 offset, s32 count, u32 size)
+static inline void *range(struct kjvm_thread *thread, jref array, u32 offset, u32 count, u32 size)
 {
-	if (!array || (u32)count > MAX_ELEMENTS || !kjvm_in_bounds(thread, array, offset, count))
+	void *first = kjvm_element_range(thread, array, offset, count, size);
+
+	if (!array || count > MAX_ELEMENTS || !first)
 		return NULL;
 	thread->budget -= count / 4;
-	return kjvm_elements(thread, array) + (size_t)offset * size;
+	return first;
 }
 
 static inline s32 length_of(const struct kjvm_thread *thread, jref array)

@@ -6,7 +6,7 @@
 
 static int equals(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	s32 length = length_of(thread, args[0].ref);
+	u32 length = length_of(thread, args[0].ref);
 	const u8 *a, *b;
 
 	if (args[0].ref && args[1].ref && length != length_of(thread, args[1].ref))
@@ -46,7 +46,7 @@ static int compare_to(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int index_of_char(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	s32 from = args[2].i, count = args[3].u - args[2].u;
+	u32 from = args[2].u, count = args[3].u - args[2].u;
 	const u8 *bytes = range(thread, args[0].ref, from, count, 1), *found;
 
 	if (!bytes)
@@ -150,7 +150,8 @@ static int string_equals(struct kjvm_thread *thread, union kjvm_slot *args)
 static int substring(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const jref *bytes = kjvm_handle(thread, kjvm_get_ref(thread, args[0].ref, String_value));
-	s32 first = args[1].i, count = args[2].u - args[1].u;
+	u32 first = args[1].u, count = args[2].u - args[1].u;
+	void *from, *to;
 	jref string;
 
 	/* Decline UTF-16. Also decline an empty or a whole string, which needs no new object. */
@@ -160,8 +161,11 @@ static int substring(struct kjvm_thread *thread, union kjvm_slot *args)
 	string = kjvm_new_blank_string(thread, count, false);
 	if (!string)
 		return -KJVM_THROWN;
-	memcpy((void *)kjvm_chars_of(thread, string).data, kjvm_elements(thread, *bytes) + first,
-	       count);
+	from = kjvm_element_range(thread, *bytes, first, count, 1);
+	to = kjvm_element_range(thread, kjvm_get_ref(thread, string, String_value), 0, count, 1);
+	if (!from || !to)
+		return -KJVM_DECLINED;
+	memcpy(to, from, count);
 	/*
 	 * Order the characters before any later store that publishes the string, so that no other
 	 * thread can see it half filled.

@@ -152,10 +152,10 @@ int kjvm_fd_open_state(struct kjvm_vm *vm, enum kjvm_node_kind kind, void *state
 
 static struct open_file *find(struct kjvm_open_files *files, s64 fd)
 {
+	struct open_file *file = kjvm_entry_at(files->table, fd, files->capacity);
+
 	lockdep_assert_held(&files->lock);
-	if (fd < 0 || fd >= files->capacity || !files->table[fd].node.kind || files->table[fd].lent)
-		return NULL;
-	return &files->table[fd];
+	return file && file->node.kind && !file->lent ? file : NULL;
 }
 
 int kjvm_fd_close(struct kjvm_vm *vm, int fd)
@@ -183,7 +183,9 @@ int kjvm_fd_close(struct kjvm_vm *vm, int fd)
 
 bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd)
 {
-	return (u32)fd < NR_STANDARD && !READ_ONCE(vm->open_files->closed[fd]);
+	const bool *closed = kjvm_entry_at(vm->open_files->closed, fd, NR_STANDARD);
+
+	return closed && !READ_ONCE(*closed);
 }
 
 u32 kjvm_fd_count(struct kjvm_vm *vm)

@@ -23,12 +23,17 @@ static __always_inline void move(struct kjvm_thread *thread, const struct kjvm_c
 	u32 shift = class->element_shift;
 	u32 from = KJVM_ELEMENTS_OFFSET + ((copy->from_index + skip) << shift);
 	u32 to = KJVM_ELEMENTS_OFFSET + ((copy->to_index + skip) << shift);
+	u32 size = count << shift;
+	void *source, *target;
 
-	if (class->kind == KJVM_KIND_REF_ARRAY)
+	if (class->kind == KJVM_KIND_REF_ARRAY) {
 		kjvm_copy_refs(&thread->mutator, *copy->to, to, *copy->from, from, count);
-	else
-		memmove(kjvm_at(thread, *copy->to, to), kjvm_at(thread, *copy->from, from),
-			count << shift);
+		return;
+	}
+	source = kjvm_caged_range(kjvm_objects(thread), kjvm_offset_of(*copy->from) + from, size);
+	target = kjvm_caged_range(kjvm_objects(thread), kjvm_offset_of(*copy->to) + to, size);
+	if (likely(source && target))
+		memmove(target, source, size);
 }
 
 static int move_in_chunks(struct kjvm_thread *thread, const struct kjvm_class *class,

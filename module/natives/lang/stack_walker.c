@@ -158,7 +158,7 @@ static struct kjvm_method *method_of(struct kjvm_thread *thread, jref info)
 	holder = kjvm_get_ref(thread, name, ResolvedMethodName_vmholder);
 	index = kjvm_get(thread, u32, name, ResolvedMethodName_vmindex);
 	class = holder ? kjvm_mirrored(thread, holder) : NULL;
-	return class && index < class->nr_methods ? &class->methods[index] : NULL;
+	return class ? kjvm_entry_at(class->methods, index, class->nr_methods) : NULL;
 }
 
 static int report_class(struct kjvm_thread *thread, const struct batch *batch, s32 at,

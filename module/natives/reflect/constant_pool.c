@@ -47,6 +47,7 @@ static struct kjvm_class *check(struct kjvm_thread *thread, const union kjvm_slo
 	if (!index || index >= class->file->nr_constants)
 		return ERR_PTR(kjvm_throw(thread, KJVM_IllegalArgumentException,
 					  "Constant pool index out of bounds"));
+	kjvm_speculation_barrier();
 	if (kjvm_constant_tag(class->file, index) != tag)
 		return ERR_PTR(kjvm_throw(thread, KJVM_IllegalArgumentException,
 					  "Wrong type at constant pool index"));
@@ -69,6 +70,7 @@ static int return_constant(struct kjvm_thread *thread, const union kjvm_slot *ar
 
 	if (IS_ERR(class))
 		return PTR_ERR(class);
+	kjvm_speculation_barrier();
 	switch (tag) {
 	case CONSTANT_Utf8:
 		text = kjvm_constant_utf8(class->file, index);

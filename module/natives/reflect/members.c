@@ -42,6 +42,7 @@ static struct kjvm_class *declaring_class(struct kjvm_thread *thread, jref objec
 struct kjvm_method *kjvm_reflected_method(struct kjvm_thread *thread, jref object)
 {
 	bool constructor = kjvm_is_instance(thread, object, KJVM_Constructor);
+	struct kjvm_method *method;
 	struct kjvm_class *class;
 	u32 slot;
 
@@ -50,10 +51,10 @@ struct kjvm_method *kjvm_reflected_method(struct kjvm_thread *thread, jref objec
 	class = declaring_class(thread, object, EXECUTABLE_OFFSET(thread, constructor, clazz));
 	slot = READ_ONCE(*(u32 *)kjvm_at(thread, object,
 					 EXECUTABLE_OFFSET(thread, constructor, slot)));
-	if (!class || slot >= class->file->nr_methods ||
-	    kjvm_is_constructor(&class->methods[slot]) != constructor)
+	method = class ? kjvm_entry_at(class->methods, slot, class->file->nr_methods) : NULL;
+	if (!method || kjvm_is_constructor(method) != constructor)
 		return refuse_object(thread, object, "method");
-	return &class->methods[slot];
+	return method;
 }
 
 struct kjvm_field *kjvm_reflected_field(struct kjvm_thread *thread, jref object)
@@ -67,7 +68,7 @@ struct kjvm_field *kjvm_reflected_field(struct kjvm_thread *thread, jref object)
 	slot = kjvm_get(thread, u32, object, Field_slot);
 	if (!class || slot >= class->file->nr_fields)
 		return refuse_object(thread, object, "field");
-	return &class->fields[slot];
+	return kjvm_entry_at(class->fields, slot, class->file->nr_fields);
 }
 
 int kjvm_store_signature(struct kjvm_thread *thread, const jref *holder, u32 offset,

@@ -25,10 +25,10 @@ static u8 *locate(struct kjvm_thread *thread, const union kjvm_slot *place, u64 
 	u64 offset = place[1].bits + skip, end;
 	const struct kjvm_class *class;
 	jref array = place[0].ref;
+	u8 *bytes = NULL;
 
 	if (!array) {
-		u8 *bytes = kjvm_direct_pointer(thread->vm, offset, size, writing);
-
+		bytes = kjvm_direct_pointer(thread->vm, offset, size, writing);
 		if (!bytes)
 			kjvm_throw_bad_address(thread, offset, size, writing);
 		return bytes;
@@ -37,10 +37,12 @@ static u8 *locate(struct kjvm_thread *thread, const union kjvm_slot *place, u64 
 	if (class->kind == KJVM_KIND_VALUE_ARRAY) {
 		end = kjvm_array_size(class, kjvm_length(thread, array));
 		if (offset >= KJVM_ELEMENTS_OFFSET && offset <= end && size <= end - offset)
-			return kjvm_at(thread, array, offset);
+			bytes = kjvm_caged_range(kjvm_objects(thread),
+						 kjvm_offset_of(array) + offset, size);
 	}
-	kjvm_unsafe_refuse(thread, array, offset, "primitive elements of that extent");
-	return NULL;
+	if (!bytes)
+		kjvm_unsafe_refuse(thread, array, offset, "primitive elements of that extent");
+	return bytes;
 }
 
 static int set_memory(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -56,6 +58,7 @@ static int set_memory(struct kjvm_thread *thread, union kjvm_slot *args)
 		if (!bytes)
 			return -KJVM_THROWN;
 		count = min_t(u64, size - done, CHUNK_BYTES);
+		kjvm_speculation_barrier();
 		memset(bytes, value, count);
 		status = kjvm_work(thread, count / BYTES_PER_UNIT);
 	}
@@ -96,6 +99,7 @@ static int copy(struct kjvm_thread *thread, const union kjvm_slot *args, u32 ele
 			return -KJVM_THROWN;
 		count = min_t(u64, left, CHUNK_BYTES);
 		skip = backward ? left - count : 0;
+		kjvm_speculation_barrier();
 		memmove(to + skip, from + skip, count);
 		if (element_size > 1)
 			swap_elements(to + skip, count, element_size);

@@ -15,6 +15,15 @@ struct place {
 	bool is_static;
 };
 
+/* The processor may get here with an instance field, if it only guesses that it is static. */
+static jref *static_slot(const struct kjvm_field *field)
+{
+	const struct kjvm_class *class = field->class;
+
+	return kjvm_zero_unless_below((jref *)(class->statics + field->offset), field->offset,
+				      class->statics_size);
+}
+
 static __always_inline bool find(struct kjvm_thread *thread, jref object, u64 offset,
 				 struct place *place)
 {
@@ -30,7 +39,7 @@ static __always_inline bool find(struct kjvm_thread *thread, jref object, u64 of
 		       (offset - KJVM_ELEMENTS_OFFSET) / sizeof(jref) < kjvm_length(thread, object);
 	}
 	if (likely(offset < class->instance_size)) {
-		field = class->guarded_words[offset / sizeof(jref)];
+		field = *kjvm_guarded_words_at(class, offset, sizeof(jref));
 		if (unlikely(!field || (field->flags & KJVM_FIELD_INJECTED)))
 			return false;
 		*place = (struct place){ kjvm_at(thread, object, offset), field };
@@ -38,8 +47,7 @@ static __always_inline bool find(struct kjvm_thread *thread, jref object, u64 of
 		field = kjvm_unsafe_static(thread, object, offset);
 		if (!field || field->type != KJVM_T_REF || offset != kjvm_unsafe_offset(field))
 			return false;
-		*place = (struct place){ (jref *)(field->class->statics + field->offset), field,
-					 .is_static = true };
+		*place = (struct place){ static_slot(field), field, .is_static = true };
 	}
 	place->type = READ_ONCE(field->type_class);
 	return true;

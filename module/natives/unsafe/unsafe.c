@@ -9,14 +9,14 @@
 struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u64 offset)
 {
 	u64 number = (offset - KJVM_STATIC_TAG) / KJVM_STATIC_STRIDE;
+	struct kjvm_field *field;
 	struct kjvm_class *class;
 
 	if (kjvm_class(thread, object) != thread->vm->known[KJVM_Class])
 		return NULL;
 	class = kjvm_mirrored(thread, object);
-	if (!class->file || number >= class->file->nr_fields)
-		return NULL;
-	return kjvm_field_is_static(&class->fields[number]) ? &class->fields[number] : NULL;
+	field = class->file ? kjvm_entry_at(class->fields, number, class->file->nr_fields) : NULL;
+	return field && kjvm_field_is_static(field) ? field : NULL;
 }
 
 int kjvm_unsafe_refuse(struct kjvm_thread *thread, jref object, u64 offset, const char *what)

@@ -29,6 +29,14 @@ static inline u32 kjvm_unsafe_offset(const struct kjvm_field *field)
 /* The inverse: returns the static that @object and @offset name, or NULL. Checks any @offset. */
 struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u64 offset);
 
+/* The entry of guarded_words for @offset, or NULL unless an instance has @size bytes there. */
+static __always_inline struct kjvm_field *const *
+kjvm_guarded_words_at(const struct kjvm_class *class, u32 offset, u32 size)
+{
+	return kjvm_zero_unless_at_most(class->guarded_words + offset / sizeof(jref),
+					(u64)offset + size, class->instance_size);
+}
+
 /* Throws an InternalError: @object has no @what at @offset. */
 int kjvm_unsafe_refuse(struct kjvm_thread *thread, jref object, u64 offset, const char *what);
 

@@ -34,14 +34,15 @@ static noinline void *locate_static(struct kjvm_thread *thread, jref object, u64
 	if (at < ALIGN_DOWN(field->offset, WORD_SIZE) ||
 	    at + size > ALIGN(field->offset + kjvm_type_size(field->type), WORD_SIZE))
 		return NULL;
-	return field->class->statics + at;
+	return kjvm_zero_unless_at_most(field->class->statics + at, (u64)at + size,
+					ALIGN(field->class->statics_size, WORD_SIZE));
 }
 
 static __always_inline void *locate_in(struct kjvm_thread *thread, jref object, u64 offset,
 				       u32 size)
 {
 	const struct kjvm_class *class = kjvm_class(thread, object);
-	struct kjvm_field *const *guarded = class->guarded_words;
+	struct kjvm_field *const *guarded;
 
 	if (class->kind == KJVM_KIND_VALUE_ARRAY) {
 		if (unlikely(offset < KJVM_ELEMENTS_OFFSET ||
@@ -51,10 +52,11 @@ static __always_inline void *locate_in(struct kjvm_thread *thread, jref object, 
 	}
 	if (unlikely(kjvm_is_array(class) || offset < KJVM_FIELDS_OFFSET))
 		return NULL;
-	if (unlikely(offset > class->instance_size - size))
+	guarded = kjvm_guarded_words_at(class, offset, size);
+	if (unlikely(offset > U32_MAX || !guarded))
 		return locate_static(thread, object, offset, size);
-	if (unlikely(guarded[offset / WORD_SIZE] || guarded[(offset + size - 1) / WORD_SIZE] ||
-		     (size > WORD_SIZE && guarded[offset / WORD_SIZE + 1])))
+	if (unlikely(guarded[0] || guarded[(offset % WORD_SIZE + size - 1) / WORD_SIZE] ||
+		     (size > WORD_SIZE && guarded[1])))
 		return NULL;
 	return kjvm_at(thread, object, offset);
 }

@@ -220,9 +220,10 @@ static __always_inline struct kjvm_method *admit(struct kjvm_thread *thread, enu
 {
 	jref receiver = args[0].ref;
 
-	for (u32 i = 0; i < linkage->nr_checks; i++) {
-		const struct kjvm_class *wanted = linkage->checks[i].class;
-		jref argument = args[linkage->checks[i].slot].ref;
+	for (u32 i = 0, count = linkage->nr_checks; i < count; i++) {
+		typeof(&linkage->checks[0]) check = kjvm_entry_at(linkage->checks, i, count);
+		const struct kjvm_class *wanted = check->class;
+		jref argument = args[check->slot].ref;
 
 		if (argument && unlikely(!kjvm_is_subtype(kjvm_class(thread, argument), wanted)))
 			return refuse_argument(thread, argument, wanted);

@@ -72,10 +72,9 @@ static __always_inline struct kjvm_method *kjvm_member_method(const struct kjvm_
 		return NULL;
 	class = kjvm_member_holder(thread, member);
 	index = kjvm_get(thread, u32, member, MemberName_vmindex);
-	if (unlikely(!class || index >= class->nr_methods ||
-		     kjvm_get(thread, u32, member, MemberName_flags) & MN_IS_FIELD))
+	if (unlikely(!class || kjvm_get(thread, u32, member, MemberName_flags) & MN_IS_FIELD))
 		return NULL;
-	return &class->methods[index];
+	return kjvm_entry_at(class->methods, index, class->nr_methods);
 }
 
 static inline struct kjvm_field *kjvm_member_field(const struct kjvm_thread *thread, jref member)
@@ -87,10 +86,10 @@ static inline struct kjvm_field *kjvm_member_field(const struct kjvm_thread *thr
 		return NULL;
 	class = kjvm_member_holder(thread, member);
 	index = kjvm_get(thread, u32, member, MemberName_vmindex);
-	if (!class || !class->file || index >= class->file->nr_fields ||
+	if (!class || !class->file ||
 	    !(kjvm_get(thread, u32, member, MemberName_flags) & MN_IS_FIELD))
 		return NULL;
-	return &class->fields[index];
+	return kjvm_entry_at(class->fields, index, class->file->nr_fields);
 }
 
 #endif

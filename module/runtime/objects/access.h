@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading and writing objects from C. None of this checks anything, or is a GC point. */
+/*
+ * Reading and writing objects from C. None of this is a GC point. It checks no types, but keeps
+ * each access in the cage (object/object.h).
+ */
 #ifndef KJVM_RUNTIME_OBJECTS_ACCESS_H
 #define KJVM_RUNTIME_OBJECTS_ACCESS_H
 
@@ -26,9 +29,28 @@ static __always_inline u32 kjvm_length(const struct kjvm_thread *thread, jref ar
 	return kjvm_object(kjvm_objects(thread), array)->length;
 }
 
+/*
+ * The caller adds its own index to the result, so it must have checked that index before this call.
+ * The barrier keeps the processor from running ahead of the check. Hot code uses
+ * kjvm_element_range() instead.
+ */
 static __always_inline void *kjvm_elements(const struct kjvm_thread *thread, jref array)
 {
+	kjvm_speculation_barrier();
 	return kjvm_at(thread, array, KJVM_ELEMENTS_OFFSET);
+}
+
+/*
+ * The address of element @index of @array, whose elements have @size bytes. Returns NULL unless
+ * @count elements from there lie in the array and in the cage, even while the processor speculates.
+ */
+static __always_inline void *kjvm_element_range(const struct kjvm_thread *thread, jref array,
+						u32 index, u32 count, u32 size)
+{
+	u64 at = (u64)kjvm_offset_of(array) + KJVM_ELEMENTS_OFFSET + (u64)index * size;
+	void *first = kjvm_caged_range(kjvm_objects(thread), at, (u64)count * size);
+
+	return kjvm_zero_unless_at_most(first, (u64)index + count, kjvm_length(thread, array));
 }
 
 /* Does [@offset, @offset + @count) lie in @array? False if either is negative. */
@@ -54,7 +76,8 @@ static inline bool kjvm_in_bounds(const struct kjvm_thread *thread, jref array, 
 
 static __always_inline jref kjvm_get_element(const struct kjvm_thread *thread, jref array, u32 i)
 {
-	return READ_ONCE(((jref *)kjvm_elements(thread, array))[i]);
+	return READ_ONCE(*(jref *)kjvm_element_address(kjvm_objects(thread), array, i,
+						       sizeof(jref)));
 }
 
 static __always_inline void kjvm_set_element(struct kjvm_thread *thread, jref array, u32 i,

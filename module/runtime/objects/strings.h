@@ -12,16 +12,20 @@ struct kjvm_chars {
 	bool wide;		/* UTF-16, not Latin-1 */
 };
 
-/* A string that was never constructed reads as empty. */
+/*
+ * A string that was never constructed reads as empty, because the bytes at a null reference are
+ * zeros. So does one whose characters would not fit in the cage.
+ */
 static inline struct kjvm_chars kjvm_chars_of(const struct kjvm_thread *thread, jref string)
 {
-	jref value = kjvm_get_ref(thread, string, String_value);
+	const struct kjvm_objects *objects = kjvm_objects(thread);
+	u64 at = kjvm_offset_of(kjvm_get_ref(thread, string, String_value)) & objects->mask;
+	const struct kjvm_object *value = (void *)objects->base + at;
 	bool wide = kjvm_get(thread, u8, string, String_coder);
+	u32 size = READ_ONCE(value->length);
 
-	if (unlikely(!value))
-		return (struct kjvm_chars){ "", 0, false };
-	return (struct kjvm_chars){ kjvm_elements(thread, value),
-				    kjvm_length(thread, value) >> wide, wide };
+	size = kjvm_zero_unless_at_most(size, at + size, objects->mask);
+	return (struct kjvm_chars){ value->elements, size >> wide, wide };
 }
 
 static inline u16 kjvm_char_at(struct kjvm_chars chars, u32 i)

@@ -91,7 +91,7 @@ static jref new_backtrace(struct kjvm_thread *thread, u32 depth)
 /* Returns how many frames it wrote. */
 static u32 record(struct kjvm_thread *thread, jref backtrace, struct cursor cursor)
 {
-	u32 *places = kjvm_elements(thread, kjvm_get_element(thread, backtrace, 0));
+	u32 *places = kjvm_at(thread, kjvm_get_element(thread, backtrace, 0), KJVM_ELEMENTS_OFFSET);
 	u32 length = kjvm_length(thread, backtrace), i;
 
 	places[0] = cursor.hides_top ? HIDES_TOP : 0;
@@ -200,7 +200,7 @@ bool kjvm_backtrace_entry(const struct kjvm_thread *thread, jref backtrace, u32 
 	place = READ_ONCE(((const u32 *)kjvm_elements(thread, places))[i + 1]);
 	if (place >> 16 >= class->nr_methods)
 		return false;
-	entry->method = &class->methods[place >> 16];
+	entry->method = kjvm_entry_at(class->methods, place >> 16, class->nr_methods);
 	entry->bci = (u16)place < entry->method->info->code_length ? (u16)place : KJVM_NATIVE_BCI;
 	return true;
 }

@@ -63,7 +63,7 @@ static void revoke(struct kjvm_thread *thread, jref object)
 	u64 *word = kjvm_mark_of(thread, object), mark = READ_ONCE(*word);
 	u32 index = kjvm_mark_index(mark);
 	struct kjvm_thread *owner = index == thread->index ? thread :
-							     thread->vm->threads->table[index];
+							     kjvm_thread_at(thread->vm, index);
 
 	for (u32 i = 0; owner && i < owner->locks.count; i++, thread->budget--) {
 		if (owner->locks.records[i].object == object) {

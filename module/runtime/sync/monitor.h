@@ -46,7 +46,7 @@ static __always_inline u64 *kjvm_mark_of(const struct kjvm_thread *thread, jref 
 static __always_inline void kjvm_push_lock(struct kjvm_thread *thread, jref object,
 					   const union kjvm_slot *fp, bool releases)
 {
-	thread->locks.records[thread->locks.count++] =
+	*kjvm_entry_at(thread->locks.records, thread->locks.count++, thread->locks.capacity) =
 		(struct kjvm_lock_record){ object, fp - thread->stack.base, releases };
 }
 
@@ -85,10 +85,11 @@ static __always_inline bool kjvm_try_release(struct kjvm_thread *thread, jref ob
 static __always_inline const struct kjvm_lock_record *
 kjvm_top_lock(const struct kjvm_thread *thread, const union kjvm_slot *fp, u32 depth)
 {
-	if (thread->locks.count <= depth ||
-	    thread->locks.records[thread->locks.count - depth - 1].frame != fp - thread->stack.base)
-		return NULL;
-	return &thread->locks.records[thread->locks.count - depth - 1];
+	const struct kjvm_lock_stack *locks = &thread->locks;
+	const struct kjvm_lock_record *record;
+
+	record = kjvm_entry_at(locks->records, locks->count - depth - 1, locks->count);
+	return record && record->frame == fp - thread->stack.base ? record : NULL;
 }
 
 static __always_inline bool kjvm_try_unlock(struct kjvm_thread *thread, jref object,

@@ -418,11 +418,17 @@ void kjvm_add_keepers(struct kjvm_vm *vm, int change)
 	wake_up(&vm->threads->ended);
 }
 
+struct kjvm_thread *kjvm_thread_at(const struct kjvm_vm *vm, u64 index)
+{
+	struct kjvm_thread **entry = kjvm_entry_at(vm->threads->table, index, vm->threads->size);
+
+	return entry ? *entry : NULL;
+}
+
 struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object)
 {
-	const struct kjvm_threads *threads = thread->vm->threads;
 	u64 index = kjvm_get(thread, s64, object, Thread_eetop);
-	struct kjvm_thread *other = index < threads->size ? threads->table[index] : NULL;
+	struct kjvm_thread *other = kjvm_thread_at(thread->vm, index);
 
 	return other && other->object == object ? other : NULL;
 }

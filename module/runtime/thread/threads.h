@@ -80,6 +80,9 @@ int kjvm_await_other_threads(struct kjvm_thread *thread);
 /* Adds @change to the number of things other than threads that keep the VM alive. May sleep. */
 void kjvm_add_keepers(struct kjvm_vm *vm, int change);
 
+/* The thread that has @index, or NULL. Context: Under the threads' lock, or in a pause. */
+struct kjvm_thread *kjvm_thread_at(const struct kjvm_vm *vm, u64 index);
+
 /* The live thread behind a Thread, or NULL. Context: Under the threads' lock, or in a pause. */
 struct kjvm_thread *kjvm_thread_of(const struct kjvm_thread *thread, jref object);
 

@@ -122,6 +122,23 @@ CASE(heap_that_cannot_start_names_the_cure_and_leaks_nothing)
 	CHECK_GT(failures, 64);
 }
 
+CASE_UNDER_EACH(every_page_of_the_cage_and_its_cards_is_mapped)
+{
+	const struct kjvm_objects *objects = &vm.heap.objects;
+	const u8 *marks;
+
+	settings.max_heap_size = SZ_16M + SZ_1M;
+	boot();
+	CHECK_EQ(objects->mask, SZ_32M - 1);
+	for (long at = -KJVM_CAGE_GUARD; at < SZ_32M + KJVM_CAGE_GUARD; at += PAGE_SIZE)
+		READ_ONCE(objects->base[at]);
+	READ_ONCE(vm.heap.cards[objects->mask >> KJVM_CARD_SHIFT]);
+
+	/* A stray write must not reach the collector's tables, of which this is the first. */
+	marks = kjvm_memory_table(&collector->memory, KJVM_TABLE_MARKS);
+	CHECK(marks >= objects->base + SZ_32M + KJVM_CAGE_GUARD);
+}
+
 CASE_UNDER_EACH(largest_heap_reaches_offsets_near_4_gib)
 {
 	settings.max_heap_size = KJVM_HEAP_MAX;

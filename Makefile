@@ -121,7 +121,7 @@ examples: build/examples/.built ## the examples' classes, in build/examples
 build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 	$(call show,JAVAC)rm -rf build/api; $(JAVAC) --release 17 -Xlint:all -Xdoclint:all/protected \
 		-Werror -d build/api $(filter userspace/java/kjvm/%,$^)
-	$(Q)$(JAVAC) -source 17 -target 17 -Xlint:all,-options -Werror \
+	$(Q)$(JAVAC) -source 17 -target 17 -Xlint:all,-options -Werror -XDignore.symbol.file \
 		-implicit:none --patch-module java.base=userspace/java/java.base:userspace/java/stubs \
 		-d build/api/META-INF/java.base \
 		$(filter userspace/java/java.base/%,$^)

@@ -26,8 +26,9 @@ hosted-retpoline_FLAGS := -fcf-protection=none -mindirect-branch=thunk -mindirec
 hosted-unguarded_FLAGS := -DKJVM_UNGUARDED
 
 STAND_IN_SOURCES := $(filter-out %/transport.c,$(call files_under,userspace/hosted,*.c))
-# The subfolders of hooks/ only make sense in a kernel, and sandbox/host/ needs its VFS.
-KERNEL_ONLY := $(patsubst %.c,%.o,$(call files_under,module/hooks/*/ module/sandbox/host,*.c))
+# The subfolders of hooks/ only make sense in a kernel, and the others need its VFS or its network.
+KERNEL_ONLY := $(patsubst %.c,%.o,$(call files_under,module/hooks/*/ module/sandbox/host \
+	module/sandbox/sockets module/natives/net,*.c))
 RETPOLINE_ONLY := module/exec/interp/dispatch_tree.o
 CORE_OBJECTS := $(filter-out $(KERNEL_ONLY) $(RETPOLINE_ONLY),$(kjvm-y)) $(STAND_IN_SOURCES:.c=.o) \
 	bpf_jit.o

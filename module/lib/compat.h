@@ -98,7 +98,34 @@
 #define kjvm_set_duplicating(value)	this_cpu_write(nf_skb_duplicated, value)
 #endif
 
+/* Older kernels export no function for this that also asks the security modules. */
+#if KJVM_LINUX_BEFORE(6, 7)
+#define kjvm_setsockopt(sock, level, name, value, size) \
+	((level) == SOL_SOCKET ? sock_setsockopt : (sock)->ops->setsockopt)(sock, level, name, \
+									    value, size)
+#else
+#define kjvm_setsockopt(sock, level, name, value, size) \
+	do_sock_setsockopt(sock, false, level, name, value, size)
+#endif
+
+/* Security modules */
+
+#if KJVM_LINUX_BEFORE(6, 13)
+#define KJVM_SECURITY_LABEL u32
+#define security_current_getlsmprop_subj security_current_getsecid_subj
+#else
+#define KJVM_SECURITY_LABEL struct lsm_prop
+#endif
+
 /* File systems */
+
+#if KJVM_LINUX_BEFORE(6, 17)
+#define kjvm_lock_fs(fs)	spin_lock(&(fs)->lock)
+#define kjvm_unlock_fs(fs)	spin_unlock(&(fs)->lock)
+#else
+#define kjvm_lock_fs(fs)	write_seqlock(&(fs)->seq)
+#define kjvm_unlock_fs(fs)	write_sequnlock(&(fs)->seq)
+#endif
 
 /*
  * Runs the next statement with init's root and working folder. In older kernels a kernel thread

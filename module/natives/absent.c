@@ -25,57 +25,42 @@ struct absence {
 #define THROWS(class, method, exception, what) \
 	{ class, method, KJVM_##exception, "kjvm has no " what }
 #define UNSUPPORTED(class, what) THROWS(class, "", UnsupportedOperationException, what)
-#define NO_SOCKETS(class) THROWS(class, "", SocketException, "sockets")
+#define NO_SOCKETS(class, exception) { class, "", KJVM_##exception, KJVM_LACKS_SOCKETS }
 
 /* The first match counts. */
 static const struct absence absences[] = {
 	UNSUPPORTED("jdk/internal/reflect/ConstantPool", "view of constants but for annotations"),
 
-	/* Sockets and name look-up */
+	/* Sockets */
 	QUIET("java/net/", "init"),
 	QUIET("java/net/", "datagramSocketInit"),
-	QUIET("java/net/", "isIPv4Available"),
-	QUIET("java/net/", "isIPv6Supported"),
 	QUIET("java/net/", "isReusePortAvailable0"),
-	THROWS("java/net/Inet", "get", UnknownHostException, "sockets, so it looks up no names"),
-	THROWS("java/net/Inet", "lookup", UnknownHostException, "sockets, so it looks up no names"),
-	NO_SOCKETS("java/net/"),
+	THROWS("java/net/", "", SocketException, "legacy implementation of sockets"),
 	QUIET("sun/net/PortConfig", ""),
 	QUIET("sun/net/dns/", ""),
 	QUIET("sun/net/spi/DefaultProxySelector", ""),
-	NO_SOCKETS("sun/net/"),
-	QUIET("sun/nio/ch/Net", "can"),
-	QUIET("sun/nio/ch/Net", "is"),
-	QUIET("sun/nio/ch/Net", "pollconnValue"),
-	QUIET("sun/nio/ch/Net", "pollerrValue"),
-	QUIET("sun/nio/ch/Net", "pollhupValue"),
-	QUIET("sun/nio/ch/Net", "pollinValue"),
-	QUIET("sun/nio/ch/Net", "pollnvalValue"),
-	QUIET("sun/nio/ch/Net", "polloutValue"),
-	QUIET("sun/nio/ch/Net", "should"),
-	NO_SOCKETS("sun/nio/ch/Net"),
-	NO_SOCKETS("sun/nio/ch/Datagram"),
-	QUIET("sun/nio/ch/NativeSocketAddress", ""),
-	NO_SOCKETS("sun/nio/ch/SocketDispatcher"),
-	NO_SOCKETS("sun/nio/ch/UnixDispatcher"),
-	NO_SOCKETS("sun/nio/ch/UnixAsynchronousSocketChannelImpl"),
-	QUIET("sun/nio/ch/UnixDomainSockets", "init"),
-	NO_SOCKETS("sun/nio/ch/UnixDomainSockets"),
+	THROWS("sun/net/", "", SocketException, "Sockets Direct Protocol"),
 	QUIET("sun/nio/ch/InheritedChannel", ""),	/* stdin is not a socket */
+	THROWS("sun/nio/ch/PollSelectorImpl", "", IOException, "selector but the default one"),
 
-	/* Selectors and pipes */
+	/* The hosted build is never granted sockets, and leaves these out. */
+	QUIET("sun/nio/ch/KernelSockets", "isGranted"),
+	NO_SOCKETS("sun/nio/ch/KernelSockets", SocketException),
+	NO_SOCKETS("sun/nio/ch/Datagram", SocketException),
+	NO_SOCKETS("sun/nio/ch/SocketDispatcher", SocketException),
+	NO_SOCKETS("sun/nio/ch/UnixDispatcher", SocketException),
 	QUIET("sun/nio/ch/EPoll", "dataOffset"),
 	QUIET("sun/nio/ch/EPoll", "event"),
-	THROWS("sun/nio/ch/EPoll", "", IOException, "selectors"),
-	THROWS("sun/nio/ch/EventFD", "", IOException, "selectors"),
-	THROWS("sun/nio/ch/PollSelectorImpl", "", IOException, "selectors"),
+	NO_SOCKETS("sun/nio/ch/EPoll", IOException),
+	NO_SOCKETS("sun/nio/ch/EventFD", IOException),
 	QUIET("sun/nio/ch/IOUtil", "fdLimit"),
-	THROWS("sun/nio/ch/IOUtil", "", IOException, "pipes or selectable channels"),
-	THROWS("sun/nio/ch/FileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
-	THROWS("sun/nio/ch/UnixFileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
-	THROWS("sun/nio/ch/FileDispatcherImpl", "", IOException, "pipes or selectable channels"),
+	NO_SOCKETS("sun/nio/ch/IOUtil", IOException),
+	{ "sun/nio/ch/FileDispatcherImpl", "dup0", KJVM_IOException, KJVM_LACKS_SOCKETS },
+	QUIET("sun/nio/ch/FileDispatcherImpl", "preClose0"),
 
 	/* The host's file systems */
+	THROWS("sun/nio/ch/FileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
+	THROWS("sun/nio/ch/UnixFileDispatcherImpl", "setDirect0", IOException, "direct I/O"),
 	QUIET("sun/nio/fs/LinuxNativeDispatcher", "init"),
 	QUIET("sun/nio/fs/LinuxNativeDispatcher", "posix_fadvise"),
 	QUIET("sun/nio/fs/UnixNativeDispatcher", "flistxattr"),	/* a copy finds none to take */

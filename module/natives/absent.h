@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+#define KJVM_LACKS_SOCKETS "Permission denied; the program lacks --allow socket"
+
 /* The native methods of features that kjvm does not have. */
 #ifndef KJVM_NATIVES_ABSENT_H
 #define KJVM_NATIVES_ABSENT_H

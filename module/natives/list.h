@@ -3,8 +3,17 @@
 #ifndef KJVM_NATIVES_LIST_H
 #define KJVM_NATIVES_LIST_H
 
-/* Those in the subfolders of hooks/, which the hosted build leaves out. */
+/* Those in natives/net/ and in the subfolders of hooks/, which the hosted build leaves out. */
 #define KJVM_KERNEL_NATIVE_CLASSES(X) \
+	/* net/ */ \
+	X(DatagramChannelImpl) \
+	X(DatagramDispatcher) \
+	X(EPoll) \
+	X(EventFD) \
+	X(KernelSockets) \
+	X(SelectableIOUtil) \
+	X(SocketClosing) \
+	X(SocketDispatcher) \
 	/* hooks/net/ */ \
 	X(Carrier) \
 	X(Filter) \
@@ -115,7 +124,6 @@
 	X(AtomicLong) \
 	X(BootLoaderLibraries) \
 	X(ClassLoaderLibraries) \
-	X(Inet4AddressImpl) \
 	X(Linker) \
 	X(NativeAccess) \
 	X(NativeImageBuffer) \

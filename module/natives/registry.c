@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding a method's implementation in C. */
 #include "natives/absent.h"
+#include "natives/in_java.h"
 #include "natives/natives.h"
 #include "natives/renamed.h"
 #include "runtime/class/loader.h"
@@ -77,5 +78,5 @@ const struct kjvm_native *kjvm_find_native(const struct kjvm_method *method)
 	if ((kjvm_name_is(info->name, "registerNatives") || kjvm_name_is(info->name, "initIDs")) &&
 	    kjvm_name_is(info->descriptor, "()V"))
 		return &nothing;
-	return kjvm_absent_native(method);
+	return kjvm_native_in_java(method) ?: kjvm_absent_native(method);
 }

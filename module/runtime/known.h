@@ -110,6 +110,12 @@
 	X("java/lang/reflect/", Method) \
 	X("java/lang/reflect/", Parameter) \
 	X("java/lang/reflect/", RecordComponent) \
+	X("java/net/", BindException) \
+	X("java/net/", ConnectException) \
+	X("java/net/", KernelHosts) \
+	X("java/net/", KernelInterfaces) \
+	X("java/net/", NoRouteToHostException) \
+	X("java/net/", PortUnreachableException) \
 	X("java/net/", SocketException) \
 	X("java/net/", UnknownHostException) \
 	X("java/nio/", Buffer) \
@@ -133,8 +139,13 @@
 	X("sun/management/", MemoryPoolImpl) \
 	X("sun/management/", Sensor) \
 	X("sun/management/", VMManagementImpl) \
+	X("sun/net/", ConnectionResetException) \
 	X("sun/nio/ch/", FileChannelImpl) \
 	X("sun/nio/ch/", FileKey) \
+	X("sun/nio/ch/", KernelAddresses) \
+	X("sun/nio/ch/", KernelNet) \
+	X("sun/nio/ch/", KernelOptions) \
+	X("sun/nio/ch/", KernelUnix) \
 	X("sun/nio/fs/", UnixException) \
 	X("sun/nio/fs/", UnixFileAttributes)
 

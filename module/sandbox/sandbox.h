@@ -73,6 +73,7 @@ struct kjvm_exit {
  * @stats: its counters
  * @files: its file tree
  * @host: the host's files that it has been granted, or NULL if there are none
+ * @sockets: its sockets and selectors, or NULL without --allow socket
  * @file_capabilities: one bit for each capability that its file calls have; set at the start
  * @output: its stdout, stderr and log
  * @input: its stdin
@@ -100,6 +101,7 @@ struct kjvm_sandbox {
 	struct kjvm_stats stats;
 	struct kjvm_files files;
 	struct kjvm_host *host;
+	struct kjvm_sockets *sockets;
 	u64 file_capabilities;
 	struct kjvm_output output;
 	struct kjvm_input input;

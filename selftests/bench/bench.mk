@@ -63,3 +63,6 @@ build/kjvm-hosted-tracing: build/bench/fusions/core.o $(LAUNCHER_OBJECTS:%=build
 	$(call link,-no-pie,$(USER_LIBS) -lz)
 
 -include build/bench/fusions/trace.d
+
+build/bench/cache/clients: selftests/inputs/sockets/clients.c
+	$(call show,CC)$(CC) $(USER_CFLAGS) -o $@ $<

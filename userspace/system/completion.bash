@@ -39,7 +39,7 @@ _kjvm()
 			grep -oE '(^|[ [|])--?[a-zA-Z][-a-zA-Z]*' | tr -d ' [|' | sort -u)"
 	else
 		case $command/$previous in
-		*/--allow)		_kjvm_offer -W 'net trace device' ;;
+		*/--allow)		_kjvm_offer -W 'net trace device socket' ;;
 		*/--allow-*)		_kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
 		library/library)	_kjvm_offer -W 'load status' ;;

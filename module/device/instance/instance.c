@@ -21,6 +21,7 @@
 #include "sandbox/memory/quota.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
+#include "sandbox/sockets/sockets.h"
 #include "sandbox/threads/stack_depth.h"
 #include "vm/assemble.h"
 #include "vm/shutdown.h"
@@ -92,6 +93,7 @@ bool kjvm_instance_end_run(struct kjvm_instance *instance)
 	if (instance->vm)
 		kjvm_instance_put_vm(instance);
 	mutex_unlock(&instance->run_lock);
+	kjvm_sockets_end_run(sandbox);
 	kjvm_host_end_run(sandbox);
 	return has_guards;
 }
@@ -111,6 +113,7 @@ static int reap(void *data)
 	struct kjvm_instance *instance = data;
 
 	kjvm_supervise(instance);
+	kjvm_sockets_destroy(&instance->sandbox);
 	kjvm_host_destroy(&instance->sandbox);
 	kjvm_note_stack_depth();
 	kjvm_resident_retire(instance);
@@ -177,6 +180,7 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 		return fail_killed(&call->error);
 	err = kjvm_check_lockdown(call, sandbox->options.grants) ?:
 	      kjvm_registry_claim_name(call, instance, false) ?:
+	      kjvm_sockets_adopt(sandbox, &call->error) ?:
 	      kjvm_host_adopt(sandbox) ?: kjvm_sandbox_adopt(sandbox, &call->error);
 	if (err)
 		return err;

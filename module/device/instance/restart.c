@@ -13,6 +13,7 @@
 #include "device/instance/instance.h"
 #include "hooks/hook.h"
 #include "sandbox/resident/control.h"
+#include "sandbox/sockets/sockets.h"
 
 /* The delay before a restart doubles with each crash, until a VM has lived for a while. */
 #define FIRST_DELAY_MS		100
@@ -52,14 +53,14 @@ static void tell(struct kjvm_instance *instance, const char *what, const char *c
 	}
 }
 
-static void record_crash(struct kjvm_instance *instance, bool has_guards)
+static void record_crash(struct kjvm_instance *instance, bool is_down)
 {
 	struct kjvm_crashes *crashes = &instance->crashes;
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 	const char *cause = sandbox->exit.cause;
 
 	spin_lock(&sandbox->lock);
-	crashes->is_down = has_guards;
+	crashes->is_down = is_down;
 	if (sandbox->exit.by_itself)
 		snprintf(crashes->cause, sizeof(crashes->cause),
 			 "the program exited with status %d", sandbox->exit.status);
@@ -72,6 +73,7 @@ static void record_crash(struct kjvm_instance *instance, bool has_guards)
 static void drop_guards(struct kjvm_instance *instance)
 {
 	kjvm_hooks_drop_guards(&instance->sandbox);
+	kjvm_sockets_drop_kept(&instance->sandbox);
 	spin_lock(&instance->sandbox.lock);
 	instance->crashes.is_down = false;
 	spin_unlock(&instance->sandbox.lock);
@@ -101,15 +103,15 @@ static bool has_no_vm(const struct kjvm_instance *instance)
 }
 
 /* Returns false if a stop comes first. */
-static bool restart(struct kjvm_instance *instance, u32 delay_ms)
+static bool restart(struct kjvm_instance *instance, u32 delay_ms, bool has_guards)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 	struct kjvm_error error = {};
 	char sequel[96];
 	bool revived;
 
-	snprintf(sequel, sizeof(sequel),
-		 "; its filters give their failure verdict until it restarts, in %u.%u s",
+	snprintf(sequel, sizeof(sequel), "; %s until it restarts, in %u.%u s",
+		 has_guards ? "its filters give their failure verdict" : "its clients wait",
 		 delay_ms / 1000, delay_ms % 1000 / 100);
 	tell(instance, "is down: ", instance->crashes.cause, sequel);
 	wait_event_idle_timeout(sandbox->reaper, kjvm_is_stopping(sandbox),
@@ -147,22 +149,28 @@ static bool recover(struct kjvm_instance *instance, u32 *delay_ms)
 {
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 	bool has_guards = kjvm_instance_end_run(instance);
+	bool may_restart = !sandbox->options.no_restart && !kjvm_is_out_of_cpu_time(sandbox);
+	bool goes_on;
 
 	if (!kjvm_has_crashed(sandbox))
 		return false;
-	record_crash(instance, has_guards);
-	if (!has_guards) {
+	/* A server is restarted too. If it will not be, its clients are better refused at once. */
+	if (!may_restart)
+		kjvm_sockets_drop_kept(sandbox);
+	goes_on = has_guards || kjvm_sockets_are_kept(sandbox);
+	record_crash(instance, goes_on);
+	if (!goes_on) {
 		tell(instance, "has failed: ", instance->crashes.cause, "");
 		return false;
 	}
-	if (sandbox->options.no_restart || kjvm_is_out_of_cpu_time(sandbox)) {
+	if (!may_restart) {
 		stay_down(instance);
 		return false;
 	}
 	if (kjvm_uptime_ns(sandbox) >= STEADY_NS)
 		*delay_ms = 0;
 	*delay_ms = clamp_t(u32, 2 * *delay_ms, FIRST_DELAY_MS, LONGEST_DELAY_MS);
-	return restart(instance, *delay_ms);
+	return restart(instance, *delay_ms, has_guards);
 }
 
 void kjvm_supervise(struct kjvm_instance *instance)

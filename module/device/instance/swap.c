@@ -16,6 +16,7 @@
 #include "hooks/hook.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
+#include "sandbox/sockets/sockets.h"
 
 /*
  * How long the old VM gets to finish its held packets. All traffic waits during the first of these
@@ -47,9 +48,10 @@ int kjvm_check_same_network(struct kjvm_call *call, struct kjvm_instance *old,
 			   old->sandbox.id, old->sandbox.script.net.inode);
 }
 
-static bool has_packets_or_input(struct kjvm_sandbox *sandbox)
+static bool has_work_in_hand(struct kjvm_sandbox *sandbox)
 {
-	return kjvm_hooks_are_busy(sandbox) || kjvm_input_is_pending(sandbox);
+	return kjvm_hooks_are_busy(sandbox) || kjvm_input_is_pending(sandbox) ||
+	       kjvm_sockets_are_busy(sandbox);
 }
 
 /*
@@ -113,6 +115,8 @@ static int take_over(struct kjvm_call *call, struct kjvm_instance *old)
 		/* Stopping the new VM passes its held packets on to the old VM's filters. */
 		kjvm_instance_stop(new, 0, 0);
 		hand_duty(new, old);
+		if (old)
+			kjvm_sockets_go_on_duty(&old->sandbox);
 	}
 	return err;
 }
@@ -130,8 +134,9 @@ static int swap_with(struct kjvm_call *call, struct kjvm_instance *old)
 		kjvm_hooks_go_off_duty(&old->sandbox);
 	}
 	WRITE_ONCE(new->sandbox.script.is_taking_over, false);
+	kjvm_sockets_go_on_duty(&new->sandbox);
 	if (old) {
-		drain(&old->sandbox, has_packets_or_input, DRAIN_BEFORE_STOP);
+		drain(&old->sandbox, has_work_in_hand, DRAIN_BEFORE_STOP);
 		kjvm_instance_stop(old, call->args.commit.grace_ms, 0);
 	}
 	return 0;

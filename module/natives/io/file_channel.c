@@ -151,10 +151,13 @@ static const struct kjvm_native io_util_methods[] = {
 
 KJVM_NATIVES(IOUtil, "sun/nio/ch/IOUtil", io_util_methods);
 
-/* -1 tells the library that a thread in a read cannot be sent a signal. */
+/*
+ * 0 would mean no thread, and -1 a virtual one. The library only uses the number to send a signal,
+ * which is not needed here: closing a socket wakes the threads that wait for it.
+ */
 static int current_native_thread(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_long(thread, -1);
+	return kjvm_return_long(thread, thread->index);
 }
 
 static const struct kjvm_native native_thread_methods[] = {

@@ -4,6 +4,7 @@
 
 #include "natives/io/files.h"
 #include "natives/io/transfer.h"
+#include "natives/net/net.h"
 #include "runtime/thread/threads.h"
 
 #define FD "Ljava/io/FileDescriptor;"
@@ -14,12 +15,6 @@
 #define INTERRUPTED	2
 
 #define LOCK_RETRY_MS	20
-
-/* A struct iovec, as the library lays it out in direct memory. */
-struct java_iovec {
-	u64 address;
-	u64 size;
-};
 
 /* Most of these begin with (FileDescriptor fd, long address, int size). */
 static int read_at(struct kjvm_thread *thread, const union kjvm_slot *args, s64 offset)
@@ -58,15 +53,7 @@ static int do_pwrite(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int get_vector(struct kjvm_thread *thread, u64 vectors, u32 index, struct kjvm_span *span)
 {
-	u64 address = vectors + index * sizeof(struct java_iovec);
-	struct java_iovec vector;
-	const void *bytes = kjvm_direct_pointer(thread->vm, address, sizeof(vector), false);
-
-	if (!bytes)
-		return kjvm_throw_bad_address(thread, address, sizeof(vector), false);
-	memcpy(&vector, bytes, sizeof(vector));
-	*span = kjvm_span_of_memory(vector.address, vector.size);
-	return kjvm_work(thread, 16);
+	return kjvm_get_vector(thread, vectors, index, span) ?: kjvm_work(thread, 16);
 }
 
 static bool is_stdin(struct kjvm_thread *thread, int fd)
@@ -197,6 +184,19 @@ static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 	return fd < 0 ? 0 : kjvm_throw_io(thread, kjvm_close(thread, fd));
 }
 
+/* The library uses these four for its pipes too, and Java 17 for writing to its sockets. */
+#define FILE_OR_SOCKET(name, flags)						\
+static int any_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
+{										\
+	return kjvm_is_socket_fd(thread, kjvm_fd_of(thread, args[0].ref)) ?	\
+	       kjvm_net_transfer(thread, args, flags) : do_##name(thread, args);\
+}
+
+FILE_OR_SOCKET(read, 0)
+FILE_OR_SOCKET(readv, KJVM_NET_VECTOR)
+FILE_OR_SOCKET(write, KJVM_NET_WRITE)
+FILE_OR_SOCKET(writev, KJVM_NET_WRITE | KJVM_NET_VECTOR)
+
 static const struct kjvm_native methods[] = {
 	{ "canTransferToFromOverlappedMap0", "()Z", kjvm_native_zero },
 	{ "close0", "(" FD ")V", close_descriptor },
@@ -206,14 +206,14 @@ static const struct kjvm_native methods[] = {
 	{ "lock0", "(" FD "ZJJZ)I", lock },
 	{ "pread0", "(" FD "JIJ)I", do_pread },
 	{ "pwrite0", "(" FD "JIJ)I", do_pwrite },
-	{ "read0", "(" FD "JI)I", do_read },
-	{ "readv0", "(" FD "JI)J", do_readv },
+	{ "read0", "(" FD "JI)I", any_read },
+	{ "readv0", "(" FD "JI)J", any_readv },
 	{ "release0", "(" FD "JJ)V", release },
 	{ "seek0", "(" FD "J)J", do_seek },
 	{ "size0", "(" FD ")J", get_size },
 	{ "truncate0", "(" FD "J)I", truncate_file },
-	{ "write0", "(" FD "JI)I", do_write },
-	{ "writev0", "(" FD "JI)J", do_writev },
+	{ "write0", "(" FD "JI)I", any_write },
+	{ "writev0", "(" FD "JI)J", any_writev },
 };
 
 KJVM_NATIVES(FileDispatcherImpl, "sun/nio/ch/FileDispatcherImpl", methods);

@@ -5,6 +5,7 @@
 
 #include "natives/io/files.h"
 #include "sandbox/host/host.h"
+#include "sandbox/sockets/sockets.h"
 
 #define NR_STANDARD	3
 #define FIRST_CAPACITY	16
@@ -191,7 +192,7 @@ bool kjvm_fd_is_standard(struct kjvm_vm *vm, int fd)
 u32 kjvm_fd_count(struct kjvm_vm *vm)
 {
 	struct kjvm_open_files *files = vm->open_files;
-	u32 count = kjvm_host_count_files(vm->sandbox);
+	u32 count = kjvm_host_count_files(vm->sandbox) + kjvm_sockets_count(vm->sandbox);
 
 	mutex_lock(&files->lock);
 	for (u32 fd = 0; fd < files->capacity; fd++)

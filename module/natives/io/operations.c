@@ -3,6 +3,7 @@
 #include "natives/io/operations.h"
 #include "natives/io/tree.h"
 #include "natives/natives.h"
+#include "natives/net/net.h"
 #include "runtime/thread/threads.h"
 
 static void abandon(void *thread)
@@ -153,6 +154,8 @@ s64 kjvm_on_fd(struct kjvm_thread *thread, struct kjvm_file_request *request)
 
 int kjvm_close(struct kjvm_thread *thread, int fd)
 {
+	if (kjvm_is_socket_fd(thread, fd))
+		return kjvm_net_close(thread, fd);
 	return kjvm_on_fd(thread, KJVM_OP(FD_CLOSE, .fd = fd));
 }
 

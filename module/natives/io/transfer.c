@@ -241,6 +241,19 @@ int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte)
 	return kjvm_leave_safe_region(&thread->mutator) ?: err;
 }
 
+int kjvm_get_vector(struct kjvm_thread *thread, u64 vectors, u32 index, struct kjvm_span *span)
+{
+	struct { u64 address, size; } vector;
+	u64 address = vectors + index * sizeof(vector);
+	const void *bytes = kjvm_direct_pointer(thread->vm, address, sizeof(vector), false);
+
+	if (!bytes)
+		return kjvm_throw_bad_address(thread, address, sizeof(vector), false);
+	memcpy(&vector, bytes, sizeof(vector));
+	*span = kjvm_span_of_memory(vector.address, vector.size);
+	return 0;
+}
+
 static int left_in_file(struct kjvm_thread *thread, int fd)
 {
 	s64 position = kjvm_seek(thread, fd, 0, true);

@@ -25,6 +25,9 @@ int kjvm_fd_write(struct kjvm_thread *thread, int fd, struct kjvm_span span);
 int kjvm_fd_write_at(struct kjvm_thread *thread, int fd, struct kjvm_span span, s64 offset);
 int kjvm_fd_write_byte(struct kjvm_thread *thread, int fd, u8 byte);
 
+/* Reads an element of an array of struct iovec in direct memory. May throw, but is no GC point. */
+int kjvm_get_vector(struct kjvm_thread *thread, u64 vectors, u32 index, struct kjvm_span *span);
+
 /* How much can be read without waiting. */
 int kjvm_fd_available(struct kjvm_thread *thread, int fd);
 

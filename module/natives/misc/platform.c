@@ -69,15 +69,3 @@ static const struct kjvm_native process_handle_methods[] = {
 };
 
 KJVM_NATIVES(ProcessHandleImpl, "java/lang/ProcessHandleImpl", process_handle_methods);
-
-/* For this name the JDK takes the loopback address, without a look-up. */
-static int local_host_name(struct kjvm_thread *thread, union kjvm_slot *args)
-{
-	return kjvm_return_new(thread, kjvm_new_string(thread, KJVM_NAME("localhost")));
-}
-
-static const struct kjvm_native address_methods[] = {
-	{ "getLocalHostName", "()Ljava/lang/String;", local_host_name },
-};
-
-KJVM_NATIVES(Inet4AddressImpl, "java/net/Inet4AddressImpl", address_methods);

@@ -5,6 +5,7 @@
  */
 
 #include <linux/cred.h>
+#include <linux/file.h>
 #include <linux/fs_struct.h>
 #include <linux/kthread.h>
 #include <linux/module.h>
@@ -15,11 +16,12 @@
 #include "sandbox/host/internal.h"
 #include "sandbox/memory/headroom.h"
 #include "sandbox/sandbox.h"
+#include "sandbox/sockets/sockets.h"
 
 #define MAX_IDLE_CALLS 4
 
 /* Descriptors are given in turn, so that a stale one seldom names a new file. */
-#define DESCRIPTORS XA_LIMIT(KJVM_FIRST_HOST_FD, INT_MAX)
+#define DESCRIPTORS XA_LIMIT(KJVM_FIRST_HOST_FD, KJVM_FIRST_SOCKET_FD - 1)
 
 static int charge(struct kjvm_sandbox *sandbox, size_t size)
 {
@@ -144,7 +146,7 @@ static int reserve_descriptor(struct kjvm_sandbox *sandbox, struct kjvm_host_wor
 	int err = -EMFILE;
 	u32 fd;
 
-	if (atomic_inc_return(&host->nr_files) > host->max_files)
+	if (atomic_inc_return(&host->nr_files) + kjvm_sockets_count(sandbox) > host->max_files)
 		goto uncount;
 	err = -ENOMEM;
 	file = allocate(sandbox, sizeof(*file), cost);
@@ -198,6 +200,9 @@ static s64 dispatch(struct kjvm_host_work *work)
 	else if (op != KJVM_FD_CLOSE)
 		result = work->file->queue ? kjvm_host_on_queue(work) : kjvm_host_on_file(work);
 
+	if (work->call.socket)
+		fput(work->call.socket);
+	work->call.socket = NULL;
 	kjvm_host_put_file(work->other_file);
 	err = kjvm_host_put_file(work->file);
 	work->file = NULL;

@@ -13,8 +13,6 @@
 #include "sandbox/host/internal.h"
 #include "sandbox/sandbox.h"
 
-#define MAX_OPEN_FILES 65536
-
 /* Besides those that are on a block device. Their names are those of /proc/filesystems. */
 static const char * const ordinary_types[] = {
 	"9p", "afs", "bcachefs", "ceph", "cifs", "devtmpfs", "ecryptfs", "erofs", "fuse", "jffs2",
@@ -133,7 +131,7 @@ static int check_folder(struct dentry *folder, struct kjvm_name path, u32 flags,
 
 static const u8 file_capabilities[] = {
 	CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH, CAP_FOWNER, CAP_MAC_OVERRIDE,
-	CAP_SYS_RESOURCE,
+	CAP_NET_BIND_SERVICE, CAP_SYS_RESOURCE,
 };
 
 /* Those that hold only in a user namespace do not count, since its owner has them anyway. */
@@ -187,6 +185,8 @@ int kjvm_host_adopt(struct kjvm_sandbox *sandbox)
 	struct kjvm_host *host = sandbox->host;
 	struct cred *cred;
 
+	if (host || kjvm_granted(sandbox, KJVM_GRANT_SOCKET))
+		WRITE_ONCE(sandbox->file_capabilities, callers_file_capabilities());
 	if (!host)
 		return 0;
 	cred = prepare_creds();
@@ -199,12 +199,11 @@ int kjvm_host_adopt(struct kjvm_sandbox *sandbox)
 	put_cred(host->cred);
 	mem_cgroup_put(host->memcg);
 	host->cred = cred;
-	WRITE_ONCE(sandbox->file_capabilities, callers_file_capabilities());
 	host->memcg = get_mem_cgroup_from_mm(current->mm);
 	host->umask = current_umask();
 	host->largest_file = rlimit(RLIMIT_FSIZE);
 	/* java raises its own limit to the hard one too. */
-	host->max_files = min_t(unsigned long, rlimit_max(RLIMIT_NOFILE), MAX_OPEN_FILES);
+	host->max_files = min_t(unsigned long, rlimit_max(RLIMIT_NOFILE), KJVM_MAX_OPEN_FILES);
 	return 0;
 }
 

@@ -19,10 +19,17 @@
 #include "lib/name.h"
 #include "uapi/kjvm.h"
 
+struct file;
 struct kjvm_sandbox;
 
 /* The descriptors of the host's files start here. Lower ones are those of natives/io/files.h. */
 #define KJVM_FIRST_HOST_FD	(1 << 20)
+
+/* They end here, where those of sandbox/sockets/ start. */
+#define KJVM_FIRST_SOCKET_FD	(1 << 30)
+
+/* How many of both kinds a VM can have open, whatever the starter's limit. */
+#define KJVM_MAX_OPEN_FILES	65536
 
 /* The most bytes that one call reads or writes. */
 #define KJVM_HOST_DATA_SIZE	SZ_64K
@@ -64,6 +71,8 @@ enum kjvm_file_op {
 	KJVM_FILE_LINK,		/* the other path is the new name */
 	KJVM_FILE_RENAME,	/* likewise */
 	KJVM_FILE_REMOVE,	/* @mode is S_IFDIR for a folder, S_IFREG for others, 0 for any */
+	KJVM_FILE_BIND,		/* binds the call's socket */
+	KJVM_FILE_CONNECT,	/* connects it, and never waits for the listener */
 	KJVM_FILE_WATCH,	/* @fd is a queue, @mode has inotify's bits; the watch's number */
 
 	/* On the descriptor @fd */
@@ -129,6 +138,7 @@ enum kjvm_refusal {
  * struct kjvm_host_call - the memory for one thread's calls
  * @request: what to do
  * @refusal: the result is -EACCES if this is set, and @path is then the path that was refused
+ * @socket: a reference to a Unix socket, for the operations on one. They drop it and clear this.
  * @path: comes back with the links that were met resolved
  * @other: the second path, for the operations that have one
  * @data: the bytes that are read or written. A text comes back here, and its length is the result.
@@ -136,6 +146,7 @@ enum kjvm_refusal {
 struct kjvm_host_call {
 	struct kjvm_file_request request;
 	enum kjvm_refusal refusal;
+	struct file *socket;
 	struct kjvm_path path, other;
 	u8 data[KJVM_HOST_DATA_SIZE] __aligned(64);
 };
@@ -171,7 +182,7 @@ int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int fol
 
 /*
  * A VM's file calls have its starter's capabilities, and whoever controls the VM can direct them.
- * So the calling task must have those of them that override the permissions of files.
+ * So the calling task must have those of them that override the permissions of files or ports.
  */
 bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox);
 

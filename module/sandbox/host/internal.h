@@ -183,6 +183,10 @@ int kjvm_remove_entry(const struct kjvm_place *place, bool is_folder);
 int kjvm_link_entry(const struct kjvm_place *from, const struct kjvm_place *to);
 int kjvm_rename_entry(const struct kjvm_place *from, const struct kjvm_place *to);
 
+/* unix_sockets.c. The caller has found the place to be writable. */
+int kjvm_bind_at(const struct kjvm_place *place, struct file *socket);
+int kjvm_connect_at(const struct kjvm_place *place, struct file *socket);
+
 /* status.c */
 int kjvm_read_status(const struct path *path, struct kjvm_file_status *status);
 int kjvm_change_status(const struct path *path, u32 flags, const struct kjvm_file_status *status);

@@ -149,6 +149,16 @@ static int make_entry(struct kjvm_host_work *work, const struct kjvm_place *plac
 	return kjvm_make_entry(place, S_IFLNK | 0777, call->other.bytes);
 }
 
+static int bind_socket(struct kjvm_host_work *work, const struct kjvm_place *place)
+{
+	struct kjvm_host_call *call = &work->call;
+	int err = check_entry(work, place, &call->path);
+
+	if (!err && place->is_lone_file)
+		err = refuse_write(work, &call->path);
+	return err ?: kjvm_bind_at(place, call->socket);
+}
+
 static int remove_entry(struct kjvm_host_work *work, const struct kjvm_place *place)
 {
 	u32 kind = work->call.request.mode;
@@ -187,6 +197,8 @@ static s64 act(struct kjvm_host_work *work, const struct kjvm_place *place)
 		return open_place(work, place);
 	if (request->op == KJVM_FILE_MAKE_FOLDER || request->op == KJVM_FILE_MAKE_SYMLINK)
 		return make_entry(work, place);
+	if (request->op == KJVM_FILE_BIND)
+		return bind_socket(work, place);
 	if (!place->path.dentry)
 		return -ENOENT;
 
@@ -206,6 +218,9 @@ static s64 act(struct kjvm_host_work *work, const struct kjvm_place *place)
 		       kjvm_change_status(&place->path, request->flags, &request->status);
 	case KJVM_FILE_REMOVE:
 		return remove_entry(work, place);
+	case KJVM_FILE_CONNECT:
+		return check_writable(work, place, &work->call.path) ?:
+		       kjvm_connect_at(place, work->call.socket);
 	case KJVM_FILE_WATCH:
 		return kjvm_watch(work, &place->path);
 	default:
@@ -224,6 +239,7 @@ static bool follows_last_link(const struct kjvm_file_request *request)
 	case KJVM_FILE_LINK:
 	case KJVM_FILE_RENAME:
 	case KJVM_FILE_REMOVE:
+	case KJVM_FILE_BIND:
 		return false;
 	default:
 		return !(request->flags & KJVM_NO_FOLLOW);

@@ -363,7 +363,9 @@ static bool is_frozen(const struct kjvm_mirror *mirror)
 static void follow_freezer(struct kjvm_mirror_member *member)
 {
 	struct kjvm_sandbox *sandbox = member->sandbox;
-	bool freeze = !sandbox->options.grants && is_frozen(member->mirror);
+	/* Anybody may have sockets, so that grant must not be a way to escape the freezer. */
+	bool freeze = !(sandbox->options.grants & ~BIT(KJVM_GRANT_SOCKET)) &&
+		      is_frozen(member->mirror);
 
 	if (freeze ? kjvm_is_suspended(sandbox) : !member->is_frozen)
 		return;

@@ -112,6 +112,7 @@ const struct command run_command = {
 	"  --add-modules A,B     fail unless these modules are there; see 'kjvm library --help'\n"
 	"  --allow net,trace,device\n"
 	"                        let it filter packets, trace the kernel or serve a device\n"
+	"  --allow socket        let it use sockets and look up host names\n"
 	"  --allow-read PATH     let it read that folder or file of the host; may be repeated\n"
 	"  --allow-write PATH    let it change that folder or file too; may be repeated\n"
 	"  --cpu-limit SECONDS   kill it once it has used that much CPU time\n"

@@ -200,6 +200,7 @@ const struct command start_command = {
 	"  --name NAME           a name that works wherever the ID does\n"
 	"  --allow net,trace,device\n"
 	"                        let it filter packets, trace the kernel or serve a device\n"
+	"  --allow socket        let it use sockets and look up host names\n"
 	"  --allow-read PATH     let it read that folder or file of the host; may be repeated\n"
 	"  --allow-write PATH    let it change that folder or file too; may be repeated\n"
 	"  --replace             take over from your VM of that --name or, without one, of\n"

@@ -26,9 +26,11 @@ static int fail_to_open(const char *path, bool is_writable)
 
 static int check_kind(const char *path, bool is_writable, const struct stat *status)
 {
-	if (S_ISDIR(status->st_mode) || S_ISREG(status->st_mode))
+	if (S_ISSOCK(status->st_mode) && !is_writable)
+		return fail(-EINVAL, "--allow-read %s: it is a socket; use --allow-write", path);
+	if (S_ISDIR(status->st_mode) || S_ISREG(status->st_mode) || S_ISSOCK(status->st_mode))
 		return 0;
-	return fail(-EINVAL, "%s %s: it is a device, a FIFO or a socket; grant a file or a folder",
+	return fail(-EINVAL, "%s %s: it is a device or a FIFO; grant a file or a folder",
 		    option_for(is_writable), path);
 }
 
@@ -106,12 +108,39 @@ static int grant(struct libkjvm *kjvm, const char *path, bool is_writable)
 	return error;
 }
 
+static bool has_sockets(const struct libkjvm_launch *launch)
+{
+	for (size_t i = 0; i < launch->options.count; i++) {
+		const char *grants = after_prefix(launch->options.item[i], "--allow=");
+
+		if (grants && strstr(grants, "socket"))
+			return true;
+	}
+	return false;
+}
+
+/* A program with sockets looks host names up by itself, and does without a file that is missing. */
+static int grant_resolver_files(struct libkjvm *kjvm)
+{
+	static const char *const paths[] = { "/etc/hosts", "/etc/resolv.conf" };
+	struct stat status;
+	int error = 0;
+
+	for (size_t i = 0; i < COUNT_OF(paths) && !error; i++)
+		if (!stat(paths[i], &status) && S_ISREG(status.st_mode) &&
+		    !faccessat(AT_FDCWD, paths[i], R_OK, AT_EACCESS))
+			error = grant(kjvm, paths[i], false);
+	return error;
+}
+
 int grants_submit(struct libkjvm *kjvm, const struct libkjvm_launch *launch, const char *folder)
 {
 	char path[PATH_MAX];
 	int error = 0;
 
-	if (!launch->readable.count && !launch->writable.count)
+	if (has_sockets(launch))
+		error = grant_resolver_files(kjvm);
+	else if (!launch->readable.count && !launch->writable.count)
 		return 0;
 	for (size_t i = 0; i < launch->readable.count && !error; i++)
 		error = grant(kjvm, launch->readable.item[i], false);

@@ -72,8 +72,17 @@ final class KernelInterfaces {
         }
     }
 
+    /** Its constructor does nothing, and is private in Java 25. */
+    private static InterfaceAddress newBinding() {
+        try {
+            return (InterfaceAddress) Unsafe.getUnsafe().allocateInstance(InterfaceAddress.class);
+        } catch (InstantiationException e) {
+            throw new InternalError(e);
+        }
+    }
+
     private static InterfaceAddress binding(Entry entry, InetAddress address) {
-        var binding = new InterfaceAddress();
+        InterfaceAddress binding = newBinding();
 
         fill(binding, "address", address);
         fill(binding, "maskLength", (short) entry.length());

@@ -34,6 +34,18 @@ test_the_code_of_an_unloaded_class_is_freed()
 	expect_equal "$(grep -c 'applyAsInt ([0-9]* bytes)$' stdout)" 40 'the number of units'
 }
 
+test_floats_stay_interpreted_where_calls_are_slow()
+{
+	local options=(-Xbatch -XX:+PrintCompilation '-XX:CompileCommand=compileonly,Roots::*' Roots)
+
+	run kjvm run -XX:+AssumeSlowReturns "${options[@]}"
+	expect_stdout_matches 'Roots::nested .*SKIPPED: its floats are faster in the interpreter'
+	expect_stdout_matches 'Roots::whole \([0-9]+ bytes\)$'
+	in_guest && return
+	run kjvm run "${options[@]}"
+	expect_stdout_matches 'Roots::nested \([0-9]+ bytes\)$'
+}
+
 guest_test_a_compiled_loop_shows_its_inlined_frames_and_can_be_killed()
 {
 	local pid id

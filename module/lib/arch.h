@@ -11,6 +11,7 @@
  *   kjvm_double_sqrt(x)
  *   kjvm_fpu_begin(), kjvm_fpu_end(), kjvm_fpu_usable()
  *   kjvm_has_retpolines()			is no indirect jump predicted?
+ *   kjvm_has_slow_returns()			is no return predicted?
  *   KJVM_LOADS_ARE_ORDERED			is every load an acquire?
  *   kjvm_as_volatile_read(cmpxchg(...))	its result, ordered even if it failed
  */

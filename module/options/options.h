@@ -205,6 +205,8 @@
 	  "compile small methods into their callers")						\
 	X(DoEscapeAnalysis, do_escape_analysis, BOOL, true, 0, 1,				\
 	  "let compiled code do without objects that no other code can see")			\
+	X(AssumeSlowReturns, assume_slow_returns, BOOL, false, 0, 1,				\
+	  "interpret float-heavy methods, as on a CPU whose returns are slow")			\
 	X(PrintCompilation, print_compilation, BOOL, false, 0, 1,				\
 	  "log each method that is compiled")							\
 	X(DeoptimizeALot, deoptimize_a_lot, BOOL, false, 0, 1,					\

@@ -11,6 +11,7 @@
 #include "exec/compile/emit/emit.h"
 #include "exec/compile/optimize/optimize.h"
 #include "exec/compiled/cache.h"
+#include "lib/arch.h"
 
 #define INLINE_BUDGET	3000
 #define MAX_RESTARTS	6
@@ -86,6 +87,22 @@ static bool is_pointless(const struct kjvm_graph *g)
 	return !has_end;
 }
 
+/*
+ * Where returns are not predicted, a call of a float routine takes about as long as four of the
+ * interpreter's instructions, which needs no call for floats.
+ */
+static bool floats_make_it_slower(const struct kjvm_graph *g)
+{
+	u32 calls = 0;
+
+	if (!kjvm_has_slow_returns() && !g->vm->options->assume_slow_returns)
+		return false;
+	kjvm_for_each_block(block, g)
+		kjvm_for_each_node(node, block)
+			calls += node->op == IR_CALL && node->flags & KJVM_NODE_NEEDS_FPU;
+	return 4 * calls > g->nr_insns;
+}
+
 /* Only the builder reads the VM's classes and code. A pause need not wait for the other passes. */
 static int try_once(struct attempt *a, struct kjvm_unit **unit)
 {
@@ -104,10 +121,12 @@ static int try_once(struct attempt *a, struct kjvm_unit **unit)
 
 	kjvm_enter_safe_region(a->self);
 	g->max_work = MAX_WORK;
-	if (!g->status) {
+	if (!g->status)
 		kjvm_optimize(g);
+	if (floats_make_it_slower(g))
+		kjvm_graph_fail(g, -ERANGE);
+	if (!g->status)
 		*unit = kjvm_emit_unit(g, listed, &a->error);
-	}
 	status = g->status;
 	kjvm_free_graph(g);
 	if (kjvm_leave_safe_region(a->self))
@@ -158,6 +177,8 @@ static const char *remark_on(int status)
 		return "   COMPILE SKIPPED: every path needs the interpreter";
 	case -EOPNOTSUPP:
 		return "   COMPILE SKIPPED: the kernel did not compile it";
+	case -ERANGE:
+		return "   COMPILE SKIPPED: its floats are faster in the interpreter";
 	case -EINVAL:
 		return "   COMPILE SKIPPED: the checker refused the code";
 	case -ENOSPC:
@@ -174,7 +195,8 @@ static int report_failure(struct attempt *a, int status)
 	if (status == -EINVAL && a->vm->options->verify_translation)
 		return kjvm_code_fault(a->vm, a->request.method, "compiled code: %s",
 				       a->error.text);
-	kjvm_stat_add(&a->vm->sandbox->stats, KJVM_STAT_COMPILE_FAILURES, status != -ECANCELED);
+	kjvm_stat_add(&a->vm->sandbox->stats, KJVM_STAT_COMPILE_FAILURES,
+		      status != -ECANCELED && status != -ERANGE);
 	if (a->vm->options->print_compilation)
 		print_line(a->vm, a->request, 0, remark_on(status));
 	return status == -ENOMEM || status == -ENOSPC || status == -EAGAIN ? -EAGAIN : -E2BIG;

@@ -9,6 +9,7 @@
 
 #define KJVM_LOADS_ARE_ORDERED	false
 #define kjvm_has_retpolines()	false
+#define kjvm_has_slow_returns()	false
 
 /* In lib/fpu_arm64.c. */
 void kjvm_fpu_begin(void);

@@ -17,6 +17,11 @@
 #define kjvm_has_retpolines() \
 	(boot_cpu_has(X86_FEATURE_RETPOLINE) && !boot_cpu_has(X86_FEATURE_RETPOLINE_LFENCE))
 
+/* These are AMD's defences against Retbleed and SRSO. */
+#define kjvm_has_slow_returns()								\
+	(boot_cpu_has(X86_FEATURE_UNRET) || boot_cpu_has(X86_FEATURE_SRSO) ||		\
+	 boot_cpu_has(X86_FEATURE_SRSO_ALIAS))
+
 #define kjvm_fpu_begin()	kernel_fpu_begin()
 #define kjvm_fpu_end()		kernel_fpu_end()
 #define kjvm_fpu_usable()	irq_fpu_usable()

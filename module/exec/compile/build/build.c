@@ -284,6 +284,7 @@ static void advance(struct kjvm_builder *b)
 			kjvm_jump(b, top->at);
 		b->top = top->original ?: top->caller;
 	} else if (b->reachable) {
+		b->g->nr_insns++;
 		build_insn(b);
 	}
 }

@@ -198,6 +198,7 @@ struct kjvm_loop {
  * @nr_blocks: likewise
  * @slots: see struct kjvm_unit
  * @unpolled: see struct kjvm_loop
+ * @nr_insns: how many of the interpreter's instructions it stands for
  * @nr_frames: of @frames
  * @nr_classes: of @classes
  * @frames: see struct kjvm_unit
@@ -219,7 +220,7 @@ struct kjvm_graph {
 	struct kjvm_ir_block *first, *last, *block;
 	struct kjvm_loop *loops;
 	struct kjvm_node *thread, *frame;
-	u32 nr_nodes, nr_blocks, slots, unpolled;
+	u32 nr_nodes, nr_blocks, slots, unpolled, nr_insns;
 
 	u32 nr_frames, nr_classes;
 	struct kjvm_inlined frames[KJVM_MAX_INLINED];

@@ -7,6 +7,9 @@
 #define X86_FEATURE_RETPOLINE		0
 #endif
 #define X86_FEATURE_RETPOLINE_LFENCE	0
+#define X86_FEATURE_UNRET		0
+#define X86_FEATURE_SRSO		0
+#define X86_FEATURE_SRSO_ALIAS		0
 
 #define boot_cpu_has(feature) (feature)
 

@@ -8,6 +8,7 @@
 
 #include "exec/compiled/cache.h"
 #include "exec/interp/slow.h"
+#include "lib/arch/speculation.h"
 #include "runtime/invoke/dynamic.h"
 #include "runtime/native.h"
 #include "runtime/objects/access.h"
@@ -35,6 +36,8 @@ static __always_inline bool fits(const struct kjvm_thread *thread, const union k
 static __always_inline u32 run(struct kjvm_thread *thread, union kjvm_slot *fp,
 			       const struct kjvm_unit *unit)
 {
+	/* The processor may only be guessing that the unit's frames fit on the stack. */
+	unit = kjvm_zero_unless_at_most(unit, fp + unit->slots, thread->stack.limit);
 	thread->budget -= unit->work;
 	return unit->run(thread, (void *)fp);
 }

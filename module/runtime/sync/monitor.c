@@ -32,7 +32,8 @@ int kjvm_make_room_for_locks(struct kjvm_thread *thread, u32 more)
 	 * Limit lock records by -Xss too, as if each took a slot in its frame. A thawed virtual
 	 * thread may bring as many as the doubled capacity of another thread had room for.
 	 */
-	if (thread->locks.count > thread->stack.max_slots || needed > 4ULL * thread->stack.max_slots)
+	if (thread->locks.count > thread->stack.max_slots ||
+	    needed > 4ULL * thread->stack.max_slots)
 		return kjvm_throw_bare(thread, KJVM_StackOverflowError);
 	locks = kjvm_realloc(thread->vm->account, KJVM_USE_THREAD, thread->locks.records,
 			     count * sizeof(*thread->locks.records));

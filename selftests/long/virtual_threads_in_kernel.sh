@@ -11,6 +11,8 @@
 # shellcheck source=selftests/frame/resident.sh
 . "$(dirname "$0")/../frame/resident.sh"
 
+time_limit=300
+
 progress_of()
 {
 	kjvm logs "$1" | grep -c progress || true

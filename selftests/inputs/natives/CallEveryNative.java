@@ -35,7 +35,6 @@ public final class CallEveryNative {
 
     /** These may wait for ever. Each is called on a thread that is left to the VM's end. */
     private static final Set<String> WAITING = Set.of(
-            "java/lang/VirtualThread.takeVirtualThreadListToUnblock",
             "java/lang/ref/Reference.waitForReferencePendingList", "kjvm/Handover.awaitTask",
             "kjvm/net/Carrier.awaitNeed", "kjvm/net/Carrier.next", "kjvm/trace/Tracer.awaitEvents",
             "kjvm/dev/Server.next", "kjvm/internal/StallReporter.awaitStall",

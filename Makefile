@@ -77,7 +77,7 @@ LIB_OBJECTS := $(LIB_SOURCES:%.c=build/tool/%.o)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=build/tool/%.o)
 
 .PHONY: tool
-tool: build/kjvm build/libkjvm.a build/libkjvm.so ## build/kjvm and libkjvm
+tool: build/kjvm build/kjvm-tools.jar build/libkjvm.a build/libkjvm.so ## build/kjvm, its tracing tools, and libkjvm
 
 build/tool/%.o: %.c | $(PACKAGES)
 	$(call compile,$(USER_CFLAGS) -fPIC)
@@ -114,6 +114,7 @@ hosted: build/kjvm-hosted$(if $(SANITIZE),-asan) ## build/kjvm-hosted; SANITIZE=
 
 JAVAC := javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -proc:none
 API_SOURCES := $(shell find userspace/java -name '*.java')
+TOOL_SOURCES := $(wildcard userspace/tools/*.java)
 EXAMPLE_SOURCES := $(wildcard userspace/examples/*.java)
 
 .PHONY: api examples
@@ -151,6 +152,12 @@ build/examples/.built: $(EXAMPLE_SOURCES) build/kjvm-api.jar
 	$(call show,JAVAC)$(JAVAC) --release 17 -Xlint:all -Werror -cp build/kjvm-api.jar \
 		-d $(@D) $(EXAMPLE_SOURCES)
 	$(Q)touch $@
+
+# The scripts that "kjvm tool" runs.
+build/kjvm-tools.jar: $(TOOL_SOURCES) build/kjvm-api.jar
+	$(call show,JAVAC)rm -rf build/tools; $(JAVAC) --release 17 -Xlint:all -Werror \
+		-cp build/kjvm-api.jar -d build/tools $(TOOL_SOURCES)
+	$(Q)jar --create --no-compress --file $@ -C build/tools .
 
 .PHONY: demo
 demo: ## boot a guest, run an example in its kernel, and show its collections

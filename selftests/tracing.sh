@@ -58,6 +58,77 @@ guest_test_a_handler_that_blocks_and_throws_is_counted_with_what_was_lost()
 	expect_stderr_has "syscall write: lost $(grep -oP '\d+(?= lost)' stdout) events in all"
 }
 
+# The second CPU is offline whenever a probe patches the kernel's code: see plans/covering.
+with_second_cpu_offline()
+{
+	switch=/sys/devices/system/cpu/cpu1/online
+	[ -e $switch ] || skip "this guest has no second CPU"
+	# shellcheck disable=SC2064
+	trap "end_background_jobs; echo $(<$switch) >$switch" EXIT
+	echo 0 >$switch
+}
+
+# The long wait is for a busy host, which can stop the guest's CPUs for seconds.
+guest_test_a_handler_sees_every_call_when_both_cpus_flood_it()
+{
+	local first
+
+	with_second_cpu_offline
+	watch "-Dkjvm.trace.waitMillis=${time_limit}000" Watch flood
+	echo 1 >$switch
+	writes 15000 taskset -c 0 &
+	first=$!
+	writes 15000 taskset -c 1
+	wait $first
+	echo 0 >$switch
+	unwatch
+	expect_stdout_matches '^30000 subject write$'
+	expect_stdout_matches ' 0 lost, 0 failures$'
+	expect_stderr ""
+}
+
+guest_test_a_paused_vm_holds_up_nobody()
+{
+	watch -Dkjvm.trace.waitMillis=600000 -Dkjvm.trace.ringKiB=8 Watch flood
+	kjvm pause "$(kjvm jps -q)"
+	writes 2000 timeout "$time_limit"
+	kjvm resume "$(kjvm jps -q)"
+	unwatch
+	expect_stderr_matches '^kjvm: syscall \*: lost [0-9]+ events in all'
+}
+
+guest_test_a_functions_arguments_have_their_names_types_and_fields()
+{
+	local common='sk->__sk_common' port='sk->__sk_common.skc_dport'
+
+	show "kretprobe do_unlinkat; with name->name" \
+		"kprobe tcp_connect; with $port:: $common.skc_daddr:: $common.skc_reuse; read arg $port; \
+read address $common.skc_daddr; read arg $common.skc_reuse" \
+		"kprobe vfs_write; where count == 3; with path(file):: bytes(buf, count); \
+read string path(file); read bytes bytes(buf, count)" \
+		"kprobe tcp_connect; with $common.skc_prot->nope"
+	workload files
+	workload tcp
+	unwatch
+	expect_stdout_matches ' do_unlinkat\(dfd=-100, name=0x[0-9a-f]+, name->name="/absent"\) = -(2|30)$'
+	expect_stdout_has "tcp_connect 4242 127.0.0.2 0"
+	expect_stdout_has "vfs_write $PWD/folder/file [97, 98, 99]"
+	expect_stdout_has "struct proto has no field 'nope', only [close, "
+	expect_stderr ""
+}
+
+guest_test_a_probe_filters_counts_and_sums_by_itself()
+{
+	show "exit write; where retval == 7 && fd == 1; count comm:: name" "exit write; sum retval" \
+		"exit write; histogram count:: fd" "syscall write; count"
+	writes 300
+	unwatch
+	expect_stdout_matches '^ +300 subject write$'
+	expect_stdout_matches '^ +2100$'
+	expect_stdout_matches '^\[4, 8\) +300 '
+	expect_equal "$(grep -cx '300 counted, 0 lost' stdout)" 4 "the number of exact tallies"
+}
+
 # pile_up HOW: 1,000 events wait for the handler of Ending.java when it begins to end.
 pile_up()
 {
@@ -131,13 +202,16 @@ guest_test_what_cannot_be_delivered_in_time_is_reported()
 	expect_stderr "kjvm: lost up to 1000 events that still waited for a trace handler"
 }
 
+# This starts no process, because on a busy host that can take longer than the collector rests.
 collector_rests()
 {
-	local before
+	local before after
 
-	before=$(wc -l <stdout)
-	sleep 0.7
-	[ "$(wc -l <stdout)" = "$before" ]
+	[ -p idle ] || mkfifo idle
+	mapfile before <stdout
+	read -rt 0.7 <>idle || true
+	mapfile after <stdout
+	[ ${#before[@]} = ${#after[@]} ]
 }
 
 guest_test_events_wait_while_the_heap_is_full_and_nothing_spins()
@@ -160,15 +234,9 @@ guest_test_events_wait_while_the_heap_is_full_and_nothing_spins()
 	((lost == 0)) || expect_stderr_has "lost $lost events in all"
 }
 
-# The second CPU is offline whenever a probe patches the kernel's code: see plans/covering.
 guest_test_tracepoints_and_samplers_follow_a_cpu_that_comes_online()
 {
-	local switch=/sys/devices/system/cpu/cpu1/online
-
-	[ -e $switch ] || skip "this guest has no second CPU"
-	# shellcheck disable=SC2064
-	trap "end_background_jobs; echo $(<$switch) >$switch" EXIT
-	echo 0 >$switch
+	with_second_cpu_offline
 	watch Watch cpus
 	for _ in 1 2; do
 		echo 1 >$switch
@@ -248,7 +316,7 @@ guest_test_calls_that_overwrite_their_registers_end_as_themselves()
 	expect_stdout_matches '^1 enter /bin/true$'
 	expect_stdout_matches '^1 /absent/value$'
 	expect_stdout_matches '^1 /absent/quotas$'
-	expect_stderr_has "syscall execveat: a 32-bit program is making system calls"
+	expect_stderr ""
 }
 
 # Prints a line for each system call of this kernel that takes a "char *" which is no buffer:

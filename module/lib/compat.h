@@ -117,6 +117,27 @@
 #define KJVM_SECURITY_LABEL struct lsm_prop
 #endif
 
+/* Tracing */
+
+/* Declares a uprobe's handler, which gets one more parameter in newer kernels. */
+#if KJVM_LINUX_BEFORE(6, 13)
+#define KJVM_UPROBE_HANDLER(name, ...) int name(__VA_ARGS__)
+#else
+#define KJVM_UPROBE_HANDLER(name, ...) int name(__VA_ARGS__, __u64 *cookie)
+#endif
+
+/* Registering gives a handle or an ERR_PTR(). Call uprobe_unregister_sync() after unregistering. */
+#if KJVM_LINUX_BEFORE(6, 12)
+#define kjvm_uprobe_register(...)	ERR_PTR(uprobe_register_refctr(__VA_ARGS__))
+#define kjvm_uprobe_unregister(uprobe, inode, offset, consumer) \
+	uprobe_unregister(inode, offset, consumer)
+#define uprobe_unregister_sync()	((void)0)
+#else
+#define kjvm_uprobe_register		uprobe_register
+#define kjvm_uprobe_unregister(uprobe, inode, offset, consumer) \
+	uprobe_unregister_nosync(uprobe, consumer)
+#endif
+
 /* File systems */
 
 #if KJVM_LINUX_BEFORE(6, 17)
@@ -125,6 +146,10 @@
 #else
 #define kjvm_lock_fs(fs)	write_seqlock(&(fs)->seq)
 #define kjvm_unlock_fs(fs)	write_sequnlock(&(fs)->seq)
+#endif
+
+#ifndef FMODE_BACKING
+#define FMODE_BACKING 0
 #endif
 
 /*

@@ -21,12 +21,23 @@
 	X(NewPacket) \
 	X(PacketActions) \
 	/* hooks/trace/ */ \
+	X(Btf) \
 	X(FunctionSource) \
 	X(PerfSource) \
+	X(ProgramSource) \
 	X(SyscallSource) \
 	X(Syscalls) \
-	X(TraceEvent) \
+	X(Tally) \
+	X(TraceCatalog) \
+	X(TraceElf) \
+	X(TraceWords) \
 	X(Tracer) \
+	X(TrampolineSource) \
+	/* hooks/policy/ */ \
+	X(PolicyPlace) \
+	X(PolicyRequest) \
+	X(PolicyRule) \
+	X(PolicySignal) \
 	/* hooks/dev/ */ \
 	X(DeviceServer) \
 	/* hooks/system/ */ \

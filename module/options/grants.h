@@ -4,7 +4,8 @@
 #define KJVM_OPTIONS_GRANTS_H
 
 /* X(NAME, its word in --allow) */
-#define KJVM_GRANTS(X) X(NET, "net") X(TRACE, "trace") X(DEVICE, "device") X(SOCKET, "socket")
+#define KJVM_GRANTS(X) \
+	X(NET, "net") X(TRACE, "trace") X(DEVICE, "device") X(SOCKET, "socket") X(POLICY, "policy")
 
 enum kjvm_grant {
 #define KJVM_GRANT_ENUM(name, word) KJVM_GRANT_##name,

@@ -34,7 +34,7 @@ static int parse_grants(struct kjvm_options *options, const char *list, struct k
 		while (!kjvm_name_equal(word, kjvm_name_of(grants[grant].word)))
 			if (++grant == KJVM_NR_GRANTS)
 				return kjvm_fail(error, -EINVAL,
-						 "--allow knows no grant '%.*s'; there are net, trace, device and socket",
+						 "--allow knows no grant '%.*s'; there are net, trace, device, socket and policy",
 						 KJVM_NAME_BRIEF(word));
 		options->grants |= BIT(grant);
 		list += word.length;

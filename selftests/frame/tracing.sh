@@ -35,3 +35,19 @@ writes()
 {
 	"${@:2}" ./subject if=/dev/zero of=/dev/null bs=7 count="$1" status=none
 }
+
+# show PROBE...: like watch, for inputs/tracing/Show.java.
+show()
+{
+	# shellcheck disable=SC2154
+	watch "${show_options[@]}" Show "$@"
+}
+
+# workload ARGUMENT...: runs inputs/tracing/workload.c under the name "subject".
+workload()
+{
+	mkdir -p folder bin
+	ln -sfn folder link
+	ln -sf "$INPUTS/workload" bin/subject
+	bin/subject "$@"
+}

@@ -39,13 +39,14 @@ _kjvm()
 			grep -oE '(^|[ [|])--?[a-zA-Z][-a-zA-Z]*' | tr -d ' [|' | sort -u)"
 	else
 		case $command/$previous in
-		*/--allow)		_kjvm_offer -W 'net trace device socket' ;;
+		*/--allow)		_kjvm_offer -W 'net trace device socket policy' ;;
 		*/--allow-*)		_kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
 		library/library)	_kjvm_offer -W 'load status' ;;
 		service/service)	_kjvm_offer -W 'start reload check' ;;
 		service/*)		_kjvm_services ;;
-		library/* | doctor/* | jps/*) ;;
+		tool/tool)		_kjvm_offer -W "$("$tool" tool --help | sed -n 's/^  \([a-z]*\).*/\1/p')" ;;
+		library/* | doctor/* | jps/* | tool/* | probes/*) ;;
 		*)			_kjvm_offer -W "$("$tool" jps -q 2>/dev/null)" ;;
 		esac
 	fi

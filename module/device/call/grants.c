@@ -22,14 +22,17 @@ struct need {
 #define NEEDS(grant, capability) { KJVM_GRANT_##grant, capability, #capability }
 
 /*
- * Tracing reveals kernel addresses, and a device's name and permissions affect the whole machine,
- * so both need CAP_SYS_ADMIN.
+ * Tracing reveals kernel addresses, and a device or a policy affects the whole machine, so all
+ * three need CAP_SYS_ADMIN.
  */
 static const struct need needs[] = {
 	NEEDS(NET, CAP_NET_ADMIN),
 	NEEDS(TRACE, CAP_SYS_ADMIN),
 	NEEDS(DEVICE, CAP_SYS_ADMIN),
 	NEEDS(DEVICE, CAP_MKNOD),
+	NEEDS(POLICY, CAP_SYS_ADMIN),
+	NEEDS(POLICY, CAP_MAC_ADMIN),
+	NEEDS(POLICY, CAP_KILL),
 };
 
 /*

@@ -37,10 +37,17 @@ static int open_on(struct kjvm_cpu_events *set, u32 cpu)
 	return 0;
 }
 
-static DECLARE_COMPLETION(caught_up);
+/*
+ * How many CPUs have come online, and how many of those a finished catch_up() has covered. They are
+ * counted because a run can finish after its waiter has given up, and must not then end the wait
+ * for a later CPU.
+ */
+static atomic_t arrivals, covered;
+static DECLARE_WAIT_QUEUE_HEAD(caught_up);
 
 static void catch_up(struct work_struct *work)
 {
+	int arrived = atomic_read_acquire(&arrivals);
 	struct kjvm_cpu_events *set;
 	int cpu;
 
@@ -55,7 +62,8 @@ static void catch_up(struct work_struct *work)
 		cond_resched();
 	}
 	mutex_unlock(&lock);
-	complete(&caught_up);
+	atomic_set_release(&covered, arrived);
+	wake_up(&caught_up);
 }
 
 static DECLARE_WORK(catch_up_work, catch_up);
@@ -68,9 +76,10 @@ static DECLARE_WORK(catch_up_work, catch_up);
  */
 static int on_cpu_online(unsigned int cpu)
 {
-	reinit_completion(&caught_up);
+	int arrival = atomic_inc_return(&arrivals);
+
 	queue_work(system_dfl_wq, &catch_up_work);
-	wait_for_completion_timeout(&caught_up, PATIENCE);
+	wait_event_timeout(caught_up, atomic_read_acquire(&covered) == arrival, PATIENCE);
 	return 0;
 }
 

@@ -3,11 +3,13 @@
  * Finding kernel functions by name. A module cannot iterate over the kernel's symbols, so this
  * builds an index by asking sprint_symbol() for the symbol at one address after another.
  */
+#include <linux/glob.h>
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 
 #include "hooks/trace/functions.h"
+#include "uapi/kjvm_hooks.h"
 
 #define FIRST_CAPACITY	SZ_64K
 
@@ -37,11 +39,27 @@ struct symbol {
  */
 enum match { WHOLE, PART, NO_MATCH };
 
+/* A pattern is matched against the name without its suffix, and never finds a part. */
+static enum match match_pattern(const char *symbol, const char *pattern)
+{
+	size_t length = strcspn(symbol, ".");
+	char plain[KJVM_HOOK_NAME_SIZE];
+
+	if (length >= sizeof(plain) || str_has_prefix(symbol, "__pfx_") ||
+	    strstr(symbol, ".cold") || strstr(symbol, ".part."))
+		return NO_MATCH;
+	memcpy(plain, symbol, length);
+	plain[length] = '\0';
+	return glob_match(pattern, plain) ? WHOLE : NO_MATCH;
+}
+
 static enum match match(const char *symbol, const char *name)
 {
 	size_t length = strlen(name);
 	const char *suffix = symbol + length;
 
+	if (kjvm_is_pattern(name))
+		return match_pattern(symbol, name);
 	if (!length || strncmp(symbol, name, length))
 		return NO_MATCH;
 	if (*suffix && (*suffix != '.' || strstr(suffix, ".cold")))
@@ -121,29 +139,36 @@ static int search_image(const struct kjvm_function_index *index,
 {
 	u32 hash = hash_without_suffix(search->name);
 	struct symbol symbol;
-	bool any = false;
+	bool is_pattern = kjvm_is_pattern(search->name), any = false;
 	int err = 0;
 
-	for (enum match wanted = WHOLE; wanted <= PART && !any; wanted++) {
+	if (strchr(search->name, ':'))
+		return 0;
+	for (enum match wanted = WHOLE; wanted <= (is_pattern ? WHOLE : PART) && !any; wanted++) {
 		for (u32 i = 0; i < index->count && !err; i++) {
-			if (index->entries[i].hash == hash &&
-			    find_symbol_at(ORIGIN + index->entries[i].offset, &symbol) &&
+			if (!is_pattern && index->entries[i].hash != hash)
+				continue;
+			if (find_symbol_at(ORIGIN + index->entries[i].offset, &symbol) &&
 			    match(symbol.name, search->name) == wanted) {
 				any = true;
 				err = search->found(search, symbol.start);
 			}
+			cond_resched();
 		}
 	}
 	return err;
 }
 
-/* Returns @name without its "module:" prefix, or NULL if the prefix names another module. */
+/*
+ * Returns @name without its "module:" prefix, or NULL if the prefix names another module. A pattern
+ * without a prefix leaves out kjvm's own functions.
+ */
 static const char *name_within(const struct module *module, const char *name)
 {
 	const char *colon = strchr(name, ':');
 
 	if (!colon)
-		return name;
+		return module == THIS_MODULE && kjvm_is_pattern(name) ? NULL : name;
 	return str_has_prefix(name, module->name) == colon - name ? colon + 1 : NULL;
 }
 

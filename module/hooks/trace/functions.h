@@ -18,7 +18,7 @@ struct kjvm_function_index;
 
 /**
  * struct kjvm_function_search - what to look for
- * @name: "function" or "module:function"
+ * @name: "function" or "module:function"; the function may be a pattern with wildcards
  * @found: called with the address of each match. An error ends the search, which returns that
  *	error.
  */
@@ -27,7 +27,12 @@ struct kjvm_function_search {
 	int (*found)(struct kjvm_function_search *search, unsigned long address);
 };
 
-/* All of these may sleep. */
+static inline bool kjvm_is_pattern(const char *name)
+{
+	return strpbrk(name, "*?[");
+}
+
+/* The rest may sleep. */
 
 /*
  * Slow, because it looks up the name of every function in the kernel. Returns NULL if memory is

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Probes at the entry and the return of kernel functions. A probe covers every function of its
- * name, and follows modules as they come and go. Unregistering a kprobe waits for its running
- * handlers.
+ * Probes at the entry and the return of kernel functions. A probe covers every function that has
+ * its name or matches its pattern, and follows modules as they come and go. Unregistering a kprobe
+ * waits for its running handlers.
  */
 #include <linux/kprobes.h>
-#include <linux/ktime.h>
 #include <linux/module.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
-#include "hooks/trace/probe.h"
+#include "hooks/trace/calls.h"
 
 /* How many calls of one function a return probe can follow at once. Many may be asleep in it. */
 #define MAX_CALLS	min(512 + 8 * nr_cpu_ids, 4096U)
@@ -48,16 +47,9 @@ struct site {
 	struct kretprobe returns;	/* an entry probe uses only its kprobe */
 };
 
-/* What a return probe keeps from the entry. */
-struct call {
-	struct kjvm_probe *probe;
-	u64 start;
-	u64 args[KJVM_PROBE_ARGS];
-};
-
-static struct function_probe *function_of(const struct kjvm_hook *hook)
+static struct function_probe *function_of(const struct kjvm_probe *probe)
 {
-	return container_of(hook, struct function_probe, probe.hook);
+	return container_of(probe, struct function_probe, probe);
 }
 
 static void get_arguments(struct pt_regs *regs, u64 *args)
@@ -66,24 +58,15 @@ static void get_arguments(struct pt_regs *regs, u64 *args)
 		args[i] = regs_get_kernel_argument(regs, i);
 }
 
-/* Older kernels let parts of the idle loop be probed, where no irq_work may be queued. */
-static bool wants(const struct kjvm_probe *probe)
-{
-	return rcu_is_watching() && kjvm_probe_wants(probe);
-}
-
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct kjvm_probe *probe = container_of(kprobe, struct site, returns.kp)->probe;
-	struct kjvm_event *event;
+	struct kjvm_call call;
 
-	preempt_disable_notrace();
-	event = wants(probe) ? kjvm_probe_begin(probe) : NULL;
-	if (event) {
-		get_arguments(regs, event->data);
-		kjvm_probe_end(probe, event, KJVM_PROBE_ARGS, 0);
+	if (kjvm_wants_call(probe) && !kjvm_probe_just_count(probe)) {
+		get_arguments(regs, call.data);
+		kjvm_fire_at_entry(probe, &call, (unsigned long)kprobe->addr);
 	}
-	preempt_enable_notrace();
 	return 0;
 }
 NOKPROBE_SYMBOL(on_entry);
@@ -92,55 +75,48 @@ NOKPROBE_SYMBOL(on_entry);
 static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kretprobe *returns = get_kretprobe(instance);
-	struct call *call = (struct call *)instance->data;
+	struct kjvm_call *call = (struct kjvm_call *)instance->data;
+	struct kjvm_probe *probe;
 
 	if (!returns)
 		return 1;
-	call->probe = container_of(returns, struct site, returns)->probe;
-	if (!wants(call->probe))
+	probe = container_of(returns, struct site, returns)->probe;
+	if (!kjvm_wants_call(probe))
 		return 1;
-	get_arguments(regs, call->args);
-	call->start = ktime_get_mono_fast_ns();
+	get_arguments(regs, call->data);
+	kjvm_begin_call(call, (unsigned long)returns->kp.addr);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_call);
 
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	const struct call *call = (struct call *)instance->data;
-	struct kjvm_event *event;
+	struct kretprobe *returns = get_kretprobe(instance);
 
-	preempt_disable_notrace();
-	event = kjvm_probe_begin(call->probe);
-	if (event) {
-		memcpy(event->data, call->args, sizeof(call->args));
-		event->data[KJVM_PROBE_RESULT] = regs_return_value(regs);
-		event->data[KJVM_PROBE_DURATION] = max(event->time, call->start) - call->start;
-		kjvm_probe_end(call->probe, event, KJVM_PROBE_DURATION + 1, 0);
-	}
-	preempt_enable_notrace();
+	if (returns)
+		kjvm_fire_at_return(container_of(returns, struct site, returns)->probe,
+				    (struct kjvm_call *)instance->data, regs_return_value(regs));
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);
 
-static int explain(struct kjvm_thread *thread, const char *name, int err)
+static int explain(struct kjvm_thread *thread, struct kjvm_probe *probe, int err)
 {
-	if (!err || err == -ENOMEM)
-		return err;
 	if (err == -ENOENT)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
-				  "the kernel has no function '%s'; /proc/kallsyms lists them", name);
+				  "the kernel has no function '%s'; 'kjvm probes' lists them",
+				  probe->name);
 	if (err == -EOPNOTSUPP)
 		return kjvm_throw(thread, KJVM_UnsupportedOperationException,
 				  "this kernel was built without kprobes");
-	return kjvm_throw(thread, KJVM_IllegalArgumentException,
-			  "the kernel does not allow a probe on '%s' (%pe)", name, ERR_PTR(err));
+	return kjvm_probe_refused(thread, probe, err);
 }
 
 /* What the kernel allocates for one site. */
 static size_t kernel_share(const struct function_probe *function)
 {
-	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) + sizeof(struct call));
+	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) +
+					   sizeof(struct kjvm_call));
 	/* Since Linux 6.7, each CPU also has a ring with room for pointers to all instances. */
 	size_t ring = PAGE_ALIGN(roundup_pow_of_two(MAX_CALLS) * sizeof(void *) + 1);
 
@@ -162,9 +138,19 @@ static int register_site(const struct function_probe *function, struct kretprobe
 	}
 	returns->entry_handler = on_call;
 	returns->handler = on_return;
-	returns->data_size = sizeof(struct call);
+	returns->data_size = sizeof(struct kjvm_call);
 	returns->maxactive = MAX_CALLS;
 	return register_kretprobe(returns);
+}
+
+/*
+ * A pattern can match any label in the kernel's code, and a probe on some of those is not safe. So
+ * where kprobes use ftrace, a pattern arms only the functions that ftrace knows.
+ */
+static void enable_match(struct kprobe *kprobe)
+{
+	if (kprobe_ftrace(kprobe) || !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE))
+		enable_kprobe(kprobe);
 }
 
 /* With an @address of 0, the kernel looks the name up. */
@@ -172,10 +158,13 @@ static int add_site(struct kjvm_function_search *search, unsigned long address)
 {
 	struct function_probe *function = container_of(search, struct function_probe, search);
 	struct kjvm_account *account = &function->probe.hook.sandbox->account;
+	bool is_pattern = kjvm_is_pattern(search->name);
 	struct site *site;
 	int err;
 
 	lockdep_assert_held(&function->lock);
+	if (kjvm_killed(function->probe.hook.sandbox))
+		return -EINTR;
 	list_for_each_entry(site, &function->sites, node)
 		if ((unsigned long)site->returns.kp.addr - address <= MAX_OFFSET)
 			return 0;
@@ -189,12 +178,16 @@ static int add_site(struct kjvm_function_search *search, unsigned long address)
 	site->probe = &function->probe;
 	site->returns.kp.addr = (kprobe_opcode_t *)address;
 	site->returns.kp.symbol_name = address ? NULL : search->name;
+	site->returns.kp.flags = is_pattern ? KPROBE_FLAG_DISABLED : 0;
 	err = register_site(function, &site->returns);
-	if (err)
+	if (err) {
 		free_site(function, site);
-	else
-		list_add_tail_rcu(&site->node, &function->sites);
-	return err;
+		return is_pattern && err != -ENOMEM ? 0 : err;
+	}
+	list_add_tail_rcu(&site->node, &function->sites);
+	if (is_pattern)
+		enable_match(&site->returns.kp);
+	return 0;
 }
 
 /* Counts hits inside another probe's handler, and calls beyond MAX_CALLS. */
@@ -245,7 +238,7 @@ static void remove_sites(struct function_probe *function, const struct module *m
 
 /*
  * A module is searched before its code first runs, and again when it has finished loading. The
- * second search is for a module that was still loading when the probe was attached, because plug()
+ * second search is for a module that was still loading when the probe was attached, because arm()
  * skips such modules.
  */
 static int on_module(struct notifier_block *notifier, unsigned long state, void *module)
@@ -259,14 +252,14 @@ static int on_module(struct notifier_block *notifier, unsigned long state, void 
 	else
 		err = kjvm_find_functions_of(module, &function->search);
 	mutex_unlock(&function->lock);
-	if (err && state == MODULE_STATE_LIVE)
+	if (err && err != -EINTR && state == MODULE_STATE_LIVE)
 		kjvm_probe_report_gap(&function->probe, "a module that was loaded", err);
 	return NOTIFY_DONE;
 }
 
-static void unplug(struct kjvm_hook *hook)
+static void disarm(struct kjvm_probe *probe)
 {
-	struct function_probe *function = function_of(hook);
+	struct function_probe *function = function_of(probe);
 
 	/*
 	 * A module may be unloaded after this without our knowing. That is safe, because the kernel
@@ -278,9 +271,9 @@ static void unplug(struct kjvm_hook *hook)
 	mutex_unlock(&function->lock);
 }
 
-static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
+static int arm(struct kjvm_probe *probe)
 {
-	struct function_probe *function = function_of(hook);
+	struct function_probe *function = function_of(probe);
 	int err;
 
 	register_module_notifier(&function->notifier);
@@ -291,56 +284,31 @@ static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	 * "memcpy", so let the kernel look it up.
 	 */
 	if (!err && list_empty(&function->sites))
-		err = add_site(&function->search, 0);
+		err = kjvm_is_pattern(probe->name) ? -ENOENT : add_site(&function->search, 0);
 	mutex_unlock(&function->lock);
 	if (err)
-		unplug(hook);
-	else
-		kjvm_losses_watch(&function->probe);
-	return explain(thread, function->probe.name, err);
-}
-
-static void sum_up(struct kjvm_hook *hook)
-{
-	kjvm_losses_sum_up(&function_of(hook)->probe);
+		disarm(probe);
+	return err;
 }
 
 static u64 missed(const struct kjvm_hook *hook)
 {
+	const struct function_probe *function = container_of(hook, struct function_probe,
+							     probe.hook);
 	const struct site *site;
 	u64 sum = 0;
 
 	rcu_read_lock();
-	list_for_each_entry_rcu(site, &function_of(hook)->sites, node)
+	list_for_each_entry_rcu(site, &function->sites, node)
 		sum += missed_at(site);
 	rcu_read_unlock();
 	return sum;
 }
 
-#define FUNCTION_TYPE(name) {								\
-	.kind = name, .plug = plug, .unplug = unplug, .wait = sum_up, .missed = missed,	\
-	.free = kjvm_probe_free,							\
-}
+#define FUNCTION_TYPE(name) KJVM_PROBE_TYPE(name, missed, arm, explain, disarm, NULL)
 
-static const struct kjvm_hook_type entry_type = FUNCTION_TYPE("kprobe");
-static const struct kjvm_hook_type return_type = FUNCTION_TYPE("kretprobe");
-
-/*
- * Building the index is slow, so it runs in a safe region. If two threads build one at once, the
- * first to finish wins.
- */
-static int index_functions(struct kjvm_thread *thread, struct kjvm_tracer *tracer)
-{
-	struct kjvm_function_index *index;
-
-	if (READ_ONCE(tracer->functions))
-		return 0;
-	kjvm_enter_safe_region(&thread->mutator);
-	index = kjvm_index_functions(thread->vm->sandbox);
-	if (index && cmpxchg(&tracer->functions, NULL, index))
-		kjvm_free(index);
-	return kjvm_leave_safe_region(&thread->mutator) ?: index ? 0 : -ENOMEM;
-}
+static const struct kjvm_probe_type entry_type = FUNCTION_TYPE("kprobe");
+static const struct kjvm_probe_type return_type = FUNCTION_TYPE("kretprobe");
 
 static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -360,7 +328,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	function->notifier.priority = -1;
 	mutex_init(&function->lock);
 	INIT_LIST_HEAD(&function->sites);
-	status = index_functions(thread, function->probe.tracer);
+	status = kjvm_tracer_index_functions(thread, function->probe.tracer);
 	if (status) {
 		kjvm_probe_discard(&function->probe);
 		return status;

@@ -30,6 +30,8 @@ static const char *advice_for(const struct kjvm_probe *probe)
 {
 	if (!READ_ONCE(probe->overflowed))
 		return "";
+	if (probe->settings.mode != KJVM_PROBE_RECORDS)
+		return "; its table is full, and -Dkjvm.trace.tableKiB=N makes room for more keys";
 	return "; the handlers fell behind, and -Dkjvm.trace.ringKiB=N lets more events wait";
 }
 

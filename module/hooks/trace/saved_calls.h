@@ -9,22 +9,15 @@
 #include <linux/hash.h>
 #include <linux/sched.h>
 
-#include "hooks/trace/probe.h"
-#include "hooks/trace/strings.h"
+#include "hooks/trace/hit.h"
 
 #define KJVM_SAVED_CALLS_BITS	8
 #define KJVM_SAVED_CALLS	BIT(KJVM_SAVED_CALLS_BITS)
 
-/*
- * @path is a copy of the argument @path_index. @path_size is what kjvm_peek_string() returned for
- * it.
- */
 struct kjvm_saved_call {
 	u32 number;
-	u32 path_index;
-	int path_size;
-	unsigned long args[KJVM_PROBE_ARGS];
-	char path[KJVM_STRING_SIZE];
+	u64 args[KJVM_PROBE_ARGS];
+	struct kjvm_saved_string path;
 };
 
 /*

@@ -8,7 +8,6 @@
 
 #include "hooks/trace/cpus.h"
 
-#define MAX_RECORD_SIZE		1024
 #define DESCRIPTION_SIZE	SZ_8K
 #define MAX_HERTZ		10000
 
@@ -26,9 +25,9 @@ struct perf_probe {
 	struct kjvm_cpu_events events;
 };
 
-static struct perf_probe *perf_of(struct kjvm_hook *hook)
+static struct perf_probe *perf_of(struct kjvm_probe *probe)
 {
-	return container_of(hook, struct perf_probe, probe.hook);
+	return container_of(probe, struct perf_probe, probe);
 }
 
 static struct perf_probe *owner_of(const struct perf_event *source)
@@ -42,7 +41,7 @@ static struct perf_probe *owner_of(const struct perf_event *source)
  */
 static bool is_about_reader(const struct perf_probe *perf, const void *record)
 {
-	return perf->subject &&
+	return perf->subject && !perf->probe.settings.sees_itself &&
 	       *(pid_t *)(record + perf->subject) == READ_ONCE(perf->probe.tracer->reader);
 }
 
@@ -51,45 +50,35 @@ static void on_tracepoint(struct perf_event *source, struct perf_sample_data *sa
 {
 	struct perf_probe *perf = owner_of(source);
 	const struct perf_raw_frag *record = &sample->raw->frag;
-	u32 size = min_t(u32, record->size, MAX_RECORD_SIZE);
-	struct kjvm_event *event;
+	struct kjvm_hit hit = { record->data, min_t(u32, record->size, KJVM_MAX_HIT_SIZE) };
 
-	if (!kjvm_probe_wants(&perf->probe) || is_about_reader(perf, record->data))
-		return;
-	event = kjvm_probe_begin(&perf->probe);
-	if (event) {
-		memcpy(event->data, record->data, size);
-		kjvm_probe_end(&perf->probe, event, DIV_ROUND_UP(size, sizeof(u64)), 0);
-	}
+	if (kjvm_probe_wants(&perf->probe) && !is_about_reader(perf, record->data))
+		kjvm_probe_fire(&perf->probe, &hit);
 }
 
 static void on_tick(struct perf_event *source, struct perf_sample_data *sample,
 		    struct pt_regs *regs)
 {
 	struct perf_probe *perf = owner_of(source);
-	struct kjvm_event *event;
+	struct kjvm_hit hit = { "" };
 
-	event = kjvm_probe_wants(&perf->probe) ? kjvm_probe_begin(&perf->probe) : NULL;
-	if (event)
-		kjvm_probe_end(&perf->probe, event, 0, 0);
+	if (kjvm_probe_wants(&perf->probe))
+		kjvm_probe_fire(&perf->probe, &hit);
 }
 
-static void unplug(struct kjvm_hook *hook)
+static void disarm(struct kjvm_probe *probe)
 {
-	struct perf_probe *perf = perf_of(hook);
-
-	kjvm_close_on_all_cpus(&perf->events);
-	perf->probe.grace_period = get_state_synchronize_rcu();
+	kjvm_close_on_all_cpus(&perf_of(probe)->events);
+	probe->grace_period = get_state_synchronize_rcu();
 }
 
-static void wait(struct kjvm_hook *hook)
+static void settle(struct kjvm_probe *probe)
 {
-	cond_synchronize_rcu(perf_of(hook)->probe.grace_period);
-	kjvm_losses_sum_up(&perf_of(hook)->probe);
+	cond_synchronize_rcu(probe->grace_period);
 }
 
-static int open_events(struct kjvm_thread *thread, struct perf_probe *perf,
-		       struct perf_event_attr *attr, perf_overflow_handler_t handler)
+static int open_events(struct perf_probe *perf, struct perf_event_attr *attr,
+		       perf_overflow_handler_t handler)
 {
 	int err;
 
@@ -98,22 +87,13 @@ static int open_events(struct kjvm_thread *thread, struct perf_probe *perf,
 		.probe = &perf->probe, .attr = *attr, .handler = handler,
 	};
 	err = kjvm_open_on_all_cpus(&perf->events);
-	if (!err) {
-		kjvm_losses_watch(&perf->probe);
-		return 0;
-	}
-	synchronize_rcu();
-	if (err == -ENOMEM)
-		return err;
-	return kjvm_throw(thread, KJVM_IllegalArgumentException,
-			  "the kernel does not allow a probe on '%s' (%pe)", perf->probe.name,
-			  ERR_PTR(err));
+	if (err)
+		synchronize_rcu();
+	return err;
 }
 
-/*
- * The caller passes the result to trace_put_event_file(). Returns NULL after throwing an exception.
- */
-static struct trace_event_file *find_event(struct kjvm_thread *thread, const char *name)
+/* The caller passes the result to trace_put_event_file(). Returns NULL if there is none. */
+static struct trace_event_file *find_event(const char *name)
 {
 	struct trace_event_file *file = NULL;
 	char system[KJVM_HOOK_NAME_SIZE];
@@ -123,14 +103,11 @@ static struct trace_event_file *find_event(struct kjvm_thread *thread, const cha
 	strsep(&event, ":");
 	if (event)
 		file = trace_get_event_file(NULL, system, event);
-	if (!IS_ERR_OR_NULL(file)) {
-		if (file->event_call->flags & TRACE_EVENT_FL_TRACEPOINT)
-			return file;
-		trace_put_event_file(file);
-	}
-	kjvm_throw(thread, KJVM_IllegalArgumentException,
-		   "the kernel has no tracepoint '%s'; %s lists them, as in 'sched:sched_switch'",
-		   name, "/sys/kernel/tracing/available_events");
+	if (IS_ERR_OR_NULL(file))
+		return NULL;
+	if (file->event_call->flags & TRACE_EVENT_FL_TRACEPOINT)
+		return file;
+	trace_put_event_file(file);
 	return NULL;
 }
 
@@ -154,10 +131,10 @@ static u32 find_subject(const struct trace_event_call *call)
 	return 0;
 }
 
-static int plug_tracepoint(struct kjvm_thread *thread, struct kjvm_hook *hook)
+static int arm_tracepoint(struct kjvm_probe *probe)
 {
-	struct perf_probe *perf = perf_of(hook);
-	struct trace_event_file *file = find_event(thread, perf->probe.name);
+	struct perf_probe *perf = perf_of(probe);
+	struct trace_event_file *file = find_event(probe->name);
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_TRACEPOINT,
 		.sample_period = 1,
@@ -167,34 +144,33 @@ static int plug_tracepoint(struct kjvm_thread *thread, struct kjvm_hook *hook)
 		 */
 		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
 	};
-	int status;
+	int err;
 
 	if (!file)
-		return -KJVM_THROWN;
+		return -ENOENT;
 	attr.config = file->event_call->event.type;
 	perf->subject = find_subject(file->event_call);
-	status = open_events(thread, perf, &attr, on_tracepoint);
+	err = open_events(perf, &attr, on_tracepoint);
 	trace_put_event_file(file);
-	return status;
+	return err;
 }
 
-static int plug_sampler(struct kjvm_thread *thread, struct kjvm_hook *hook)
+static int arm_sampler(struct kjvm_probe *probe)
 {
-	struct perf_probe *perf = perf_of(hook);
+	struct perf_probe *perf = perf_of(probe);
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_CPU_CLOCK,
 		.sample_period = NSEC_PER_SEC / clamp_t(u32, perf->hertz, 1, MAX_HERTZ),
 	};
 
-	return open_events(thread, perf, &attr, on_tick);
+	return open_events(perf, &attr, on_tick);
 }
 
-#define PERF_TYPE(name, how) \
-	{ .kind = name, .plug = how, .unplug = unplug, .wait = wait, .free = kjvm_probe_free }
+#define PERF_TYPE(name, how) KJVM_PROBE_TYPE(name, NULL, how, kjvm_probe_refused, disarm, settle)
 
-static const struct kjvm_hook_type tracepoint_type = PERF_TYPE("tracepoint", plug_tracepoint);
-static const struct kjvm_hook_type sampler_type = PERF_TYPE("sample", plug_sampler);
+static const struct kjvm_probe_type tracepoint_type = PERF_TYPE("tracepoint", arm_tracepoint);
+static const struct kjvm_probe_type sampler_type = PERF_TYPE("sample", arm_sampler);
 
 /* The last argument is how often to sample, or 0 for a tracepoint. */
 static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -204,15 +180,17 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	perf = kjvm_probe_new(thread, args, sizeof(*perf));
 	if (IS_ERR(perf))
 		return PTR_ERR(perf);
-	/* Tracepoints and samples have no argument registers from which to read strings. */
-	perf->probe.settings.user_strings = 0;
-	perf->probe.settings.kernel_strings = 0;
 	perf->hertz = args[2].i;
+	/* Slowing a task down would not make the samples any fewer. */
+	perf->probe.brakes &= !perf->hertz;
 	return kjvm_probe_attach(thread, &perf->probe,
 				 perf->hertz ? &sampler_type : &tracepoint_type);
 }
 
-/* A line for each field: its type, name, offset, size and signedness, with tabs between. */
+/*
+ * A line for each field: its type, name, offset, size and signedness, with tabs between. Null if
+ * there is no such tracepoint.
+ */
 static int describe(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct trace_event_fields *field;
@@ -227,7 +205,7 @@ static int describe(struct kjvm_thread *thread, union kjvm_slot *args)
 	text = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, DESCRIPTION_SIZE);
 	if (!text)
 		return -ENOMEM;
-	file = find_event(thread, name);
+	file = find_event(name);
 	if (file) {
 		for_each_field(field, offset, file->event_call)
 			size += scnprintf(text + size, DESCRIPTION_SIZE - size, "%s\t%s\t%u\t%d\t%d\n",
@@ -235,8 +213,8 @@ static int describe(struct kjvm_thread *thread, union kjvm_slot *args)
 					  field->is_signed);
 		trace_put_event_file(file);
 	}
-	status = kjvm_return_new(thread, file ? kjvm_new_string(thread, kjvm_name_of(text)) :
-						KJVM_NULL);
+	status = file ? kjvm_return_new(thread, kjvm_new_string(thread, kjvm_name_of(text))) :
+			kjvm_return_ref(thread, KJVM_NULL);
 	kjvm_free(text);
 	return status;
 }

@@ -10,6 +10,7 @@
 
 #define MIN_RING_SIZE	SZ_8K
 #define MAX_RING_SIZE	SZ_256M
+#define MAX_PATIENCE_MS	600000
 #define HEADS_SIZE	(nr_cpu_ids * sizeof(struct kjvm_event_ring))
 
 /* After the first event, the reader waits this long for more, or until a ring is a quarter full. */
@@ -35,7 +36,7 @@ static int make_rings(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	struct kjvm_tracer *tracer = tracer_of(hook);
 	int cpu;
 
-	if (kjvm_charge(account, KJVM_USE_INTERNAL, HEADS_SIZE))
+	if (!tracer->brake || kjvm_charge(account, KJVM_USE_INTERNAL, HEADS_SIZE))
 		return -ENOMEM;
 	tracer->rings = alloc_percpu_gfp(struct kjvm_event_ring,
 					 GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN);
@@ -45,7 +46,7 @@ static int make_rings(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	}
 	for_each_possible_cpu(cpu) {
 		u64 *words = kjvm_alloc_array(account, KJVM_USE_INTERNAL,
-					      tracer->size + KJVM_EVENT_MAX_WORDS, sizeof(u64));
+					      tracer->size + 2 * KJVM_EVENT_MAX_WORDS, sizeof(u64));
 
 		if (!words)
 			return kjvm_throw(thread, KJVM_OutOfMemoryError,
@@ -53,6 +54,8 @@ static int make_rings(struct kjvm_thread *thread, struct kjvm_hook *hook)
 					  tracer->size / (u32)(SZ_1K / sizeof(u64)),
 					  kjvm_why_no_memory(account));
 		per_cpu_ptr(tracer->rings, cpu)->words = words;
+		per_cpu_ptr(tracer->rings, cpu)->scratch = words + tracer->size +
+							   KJVM_EVENT_MAX_WORDS;
 	}
 	return 0;
 }
@@ -85,6 +88,7 @@ static void free_tracer(struct kjvm_hook *hook)
 	struct kjvm_tracer *tracer = tracer_of(hook);
 	int cpu;
 
+	kjvm_brake_destroy(tracer->brake);
 	irq_work_sync(&tracer->waker);
 	kjvm_losses_end(&tracer->losses,
 			tracer->rings && !tracer->abandoned ? count_waiting(tracer) : 0);
@@ -115,7 +119,27 @@ struct kjvm_tracer *kjvm_tracer_find(struct kjvm_thread *thread, u32 id)
 	return NULL;
 }
 
-/* The argument is each ring's size in KiB, or 0 for one that suits the number of CPUs. */
+/*
+ * Building the index is slow, so it runs in a safe region. If two threads build one at once, the
+ * first to finish wins.
+ */
+int kjvm_tracer_index_functions(struct kjvm_thread *thread, struct kjvm_tracer *tracer)
+{
+	struct kjvm_function_index *index;
+
+	if (READ_ONCE(tracer->functions))
+		return 0;
+	kjvm_enter_safe_region(&thread->mutator);
+	index = kjvm_index_functions(thread->vm->sandbox);
+	if (index && cmpxchg(&tracer->functions, NULL, index))
+		kjvm_free(index);
+	return kjvm_leave_safe_region(&thread->mutator) ?: index ? 0 : -ENOMEM;
+}
+
+/*
+ * The arguments are each ring's size in KiB, or 0 for one that suits the number of CPUs, and the
+ * brake's patience in milliseconds.
+ */
 static int create(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	u64 size = (u64)(u32)args[0].i * SZ_1K ?: clamp_t(u32, SZ_16M / nr_cpu_ids, SZ_64K, SZ_1M);
@@ -128,11 +152,16 @@ static int create(struct kjvm_thread *thread, union kjvm_slot *args)
 		return kjvm_throw(thread, KJVM_IllegalArgumentException,
 				  "kjvm.trace.ringKiB must be from %d to %d, not %d",
 				  MIN_RING_SIZE / SZ_1K, MAX_RING_SIZE / SZ_1K, args[0].i);
+	if (args[1].u > MAX_PATIENCE_MS)
+		return kjvm_throw(thread, KJVM_IllegalArgumentException,
+				  "kjvm.trace.waitMillis must be from 0 to %d, not %d",
+				  MAX_PATIENCE_MS, args[1].i);
 	tracer = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, sizeof(*tracer));
 	if (!tracer)
 		return -ENOMEM;
 	tracer->size = rounddown_pow_of_two(size) / sizeof(u64);
 	tracer->wake_level = KJVM_TRACER_AWAKE;
+	tracer->brake = kjvm_brake_create(thread->vm->sandbox, args[1].u);
 	init_irq_work(&tracer->waker, wake_reader);
 	init_waitqueue_head(&tracer->wait);
 	kjvm_losses_start(&tracer->losses, thread->vm->sandbox);
@@ -140,7 +169,7 @@ static int create(struct kjvm_thread *thread, union kjvm_slot *args)
 	return result < 0 ? result : kjvm_return_int(thread, result);
 }
 
-static bool is_wanted(struct kjvm_tracer *tracer, u32 level)
+static bool has_ring_filled_to(const struct kjvm_tracer *tracer, u32 level)
 {
 	int cpu;
 
@@ -150,7 +179,13 @@ static bool is_wanted(struct kjvm_tracer *tracer, u32 level)
 		if (READ_ONCE(ring->head) - ring->tail >= level)
 			return true;
 	}
-	return READ_ONCE(tracer->hurry) || kjvm_killed(tracer->hook.sandbox);
+	return false;
+}
+
+static bool is_wanted(struct kjvm_tracer *tracer, u32 level)
+{
+	return has_ring_filled_to(tracer, level) || READ_ONCE(tracer->hurry) ||
+	       kjvm_killed(tracer->hook.sandbox);
 }
 
 static bool doze(struct kjvm_tracer *tracer, u32 level, long timeout)
@@ -251,7 +286,7 @@ static bool take_events(struct kjvm_thread *thread, const struct kjvm_tracer *tr
 		memcpy(kjvm_elements(thread, copy), event, event->words * sizeof(u64));
 		kjvm_set_element(thread, *batch, (*count)++, copy);
 		/*
-		 * kjvm_tracer_reserve() reads the tail with an acquire. This release keeps the
+		 * record() in fire.c reads the tail with an acquire. This release keeps the
 		 * writer from overwriting the event before we have finished copying it.
 		 */
 		smp_store_release(&ring->tail, ring->tail + event->words);
@@ -281,7 +316,7 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 		struct kjvm_event_ring *ring = per_cpu_ptr(tracer->rings, cpu);
 
 		/*
-		 * kjvm_tracer_commit() stores the head with a release, so this acquire makes all
+		 * record() in fire.c stores the head with a release, so this acquire makes all
 		 * events before the head completely visible.
 		 */
 		ring->limit = smp_load_acquire(&ring->head);
@@ -295,6 +330,10 @@ static int drain(struct kjvm_thread *thread, union kjvm_slot *args)
 		complete = take_events(thread, tracer, ring, until, &args[1].ref, &count);
 	}
 	tracer->taken = count;
+	/* A batch that a full heap has cut short is no progress that is worth waiting for. */
+	if (complete || count == kjvm_length(thread, args[1].ref))
+		kjvm_brake_note_progress(tracer->brake,
+					 !has_ring_filled_to(tracer, tracer->size / 4));
 	kjvm_hook_put(&tracer->hook);
 	if (kjvm_killed(thread->vm->sandbox))
 		return -EINTR;
@@ -380,7 +419,7 @@ static int before_shutdown_hooks(struct kjvm_thread *thread, union kjvm_slot *ar
 static const struct kjvm_native methods[] = {
 	{ "awaitEvents", "(I)V", await_events },
 	{ "beforeShutdownHooks", "(Ljava/lang/Runnable;)V", before_shutdown_hooks },
-	{ "create", "(I)I", create },
+	{ "create", "(II)I", create },
 	{ "drain", "(I[[J)I", drain },
 	{ "handled", "(II)V", handled },
 	{ "hurry", "(I)V", hurry },

@@ -8,15 +8,15 @@
 #define KJVM_HOOKS_TRACE_TRACER_H
 
 #include <linux/irq_work.h>
-#include <linux/irqflags.h>
 #include <linux/wait.h>
 
 #include "hooks/hook.h"
+#include "hooks/trace/brake.h"
 #include "hooks/trace/functions.h"
 #include "hooks/trace/losses.h"
 
 /* No event is longer. Lengths and positions are in words of 64 bits. */
-#define KJVM_EVENT_MAX_WORDS 256
+#define KJVM_EVENT_MAX_WORDS 3072
 
 /**
  * struct kjvm_event - what a probe records; kjvm.trace.Event reads it as a long[]
@@ -29,7 +29,9 @@
  * @comm: the thread's name
  * @uid: its real user
  * @syscall: the system call's number, if it is one
- * @extras: the word at which the strings and the stack start (probe.c)
+ * @extras: the word at which the strings and other values start (fire.c)
+ * @ppid: the process's parent, numbered like @pid
+ * @gid: its real group
  * @data: the arguments, or a tracepoint's record
  */
 struct kjvm_event {
@@ -43,6 +45,8 @@ struct kjvm_event {
 	u32 uid;
 	u16 syscall;
 	u16 extras;
+	u32 ppid;
+	u32 gid;
 	u64 data[];
 };
 
@@ -50,18 +54,17 @@ struct kjvm_event {
  * struct kjvm_event_ring - one CPU's events
  * @words: The ring's memory. It has KJVM_EVENT_MAX_WORDS extra at its end, so that an event which
  *	starts near the end does not wrap.
+ * @scratch: KJVM_EVENT_MAX_WORDS for a probe's own use, while it has @busy set
  * @head: where the next event goes. Only the ring's CPU writes this, while it has @busy set.
  * @busy: An event is being written. Interrupts are off meanwhile, so only an NMI, or a
  *	probe on a function that the writer calls, finds this set. Its event is lost.
- * @irq_flags: what the writer is to restore
  * @tail: where the oldest event is; only the reader writes this
  * @limit: the reader's copy of @head
  */
 struct kjvm_event_ring {
-	u64 *words;
+	u64 *words, *scratch;
 	u32 head;
 	bool busy;
-	unsigned long irq_flags;
 	u32 tail ____cacheline_aligned;
 	u32 limit;
 };
@@ -81,6 +84,7 @@ struct kjvm_event_ring {
  *	as lost
  * @taken: how many events the reader has taken from the rings and is still handling
  * @functions: made for the first kprobe, and constant from then on
+ * @brake: makes traced tasks wait when the rings fill up
  * @losses: reports what was lost
  * @waker: wakes @wait
  * @wait: where the reader sleeps
@@ -94,6 +98,7 @@ struct kjvm_tracer {
 	bool hurry, stopped, abandoned;
 	u32 taken;
 	struct kjvm_function_index *functions;
+	struct kjvm_brake *brake;
 	struct kjvm_losses losses;
 	struct irq_work waker;
 	wait_queue_head_t wait;
@@ -104,59 +109,7 @@ struct kjvm_tracer {
 /* Returns the tracer with a reference, or NULL after throwing an exception. May sleep. */
 struct kjvm_tracer *kjvm_tracer_find(struct kjvm_thread *thread, u32 id);
 
-/*
- * Reserves room for the longest event, and turns interrupts off until kjvm_tracer_commit(). Fails
- * with -EBUSY if this CPU is already writing an event, -ENOSPC if its ring is full, or -ESHUTDOWN
- * if the tracer has been stopped. Context: Any, with preemption off.
- */
-static __always_inline struct kjvm_event *kjvm_tracer_reserve(struct kjvm_tracer *tracer)
-{
-	struct kjvm_event_ring *ring = this_cpu_ptr(tracer->rings);
-	unsigned long flags;
-	u32 used;
-
-	if (unlikely(READ_ONCE(tracer->stopped)))
-		return ERR_PTR(-ESHUTDOWN);
-	/*
-	 * The test and the store below need not be atomic. An interrupt or NMI between them writes
-	 * its whole event, and clears @busy again, before we continue.
-	 */
-	if (unlikely(READ_ONCE(ring->busy)))
-		return ERR_PTR(-EBUSY);
-	local_irq_save(flags);
-	WRITE_ONCE(ring->busy, true);
-	barrier();
-	ring->irq_flags = flags;
-	/*
-	 * The reader advances the tail with a release, after copying an event. This acquire keeps
-	 * us from overwriting words that it is still reading.
-	 */
-	used = ring->head - smp_load_acquire(&ring->tail);
-	if (likely(used + KJVM_EVENT_MAX_WORDS <= tracer->size))
-		return (struct kjvm_event *)&ring->words[ring->head & (tracer->size - 1)];
-	WRITE_ONCE(ring->busy, false);
-	local_irq_restore(flags);
-	return ERR_PTR(-ENOSPC);
-}
-
-static __always_inline void kjvm_tracer_commit(struct kjvm_tracer *tracer, struct kjvm_event *event)
-{
-	struct kjvm_event_ring *ring = this_cpu_ptr(tracer->rings);
-	unsigned long flags = ring->irq_flags;
-	u32 head = ring->head + event->words;
-
-	/*
-	 * drain() reads the head with an acquire. This release keeps it from seeing the new head
-	 * before the event's contents.
-	 */
-	smp_store_release(&ring->head, head);
-	if (unlikely(head - READ_ONCE(ring->tail) >= READ_ONCE(tracer->wake_level))) {
-		WRITE_ONCE(tracer->wake_level, KJVM_TRACER_AWAKE);
-		irq_work_queue(&tracer->waker);
-	}
-	barrier();
-	WRITE_ONCE(ring->busy, false);
-	local_irq_restore(flags);
-}
+/* Builds the tracer's @functions unless it has them. A GC point. Returns a status. */
+int kjvm_tracer_index_functions(struct kjvm_thread *thread, struct kjvm_tracer *tracer);
 
 #endif

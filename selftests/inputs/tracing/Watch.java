@@ -33,6 +33,8 @@ public class Watch {
                 subject(Probe.syscall("write"), event -> see(event.pid() + "/" + event.tid()));
             }
             case "strings" -> subject(Probe.syscall(names), Watch::seeStrings);
+            case "flood" -> attach(Probe.syscall(), event -> SEEN.merge(
+                    event.comm() + " " + event.name(), 1, Integer::sum));
             case "odd" -> odd();
             case "cpus" -> cpus();
             case "failures" -> failures();

@@ -113,6 +113,7 @@ const struct command run_command = {
 	"  --allow net,trace,device\n"
 	"                        let it filter packets, trace the kernel or serve a device\n"
 	"  --allow socket        let it use sockets and look up host names\n"
+	"  --allow policy        let it decide what processes may do, and signal them\n"
 	"  --allow-read PATH     let it read that folder or file of the host; may be repeated\n"
 	"  --allow-write PATH    let it change that folder or file too; may be repeated\n"
 	"  --cpu-limit SECONDS   kill it once it has used that much CPU time\n"

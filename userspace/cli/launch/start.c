@@ -201,6 +201,7 @@ const struct command start_command = {
 	"  --allow net,trace,device\n"
 	"                        let it filter packets, trace the kernel or serve a device\n"
 	"  --allow socket        let it use sockets and look up host names\n"
+	"  --allow policy        let it decide what processes may do, and signal them\n"
 	"  --allow-read PATH     let it read that folder or file of the host; may be repeated\n"
 	"  --allow-write PATH    let it change that folder or file too; may be repeated\n"
 	"  --replace             take over from your VM of that --name or, without one, of\n"

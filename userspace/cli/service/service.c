@@ -203,7 +203,7 @@ const struct command service_command = {
 	"\n"
 	"  program       a .java, .class or .jar file, or a class; the one required key\n"
 	"  class-path    as -cp\n"
-	"  allow         grants: net, socket, trace, device\n"
+	"  allow         grants: net, socket, trace, device, policy\n"
 	"  allow-read    a folder or file that it may read; may be repeated\n"
 	"  allow-write   one that it may change too; may be repeated\n"
 	"  memory-limit  such as 128m\n"

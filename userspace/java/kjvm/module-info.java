@@ -12,6 +12,7 @@ module kjvm {
     exports kjvm.dev;
     exports kjvm.memory;
     exports kjvm.net;
+    exports kjvm.security;
     exports kjvm.trace;
     exports kjvm.util;
 }

@@ -105,7 +105,7 @@ final class Carrier extends Thread {
             for (Carrier newest = null;;) {
                 try {
                     if (!awaitNeed()) {
-                        Filter.logNotices();
+                        Filter.logAllNotices();
                     } else if (newest == null || newest.enlisted || !newest.isAlive()) {
                         newest = startOne();
                     }

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
-import kjvm.internal.Attached;
+import kjvm.internal.Carried;
 
 /** An attached handler. The kernel and the carriers know it by its slot. */
-final class Filter extends Attached {
+final class Filter extends Carried {
     private static final int SLOTS = 1024;
 
-    // As in enum kjvm_notice.
-    private static final int OVERFLOW = 1;
-    private static final int TIMEOUT = 2;
+    /** As in enum kjvm_notice. */
     private static final int ORPHANED = 4;
 
     /**
@@ -19,24 +17,26 @@ final class Filter extends Attached {
     static final PacketHandler[] HANDLERS = new PacketHandler[SLOTS];
 
     /** Its monitor guards changes to both arrays. */
-    private static final Filter[] FILTERS = new Filter[SLOTS];
+    private static final Carried[] FILTERS = new Carried[SLOTS];
 
-    private final int slot;
+    static {
+        setSlots(new Table());
+    }
+
     private final Verdict onFailure;
     private final int queueLimit;
     private final int timeLimitMillis;
     private final boolean isAtLink;
 
     private Filter(int id, String name, int slot, Settings settings) {
-        super(id, settings.kind(), name);
-        this.slot = slot;
+        super(id, settings.kind(), name, slot);
         onFailure = settings.onFailure;
         queueLimit = settings.queueLimit;
         timeLimitMillis = settings.timeLimitMillis;
         isAtLink = settings.hook >= Settings.XDP;
     }
 
-    static Filter attach(Settings settings, PacketHandler handler) {
+    static Carried attach(Settings settings, PacketHandler handler) {
         String name = settings.name();
 
         synchronized (FILTERS) {
@@ -63,37 +63,47 @@ final class Filter extends Attached {
         throw new IllegalStateException("too many filters: a VM may have " + SLOTS + " at once");
     }
 
-    private static Filter in(int slot) {
+    private static Carried in(int slot) {
         synchronized (FILTERS) {
             return FILTERS[slot];
         }
     }
 
-    @Override
-    protected boolean decides() {
-        return true;
-    }
+    private static final class Table implements Slots {
+        @Override
+        public Carried attach(Other handler) {
+            synchronized (FILTERS) {
+                handler.prepare();
+                Carrier.startFirst();
+                int slot = freeSlot();
 
-    @Override
-    protected void closed() {
-        synchronized (FILTERS) {
-            if (!isTaken(slot)) {
-                HANDLERS[slot] = null;
-                FILTERS[slot] = null;
+                HANDLERS[slot] = call -> handler.allows(call) ? Verdict.ACCEPT : Verdict.DROP;
+                FILTERS[slot] = handler.attach(slot);
+                return FILTERS[slot];
+            }
+        }
+
+        @Override
+        public void vacate(int slot) {
+            synchronized (FILTERS) {
+                if (!isTaken(slot)) {
+                    HANDLERS[slot] = null;
+                    FILTERS[slot] = null;
+                }
             }
         }
     }
 
     /** Turns on an optional part of netfilter, in the namespace of the filter in a slot. */
     static void start(int slot, int service) {
-        Filter filter = in(slot);
+        Carried filter = in(slot);
 
         startService(filter == null ? 0 : filter.id(), service);
     }
 
     /** Logs a failure that the kernel has counted. */
     static void log(int slot, Throwable failure) {
-        Filter filter = in(slot);
+        Carried filter = in(slot);
 
         if (filter != null) {
             filter.log(failure);
@@ -104,17 +114,20 @@ final class Filter extends Attached {
      * Logs what the kernel did to packets without calling Java, such as dropping them from a full
      * queue.
      */
-    static void logNotices() {
+    static void logAllNotices() {
         for (int slot = 0; slot < SLOTS; slot++) {
-            Filter filter = in(slot);
+            Carried filter = in(slot);
 
             if (filter != null) {
-                filter.logNotices(takeNotices(filter.id()));
+                filter.logNotices();
             }
         }
     }
 
-    private void logNotices(int notices) {
+    @Override
+    public void logNotices() {
+        int notices = takeNotices(id());
+
         if ((notices & OVERFLOW) != 0) {
             logFailures("had no room for packets (queueLimit is " + queueLimit + ")");
         }

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.trace;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import kjvm.net.Address;
 import kjvm.trace.Layout.Field;
 import kjvm.trace.Layout.Kind;
 
 /**
  * What a {@link Probe} recorded. It never changes, and may be kept.
  *
- * <p>Its arguments are a system call's parameters under the kernel's names for them, a tracepoint's
- * fields, or a function's registers {@code arg0} to {@code arg5}. {@link #toString} shows them all.
- * Names and strings are chosen by the traced program, and can hold any character.
+ * <p>Its arguments are the parameters of a system call or a function, under the kernel's names for
+ * them, or a tracepoint's fields. Each method that takes a name also takes an expression that was
+ * given to {@link Probe#with}. {@link #toString} shows them all. Names and strings are chosen by
+ * the traced program, and can hold any character: see {@link #printable}.
  */
 public final class Event {
     // The longs of struct kjvm_event, which is little-endian.
@@ -22,18 +22,11 @@ public final class Event {
     private static final int IDS = 2;
     private static final int COMM = 3;
     private static final int UID = 5;
-    static final int DATA = 6;
-    private static final int RESULT = DATA + Layout.ARGS;
-    private static final int DURATION = RESULT + 1;
+    private static final int PARENT = 6;
+    private static final int DATA = 7 * Long.BYTES;
 
-    /**
-     * The ID of the extra that has the stack trace. The ID of any other extra is the index of its
-     * argument.
-     */
-    private static final int STACK = Layout.ARGS;
-
-    /** The kernel gives a string this size if it is longer than the 255 bytes that are kept. */
-    private static final int CUT_SIZE = 256;
+    /** The ID of the extra that has the arguments of an exec. */
+    private static final int ARGV = Layout.ARGS;
 
     private record Name(long low, long high, String text) {
     }
@@ -44,17 +37,17 @@ public final class Event {
      */
     private static final Name[] NAMES = new Name[256];
 
-    private final Source source;
+    private final Settings settings;
     private final long[] words;
 
-    Event(Source source, long[] words) {
-        this.source = source;
+    Event(Settings settings, long[] words) {
+        this.settings = settings;
         this.words = words;
     }
 
     /** {@return the system call, function or tracepoint, such as {@code "openat"}} */
     public String name() {
-        return source.eventName((char) (words[UID] >>> 32));
+        return settings.source.eventName(place());
     }
 
     /** {@return when it happened, on the clock of {@link System#nanoTime}} */
@@ -85,6 +78,16 @@ public final class Event {
         return (int) words[UID];
     }
 
+    /** {@return that thread's real group} */
+    public int gid() {
+        return (int) (words[PARENT] >>> 32);
+    }
+
+    /** {@return the parent of the process, numbered as for {@link #pid}} */
+    public int ppid() {
+        return (int) words[PARENT];
+    }
+
     /** {@return that thread's name, of at most 15 bytes} */
     public String comm() {
         long low = words[COMM];
@@ -93,7 +96,7 @@ public final class Event {
         Name name = NAMES[slot];
 
         if (name == null || name.low != low || name.high != high) {
-            name = new Name(low, high, text(words, COMM * Long.BYTES, 2 * Long.BYTES));
+            name = new Name(low, high, Words.text(words, COMM * Long.BYTES, 2 * Long.BYTES));
             NAMES[slot] = name;
         }
         return name.text;
@@ -105,31 +108,53 @@ public final class Event {
     }
 
     /**
-     * Reads an argument that is a number or an address.
+     * Reads an argument that is a number or a pointer.
      *
      * @param index from 0
-     * @return its value. For a kernel function, cast it to the parameter's type, because the other
-     *     bits of the register are undefined.
+     * @return its value, as for {@link #arg(String)}
      * @throws IllegalArgumentException if the argument is not a number
      */
     public long arg(int index) {
         Field field = field(index);
 
-        if (field.kind().compareTo(Kind.STRING) > 0) {
+        if (!field.isNumber()) {
             throw new IllegalArgumentException(field.name() + " of " + name() + " is no number");
         }
-        return number(field);
+        return number(field.type(), field.offset());
     }
 
     /**
-     * Reads an argument that is a number or an address.
+     * Reads an argument or an expression that is a number or a pointer. It has the sign and the
+     * width of its type, and a big-endian type such as {@code __be16} is converted.
      *
      * @param name such as {@code "count"}
-     * @return its value
+     * @return its value, or 0 if a pointer on the way to it was null or wild
      * @throws IllegalArgumentException if there is none of that name; the message lists them
      */
     public long arg(String name) {
-        return arg(indexOf(name));
+        int index = layout().indexOf(name);
+
+        if (index >= 0) {
+            return arg(index);
+        }
+        index = settings.indexOf(name);
+        if (index < 0) {
+            return arg(indexOf(name));
+        }
+        Datum datum = datum(name);
+
+        return datum == null ? 0 : datum.number();
+    }
+
+    /**
+     * Tells whether an argument or an expression could be read.
+     *
+     * @param name such as {@code "file->f_inode->i_ino"}
+     * @return false if a pointer on the way to it was null or wild
+     * @throws IllegalArgumentException if there is none of that name; the message lists them
+     */
+    public boolean has(String name) {
+        return datum(name) != null;
     }
 
     /**
@@ -139,9 +164,23 @@ public final class Event {
      * @return the string, or null if it was not recorded or its memory could not be read
      */
     public String string(int index) {
-        long place = placeOf(index);
+        Datum datum = datum(index);
 
-        return place < 0 ? null : text(words, (int) (place >>> 32), (int) place);
+        return datum == null ? null : datum.string();
+    }
+
+    /**
+     * Reads an argument or an expression that is a string, or the name of an enum's constant. A
+     * string is cut at 255 bytes, but the result of {@code path()} is not.
+     *
+     * @param name such as {@code "filename"}
+     * @return the string, or null if it was not recorded or its memory could not be read
+     * @throws IllegalArgumentException if there is none of that name; the message lists them
+     */
+    public String string(String name) {
+        Datum datum = datum(name);
+
+        return datum == null ? null : datum.string();
     }
 
     /**
@@ -151,84 +190,108 @@ public final class Event {
      * @return whether the string was longer than what is given
      */
     public boolean isCut(int index) {
-        long place = placeOf(index);
+        Datum datum = datum(index);
 
-        if (place < 0) {
-            return false;
-        }
-        int start = (int) (place >>> 32);
-        int room = Math.min((int) place, words.length * Long.BYTES - start);
-
-        for (int at = start; at < start + Math.min(room, CUT_SIZE); at++) {
-            if ((byte) (words[at / Long.BYTES] >>> at % Long.BYTES * Byte.SIZE) == 0) {
-                return false;
-            }
-        }
-        // A tracepoint's string includes its NUL, so a missing NUL means that the record was
-        // truncated.
-        return room >= CUT_SIZE || isLocated(field(index));
+        return datum != null && datum.isCut();
     }
 
     /**
-     * Tells whether {@link #string(String)} gives only the start of a string.
+     * Tells whether {@link #string(String)} gives only the start of a string. For {@code "argv"},
+     * it tells the same of {@link #argv}.
      *
      * @param name such as {@code "filename"}
      * @return whether the string was longer than what is given
      * @throws IllegalArgumentException if there is none of that name; the message lists them
      */
     public boolean isCut(String name) {
-        return isCut(indexOf(name));
-    }
+        int argv = name.equals("argv") ? findArgv() : -1;
 
-    private static boolean isLocated(Field field) {
-        return field.kind() == Kind.LOCATED || field.kind() == Kind.RELATIVE;
+        if (argv >= 0) {
+            return Words.extraSize(words, argv) == Value.MAX_SIZE;
+        }
+        Datum datum = datum(name);
+
+        return datum != null && datum.isCut();
     }
 
     /**
-     * Returns a string's offset in the upper 32 bits and its maximum size in the lower 32, or -1 if
-     * there is no string.
-     */
-    private long placeOf(int index) {
-        Field field = field(index);
-
-        if (field.kind() == Kind.CHARS) {
-            return (long) field.offset() << 32 | field.size();
-        }
-        if (isLocated(field)) {
-            int place = (int) number(field);
-            int base = field.kind() == Kind.LOCATED ? Layout.DATA : field.offset() + field.size();
-            int start = base + (char) place;
-            int room = extras() * Long.BYTES - start;
-
-            return room > 0 ? (long) start << 32 | Math.min(place >>> 16, room) : -1;
-        }
-        int at = index < Layout.ARGS ? findExtra(index) : -1;
-
-        return at < 0 ? -1 : (long) (at + 1) * Long.BYTES << 32 | extraSize(at);
-    }
-
-    /**
-     * Reads an argument that is a string. It is cut at 255 bytes.
+     * Reads the bytes of an array, a structure or a number, in the order that they have in memory.
      *
-     * @param name such as {@code "filename"}
-     * @return the string, or null if it was not recorded or its memory could not be read
+     * @param name such as {@code "bytes(buf, count)"}
+     * @return a copy, or null if they could not be read
      * @throws IllegalArgumentException if there is none of that name; the message lists them
      */
-    public String string(String name) {
-        return string(indexOf(name));
+    public byte[] bytes(String name) {
+        Datum datum = datum(name);
+
+        return datum == null ? null : datum.bytes();
+    }
+
+    /**
+     * Reads an array of numbers.
+     *
+     * @param name such as {@code "args"}
+     * @return its elements, or null if they could not be read
+     * @throws IllegalArgumentException if there is none of that name, or it is no such array
+     */
+    public long[] array(String name) {
+        Datum datum = datum(name);
+
+        return datum == null ? null : datum.elements();
+    }
+
+    /**
+     * Reads an IP address, from anything that has 4 or 16 bytes, or from a {@code struct sockaddr}.
+     *
+     * @param name such as {@code "daddr"}
+     * @return the address, or null if it could not be read or is of another family
+     * @throws IllegalArgumentException if there is none of that name, or it is no address
+     */
+    public Address address(String name) {
+        Datum datum = datum(name);
+
+        return datum == null ? null : datum.address();
+    }
+
+    /**
+     * Reads the port in a {@code struct sockaddr}.
+     *
+     * @param name such as {@code "uservaddr"}
+     * @return the port, or -1 if it could not be read or the address is not of IP
+     * @throws IllegalArgumentException if there is none of that name, or it is no such address
+     */
+    public int port(String name) {
+        Datum datum = datum(name);
+
+        return datum == null ? -1 : datum.port();
+    }
+
+    /**
+     * Reads a program's arguments, up to 4,096 bytes of them. At {@code execve}, {@code execveat}
+     * and {@code sched:sched_process_exec} they are those of the new program. Any other probe has
+     * those of the running process if it was given {@code with("argv")}.
+     *
+     * @return the words, with the program's own name first; empty if they were not recorded
+     */
+    public List<String> argv() {
+        int at = findArgv();
+
+        return at < 0 ? List.of() : Stacks.argv(words, at);
     }
 
     /**
      * Reads what was returned. A system call that failed gives its errno, negated.
      *
-     * @return the value. For a kernel function, cast it to the function's return type.
+     * @return the value, with the sign and the width of the function's return type
      * @throws IllegalStateException unless the probe is at an exit or a return
      */
     public long result() {
-        if (!source.hasResult) {
-            throw new IllegalStateException("only a syscallExit or a kretprobe has a result");
+        if (!settings.source.hasResult) {
+            throw new IllegalStateException("only a probe at an exit or a return has a result");
         }
-        return words[RESULT];
+        Type type = settings.source instanceof SyscallSource ? Type.LONG : layout().result;
+
+        return number(type.isNumber() ? type : Type.LONG, Layout.RESULT);
     }
 
     /**
@@ -238,41 +301,34 @@ public final class Event {
      * @throws IllegalStateException unless the probe is a {@link Probe#kretprobe}
      */
     public long durationNanos() {
-        if (!source.hasResult || !(source instanceof FunctionSource)) {
+        if (!settings.source.hasDuration()) {
             throw new IllegalStateException("only a kretprobe has a duration");
         }
-        return words[DURATION];
+        return words[(DATA + Layout.DURATION) / Long.BYTES];
     }
 
     /**
      * Names the kernel functions that led here.
      *
-     * @return the functions, innermost first. At most 32 frames are recorded, and the probe's own
+     * @return the functions, innermost first. At most 64 frames are recorded, and the probe's own
      *     are then left out. The list is empty without {@link Probe#withKernelStack}
      */
     public List<String> kernelStack() {
-        List<String> frames = new ArrayList<>();
-        int at = findExtra(STACK);
+        int at = findValue(Value.Form.KERNEL_STACK);
 
-        for (int i = 0; at >= 0 && i < extraSize(at) / Long.BYTES; i++) {
-            String frame = symbol(words[at + 1 + i]);
-
-            if (!frames.isEmpty() || !isOfTheProbe(frame)) {
-                frames.add(frame);
-            }
-        }
-        return List.copyOf(frames);
+        return at < 0 ? List.of() : Stacks.ofKernel(words, at);
     }
 
-    private static boolean isOfTheProbe(String frame) {
-        for (String part : Arrays.asList("[kjvm]", "perf_", "probe", "ftrace", "rethook", "0x",
-                "pre_handler", "traceiter", "hrtimer_", "sysvec_", "break_hook", "brk_handler",
-                "do_debug_exception", "el1_dbg", "el1h_64_sync", "int3", "optimized_callback")) {
-            if (frame.contains(part)) {
-                return true;
-            }
-        }
-        return false;
+    /**
+     * Names the functions of the process that led here. It follows frame pointers, and looks the
+     * names up now, so a process that has ended gives only addresses.
+     *
+     * @return the functions, innermost first. The list is empty without {@link Probe#withUserStack}
+     */
+    public List<String> userStack() {
+        int at = findValue(Value.Form.USER_STACK);
+
+        return at < 0 ? List.of() : Stacks.ofProcess(words, at);
     }
 
     /** {@return the thread, the name and all arguments, for people; its format may change} */
@@ -282,88 +338,173 @@ public final class Event {
         Field[] fields = layout().fields;
 
         for (int i = 0; i < fields.length; i++) {
-            String string = string(i);
+            Datum datum = datum(i);
 
-            call.add(fields[i].name() + "=" + (string != null
-                    ? '"' + string + (isCut(i) ? "\"..." : "\"")
-                    : switch (fields[i].kind()) {
-                        case NUMBER -> Long.toString(number(fields[i]));
-                        case POINTER, STRING -> "0x" + Long.toHexString(number(fields[i]));
-                        default -> "...";
-                    }));
+            if (datum == null && fields[i].isNumber()) {
+                datum = Datum.ofNumber(fields[i].name(), fields[i].type(), arg(i));
+            }
+            call.add(fields[i].name() + "=" + datum);
         }
-        return printable(source.hasResult ? call + " = " + result() : call.toString());
-    }
+        for (int i = 0; i < settings.values.size(); i++) {
+            Value value = settings.values.get(i);
+            int at = findExtra(Settings.FIRST_ID + i);
 
-    private static String printable(String text) {
-        StringBuilder safe = new StringBuilder();
-
-        for (char c : text.toCharArray()) {
-            if (Character.isISOControl(c)) {
-                safe.append(c < 0x10 ? "\\x0" : "\\x").append(Integer.toHexString(c));
-            } else {
-                safe.append(c);
+            if (layout().indexOf(value.text) < 0) {
+                call.add(value.text + "=" + (at < 0 ? null : value.isText() ? value.read(words, at)
+                        : value.decode(settings.source, words, at)));
             }
         }
-        return safe.toString();
+        boolean returns = settings.source.hasResult && layout().result != Type.VOID;
+
+        return printable(returns ? call + " = " + result() : call.toString());
+    }
+
+    /**
+     * Makes a name or a path safe to print. Any user can put characters into one that would start a
+     * new line, or give orders to a terminal.
+     *
+     * @param text any text, or null
+     * @return the text, with each such character written as an escape like {@code \x0a}
+     */
+    public static String printable(String text) {
+        char[] chars = String.valueOf(text).toCharArray();
+        StringBuilder safe = null;
+
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+
+            if (c >= ' ' && c < 0x7f || !Character.isISOControl(c) && !isInvisible(c)) {
+                if (safe != null) {
+                    safe.append(c);
+                }
+                continue;
+            }
+            if (safe == null) {
+                safe = new StringBuilder().append(chars, 0, i);
+            }
+            safe.append(c < 0x10 ? "\\x0" : c < 0x100 ? "\\x" : "\\u")
+                    .append(Integer.toHexString(c));
+        }
+        return safe == null ? String.valueOf(text) : safe.toString();
+    }
+
+    /** These separate lines, or change the direction of the text that follows. */
+    private static boolean isInvisible(char c) {
+        return c >= 0x2028 && c <= 0x202e || c >= 0x2066 && c <= 0x2069;
+    }
+
+    private long place() {
+        return settings.source.endsWithPlace() ? words[extras() - 1] : (char) (words[UID] >>> 32);
     }
 
     private Layout layout() {
-        return source.layout((char) (words[UID] >>> 32));
+        return settings.source.layout(place());
     }
 
     private int indexOf(String name) {
         int index = layout().indexOf(name);
 
+        if (index < 0 && settings.source.hasRegisters()) {
+            index = Layout.REGISTERS.indexOf(name);
+        }
         if (index < 0) {
             throw new IllegalArgumentException(name() + " has no argument '" + name + "', only "
-                    + argNames());
+                    + argNames() + "; Probe.with() records anything else");
         }
         return index;
     }
 
-    /**
-     * If the kernel does not describe a system call's parameters, its arguments are still available
-     * as registers.
-     */
+    /** A call's arguments are available as registers even if the kernel does not describe them. */
     private Field field(int index) {
         Field[] fields = layout().fields;
 
-        if (index >= fields.length && source instanceof SyscallSource) {
+        if (index >= fields.length && settings.source.hasRegisters()) {
             fields = Layout.REGISTERS.fields;
         }
         return fields[Objects.checkIndex(index, fields.length)];
     }
 
-    /**
-     * A field never crosses a word boundary. It reads as 0 if the record was truncated before it.
-     */
-    private long number(Field field) {
-        int word = field.offset() / Long.BYTES;
-        int unused = Long.SIZE - field.size() * Byte.SIZE;
-        long bits = word < extras() ? words[word] >>> (field.offset() * Byte.SIZE) << unused : 0;
+    /** Returns null if it could not be read. */
+    private Datum datum(String name) {
+        int index = settings.indexOf(name);
 
-        return field.signed() ? bits >> unused : bits >>> unused;
+        return index < 0 ? datum(indexOf(name)) : value(index);
+    }
+
+    private Datum value(int index) {
+        int at = findExtra(Settings.FIRST_ID + index);
+
+        return at < 0 ? null : settings.values.get(index).read(words, at);
+    }
+
+    /** A value that was recorded for an argument takes the place of the bare pointer. */
+    private Datum datum(int index) {
+        Field field = field(index);
+        int at = index < Layout.ARGS ? findExtra(index) : -1;
+
+        if (at >= 0) {
+            return Datum.ofBytes(field.name(), field.type(), true, words, (at + 1) * Long.BYTES,
+                    Words.extraSize(words, at), Value.STRING_SIZE);
+        }
+        int recorded = settings.indexOf(field.name());
+
+        if (recorded < 0 && index < Layout.ARGS) {
+            recorded = settings.indexOf(Layout.REGISTERS.fields[index].name());
+        }
+        if (recorded >= 0) {
+            return value(recorded);
+        }
+        return switch (field.kind()) {
+            case STRING -> null;
+            case NUMBER -> Datum.ofNumber(field.name(), field.type(), arg(index));
+            case INLINE -> inData(field, field.offset(), field.type().size);
+            default -> {
+                int place = (int) number(Integer.BYTES, false, field.offset());
+                int base = field.kind() == Kind.LOCATED ? 0 : field.offset() + Integer.BYTES;
+
+                yield inData(field, base + (char) place, place >>> 16);
+            }
+        };
+    }
+
+    /** A tracepoint's record may have been cut before the field's end. */
+    private Datum inData(Field field, int offset, int size) {
+        int room = extras() * Long.BYTES - DATA - offset;
+
+        return room < 0 || room == 0 && size > 0 ? null : Datum.ofBytes(field.name(), field.type(),
+                field.type().isText(), words, DATA + offset, Math.min(size, room),
+                room < size ? Math.min(room, Value.STRING_SIZE) : Value.STRING_SIZE);
+    }
+
+    private long number(Type type, int offset) {
+        long bits = number(type.size, type.signed, offset);
+
+        return type.isBigEndian() ? Datum.swapped(bits, type.size) : bits;
+    }
+
+    /** A number reads as 0 if the record was cut before it. */
+    private long number(int size, boolean signed, int offset) {
+        return DATA + offset < extras() * Long.BYTES
+                ? Words.number(words, DATA + offset, size, signed) : 0;
     }
 
     private int extras() {
         return (int) (words[UID] >>> 48);
     }
 
-    private int extraSize(int at) {
-        return (int) (words[at] >>> 32);
+    private int findExtra(int id) {
+        return Words.findExtra(words, extras(), words.length, id);
     }
 
-    private int findExtra(int what) {
-        for (int at = extras(); at < words.length; at += 1 + (extraSize(at) + 7) / Long.BYTES) {
-            if ((int) words[at] == what) {
-                return at;
-            }
-        }
-        return -1;
+    private int findValue(Value.Form form) {
+        int index = settings.indexOf(form);
+
+        return index < 0 ? -1 : findExtra(Settings.FIRST_ID + index);
     }
 
-    private static native String text(long[] words, int offset, int maxSize);
+    private int findArgv() {
+        int at = findExtra(ARGV);
 
-    private static native String symbol(long address);
+        return at >= 0 ? at : findValue(Value.Form.ARGV);
+    }
 }

@@ -3,52 +3,95 @@ package kjvm.trace;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
-/** The arguments of some events: their names and types, and where in the event each is. */
+/** The arguments of some events: their names and types, and where in the data each is. */
 final class Layout {
     static final int ARGS = 6;
 
-    /** Where an event's data starts, in bytes. */
-    static final int DATA = Event.DATA * Long.BYTES;
+    // The offsets of the words that follow a call's arguments.
+    static final int RESULT = ARGS * Long.BYTES;
+    static final int DURATION = RESULT + Long.BYTES;
 
     static final Layout REGISTERS = registers();
+    static final Layout ONLY_RESULT = new Layout(List.of(), Type.LONG, null, 0);
 
     enum Kind {
         NUMBER,
-        /** An address, which shows in hexadecimal. */
-        POINTER,
-        /** An argument that points to a string. */
+        /** An argument of a system call that points to a string, which the probe records. */
         STRING,
-        /** Characters in the field itself. */
-        CHARS,
-        /** The field says where in the record its characters are, from the record's start. */
+        /** An array or a structure in the field itself. */
+        INLINE,
+        /** The field says where in the record its array is, from the record's start. */
         LOCATED,
         /** The same, from the field's end. */
-        RELATIVE,
-        /** An array or a structure. */
-        OTHER
+        RELATIVE
     }
 
-    record Field(String name, Kind kind, int offset, int size, boolean signed) {
+    /** {@code offset} counts from the start of the data. */
+    record Field(String name, Kind kind, Type type, int offset) {
+        boolean isNumber() {
+            return kind == Kind.NUMBER || kind == Kind.STRING;
+        }
     }
 
     final Field[] fields;
+    final Type result;
 
-    private Layout(List<Field> fields) {
+    /** Where the types come from; null if they were declared. */
+    final Btf btf;
+
+    /** How many words all of a function's arguments take, including those that are no fields. */
+    final int words;
+
+    private Layout(List<Field> fields, Type result, Btf btf, int words) {
+        this.words = words;
         this.fields = fields.toArray(new Field[0]);
+        this.result = result;
+        this.btf = btf;
     }
 
     private static Layout registers() {
         List<Field> fields = new ArrayList<>();
 
         for (int i = 0; i < ARGS; i++) {
-            fields.add(new Field("arg" + i, Kind.POINTER, DATA + i * Long.BYTES, Long.BYTES, true));
+            fields.add(new Field("arg".concat(Integer.toString(i)), Kind.NUMBER, Type.REGISTER,
+                    i * Long.BYTES));
         }
-        return new Layout(fields);
+        return new Layout(fields, Type.LONG, null, ARGS);
+    }
+
+    /** Returns null unless that very file describes the function. */
+    static Layout ofFunction(Btf btf, String function) {
+        int id = btf == null ? 0 : btf.findOwn(1 << Btf.FUNCTION, function);
+
+        if (id == 0) {
+            return null;
+        }
+        int[] prototype = btf.record(btf.record(id)[Btf.SIZE_OR_TYPE]);
+        List<Field> fields = new ArrayList<>();
+        boolean isInRegisters = true;
+        int offset = 0;
+
+        // A parameter without a type stands for "...". A structure of more than two words is not
+        // passed in registers, and the processors differ in what follows it.
+        for (int at = Btf.REST; at < prototype.length && prototype[at + 1] != 0; at += 2) {
+            Type type = Type.of(btf, prototype[at + 1]);
+            String name = btf.string(prototype[at]);
+
+            isInRegisters &= type.size <= 2 * Long.BYTES && offset + type.size <= RESULT;
+            if (isInRegisters) {
+                fields.add(new Field(name.isEmpty() ? "arg" + fields.size() : name,
+                        type.isNumber() ? Kind.NUMBER : Kind.INLINE, type, offset));
+            }
+            offset += (type.size + 7) / Long.BYTES * Long.BYTES;
+        }
+        return new Layout(fields, Type.of(btf, prototype[Btf.SIZE_OR_TYPE]), btf,
+                offset / Long.BYTES);
     }
 
     /** From a line for each parameter: its type, a tab and its name. */
-    static Layout ofSyscall(String description) {
+    static Layout ofSyscall(String description, int wordSize) {
         List<Field> fields = new ArrayList<>();
         List<String[]> lines = lines(description);
 
@@ -56,27 +99,26 @@ final class Layout {
             String type = lines.get(i)[0];
             String name = lines.get(i)[1];
             String next = i + 1 < lines.size() ? lines.get(i + 1)[1] : "";
-            int offset = DATA + i * Long.BYTES;
 
-            fields.add(isString(type, name, next)
-                    ? new Field(name, Kind.STRING, offset, Long.BYTES, false)
-                    : parameter(type, name, offset));
+            fields.add(new Field(name, isString(type, name, next) ? Kind.STRING : Kind.NUMBER,
+                    parameter(type, wordSize), i * Long.BYTES));
         }
-        return new Layout(fields);
+        return new Layout(fields, Type.LONG, null, ARGS);
     }
 
     /** The upper half of a register means nothing if its parameter is narrower. */
-    private static Field parameter(String type, String name, int offset) {
+    private static Type parameter(String type, int wordSize) {
         if (type.indexOf('*') >= 0) {
-            return new Field(name, Kind.POINTER, offset, Long.BYTES, false);
+            return Type.declared(type, Long.BYTES, false);
         }
         return switch (type.startsWith("const ") ? type.substring("const ".length()) : type) {
             case "int", "pid_t", "clockid_t", "timer_t", "mqd_t", "key_t", "key_serial_t",
-                    "__s32" -> new Field(name, Kind.NUMBER, offset, Integer.BYTES, true);
+                    "__s32" -> Type.declared(type, Integer.BYTES, true);
             case "unsigned int", "unsigned", "u32", "__u32", "uid_t", "gid_t", "qid_t" ->
-                new Field(name, Kind.NUMBER, offset, Integer.BYTES, false);
-            case "umode_t" -> new Field(name, Kind.NUMBER, offset, Short.BYTES, false);
-            default -> new Field(name, Kind.NUMBER, offset, Long.BYTES, true);
+                Type.declared(type, Integer.BYTES, false);
+            case "umode_t" -> Type.declared(type, Short.BYTES, false);
+            case "unsigned long", "size_t" -> Type.declared(type, wordSize, false);
+            default -> Type.declared(type, wordSize, true);
         };
     }
 
@@ -101,29 +143,23 @@ final class Layout {
         List<Field> fields = new ArrayList<>();
 
         for (String[] line : lines(description)) {
-            int size = Integer.parseInt(line[3]);
+            int offset = Integer.parseInt(line[2]);
 
-            fields.add(new Field(line[1], kindOf(line[0], size), DATA + Integer.parseInt(line[2]),
-                    size, !line[4].equals("0")));
-        }
-        return new Layout(fields);
-    }
+            if (line[0].startsWith("__data_loc ") || line[0].startsWith("__rel_loc ")) {
+                String array = line[0].substring(line[0].indexOf(' ') + 1);
 
-    private static Kind kindOf(String type, int size) {
-        if (type.equals("__data_loc char[]")) {
-            return Kind.LOCATED;
+                fields.add(new Field(line[1],
+                        line[0].startsWith("__rel") ? Kind.RELATIVE : Kind.LOCATED,
+                        Type.declared(array.endsWith("]") ? array : "unsigned long[]", 0, false),
+                        offset));
+            } else {
+                Type type = Type.declared(line[0], Integer.parseInt(line[3]), !line[4].equals("0"));
+
+                fields.add(new Field(line[1], type.isNumber() ? Kind.NUMBER : Kind.INLINE, type,
+                        offset));
+            }
         }
-        if (type.equals("__rel_loc char[]")) {
-            return Kind.RELATIVE;
-        }
-        if (type.startsWith("char[") || type.startsWith("const char[")) {
-            return Kind.CHARS;
-        }
-        if (type.indexOf('[') >= 0 || type.startsWith("__data_loc") || type.startsWith("__rel_loc")
-                || size > Long.BYTES || Integer.bitCount(size) != 1) {
-            return Kind.OTHER;
-        }
-        return type.indexOf('*') >= 0 ? Kind.POINTER : Kind.NUMBER;
+        return new Layout(fields, Type.VOID, null, 0);
     }
 
     private static List<String[]> lines(String text) {
@@ -162,5 +198,16 @@ final class Layout {
             bits |= fields[i].kind == Kind.STRING ? 1 << i : 0;
         }
         return bits;
+    }
+
+    /** Returns the fields as C declares parameters. */
+    @Override
+    public String toString() {
+        StringJoiner list = new StringJoiner(", ", "(", ")");
+
+        for (Field field : fields) {
+            list.add(field.type.declare(field.name));
+        }
+        return list.toString();
     }
 }

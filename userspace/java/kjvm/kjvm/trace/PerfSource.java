@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.trace;
 
+import java.util.List;
+
 /** A tracepoint, or sampling by the clock. */
 final class PerfSource extends Source {
     private final int hertz;
@@ -12,8 +14,11 @@ final class PerfSource extends Source {
         layout = Layout.ofTracepoint(description);
     }
 
+    /** Returns null if there is no such tracepoint. */
     static PerfSource tracepoint(String name) {
-        return new PerfSource("tracepoint", name, 0, describe(name));
+        String description = describe(name);
+
+        return description == null ? null : new PerfSource("tracepoint", name, 0, description);
     }
 
     static PerfSource sampler(int hertz) {
@@ -26,8 +31,18 @@ final class PerfSource extends Source {
     }
 
     @Override
-    Layout layout(int syscall) {
+    Layout layout(long place) {
         return layout;
+    }
+
+    @Override
+    List<Layout> layouts() {
+        return List.of(layout);
+    }
+
+    @Override
+    boolean hasRegisters() {
+        return false;
     }
 
     private static native int attach(long[] settings, String name, int hertz);

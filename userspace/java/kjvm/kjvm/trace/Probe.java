@@ -2,10 +2,14 @@
 package kjvm.trace;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import kjvm.Attachment;
+import kjvm.trace.Settings.Mode;
+import kjvm.util.Histogram;
 
 /**
  * A place in the kernel to watch, and what to record there.
@@ -15,12 +19,15 @@ import kjvm.Attachment;
  *     System.out.println(event.string("filename") + " = " + event.result()));
  * }</pre>
  *
- * <p>A probe only copies an {@link Event} into a buffer, called a ring. So the kernel never waits
- * for a handler, and a handler cannot change the traced call. One thread calls all of a VM's trace
- * handlers, one at a time and in the order of the events, so they can share a plain
- * {@code HashMap}. An event that does not fit in the ring is lost. Losses are
- * {@linkplain Attachment#lost counted} and reported on stderr. The VM's own threads are not
- * recorded, nor is the process that started it, unless {@link #pid} names it.
+ * <p>A probe only copies an {@link Event} into a buffer, called a ring, so a handler cannot change
+ * the traced call. One thread calls all of a VM's trace handlers, one at a time and in the order of
+ * the events, so they can share a plain {@code HashMap}. If a ring fills up, the tasks that fill it
+ * wait for the handlers, unless the VM is paused or stuck. An event that still does not fit is
+ * lost. Losses are {@linkplain Attachment#lost counted} and reported on stderr. The VM's own
+ * threads are not recorded, nor is the process that started it, unless {@link #pid} names it.
+ *
+ * <p>A probe can also keep a {@link Tally} itself, with no events at all. The name of a system
+ * call, a tracepoint or a function may be a pattern, with the wildcards of the shell.
  *
  * <p>When the program ends, recording stops and the handlers get what was recorded. Only then do
  * its shutdown hooks run.
@@ -28,35 +35,36 @@ import kjvm.Attachment;
  * <p>A probe never changes: each of the methods that refine it gives a new one.
  */
 public final class Probe {
-    // The longs of struct kjvm_probe_settings.
-    static final int TRACER = 0;
-    static final int TAG = 1;
-    private static final int PID = 2;
-    private static final int USER_STRINGS = 3;
-    private static final int KERNEL_STRINGS = 4;
-    private static final int STACK = 5;
-    private static final int COMM = 6;
-    private static final int SETTINGS = 8;
-
     private static final int COMM_LENGTH = 15;
     private static final int MAX_HERTZ = 10_000;
+    private static final int MAX_TRACEPOINTS = 256;
 
-    private final Source source;
-    private final long[] settings;
+    private final String name;
 
-    private Probe(Source source, long[] settings) {
-        this.source = source;
-        this.settings = settings;
+    /** One for each hook. Only a pattern needs more than one. */
+    private final List<Settings> parts = new ArrayList<>();
+
+    private Probe(String name) {
+        this.name = name;
     }
 
     private static Probe of(Source source) {
-        return new Probe(source, new long[SETTINGS]);
+        return of(source.name, List.of(source));
+    }
+
+    private static Probe of(String name, List<Source> sources) {
+        Probe probe = new Probe(name);
+
+        for (Source source : sources) {
+            probe.parts.add(new Settings(source));
+        }
+        return probe;
     }
 
     /**
      * Watches system calls as they start. If you name the calls, their paths and other strings are
      * recorded too. A string that would have to be read from a disk is missing; to get it, use
-     * {@link #syscallExit}. The calls of 32-bit programs are not seen.
+     * {@link #syscallExit}.
      *
      * @param names such as {@code "openat"}; none for all
      * @return the probe
@@ -95,14 +103,40 @@ public final class Probe {
         if (name.startsWith(enter)) {
             return syscall(name.substring(enter.length()));
         }
-        return name.startsWith(exit) ? syscallExit(name.substring(exit.length()))
-                : of(PerfSource.tracepoint(name));
+        if (name.startsWith(exit)) {
+            return syscallExit(name.substring(exit.length()));
+        }
+        Probe probe = of(name, tracepointsOf(name));
+
+        for (Settings part : probe.parts) {
+            if (part.source.name.equals("sched:sched_process_exec")) {
+                part.add(Expression.compile(part.source, "argv"));
+            }
+        }
+        return probe;
+    }
+
+    private static List<Source> tracepointsOf(String name) {
+        Source only = Catalog.isPattern(name) ? null : PerfSource.tracepoint(name);
+        List<Source> sources = Catalog.isPattern(name) ? Catalog.tracepoints(name)
+                : only == null ? List.of() : List.of(only);
+
+        if (sources.isEmpty()) {
+            throw new IllegalArgumentException("the kernel has no tracepoint '" + name
+                    + "'; 'kjvm probes' lists them, as in 'sched:sched_switch'");
+        }
+        if (sources.size() > MAX_TRACEPOINTS) {
+            throw new IllegalArgumentException("'" + name + "' matches " + sources.size()
+                    + " tracepoints, and a probe covers at most " + MAX_TRACEPOINTS);
+        }
+        return sources;
     }
 
     /**
-     * Watches a kernel function as it is entered. The event has its first six arguments, as raw
-     * registers. The probe covers every function of that name, the compiler's copies such as
-     * {@code name.isra.0}, and those of modules that are loaded or reloaded later.
+     * Watches a kernel function as it is entered. The event has its first six arguments, with their
+     * names and types if the kernel describes them. The probe covers every function of that name,
+     * the compiler's copies such as {@code name.isra.0}, and those of modules that are loaded or
+     * reloaded later.
      *
      * @param function as in {@code /proc/kallsyms}, or {@code "module:function"}
      * @return the probe
@@ -120,6 +154,66 @@ public final class Probe {
      */
     public static Probe kretprobe(String function) {
         return of(new FunctionSource(function, true));
+    }
+
+    /**
+     * Watches a kernel function as it is entered, with a trampoline of BPF. That costs less than a
+     * {@link #kprobe}, but needs Linux 6.12, and a function whose types the kernel describes.
+     *
+     * @param function as {@code kjvm probes} lists it
+     * @return the probe
+     * @throws IllegalArgumentException if there is no such function
+     */
+    public static Probe fentry(String function) {
+        return of(function, TrampolineSource.of(function, false));
+    }
+
+    /**
+     * Watches a kernel function as it returns, like {@link #fentry}. The event has its arguments
+     * and its {@linkplain Event#result result}. Any number of calls can be in progress at once.
+     *
+     * @param function as for {@link #fentry}
+     * @return the probe
+     * @throws IllegalArgumentException if there is no such function
+     */
+    public static Probe fexit(String function) {
+        return of(function, TrampolineSource.of(function, true));
+    }
+
+    /**
+     * Watches a function of a program or library, in every process. The event has the registers
+     * {@code arg0} to {@code arg5}.
+     *
+     * @param path the file's absolute path
+     * @param function as in the file's symbol table
+     * @return the probe
+     */
+    public static Probe uprobe(String path, String function) {
+        return of(new ProgramSource(path, function, false, false));
+    }
+
+    /**
+     * Watches a function of a program or library as it returns. The event has only its
+     * {@linkplain Event#result result}.
+     *
+     * @param path the file's absolute path
+     * @param function as in the file's symbol table
+     * @return the probe
+     */
+    public static Probe uretprobe(String path, String function) {
+        return of(new ProgramSource(path, function, true, false));
+    }
+
+    /**
+     * Watches a marker that a program has for USDT. The event has its first six arguments, as
+     * {@code arg0} to {@code arg5}.
+     *
+     * @param path the file's absolute path
+     * @param marker its provider and name, such as {@code "python:function__entry"}
+     * @return the probe
+     */
+    public static Probe usdt(String path, String marker) {
+        return of(new ProgramSource(path, marker, false, true));
     }
 
     /**
@@ -146,7 +240,12 @@ public final class Probe {
         if (pid <= 0) {
             throw new IllegalArgumentException("a pid is positive, not " + pid);
         }
-        return with(PID, pid);
+        Probe probe = copy();
+
+        for (Settings part : probe.parts) {
+            part.pid = pid;
+        }
+        return probe;
     }
 
     /**
@@ -158,15 +257,74 @@ public final class Probe {
      */
     public Probe comm(String name) {
         byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
-        long[] words = new long[2];
+        Probe probe = copy();
 
         if (name.isEmpty() || name.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("no thread has the name '" + name + "'");
         }
-        for (int i = 0; i < Math.min(bytes.length, COMM_LENGTH); i++) {
-            words[i / Long.BYTES] |= (bytes[i] & 0xffL) << (i % Long.BYTES * Byte.SIZE);
+        for (Settings part : probe.parts) {
+            part.comm = Arrays.copyOf(bytes, Math.min(bytes.length, COMM_LENGTH));
         }
-        return with(COMM, words[0]).with(COMM + 1, words[1]);
+        return probe;
+    }
+
+    /**
+     * Records the scheduler's events about the VM's own threads too. A script that times other
+     * threads needs them, because the switch from a thread to the tracer is one event. Events may
+     * then take a quarter of a second to reach the handler.
+     *
+     * @return a new probe with that setting
+     * @throws IllegalStateException unless this is a tracepoint of the system "sched"
+     */
+    public Probe withOwnThreads() {
+        Probe probe = copy();
+
+        for (Settings part : probe.parts) {
+            if (!(part.source instanceof PerfSource) || !part.source.name.startsWith("sched:")) {
+                throw new IllegalStateException(this + " is no tracepoint of the scheduler");
+            }
+            part.seesItself = true;
+        }
+        return probe;
+    }
+
+    /**
+     * Records or counts only the hits for which a condition holds. The probe itself tests it.
+     *
+     * @param condition tests of {@linkplain #with expressions} against constants, joined by
+     *     {@code &&} and {@code ||}, such as {@code "retval < 0 && filename ~ '/etc/*'"}
+     * @return a new probe that has this condition as well as the earlier ones
+     * @throws IllegalArgumentException if the condition is wrong; the message says where
+     */
+    public Probe where(String condition) {
+        Probe probe = copy();
+
+        for (Settings part : probe.parts) {
+            part.require(condition);
+        }
+        return probe;
+    }
+
+    /**
+     * Records more values in each event. The event gives each under the text of its expression.
+     *
+     * @param expressions as in C, such as {@code "sk->__sk_common.skc_dport"}; calls of
+     *     {@code str()}, {@code bytes()}, {@code path()} and {@code address()}; or facts about the
+     *     process, such as {@code "cgroup"}
+     * @return a new probe with that setting
+     * @throws IllegalArgumentException if a name is wrong; the message lists the right ones
+     */
+    public Probe with(String... expressions) {
+        Probe probe = copy();
+
+        for (Settings part : probe.parts) {
+            for (String expression : expressions) {
+                if (part.indexOf(expression) < 0) {
+                    part.add(Expression.compile(part.source, expression));
+                }
+            }
+        }
+        return probe;
     }
 
     /**
@@ -177,7 +335,7 @@ public final class Probe {
      * @return a new probe with that setting
      */
     public Probe withUserString(int argument) {
-        return withString(USER_STRINGS, argument);
+        return withString(Value.Memory.OF_PROCESS, argument);
     }
 
     /**
@@ -187,12 +345,17 @@ public final class Probe {
      * @return a new probe with that setting
      */
     public Probe withKernelString(int argument) {
-        return withString(KERNEL_STRINGS, argument);
+        return withString(Value.Memory.OF_KERNEL, argument);
     }
 
     /** {@return a probe that also records the {@linkplain Event#kernelStack kernel's stack}} */
     public Probe withKernelStack() {
-        return with(STACK, 1);
+        return with("$kstack");
+    }
+
+    /** {@return a probe that also records the {@linkplain Event#userStack process's stack}} */
+    public Probe withUserStack() {
+        return with("$ustack");
     }
 
     /**
@@ -207,7 +370,64 @@ public final class Probe {
      * @throws SecurityException without {@code --allow trace}, or if the kernel is locked down
      */
     public Attachment attach(Consumer<? super Event> handler) {
-        return Tracer.attach(source, settings.clone(), Objects.requireNonNull(handler, "handler"));
+        Objects.requireNonNull(handler, "handler");
+        if (parts.size() == 1) {
+            return Tracer.attach(parts.get(0), handler);
+        }
+        Group group = new Group(parts.get(0).source.kind, name);
+
+        try {
+            for (Settings part : parts) {
+                group.members.add(Tracer.attach(part, handler));
+            }
+        } catch (RuntimeException | Error e) {
+            group.close();
+            throw e;
+        }
+        return group;
+    }
+
+    /**
+     * Starts to count the hits, inside the probe.
+     *
+     * @param keys {@linkplain #with expressions} by which to count, such as {@code "comm"}
+     * @return the tally, which is attached
+     */
+    public Tally<Long> count(String... keys) {
+        return tally(Mode.COUNTS, null, keys);
+    }
+
+    /**
+     * Starts to add up a number, inside the probe.
+     *
+     * @param amount an {@linkplain #with expression}, such as {@code "retval"}
+     * @param keys expressions by which to keep the sums apart
+     * @return the tally, which is attached
+     */
+    public Tally<Long> sum(String amount, String... keys) {
+        return tally(Mode.SUMS, Objects.requireNonNull(amount, "amount"), keys);
+    }
+
+    /**
+     * Starts to keep a histogram of a number, inside the probe. Its buckets double in width.
+     *
+     * @param amount an {@linkplain #with expression}, such as {@code "duration / 1000"}
+     * @param keys expressions by which to keep the histograms apart
+     * @return the tally, which is attached
+     */
+    public Tally<Histogram> histogram(String amount, String... keys) {
+        return tally(Mode.HISTOGRAM, Objects.requireNonNull(amount, "amount"), keys);
+    }
+
+    /**
+     * Lists what can be traced, as {@code kjvm probes} does.
+     *
+     * @param pattern a name with wildcards, which may start with {@code "syscall:"},
+     *     {@code "tracepoint:"}, {@code "kprobe:"}, {@code "uprobe:PATH:"} or {@code "usdt:PATH:"}
+     * @return a line for each place, with the types of its arguments
+     */
+    public static List<String> list(String pattern) {
+        return Catalog.list(pattern);
     }
 
     /**
@@ -222,20 +442,54 @@ public final class Probe {
     /** {@return its kind and name, as {@code kjvm hooks} shows them} */
     @Override
     public String toString() {
-        return source.kind + " " + source.name;
+        return parts.get(0).source.kind + " " + name;
     }
 
-    private Probe withString(int setting, int argument) {
-        if (source instanceof PerfSource) {
+    private <V> Tally<V> tally(Mode mode, String amount, String[] keys) {
+        Probe probe = copy();
+
+        for (Settings part : probe.parts) {
+            part.mode = mode;
+            part.values.clear();
+            if (amount != null) {
+                part.add(Expression.compile(part.source, amount));
+                if (!part.values.get(0).isNumber()) {
+                    throw new IllegalArgumentException("'" + amount + "' is no number");
+                }
+            }
+            for (String key : keys) {
+                part.add(Expression.compile(part.source, key));
+            }
+        }
+        return new Tally<>(name, probe.parts);
+    }
+
+    private Probe withString(Value.Memory memory, int argument) {
+        Probe probe = copy();
+        Value value = new Value();
+
+        if (!parts.get(0).source.hasRegisters()) {
             throw new IllegalStateException(this + " has no registers; its strings are fields");
         }
-        return with(setting, settings[setting] | 1L << Objects.checkIndex(argument, Layout.ARGS));
+        value.text = Layout.REGISTERS.fields[Objects.checkIndex(argument, Layout.ARGS)].name();
+        value.form = Value.Form.TEXT;
+        value.size = Value.STRING_SIZE;
+        value.memory = memory;
+        value.offsets.addAll(List.of((long) argument * Long.BYTES, 0L));
+        for (Settings part : probe.parts) {
+            if (part.indexOf(value.text) < 0) {
+                part.add(value);
+            }
+        }
+        return probe;
     }
 
-    private Probe with(int setting, long value) {
-        Probe probe = new Probe(source, settings.clone());
+    private Probe copy() {
+        Probe probe = new Probe(name);
 
-        probe.settings[setting] = value;
+        for (Settings part : parts) {
+            probe.parts.add(part.copy());
+        }
         return probe;
     }
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.trace;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -13,6 +14,7 @@ final class SyscallSource extends Source {
      * record.
      */
     private final byte[] calls = new byte[Syscalls.COUNT];
+    private final List<Layout> layouts = new ArrayList<>();
 
     SyscallSource(List<String> names, boolean atExit) {
         super(atExit ? "sysexit" : "syscall", abridge(names), atExit);
@@ -20,9 +22,15 @@ final class SyscallSource extends Source {
             Arrays.fill(calls, WANTED);
         }
         for (String call : names) {
-            int number = Syscalls.numberOf(call);
-
-            calls[number] = (byte) (WANTED | Syscalls.layout(number).strings());
+            for (int number : Syscalls.numbersOf(call)) {
+                calls[number] = (byte) (WANTED | Syscalls.layout(number).strings());
+                if (number < Syscalls.NATIVE_COUNT) {
+                    layouts.add(Syscalls.layout(number));
+                }
+            }
+        }
+        if (layouts.isEmpty()) {
+            layouts.add(Layout.REGISTERS);
         }
     }
 
@@ -38,13 +46,24 @@ final class SyscallSource extends Source {
     }
 
     @Override
-    Layout layout(int syscall) {
-        return Syscalls.layout(syscall);
+    Layout layout(long place) {
+        return Syscalls.layout((int) place);
     }
 
     @Override
-    String eventName(int syscall) {
-        return Syscalls.NAMES[syscall];
+    List<Layout> layouts() {
+        return layouts;
+    }
+
+    @Override
+    String eventName(long place) {
+        return Syscalls.NAMES[(int) place];
+    }
+
+    /** A process chooses these pointers, so they must never lead into the kernel's memory. */
+    @Override
+    Value.Memory memory() {
+        return Value.Memory.OF_SYSCALL;
     }
 
     private static native int attach(long[] settings, String name, boolean atExit, byte[] calls);

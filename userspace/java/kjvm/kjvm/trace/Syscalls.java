@@ -1,20 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.trace;
 
-/** The names and parameters of the system calls, as the running kernel has them. */
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The names and parameters of the system calls, as the running kernel has them. The calls of 32-bit
+ * programs are numbered from {@link #NATIVE_COUNT} up.
+ */
 final class Syscalls {
-    static final int COUNT = count();
+    static final int NATIVE_COUNT = count(false);
+    static final int COUNT = count(true);
 
     /** By number, as the manual pages have them. */
     static final String[] NAMES = new String[COUNT];
 
+    private static final String UNKNOWN = "syscall_";
     private static final Layout[] LAYOUTS = new Layout[COUNT];
 
     static {
         for (int i = 0; i < COUNT; i++) {
             String entry = entryName(i);
 
-            NAMES[i] = entry == null ? "syscall_" + i : usualName(entry);
+            NAMES[i] = entry != null ? usualName(entry)
+                    : UNKNOWN.concat(Integer.toString(i < NATIVE_COUNT ? i : i - NATIVE_COUNT));
         }
     }
 
@@ -31,19 +40,34 @@ final class Syscalls {
             case "fadvise64_64" -> "fadvise64";
             case "sendfile64" -> "sendfile";
             case "umount" -> "umount2";
-            default -> entry;
+            case "mmap_pgoff" -> "mmap2";
+            default -> entry.startsWith("ia32_") ? entry.substring("ia32_".length()) : entry;
         };
     }
 
-    static int numberOf(String name) {
+    /** Returns the calls that have a name or match a pattern. */
+    static List<Integer> matching(String name) {
+        boolean isPattern = Catalog.isPattern(name);
         String wanted = usualName(name);
+        List<Integer> numbers = new ArrayList<>();
 
         for (int i = 0; i < COUNT; i++) {
-            if (NAMES[i].equals(wanted)) {
-                return i;
+            if (isPattern ? !NAMES[i].startsWith(UNKNOWN) && Catalog.matches(name, NAMES[i])
+                    : NAMES[i].equals(wanted)) {
+                numbers.add(i);
             }
         }
-        throw new IllegalArgumentException("the kernel has no system call '" + name + "'");
+        return numbers;
+    }
+
+    /** Like {@link #matching}, but there must be one. */
+    static List<Integer> numbersOf(String name) {
+        List<Integer> numbers = matching(name);
+
+        if (numbers.isEmpty()) {
+            throw new IllegalArgumentException("the kernel has no system call '" + name + "'");
+        }
+        return numbers;
     }
 
     /**
@@ -54,13 +78,14 @@ final class Syscalls {
         Layout layout = LAYOUTS[number];
 
         if (layout == null) {
-            layout = Layout.ofSyscall(parameters(number));
+            layout = Layout.ofSyscall(parameters(number),
+                    number < NATIVE_COUNT ? Long.BYTES : Integer.BYTES);
             LAYOUTS[number] = layout;
         }
         return layout;
     }
 
-    private static native int count();
+    private static native int count(boolean with32Bits);
 
     private static native String entryName(int number);
 

@@ -14,6 +14,9 @@ import kjvm.internal.Runner;
 final class Tracer extends Runner {
     private static final int BATCH_SIZE = 512;
 
+    /** How long traced tasks wait for the handlers to finish one batch, by default. */
+    private static final int WAIT_MILLIS = 1000;
+
     /** In the result of {@link #drain}: the batch could not hold all events. */
     private static final int MORE = 1 << 30;
 
@@ -81,7 +84,7 @@ final class Tracer extends Runner {
     private volatile long endingSince;
 
     private final class Subscription extends Attached {
-        final Source source;
+        final Settings settings;
 
         /** Null once it is closed. Events that are left then count as lost. */
         volatile Consumer<? super Event> handler;
@@ -90,11 +93,11 @@ final class Tracer extends Runner {
         /** The number of calls in the current batch. */
         int calls;
 
-        Subscription(Source source, long[] settings, Consumer<? super Event> handler) {
-            super(source.attach(settings), source.kind, source.name);
-            this.source = source;
+        Subscription(Settings settings, int tag, Consumer<? super Event> handler) {
+            super(settings.attach(rings, tag), settings.source.kind, settings.source.name);
+            this.settings = settings;
             this.handler = handler;
-            tag = (int) settings[Probe.TAG];
+            this.tag = tag;
         }
 
         /** A handler that closes a probe wants nothing that came after its own event. */
@@ -116,19 +119,28 @@ final class Tracer extends Runner {
         super("Tracer");
     }
 
-    static Attachment attach(Source source, long[] settings, Consumer<? super Event> handler) {
+    static Attachment attach(Settings settings, Consumer<? super Event> handler) {
         synchronized (LOCK) {
             if (tracer == null) {
                 setUp();
             }
-            return tracer.subscribe(source, settings, handler);
+            return tracer.subscribe(settings, handler);
+        }
+    }
+
+    /** Returns the ID of the kernel's side of the tracer, which is made on first use. */
+    static int rings() {
+        synchronized (LOCK) {
+            if (rings == 0) {
+                rings = create(Integer.getInteger("kjvm.trace.ringKiB", 0),
+                        Integer.getInteger("kjvm.trace.waitMillis", WAIT_MILLIS));
+            }
+            return rings;
         }
     }
 
     private static void setUp() {
-        if (rings == 0) {
-            rings = create(Integer.getInteger("kjvm.trace.ringKiB", 0));
-        }
+        rings();
         if (!hooked) {
             Pending.register(new Runnable() {
                 @Override
@@ -156,16 +168,14 @@ final class Tracer extends Runner {
         tracer = first;
     }
 
-    private Attachment subscribe(Source source, long[] settings, Consumer<? super Event> handler) {
+    private Attachment subscribe(Settings settings, Consumer<? super Event> handler) {
         if (ending) {
             throw new IllegalStateException("Shutdown in progress");
         }
         do {
             lastTag = lastTag + 1 & Integer.MAX_VALUE;
         } while (table[lastTag % SLOTS] != null && table[lastTag % SLOTS].handler != null);
-        settings[Probe.TRACER] = rings;
-        settings[Probe.TAG] = lastTag;
-        table[lastTag % SLOTS] = new Subscription(source, settings, handler);
+        table[lastTag % SLOTS] = new Subscription(settings, lastTag, handler);
         return table[lastTag % SLOTS];
     }
 
@@ -322,7 +332,7 @@ final class Tracer extends Runner {
                 to = find(tag);
             }
             Consumer<? super Event> handler = to == null || ended ? null : to.handler;
-            Event event = handler == null ? null : newEvent(to.source, batch[next]);
+            Event event = handler == null ? null : newEvent(to.settings, batch[next]);
 
             if (event == null && to != null) {
                 to.missed(1);
@@ -343,9 +353,9 @@ final class Tracer extends Runner {
      * The batch itself may have filled the heap. After repeated shortages this returns null, so
      * that dropping the event frees memory.
      */
-    private Event newEvent(Source source, long[] words) {
+    private Event newEvent(Settings settings, long[] words) {
         try {
-            return new Event(source, words);
+            return new Event(settings, words);
         } catch (OutOfMemoryError e) {
             if (shortages < PATIENCE) {
                 throw e;
@@ -382,7 +392,7 @@ final class Tracer extends Runner {
         }
     }
 
-    private static native int create(int ringKiB);
+    private static native int create(int ringKiB, int waitMillis);
 
     private static native int drain(int rings, long[][] batch);
 

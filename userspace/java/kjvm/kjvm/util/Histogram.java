@@ -77,8 +77,21 @@ public final class Histogram implements Serializable {
      * @param value any number
      */
     public void record(long value) {
+        record(value, 1);
+    }
+
+    /**
+     * Counts a value several times.
+     *
+     * @param value any number
+     * @param times how often; not negative
+     */
+    public void record(long value, long times) {
         int bucket;
 
+        if (times < 0) {
+            throw new IllegalArgumentException("a value cannot occur " + times + " times");
+        }
         if (value < min) {
             bucket = 0;
         } else if (step == 0) {
@@ -86,8 +99,8 @@ public final class Histogram implements Serializable {
         } else {
             bucket = value >= max ? buckets.length - 1 : (int) ((value - min) / step) + 1;
         }
-        Atomics.addAndGet(buckets, bucket, 1);
-        Atomics.addAndGet(sum, 0, value);
+        Atomics.addAndGet(buckets, bucket, times);
+        Atomics.addAndGet(sum, 0, value * times);
     }
 
     /** {@return how many values there were} */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Strings are copied in small steps that never cross a page boundary, because the next page may not
- * be present.
+ * Memory is copied in steps that never cross a page boundary, because the next page may not be
+ * present.
  */
 #include <linux/highmem.h>
 #include <linux/hugetlb_inline.h>
@@ -9,9 +9,9 @@
 #include <linux/pagemap.h>
 #include <linux/uaccess.h>
 
-#include "hooks/trace/strings.h"
+#include "hooks/trace/peek.h"
 
-#define STEP 64
+#define STRING_STEP 64
 
 /*
  * Returns the page-cache page that is mapped at @address, with a reference, or NULL. A private
@@ -54,25 +54,39 @@ static bool copy_from_page_cache(char *to, unsigned long from, u32 size)
 	return copied;
 }
 
-static bool copy_step(char *to, unsigned long from, u32 size, enum kjvm_string_origin origin)
+static bool copy_step(char *to, unsigned long from, u32 size, enum kjvm_memory memory)
 {
-	if (origin == KJVM_STRING_OF_KERNEL)
+	if (from < PAGE_SIZE)
+		return false;
+	if (memory == KJVM_MEMORY_OF_KERNEL || (memory == KJVM_MEMORY_BY_ADDRESS && (long)from < 0))
 		return !copy_from_kernel_nofault(to, (void *)from, size);
 	return !copy_from_user_nofault(to, (void __user *)from, size) ||
-	       (origin == KJVM_STRING_OF_SYSCALL && from && copy_from_page_cache(to, from, size));
+	       (memory == KJVM_MEMORY_OF_SYSCALL && copy_from_page_cache(to, from, size));
 }
 
-int kjvm_peek_string(char *to, unsigned long from, enum kjvm_string_origin origin)
+u32 kjvm_peek_bytes(void *to, unsigned long from, u32 size, enum kjvm_memory memory)
 {
-	for (u32 done = 0, step; done < KJVM_STRING_SIZE; done += step, from += step) {
+	u32 done = 0;
+
+	for (u32 step; done < size; done += step, from += step) {
+		step = min_t(u32, size - done, PAGE_SIZE - offset_in_page(from));
+		if (!copy_step(to + done, from, step, memory))
+			break;
+	}
+	return done;
+}
+
+int kjvm_peek_string(char *to, unsigned long from, u32 room, enum kjvm_memory memory)
+{
+	for (u32 done = 0, step; done < room; done += step, from += step) {
 		u32 length;
 
-		step = min_t(u32, KJVM_STRING_SIZE - done, STEP - from % STEP);
-		if (!copy_step(to + done, from, step, origin))
+		step = min_t(u32, room - done, STRING_STEP - from % STRING_STEP);
+		if (!copy_step(to + done, from, step, memory))
 			return -1;
 		length = strnlen(to + done, step);
 		if (length < step)
 			return done + length;
 	}
-	return KJVM_STRING_SIZE;
+	return room;
 }

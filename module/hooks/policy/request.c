@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Holding a request while its handler sleeps, and kjvm.security.Request, which reads one. */
+#include <linux/dcache.h>
+#include <linux/fs.h>
+#include <linux/jhash.h>
+#include <linux/slab.h>
+
+#include "hooks/carrier/carrier.h"
+#include "hooks/policy/request.h"
+#include "natives/natives.h"
+
+/* A thread makes one request at a time, so no two requests need to keep their order. */
+static u32 flow(const void *event)
+{
+	const struct kjvm_access *request = event;
+
+	return request->facts[KJVM_FACT_TID];
+}
+
+static void traits(const void *event, struct kjvm_traits *traits)
+{
+	const struct kjvm_access *request = event;
+
+	*traits = (struct kjvm_traits){ {
+		jhash_1word(request->facts[KJVM_FACT_PID], 0),
+		jhash_1word(request->facts[KJVM_FACT_UID], 0),
+		jhash_1word(request->facts[KJVM_FACT_CGROUP_ID], 0),
+		jhash(request->comm, sizeof(request->comm), 0),
+		jhash(request->path, request->path_length, 0),
+	} };
+}
+
+static u32 pinned(const void *event)
+{
+	return sizeof(struct kjvm_ruling) + ((const struct kjvm_access *)event)->path_length;
+}
+
+/* The original is on the stack of the task that calls this, which finds the answer there. */
+static bool hold(void *held, const void *event)
+{
+	struct kjvm_access *request = (struct kjvm_access *)event, *copy = held;
+	struct kjvm_ruling *answer = kmalloc(pinned(event), GFP_ATOMIC | __GFP_NOWARN);
+
+	if (!answer)
+		return false;
+	kref_init(&answer->refs);
+	kref_get(&answer->refs);
+	init_completion(&answer->given);
+	memcpy(answer->path, request->path, request->path_length);
+	request->answer = answer;
+	*copy = *request;
+	copy->path = answer->path;
+	dget(copy->dentry);
+	return true;
+}
+
+static void free_answer(struct kref *refs)
+{
+	kfree(container_of(refs, struct kjvm_ruling, refs));
+}
+
+static void release(void *held, int decision)
+{
+	struct kjvm_access *request = held;
+
+	dput(request->dentry);
+	request->answer->decision = decision;
+	complete(&request->answer->given);
+	kref_put(&request->answer->refs, free_answer);
+}
+
+const struct kjvm_event_type kjvm_request_events = {
+	.held_size = sizeof(struct kjvm_access),
+	.flow = flow,
+	.traits = traits,
+	.pinned = pinned,
+	.hold = hold,
+	.release = release,
+};
+
+int kjvm_await_decision(struct kjvm_access *request, long timeout, int fallback)
+{
+	struct kjvm_ruling *answer = request->answer;
+	int decision = fallback;
+
+	if (wait_for_completion_killable_timeout(&answer->given, timeout) > 0)
+		decision = answer->decision;
+	kref_put(&answer->refs, free_answer);
+	return decision;
+}
+
+bool kjvm_place_contains(const struct kjvm_place *place, const struct dentry *dentry)
+{
+	const struct dentry *child = NULL;
+
+	if (!dentry || dentry->d_sb->s_dev != place->device)
+		return false;
+	for (; dentry != child; child = dentry, dentry = READ_ONCE(dentry->d_parent)) {
+		const struct inode *inode = d_inode_rcu(dentry);
+
+		if (inode && inode->i_ino == place->inode &&
+		    inode->i_generation == place->generation)
+			return true;
+	}
+	return false;
+}
+
+/* The first argument of each native is the object that the carrier made for this call. */
+static int with_request(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_event_fn *fn)
+{
+	int status = args[0].ref ? kjvm_with_event(thread, args, fn) : -ESTALE;
+
+	if (likely(!status))
+		return 0;
+	return kjvm_throw(thread, KJVM_IllegalStateException, "%s",
+			  status == -ETIME ? "the request has been given its failure decision" :
+					     "a request can be used only while its handler runs");
+}
+
+static int read_fact(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
+{
+	const struct kjvm_access *request = event;
+
+	return kjvm_return_long(thread, request->facts[args[1].u % KJVM_NR_FACTS]);
+}
+
+static int fact(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return with_request(thread, args, read_fact);
+}
+
+static int test_place(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
+{
+	const struct kjvm_access *request = event;
+	struct kjvm_place place = { args[1].j, args[3].j, args[5].j };
+	bool contains;
+
+	rcu_read_lock();
+	contains = kjvm_place_contains(&place, request->dentry);
+	rcu_read_unlock();
+	return kjvm_return_int(thread, contains);
+}
+
+static int is_within(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return with_request(thread, args, test_place);
+}
+
+/*
+ * Allocating may sleep, and a request may be used only in atomic context. So a text is measured
+ * first, and copied once its Java object is there. The callback finds this structure from its first
+ * member, which is passed as the arguments.
+ */
+struct text_copy {
+	union kjvm_slot request;
+	bool is_comm;
+	u8 all_bits;
+	u32 length;
+	void *to;
+};
+
+static int copy_text(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
+{
+	struct text_copy *copy = container_of(args, struct text_copy, request);
+	const struct kjvm_access *request = event;
+	const char *text = copy->is_comm ? request->comm : request->path;
+
+	if (copy->to) {
+		memcpy(copy->to, text, copy->length);
+		return 0;
+	}
+	copy->length = copy->is_comm ? strnlen(text, TASK_COMM_LEN) : request->path_length;
+	for (u32 i = 0; i < copy->length; i++)
+		copy->all_bits |= text[i];
+	return 0;
+}
+
+/* Returns the task's name or the path: a String if it is ASCII, and else a byte[]. */
+static int text(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct text_copy copy = { args[0], args[1].i };
+	int status = with_request(thread, &copy.request, copy_text);
+	bool is_ascii = copy.all_bits < 0x80;
+	jref result;
+
+	if (status)
+		return status;
+	result = is_ascii ? kjvm_new_blank_string(thread, copy.length, false) :
+			    kjvm_new_array(thread, thread->vm->arrays[KJVM_T_BYTE], copy.length);
+	if (!result)
+		return -KJVM_THROWN;
+	copy.request = args[0];
+	copy.to = kjvm_elements(thread, is_ascii ? kjvm_get_ref(thread, result, String_value) :
+						   result);
+	return with_request(thread, &copy.request, copy_text) ?: kjvm_return_ref(thread, result);
+}
+
+static const struct kjvm_native methods[] = {
+	{ "fact", "(Ljava/lang/Object;I)J", fact, KJVM_NATIVE_LEAF },
+	{ "isWithin", "(Ljava/lang/Object;JJJ)Z", is_within, KJVM_NATIVE_LEAF },
+	{ "text", "(Ljava/lang/Object;Z)Ljava/lang/Object;", text, KJVM_NATIVE_ATOMIC },
+};
+
+KJVM_NATIVES(PolicyRequest, "kjvm/security/Request", methods);

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A hit is what a probe of any kind knows at the moment when it fires. */
+#ifndef KJVM_HOOKS_TRACE_HIT_H
+#define KJVM_HOOKS_TRACE_HIT_H
+
+#include "hooks/trace/peek.h"
+
+/*
+ * The data of a call is its arguments, and these words after them. Only a return has a result, and
+ * only a function's return has a duration. The last word of a function's data is its address.
+ */
+#define KJVM_PROBE_ARGS 6
+enum { KJVM_PROBE_RESULT = KJVM_PROBE_ARGS, KJVM_PROBE_DURATION };
+
+/* A string that was copied from @address earlier. @size is the result of kjvm_peek_string(). */
+struct kjvm_saved_string {
+	unsigned long address;
+	int size;
+	char bytes[KJVM_STRING_SIZE];
+};
+
+/**
+ * struct kjvm_hit - the facts of one firing
+ * @data: a call's arguments, or a tracepoint's record
+ * @size: of @data, in bytes
+ * @strings: a bit for each argument of a system call that is a string to record
+ * @is_exec: this is a system call that starts a program
+ * @place: the number of the system call, or the address of the function
+ * @argv: the array of arguments that an exec was given, or NULL if it has replaced the program
+ * @path: set if an exec has replaced the memory that @data points into. Only this string is left.
+ */
+struct kjvm_hit {
+	const void *data;
+	u32 size;
+	u8 strings;
+	bool is_exec;
+	u64 place;
+	const u64 *argv;
+	const struct kjvm_saved_string *path;
+};
+
+#endif

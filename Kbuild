@@ -43,3 +43,24 @@ kjvm-float-flags := $(if $(CONFIG_ARM64),,-mhard-float -msse -msse2 -mfpmath=sse
 $(foreach object,$(filter module/natives/math/%,$(kjvm-y)), \
 	$(eval CFLAGS_$(object) := $(kjvm-float-flags)) \
 	$(eval CFLAGS_REMOVE_$(object) := -mgeneral-regs-only))
+
+# A quicker build, for tests: the kernel's headers that nearly every file reads are compiled once.
+# It can hide a missing #include, so nothing that is installed is built this way.
+ifdef KJVM_QUICK
+kjvm-common := $(obj)/common.h
+ccflags-y += -g1
+
+# The header is valid only for files that are compiled with the same macros.
+override basename_flags := -DKBUILD_BASENAME='"kjvm"'
+
+# gcc uses a precompiled header only if it is the first, and these flags come before kbuild's own.
+$(addprefix $(obj)/,$(kjvm-y)): private NOSTDINC_FLAGS += -include $(kjvm-common)
+$(addprefix $(obj)/,$(kjvm-y)): | $(kjvm-common).gch
+
+$(kjvm-common).gch: private part-of-module := y
+$(kjvm-common).gch: private modname := kjvm
+$(kjvm-common).gch: $(objtree)/Module.symvers
+	$(Q)printf '#include <linux/%s.h>\n' kconfig compiler_types \
+		cpumask err kernel ktime list mutex sched spinlock string wait >$(kjvm-common)
+	$(Q)$(CC) $(filter-out -Wp% -include %.h,$(c_flags)) -x c-header -o $@ $(kjvm-common)
+endif

@@ -25,7 +25,7 @@ all: module tool hosted api examples ## the module, the tool, the hosted build a
 
 # On a machine that lacks the build's packages, everything waits for them.
 PACKAGES := $(if $(and $(wildcard /usr/include/zip.h),$(wildcard /usr/include/curses.h), \
-	$(shell command -v javac)),,packages)
+	$(shell command -v javac),$(shell command -v pahole)),,packages)
 .PHONY: packages
 packages:
 	$(Q)scripts/setup build
@@ -54,6 +54,7 @@ $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symve
 	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
 	$(Q)find $(@D) -type l \( -xtype l -o -name '*.o' -o -name '*.cmd' \) -delete
 	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" $(if $(KDIR),,W=1) \
+		$(if $(filter build/module-latest,$(@D)),KJVM_QUICK=y) \
 		$(if $(wildcard $(KERNEL_TREE)/vmlinux),,CONFIG_DEBUG_INFO_BTF_MODULES=) modules
 	$(Q)touch $@
 

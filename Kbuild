@@ -48,7 +48,10 @@ $(foreach object,$(filter module/natives/math/%,$(kjvm-y)), \
 # It can hide a missing #include, so nothing that is installed is built this way.
 ifdef KJVM_QUICK
 kjvm-common := $(obj)/common.h
-ccflags-y += -g1
+
+# BTF is made from debug information, and the tracepoints need theirs as the kfuncs do.
+ccflags-y += -g0
+CFLAGS_module/sandbox/tracepoints.o += -g2
 
 # The header is valid only for files that are compiled with the same macros.
 override basename_flags := -DKBUILD_BASENAME='"kjvm"'

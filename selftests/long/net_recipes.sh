@@ -115,15 +115,17 @@ guest_test_the_filter_on_server_names_reads_hellos_across_segments()
 	start_recipe ServerNames good.example
 	in_client curl -sSk --resolve www.good.example:443:10.0.2.2 https://www.good.example/
 	expect_stdout_has s_server
-	in_client curl -sSk --resolve notgood.example:443:10.0.2.2 https://notgood.example/
-	expect_stderr_has 'reset by peer'
-	handshake -noservername
-	expect_status 1
 
 	# This hello takes several segments, and several records.
 	protocols=$(printf 'protocol-%03d,' {1..300})h2
 	handshake -servername GOOD.example -alpn "$protocols" -max_send_frag 512
 	expect_stderr_has 'CONNECTION ESTABLISHED'
+
+	# These come last, because the server waits for ever for the first hello that is rejected.
+	in_client curl -sSk --resolve notgood.example:443:10.0.2.2 https://notgood.example/
+	expect_stderr_has 'reset by peer'
+	handshake -noservername
+	expect_status 1
 	handshake -servername bad.example -alpn "$protocols" -max_send_frag 512
 	expect_status 1
 	expect_no_failures

@@ -114,7 +114,7 @@ guest_test_patterns_cover_calls_tracepoints_and_functions()
 	expect_stdout_matches '^ +4 ksys_write$'
 	expect_stdout_matches "'\*' matches [0-9]{5,} functions, and a kprobe covers at most 512"
 	expect_stdout_has "the kernel has no function 'nothing_*'"
-	expect_stdout_matches "matches [0-9]+ tracepoints, and a probe covers at most 256"
+	expect_stdout_has "'*:*' matches more than 256 tracepoints"
 }
 
 guest_test_a_modules_functions_have_their_types()
@@ -221,7 +221,7 @@ guest_test_probes_lists_each_kind_with_its_types()
 	run kjvm probes 'syscall:open*'
 	expect_stdout_has "syscall:openat(int dfd, const char *filename, int flags, umode_t mode)"
 	run kjvm probes 'tracepoint:sched:sched_sw*'
-	expect_stdout_has "tracepoint:sched:sched_switch(char prev_comm[16], pid_t prev_pid, "
+	expect_stdout_matches '^tracepoint:sched:sched_switch\(char prev_comm\[\w+\], pid_t prev_pid, '
 	run kjvm probes no_such_thing
 	expect_status 1
 	expect_stderr_has "nothing that can be traced matches 'no_such_thing'"

@@ -49,8 +49,11 @@ final class Catalog {
         return layout != null ? layout : Layout.REGISTERS;
     }
 
-    /** A pattern without a colon is matched against the name within each system too. */
-    static List<Source> tracepoints(String pattern) {
+    /**
+     * A pattern without a colon is matched against the name within each system too. The search
+     * stops when it has found {@code most}.
+     */
+    static List<Source> tracepoints(String pattern, int most) {
         int colon = pattern.indexOf(':');
         List<Source> found = new ArrayList<>();
 
@@ -66,6 +69,9 @@ final class Catalog {
 
                 if (source != null) {
                     found.add(source);
+                }
+                if (found.size() == most) {
+                    return found;
                 }
             }
         }
@@ -92,7 +98,7 @@ final class Catalog {
             listSyscalls(name, lines);
         }
         if (all || kind.equals("tracepoint")) {
-            for (Source source : tracepoints(name)) {
+            for (Source source : tracepoints(name, Integer.MAX_VALUE)) {
                 lines.add("tracepoint:" + source.name + source.layout(0));
             }
         }

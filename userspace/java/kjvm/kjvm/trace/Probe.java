@@ -118,7 +118,8 @@ public final class Probe {
 
     private static List<Source> tracepointsOf(String name) {
         Source only = Catalog.isPattern(name) ? null : PerfSource.tracepoint(name);
-        List<Source> sources = Catalog.isPattern(name) ? Catalog.tracepoints(name)
+        List<Source> sources = Catalog.isPattern(name)
+                ? Catalog.tracepoints(name, MAX_TRACEPOINTS + 1)
                 : only == null ? List.of() : List.of(only);
 
         if (sources.isEmpty()) {
@@ -126,8 +127,8 @@ public final class Probe {
                     + "'; 'kjvm probes' lists them, as in 'sched:sched_switch'");
         }
         if (sources.size() > MAX_TRACEPOINTS) {
-            throw new IllegalArgumentException("'" + name + "' matches " + sources.size()
-                    + " tracepoints, and a probe covers at most " + MAX_TRACEPOINTS);
+            throw new IllegalArgumentException("'" + name + "' matches more than "
+                    + MAX_TRACEPOINTS + " tracepoints, which is all that a probe can cover");
         }
         return sources;
     }

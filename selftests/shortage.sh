@@ -132,10 +132,11 @@ guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
 	wait_until test -s full
 	(($(<"$slice/vm/memory.current") > 24 << 20)) || fail "the VM has not got the cache's memory"
 	starter[-1]=$slice/neighbour
-	"${starter[@]}" dd if=/dev/zero of=/dev/null bs=512K count=1 status=none
+	run "${starter[@]}" dd if=/dev/zero of=/dev/null bs=512K count=1
+	expect_status 0
+	expect_equal "$(grep '^oom_kill ' "$slice/memory.events")" 'oom_kill 0' 'the count of kills'
 	echo >input
 	wait $!
-	grep -qx 'oom_kill 0' "$slice/memory.events"
 }
 
 guest_test_a_vm_recovers_at_the_modules_limits_and_names_them()

@@ -30,7 +30,7 @@ expect_lines()
 serve()
 {
 	trap 'kjvm stop files 2>/dev/null || true; end_background_jobs' EXIT
-	kjvm start --name files --wait 100 -cp "$INPUTS/classes" "$@" serve >/dev/null
+	"${starter[@]}" kjvm start --name files --wait 100 -cp "$INPUTS/classes" "$@" serve >/dev/null
 }
 
 has_logged()
@@ -200,6 +200,79 @@ guest_test_control_needs_the_capabilities_that_the_file_calls_have()
 	run "${user[@]}" --inh-caps +dac_read_search --ambient-caps +dac_read_search \
 		kjvm send "$id" read /etc/hosts
 	expect_status 0
+}
+
+guest_test_control_needs_the_starters_groups()
+{
+	local user=(setpriv --reuid 1234 --regid 1234)
+
+	chmod 666 /dev/kjvm
+	starter=("${user[@]}" --groups 7)
+	serve --allow-read /etc Try
+	trap 'kjvm stop files; chmod 600 /dev/kjvm' EXIT
+	expect_refusal 'reaches files with a group that you do not have' \
+		"${user[@]}" --groups 8 kjvm send files read /etc/hosts
+	"${user[@]}" --groups 7,8 kjvm send files read /etc/hosts
+}
+
+guest_test_paths_are_granted_and_the_vm_is_started_with_the_same_credentials()
+{
+	run "$INPUTS/change_hands"
+	sed -Ei 's/;.*//; s/VM [0-9]+/VM/' stdout
+	expect_lines 'start as root: the VM was granted paths with other credentials' \
+		'grant as root: the VM was granted paths with other credentials' \
+		'start as another user: VM reaches files with a user ID that you do not have' \
+		'grant again: done'
+}
+
+guest_test_each_vm_creates_with_its_own_umask()
+{
+	mkdir in
+	umask 077
+	serve --allow-write in Try
+	umask 002
+	try --allow-write in Try 'mkdirs in/c' 'write in/d'
+	ask 'mkdirs in/a' in/a
+	ask 'write in/b' in/b
+	expect_equal "$(stat -c %a in/* | xargs)" '700 600 775 664' 'the modes'
+	expect_equal "$(grep -h Umask /proc/[12]/status | xargs)" 'Umask: 0022 Umask: 0022' \
+		'the umasks of init and kthreadd'
+}
+
+guest_test_only_a_file_can_be_renamed_onto_a_single_granted_file()
+{
+	mkdir -p in/folder
+	touch lone
+	echo new >in/file
+	ln -s /etc in/link
+	try --allow-write in --allow-write lone Try 'move in/link lone' 'delete lone' \
+		'move in/folder lone' 'move in/file lone' 'read lone'
+	expect_lines "FileSystemException: in/link -> lone: $no_write $PWD" true \
+		"FileSystemException: in/folder -> lone: $no_write $PWD" lone new
+}
+
+guest_test_a_vm_without_open_files_ends_without_a_janitor()
+{
+	local tracing=/sys/kernel/tracing
+
+	trap 'echo 0 >/sys/kernel/tracing/events/sched/sched_kthread_stop/enable' EXIT
+	echo >$tracing/trace
+	echo 1 >$tracing/events/sched/sched_kthread_stop/enable
+	mount_disk ext4
+	try --allow-write ext4 Try 'write ext4/x'
+	expect_equal "$(grep -c comm=kjvm-janitor $tracing/trace || true)" 0 'the number of janitors'
+	try --allow-write ext4 Try 'old-read ext4/x'
+	expect_equal "$(grep -c comm=kjvm-janitor $tracing/trace)" 1 'the number of janitors'
+	umount ext4
+}
+
+# The kernel frees watches a moment later, with the module's code. The guest would oops.
+guest_test_the_module_can_be_unloaded_straight_after_a_vm_with_watches()
+{
+	mkdir -p in/{1..300}
+	kjvm run --allow-read in -cp "$INPUTS/classes" Try 'watch-all in' |
+		timeout "$time_limit" "$INPUTS/unload_soon" >stdout
+	expect_lines 301
 }
 
 guest_test_a_single_file_is_watched_and_read_anew_after_a_rename()

@@ -100,7 +100,7 @@ guest_test_grants_take_capabilities_outside_any_user_namespace()
 
 	starter=("${admin[@]}")
 	start --allow net --name filter Service listen
-	expect_refusal 'grants that you could not give' "${user[@]}" kjvm send filter exit 1
+	expect_refusal 'net needs CAP_NET_ADMIN' "${user[@]}" kjvm send filter exit 1
 	expect_equal "$("${user[@]}" kjvm jps)" '' 'the list of VMs'
 	expect_refusal 'another user' setpriv --reuid 1001 kjvm stop "$id"
 	expect_refusal "is not a VM's ID or name" setpriv --reuid 1001 kjvm logs filter

@@ -11,7 +11,6 @@
 
 #include "device/instance/instance.h"
 #include "lib/release.h"
-#include "sandbox/host/host.h"
 
 static_assert(KJVM_ERROR_SIZE <= KJVM_REFUSAL_SIZE);
 
@@ -75,10 +74,7 @@ static int find_subject(struct kjvm_call *call, enum subject subject)
 		return kjvm_refuse(call, -ENXIO,
 				   "this file has no VM: KJVM_IOC_CREATE comes first");
 	kref_get(&call->instance->refs);
-	if (!kjvm_host_may_control(&call->instance->sandbox))
-		return kjvm_refuse(call, -EPERM,
-				   "the VM reaches files with capabilities that you do not have");
-	return kjvm_check_grants(call, call->instance->sandbox.options.grants);
+	return kjvm_check_control(call, call->instance);
 }
 
 static int perform(struct kjvm_call *call, unsigned int command, void __user *argument)

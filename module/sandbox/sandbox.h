@@ -74,7 +74,7 @@ struct kjvm_exit {
  * @files: its file tree
  * @host: the host's files that it has been granted, or NULL if there are none
  * @sockets: its sockets and selectors, or NULL without --allow socket
- * @file_capabilities: one bit for each capability that its file calls have; set at the start
+ * @file_rights: those that its files and sockets are used with, or NULL; set once
  * @output: its stdout, stderr and log
  * @input: its stdin
  * @hooks: what it has attached to the kernel; the device sets this up
@@ -102,7 +102,7 @@ struct kjvm_sandbox {
 	struct kjvm_files files;
 	struct kjvm_host *host;
 	struct kjvm_sockets *sockets;
-	u64 file_capabilities;
+	struct kjvm_file_rights *file_rights;
 	struct kjvm_output output;
 	struct kjvm_input input;
 	struct kjvm_hooks *hooks;

@@ -10,7 +10,7 @@ int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int fol
 			 "--allow-read and --allow-write need the kernel: use kjvm, not kjvm-hosted");
 }
 
-int kjvm_host_adopt(struct kjvm_sandbox *sandbox)
+int kjvm_host_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
 {
 	return 0;
 }
@@ -20,11 +20,12 @@ u32 kjvm_host_count_files(const struct kjvm_sandbox *sandbox)
 	return 0;
 }
 
-bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox)
+const char *kjvm_host_missing_right(const struct kjvm_sandbox *sandbox)
 {
-	return true;
+	return NULL;
 }
 
+void kjvm_host_forget_rights(struct kjvm_sandbox *sandbox) { }
 void kjvm_host_exit(void) { }
 void kjvm_host_abandon_calls(struct kjvm_sandbox *sandbox) { }
 void kjvm_host_end_run(struct kjvm_sandbox *sandbox) { }

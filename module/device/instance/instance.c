@@ -181,7 +181,7 @@ static int start_locked(struct kjvm_call *call, struct kjvm_launch *launch)
 	err = kjvm_check_lockdown(call, sandbox->options.grants) ?:
 	      kjvm_registry_claim_name(call, instance, false) ?:
 	      kjvm_sockets_adopt(sandbox, &call->error) ?:
-	      kjvm_host_adopt(sandbox) ?: kjvm_sandbox_adopt(sandbox, &call->error);
+	      kjvm_host_adopt(sandbox, &call->error) ?: kjvm_sandbox_adopt(sandbox, &call->error);
 	if (err)
 		return err;
 
@@ -228,6 +228,7 @@ static void free_sandbox(struct kjvm_instance *instance)
 
 	kjvm_bridge_drop_loader(sandbox);
 	kjvm_hooks_destroy(sandbox);
+	kjvm_host_forget_rights(sandbox);
 	kjvm_launch_free(&sandbox->launch);
 	kjvm_uncharge(&sandbox->account, KJVM_USE_INTERNAL,
 		      INSTANCE_SIZE + sandbox->options.list.size);

@@ -195,6 +195,9 @@ void kjvm_registry_remove(struct kjvm_instance *instance);
  */
 int kjvm_registry_claim_name(struct kjvm_call *call, struct kjvm_instance *instance, bool swap);
 
+/* Refuses a caller who lacks a right that the grants of @instance rest on. */
+int kjvm_check_control(struct kjvm_call *call, const struct kjvm_instance *instance);
+
 /* Refuses a caller who may not see and control @instance. */
 int kjvm_check_reach(struct kjvm_call *call, const struct kjvm_instance *instance);
 

@@ -58,12 +58,16 @@ static bool is_callers(const struct kjvm_instance *instance)
 
 /*
  * Whoever can send a VM input, dump its heap or stop it can misuse its grants. So even the VM's
- * owner must have the capabilities that those grants need.
+ * owner must have the rights that those grants need.
  */
-static bool may_control(const struct kjvm_call *call, const struct kjvm_instance *instance)
+int kjvm_check_control(struct kjvm_call *call, const struct kjvm_instance *instance)
 {
-	return kjvm_caller_could_grant(call, instance->sandbox.options.grants) &&
-	       kjvm_host_may_control(&instance->sandbox);
+	const char *missing = kjvm_host_missing_right(&instance->sandbox);
+
+	if (missing)
+		return kjvm_refuse(call, -EPERM, "VM %u reaches files with %s that you do not have",
+				   instance->sandbox.id, missing);
+	return kjvm_check_grants(call, instance->sandbox.options.grants);
 }
 
 static bool has_name(const struct kjvm_instance *instance, const char *name)
@@ -156,13 +160,11 @@ int kjvm_ioctl_find(struct kjvm_call *call)
 
 int kjvm_check_reach(struct kjvm_call *call, const struct kjvm_instance *instance)
 {
-	u32 id = instance->sandbox.id;
-
-	if ((is_callers(instance) && may_control(call, instance)) || kjvm_caller_is_root(call))
+	if (kjvm_caller_is_root(call))
 		return 0;
 	if (is_callers(instance))
-		return kjvm_refuse(call, -EPERM, "VM %u has grants that you could not give", id);
-	return kjvm_refuse(call, -EPERM, "VM %u belongs to another user", id);
+		return kjvm_check_control(call, instance);
+	return kjvm_refuse(call, -EPERM, "VM %u belongs to another user", instance->sandbox.id);
 }
 
 struct kjvm_instance *kjvm_registry_get(struct kjvm_call *call, u32 id)
@@ -182,7 +184,6 @@ struct kjvm_instance *kjvm_registry_get(struct kjvm_call *call, u32 id)
 
 int kjvm_ioctl_list(struct kjvm_call *call)
 {
-	bool is_root = kjvm_caller_is_root(call);
 	struct kjvm_instance *instance;
 	size_t count = 0;
 	u32 *ids;
@@ -191,9 +192,10 @@ int kjvm_ioctl_list(struct kjvm_call *call)
 	mutex_lock(&registry_lock);
 	ids = kvmalloc(array_size(nr_instances, sizeof(*ids)), GFP_KERNEL);
 	list_for_each_entry(instance, &instances, node)
-		if (ids && (is_root || (is_callers(instance) && may_control(call, instance))))
+		if (ids && !kjvm_check_reach(call, instance))
 			ids[count++] = instance->sandbox.id;
 	mutex_unlock(&registry_lock);
+	call->error.text[0] = '\0';
 	if (!ids)
 		return -ENOMEM;
 	err = kjvm_give(call, "the IDs", &call->args.list.ids, ids, count * sizeof(*ids));

@@ -275,6 +275,12 @@ static s64 call_for_watch(struct kjvm_sandbox *sandbox, struct kjvm_host_work *w
 	return result;
 }
 
+static bool may_create(const struct kjvm_file_request *request)
+{
+	return request->op == KJVM_FILE_MAKE_FOLDER ||
+	       (request->op == KJVM_FILE_OPEN && request->open_flags & O_CREAT);
+}
+
 /* Kernel threads share one umask, on some kernels even with init. So a thread gets its own. */
 static int take_umask(const struct kjvm_host *host)
 {
@@ -294,7 +300,7 @@ s64 kjvm_host_perform(struct kjvm_sandbox *sandbox, struct kjvm_host_call *call,
 	call->refusal = KJVM_NOT_REFUSED;
 	work->abandon = abandon;
 	work->arg = arg;
-	if (take_umask(host))
+	if (may_create(request) && take_umask(host))
 		return -ENOMEM;
 
 	switch (request->op) {

@@ -129,29 +129,6 @@ static int check_folder(struct dentry *folder, struct kjvm_name path, u32 flags,
 			 KJVM_NAME_BRIEF(path), folder->d_sb->s_type->name);
 }
 
-static const u8 file_capabilities[] = {
-	CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH, CAP_FOWNER, CAP_MAC_OVERRIDE,
-	CAP_NET_BIND_SERVICE, CAP_SYS_RESOURCE,
-};
-
-/* Those that hold only in a user namespace do not count, since its owner has them anyway. */
-static u64 callers_file_capabilities(void)
-{
-	u64 held = 0;
-
-	for (u32 i = 0; i < ARRAY_SIZE(file_capabilities); i++)
-		if (ns_capable_noaudit(&init_user_ns, file_capabilities[i]))
-			held |= BIT_ULL(file_capabilities[i]);
-	return held;
-}
-
-bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox)
-{
-	u64 needed = READ_ONCE(sandbox->file_capabilities);
-
-	return !needed || !(needed & ~callers_file_capabilities());
-}
-
 int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int folder,
 		    struct kjvm_name name, u32 flags, struct kjvm_error *error)
 {
@@ -170,6 +147,7 @@ int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int fol
 					 KJVM_NAME_BRIEF(path), folder);
 		err = check_folder(file->f_path.dentry, path, flags, error);
 	}
+	err = err ?: kjvm_bind_to_caller(sandbox, error);
 	if (!err && !sandbox->host)
 		err = make_host(sandbox);
 	err = err ?: add_grant(sandbox, path, file ? &file->f_path : NULL, name, flags);
@@ -180,15 +158,16 @@ int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int fol
 	return err;
 }
 
-int kjvm_host_adopt(struct kjvm_sandbox *sandbox)
+int kjvm_host_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error)
 {
 	struct kjvm_host *host = sandbox->host;
 	struct cred *cred;
+	int err = 0;
 
 	if (host || kjvm_granted(sandbox, KJVM_GRANT_SOCKET))
-		WRITE_ONCE(sandbox->file_capabilities, callers_file_capabilities());
-	if (!host)
-		return 0;
+		err = kjvm_bind_to_caller(sandbox, error);
+	if (err || !host)
+		return err;
 	cred = prepare_creds();
 	if (!cred)
 		return -ENOMEM;
@@ -212,6 +191,27 @@ static void put_host(void *host)
 	kjvm_host_put(host);
 }
 
+/*
+ * Whether dropping a reference to @folder stays out of its file system. The kernel keeps such a
+ * dentry in its cache. It leaves the last reference to a mount to a worker in any case.
+ */
+static bool is_quick_to_drop(const struct dentry *folder)
+{
+	return !folder || IS_ROOT(folder) || folder->d_sb->s_magic == TMPFS_MAGIC ||
+	       (!d_unhashed(folder) &&
+		!(READ_ONCE(folder->d_flags) & (DCACHE_OP_DELETE | DCACHE_DONTCACHE)));
+}
+
+static bool needs_janitor(const struct kjvm_host *host)
+{
+	const struct kjvm_path_grant *grant;
+
+	list_for_each_entry(grant, &host->grants, node)
+		if (!is_quick_to_drop(grant->folder.dentry))
+			return true;
+	return false;
+}
+
 void kjvm_host_destroy(struct kjvm_sandbox *sandbox)
 {
 	struct kjvm_host *host = sandbox->host;
@@ -220,5 +220,8 @@ void kjvm_host_destroy(struct kjvm_sandbox *sandbox)
 		return;
 	sandbox->host = NULL;
 	kjvm_uncharge(&sandbox->account, KJVM_USE_INTERNAL, host->grants_cost);
-	kjvm_tidy_up(sandbox->account.quota, put_host, host);
+	if (needs_janitor(host))
+		kjvm_tidy_up(sandbox->account.quota, put_host, host);
+	else
+		kjvm_host_put(host);
 }

@@ -181,18 +181,24 @@ int kjvm_host_grant(struct kjvm_sandbox *sandbox, struct kjvm_name path, int fol
 		    struct kjvm_name name, u32 flags, struct kjvm_error *error);
 
 /*
- * A VM's file calls have its starter's capabilities, and whoever controls the VM can direct them.
- * So the calling task must have those of them that override the permissions of files or ports.
+ * A VM's file calls have its starter's rights, and whoever controls the VM can direct them. Returns
+ * one that the calling task lacks, such as "a group", or NULL.
  */
-bool kjvm_host_may_control(const struct kjvm_sandbox *sandbox);
+const char *kjvm_host_missing_right(const struct kjvm_sandbox *sandbox);
+
+/* Context: Nobody can reach the sandbox any more. */
+void kjvm_host_forget_rights(struct kjvm_sandbox *sandbox);
 
 /* Waits until the kernel no longer needs the module's code. Context: The module's exit. */
 void kjvm_host_exit(void);
 
 /* These four do nothing for a VM without grants. */
 
-/* Makes the calling task the starter, with whose rights all calls are made. 0 or -ENOMEM. */
-int kjvm_host_adopt(struct kjvm_sandbox *sandbox);
+/*
+ * Makes the calling task the starter, with whose rights all calls are made. Returns 0, -ENOMEM, or
+ * -EPERM if the paths were granted with other rights.
+ */
+int kjvm_host_adopt(struct kjvm_sandbox *sandbox, struct kjvm_error *error);
 
 /* Abandons the threads of a killed VM that are in a call. */
 void kjvm_host_abandon_calls(struct kjvm_sandbox *sandbox);

@@ -157,6 +157,12 @@ bool kjvm_is_ordinary(const struct super_block *sb);
 /* Whether a program may reach @dentry at all. */
 bool kjvm_is_reachable(struct dentry *dentry);
 
+/*
+ * rights.c. The first call notes the calling task's rights, and a later one fails with -EPERM
+ * unless they are the same. So nobody's grant is ever used with somebody else's rights.
+ */
+int kjvm_bind_to_caller(struct kjvm_sandbox *sandbox, struct kjvm_error *error);
+
 /* janitor.c. Runs @fn, but waits for it only briefly, since it may get stuck in a file system. */
 void kjvm_tidy_up(struct kjvm_quota *quota, void (*fn)(void *arg), void *arg);
 

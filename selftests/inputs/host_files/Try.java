@@ -37,6 +37,14 @@ public class Try {
         return event.kind() + " " + event.context();
     }
 
+    static Object watchAll(Path top) throws IOException {
+        WatchService service = top.getFileSystem().newWatchService();
+        for (Path folder : Files.walk(top).toList()) {
+            keep(folder.register(service, ENTRY_CREATE));
+        }
+        return kept.size();
+    }
+
     static Object filter(Path path) {
         return keep(Netfilter.attach(Hook.LOCAL_IN, packet -> {
             try {
@@ -69,6 +77,7 @@ public class Try {
                     .map(FileChannel.MapMode.READ_WRITE, 0, 1);
             case "open-all" -> openAll(path);
             case "watch" -> watch(path);
+            case "watch-all" -> watchAll(path);
             case "filter" -> filter(path);
             case "gc" -> {
                 System.gc();

@@ -15,6 +15,7 @@ target_release = $(or $(shell cut -d'"' -f2 $(TARGET_KDIR)/include/generated/uts
 	2>/dev/null),$(shell uname -r))
 installed_module = /lib/modules/$(target_release)/updates/kjvm.ko
 
+SERVICES := build/install/kjvm@.service build/install/kjvm-library@.service
 INSTALLED :=
 
 # installs MODE,FOLDER,FILES: rules that copy the files, whatever their age.
@@ -41,13 +42,14 @@ $(foreach page,$(call files_under,Documentation,*), \
 $(eval $(call installs,644,$(DATADIR)/doc/kjvm/examples,$(EXAMPLE_SOURCES) \
 	userspace/system/firewall.conf))
 $(eval $(call installs,644,$(DATADIR)/bash-completion/completions,build/install/kjvm))
-$(eval $(call installs,644,$(SYSTEM_LIBDIR)/systemd/system,build/install/kjvm@.service))
+$(eval $(call installs,644,$(SYSTEM_LIBDIR)/systemd/system,$(SERVICES) \
+	userspace/system/kjvm-library.socket))
 $(eval $(call installs,644,$(SYSTEM_LIBDIR)/udev/rules.d,userspace/system/60-kjvm.rules))
 $(eval $(call installs,644,$(PREFIX)/lib/sysusers.d,build/install/kjvm.conf))
 
 # Always made anew, since they hold the folders that this run was given.
-.PHONY: build/install/kjvm.pc build/install/kjvm@.service
-build/install/kjvm.pc build/install/kjvm@.service: build/install/%: userspace/system/%.in
+.PHONY: build/install/kjvm.pc $(SERVICES)
+build/install/kjvm.pc $(SERVICES): build/install/%: userspace/system/%.in
 	$(call show,GEN)sed -e 's|@PREFIX@|$(PREFIX)|; s|@BINDIR@|$(BINDIR)|' \
 		-e 's|@LIBDIR@|$(LIBDIR)|; s|@RELEASE@|$(RELEASE)|' $< >$@
 

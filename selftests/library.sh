@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Finding the JDK, loading its class library, and who may do what with the device.
+#
+# packages: systemd
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/frame/lib.sh"
@@ -13,6 +15,19 @@ prepare_for_nobody()
 {
 	cp "$(command -v kjvm)" "$TOP/build/kjvm-api.jar" "$INPUTS/classes/Modules.class" .
 	chmod -R a+rX .
+}
+
+# Serves the socket as kjvm-library.socket does, and opens the device to everybody.
+start_updater()
+{
+	local socket=/run/kjvm-library.socket
+
+	prepare_for_nobody
+	trap "end_background_jobs; rm $socket; chmod 600 /dev/kjvm" EXIT
+	systemd-socket-activate --listen $socket --accept --inetd \
+		sh -c "$(command -v kjvm) library update 2>&1" 2>activations &
+	wait_until grep -q Listening activations
+	chmod 666 $socket /dev/kjvm
 }
 
 test_a_vm_has_every_module_that_can_run_in_the_kernel()
@@ -70,10 +85,44 @@ guest_test_an_upgraded_or_removed_jdk_is_noticed()
 	run kjvm library status
 	expect_stdout_has "$KJVM_JAVA.0.902"
 
+	# Another user's program has root load it, unless others could have changed the JDK.
+	start_updater
+	touch jdk/lib/modules
+	sed -i s/902/903/ jdk/release
+	chmod o+w jdk/lib
+	run "${as_nobody[@]}" ./kjvm run Modules
+	expect_status 0
+	expect_stderr_has "users other than root can change $PWD/jdk/lib;"
+	chmod o-w jdk/lib
+	run "${as_nobody[@]}" ./kjvm run Modules
+	expect_stderr ''
+	run kjvm library status
+	expect_stdout_has "$KJVM_JAVA.0.903"
+
 	rm -r jdk
 	kjvm run -cp "$INPUTS/classes" Modules
 	run kjvm library status
 	expect_stdout_has "$home"
+}
+
+# long/signing.sh has real signatures.
+guest_test_a_packed_library_is_loaded_whole_or_not_at_all()
+{
+	local sign=(kjvm library sign --key /dev/null --certificate /dev/null)
+
+	expect_refusal 'false could not sign' "${sign[@]}" --sign-file false packed
+	expect_refusal 'cannot read the key none: No such file' kjvm library sign --key none packed
+	expect_equal "$(echo packed*)" 'packed*' 'what a failure leaves'
+	"${sign[@]}" --sign-file true packed
+	kjvm library load packed
+	run kjvm run -cp "$INPUTS/classes" Modules java.sql.Date
+	expect_stdout java.sql
+
+	truncate -s 4M packed
+	expect_refusal 'bad address for the image' kjvm library load packed
+	truncate -s 100 packed
+	expect_refusal 'packed is not a class library' kjvm library load packed
+	kjvm library status
 }
 
 guest_test_a_module_that_is_not_loaded_is_explained()

@@ -479,7 +479,7 @@ int main(void)
 	for (int i = 0; i < NR_REQUESTS; i++) {
 		made += requests[i].made;
 		kinds_done += !!requests[i].done;
-		if (!requests[i].done && i != LIBRARY_SUBMIT)
+		if (!requests[i].done && i != LIBRARY_SUBMIT && i != LIBRARY_LOAD)
 			ksft_print_msg("no %s succeeded\n", requests[i].name);
 	}
 	ksft_print_msg("%lu requests in %lu rounds, with %u VMs so far\n", made, round, newest_id);

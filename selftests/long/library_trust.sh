@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# A kernel that would refuse an unsigned module refuses the class library. None of these settings
+# A kernel that would refuse an unsigned module refuses an unsigned library. None of these settings
 # can be undone, so this runs on the host and starts a guest of its own.
 
 # shellcheck source=selftests/frame/lib.sh
@@ -14,8 +14,8 @@ tighten()
 
 	insmod "$KJVM_MODULE"
 	mount -t securityfs none /sys/kernel/security
-	for file in /proc/sys/kernel/modules_disabled=1 /sys/module/module/parameters/sig_enforce=1 \
-		/sys/kernel/security/lockdown=integrity; do
+	for file in /sys/module/module/parameters/sig_enforce=1 /sys/kernel/security/lockdown=integrity \
+		/proc/sys/kernel/modules_disabled=1; do
 		echo "${file#*=}" >"${file%=*}"
 		kjvm library load 2>&1 && exit 1
 		kjvm doctor && exit 1

@@ -75,12 +75,32 @@ int libkjvm_library_info(struct libkjvm *kjvm, const struct libkjvm_library_info
  * @java_home: an OpenJDK 17, 21 or 25, or NULL for JAVA_HOME and, if that is unset, the system's
  * @modules: a comma-separated list of modules that the JDK must have, or NULL. The library
  *	gets every module of the JDK that kjvm can run.
+ *
+ * A kernel that takes only signed modules gets LIBKJVM_SIGNED_LIBRARY instead. If that is missing,
+ * or is not of the JDK that was asked for, this fails with -ENOKEY.
  */
 int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules);
 
 /*
+ * Loads the library if there is none, or if its JDK or kjvm has changed; for root only. It is meant
+ * to run unattended, and so refuses a JDK that other users could have changed.
+ */
+int libkjvm_library_update(struct libkjvm *kjvm);
+
+#define LIBKJVM_SIGNED_LIBRARY "/var/lib/kjvm/library"
+
+/*
+ * Writes the class library to @descriptor, for the kernel's sign-file to sign. If neither
+ * @java_home nor JAVA_HOME is set, it keeps to the JDK of LIBKJVM_SIGNED_LIBRARY.
+ */
+int libkjvm_library_pack(const char *java_home, int descriptor);
+
+/* Loads a file that libkjvm_library_pack() wrote, with any signature; for root only. */
+int libkjvm_library_load_file(struct libkjvm *kjvm, const char *path);
+
+/*
  * Asks whether the caller may load a library, and changes nothing. Returns 1 if so, and 0 if it
- * takes root. Fails if something else stands in the way, such as a locked-down kernel.
+ * takes root. Fails if something else stands in the way, such as a missing signature.
  */
 int libkjvm_library_may_load(struct libkjvm *kjvm);
 

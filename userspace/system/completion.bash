@@ -42,7 +42,7 @@ _kjvm()
 		*/--allow)		_kjvm_offer -W 'net trace device socket policy' ;;
 		*/--allow-*)		_kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
-		library/library)	_kjvm_offer -W 'load status' ;;
+		library/library)	_kjvm_offer -W 'load sign status update' ;;
 		service/service)	_kjvm_offer -W 'start reload check' ;;
 		service/*)		_kjvm_services ;;
 		tool/tool)		_kjvm_offer -W "$("$tool" tool --help | sed -n 's/^  \([a-z]*\).*/\1/p')" ;;

@@ -17,11 +17,21 @@ int kjvm_check_reserved(struct kjvm_call *call, u32 reserved)
 	return reserved ? kjvm_refuse(call, -EINVAL, "a reserved field is not zero") : 0;
 }
 
+static bool copy_piece(const struct kjvm_call *call, void *to, u64 address, size_t size)
+{
+	if (!call->packed.bytes)
+		return !copy_from_user(to, u64_to_user_ptr(address), size);
+	if (address > call->packed.length || size > call->packed.length - address)
+		return false;
+	memcpy(to, call->packed.bytes + address, size);
+	return true;
+}
+
 int kjvm_copy_in(struct kjvm_call *call, const char *what, void *to, u64 address, size_t size)
 {
 	for (size_t done = 0; done < size; done += SZ_256K) {
-		if (copy_from_user(to + done, u64_to_user_ptr(address + done),
-				   min_t(size_t, size - done, SZ_256K)))
+		if (!copy_piece(call, to + done, address + done,
+				min_t(size_t, size - done, SZ_256K)))
 			return kjvm_refuse(call, -EFAULT, "bad address for %s", what);
 		if (fatal_signal_pending(current))
 			return -EINTR;

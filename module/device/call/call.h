@@ -22,6 +22,7 @@ struct kjvm_options;
  * @instance: the VM that the request is about, or NULL; the call holds a reference
  * @args: the kernel's copy of the request, which goes back if the handler succeeds
  * @error: the text of a refusal
+ * @packed: if set, addresses are offsets in these bytes, and not in the caller's memory
  */
 struct kjvm_call {
 	struct file *file;
@@ -37,6 +38,7 @@ struct kjvm_call {
 #undef KJVM_REQUEST_ARGS
 	} args;
 	struct kjvm_error error;
+	struct kjvm_name packed;
 };
 
 /*
@@ -57,15 +59,19 @@ bool kjvm_caller_is_root(const struct kjvm_call *call);
 /*
  * @grants has a bit for each enum kjvm_grant. The two checks set a refusal's text when they fail.
  */
-bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants);
 int kjvm_check_grants(struct kjvm_call *call, u32 grants);
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants);
 
 /* Sets the default of -XX:UseCage, and refuses to let anybody but root turn the cage off. */
 int kjvm_choose_cage(struct kjvm_call *call, struct kjvm_options *options);
 
-/* Refuses with a text unless the caller may submit the class library. */
-int kjvm_check_library_trust(struct kjvm_call *call);
+/*
+ * A class library is taken only if the caller has the rights, and the kernel is content with its
+ * signature, which may be empty. Both set a refusal's text.
+ */
+int kjvm_check_library_rights(struct kjvm_call *call);
+int kjvm_check_library_signature(struct kjvm_call *call, struct kjvm_name library,
+				 struct kjvm_name signature);
 
 int kjvm_check_reserved(struct kjvm_call *call, u32 reserved);
 

@@ -50,11 +50,6 @@ static const struct need *first_unmet(const struct kjvm_call *call, u32 grants)
 	return NULL;
 }
 
-bool kjvm_caller_could_grant(const struct kjvm_call *call, u32 grants)
-{
-	return !first_unmet(call, grants);
-}
-
 int kjvm_check_grants(struct kjvm_call *call, u32 grants)
 {
 	const struct need *need = first_unmet(call, grants);
@@ -77,8 +72,14 @@ int kjvm_check_lockdown(struct kjvm_call *call, u32 grants)
 
 int kjvm_choose_cage(struct kjvm_call *call, struct kjvm_options *options)
 {
+	bool is_optional = cpu_mitigations_off() && !kjvm_option_given(options, UseCage);
+
+	/* Confidentiality lockdown keeps the kernel's memory even from root. */
+	if ((is_optional || !options->use_cage) && security_locked_down(LOCKDOWN_BPF_READ_KERNEL))
+		return options->use_cage ? 0 :
+		       kjvm_refuse(call, -EPERM, "-XX:-UseCage is refused: the kernel is locked down");
 	if (cpu_mitigations_off()) {
-		options->use_cage &= kjvm_option_given(options, UseCage);
+		options->use_cage &= !is_optional;
 		return 0;
 	}
 	if (!options->use_cage && !kjvm_caller_is_root(call))

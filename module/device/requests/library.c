@@ -74,13 +74,14 @@ static void *take_array(struct kjvm_call *call, const char *what, const struct k
 	return kjvm_take_bytes(call, what, array, SZ_16M, &library->account);
 }
 
-static int take_image(struct kjvm_call *call, struct kjvm_library *library)
+static int take_image(struct kjvm_call *call, const struct kjvm_ioc_library_submit *args,
+		      struct kjvm_library *library)
 {
 	struct kjvm_buffer *extents;
 	int count, err;
 
-	extents = take_array(call, "the image's extents", &call->args.library_submit.image,
-			     sizeof(*extents), library, &count);
+	extents = take_array(call, "the image's extents", &args->image, sizeof(*extents), library,
+			     &count);
 	if (IS_ERR(extents))
 		return PTR_ERR(extents);
 	err = gather(call, library, extents, count);
@@ -88,9 +89,9 @@ static int take_image(struct kjvm_call *call, struct kjvm_library *library)
 	return err;
 }
 
-static int take_classes(struct kjvm_call *call, struct kjvm_library *library)
+static int take_classes(struct kjvm_call *call, const struct kjvm_ioc_library_submit *args,
+			struct kjvm_library *library)
 {
-	struct kjvm_ioc_library_submit *args = &call->args.library_submit;
 	struct kjvm_class_spec *specs;
 	const char *names;
 	int count, err;
@@ -107,9 +108,9 @@ static int take_classes(struct kjvm_call *call, struct kjvm_library *library)
 	return err;
 }
 
-static int take_library(struct kjvm_call *call, struct kjvm_library *library)
+static int take_library(struct kjvm_call *call, const struct kjvm_ioc_library_submit *args,
+			struct kjvm_library *library)
 {
-	struct kjvm_ioc_library_submit *args = &call->args.library_submit;
 	struct kjvm_account *account = &library->account;
 	int err;
 
@@ -122,25 +123,83 @@ static int take_library(struct kjvm_call *call, struct kjvm_library *library)
 		return err;
 	if (!kjvm_path_is_canonical(library->java_home) || library->java_home.length == 1)
 		return kjvm_refuse(call, -EINVAL, "java.home is not a canonical path below \"/\"");
-	return take_image(call, library) ?: take_classes(call, library) ?:
+	return take_image(call, args, library) ?: take_classes(call, args, library) ?:
 	       kjvm_take_files(call, &args->files, &library->files, &library->java_home);
 }
 
-int kjvm_ioctl_library_submit(struct kjvm_call *call)
+static int install(struct kjvm_call *call, const struct kjvm_ioc_library_submit *parts)
 {
-	struct kjvm_library *library;
-	int err = kjvm_check_library_trust(call);
+	struct kjvm_library *library = kjvm_library_new();
+	int err;
 
-	if (err)
-		return err;
-	library = kjvm_library_new();
 	if (!library)
 		return -ENOMEM;
-	err = take_library(call, library);
+	err = take_library(call, parts, library);
 	if (err)
 		kjvm_library_put(library);
 	else
 		replace_current(library);
+	return err;
+}
+
+int kjvm_ioctl_library_submit(struct kjvm_call *call)
+{
+	const struct kjvm_name nothing = {};
+	int err = kjvm_check_library_rights(call);
+
+	if (err)
+		return err;
+	if (kjvm_check_library_signature(call, nothing, nothing))
+		return -EPERM;
+	return install(call, &call->args.library_submit);
+}
+
+/* All that is installed comes from the copy that was checked, which the caller cannot change. */
+static int install_packed(struct kjvm_call *call, struct kjvm_name packed,
+			  struct kjvm_name signature)
+{
+	const struct kjvm_packed_library *header = (const void *)packed.bytes;
+	int err = kjvm_check_library_signature(call, packed, signature);
+
+	if (err)
+		return err;
+	if (packed.length < sizeof(*header) ||
+	    memcmp(header->magic, KJVM_LIBRARY_MAGIC, sizeof(header->magic)))
+		return kjvm_refuse(call, -EINVAL, "this is not a packed class library");
+	call->packed = packed;
+	err = install(call, &header->parts);
+	call->packed = (struct kjvm_name){};
+	return err;
+}
+
+static int take_whole(struct kjvm_call *call, const char *what, const struct kjvm_buffer *from,
+		      size_t most, struct kjvm_account *account, struct kjvm_name *copy)
+{
+	const char *bytes = kjvm_take_bytes(call, what, from, most, account);
+
+	if (IS_ERR(bytes))
+		return PTR_ERR(bytes);
+	*copy = (struct kjvm_name){ bytes, from->size };
+	return 0;
+}
+
+int kjvm_ioctl_library_load(struct kjvm_call *call)
+{
+	struct kjvm_ioc_library_load *args = &call->args.library_load;
+	struct kjvm_name packed = {}, signature = {};
+	struct kjvm_account account;
+	int err;
+
+	kjvm_account_init_shared(&account);
+	err = kjvm_check_library_rights(call) ?:
+	      take_whole(call, "the signature", &args->signature, KJVM_MAX_SIGNATURE, &account,
+			 &signature) ?:
+	      take_whole(call, "the library", &args->library, KJVM_MAX_PACKED_LIBRARY, &account,
+			 &packed) ?:
+	      install_packed(call, packed, signature);
+	kjvm_free(packed.bytes);
+	kjvm_free(signature.bytes);
+	kjvm_account_destroy(&account);
 	return err;
 }
 

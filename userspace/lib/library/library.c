@@ -1,55 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Submitting the class library, and asking which one the kernel has. */
+/*
+ * Keeping the kernel's class library loaded and up to date. It is built from the JDK each time,
+ * unless the kernel wants a signature: then it comes from the file that was signed.
+ */
 #include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <stdlib.h>
+#include <unistd.h>
 
-#include "api.h"
-#include "common/api_jar.h"
-#include "common/jdk.h"
+#include "build.h"
 #include "common/modules.h"
-#include "lib/device/batch.h"
+#include "identity.h"
 #include "library.h"
-#include "reduce.h"
+#include "packed.h"
+#include "updater.h"
 
-/* The module keeps an identity text for the library. These are its lines, in order. */
-enum { VERSION, RUNTIME_VERSION, DATE, IMAGE_STAMP, API_STAMP, API_PATH };
+#define SIGN_CURE "as root, run 'kjvm library sign'"
 
-#define STAMP_SIZE 64
-
-/* Writes a text that changes whenever the file does. It is "none" if there is no such file. */
-static const char *stamp_of(const char *path, char stamp[STAMP_SIZE])
-{
-	struct stat status;
-
-	if (stat(path, &status))
-		return strcpy(stamp, "none");
-	snprintf(stamp, STAMP_SIZE, "%jd %jd.%09ld", (intmax_t)status.st_size,
-		 (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-	return stamp;
-}
-
-static int write_identity(const struct jdk *jdk, const char *image, struct buffer *identity)
-{
-	char api[PATH_MAX], image_stamp[STAMP_SIZE], api_stamp[STAMP_SIZE];
-	int error = api_jar_find(api);
-
-	if (error)
-		return error;
-	buffer_add_text(identity, jdk->version);
-	buffer_join(identity, "\n", jdk->runtime_version);
-	buffer_join(identity, "\n", jdk->date);
-	buffer_join(identity, "\n", stamp_of(image, image_stamp));
-	buffer_join(identity, "\n", stamp_of(api, api_stamp));
-	buffer_join(identity, "\n", api);
-	return buffer_check(identity);
-}
+enum answer { IDENTITY, JAVA_HOME, MODULES, NR_ANSWERS };
 
 static int query_library(struct libkjvm *kjvm, struct libkjvm_library_info *info,
 			 struct reply *reply)
 {
-	enum { IDENTITY, JAVA_HOME, MODULES, NR_ANSWERS };
 	struct strings *identity = &reply->list[0], *modules = &reply->list[1];
 	struct kjvm_ioc_library_query library = {};
 	int error;
@@ -78,100 +49,143 @@ int libkjvm_library_info(struct libkjvm *kjvm, const struct libkjvm_library_info
 	return query_library(kjvm, &kjvm->library, &kjvm->library_reply);
 }
 
-static int add_data_files(const struct jdk *jdk, struct batch *batch)
-{
-	struct strings names = {};
-	int error = jdk_list_data_files(jdk, &names);
-
-	for (size_t i = 0; i < names.count && !error; i++) {
-		char path[PATH_MAX];
-
-		error = path_join(path, jdk->home, names.item[i]);
-		error = error ?: batch_add_file(batch, path, path);
-	}
-	strings_free(&names);
-	return error;
-}
-
-static int submit(struct libkjvm *kjvm, const struct jdk *jdk, const struct strings *modules,
-		  const struct reduced_image *image, const struct batch *files,
-		  const struct buffer *identity)
-{
-	struct kjvm_ioc_library_submit library = {
-		.identity = of_buffer(identity),
-		.java_home = of_text(jdk->home),
-		.image = of_buffer(&image->pieces),
-		.names = of_buffer(&image->names),
-		.classes = of_buffer(&image->classes),
-		.files = of_buffer(&files->specs),
-	};
-	struct buffer names = {};
-	int error;
-
-	pack_strings(modules, &names);
-	library.modules = of_buffer(&names);
-	error = buffer_check(&names) ?: request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &library.request);
-	buffer_free(&names);
-	return error;
-}
-
-/* Returns the allowed modules among the space-separated @names, which it overwrites. */
-static uint32_t allowed_among(char *names)
+static uint32_t set_of(const char *const *modules)
 {
 	uint32_t set = 0;
 
-	while (names)
-		set |= modules_named(strsep(&names, " "));
+	while (modules && *modules)
+		set |= modules_named(*modules++);
 	return set;
 }
 
-/* Loads all the allowed modules that the JDK has, and fails unless @required are among them. */
-static int load(struct libkjvm *kjvm, const char *java_home, uint32_t required)
+/* Finds the JDK at @home again. If there is none, as after an upgrade, it takes the usual one. */
+static int find_same_jdk(struct jdk *jdk, const char *home)
 {
-	struct reduced_image reduced = {};
-	struct strings modules = {};
-	struct jimage image = {};
-	struct batch files = {};
-	struct buffer api = {}, identity = {};
-	char path[PATH_MAX];
-	struct jdk jdk;
-	int error;
-
-	error = jdk_find(&jdk, java_home);
-	if (error)
-		return error;
-	modules_list(required | allowed_among(jdk.modules), &modules);
-	error = strings_check(&modules) ?: path_join(path, jdk.home, "lib/modules");
-	/* The stamps come first, so that a file which changes meanwhile is loaded again. */
-	error = error ?: write_identity(&jdk, path, &identity);
-	error = error ?: jimage_open(&image, path);
-	error = error ?: jimage_reduce(&image, &modules, &reduced);
-	error = error ?: api_add(&api, &reduced, &modules);
-	error = error ?: add_data_files(&jdk, &files);
-	error = error ?: submit(kjvm, &jdk, &modules, &reduced, &files, &identity);
-
-	batch_free(&files);
-	reduced_image_free(&reduced);
-	buffer_free(&api);
-	buffer_free(&identity);
-	jimage_close(&image);
-	strings_free(&modules);
-	return error;
+	return home && !jdk_find(jdk, home) ? 0 : jdk_find(jdk, NULL);
 }
 
-/* The module gives EPERM for other reasons too, such as a locked-down kernel, where root fails. */
+/* Returns the JDK that the caller has asked for, or NULL. */
+static const char *chosen_home(const char *java_home)
+{
+	const char *home = java_home ?: getenv("JAVA_HOME");
+
+	return home && *home ? home : NULL;
+}
+
+/* The module gives EPERM for other reasons too, such as a missing capability, where root fails. */
 static bool library_needs_root(int error)
 {
 	return error == -EPERM && after_prefix(libkjvm_error(), "only root ");
 }
 
+static int explain_root(int error)
+{
+	if (library_needs_root(error))
+		fail(error, "only root may load the class library, since every VM trusts it");
+	return error;
+}
+
+/* If so, the error text says why. It is false for a caller who may load no library at all. */
+static bool needs_signature(struct libkjvm *kjvm)
+{
+	struct kjvm_ioc_library_load nothing = {};
+
+	return request(kjvm, KJVM_IOC_LIBRARY_LOAD, &nothing.request) == -ENOKEY;
+}
+
+/* Comes right after needs_signature(), whose text stays if nothing has been signed. */
+static int open_signed(struct packed_library *library)
+{
+	*library = (struct packed_library){};
+	if (access(LIBKJVM_SIGNED_LIBRARY, F_OK))
+		return -ENOKEY;
+	return packed_open(library, LIBKJVM_SIGNED_LIBRARY);
+}
+
+static int check_signed(const struct packed_library *library, const char *java_home,
+			uint32_t required)
+{
+	const char *home = buffer_text(&library->java_home);
+	struct strings modules = {};
+	struct jdk jdk;
+	int error = java_home ? jdk_find(&jdk, java_home) : 0;
+
+	if (!error && java_home && strcmp(jdk.home, home))
+		return fail(-ENOKEY, "the signed class library is that of %s, not of %s; %s", home,
+			    jdk.home, SIGN_CURE " with JAVA_HOME set");
+	unpack_strings(&library->module_names, &modules);
+	if (!error && required & ~set_of(public_list(&modules)))
+		error = fail(-ENOENT, "the signed class library, from %s, lacks a module; %s", home,
+			     SIGN_CURE " with JAVA_HOME set to a whole JDK");
+	strings_free(&modules);
+	return error;
+}
+
+/* Does not load it again if its identity is @loaded, which may be NULL. */
+static int load_signed(struct libkjvm *kjvm, const char *java_home, uint32_t required,
+		       const char *loaded)
+{
+	struct packed_library library;
+	int error = open_signed(&library) ?: check_signed(&library, java_home, required);
+	const char *identity = buffer_text(&library.identity);
+
+	if (!error && (!loaded || strcmp(loaded, identity)))
+		error = request(kjvm, KJVM_IOC_LIBRARY_LOAD, &library.load.request);
+	if (!error && identity_is_outdated(buffer_text(&library.java_home), identity))
+		warning("the JDK or kjvm has changed since the class library was signed; %s",
+			SIGN_CURE);
+	packed_close(&library);
+	return error;
+}
+
+static int load_unsigned(struct libkjvm *kjvm, const struct jdk *jdk, uint32_t required)
+{
+	struct built_library library;
+	int error = library_build(&library, jdk, required) ?:
+		    request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &library.parts.request);
+
+	built_library_free(&library);
+	return error;
+}
+
 int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char *modules)
 {
 	uint32_t set = BASIC_MODULES;
-	int error = modules_add(&set, modules ?: "") ?: load(kjvm, java_home, set);
+	int error = modules_add(&set, modules ?: "");
+	struct jdk jdk;
 
-	if (library_needs_root(error))
-		fail(error, "only root may load the class library, since every VM trusts it");
+	if (error)
+		return error;
+	if (needs_signature(kjvm))
+		return load_signed(kjvm, chosen_home(java_home), set, NULL);
+	return explain_root(jdk_find(&jdk, java_home) ?: load_unsigned(kjvm, &jdk, set));
+}
+
+int libkjvm_library_load_file(struct libkjvm *kjvm, const char *path)
+{
+	struct packed_library library;
+	int error = packed_open(&library, path) ?:
+		    request(kjvm, KJVM_IOC_LIBRARY_LOAD, &library.load.request);
+
+	packed_close(&library);
+	return explain_root(error);
+}
+
+int libkjvm_library_pack(const char *java_home, int descriptor)
+{
+	struct built_library library = {};
+	struct packed_library last = {};
+	struct jdk jdk;
+	int error;
+
+	if (chosen_home(java_home) || packed_open(&last, LIBKJVM_SIGNED_LIBRARY))
+		error = jdk_find(&jdk, java_home);
+	else
+		error = find_same_jdk(&jdk, buffer_text(&last.java_home));
+	packed_close(&last);
+	error = error ?: library_build(&library, &jdk, BASIC_MODULES) ?:
+		packed_write(&library.parts, descriptor);
+	built_library_free(&library);
 	return error;
 }
 
@@ -182,11 +196,75 @@ int libkjvm_library_load(struct libkjvm *kjvm, const char *java_home, const char
 int libkjvm_library_may_load(struct libkjvm *kjvm)
 {
 	struct kjvm_ioc_library_submit nothing = {};
-	int error = request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &nothing.request);
+	struct packed_library library;
+	int error;
 
+	if (needs_signature(kjvm)) {
+		error = open_signed(&library);
+		packed_close(&library);
+		return error ?: 1;
+	}
+	error = request(kjvm, KJVM_IOC_LIBRARY_SUBMIT, &nothing.request);
 	if (error == -EINVAL)
 		return 1;
 	return library_needs_root(error) ? 0 : error;
+}
+
+/**
+ * struct loaded - the kernel's library
+ * @reply: holds the texts
+ * @java_home: NULL if there is none
+ * @identity: likewise
+ * @modules: the set that it has
+ */
+struct loaded {
+	struct reply reply;
+	const char *java_home, *identity;
+	uint32_t modules;
+};
+
+/* It is no error if there is none. Free @loaded->reply even after a failure. */
+static int find_loaded(struct libkjvm *kjvm, struct loaded *loaded)
+{
+	struct libkjvm_library_info info;
+	int error;
+
+	*loaded = (struct loaded){};
+	error = query_library(kjvm, &info, &loaded->reply);
+	if (error)
+		return error == -ENOPKG ? 0 : error;
+	loaded->java_home = info.java_home;
+	loaded->identity = loaded->reply.answer[IDENTITY].data;
+	loaded->modules = set_of(info.modules);
+	return 0;
+}
+
+static bool is_outdated(const struct loaded *loaded)
+{
+	return loaded->identity && identity_is_outdated(loaded->java_home, loaded->identity);
+}
+
+/* @is_unattended means that root has not asked for this, and so may not know of the JDK's state. */
+static int load_again(struct libkjvm *kjvm, const struct loaded *loaded, uint32_t required,
+		      bool is_unattended)
+{
+	struct jdk jdk;
+
+	if (needs_signature(kjvm))
+		return load_signed(kjvm, NULL, required, loaded->identity);
+	return find_same_jdk(&jdk, loaded->java_home) ?:
+	       (is_unattended ? updater_check_jdk(&jdk) : 0) ?: load_unsigned(kjvm, &jdk, required);
+}
+
+int libkjvm_library_update(struct libkjvm *kjvm)
+{
+	struct loaded loaded;
+	int error = find_loaded(kjvm, &loaded);
+
+	if (!error && (!loaded.identity || is_outdated(&loaded)))
+		error = load_again(kjvm, &loaded, BASIC_MODULES, true);
+	reply_free(&loaded.reply);
+	return explain_root(error);
 }
 
 static int ask_for_root(uint32_t loaded, uint32_t wanted)
@@ -203,48 +281,26 @@ static int ask_for_root(uint32_t loaded, uint32_t wanted)
 
 int library_provide(struct libkjvm *kjvm, uint32_t modules)
 {
-	struct libkjvm_library_info library = {};
-	struct reply reply = {};
-	uint32_t loaded = 0;
-	int error;
+	struct loaded loaded;
+	int error = find_loaded(kjvm, &loaded) ?: load_again(kjvm, &loaded, modules, false);
 
-	error = query_library(kjvm, &library, &reply);
-	for (size_t i = 0; !error && library.modules[i]; i++)
-		loaded |= modules_named(library.modules[i]);
-	if (!error || error == -ENOPKG)
-		error = load(kjvm, library.java_home, modules);
-	reply_free(&reply);
-	return library_needs_root(error) ? ask_for_root(loaded, modules) : error;
-}
-
-/* Whether a file that the library was made from has changed. Without stamps nobody can tell. */
-static bool is_outdated(const char *java_home, const struct strings *identity)
-{
-	char image[PATH_MAX], stamp[STAMP_SIZE];
-
-	if (identity->count <= API_PATH || path_join(image, java_home, "lib/modules"))
-		return false;
-	return strcmp(stamp_of(image, stamp), identity->item[IMAGE_STAMP]) ||
-	       strcmp(stamp_of(identity->item[API_PATH], stamp), identity->item[API_STAMP]);
-}
-
-/* Keeps to the same JDK, unless the upgrade has removed that. */
-static int load_again(struct libkjvm *kjvm, const char *java_home)
-{
-	struct jdk jdk;
-
-	return load(kjvm, jdk_find(&jdk, java_home) ? NULL : java_home, BASIC_MODULES);
+	reply_free(&loaded.reply);
+	return library_needs_root(error) ? ask_for_root(loaded.modules, modules) : error;
 }
 
 void library_refresh(struct libkjvm *kjvm)
 {
-	struct libkjvm_library_info library = {};
-	struct reply reply = {};
+	struct loaded loaded;
 
-	if (!query_library(kjvm, &library, &reply) &&
-	    is_outdated(library.java_home, &reply.list[0]) && libkjvm_library_may_load(kjvm) > 0 &&
-	    load_again(kjvm, library.java_home))
-		warning("the JDK or kjvm has changed, but the old class library stays: %s",
-			libkjvm_error());
-	reply_free(&reply);
+	if (!find_loaded(kjvm, &loaded) && (!loaded.identity || is_outdated(&loaded))) {
+		int may_load = libkjvm_library_may_load(kjvm);
+
+		if (!may_load)
+			updater_ask();
+		else if (loaded.identity &&
+			 (may_load < 0 || load_again(kjvm, &loaded, BASIC_MODULES, false)))
+			warning("the JDK or kjvm has changed, but the old class library stays: %s",
+				libkjvm_error());
+	}
+	reply_free(&loaded.reply);
 }

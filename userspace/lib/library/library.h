@@ -8,7 +8,10 @@
 /* Loads the library, or loads it anew from the same JDK, so that it has the set @modules. */
 int library_provide(struct libkjvm *kjvm, uint32_t modules);
 
-/* Loads the library again if the JDK or the script API has changed, and the caller may. */
+/*
+ * Loads the library again if the JDK or the script API has changed. A caller who may not load it
+ * asks root's updater instead, and also if there is none yet.
+ */
 void library_refresh(struct libkjvm *kjvm);
 
 #endif

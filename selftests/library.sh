@@ -23,7 +23,7 @@ start_updater()
 	local socket=/run/kjvm-library.socket
 
 	prepare_for_nobody
-	trap "end_background_jobs; rm $socket; chmod 600 /dev/kjvm" EXIT
+	trap 'end_background_jobs; rm /run/kjvm-library.socket; chmod 600 /dev/kjvm' EXIT
 	systemd-socket-activate --listen $socket --accept --inetd \
 		sh -c "$(command -v kjvm) library update 2>&1" 2>activations &
 	wait_until grep -q Listening activations

@@ -134,7 +134,7 @@ expect_version()
 
 test_the_package_signs_and_loads_an_upgraded_jdk()
 {
-	mkdir -p etc/dkms/framework.conf.d work
+	mkdir -p etc/dkms/framework.conf.d
 	echo "sign_file=$kernel/scripts/sign-file" >etc/dkms/framework.conf.d/test.conf
 	set_up_jdk 901
 	JAVA_HOME=$PWD/jdk "${sign[@]}"
@@ -145,9 +145,11 @@ test_the_package_signs_and_loads_an_upgraded_jdk()
 	expect_stderr_has "has changed since the class library was signed; as root, run 'kjvm library sign'"
 	expect_version 901
 
-	# shellcheck disable=SC2016
-	unshare --mount sh -ec 'mount --bind etc /etc; "$0" triggered /usr/lib/jvm' \
-		"$TOP/scripts/package/debian/kjvm.postinst"
+	mount --bind etc /etc
+	run "$TOP/scripts/package/debian/kjvm.postinst" triggered /usr/lib/jvm
+	umount --lazy /etc
+	expect_status 0
+	expect_stderr ''
 	expect_version 902
 	expect_a_program_to_run
 	expect_stderr ''
@@ -157,7 +159,7 @@ test_the_package_signs_and_loads_an_upgraded_jdk()
 expect_files_to_stay_closed()
 {
 	local file closed=(/dev/mem /dev/port /dev/cpu/0/msr /proc/kcore /proc/bus/pci/00/00.0
-		/sys/kernel/debug/x86 /sys/kernel/tracing/kprobe_events "$PWD/bound" "$PWD/made")
+		/sys/kernel/debug/x86 /sys/kernel/tracing/trace "$PWD/bound" "$PWD/made")
 	local config=/sys/devices/pci0000:00/0000:00:00.0/config
 
 	touch bound

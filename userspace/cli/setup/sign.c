@@ -41,8 +41,8 @@ static int check_readable(const char *what, const char *path)
 
 static int run_signer(const struct signer *signer, const char *path)
 {
-	const char *command[] = {
-		signer->program, "sha256", signer->key, signer->certificate, path, NULL
+	const char *command[6] = {
+		signer->program, "sha256", signer->key, signer->certificate, path
 	};
 	int error, status;
 	pid_t child;

@@ -56,8 +56,7 @@ static bool is_roots_alone(const char *path)
 	struct stat status;
 
 	return !stat(path, &status) && !status.st_uid &&
-	       (!(status.st_mode & (S_IWGRP | S_IWOTH)) ||
-		(S_ISDIR(status.st_mode) && status.st_mode & S_ISVTX));
+	       (!(status.st_mode & 0022) || (S_ISDIR(status.st_mode) && status.st_mode & S_ISVTX));
 }
 
 /* Checks @path and each folder above it, and overwrites it. */

@@ -69,17 +69,6 @@
 #define kjvm_neon_end(saved)	kernel_neon_end(saved)
 #endif
 
-/* Security modules */
-
-/* A task's labels. Older kernels have one number for them. */
-#if KJVM_LINUX_BEFORE(6, 13)
-struct lsm_prop {
-	u32 secid;
-};
-
-#define security_current_getlsmprop_subj(labels) security_current_getsecid_subj(&(labels)->secid)
-#endif
-
 /* Devices */
 
 /* The first parameter of a device class's devnode(). */

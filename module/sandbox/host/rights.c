@@ -21,7 +21,7 @@
 struct kjvm_file_rights {
 	const struct cred *cred;
 	u64 capabilities;
-	struct lsm_prop label;
+	KJVM_SECURITY_LABEL label;
 };
 
 static const u8 file_capabilities[] = {
@@ -47,8 +47,9 @@ static u64 callers_capabilities(void)
 
 static bool caller_has_label(const struct kjvm_file_rights *rights)
 {
-	struct lsm_prop label = {};
+	KJVM_SECURITY_LABEL label;
 
+	memset(&label, 0, sizeof(label));
 	security_current_getlsmprop_subj(&label);
 	return !memcmp(&label, &rights->label, sizeof(label));
 }

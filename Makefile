@@ -68,10 +68,6 @@ USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -p
 LIB_LIBS := -lzip -pthread
 USER_LIBS := -lncursesw $(LIB_LIBS)
 
-# The tool loads libzip only when it reads a jar. It asks for the one that libkjvm is linked with.
-%/userspace/cli/base/libzip.o: USER_CFLAGS += -DLIBZIP_SONAME=\"`gcc -print-file-name=libzip.so | \
-	xargs readelf -d | grep -o 'libzip[.]so[.][0-9]*'`\"
-
 LIB_SOURCES := $(call files_under,userspace/lib userspace/common,*.c)
 CLI_SOURCES := $(call files_under,userspace/cli,*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=build/tool/%.o)
@@ -100,7 +96,7 @@ build/libkjvm.so: build/$(SONAME)
 	$(Q)ln -sf $(SONAME) $@
 
 build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) build/tool/options.o | build/kjvm-api.jar
-	$(call link,-Xlinker --as-needed,$(USER_LIBS))
+	$(call link,,$(USER_LIBS))
 
 -include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)
 

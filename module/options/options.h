@@ -192,7 +192,7 @@
 	X(UseCompiler, use_compiler, BOOL, true, 0, 1,						\
 	  "compile hot methods to native code")							\
 	X(CompileAll, compile_all, BOOL, false, 0, 1,						\
-	  "compile each method at its first call")						\
+	  "compile each method at its second call")						\
 	X(BackgroundCompilation, background_compilation, BOOL, true, 0, 1,			\
 	  "interpret a hot method until its native code is ready, instead of waiting")		\
 	X(CompileThreshold, compile_threshold, COUNT, 10000, 1, S32_MAX,			\

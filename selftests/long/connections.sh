@@ -72,7 +72,7 @@ guest_test_impossible_actions_say_why()
 	need_module nf_nat
 	inside=router start_script Actions FORWARD
 	traffic -x -f client udp 10.0.2.2 7000 "reply 70000" "resize 70000" "dnat 10.0.2.2" \
-		"dnat ::1" "redirect right"
+		"dnat ::1" back
 	wait_until counter_is failures 5
 	wait_until has_logged "the packet would be too long for IP"
 	wait_until has_logged "dnat() works at PRE_ROUTING and LOCAL_OUT"

@@ -8,6 +8,7 @@
 #define KJVM_EXEC_CODE_GATE_H
 
 #include "exec/code/op_info.h"
+#include "lib/arch/speculation.h"
 
 struct kjvm_unit;
 
@@ -66,7 +67,8 @@ static __always_inline struct kjvm_gate *kjvm_entry_gate(const struct kjvm_metho
 	/* The entry is set by a release store, after the code that it points into is complete. */
 	struct kjvm_insn *entry = smp_load_acquire(&method->entry);
 
-	return READ_ONCE(entry->op) == OP_GATE ? kjvm_gate_at(entry) : NULL;
+	/* With a branch, the processor could take the next instruction's constant for a unit. */
+	return kjvm_zero_unless_equal(kjvm_gate_at(entry), READ_ONCE(entry->op), OP_GATE);
 }
 
 /* The instruction at which a call of @code starts. An entry gate is the last instruction. */

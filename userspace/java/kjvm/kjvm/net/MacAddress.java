@@ -8,6 +8,7 @@ import java.util.HexFormat;
  * An Ethernet address: an immutable value that can be a key in a map.
  *
  * @param bits its six bytes, with the first as the most significant
+ * @serial exclude
  */
 public record MacAddress(long bits) implements Serializable {
     private static final int SIZE = 6;

@@ -217,7 +217,7 @@ int kjvm_listen(struct kjvm_endpoint *endpoint, int backlog)
 	struct socket *sock = kjvm_kernel_socket(socket);
 	int err;
 
-	err = AS_STARTER(socket, kernel_listen(sock, min((u32)backlog, most)));
+	err = AS_STARTER(socket, kernel_listen(sock, min_t(u32, backlog, most)));
 	if (!err)
 		kjvm_add_server(socket);
 	return err;

@@ -275,9 +275,11 @@ static s64 call_for_watch(struct kjvm_sandbox *sandbox, struct kjvm_host_work *w
 	return result;
 }
 
-static bool may_create(const struct kjvm_file_request *request)
+/* These calls use the umask, or move the thread's root and working folder. */
+static bool needs_own_fs(const struct kjvm_file_request *request)
 {
-	return request->op == KJVM_FILE_MAKE_FOLDER ||
+	return request->op == KJVM_FILE_MAKE_FOLDER || request->op == KJVM_FILE_BIND ||
+	       request->op == KJVM_FILE_CONNECT ||
 	       (request->op == KJVM_FILE_OPEN && request->open_flags & O_CREAT);
 }
 
@@ -300,7 +302,7 @@ s64 kjvm_host_perform(struct kjvm_sandbox *sandbox, struct kjvm_host_call *call,
 	call->refusal = KJVM_NOT_REFUSED;
 	work->abandon = abandon;
 	work->arg = arg;
-	if (may_create(request) && take_umask(host))
+	if (needs_own_fs(request) && take_umask(host))
 		return -ENOMEM;
 
 	switch (request->op) {

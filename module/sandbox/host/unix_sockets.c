@@ -32,6 +32,9 @@ static int call_at(const struct path *place, const char *text, struct file *file
 	struct socket *sock = sock_from_file(file);
 	int err;
 
+	/* Folders that are shared would be init's, and those of every kernel thread. */
+	if (WARN_ON_ONCE(READ_ONCE(current->fs->users) != 1))
+		return -EINVAL;
 	if (strscpy(address.sun_path, text, sizeof(address.sun_path)) <= 0)
 		return -ENAMETOOLONG;
 	path_get(&root);

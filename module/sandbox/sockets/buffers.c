@@ -216,7 +216,9 @@ void kjvm_stop_metering(struct kjvm_socket *socket)
 
 	if (buffers->sk) {
 		spin_lock_irq(&sockets->buffers_lock);
-		is_orphan = !socket->is_shared && amount_due(buffers->sk, 0);
+		/* Unread datagrams go only with the last reference, so an orphan would keep them. */
+		is_orphan = !socket->is_shared && buffers->sk->sk_type == SOCK_STREAM &&
+			    amount_due(buffers->sk, 0);
 		buffers->is_orphan = is_orphan;
 		if (is_orphan) {
 			hurry(sockets);

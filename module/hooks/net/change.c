@@ -70,11 +70,15 @@ static int make_writable(struct kjvm_packet *packet, u32 end)
  */
 static int finish_inner_checksum(struct kjvm_packet *packet)
 {
+	u32 own_checksum = checksum_at(&packet->headers);
 	int transport = packet->headers.transport;
 	struct sk_buff *skb = packet->skb;
 	int err;
 
-	if (skb->ip_summed != CHECKSUM_PARTIAL || skb_checksum_start_offset(skb) == transport)
+	if (skb->ip_summed != CHECKSUM_PARTIAL)
+		return 0;
+	if (skb_checksum_start_offset(skb) == transport &&
+	    (!own_checksum || transport + skb->csum_offset == own_checksum))
 		return 0;
 	/* A virtual machine's device may ask for a checksum anywhere, even in the IP header. */
 	if (skb_is_gso(skb) || skb_shared(skb) || skb_checksum_start_offset(skb) < transport)

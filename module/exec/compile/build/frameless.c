@@ -68,12 +68,12 @@ static void build_accessor(struct kjvm_builder *b, const struct kjvm_op_info *in
 		kjvm_set_result(b, kjvm_get_field(b, argument_slot(b, 0), field));
 }
 
-static void build_atomic(struct kjvm_builder *b, enum kjvm_routine routine)
+static void build_atomic(struct kjvm_builder *b, enum kjvm_op op)
 {
 	const struct kjvm_method *method = kjvm_named_method(b);
 	u32 count = method ? method->arg_slots : 0;
 	/* Only compareAndSet() has a second argument, which comes after an int or a long. */
-	u32 second = count == 5 ? 3 : 2;
+	u32 second = op == OP_ATOMIC_INT_COMPARE_AND_SET ? 2 : 3;
 	struct kjvm_node *at;
 
 	if (!method) {
@@ -82,9 +82,9 @@ static void build_atomic(struct kjvm_builder *b, enum kjvm_routine routine)
 	}
 	at = kjvm_alu_k(b->g, BPF_ADD, false, kjvm_use_slot(b, argument_slot(b, 0)),
 			kjvm_insn_of(b)->offset);
-	kjvm_set_result(b, kjvm_call(b->g, routine, KJVM_NODE_CLOBBERS,
-			       KJVM_ARGS(at, argument_or_zero(b, 1, count),
-					 argument_or_zero(b, second, count))));
+	kjvm_set_result(b, kjvm_call(b->g, kjvm_routine_for(op), KJVM_NODE_CLOBBERS,
+				     KJVM_ARGS(at, argument_or_zero(b, 1, count),
+					       argument_or_zero(b, second, count))));
 	kjvm_had_effect(b);
 }
 
@@ -256,7 +256,7 @@ void kjvm_build_frameless(struct kjvm_builder *b, enum kjvm_op op)
 		if (kjvm_op_info(op)->data == DATA_METHOD)
 			build_pure_call(b, kjvm_routine_for(op));
 		else if (kjvm_op_info(op)->effects & ORDERS_MEMORY)
-			build_atomic(b, kjvm_routine_for(op));
+			build_atomic(b, op);
 		else
 			build_accessor(b, kjvm_op_info(op));
 	}

@@ -80,10 +80,10 @@ static bool reconcile(struct kjvm_builder *b, struct kjvm_edge *edges, u32 cell)
 	return changed;
 }
 
-/* Once no cell is left to reconcile, all of the paths have the same virtual objects. */
-static void reconcile_objects(struct kjvm_builder *b, struct kjvm_edge *edges, u32 count)
+/* Returns whether any virtual object is left. */
+static bool reconcile_locks(struct kjvm_builder *b, struct kjvm_edge *edges)
 {
-	bool changed = false, same_locks = true;
+	bool has_objects = false, same_locks = true;
 
 	for (struct kjvm_edge *edge = edges->next; edge; edge = edge->next)
 		same_locks &= kjvm_have_same_locks(edge->state, edges->state);
@@ -92,9 +92,20 @@ static void reconcile_objects(struct kjvm_builder *b, struct kjvm_edge *edges, u
 			kjvm_give_up_elided_locks(b, edge->state);
 		drop_unreachable_objects(edge->state);
 		for (u32 i = 0; i < KJVM_MAX_REBUILT; i++)
-			changed |= !!edge->state->objects[i];
+			has_objects |= !!edge->state->objects[i];
 	}
-	while (changed) {
+	return has_objects;
+}
+
+/*
+ * Once no cell is left to reconcile, all of the paths have the same virtual objects. Materialising
+ * an object ends its elided locks on one path, so each round compares the locks anew.
+ */
+static void reconcile_objects(struct kjvm_builder *b, struct kjvm_edge *edges, u32 count)
+{
+	bool changed = true;
+
+	while (changed && reconcile_locks(b, edges)) {
 		changed = false;
 		for (u32 cell = 0; !changed && cell < nr_cells(edges->state); cell++)
 			changed = reconcile(b, edges, cell);

@@ -197,12 +197,27 @@ void kjvm_written_in_loop(const struct kjvm_survey *s, u32 start, unsigned long 
 }
 
 /* The handler of a synchronized block stores the exception, and then unlocks. */
-static void forget_unlocked_slot(struct kjvm_survey *s, u32 handler)
+static const struct kjvm_insn *unlock_of(const struct kjvm_survey *s, u32 clause)
 {
-	const struct kjvm_insn *insn = &s->code->insns[handler];
+	const struct kjvm_insn *insn = &s->code->insns[s->code->catches[clause].target];
 
-	if (kjvm_own_op(insn) == OP_MOVE && kjvm_own_op(insn + 1) == OP_UNLOCK)
-		__clear_bit(insn[1].b, s->in_handlers);
+	return kjvm_own_op(insn) == OP_MOVE && kjvm_own_op(insn + 1) == OP_UNLOCK ? insn + 1 : NULL;
+}
+
+/* A monitor's slot is left out, unless another handler reads a variable that reuses the slot. */
+static void find_slots_in_handlers(struct kjvm_survey *s)
+{
+	u32 count = s->method->info->nr_handlers;
+
+	for (u32 i = 0; i < count; i++)
+		if (unlock_of(s, i))
+			add_handler(s, i, s->in_handlers);
+	for (u32 i = 0; i < count; i++)
+		if (unlock_of(s, i))
+			__clear_bit(unlock_of(s, i)->b, s->in_handlers);
+	for (u32 i = 0; i < count; i++)
+		if (!unlock_of(s, i))
+			add_handler(s, i, s->in_handlers);
 }
 
 struct kjvm_survey *kjvm_survey(struct kjvm_graph *g, struct kjvm_method *method)
@@ -227,9 +242,6 @@ struct kjvm_survey *kjvm_survey(struct kjvm_graph *g, struct kjvm_method *method
 	must_repeat = find_loops(s) || method->info->nr_handlers;
 	while (sweep_backward(g, s) && must_repeat)
 		;
-	for (u32 i = 0; i < method->info->nr_handlers; i++)
-		add_handler(s, i, s->in_handlers);
-	for (u32 i = 0; i < method->info->nr_handlers; i++)
-		forget_unlocked_slot(s, code->catches[i].target);
+	find_slots_in_handlers(s);
 	return g->status ? NULL : s;
 }

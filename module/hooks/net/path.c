@@ -53,6 +53,7 @@ void kjvm_send_consequences(struct kjvm_packet *packet, int verdict)
 }
 
 void kjvm_begin_release(const struct kjvm_held_packet *held)
+	__acquires(RCU)
 {
 	local_bh_disable();
 	rcu_read_lock();
@@ -61,6 +62,7 @@ void kjvm_begin_release(const struct kjvm_held_packet *held)
 }
 
 void kjvm_end_release(const struct kjvm_held_packet *held)
+	__releases(RCU)
 {
 	__this_cpu_write(kjvm_resuming, NULL);
 	__this_cpu_write(kjvm_sending_depth, 0);

@@ -29,9 +29,11 @@ enum kjvm_service { KJVM_TRACKING, KJVM_NAT, KJVM_SOCKET_LOOKUP, KJVM_NR_SERVICE
  */
 struct kjvm_services {
 	bool is_on[KJVM_NR_SERVICES];
-	typeof(nf_conntrack_in) *track;
-	typeof(nf_nat_packet) *translate;
-	typeof(nf_sk_lookup_slow_v4) *find_socket[2];
+	unsigned int (*track)(struct sk_buff *skb, const struct nf_hook_state *state);
+	unsigned int (*translate)(struct nf_conn *connection, enum ip_conntrack_info info,
+				  unsigned int hook, struct sk_buff *skb);
+	struct sock *(*find_socket[2])(struct net *net, const struct sk_buff *skb,
+				       const struct net_device *device);
 	u32 users;
 };
 

@@ -48,7 +48,7 @@
 struct kjvm_brake {
 	bool applied, disabled;
 	unsigned long patience, since, last_batch;
-	DECLARE_BITMAP(debts, BIT(DEBT_BITS));
+	DECLARE_BITMAP(debts, 1 << DEBT_BITS);
 	struct file *tickets[NR_TICKETS];
 	wait_queue_head_t wait;
 	struct kref refs;

@@ -12,10 +12,12 @@ struct pid;
 kuid_t current_euid(void);
 pid_t pid_vnr(struct pid *pid);
 
+#define CAP_KILL	5
 #define CAP_NET_ADMIN	12
 #define CAP_SYS_MODULE	16
 #define CAP_SYS_ADMIN	21
 #define CAP_MKNOD	27
+#define CAP_MAC_ADMIN	33
 
 #define GLOBAL_ROOT_UID				((kuid_t){ 0 })
 #define uid_eq(a, b)				((a).val == (b).val)

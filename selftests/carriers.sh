@@ -24,6 +24,9 @@ guest_test_ordinary_java_runs_inline()
 {
 	start_script -Xms96m -Xmx96m -Xmn64m -XX:BiasedLockingStartupDelay=0 Numbered busy
 	wait_until passes_a_round_inline
+	# By now, much of the handler has been compiled.
+	flood 127.0.0.1 7000 4000 4 >/dev/null
+	wait_until passes_a_round_inline
 	expect_no_failures
 }
 

@@ -80,8 +80,12 @@ int kjvm_run_unit(struct kjvm_thread *thread, struct kjvm_unit *unit)
 		}
 		return interpret_instead(thread);
 	}
-	if (thread->compiled.running)
-		return is_too_deep(thread) ? kjvm_park(thread) : enter(thread, unit);
+	if (thread->compiled.running) {
+		if (!is_too_deep(thread))
+			return enter(thread, unit);
+		/* A handler interprets what is deeper, because parking would hold its packet. */
+		return thread->mutator.borrowed ? interpret_instead(thread) : kjvm_park(thread);
+	}
 	/* This pairs with kjvm_adopt_class_mask(), after which the gate has to be read again. */
 	if (unlikely(smp_load_acquire(&vm->code_cache->class_mask) != vm->heap.objects.class_mask ||
 		     kjvm_unit_at(unit->gate) != unit)) {
@@ -113,7 +117,7 @@ u32 kjvm_finish_callee(struct kjvm_thread *thread, union kjvm_slot *fp)
 {
 	link_to_landing(thread, fp);
 	if (is_too_deep(thread))
-		return kjvm_exit_with(thread, fp, -KJVM_PENDING);
+		return kjvm_exit_with(thread, fp, thread->mutator.borrowed ? 0 : -KJVM_PENDING);
 	thread->vm->client.interpreter.run(thread);
 	if (thread->fp != &thread->compiled.landing.result)
 		return kjvm_exit_with(thread, fp, thread->borrowing.parked_status);

@@ -12,6 +12,7 @@
 
 struct setup {
 	u8 is_ipv6 : 1, is_gso : 1, lacks_memory : 1, ip_summed : 2, is_frame : 1;
+	u8 has_tcp_offset : 1;	/* of the offloaded checksum; otherwise it has UDP's */
 	u8 linear;		/* bytes beyond the first 40 that are in the buffer's first part */
 	u8 checksum_start;
 	u8 change;		/* an enum change */
@@ -38,6 +39,7 @@ static struct sk_buff make_buffer(const struct setup *setup, const u8 *bytes, u3
 		.linear = linear,
 		.ip_summed = setup->ip_summed,
 		.checksum_start = setup->checksum_start,
+		.csum_offset = setup->has_tcp_offset ? 16 : 6,
 		.is_gso = setup->is_gso,
 		.lacks_memory = setup->lacks_memory,
 	};

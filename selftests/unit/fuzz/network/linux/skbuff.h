@@ -21,10 +21,12 @@ struct sk_buff {
 	u32 len, linear, tailroom;
 	u8 ip_summed;
 	int checksum_start;
+	u16 csum_offset;
 	bool is_gso, lacks_memory, ignore_df;
 	struct sock *sk;
 };
 
+#define skb_headlen(skb)		((skb)->linear)
 #define skb_shared(skb)			false
 #define skb_cloned(skb)			false
 #define skb_tailroom(skb)		((int)(skb)->tailroom)

@@ -32,14 +32,16 @@ MODULE_PARM_DESC(max_compiled_mb, "Most MiB of native code for all VMs; 0 for no
 static atomic64_t native_bytes;
 
 /* The setting is not exported, but the kernel copies it into each new program. */
-bool kjvm_bpf_jit_is_off(void)
+int kjvm_check_bpf_jit(void)
 {
 	struct bpf_prog *program = bpf_prog_alloc(bpf_prog_size(1), PROGRAM_GFP);
-	bool is_off = program && !program->jit_requested;
+	int err;
 
-	if (program)
-		bpf_prog_free(program);
-	return is_off;
+	if (!program)
+		return -ENOMEM;
+	err = program->jit_requested ? 0 : -EOPNOTSUPP;
+	bpf_prog_free(program);
+	return err;
 }
 
 static size_t native_size(const struct bpf_prog *program)

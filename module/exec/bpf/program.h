@@ -9,8 +9,11 @@
 #include <linux/filter.h>
 #include <linux/types.h>
 
-/* Whether the kernel has no JIT for eBPF, or net.core.bpf_jit_enable is 0. May sleep. */
-bool kjvm_bpf_jit_is_off(void);
+/*
+ * Returns -EOPNOTSUPP if the kernel has no JIT for eBPF or net.core.bpf_jit_enable is 0, and
+ * -ENOMEM if it cannot tell. May sleep.
+ */
+int kjvm_check_bpf_jit(void);
 
 /**
  * kjvm_bpf_load() - have the kernel compile a program

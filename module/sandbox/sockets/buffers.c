@@ -216,7 +216,7 @@ void kjvm_stop_metering(struct kjvm_socket *socket)
 
 	if (buffers->sk) {
 		spin_lock_irq(&sockets->buffers_lock);
-		/* Unread datagrams go only with the last reference, so an orphan would keep them. */
+		/* An orphan would keep unread datagrams, which go only with its reference. */
 		is_orphan = !socket->is_shared && buffers->sk->sk_type == SOCK_STREAM &&
 			    amount_due(buffers->sk, 0);
 		buffers->is_orphan = is_orphan;

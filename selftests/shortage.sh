@@ -111,6 +111,16 @@ guest_test_a_vm_recovers_at_its_cgroups_limit_and_names_it()
 }
 
 # The limit is on the cgroup above the VM's, and the file's pages are cache that can be reclaimed.
+# Whether the cgroup has over 24 MiB, and takes no more.
+has_filled()
+{
+	local before
+
+	before=$(<"$1/memory.current")
+	sleep 1
+	((before > 24 << 20 && $(<"$1/memory.current") <= before))
+}
+
 guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
 {
 	local slice
@@ -127,16 +137,15 @@ guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
 
 	mkfifo input
 	starter[-1]=$slice/vm
-	"${starter[@]}" kjvm run "${plenty[@]}" Needy brim <>input >full &
+	"${starter[@]}" kjvm run "${plenty[@]}" Needy brim <>input &
 	echo >input
-	wait_until test -s full
-	(($(<"$slice/vm/memory.current") > 24 << 20)) || fail "the VM has not got the cache's memory"
+	wait_until has_filled "$slice/vm"
 	starter[-1]=$slice/neighbour
 	run "${starter[@]}" dd if=/dev/zero of=/dev/null bs=512K count=1
 	expect_status 0
 	expect_equal "$(grep '^oom_kill ' "$slice/memory.events")" 'oom_kill 0' 'the count of kills'
-	echo >input
-	wait $!
+	kill -KILL $!
+	wait $! || true
 }
 
 guest_test_a_vm_recovers_at_the_modules_limits_and_names_them()

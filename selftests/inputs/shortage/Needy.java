@@ -291,13 +291,12 @@ public class Needy {
         }
     }
 
-    /** Takes all the kernel memory that it can get, and keeps it until there is input. */
+    /** Takes all the kernel memory that it can get, once there is input, and keeps it. */
     static void holdToTheBrim() throws Exception {
         ByteBuffer[] buffers = new ByteBuffer[1000];
-        int count = 1;
+        int count = 0;
 
         System.in.read(new byte[1]);
-        buffers[0] = ByteBuffer.allocateDirect(1 << 17);
         for (int size = 1 << 20; size >= 1 << 16; size /= 16) {
             try {
                 for (;; count++) {
@@ -307,19 +306,8 @@ public class Needy {
                 // That was the aim.
             }
         }
-        // Output needs a little kernel memory too, which it gets once this buffer has been cleaned.
-        buffers[0] = null;
-        for (boolean hasTold = false; !hasTold; Thread.sleep(20)) {
-            try {
-                System.gc();
-                System.out.write(FULL, 0, FULL.length);
-                System.out.flush();
-                hasTold = true;
-            } catch (OutOfMemoryError e) {
-                // The cleaner has not run yet.
-            }
-        }
-        System.in.read(new byte[1]);
+        // Output would need kernel memory too, so the test watches the cgroup instead.
+        Thread.sleep(Long.MAX_VALUE);
         Reference.reachabilityFence(buffers);
     }
 

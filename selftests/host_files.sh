@@ -7,24 +7,13 @@
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/frame/lib.sh"
+# shellcheck source=selftests/frame/orders.sh
+. "$(dirname "$0")/frame/orders.sh"
 
 PATH=$PATH:/usr/sbin:/sbin
 no_read='No such file or directory; the program lacks --allow-read'
 no_write='Read-only file system; the program lacks --allow-write'
 special='Not an ordinary file; kjvm opens no devices, FIFOs, sockets or kernel interfaces'
-
-# try OPTION... Try ORDER...: paths in the output are relative to the case's folder.
-try()
-{
-	run "${starter[@]}" kjvm run -cp "$INPUTS/classes" "$@"
-	expect_status 0
-	sed -i "s,$PWD/,,g" stdout
-}
-
-expect_lines()
-{
-	diff <(printf '%s\n' "$@") stdout || fail 'the output differs'
-}
 
 # serve OPTION... Try ORDER...: starts the resident VM "files".
 serve()

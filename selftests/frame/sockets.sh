@@ -15,19 +15,6 @@ elif in_guest; then
 	[ ! -e /etc/resolv.conf ] || mount --bind "$names/resolv.conf" /etc/resolv.conf
 fi
 
-# try OPTION... Try ORDER...: paths in the output are relative to the case's folder.
-try()
-{
-	run "${starter[@]}" kjvm run -cp "$INPUTS/classes" "$@"
-	expect_status 0
-	sed -i "s,$PWD/,,g" stdout
-}
-
-expect_lines()
-{
-	diff <(printf '%s\n' "$@") stdout || fail 'the output differs'
-}
-
 # serve OPTION... CLASS ARGUMENT...: starts the resident VM "server".
 serve()
 {

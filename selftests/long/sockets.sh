@@ -8,6 +8,8 @@
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
+# shellcheck source=selftests/frame/orders.sh
+. "$(dirname "$0")/../frame/orders.sh"
 # shellcheck source=selftests/frame/sockets.sh
 . "$(dirname "$0")/../frame/sockets.sh"
 

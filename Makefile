@@ -162,8 +162,6 @@ demo: ## boot a guest, run an example in its kernel, and show its collections
 	$(Q)$(MAKE) module tool examples
 	$(Q)scripts/guest --kernel $(KERNEL) -- scripts/demo </dev/null
 
-API_JARS := build/kjvm-api.jar
-
 include scripts/install.mk
 
 # Tests, benchmarks and linters

@@ -50,6 +50,8 @@ use_it()
 	kjvm service start "$prefix/share/doc/kjvm/examples/firewall.conf"
 	until kjvm hooks firewall | grep netfilter; do sleep 1; done
 	kjvm stop firewall
+	ls -L /usr/share/maven-repo/kjvm/kjvm-api/debian/kjvm-api-debian{.pom,{,-sources,-javadoc}.jar}
+	ls "$prefix"/share/doc/kjvm/examples/gatekeeper/{pom.xml,.mvn/maven.config}
 	ls "$prefix"/share/man/man1/kjvm-run.1*
 	# shellcheck disable=SC2046
 	echo 'int main(void) { return !libkjvm_version(); }' |

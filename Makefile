@@ -95,7 +95,7 @@ build/$(SONAME): build/tool/libkjvm.o
 build/libkjvm.so: build/$(SONAME)
 	$(Q)ln -sf $(SONAME) $@
 
-build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) build/tool/options.o | build/kjvm-api.jar
+build/kjvm: $(CLI_OBJECTS) $(LIB_OBJECTS) build/tool/options.o | build/kjvm-api.jar build/kjvm-cli.jar
 	$(call link,,$(USER_LIBS))
 
 -include $(LIB_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)
@@ -155,6 +155,12 @@ build/kjvm-tools.jar: $(TOOL_SOURCES) build/kjvm-api.jar
 	$(call show,JAVAC)rm -rf build/tools; $(JAVAC) --release 17 -Xlint:all -Werror \
 		-cp build/kjvm-api.jar -d build/tools $(TOOL_SOURCES)
 	$(Q)jar --create --no-compress --file $@ -C build/tools .
+
+# The parts of the tool that run on the host's JDK, because they need its interfaces.
+build/kjvm-cli.jar: $(call files_under,userspace/cli/java,*) build/kjvm-api.jar
+	$(call show,JAVAC)rm -rf build/cli; $(JAVAC) --release 17 -Xlint:all -Werror \
+		-XDstringConcat=inline -cp build/kjvm-api.jar -d build/cli $(filter %.java,$^)
+	$(Q)jar --create --no-compress --file $@ -C build/cli . -C userspace/cli/java META-INF
 
 .PHONY: demo
 demo: ## boot a guest, run an example in its kernel, and show its collections

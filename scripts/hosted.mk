@@ -85,7 +85,7 @@ build/$1/core.a: $$(CORE_OBJECTS:%=build/$1/%)
 	$$(archive)
 
 build/kjvm-$1: build/$1/core.o $$(LAUNCHER_OBJECTS:%=build/$1/%) build/tool/options.o \
-		| build/kjvm-api.jar
+		| build/kjvm-api.jar build/kjvm-cli.jar
 	$$(call link,-no-pie $$($1_FLAGS),$$(USER_LIBS) -lz)
 
 -include $$(patsubst %.o,build/$1/%.d,$$(CORE_OBJECTS) $$(LAUNCHER_OBJECTS))

@@ -38,7 +38,8 @@ $(eval $(call installs,644,$(LIBDIR),build/libkjvm.a build/$(SONAME)))
 $(eval $(call installs,644,$(LIBDIR)/pkgconfig,build/install/kjvm.pc))
 $(eval $(call installs,644,$(PREFIX)/include,userspace/lib/libkjvm.h))
 $(eval $(call installs,644,$(PREFIX)/include/kjvm,$(wildcard module/uapi/*.h)))
-$(eval $(call installs,644,$(DATADIR)/kjvm,build/kjvm-api.jar build/kjvm-tools.jar))
+$(eval $(call installs,644,$(DATADIR)/kjvm,build/kjvm-api.jar build/kjvm-cli.jar \
+	build/kjvm-tools.jar))
 $(eval $(call installs,644,$(DATADIR)/kjvm/tools,$(TOOL_SOURCES)))
 $(eval $(call installs,644,$(DATADIR)/doc/kjvm,README.md))
 $(foreach page,$(call files_under,Documentation,*), \

@@ -21,8 +21,8 @@ build_tool()
 	mkdir tree
 	cp -rs "$TOP"/{Makefile,Kbuild,scripts,selftests} tree
 	cp -r "$TOP"/{module,userspace} tree
-	PATH=/usr/aarch64-linux-gnu/bin:$PATH make -s -C tree -o build/kjvm-api.jar build/kjvm \
-		CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -idirafter /usr/include' \
+	PATH=/usr/aarch64-linux-gnu/bin:$PATH make -s -C tree --old-file=build/kjvm-{api,cli}.jar \
+		build/kjvm CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -idirafter /usr/include' \
 		USER_LIBS="${libraries[*]} -Wl,-rpath-link,$PWD/root/lib"
 	cp tree/build/kjvm root
 }

@@ -38,3 +38,17 @@ int api_jar_find(char path[PATH_MAX])
 	return fail(-ENOENT, API_JAR " is missing from %s and from ../share/kjvm; %s", folder,
 		    "install kjvm again");
 }
+
+int api_jar_find_beside(char path[PATH_MAX], const char *name)
+{
+	char folder[PATH_MAX];
+	int error = api_jar_find(folder);
+
+	if (error)
+		return error;
+	path_to_parent(folder);
+	error = path_join(path, folder, name);
+	if (!error && access(path, R_OK))
+		return fail(-ENOENT, "%s is missing from %s; install kjvm again", name, folder);
+	return error;
+}

@@ -14,4 +14,7 @@
  */
 int api_jar_find(char path[PATH_MAX]);
 
+/* Finds another of kjvm's jars, which are all in one folder. */
+int api_jar_find_beside(char path[PATH_MAX], const char *name);
+
 #endif

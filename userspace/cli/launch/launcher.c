@@ -10,9 +10,9 @@
 #include "cli/inspect/heap_dump.h"
 #include "cli/monitor/reading.h"
 #include "cli/program/classfile.h"
+#include "cli/program/host_java.h"
 #include "cli/program/source.h"
 #include "cli/setup/compiler.h"
-#include "common/jdk.h"
 #include "launcher.h"
 #include "options/check.h"
 
@@ -77,19 +77,16 @@ int create_vm(struct run *run)
 static int compile(struct run *run, const char *class_path, struct buffer *name,
 		   struct buffer *root)
 {
+	char java_home[PATH_MAX];
 	struct source source = {
 		.path = run->line.program,
 		.class_path = class_path ?: "",
 		.release = run->line.source_release,
+		.java_home = java_home,
 	};
-	const struct libkjvm_library_info *library;
-	struct jdk jdk;
-	int error = run->kjvm ? libkjvm_library_info(run->kjvm, &library) : jdk_find(&jdk, NULL);
 
-	if (error)
-		return error;
-	source.java_home = run->kjvm ? library->java_home : jdk.home;
-	return source_compile(&source, &run->scratch, name, root);
+	return host_java_home(run->kjvm, java_home) ?:
+	       source_compile(&source, &run->scratch, name, root);
 }
 
 /* Keeps "kjvm start Main" in a home folder, or in /, from copying all of that into the kernel. */

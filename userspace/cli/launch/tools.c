@@ -8,7 +8,6 @@
 
 #include "cli/base/command.h"
 #include "common/api_jar.h"
-#include "common/file.h"
 
 #define TOOLS_JAR "kjvm-tools.jar"
 
@@ -31,14 +30,10 @@ static const struct tool tools[] = {
 
 static int run_tool(const struct tool *tool, char **arguments)
 {
-	char api[PATH_MAX], jar[PATH_MAX], **words, **next;
+	char jar[PATH_MAX], **words, **next;
 	size_t count = 0;
-	int status = api_jar_find(api);
+	int status = api_jar_find_beside(jar, TOOLS_JAR);
 
-	if (status)
-		return status;
-	path_to_parent(api);
-	status = path_resolve(jar, api, TOOLS_JAR);
 	if (status)
 		return status;
 	while (arguments[count])

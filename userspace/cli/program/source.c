@@ -5,26 +5,23 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/api_jar.h"
 #include "common/file.h"
-#include "common/host.h"
 #include "common/jdk.h"
 #include "common/wildcards.h"
+#include "host_java.h"
 #include "outline.h"
 #include "source.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The first three make javac itself start faster; the rest is what java compiles a source with. */
+/* What java compiles a source file with. */
 static const char *const javac_options[] = {
-	"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
 	"-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options",
 	"-sourcepath", "",
 };
@@ -56,6 +53,7 @@ static void build_command(const struct source *source, const char *api, const ch
 	struct buffer class_path = {};
 
 	add_javac(source, command);
+	host_java_add_options("-J", command);
 	for (size_t i = 0; i < COUNT_OF(javac_options); i++)
 		strings_add(command, javac_options[i]);
 	buffer_add_text(&class_path, api);
@@ -72,61 +70,6 @@ static void build_command(const struct source *source, const char *api, const ch
 	strings_free(&entries);
 }
 
-/* In the C locale javac can handle only ASCII, in sources and in class names, so give it UTF-8. */
-static void build_environment(struct strings *environment)
-{
-	struct host_locale locale;
-	bool is_plain;
-
-	host_read_locale(&locale);
-	is_plain = host_locale_is_plain(&locale);
-	for (char **entry = environ; *entry; entry++)
-		if (!is_plain || !after_prefix(*entry, "LC_ALL="))
-			strings_add(environment, *entry);
-	if (is_plain)
-		strings_add(environment, "LC_ALL=C.UTF-8");
-}
-
-/* Starts a command with /dev/null as its stdin, and unblocks the signals that we block. */
-static int spawn(char **command, char **environment, pid_t *child)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none;
-	int error;
-
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	error = posix_spawnp(child, command[0], &actions, &attributes, command, environment);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	if (error)
-		return fail(-error, "cannot run %s: %s; a source file takes a JDK (on Debian: %s)",
-			    command[0], strerror(error), "apt install default-jdk-headless");
-	return 0;
-}
-
-/* Frees @command. Returns 1 if it ran and failed; it has then said why, on stderr. */
-static int run_jdk_tool(struct strings *command)
-{
-	struct strings environment = {};
-	int error, status;
-	pid_t child;
-
-	build_environment(&environment);
-	error = strings_check(command) ?: strings_check(&environment) ?:
-		spawn(command->item, environment.item, &child);
-	if (!error && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-		error = fail_errno("cannot wait for %s", command->item[0]);
-	strings_free(command);
-	strings_free(&environment);
-	return error ?: !!status;
-}
-
 static int run_javac(const struct source *source, const char *file, const char *classes)
 {
 	struct strings command = {};
@@ -136,7 +79,7 @@ static int run_javac(const struct source *source, const char *file, const char *
 	if (result)
 		return result;
 	build_command(source, api, file, classes, &command);
-	result = run_jdk_tool(&command);
+	result = host_java_run(&command);
 	if (result > 0)
 		return fail(-ENOEXEC, "compilation failed: javac refused %s", source->path);
 	return result;
@@ -163,7 +106,7 @@ int try_main_class(const char *java_home, const char *class_path, const char *na
 		strings_add(&command, options[i]);
 	strings_addf(&command, "--class-path=%s%s%s", api, *class_path ? ":" : "", class_path);
 	strings_add(&command, name);
-	result = run_jdk_tool(&command);
+	result = host_java_run(&command);
 	if (result > 0)
 		return fail(-ENOEXEC, "the class %s is missing, cannot be loaded, or has no main()",
 			    name);

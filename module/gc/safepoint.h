@@ -15,6 +15,7 @@
 #include <linux/spinlock.h>
 #include <linux/wait.h>
 
+struct kjvm_chunk;
 struct kjvm_heap;
 struct kjvm_sandbox;
 
@@ -32,6 +33,7 @@ struct kjvm_mutator {
 	enum kjvm_mutator_state state;
 	bool borrowed;		/* a hook briefly uses the heap, though the state is safe */
 	bool suspendable;		/* it runs Java, so it stops while the VM is suspended */
+	struct kjvm_chunk *kept_chunk;	/* one that it may still have at a GC point, or NULL */
 };
 
 /**

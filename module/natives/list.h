@@ -185,7 +185,6 @@
 	X(MathFunctions) \
 	X(StrictMath) \
 	/* intrinsics/ */ \
-	X(Address) \
 	X(Arrays) \
 	X(ArraysSupport) \
 	X(BigInteger) \

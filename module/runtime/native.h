@@ -33,6 +33,15 @@
  */
 #define KJVM_NATIVE_YIELDS	(BIT(4) | KJVM_NATIVE_ATOMIC)
 
+/*
+ * Where in the words of struct kjvm_event_view a getter's result can be found. Compiled code loads
+ * it from there, and does not call the getter. @size is 0 for all other natives.
+ */
+struct kjvm_event_field {
+	u8 offset, size;
+	bool is_signed, is_big_endian;
+};
+
 /**
  * struct kjvm_native - one implementation
  * @name: the method's name
@@ -43,12 +52,14 @@
  *	except that an interface is not checked. Returns a status
  *	(runtime/thread.h), through a kjvm_return_*() if there is a result.
  * @flags: KJVM_NATIVE_*
+ * @field: for the getters of an event
  */
 struct kjvm_native {
 	const char *name;
 	const char *descriptor;
 	int (*call)(struct kjvm_thread *thread, union kjvm_slot *args);
 	unsigned int flags;
+	struct kjvm_event_field field;
 };
 
 /* Sets a native's result: a boolean, byte, char, short or int, or a float's bits. */

@@ -121,10 +121,22 @@ struct kjvm_sampling {
 	u64 seen_ns;			/* when it last looked at a profile */
 };
 
+#define KJVM_EVENT_WORDS 9
+
+/*
+ * The numbers that a handler reads most often from its event, copied to where compiled code can
+ * load them (struct kjvm_event_field). The Java object of an event has a long field "serial", and
+ * may be used only while that is equal to @serial. Another thread clears @serial if it takes the
+ * event away.
+ */
+struct kjvm_event_view {
+	u64 serial;
+	u64 words[KJVM_EVENT_WORDS];
+};
+
 /* The state of a thread that hooks borrow (runtime/borrow.h). */
 struct kjvm_borrowing {
 	struct kjvm_carrier *carrier;
-	jref event;			/* the argument of the handler's call; a root */
 	int parked_status;
 	bool must_park;
 };
@@ -183,6 +195,7 @@ struct kjvm_thread {
 	u64 last_poll;			/* ktime_get_ns() */
 	bool fpu_open;
 	struct kjvm_chunk chunk;
+	struct kjvm_event_view event;
 
 	/* The thread's identity and life cycle (runtime/thread/threads.h). */
 	u32 index;			/* stands for the thread in mark words */

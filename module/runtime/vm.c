@@ -43,7 +43,6 @@ static void visit_thread(struct kjvm_mutator *mutator, struct kjvm_visitor *visi
 
 	kjvm_visit(visitor, &thread->thrown.object);
 	kjvm_visit(visitor, &thread->thrown.cause);
-	kjvm_visit(visitor, &thread->borrowing.event);
 	for (u32 i = 0; i < thread->nr_handles; i++)
 		kjvm_visit(visitor, &thread->handles[i]);
 	for (u32 i = 0; i < thread->locks.count; i++)

@@ -61,14 +61,18 @@ static __always_inline struct kjvm_unit *kjvm_unit_at(const struct kjvm_gate *ga
 	return smp_load_acquire(&gate->unit);
 }
 
+/* NULL if @insn is no gate. */
+static __always_inline struct kjvm_gate *kjvm_if_gate(struct kjvm_insn *insn)
+{
+	/* With a branch, the processor could take the next instruction's constant for a unit. */
+	return kjvm_zero_unless_equal(kjvm_gate_at(insn), READ_ONCE(insn->op), OP_GATE);
+}
+
 /* The gate at the entry of @method. NULL if it has none, or has not been translated. */
 static __always_inline struct kjvm_gate *kjvm_entry_gate(const struct kjvm_method *method)
 {
 	/* The entry is set by a release store, after the code that it points into is complete. */
-	struct kjvm_insn *entry = smp_load_acquire(&method->entry);
-
-	/* With a branch, the processor could take the next instruction's constant for a unit. */
-	return kjvm_zero_unless_equal(kjvm_gate_at(entry), READ_ONCE(entry->op), OP_GATE);
+	return kjvm_if_gate(smp_load_acquire(&method->entry));
 }
 
 /* The instruction at which a call of @code starts. An entry gate is the last instruction. */

@@ -4,57 +4,27 @@
 
 #include <linux/linkage.h>
 #include <linux/sched.h>
-#include <linux/sizes.h>
 
-#include "exec/compiled/cache.h"
+#include "exec/compiled/enter.h"
 #include "exec/interp/slow.h"
-#include "lib/arch/speculation.h"
 #include "runtime/invoke/dynamic.h"
 #include "runtime/native.h"
 #include "runtime/objects/access.h"
 #include "runtime/stack/stack.h"
 #include "runtime/thread/fpu.h"
 
-/*
- * How much of the kernel's stack nested calls may take. A handler gets less, because it starts
- * on a stack that is already in use.
- */
-#define THREAD_STACK	(5 * SZ_1K + SZ_512)
-#define HANDLER_STACK	SZ_1K
-
 static __always_inline bool is_too_deep(const struct kjvm_thread *thread)
 {
 	return current_stack_pointer < thread->compiled.stack_floor;
 }
 
-static __always_inline bool fits(const struct kjvm_thread *thread, const union kjvm_slot *fp,
-				 const struct kjvm_unit *unit)
+static int enter_nested(struct kjvm_thread *thread, const struct kjvm_unit *unit)
 {
-	return fp + unit->slots <= thread->stack.limit;
-}
+	union kjvm_slot *outer = thread->compiled.entered;
+	int status = kjvm_enter_unit(thread, unit);
 
-static __always_inline u32 run(struct kjvm_thread *thread, union kjvm_slot *fp,
-			       const struct kjvm_unit *unit)
-{
-	/* The processor may only be guessing that the unit's frames fit on the stack. */
-	unit = kjvm_zero_unless_at_most(unit, fp + unit->slots, thread->stack.limit);
-	thread->budget -= unit->work;
-	return unit->run(thread, (void *)fp);
-}
-
-static int enter(struct kjvm_thread *thread, const struct kjvm_unit *unit)
-{
-	union kjvm_slot *fp = thread->fp, *outer = thread->compiled.entered;
-	u32 ending;
-
-	thread->compiled.entered = fp;
-	ending = run(thread, fp, unit);
 	thread->compiled.entered = outer;
-	if (ending == KJVM_ENDED_BY_EXIT)
-		return thread->compiled.status;
-	thread->fp = fp;
-	thread->pc = &unit->gate->insn;
-	return -KJVM_RETURNED;
+	return status;
 }
 
 static int interpret_instead(struct kjvm_thread *thread)
@@ -65,7 +35,7 @@ static int interpret_instead(struct kjvm_thread *thread)
 
 int kjvm_run_unit(struct kjvm_thread *thread, struct kjvm_unit *unit)
 {
-	struct kjvm_vm *vm = thread->vm;
+	union kjvm_slot *fp = thread->fp;
 	int status;
 
 	/*
@@ -73,33 +43,28 @@ int kjvm_run_unit(struct kjvm_thread *thread, struct kjvm_unit *unit)
 	 */
 	if (unlikely(thread->budget <= 0))
 		return interpret_instead(thread);
-	if (unlikely(!fits(thread, thread->fp, unit))) {
+	if (unlikely(!kjvm_unit_fits(thread, fp, unit))) {
 		if (!kjvm_is_borrowed(thread)) {
 			kjvm_close_fpu(thread);
 			kjvm_stack_try_grow(thread);
 		}
 		return interpret_instead(thread);
 	}
-	if (thread->compiled.running) {
-		if (!is_too_deep(thread))
-			return enter(thread, unit);
+	if (!thread->compiled.running) {
+		status = kjvm_enter_first_unit(thread, unit, thread->mutator.borrowed ?
+					       KJVM_HANDLER_STACK : KJVM_THREAD_STACK);
+		if (thread->chunk.limit)
+			kjvm_chunk_return(&thread->vm->heap, &thread->chunk);
+	} else if (!is_too_deep(thread)) {
+		status = enter_nested(thread, unit);
+	} else {
 		/* A handler interprets what is deeper, because parking would hold its packet. */
 		return thread->mutator.borrowed ? interpret_instead(thread) : kjvm_park(thread);
 	}
-	/* This pairs with kjvm_adopt_class_mask(), after which the gate has to be read again. */
-	if (unlikely(smp_load_acquire(&vm->code_cache->class_mask) != vm->heap.objects.class_mask ||
-		     kjvm_unit_at(unit->gate) != unit)) {
-		kjvm_adopt_class_mask(vm);
-		return 0;
+	if (status == -KJVM_RETURNED) {
+		thread->fp = fp;
+		thread->pc = &unit->gate->insn;
 	}
-
-	thread->compiled.stack_floor = current_stack_pointer -
-				       (thread->mutator.borrowed ? HANDLER_STACK : THREAD_STACK);
-	thread->compiled.running = true;
-	status = enter(thread, unit);
-	thread->compiled.running = false;
-	if (thread->chunk.limit)
-		kjvm_chunk_return(&vm->heap, &thread->chunk);
 	return status;
 }
 
@@ -145,8 +110,9 @@ static __always_inline u32 call(struct kjvm_thread *thread, union kjvm_slot *fp,
 	const struct kjvm_unit *unit = likely(gate) ? kjvm_unit_at(gate) : NULL;
 
 	kjvm_frame_of(fp)->method = method;
-	if (likely(unit && thread->budget >= 0 && fits(thread, fp, unit) && !is_too_deep(thread)))
-		return run(thread, fp, unit);
+	if (likely(unit && thread->budget >= 0 && kjvm_unit_fits(thread, fp, unit) &&
+		   !is_too_deep(thread)))
+		return kjvm_jump_to_unit(thread, fp, unit);
 	return call_slowly(thread, fp, method);
 }
 

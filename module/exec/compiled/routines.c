@@ -109,6 +109,21 @@ static u64 fence(void)
 	return 0;
 }
 
+/* These two are compareAndSet() on the field at offset @at of the heap. */
+static u64 swap_int(struct kjvm_thread *thread, u64 at, u64 old, u64 new)
+{
+	atomic_t *cell = kjvm_at(thread, kjvm_ref_at(at), 0);
+
+	return kjvm_as_volatile_read(atomic_cmpxchg(cell, (s32)old, (s32)new)) == (s32)old;
+}
+
+static u64 swap_long(struct kjvm_thread *thread, u64 at, u64 old, u64 new)
+{
+	atomic64_t *cell = kjvm_at(thread, kjvm_ref_at(at), 0);
+
+	return kjvm_as_volatile_read(atomic64_cmpxchg(cell, old, new)) == old;
+}
+
 /* These two give the bit for an enum kjvm_order. */
 static notrace u64 float_order(u64 x, u64 y)
 {
@@ -132,18 +147,8 @@ static u64 by_chance(struct kjvm_thread *thread)
 
 #define FLOAT_UNARY(name, a, b, result) static notrace u64 do_##name(u64 x) { return result; }
 
-#define ATOMIC_CALL(name, class, method, descriptor, atomic, result)			\
-	static u64 do_##name(struct kjvm_thread *thread, u64 at, u64 first, u64 second)	\
-	{										\
-		atomic##_t *cell = kjvm_at(thread, kjvm_ref_at(at), 0);			\
-		typeof(cell->counter) y __maybe_unused = first, z __maybe_unused = second; \
-											\
-		return result;								\
-	}
-
 KJVM_PURE_CALLS(PURE_CALL)
 KJVM_FLOAT_UNARY_OPS(FLOAT_UNARY)
-KJVM_ATOMIC_CALLS(ATOMIC_CALL)
 
 static notrace u64 square_root(u64 x)
 {
@@ -153,13 +158,11 @@ static notrace u64 square_root(u64 x)
 #define ROUTINE(name, function, arguments) [ROUTINE_##name] = { function, arguments },
 #define PURE_ROUTINE(name, ...)		ROUTINE(name, do_##name, "nnn")
 #define UNARY_ROUTINE(name, ...)	ROUTINE(name, do_##name, "n")
-#define ATOMIC_ROUTINE(name, ...)	ROUTINE(name, do_##name, "tnnn")
 
 const struct kjvm_bpf_function kjvm_routines[KJVM_NR_ROUTINES] = {
 	KJVM_ROUTINES(ROUTINE)
 	KJVM_PURE_CALLS(PURE_ROUTINE)
 	KJVM_FLOAT_UNARY_OPS(UNARY_ROUTINE)
-	KJVM_ATOMIC_CALLS(ATOMIC_ROUTINE)
 	ROUTINE(FREM, kjvm_float_rem, "nn")
 	ROUTINE(DREM, kjvm_double_rem, "nn")
 	ROUTINE(SQRT, square_root, "n")
@@ -172,7 +175,6 @@ enum kjvm_routine kjvm_routine_for(enum kjvm_op op)
 	static const u8 routines[] = {
 		KJVM_PURE_CALLS(ROUTINE_OF_OP)
 		KJVM_FLOAT_UNARY_OPS(ROUTINE_OF_OP)
-		KJVM_ATOMIC_CALLS(ROUTINE_OF_OP)
 	};
 
 	return routines[KJVM_OP_ROW(op)];

@@ -30,6 +30,8 @@
 	X(CHECK_STORE, check_store, "tnn") \
 	X(RECORD_OLD_VALUE, record_old_value, "tn") \
 	X(FENCE, fence, "") \
+	X(SWAP_INT, swap_int, "tnnn") \
+	X(SWAP_LONG, swap_long, "tnnn") \
 	X(FLOAT_ORDER, float_order, "nn") \
 	X(DOUBLE_ORDER, double_order, "nn") \
 	X(BY_CHANCE, by_chance, "t")
@@ -40,7 +42,6 @@ enum kjvm_routine {
 	/* Each of these computes the operation of its name. */
 	KJVM_PURE_CALLS(KJVM_ROUTINE_NAME)
 	KJVM_FLOAT_UNARY_OPS(KJVM_ROUTINE_NAME)
-	KJVM_ATOMIC_CALLS(KJVM_ROUTINE_NAME)
 	ROUTINE_FREM,
 	ROUTINE_DREM,
 	ROUTINE_SQRT,

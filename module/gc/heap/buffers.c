@@ -115,8 +115,12 @@ u64 kjvm_buffers_total(const struct kjvm_collector *gc, int cpu)
 
 void kjvm_buffers_retire(struct kjvm_collector *gc)
 {
+	struct kjvm_mutator *mutator;
 	int cpu;
 
+	list_for_each_entry(mutator, &gc->heap->safepoint.mutators, node)
+		if (mutator->kept_chunk)
+			kjvm_chunk_return(gc->heap, mutator->kept_chunk);
 	for_each_possible_cpu(cpu) {
 		struct kjvm_cpu_buffer *buffer = per_cpu_ptr(gc->buffers.cpus, cpu);
 

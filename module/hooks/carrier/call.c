@@ -6,7 +6,10 @@
 #include <linux/bottom_half.h>
 #include <linux/sched/clock.h>
 
+#include "exec/compiled/enter.h"
+#include "exec/interp/slow.h"
 #include "hooks/carrier/pool.h"
+#include "runtime/thread/fpu.h"
 #include "runtime/thread/profile.h"
 
 /*
@@ -80,6 +83,9 @@ static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *hand
 	handler->type->traits(carrier->event, &traits);
 	__this_cpu_write(*pool->on_cpu, NULL);
 	carrier->event = NULL;
+	carrier->slot = handler->slot;
+	if (!job)
+		carrier->thread->event.serial = 0;
 	spin_lock(&pool->lock);
 	if (job)
 		kjvm_add_job(job, carrier);
@@ -94,43 +100,85 @@ static noinline int park(struct kjvm_carrier *carrier, struct kjvm_handler *hand
 	return handler->fallback;
 }
 
-static noinline void run_timed(struct kjvm_thread *thread, struct kjvm_handler *handler, u32 weight)
+/* Returns the verdict, or KJVM_NO_VERDICT if the call must be parked. */
+static noinline int interpret(struct kjvm_carrier *carrier, int status)
 {
+	struct kjvm_thread *thread = carrier->thread;
+
+	carrier->verdict = KJVM_NO_VERDICT;
+	kjvm_close_fpu(thread);
+	if (kjvm_handle_borrowed_status(thread, status))
+		thread->vm->client.interpreter.run(thread);
+	return carrier->verdict;
+}
+
+/*
+ * Returns as interpret() does. Once Carrier.call() is compiled, this enters that code directly. If
+ * the code returns, the interpreter has not run at all, so the thread is simply put back to where
+ * it was waiting.
+ */
+static __always_inline int run(struct kjvm_carrier *carrier, struct kjvm_thread *thread, u32 slot)
+{
+	/* The entry is set by a release store, after the code that it points into is complete. */
+	struct kjvm_insn *entry = smp_load_acquire(&carrier->entry->entry), *waiting = thread->pc;
+	const struct kjvm_gate *gate = kjvm_if_gate(entry);
+	const struct kjvm_unit *unit = likely(gate) ? kjvm_unit_at(gate) : NULL;
+	union kjvm_slot *fp = thread->fp;
+	struct kjvm_method *next = kjvm_frame_of(fp)->method;
+	int status = 0;
+
+	thread->event.serial = kjvm_push_call(carrier, thread, slot);
+	thread->pc = entry;
+	thread->budget = INLINE_BUDGET;
+	if (likely(unit && kjvm_unit_fits(thread, fp, unit)))
+		status = kjvm_enter_first_unit(thread, unit, KJVM_HANDLER_STACK);
+	if (unlikely(status != -KJVM_RETURNED))
+		return interpret(carrier, status);
+	kjvm_close_fpu(thread);
+	kjvm_frame_of(fp)->method = next;
+	thread->fp = fp;
+	thread->pc = waiting;
+	return fp[0].i;
+}
+
+static noinline int run_timed(struct kjvm_carrier *carrier, struct kjvm_handler *handler)
+{
+	u32 weight = carrier->nr_timed < TIME_ALL_UP_TO ? 1 : TIME_ONE_IN;
+	struct kjvm_thread *thread = carrier->thread;
 	bool profiled = READ_ONCE(thread->vm->profile);
+	int verdict;
 	u64 ns;
 
+	carrier->nr_timed += weight == 1;
+	carrier->until_timed = weight - 1;
 	if (profiled)
 		kjvm_profile_before_handler(thread);
 	ns = local_clock();
-	thread->vm->client.interpreter.run(thread);
+	verdict = run(carrier, thread, handler->slot);
 	ns = (local_clock() - ns) * weight;
 	if (profiled)
 		kjvm_profile_after_handler(thread, INLINE_BUDGET, ns);
 	kjvm_hook_count(&handler->hook, KJVM_HOOK_TIME, ns);
 	kjvm_charge_cpu(handler->hook.sandbox, ns);
+	return verdict;
 }
 
-static __always_inline int run_inline(struct kjvm_carrier *carrier, struct kjvm_handler *handler,
-				      void *event)
+static __always_inline int run_inline(struct kjvm_carrier *carrier, struct kjvm_thread *thread,
+				      struct kjvm_handler *handler, void *event)
 {
-	struct kjvm_thread *thread = carrier->thread;
+	u32 view_at = handler->type->view_at;
+	int verdict;
 
 	kjvm_hook_count(&handler->hook, KJVM_HOOK_CALLS, 1);
 	carrier->event = event;
-	carrier->slot = handler->slot;
-	carrier->starting = true;
-	carrier->verdict = KJVM_NO_VERDICT;
-	thread->budget = INLINE_BUDGET;
-
-	if (unlikely(++carrier->calls <= TIME_ALL_UP_TO))
-		run_timed(thread, handler, 1);
-	else if (unlikely(carrier->calls % TIME_ONE_IN == 0))
-		run_timed(thread, handler, TIME_ONE_IN);
+	if (likely(view_at))
+		kjvm_show_event(thread, event + view_at);
+	if (likely(--carrier->until_timed >= 0))
+		verdict = run(carrier, thread, handler->slot);
 	else
-		thread->vm->client.interpreter.run(thread);
-
+		verdict = run_timed(carrier, handler);
 	kjvm_give_back(thread);
-	return likely(carrier->verdict >= 0) ? carrier->verdict : park(carrier, handler);
+	return likely(verdict >= 0) ? verdict : park(carrier, handler);
 }
 
 static __always_inline bool may_start(struct kjvm_handler *handler, const void *event)
@@ -158,12 +206,36 @@ static noinline int decide_without_vm(struct kjvm_handler *handler)
 	return handler->fallback;
 }
 
-int kjvm_handler_call(struct kjvm_handler *handler, void *event)
+/* Context: Bottom halves off. */
+static __always_inline int call(struct kjvm_handler *handler, void *event)
 {
-	struct kjvm_carrier *carrier = NULL;
-	struct kjvm_carriers *pool;
+	struct kjvm_carriers *pool = handler->pool;
+	struct kjvm_carrier *carrier;
+	struct kjvm_thread *thread;
+
+	if (unlikely(!may_start(handler, event)))
+		return queue(handler, event);
+	carrier = __this_cpu_read(*pool->on_cpu) ?: give_cpu_a_carrier(pool);
+	if (unlikely(!carrier))
+		return queue(handler, event);
+	thread = carrier->thread;
+	if (unlikely(!kjvm_try_borrow(thread)))
+		return queue(handler, event);
+	return run_inline(carrier, thread, handler, event);
+}
+
+static noinline int call_from_task(struct kjvm_handler *handler, void *event)
+{
 	int verdict;
 
+	local_bh_disable();
+	verdict = call(handler, event);
+	local_bh_enable();
+	return verdict;
+}
+
+int kjvm_handler_call(struct kjvm_handler *handler, void *event)
+{
 	/*
 	 * kjvm_handler_plug() sets @open with a release. Without this acquire, we could see the
 	 * handler open and still read a stale pointer to its counters.
@@ -175,15 +247,5 @@ int kjvm_handler_call(struct kjvm_handler *handler, void *event)
 		return KJVM_EVENT_IGNORED;
 	if (unlikely(READ_ONCE(handler->hook.is_guard) || kjvm_killed(handler->hook.sandbox)))
 		return decide_without_vm(handler);
-
-	pool = handler->pool;
-	local_bh_disable();
-	if (likely(may_start(handler, event)))
-		carrier = __this_cpu_read(*pool->on_cpu) ?: give_cpu_a_carrier(pool);
-	if (likely(carrier && kjvm_try_borrow(carrier->thread)))
-		verdict = run_inline(carrier, handler, event);
-	else
-		verdict = queue(handler, event);
-	local_bh_enable();
-	return verdict;
+	return likely(softirq_count()) ? call(handler, event) : call_from_task(handler, event);
 }

@@ -7,7 +7,7 @@
 
 #include "hooks/carrier/handler.h"
 #include "runtime/borrow.h"
-#include "runtime/objects/allocate.h"
+#include "runtime/objects/access.h"
 
 struct kjvm_job;
 
@@ -21,12 +21,14 @@ enum kjvm_carrier_state {
  * struct kjvm_carrier - a thread that runs handlers
  * @thread: the Java thread
  * @event: the event of the call in progress; NULL once that event has been released
- * @starting: the handler has not been given @event yet
- * @slot: the slot of the handler that is being called
+ * @slot: the slot of the handler, in a call that the carrier's own task runs
  * @verdict: the result of an inline call that has returned
- * @calls: counts the inline calls, so that a sample of them can be timed
- * @event_class: the class of the Java objects that represent events
- * @slot_offset: the offset of the field in those objects that receives @slot
+ * @view_at: that of the type of @job's event
+ * @serial: identifies the call in progress, or the last one, among those of all carriers
+ * @until_timed: counts down to the next inline call that is timed
+ * @nr_timed: how many have been timed, up to the number at which sampling begins
+ * @entry: Carrier.call(), the Java method that calls a handler
+ * @serial_offset: the offset of the field "serial" in the Java objects that represent events
  * @lock: keeps @event from being released while the carrier's task uses it. It nests inside the
  *	pool's lock.
  * @state: who may run the thread. The pool's lock guards changes to this, to the fields from
@@ -41,18 +43,20 @@ enum kjvm_carrier_state {
  * @member: node in the pool's list of all carriers
  * @spare: node in the pool's list of spare carriers
  *
- * The fields from @event to @calls belong to whoever is running the thread: a hook that has
+ * The fields from @event to @nr_timed belong to whoever is running the thread: a hook that has
  * borrowed it, or its own task.
  */
 struct kjvm_carrier {
 	struct kjvm_thread *thread;
 	void *event;
-	bool starting;
 	u32 slot;
 	int verdict;
-	u64 calls;
-	const struct kjvm_class *event_class;
-	u32 slot_offset;
+	u32 view_at;
+	u64 serial;
+	s32 until_timed;
+	u32 nr_timed;
+	struct kjvm_method *entry;
+	u32 serial_offset;
 
 	spinlock_t lock;
 	enum kjvm_carrier_state state;
@@ -82,32 +86,37 @@ int kjvm_carriers_await(struct kjvm_thread *thread);
  * or the carrier's Java loop throws and calls this again. In both cases the thread sleeps for a
  * while here, so that its retries do not spin. A GC point. Returns 0, -ENOMEM or -EINTR.
  */
-int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *event_class,
-			u32 slot_offset);
+int kjvm_carrier_enlist(struct kjvm_thread *thread, struct kjvm_method *entry, u32 serial_offset);
 
 /*
  * The body of the %KJVM_NATIVE_YIELDS native Carrier.next(). It ends the call in progress with
- * @verdict, waits for the next event, and returns that event's object to Java.
+ * @verdict, and waits for the next event. Its frame then becomes that of Carrier.call(), so Java
+ * sees it return the verdict on that event.
  *
  * While the task waits, a hook may borrow the thread and park in the middle of a handler. This then
- * returns the status with which the parked frame must continue, and no object.
+ * returns the status with which the parked frame must continue.
  */
 int kjvm_carrier_next(struct kjvm_thread *thread, int verdict);
 
 /* Ends the call in progress as a failure. A GC point. Returns the handler's slot, or -EINTR. */
 int kjvm_carrier_fail(struct kjvm_thread *thread);
 
-/* kjvm_new_instance(), with the common case in line. */
-static __always_inline jref kjvm_new_instance_quickly(struct kjvm_thread *thread,
-						      const struct kjvm_class *class)
+/* Copies an event's numbers to the thread that handles it. Call it again when they have changed. */
+static __always_inline void kjvm_show_event(struct kjvm_thread *thread, const void *numbers)
 {
-	struct kjvm_heap *heap = &thread->vm->heap;
-	jref object = kjvm_heap_bump(heap->buffer, class->instance_size);
+	const u64 *words = numbers;
 
-	if (unlikely(!object))
-		return kjvm_new_instance(thread, class);
-	kjvm_set_header(kjvm_object(&heap->objects, object), class);
-	return object;
+	/* A memcpy() of this size would become a string instruction, which is slow to start. */
+	_Pragma("GCC unroll 16")
+	for (u32 i = 0; i < KJVM_EVENT_WORDS; i++) {
+		thread->event.words[i] = words[i];
+		barrier();
+	}
+}
+
+static __always_inline u64 kjvm_serial_of(struct kjvm_thread *thread, jref event)
+{
+	return *(u64 *)kjvm_at(thread, event, thread->borrowing.carrier->serial_offset);
 }
 
 typedef int kjvm_event_fn(struct kjvm_thread *thread, void *event, union kjvm_slot *args);
@@ -122,7 +131,8 @@ int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm
 static __always_inline int kjvm_with_event(struct kjvm_thread *thread, union kjvm_slot *args,
 					   kjvm_event_fn *fn)
 {
-	if (likely(thread->mutator.borrowed && args[0].ref == thread->borrowing.event))
+	if (likely(thread->mutator.borrowed &&
+		   kjvm_serial_of(thread, args[0].ref) == thread->event.serial))
 		return fn(thread, thread->borrowing.carrier->event, args);
 	return kjvm_with_held_event(thread, args, fn);
 }

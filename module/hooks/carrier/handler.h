@@ -35,6 +35,7 @@ enum kjvm_notice {
 /**
  * struct kjvm_event_type - how to hold one kind of event
  * @held_size: of a held event
+ * @view_at: the offset of the words for struct kjvm_event_view, in a held event too; 0 for none
  * @flow: a keyed hash; events for which it is equal are handled and released in order
  * @traits: what a flood of such events may have in common
  * @pinned: the memory that holding it would keep in use
@@ -45,6 +46,7 @@ enum kjvm_notice {
  */
 struct kjvm_event_type {
 	size_t held_size;
+	u32 view_at;
 	u32 (*flow)(const void *event);
 	void (*traits)(const void *event, struct kjvm_traits *traits);
 	u32 (*pinned)(const void *event);

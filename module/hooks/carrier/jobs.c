@@ -202,6 +202,7 @@ void kjvm_start_job(struct kjvm_job *job, struct kjvm_carrier *carrier)
 	carrier->job = job;
 	carrier->event = job->event;
 	carrier->slot = job->handler->slot;
+	carrier->view_at = job->handler->type->view_at;
 }
 
 void kjvm_claim_job(struct kjvm_job *job)
@@ -215,6 +216,7 @@ void kjvm_claim_job(struct kjvm_job *job)
 		return;
 	spin_lock(&carrier->lock);
 	carrier->event = NULL;
+	WRITE_ONCE(carrier->thread->event.serial, 0);
 	spin_unlock(&carrier->lock);
 	carrier->job = NULL;
 	job->carrier = NULL;

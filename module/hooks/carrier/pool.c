@@ -77,8 +77,7 @@ static int back_off(struct kjvm_thread *thread)
 	return kjvm_leave_safe_region(&thread->mutator);
 }
 
-int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *event_class,
-			u32 slot_offset)
+int kjvm_carrier_enlist(struct kjvm_thread *thread, struct kjvm_method *entry, u32 serial_offset)
 {
 	struct kjvm_carriers *pool = thread->vm->carriers;
 	struct kjvm_carrier *carrier;
@@ -92,15 +91,17 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, const struct kjvm_class *eve
 	if (!carrier)
 		return back_off(thread) ?: -ENOMEM;
 	carrier->thread = thread;
-	carrier->event_class = event_class;
-	carrier->slot_offset = slot_offset;
+	carrier->entry = entry;
+	carrier->serial_offset = serial_offset;
 	carrier->pool = pool;
 	carrier->task = get_task_struct(current);
 	spin_lock_init(&carrier->lock);
 	thread->borrowing.carrier = carrier;
+	thread->mutator.kept_chunk = &thread->chunk;
 
 	spin_lock_bh(&pool->lock);
 	list_add_tail(&carrier->member, &pool->carriers);
+	carrier->serial = ++pool->nr_enlisted;
 	pool->nr_working++;
 	spin_unlock_bh(&pool->lock);
 	return 0;

@@ -73,6 +73,7 @@ struct kjvm_job {
  *	a call that starts and ends inline.
  * @carriers: all carriers
  * @spares: the idle carriers that no CPU has, the most recently used first
+ * @nr_enlisted: the length of @carriers
  * @nr_carriers: how many carriers have started and asked for their first job
  * @nr_spares: the length of @spares
  * @nr_working: how many carriers are not idle
@@ -101,7 +102,7 @@ struct kjvm_carriers {
 
 	spinlock_t lock;
 	struct list_head carriers, spares;
-	u32 nr_carriers, nr_spares, nr_working;
+	u32 nr_enlisted, nr_carriers, nr_spares, nr_working;
 	struct list_head jobs, ready, deferred;
 	u32 nr_jobs;
 	unsigned long asked_at;
@@ -114,6 +115,27 @@ struct kjvm_carriers {
 	struct kjvm_crowd calls;
 	DECLARE_HASHTABLE(flows, KJVM_FLOW_BITS);
 };
+
+/* A serial has the number of its carrier in its low bits, and counts the calls above them. */
+#define KJVM_SERIAL_STEP	BIT(16)
+
+/*
+ * The carrier's thread must be waiting in Carrier.next(). This replaces that frame by the one of
+ * Carrier.call(), whose arguments are the serial and the slot. Each call has a new serial, so the
+ * native methods can tell if a handler has kept its event's object for a later call.
+ * Returns the serial. The caller must set the thread's pc.
+ */
+static __always_inline u64 kjvm_push_call(struct kjvm_carrier *carrier, struct kjvm_thread *thread,
+					  u32 slot)
+{
+	u64 serial = carrier->serial += KJVM_SERIAL_STEP;
+	union kjvm_slot *fp = thread->fp;
+
+	kjvm_frame_of(fp)->method = carrier->entry;
+	fp[0].bits = serial;
+	fp[2].bits = slot;
+	return serial;
+}
 
 /* jobs.c */
 

@@ -4,8 +4,6 @@
 #include <linux/sched.h>
 
 #include "hooks/carrier/pool.h"
-#include "runtime/native.h"
-#include "runtime/objects/access.h"
 
 /*
  * The job may have been dismissed while the handler ran. A verdict that comes after the time limit
@@ -51,7 +49,6 @@ static bool take_job(struct kjvm_carrier *carrier)
 		kjvm_begin_call(carrier, job->handler, &job->traits);
 		kjvm_hook_count(&job->handler->hook, KJVM_HOOK_CALLS, 1);
 		kjvm_start_job(job, carrier);
-		carrier->starting = true;
 		kjvm_call_worker(pool, pool->sandbox->placement.nr_cpus);
 	} else {
 		WRITE_ONCE(carrier->state, KJVM_CARRIER_IDLE);
@@ -139,20 +136,19 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	return thread->borrowing.parked_status ?: -KJVM_PENDING;
 }
 
-/*
- * Each call gets a new event object. If a handler keeps the object and uses it during a later call,
- * the native methods can then tell that it is stale.
- */
-static __always_inline int start_call(struct kjvm_thread *thread, struct kjvm_carrier *carrier)
+/* The job may have been dismissed already, and then the handler finds its event gone. */
+static int start_call(struct kjvm_carrier *carrier)
 {
-	jref object = kjvm_new_instance_quickly(thread, carrier->event_class);
-
-	if (unlikely(!object))
-		return -KJVM_THROWN;
-	*(u32 *)kjvm_at(thread, object, carrier->slot_offset) = carrier->slot;
-	carrier->starting = false;
-	thread->borrowing.event = object;
-	return kjvm_return_ref(thread, object);
+	kjvm_push_call(carrier, carrier->thread, carrier->slot);
+	/* The entry is set by a release store, after the code that it points into is complete. */
+	carrier->thread->pc = smp_load_acquire(&carrier->entry->entry);
+	spin_lock_bh(&carrier->lock);
+	if (carrier->event && carrier->view_at) {
+		carrier->thread->event.serial = carrier->serial;
+		kjvm_show_event(carrier->thread, carrier->event + carrier->view_at);
+	}
+	spin_unlock_bh(&carrier->lock);
+	return -KJVM_PENDING;
 }
 
 int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
@@ -161,11 +157,8 @@ int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 
 	if (unlikely(thread->compiled.running))
 		return kjvm_park(thread);
-	if (carrier->starting)
-		return start_call(thread, carrier);
-	thread->borrowing.event = KJVM_NULL;
 	if (unlikely(!thread->mutator.borrowed))
-		return await_call(carrier, verdict) ?: start_call(thread, carrier);
+		return await_call(carrier, verdict) ?: start_call(carrier);
 	carrier->verdict = verdict;
 	return verdict >= 0 ? -KJVM_YIELDED : kjvm_park(thread);
 }
@@ -175,8 +168,8 @@ int kjvm_carrier_fail(struct kjvm_thread *thread)
 	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 	struct kjvm_carriers *pool = carrier->pool;
 
-	carrier->starting = false;
-	thread->borrowing.event = KJVM_NULL;
+	carrier->serial += KJVM_SERIAL_STEP;
+	WRITE_ONCE(thread->event.serial, 0);
 	kjvm_enter_safe_region(&thread->mutator);
 	finish_job(carrier, KJVM_NO_VERDICT);
 	/*
@@ -193,7 +186,7 @@ int kjvm_with_held_event(struct kjvm_thread *thread, union kjvm_slot *args, kjvm
 	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 	int status;
 
-	if (!carrier || args[0].ref != thread->borrowing.event)
+	if (!carrier || kjvm_serial_of(thread, args[0].ref) != carrier->serial)
 		return -ESTALE;
 	spin_lock_bh(&carrier->lock);
 	rcu_read_lock();

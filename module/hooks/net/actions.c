@@ -46,6 +46,11 @@ int kjvm_explain_packet_error(struct kjvm_thread *thread, int status)
 	return reason ? kjvm_throw(thread, KJVM_IllegalStateException, "%s", reason) : status;
 }
 
+void kjvm_show_headers(struct kjvm_thread *thread, const struct kjvm_packet *packet)
+{
+	kjvm_show_event(thread, &packet->headers);
+}
+
 /* Returns the elements of a byte array that is about to be copied. */
 static const void *bytes_of(struct kjvm_thread *thread, jref array)
 {

@@ -142,6 +142,7 @@ static int refresh(struct kjvm_packet *packet)
 	if (packet->headers.version == 4)
 		ip_send_check(ip_hdr(packet->skb));
 	skb_clear_hash(packet->skb);
+	packet->is_changed = true;
 	packet->needs_route = true;
 	packet->first_flow = kjvm_packet_flow(packet);
 	kjvm_parse_packet(packet);

@@ -12,8 +12,8 @@
 
 /* The arguments of Filter.attach(). */
 enum {
-	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS, ADDRESS,
-	INTERFACE, ALL_FRAMES, OUTLASTS_PAUSES
+	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS, INTERFACE,
+	ALL_FRAMES, OUTLASTS_PAUSES
 };
 
 static void free_filter(struct kjvm_hook *hook)
@@ -69,42 +69,10 @@ static int refuse_call(struct kjvm_thread *thread)
 	return kjvm_throw(thread, KJVM_InternalError, "the script API does not match the module");
 }
 
-/* Returns the offset of an instance field, or 0 if there is no such field. */
-static u32 offset_of(const struct kjvm_class *class, const char *name, const char *descriptor)
-{
-	const struct kjvm_field *field =
-		kjvm_declared_field(class, kjvm_name_of(name), kjvm_name_of(descriptor));
-
-	return field && !kjvm_field_is_static(field) ? field->offset : 0;
-}
-
-/*
- * Returns the class that the java.lang.Class @mirror represents, initialised. It must be the script
- * API's own class @name: C writes the fields of its objects by offset, so any other class would
- * break type safety.
- */
-static struct kjvm_class *ready_class(struct kjvm_thread *thread, jref mirror, const char *name)
-{
-	const struct kjvm_class *caller = kjvm_frame_of(thread->fp)->method->class;
-	struct kjvm_class *class;
-
-	if (!mirror)
-		return ERR_PTR(kjvm_throw_null(thread));
-	class = kjvm_mirrored(thread, mirror);
-	if (class->loader != caller->loader || !kjvm_name_equal(class->name, kjvm_name_of(name)))
-		return ERR_PTR(refuse_call(thread));
-	return ERR_PTR(kjvm_initialize(thread, class)) ?: class;
-}
-
-static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
-		      const struct kjvm_class *address)
+static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args)
 {
 	bool is_at_link = args[HOOK].u >= KJVM_XDP;
 
-	filter->address = (struct kjvm_address_class){
-		address, offset_of(address, "high", "J"), offset_of(address, "low", "J"),
-		offset_of(address, "isIpv6", "Z"), offset_of(address, "hash", "I")
-	};
 	filter->handler.slot = args[SLOT].u;
 	filter->handler.fallback = args[FALLBACK].i;
 	filter->handler.queue_limit = min_t(u32, args[QUEUE_LIMIT].u, KJVM_MAX_QUEUE_LIMIT);
@@ -124,9 +92,7 @@ static bool configure(struct kjvm_filter *filter, const union kjvm_slot *args,
 		.hooknum = args[HOOK].u,
 		.priority = args[PRIORITY].i,
 	};
-	return filter->address.high && filter->address.low && filter->address.is_ipv6 &&
-	       filter->address.hash && args[HOOK].u < KJVM_NR_PACKET_HOOKS &&
-	       args[FALLBACK].u <= KJVM_REJECT;
+	return args[HOOK].u < KJVM_NR_PACKET_HOOKS && args[FALLBACK].u <= KJVM_REJECT;
 }
 
 static int explain(struct kjvm_thread *thread, int err)
@@ -213,9 +179,8 @@ static int prepare(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_class *address = ready_class(thread, args[ADDRESS].ref, "kjvm/net/Address");
-	int status = PTR_ERR_OR_ZERO(address) ?: prepare(thread, args);
 	char name[KJVM_HOOK_NAME_SIZE], interface[ALTIFNAMSIZ];
+	int status = prepare(thread, args);
 	struct kjvm_filter *filter;
 
 	if (status)
@@ -227,7 +192,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	filter = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, sizeof(*filter));
 	if (!filter)
 		return -ENOMEM;
-	if (!configure(filter, args, address) || !kjvm_handler_init(&filter->handler, thread->vm)) {
+	if (!configure(filter, args) || !kjvm_handler_init(&filter->handler, thread->vm)) {
 		kjvm_free(filter);
 		return refuse_call(thread);
 	}
@@ -283,7 +248,7 @@ static int start_service(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native filter_methods[] = {
-	{ "attach", "(Ljava/lang/String;IIIIIIIZLjava/lang/Class;Ljava/lang/String;ZZ)I", attach },
+	{ "attach", "(Ljava/lang/String;IIIIIIIZLjava/lang/String;ZZ)I", attach },
 	{ "isTaken", "(I)Z", is_taken },
 	{ "prepare", "()V", prepare },
 	{ "startService", "(II)V", start_service },
@@ -292,17 +257,23 @@ static const struct kjvm_native filter_methods[] = {
 
 KJVM_NATIVES(Filter, "kjvm/net/Filter", filter_methods);
 
+/* The argument is KernelPacket's class. */
 static int enlist(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	const struct kjvm_class *class = ready_class(thread, args[0].ref, "kjvm/net/KernelPacket");
-	u32 slot_offset;
+	const struct kjvm_class *carrier = kjvm_frame_of(thread->fp)->method->class;
+	const struct kjvm_field *serial;
+	struct kjvm_method *entry;
+	struct kjvm_class *packet;
 
-	if (IS_ERR(class))
-		return PTR_ERR(class);
-	slot_offset = offset_of(class, "slot", "I");
-	if (!slot_offset || !thread->vm->carriers)
+	if (!args[0].ref)
+		return kjvm_throw_null(thread);
+	packet = kjvm_mirrored(thread, args[0].ref);
+	entry = kjvm_declared_method(carrier, KJVM_NAME("call"), KJVM_NAME("(JI)I"));
+	serial = kjvm_declared_field(packet, KJVM_NAME("serial"), KJVM_NAME("J"));
+	if (!entry || !kjvm_method_is_static(entry) || !serial || kjvm_field_is_static(serial) ||
+	    !thread->vm->carriers)
 		return refuse_call(thread);
-	return kjvm_carrier_enlist(thread, class, slot_offset);
+	return kjvm_initialize(thread, packet) ?: kjvm_carrier_enlist(thread, entry, serial->offset);
 }
 
 static int next_packet(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -330,7 +301,7 @@ static const struct kjvm_native carrier_methods[] = {
 	{ "awaitNeed", "()Z", await_task },
 	{ "enlist", "(Ljava/lang/Class;)V", enlist },
 	{ "giveUp", "()I", give_up },
-	{ "next", "(I)Lkjvm/net/KernelPacket;", next_packet, KJVM_NATIVE_YIELDS },
+	{ "next", "(I)I", next_packet, KJVM_NATIVE_YIELDS },
 };
 
 KJVM_NATIVES(Carrier, "kjvm/net/Carrier", carrier_methods);

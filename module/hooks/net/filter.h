@@ -10,17 +10,10 @@
 struct kjvm_link_hook;
 struct kjvm_services;
 
-/* kjvm.net.Address, and the offsets of its fields. */
-struct kjvm_address_class {
-	const struct kjvm_class *class;
-	u16 high, low, is_ipv6, hash;
-};
-
 /**
  * struct kjvm_filter - one attached filter
  * @handler: the Java handler that decides
  * @ops: for netfilter. At the link layer, only the hook and the priority are used.
- * @address: the layout of kjvm.net.Address, for the packets' native methods
  * @seed: the key for the hashes of flows and traits
  * @tracks_connections: it keeps connection tracking on in @net
  * @sees_all_frames: the handler also gets frames that are not IP
@@ -40,7 +33,6 @@ struct kjvm_address_class {
 struct kjvm_filter {
 	struct kjvm_handler handler;
 	struct nf_hook_ops ops;
-	struct kjvm_address_class address;
 	u32 seed;
 	bool tracks_connections, sees_all_frames;
 	struct kjvm_link_hook *link_hook;

@@ -16,6 +16,7 @@
 
 #include "hooks/net/frames.h"
 #include "hooks/net/outbox.h"
+#include "hooks/net/plain.h"
 
 /* The tc hook that a released frame is about to reach again. Set with bottom halves off. */
 static DEFINE_PER_CPU(const struct kjvm_link_hook *, passed_hook);
@@ -120,6 +121,21 @@ static noinline long finish_copy(const struct kjvm_link_hook *link_hook, struct 
 	return outcome == KJVM_ACCEPT ? XDP_PASS : XDP_DROP;
 }
 
+/* Parses a frame where it lies. Returns false if that is not possible. */
+static __always_inline bool parse_frame(struct kjvm_packet *packet, u8 family)
+{
+	if (xdp_buff_has_frags(packet->frame))
+		return false;
+	if (likely(family == NFPROTO_IPV4 &&
+		   kjvm_parse_plain(&packet->headers, (void *)packet->data, packet->size,
+				    packet->size, true)))
+		return true;
+	if (kjvm_parser_needs_buffer(packet))
+		return false;
+	kjvm_parse_packet(packet);
+	return true;
+}
+
 /* Parses a frame that can be read only from a copy. Returns false if memory is short. */
 static noinline bool parse_copy(struct kjvm_link_hook *link_hook, struct kjvm_packet *packet)
 {
@@ -149,9 +165,7 @@ long kjvm_filter_xdp(struct kjvm_bridge *bridge, void *context)
 	packet.size = size - packet.link.length;
 	state.net = dev_net(state.in);
 	state.pf = family_of(packet.link.type);
-	if (likely(!xdp_buff_has_frags(frame) && !kjvm_parser_needs_buffer(&packet)))
-		kjvm_parse_packet(&packet);
-	else if (!parse_copy(link_hook, &packet))
+	if (unlikely(!parse_frame(&packet, state.pf) && !parse_copy(link_hook, &packet)))
 		return packet.filter ? XDP_DROP : XDP_PASS;
 
 	outcome = run_filters(link_hook, next_of(&link_hook->filters), &packet);
@@ -218,7 +232,7 @@ long kjvm_filter_tc(struct kjvm_bridge *bridge, void *context)
 	if (unlikely(!cover_link_header(&packet)))
 		return TC_ACT_SHOT;
 	state.pf = family_of(packet.link.type);
-	kjvm_parse_packet(&packet);
+	kjvm_parse_buffer(&packet, skb, state.pf, true);
 
 	outcome = run_filters(link_hook, next_of(&link_hook->filters), &packet);
 	uncover_link_header(&packet);
@@ -286,6 +300,7 @@ static void release(void *copy, int verdict)
 
 const struct kjvm_event_type kjvm_frame_events = {
 	.held_size = sizeof(struct kjvm_held_packet),
+	.view_at = offsetof(struct kjvm_packet, headers),
 	.flow = kjvm_packet_flow,
 	.traits = kjvm_packet_traits,
 	.pinned = kjvm_packet_footprint,

@@ -15,6 +15,7 @@
 #include <net/sock.h>
 
 #include "hooks/net/filter.h"
+#include "hooks/net/plain.h"
 #include "lib/compat.h"
 
 /* The places in a held packet's list of devices. */
@@ -141,7 +142,7 @@ unsigned int kjvm_filter_packet(void *priv, struct sk_buff *skb, const struct nf
 
 	kjvm_begin_packet(&packet, skb, state);
 	packet.filter = filter;
-	kjvm_parse_packet(&packet);
+	kjvm_parse_buffer(&packet, skb, state->pf, false);
 	verdict = kjvm_handler_call(&filter->handler, &packet);
 	if (unlikely(verdict < 0))
 		return verdict == KJVM_EVENT_HELD ? NF_STOLEN : NF_ACCEPT;
@@ -204,6 +205,7 @@ static void release(void *copy, int verdict)
 
 const struct kjvm_event_type kjvm_packet_events = {
 	.held_size = sizeof(struct kjvm_held_packet),
+	.view_at = offsetof(struct kjvm_packet, headers),
 	.flow = kjvm_packet_flow,
 	.traits = kjvm_packet_traits,
 	.pinned = kjvm_packet_footprint,

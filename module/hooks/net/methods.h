@@ -16,6 +16,9 @@
 /* Throws the exception for an errno of this folder's functions. Other statuses pass through. */
 int kjvm_explain_packet_error(struct kjvm_thread *thread, int status);
 
+/* Brings the copy of the headers that compiled code reads up to date. */
+void kjvm_show_headers(struct kjvm_thread *thread, const struct kjvm_packet *packet);
+
 /*
  * Defines the native method @name. The body that follows the macro runs in atomic context, and gets
  * the packet as an argument.
@@ -26,7 +29,12 @@ int kjvm_explain_packet_error(struct kjvm_thread *thread, int status);
 	static __always_inline int name##_fn(struct kjvm_thread *thread, void *event,		\
 					     union kjvm_slot *args)				\
 	{											\
-		return name##_of(thread, event, args);						\
+		struct kjvm_packet *packet = event;						\
+		int status = name##_of(thread, packet, args);					\
+												\
+		if (unlikely(packet->is_changed))						\
+			kjvm_show_headers(thread, packet);					\
+		return status;									\
 	}											\
 	static int name(struct kjvm_thread *thread, union kjvm_slot *args)			\
 	{											\

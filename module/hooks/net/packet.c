@@ -15,30 +15,46 @@ static int ether_type_of(const struct kjvm_packet *packet)
 	return packet->headers.version == 4 ? ETH_P_IP : ETH_P_IPV6;
 }
 
-/* X(its name in Java, its descriptor, its value) */
-#define GETTERS(X) \
-	X(destinationPort, "()I", packet->headers.ports[KJVM_DESTINATION]) \
-	X(dscp, "()I", packet->headers.dscp) \
-	X(etherType, "()I", ether_type_of(packet)) \
-	X(hookNumber, "()I", packet->state->hook) \
-	X(icmpCode, "()I", packet->headers.icmp_code) \
-	X(icmpType, "()I", packet->headers.icmp_type) \
-	X(isFragment, "()Z", packet->headers.is_fragment) \
-	X(isMalformed, "()Z", packet->headers.is_malformed) \
-	X(length, "()I", packet->headers.length) \
-	X(mark, "()I", packet->skb ? packet->skb->mark : 0) \
-	X(payloadLength, "()I", packet->headers.payload_length) \
-	X(payloadOffset, "()I", packet->headers.transport ? packet->headers.payload : -1) \
-	X(protocol, "()I", packet->headers.protocol) \
-	X(sourcePort, "()I", packet->headers.ports[KJVM_SOURCE]) \
-	X(tcpFlags, "()I", packet->headers.tcp_flags) \
-	X(transportOffset, "()I", packet->headers.transport ?: -1) \
-	X(ttl, "()I", packet->headers.ttl) \
-	X(version, "()I", packet->headers.version) \
-	X(vlan, "()I", kjvm_is_at_link(packet) ? packet->link.vlan : -1)
+/* X(its name in Java, its descriptor, its member of struct kjvm_headers) */
+#define HEADER_FIELDS(X) \
+	X(destinationPort, "()I", ports[KJVM_DESTINATION]) \
+	X(dscp, "()I", dscp) \
+	X(icmpCode, "()I", icmp_code) \
+	X(icmpType, "()I", icmp_type) \
+	X(isFragment, "()Z", is_fragment) \
+	X(isMalformed, "()Z", is_malformed) \
+	X(length, "()I", length) \
+	X(payloadLength, "()I", payload_length) \
+	X(protocol, "()I", protocol) \
+	X(sourcePort, "()I", ports[KJVM_SOURCE]) \
+	X(tcpFlags, "()I", tcp_flags) \
+	X(ttl, "()I", ttl) \
+	X(version, "()I", version)
 
-#define DEFINE_GETTER(name, descriptor, value) \
+/* X(its name in Java, the member at which its eight bytes start) */
+#define ADDRESS_HALVES(X) \
+	X(destinationHigh, addresses[KJVM_DESTINATION].s6_addr[0]) \
+	X(destinationLow, addresses[KJVM_DESTINATION].s6_addr[8]) \
+	X(sourceHigh, addresses[KJVM_SOURCE].s6_addr[0]) \
+	X(sourceLow, addresses[KJVM_SOURCE].s6_addr[8])
+
+/* X(its name in Java, its value) */
+#define GETTERS(X) \
+	X(etherType, ether_type_of(packet)) \
+	X(hookNumber, packet->state->hook) \
+	X(mark, packet->skb ? packet->skb->mark : 0) \
+	X(payloadOffset, packet->headers.transport ? packet->headers.payload : -1) \
+	X(transportOffset, packet->headers.transport ?: -1) \
+	X(vlan, kjvm_is_at_link(packet) ? packet->link.vlan : -1)
+
+#define DEFINE_GETTER(name, value) \
 	PACKET_METHOD(get_##name) { return kjvm_return_int(thread, value); }
+#define DEFINE_FIELD(name, descriptor, member) DEFINE_GETTER(name, packet->headers.member)
+#define DEFINE_HALF(name, member) PACKET_METHOD(get_##name) \
+	{ return kjvm_return_long(thread, get_unaligned_be64(&packet->headers.member)); }
+
+HEADER_FIELDS(DEFINE_FIELD)
+ADDRESS_HALVES(DEFINE_HALF)
 GETTERS(DEFINE_GETTER)
 
 PACKET_METHOD(connection_number)
@@ -146,69 +162,10 @@ PACKET_METHOD(link_address)
 }
 
 /*
- * Allocating an object may sleep, and the packet may be used only in atomic context. So the values
- * are first copied into this structure. Its first member is passed to kjvm_with_event() as the
+ * Allocating a string may sleep, and the packet may be used only in atomic context. So the name is
+ * first copied into this structure. Its first member is passed to kjvm_with_event() as the
  * arguments, and the callback finds the rest with container_of().
  */
-struct address_copy {
-	union kjvm_slot packet;
-	struct kjvm_address_class layout;
-	u64 high, low;
-	u8 side;
-	bool is_ipv6;
-};
-
-static __always_inline int copy_address(struct kjvm_thread *thread, void *event,
-					union kjvm_slot *args)
-{
-	struct address_copy *copy = container_of(args, struct address_copy, packet);
-	const struct kjvm_packet *packet = event;
-	const u8 *bytes = packet->headers.addresses[copy->side].s6_addr;
-
-	copy->layout = packet->filter->address;
-	copy->high = get_unaligned_be64(bytes);
-	copy->low = get_unaligned_be64(bytes + sizeof(u64));
-	copy->is_ipv6 = packet->headers.version == 6;
-	return 0;
-}
-
-/* Does what Address's constructor does. */
-static __always_inline int return_endpoint(struct kjvm_thread *thread, union kjvm_slot packet,
-					   int side)
-{
-	struct address_copy copy = { packet, .side = side };
-	int status = kjvm_with_event(thread, &copy.packet, copy_address);
-	jref address;
-
-	if (unlikely(status))
-		return kjvm_explain_packet_error(thread, status);
-	address = kjvm_new_instance_quickly(thread, copy.layout.class);
-	if (unlikely(!address))
-		return -KJVM_THROWN;
-	*(u64 *)kjvm_at(thread, address, copy.layout.high) = copy.high;
-	*(u64 *)kjvm_at(thread, address, copy.layout.low) = copy.low;
-	*(u8 *)kjvm_at(thread, address, copy.layout.is_ipv6) = copy.is_ipv6;
-	*(u32 *)kjvm_at(thread, address, copy.layout.hash) =
-		(copy.high * 31 + copy.low) * 0x9e3779b97f4a7c15 >> 32;
-	/*
-	 * The fields of Address are final. Java requires that a thread which gets the reference,
-	 * even through a data race, sees their values. So they must be written before any store
-	 * that publishes the object.
-	 */
-	smp_wmb();
-	return kjvm_return_ref(thread, address);
-}
-
-static int source(struct kjvm_thread *thread, union kjvm_slot *args)
-{
-	return return_endpoint(thread, args[0], KJVM_SOURCE);
-}
-
-static int destination(struct kjvm_thread *thread, union kjvm_slot *args)
-{
-	return return_endpoint(thread, args[0], KJVM_DESTINATION);
-}
-
 struct interface_copy {
 	union kjvm_slot packet;
 	int side;
@@ -246,12 +203,20 @@ static int output_interface(struct kjvm_thread *thread, union kjvm_slot *args)
 	return return_interface(thread, args[0], KJVM_DESTINATION);
 }
 
-#define LIST_GETTER(name, descriptor, value) { #name, descriptor, get_##name, KJVM_NATIVE_LEAF },
+static_assert(sizeof(struct kjvm_headers) == sizeof_field(struct kjvm_event_view, words));
+
+#define LIST_GETTER(name, value) { #name, "()I", get_##name, KJVM_NATIVE_LEAF },
+#define LIST_FIELD(name, descriptor, member) { #name, descriptor, get_##name, KJVM_NATIVE_LEAF, { \
+	offsetof(struct kjvm_headers, member), sizeof_field(struct kjvm_headers, member),	\
+	.is_signed = is_signed_type(typeof_member(struct kjvm_headers, member)) } },
+#define LIST_HALF(name, member) { #name, "()J", get_##name, KJVM_NATIVE_LEAF, {			\
+	offsetof(struct kjvm_headers, member), sizeof(u64), .is_big_endian = true } },
 
 static const struct kjvm_native methods[] = {
+	HEADER_FIELDS(LIST_FIELD)
+	ADDRESS_HALVES(LIST_HALF)
 	GETTERS(LIST_GETTER)
 	{ "connectionNumber", "()I", connection_number, KJVM_NATIVE_LEAF },
-	{ "destination", "()Lkjvm/net/Address;", destination, KJVM_NATIVE_ATOMIC },
 	{ "getBytes", "([B)V", get_bytes, KJVM_NATIVE_LEAF },
 	{ "getPayload", "(I[B)V", get_payload, KJVM_NATIVE_LEAF },
 	{ "headerInt", "(I)I", header_int, KJVM_NATIVE_LEAF },
@@ -261,7 +226,6 @@ static const struct kjvm_native methods[] = {
 	{ "payloadByte", "(I)I", payload_byte, KJVM_NATIVE_LEAF },
 	{ "payloadInt", "(I)I", payload_int, KJVM_NATIVE_LEAF },
 	{ "payloadShort", "(I)I", payload_short, KJVM_NATIVE_LEAF },
-	{ "source", "()Lkjvm/net/Address;", source, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(KernelPacket, "kjvm/net/KernelPacket", methods);

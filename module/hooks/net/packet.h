@@ -47,9 +47,16 @@ struct kjvm_headers {
 	u32 length, transport, payload, payload_length;
 	u8 ttl, dscp, version;
 	bool is_fragment, is_malformed;
-};
+} __aligned(8);
 
 enum { KJVM_SOURCE, KJVM_DESTINATION };
+
+#define KJVM_ECN_BITS 2
+
+static inline u8 kjvm_tcp_flags(const void *header)
+{
+	return ((const u8 *)header)[13];
+}
 
 /**
  * struct kjvm_link - what a frame has before its IP header

@@ -16,8 +16,6 @@
 #include "hooks/net/packet.h"
 #include "lib/compat.h"
 
-#define ECN_BITS	2
-#define TCP_FLAG_MASK	0xff
 #define TAG_SIZE	4
 #define TAG_ID_MASK	0xfff
 
@@ -80,7 +78,7 @@ static int parse_ipv4(const struct kjvm_packet *packet, struct kjvm_headers *hea
 	headers->addresses[KJVM_DESTINATION].s6_addr32[3] = ip->daddr;
 	headers->protocol = ip->protocol;
 	headers->ttl = ip->ttl;
-	headers->dscp = ip->tos >> ECN_BITS;
+	headers->dscp = ip->tos >> KJVM_ECN_BITS;
 	headers->is_fragment = ip_is_fragment(ip);
 	if (unlikely(!apply_ip_length(packet, headers, ip->version, ntohs(ip->tot_len), 0) ||
 		     ip->ihl * 4 < sizeof(*ip) || ip->ihl * 4 > headers->length))
@@ -113,7 +111,7 @@ static noinline_for_stack int parse_ipv6(const struct kjvm_packet *packet,
 	headers->addresses[KJVM_SOURCE] = ip->saddr;
 	headers->addresses[KJVM_DESTINATION] = ip->daddr;
 	headers->ttl = ip->hop_limit;
-	headers->dscp = ipv6_get_dsfield(ip) >> ECN_BITS;
+	headers->dscp = ipv6_get_dsfield(ip) >> KJVM_ECN_BITS;
 	if (unlikely(!apply_ip_length(packet, headers, ip->version, ntohs(ip->payload_len),
 				      sizeof(*ip))))
 		return -EBADMSG;
@@ -176,7 +174,7 @@ static bool parse_transport(const struct kjvm_packet *packet, struct kjvm_header
 		size = header->tcp.doff * 4;
 		if (unlikely(size < sizeof(header->tcp) || size > length))
 			return false;
-		headers->tcp_flags = ntohl(tcp_flag_word(&header->tcp)) >> 16 & TCP_FLAG_MASK;
+		headers->tcp_flags = kjvm_tcp_flags(&header->tcp);
 	} else if (headers->protocol == IPPROTO_UDP && !headers->is_fragment &&
 		   !(packet->skb && skb_is_gso(packet->skb))) {
 		/*

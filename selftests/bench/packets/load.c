@@ -15,6 +15,7 @@
 #define SOURCES	64
 #define WINDOW	(4 * SOURCES)
 #define PORT	7000
+#define WARM_UP	30000
 #define TURN_NS	100000000
 
 struct path {
@@ -116,9 +117,10 @@ int main(int count, char **words)
 	fill(&in, &data, false);
 	for (int i = 0; i < nr_paths; i++)
 		open_path(&paths[i], words[i + 2]);
-	/* A first turn is not counted, because filters load classes and compile code in it. */
+	/* The first packets are not counted, because filters load classes and compile code. */
 	for (struct path *path = paths; path < paths + nr_paths; path++) {
-		take_turn(path, &out, &in);
+		while (path->packets < WARM_UP)
+			take_turn(path, &out, &in);
 		path->packets = 0;
 		path->ns = 0;
 	}

@@ -24,6 +24,7 @@
 struct kjvm_virtual {
 	struct kjvm_node *node;
 	const struct kjvm_insn *site;
+	const struct kjvm_loop *loop;	/* the innermost one around @site, or NULL */
 	const jref *box_cache;		/* if it comes from a valueOf() that has one */
 	u32 nr_fields;
 	const struct kjvm_field **fields;
@@ -236,6 +237,12 @@ u32 kjvm_reachable_objects(const struct kjvm_slot_state *state);
 
 /* Returns @value itself unless it is virtual. */
 struct kjvm_node *kjvm_materialize(struct kjvm_builder *b, struct kjvm_node *value);
+
+/*
+ * Materialises all objects, for a real call whose arguments are real already. Returns the state to
+ * go on with if the call returns, or NULL if that is the current one.
+ */
+struct kjvm_slot_state *kjvm_materialize_for_call(struct kjvm_builder *b, const unsigned long *live);
 
 /* The index of the field at @offset in @object, or -1. */
 int kjvm_virtual_field(const struct kjvm_virtual *object, u32 offset);

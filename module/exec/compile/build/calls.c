@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Calls: finding their targets, choosing which to inline, and making the others. */
 #include <linux/minmax.h>
+#include <linux/overflow.h>
+#include <linux/string.h>
 
 #include "exec/compile/build/builder.h"
 #include "exec/compiled/cache.h"
 #include "exec/interp/slow.h"
 #include "runtime/class/census.h"
+#include "runtime/class/classes.h"
 #include "runtime/native.h"
 
 /* Sizes of methods, in units of the interpreter's code. */
@@ -70,10 +73,6 @@ static bool should_inline(const struct kjvm_builder *b, const struct kjvm_method
 	       READ_ONCE(gate->nodes) <= LARGE_UNIT;
 }
 
-/*
- * No object stays virtual during a real call. Otherwise the exits of all of the callers together
- * could have any number to rebuild.
- */
 static void make_call(struct kjvm_builder *b, enum kjvm_routine routine, const void *target,
 		      u32 arg_slots)
 {
@@ -81,24 +80,27 @@ static void make_call(struct kjvm_builder *b, enum kjvm_routine routine, const v
 	u32 callee = (b->top->base + insn->c) * sizeof(union kjvm_slot);
 	DECLARE_BITMAP(live, KJVM_MAX_COMPILED_SLOTS);
 	struct kjvm_graph *g = b->g;
+	struct kjvm_slot_state *after;
 	struct kjvm_node *ending;
 
 	kjvm_give_up_elided_locks(b, b->state);
-	for (u32 slot = 0; slot < b->state->nr_slots; slot++)
-		if (b->state->slots[slot])
-			kjvm_materialize(b, b->state->slots[slot]);
+	for (u32 n = 0; n < arg_slots; n++)
+		kjvm_use_slot(b, kjvm_call_argument(insn, n));
+	kjvm_live_across(b->top->survey, b->top->at, live);
+	after = kjvm_materialize_for_call(b, live);
 	for (u32 n = 0; n < arg_slots; n++)
 		kjvm_store(g, g->frame, callee + n * sizeof(union kjvm_slot),
 			   sizeof(union kjvm_slot), KJVM_MEMORY_PRIVATE,
 			   kjvm_peek_slot(b, kjvm_call_argument(insn, n)));
 	kjvm_use_stack(b, insn->c + max(arg_slots, 1U));
-	kjvm_live_across(b->top->survey, b->top->at, live);
 	kjvm_keep_only(b, live);
 
 	ending = kjvm_call(g, routine, KJVM_NODE_CLOBBERS, KJVM_ARGS(kjvm_pointer(g, target)));
 	ending->constant = callee;
 	kjvm_add_guard(g, kjvm_compare(BPF_JEQ, false, ending, kjvm_const(g, KJVM_ENDED_BY_RETURN)),
 		       kjvm_exact_snapshot(b), KJVM_EXIT_CALL);
+	if (after)
+		memcpy(b->state, after, struct_size(after, slots, after->nr_slots));
 	kjvm_had_effect(b);
 	b->state->fpu_open = false;
 	kjvm_set_result(b, kjvm_load(g, g->frame, callee, sizeof(union kjvm_slot),
@@ -110,10 +112,40 @@ static u32 slots_named(const struct kjvm_insn *insn)
 	return 4 * (kjvm_insn_units(insn) - 1);
 }
 
+/*
+ * The thread's serial counts as fixed, although another thread may clear it. The words stay valid
+ * when that happens, so it does no harm if this unit notices it late.
+ */
+static void read_event(struct kjvm_builder *b, const struct kjvm_field *serial,
+		       struct kjvm_event_field field)
+{
+	struct kjvm_graph *g = b->g;
+	struct kjvm_node *value = kjvm_load(g, g->thread, offsetof(struct kjvm_thread, event.serial),
+					    sizeof(u64), KJVM_MEMORY_FIXED);
+
+	kjvm_guard(b, kjvm_compare(BPF_JEQ, true, value,
+				   kjvm_get_field(b, kjvm_insn_of(b)->b, serial)),
+		   KJVM_EXIT_PLANNED);
+	value = kjvm_load(g, g->thread, offsetof(struct kjvm_thread, event.words) + field.offset,
+			  field.size, KJVM_MEMORY_EVENT);
+	if (field.is_big_endian)
+		value = kjvm_big_endian(g, field.size == sizeof(u64), value);
+	if (field.size < sizeof(u32))
+		value = kjvm_extend(g, value, 8 * field.size, field.is_signed);
+	kjvm_set_result(b, value);
+}
+
 static void call_native(struct kjvm_builder *b, struct kjvm_method *method)
 {
+	const struct kjvm_field *serial = NULL;
 	u32 flags = method->native->flags;
 
+	if (method->native->field.size)
+		serial = kjvm_declared_field(method->class, KJVM_NAME("serial"), KJVM_NAME("J"));
+	if (serial) {
+		read_event(b, serial, method->native->field);
+		return;
+	}
 	if (!(flags & (KJVM_NATIVE_LEAF | KJVM_NATIVE_ATOMIC)) ||
 	    (flags & KJVM_NATIVE_YIELDS) == KJVM_NATIVE_YIELDS) {
 		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);

@@ -90,6 +90,7 @@ static struct kjvm_virtual *new_virtual(struct kjvm_builder *b, const struct kjv
 	for (u32 i = 0; i < object->nr_fields; i++)
 		object->values[i] = kjvm_const(b->g, 0);
 	object->site = kjvm_insn_of(b);
+	object->loop = kjvm_current_loop(b);
 	object->node = kjvm_new_node(b->g, IR_VIRTUAL, 0);
 	if (b->g->status)
 		return NULL;
@@ -218,4 +219,57 @@ struct kjvm_node *kjvm_materialize(struct kjvm_builder *b, struct kjvm_node *val
 	for (u32 rest = all; rest && !b->g->status; rest &= rest - 1)
 		objects[__ffs(rest)] = NULL;
 	return made[value->code];
+}
+
+/* Whether another path is waiting to be joined by the current one. */
+static bool is_on_side_path(struct kjvm_builder *b)
+{
+	for (const struct kjvm_activation *frame = b->top; frame; frame = frame->caller) {
+		kjvm_graph_work(b->g, (frame->end - frame->at) / 8);
+		for (u32 at = frame->at + 1; at < frame->end; at++)
+			if (frame->edges[at])
+				return true;
+	}
+	return false;
+}
+
+/* A copy costs an allocation, so an object gets only one, and none in a loop that it outlives. */
+static bool are_worth_copying(struct kjvm_builder *b, u32 objects)
+{
+	if (!objects || b->g->status || !is_on_side_path(b))
+		return false;
+	for (; objects; objects &= objects - 1) {
+		const struct kjvm_virtual *object = b->state->objects[__ffs(objects)];
+
+		if (object->node->flags & KJVM_NODE_COPIED || object->loop != kjvm_current_loop(b))
+			return false;
+		object->node->flags |= KJVM_NODE_COPIED;
+	}
+	return true;
+}
+
+/*
+ * No object is virtual during a real call. Otherwise the exits of all of the callers together could
+ * have any number to rebuild.
+ *
+ * The callee cannot reach the objects that are made here, so only that exit ever uses them. If the
+ * call returns, they can therefore be forgotten, and be virtual again. That matters where a rare
+ * path with a call joins a common one, which would otherwise have to make the objects too.
+ */
+struct kjvm_slot_state *kjvm_materialize_for_call(struct kjvm_builder *b, const unsigned long *live)
+{
+	struct kjvm_slot_state *state = b->state, *after = kjvm_copy_state(b);
+	u32 base = b->top->base;
+
+	if (!after)
+		return NULL;
+	for (u32 slot = base; slot < after->nr_slots; slot++)
+		if (!test_bit(slot - base, live))
+			after->slots[slot] = NULL;
+	if (!are_worth_copying(b, kjvm_reachable_objects(after)))
+		after = NULL;
+	for (u32 slot = 0; slot < state->nr_slots; slot++)
+		if (state->slots[slot] && (slot < base || test_bit(slot - base, live)))
+			kjvm_materialize(b, state->slots[slot]);
+	return after;
 }

@@ -68,24 +68,48 @@ static void build_accessor(struct kjvm_builder *b, const struct kjvm_op_info *in
 		kjvm_set_result(b, kjvm_get_field(b, argument_slot(b, 0), field));
 }
 
-static void build_atomic(struct kjvm_builder *b, enum kjvm_op op)
+/* Gives the value after the addition if @is_sum, and otherwise the one before it. */
+static struct kjvm_node *add_atomically(struct kjvm_builder *b, bool wide, struct kjvm_node *amount,
+					bool is_sum)
 {
-	const struct kjvm_method *method = kjvm_named_method(b);
-	u32 count = method ? method->arg_slots : 0;
-	/* Only compareAndSet() has a second argument, which comes after an int or a long. */
-	u32 second = op == OP_ATOMIC_INT_COMPARE_AND_SET ? 2 : 3;
+	struct kjvm_node *old = kjvm_store_heap(b, kjvm_use_slot(b, argument_slot(b, 0)),
+						kjvm_insn_of(b)->offset, wide ? 8 : 4,
+						KJVM_MEMORY_PRIVATE, amount);
+
+	old->op = IR_FETCH_ADD;
+	old->flags |= KJVM_NODE_CLOBBERS;
+	return is_sum ? kjvm_alu(b->g, BPF_ADD, wide, old, amount) : old;
+}
+
+static struct kjvm_node *build_atomic(struct kjvm_builder *b, enum kjvm_op op)
+{
+	bool wide = op >= OP_ATOMIC_LONG_INCREMENT;
+	struct kjvm_graph *g = b->g;
 	struct kjvm_node *at;
 
-	if (!method) {
-		kjvm_leave_unit(b, KJVM_EXIT_PLANNED);
-		return;
+	switch (op) {
+	case OP_ATOMIC_INT_INCREMENT:
+	case OP_ATOMIC_LONG_INCREMENT:
+		return add_atomically(b, wide, kjvm_const(g, 1), true);
+	case OP_ATOMIC_INT_DECREMENT:
+	case OP_ATOMIC_LONG_DECREMENT:
+		return add_atomically(b, wide, kjvm_const(g, -1), true);
+	case OP_ATOMIC_INT_ADD:
+	case OP_ATOMIC_LONG_ADD:
+		return add_atomically(b, wide, argument(b, 1), true);
+	case OP_ATOMIC_INT_FETCH_INCREMENT:
+	case OP_ATOMIC_LONG_FETCH_INCREMENT:
+		return add_atomically(b, wide, kjvm_const(g, 1), false);
+	case OP_ATOMIC_INT_FETCH_ADD:
+	case OP_ATOMIC_LONG_FETCH_ADD:
+		return add_atomically(b, wide, argument(b, 1), false);
+	default:
+		at = kjvm_alu_k(g, BPF_ADD, false, kjvm_use_slot(b, argument_slot(b, 0)),
+				kjvm_insn_of(b)->offset);
+		/* The second argument of compareAndSet() comes after an int or a long. */
+		return kjvm_call(g, wide ? ROUTINE_SWAP_LONG : ROUTINE_SWAP_INT, KJVM_NODE_CLOBBERS,
+				 KJVM_ARGS(at, argument(b, 1), argument(b, wide ? 3 : 2)));
 	}
-	at = kjvm_alu_k(b->g, BPF_ADD, false, kjvm_use_slot(b, argument_slot(b, 0)),
-			kjvm_insn_of(b)->offset);
-	kjvm_set_result(b, kjvm_call(b->g, kjvm_routine_for(op), KJVM_NODE_CLOBBERS,
-				     KJVM_ARGS(at, argument_or_zero(b, 1, count),
-					       argument_or_zero(b, second, count))));
-	kjvm_had_effect(b);
 }
 
 /* A string's fields are set once, before anything reads them. */
@@ -253,11 +277,13 @@ void kjvm_build_frameless(struct kjvm_builder *b, enum kjvm_op op)
 		kjvm_call_known(b, kjvm_insn_of(b)->method);
 		break;
 	default:
-		if (kjvm_op_info(op)->data == DATA_METHOD)
+		if (kjvm_op_info(op)->data == DATA_METHOD) {
 			build_pure_call(b, kjvm_routine_for(op));
-		else if (kjvm_op_info(op)->effects & ORDERS_MEMORY)
-			build_atomic(b, op);
-		else
+		} else if (kjvm_op_info(op)->effects & ORDERS_MEMORY) {
+			kjvm_set_result(b, build_atomic(b, op));
+			kjvm_had_effect(b);
+		} else {
 			build_accessor(b, kjvm_op_info(op));
+		}
 	}
 }

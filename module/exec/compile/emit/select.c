@@ -39,6 +39,9 @@ static void emit_alu(struct kjvm_backend *e, struct kjvm_node *node)
 		source = kjvm_use_register(e, x);
 		r = is_free_after(e, x) ? source : kjvm_new_register(e, node);
 		kjvm_asm(e, code | BPF_X, r, source, 0, 0);
+	} else if (node->code == BPF_END) {
+		r = kjvm_register_like(e, node, x, node->wide);
+		kjvm_asm(e, BPF_ALU | BPF_END | BPF_TO_BE, r, 0, 0, node->wide ? 64 : 32);
 	} else if (is_immediate(y, node->wide) && y->constant) {
 		r = kjvm_register_like(e, node, x, node->wide);
 		/* Numbering values may have put in a constant that no folding has seen. */
@@ -158,6 +161,11 @@ static void emit_access(struct kjvm_backend *e, struct kjvm_node *node)
 		r = kjvm_new_register(e, node);
 		kjvm_asm(e, BPF_LDX | mode, r, address, node->constant, 0);
 		kjvm_define(e, node, r);
+	} else if (node->op == IR_FETCH_ADD) {
+		r = kjvm_register_like(e, node, node->in[1], node->code == sizeof(u64));
+		kjvm_asm(e, BPF_STX | BPF_ATOMIC | sizes[node->code], address, r, node->constant,
+			 BPF_ADD | BPF_FETCH);
+		kjvm_define(e, node, r);
 	} else if (is_immediate(node->in[1], node->code == sizeof(u64))) {
 		kjvm_asm(e, BPF_ST | mode, address, 0, node->constant, node->in[1]->constant);
 	} else {
@@ -275,6 +283,7 @@ void kjvm_emit_node(struct kjvm_backend *e, struct kjvm_node *node)
 		return emit_index(e, node);
 	case IR_LOAD:
 	case IR_STORE:
+	case IR_FETCH_ADD:
 		return emit_access(e, node);
 	case IR_CALL:
 		return emit_call(e, node);

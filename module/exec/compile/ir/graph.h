@@ -27,11 +27,12 @@ enum kjvm_ir_op {
 	IR_THREAD,
 	IR_FRAME,	/* the base of the unit's first frame */
 	IR_PHI,		/* has an input for each predecessor */
-	IR_ALU,		/* the code is one of eBPF's; BPF_MOV clears the high half */
+	IR_ALU,		/* the code is one of eBPF's; BPF_MOV and BPF_END have one input */
 	IR_SELECT,	/* in[2] if the condition holds, and otherwise in[3] */
 	IR_INDEX,	/* the address for in[0] in the table in[1], whose kind is the code */
 	IR_LOAD,	/* of as many bytes as the code says, from in[0] plus the constant */
 	IR_STORE,	/* the same, of in[1] */
+	IR_FETCH_ADD,	/* the same, but adds in[1] atomically and gives the old value */
 	IR_FLOAT,	/* the code is an enum kjvm_float_op; it becomes part of an IR_CALL */
 	IR_CALL,	/* the constant is added to the second argument, for a frame */
 	IR_GUARD,	/* takes an exit unless the condition holds */
@@ -54,6 +55,7 @@ enum kjvm_memory_kind {
 	KJVM_MEMORY_PRIVATE,	/* the thread's or its stack; each load is really made */
 	KJVM_MEMORY_ELEMENTS,	/* five kinds: by the logarithm of the size, and references */
 	KJVM_MEMORY_REFERENCES = KJVM_MEMORY_ELEMENTS + 4,
+	KJVM_MEMORY_EVENT,	/* the words of the thread's struct kjvm_event_view */
 	KJVM_MEMORY_FIELDS,	/* all the rest, by a hash of the field */
 	KJVM_NR_MEMORY_KINDS = 64
 };
@@ -67,6 +69,7 @@ enum kjvm_memory_kind {
 #define KJVM_NODE_EXACT		BIT(6)	/* unless it is null, its class is exactly @class */
 #define KJVM_NODE_LIVE		BIT(7)	/* set by kjvm_tidy() */
 #define KJVM_NODE_SAMPLED	BIT(8)
+#define KJVM_NODE_COPIED	BIT(9)	/* see kjvm_materialize_for_call() */
 
 /**
  * struct kjvm_node - one operation, and its value
@@ -345,6 +348,9 @@ static inline struct kjvm_node *kjvm_alu_k(struct kjvm_graph *g, u8 code, bool w
 
 /* Extends the low @bits of @x: to 64 bits if they are 32, and otherwise to 32. */
 struct kjvm_node *kjvm_extend(struct kjvm_graph *g, struct kjvm_node *x, u32 bits, bool is_signed);
+
+/* Converts between big-endian order and the processor's. */
+struct kjvm_node *kjvm_big_endian(struct kjvm_graph *g, bool wide, struct kjvm_node *x);
 
 static inline bool kjvm_is_shift(u8 code)
 {

@@ -148,6 +148,11 @@ struct kjvm_node *kjvm_extend(struct kjvm_graph *g, struct kjvm_node *x, u32 bit
 	return kjvm_alu_k(g, BPF_AND, false, x, GENMASK(bits - 1, 0));
 }
 
+struct kjvm_node *kjvm_big_endian(struct kjvm_graph *g, bool wide, struct kjvm_node *x)
+{
+	return add_alu(g, BPF_END, wide, x, NULL);
+}
+
 static const struct {
 	u8 negated, swapped;
 } conditions[] = {

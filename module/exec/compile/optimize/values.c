@@ -182,6 +182,10 @@ static bool visit(struct numbering *n, struct kjvm_node *node)
 		key = key_of(n, node);
 		if (node->code >= sizeof(u32) && node->memory != KJVM_MEMORY_PRIVATE)
 			remember(n, &key, node->in[1]);
+	} else if (node->op == IR_SELECT && is_known(n, kjvm_condition_of(node))) {
+		node->replacement = node->in[2];
+	} else if (node->op == IR_SELECT && is_known(n, kjvm_not(kjvm_condition_of(node)))) {
+		node->replacement = node->in[3];
 	} else if (kjvm_is_repeatable(node)) {
 		key = key_of(n, node);
 		node->replacement = look_up(n, &key);

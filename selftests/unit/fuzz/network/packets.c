@@ -8,7 +8,7 @@
 #include <net/dsfield.h>
 
 #include "../target.h"
-#include "hooks/net/packet.h"
+#include "hooks/net/plain.h"
 
 struct setup {
 	u8 is_ipv6 : 1, is_gso : 1, lacks_memory : 1, ip_summed : 2, is_frame : 1;
@@ -198,6 +198,15 @@ static void check_without_buffer(const struct kjvm_packet *whole)
 		"the headers depend on whether there is a buffer");
 }
 
+static void check_short_cut(const struct kjvm_packet *parsed)
+{
+	struct kjvm_packet packet = { parsed->skb, .state = parsed->state, .link = parsed->link };
+
+	kjvm_parse_buffer(&packet, packet.skb, packet.state->pf, kjvm_is_at_link(&packet));
+	REQUIRE(!memcmp(&packet.headers, &parsed->headers, sizeof(packet.headers)),
+		"the short cut and the parser disagree");
+}
+
 static bool run_packet(const uint8_t *data, size_t size)
 {
 	const struct setup *setup = (const void *)data;
@@ -226,6 +235,8 @@ static bool run_packet(const uint8_t *data, size_t size)
 	REQUIRE(!memcmp(&split.headers, &whole.headers, sizeof(split.headers)),
 		"the headers depend on where the buffer is split");
 	check_without_buffer(&whole);
+	check_short_cut(&split);
+	check_short_cut(&whole);
 	check_headers(&split);
 	check_change(&split, setup);
 	for (int i = 0; i < 2; i++) {

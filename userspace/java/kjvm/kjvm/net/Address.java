@@ -13,8 +13,7 @@ public final class Address implements Comparable<Address>, Serializable {
     private static final long serialVersionUID = 1;
     private static final int GROUPS = 8;
 
-    // An IPv4 address is the low 32 bits. The VM makes a packet's addresses without the
-    // constructor, and compares two by their bytes: see hooks/net/packet.c before changing these.
+    // An IPv4 address is the low 32 bits.
 
     /** Whether it has 128 bits. */
     final boolean isIpv6;

@@ -6,8 +6,8 @@ import kjvm.internal.Turns;
 
 /**
  * A thread that runs packet handlers. Between packets it waits in {@link #next}, where a netfilter
- * hook can borrow it. The hook runs one iteration of the loop in {@link #serve}, in softirq
- * context, while the thread's own task keeps sleeping.
+ * hook can borrow it. The hook runs {@link #call} in softirq context, while the thread's own task
+ * keeps sleeping.
  */
 final class Carrier extends Thread {
     private static final int NO_VERDICT = -1;
@@ -70,21 +70,23 @@ final class Carrier extends Thread {
     }
 
     private static void serve() {
-        PacketHandler[] handlers = Filter.HANDLERS;
-
         for (;;) {
             try {
                 for (int verdict = NO_VERDICT;;) {
-                    KernelPacket packet = next(verdict);
-                    PacketHandler handler = handlers[packet.slot];
-
-                    verdict = (Turns.enabled ? takeTurn(handler, packet) : handler.handle(packet))
-                            .ordinal();
+                    verdict = next(verdict);
                 }
             } catch (Throwable failure) {
                 Filter.log(giveUp(), failure);
             }
         }
+    }
+
+    /** The kernel calls this for each packet, in the place of {@link #next}. */
+    private static int call(long serial, int slot) throws Exception {
+        PacketHandler handler = Filter.HANDLERS[slot];
+        Packet packet = new KernelPacket(serial, slot);
+
+        return (Turns.enabled ? takeTurn(handler, packet) : handler.handle(packet)).ordinal();
     }
 
     private static Verdict takeTurn(PacketHandler handler, Packet packet) throws Exception {
@@ -119,8 +121,8 @@ final class Carrier extends Thread {
     /** Makes the caller a carrier. If it is one already, this gives up its packet and waits. */
     private static native void enlist(Class<KernelPacket> packets);
 
-    /** Gives the verdict on the last packet, and waits for another. */
-    private static native KernelPacket next(int verdict);
+    /** Gives the verdict on the last packet, waits for another, and returns call()'s result. */
+    private static native int next(int verdict) throws Exception;
 
     /** Gives the last packet its filter's failure verdict, and returns that filter's slot. */
     private static native int giveUp();

@@ -47,8 +47,8 @@ final class Filter extends Carried {
             HANDLERS[slot] = handler;
             int id = attach(name, slot, settings.hook, settings.version,
                     settings.priority, settings.onFailure.ordinal(), settings.queueLimit,
-                    settings.timeLimitMillis, settings.tracksConnections, Address.class,
-                    settings.interfaceName, settings.seesAllFrames, settings.outlastsPauses);
+                    settings.timeLimitMillis, settings.tracksConnections, settings.interfaceName,
+                    settings.seesAllFrames, settings.outlastsPauses);
             FILTERS[slot] = new Filter(id, name, slot, settings);
             return FILTERS[slot];
         }
@@ -154,8 +154,7 @@ final class Filter extends Carried {
 
     private static native int attach(String name, int slot, int hook, int version, int priority,
             int onFailure, int queueLimit, int timeLimitMillis, boolean tracksConnections,
-            Class<Address> address, String interfaceName, boolean seesAllFrames,
-            boolean outlastsPauses);
+            String interfaceName, boolean seesAllFrames, boolean outlastsPauses);
 
     private static native void startService(int id, int service);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
-/** A packet in the kernel. The VM makes one of these for each call of a handler. */
+/** A packet in the kernel. Each call of a handler gets a new one. */
 final class KernelPacket extends Packet {
     private static final Hook[] HOOKS = {
         Hook.PRE_ROUTING, Hook.LOCAL_IN, Hook.FORWARD, Hook.LOCAL_OUT, Hook.POST_ROUTING,
@@ -19,9 +19,24 @@ final class KernelPacket extends Packet {
     private static final int NEEDS_SERVICE = -2;
 
     /** The slot of the filter whose handler gets this packet. */
-    int slot;
+    private final int slot;
 
-    private KernelPacket() {
+    /** The natives compare this with the number of the call that is in progress. */
+    private final long serial;
+
+    KernelPacket(long serial, int slot) {
+        this.serial = serial;
+        this.slot = slot;
+    }
+
+    @Override
+    public Address source() {
+        return new Address(version() == 6, sourceHigh(), sourceLow());
+    }
+
+    @Override
+    public Address destination() {
+        return new Address(version() == 6, destinationHigh(), destinationLow());
     }
 
     @Override
@@ -75,8 +90,6 @@ final class KernelPacket extends Packet {
     @Override public native int version();
     @Override public native int protocol();
     @Override public native int length();
-    @Override public native Address source();
-    @Override public native Address destination();
     @Override public native int sourcePort();
     @Override public native int destinationPort();
     @Override public native int tcpFlags();
@@ -111,6 +124,10 @@ final class KernelPacket extends Packet {
     @Override native void writeTtl(int ttl);
     @Override native void writeDscp(int dscp);
 
+    private native long sourceHigh();
+    private native long sourceLow();
+    private native long destinationHigh();
+    private native long destinationLow();
     private native int hookNumber();
     private native int connectionNumber();
     private native void getBytes(byte[] bytes);

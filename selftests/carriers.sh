@@ -30,6 +30,67 @@ guest_test_ordinary_java_runs_inline()
 	expect_no_failures
 }
 
+# start_hot KIND
+start_hot()
+{
+	start_script -XX:CompileThreshold=300 -XX:+PrintCompilation Hot "$1"
+}
+
+# is_compiled_after COMMAND...
+is_compiled_after()
+{
+	"$@" >/dev/null || fail "$* failed: $(<script.err)"
+	grep -q 'Carrier::call ([0-9]* bytes)$' script.out
+}
+
+guest_test_a_compiled_handler_reads_what_the_packet_holds_even_after_a_change()
+{
+	start_hot change
+	wait_until is_compiled_after flood 127.0.0.1 7000 500 4
+	for _ in 1 2; do
+		flood ::1 7000 1000 4
+		flood 127.0.0.1 7000 1000 4
+	done
+	expect_no_failures
+}
+
+guest_test_a_compiled_handler_cannot_read_a_packet_that_it_has_kept()
+{
+	start_hot keep
+	wait_until is_compiled_after flood 127.0.0.1 7000 96 1
+	flood 127.0.0.1 7000 1000 1
+	expect_no_failures
+}
+
+send_datagrams()
+{
+	perl -MIO::Socket -e '$s = IO::Socket::INET->new(Proto => "udp", PeerAddr => "127.0.0.1:9");
+		$s->send("") for 1 .. 5000'
+}
+
+eden_used()
+{
+	kjvm jstat -gc script | awk 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+		NR == 2 { print $at["EU"], $at["YGC"] }'
+}
+
+allocates_nothing()
+{
+	local before
+
+	before=$(eden_used)
+	send_datagrams
+	[ "$(eden_used)" = "$before" ]
+}
+
+guest_test_a_compiled_handler_counts_by_address_without_allocating()
+{
+	start_script -XX:CompileThreshold=300 -XX:-UseTLAB Hot count
+	wait_until allocates_nothing
+	counter_is_over drops 4999 || fail "the datagrams did not reach the filter"
+	expect_no_failures
+}
+
 guest_test_collections_cost_no_verdict_and_no_order()
 {
 	local sent received

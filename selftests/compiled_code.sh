@@ -15,7 +15,7 @@ test_objects_that_do_not_escape_are_not_allocated()
 	expect_status 0
 	expect_stdout ''
 	run kjvm run -Xbatch -XX:+UseSerialGC -Xmn2m -XX:-DoEscapeAnalysis Garbage
-	expect_stdout "$(printf '%s\n' records boxes iterators lambdas locks)"
+	expect_stdout "$(printf '%s\n' records boxes iterators lambdas 'side paths' locks)"
 }
 
 test_inlined_code_of_an_unloaded_class_is_never_run()

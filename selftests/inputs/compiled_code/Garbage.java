@@ -50,6 +50,13 @@ public class Garbage {
             return sum;
         });
         check("lambdas", i -> Optional.of(new Point(i, i)).map(point -> point.x() + i).get());
+        check("side paths", i -> {
+            Point point = new Point(i, i);
+            if (i % 1000 == 0) {
+                sink += System.identityHashCode(NUMBERS) + (int) System.nanoTime();
+            }
+            return point.x();
+        });
         check("locks", i -> {
             synchronized (new Object()) {
                 return i;

@@ -2,6 +2,7 @@
 // Objects that the compiler keeps in registers are rebuilt whole, with their identities and their
 // locks, when a path that it had not seen needs them.
 // kjvm-flags: -Xbatch -XX:CompileThreshold=200
+// kjvm-flags: -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Escapes::callee
 import java.util.List;
 
 public class Escapes {
@@ -126,6 +127,31 @@ public class Escapes {
         return cell.small;
     }
 
+    static int callee(int i, Cell cell) {
+        if (i == WARM) {
+            System.gc();
+            System.out.println("in the callee: " + cell);
+        }
+        return cell == null ? i : cell.small++;
+    }
+
+    /** The cells exist during the calls, and are virtual again after them. */
+    static long sidePath(int i) {
+        Cell kept = new Cell();
+        Cell passed = new Cell();
+        kept.next = passed;
+        kept.wide = i;
+        if (i % 2 == 0) {
+            kept.small = (byte) callee(i, null);
+            kept.wide += 5;
+        }
+        if (i % 4 == 0) {
+            kept.letter = (char) callee(i, passed);
+        }
+        return kept.wide * 31 + kept.small + kept.letter + kept.next.small
+                + (kept.next == passed ? 1000 : 0);
+    }
+
     static int iterate(List<Integer> values) {
         int sum = 0;
         for (int value : values) {
@@ -142,7 +168,7 @@ public class Escapes {
             digest += cycle(i) + boxes(i, 127) + locks(i) + realLockInside(i) + caught(i, values);
             digest += inLoop(5, i == WARM ? 2 : -1) + iterate(List.of(i, 2, 3));
             digest += (sameBox(i % 200) ? 1 : 0) + (seen instanceof Cell cell ? cell.wide : 0);
-            digest += merged(i);
+            digest += merged(i) + sidePath(i);
         }
         for (int value : new int[] {-129, -128, 0, 128}) {
             digest += boxes(WARM, value);

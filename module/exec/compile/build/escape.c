@@ -6,6 +6,8 @@
 #include "runtime/class/classes.h"
 #include "runtime/class/loader.h"
 
+#define MAX_COPIES 4
+
 static u32 with_reachable(const struct kjvm_slot_state *state, u32 objects)
 {
 	for (u32 seen = 0; seen != objects;) {
@@ -233,7 +235,10 @@ static bool is_on_side_path(struct kjvm_builder *b)
 	return false;
 }
 
-/* A copy costs an allocation, so an object gets only one, and none in a loop that it outlives. */
+/*
+ * A copy costs an allocation, so an object gets only a few, and none in a loop that it outlives. The
+ * constant of its node counts them.
+ */
 static bool are_worth_copying(struct kjvm_builder *b, u32 objects)
 {
 	if (!objects || b->g->status || !is_on_side_path(b))
@@ -241,9 +246,8 @@ static bool are_worth_copying(struct kjvm_builder *b, u32 objects)
 	for (; objects; objects &= objects - 1) {
 		const struct kjvm_virtual *object = b->state->objects[__ffs(objects)];
 
-		if (object->node->flags & KJVM_NODE_COPIED || object->loop != kjvm_current_loop(b))
+		if (++object->node->constant > MAX_COPIES || object->loop != kjvm_current_loop(b))
 			return false;
-		object->node->flags |= KJVM_NODE_COPIED;
 	}
 	return true;
 }

@@ -69,7 +69,6 @@ enum kjvm_memory_kind {
 #define KJVM_NODE_EXACT		BIT(6)	/* unless it is null, its class is exactly @class */
 #define KJVM_NODE_LIVE		BIT(7)	/* set by kjvm_tidy() */
 #define KJVM_NODE_SAMPLED	BIT(8)
-#define KJVM_NODE_COPIED	BIT(9)	/* see kjvm_materialize_for_call() */
 
 /**
  * struct kjvm_node - one operation, and its value

@@ -66,7 +66,7 @@ USER_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -Imodule -Iuserspace/lib -Iuserspace -p
 	-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
 	-Wmissing-prototypes $(WERROR_FLAG) $(CPPFLAGS) $(CFLAGS)
 LIB_LIBS := -lzip -pthread
-USER_LIBS := -lncursesw $(LIB_LIBS)
+USER_LIBS := -lncursesw -lz $(LIB_LIBS)
 
 LIB_SOURCES := $(call files_under,userspace/lib userspace/common,*.c)
 CLI_SOURCES := $(call files_under,userspace/cli,*.c)

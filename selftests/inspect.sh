@@ -50,8 +50,15 @@ guest_test_objects_are_counted_and_dumped()
 		"Heap dump file created \\[$(stat -c %s heap.hprof) bytes in [0-9.]+ secs\\]"
 	expect_equal "$(stat -c %a heap.hprof)" 600 "the dump's mode"
 	expect_no_kernel_address heap.hprof
+
+	ask kjvm jcmd "$vm" GC.heap_dump -gz=1 heap.gz
+	expect_stdout_has "Heap dump file created [$(stat -c %s heap.gz) bytes"
+	ask kjvm jmap -dump:live,gz=6,file=smaller.gz "$vm"
 	end_subject
-	expect_dump heap.hprof
+	expect_compressed heap.gz
+	expect_compressed smaller.gz
+	(($(stat -c %s smaller.gz) < $(stat -c %s heap.gz))) || fail 'level 6 is no smaller than 1'
+	expect_dump smaller.hprof
 }
 
 has_latecomer()
@@ -138,6 +145,8 @@ guest_test_bad_input_is_named_and_leaves_no_partial_dump()
 	expect_failure "Unknown diagnostic command 'GC.walk'" kjvm jcmd "$vm" GC.walk
 	expect_failure "Unknown argument '-x'" kjvm jcmd "$vm" Thread.print -x
 	expect_failure "invalid option 'dead'" kjvm jmap -histo:dead "$vm"
+	expect_failure 'out of range (1-9): 0' kjvm jmap -dump:gz=0,file=dump "$vm"
+	expect_failure 'out of range (1-9): 10' kjvm jcmd "$vm" GC.heap_dump -gz=10 dump
 	expect_failure '-XX:NativeMemoryTracking=summary' kjvm jcmd "$vm" VM.native_memory
 	run kjvm jstack -e -F "$vm"
 	expect_status 0
@@ -164,6 +173,8 @@ guest_test_bad_input_is_named_and_leaves_no_partial_dump()
 	expect_failure 'Unable to write small/dump: No space left' kjvm jmap -dump:file=small/dump "$vm"
 	expect_equal "$(ls -A small)" '' "what is left"
 	head -c 252k /dev/zero >small/filler
+	expect_failure 'Unable to write small/dump: No space left' \
+		kjvm jmap -dump:gz=1,file=small/dump "$vm"
 	expect_failure 'Unable to write small/table: No space left' \
 		kjvm jmap -histo:file=small/table "$vm"
 	expect_equal "$(ls -A small)" filler "what is left"

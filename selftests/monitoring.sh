@@ -4,7 +4,7 @@
 # Watching a VM: jps, jstat, top, metrics, profile, the JDK's own jps and jstat, and
 # the tracepoints. long/monitoring.sh has the other collectors.
 #
-# packages: jq procps tmux
+# packages: jq libxml2-utils procps tmux
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/frame/lib.sh"
@@ -49,6 +49,48 @@ guest_test_names_stay_text_and_hooks_are_counted()
 	run kjvm top -n 1
 	expect_stdout_matches "^ +$id edge +Parallel "
 	expect_stdout_matches '^ timer .* [0-9.]+[mun]?s +[1-9][0-9]* +0 +0 +[0-9]+ +0$'
+}
+
+guest_test_top_prints_a_line_of_json_for_each_view()
+{
+	watch --name=edge -XX:+UseG1GC
+	order churn tick
+	run kjvm top --json -n 2 -d 100ms edge
+	expect_equal "$(wc -l <stdout)" 2 'the number of lines'
+	expect_equal "$(jq -c '.vms[] | [.id, .name, .young_collector, .pause_counts.full,
+		.pauses[-1].cause, .regions.humongous > 0, .heap_used > 3e6, .hooks[0].kind,
+		.hooks[0].calls > 3]' stdout | uniq)" \
+		"[$id,\"edge\",\"G1 Young Generation\",2,\"System.gc()\",true,true,\"timer\",true]"
+	# The first view's rate covers the VM's life, and the second's only the interval.
+	jq -se 'map(.vms[0].allocated_per_second) | .[0] > .[1]' stdout
+}
+
+# box NAME ATTRIBUTE: of the first box with that name in the flame graph.
+box()
+{
+	xmllint --xpath "string(//*[@class='box'][*[local-name()='text']='$1']/@$2)" graph.svg
+}
+
+guest_test_a_profile_comes_as_json_or_as_a_flame_graph_whose_names_stay_text()
+{
+	local all
+
+	watch
+	order doze markup
+	run kjvm profile -d 300ms -f 20 --all --threads --json "$id"
+	jq -e '.samples > 0 and .samples == ([.stacks[].samples] | add)' stdout
+	expect_equal "$(jq -c '[.stacks[] | select(.thread == "do;zer\u001b[2J\n") | .frames[-1]] |
+		last | endswith("park")' stdout)" true "whether the dozer's innermost frame parks"
+
+	kjvm profile -d 300ms -f 20 --all --threads --flame-graph "$id" >graph.svg
+	expect_equal "$(xmllint --xpath 'count(//*[local-name()="script"])' graph.svg)" 1 \
+		'the number of scripts'
+	xmllint --xpath 'string(/)' graph.svg | grep -qF "</text><script>&'é\\uffff\\x00 ("
+	expect_equal "$(box all x) $(box all width)" '0.0000% 100.0000%' 'the bottom box'
+	all=$(box all data-to)
+	grep -q "VM $id, Watched: $all samples of all threads" graph.svg
+	expect_equal "$(box demo.Watched.main width)" "$(box main width)" "main's width"
+	expect_equal $(($(box main y) - $(box demo.Watched.main y))) 17 'the height of a row'
 }
 
 # samples PATTERN: how many have a stack that matches.
@@ -216,6 +258,7 @@ test_wrong_arguments_are_explained()
 	done
 	run kjvm profile -f 5000 1
 	expect_stderr_has 'the frequency must be from 1 to 1000'
+	expect_refusal 'give either --json or --flame-graph' kjvm profile --json --flame-graph 1
 	run kjvm top --delay
 	expect_stderr_has '--delay needs a value'
 	POSIXLY_CORRECT=1 run kjvm top 999999 -bn1 --delay=0

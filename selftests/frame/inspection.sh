@@ -112,6 +112,17 @@ expect_dump()
 	[ $# = 1 ] || expect_stdout_matches '^0 objects that nothing refers to'
 }
 
+# expect_compressed NAME.gz: it has HotSpot's comment and is small. Unpacks it to NAME.hprof.
+expect_compressed()
+{
+	local plain=${1%.gz}.hprof
+
+	expect_equal "$(head -c 33 "$1" | tail -c 23)" 'HPROF BLOCKSIZE=1048576' 'the comment'
+	gzip -dc "$1" >"$plain"
+	expect_equal "$(head -c 18 "$plain")" 'JAVA PROFILE 1.0.2' 'the unpacked file'
+	(($(stat -c %s "$1") * 2 < $(stat -c %s "$plain"))) || fail "$1 is hardly compressed"
+}
+
 # expect_cgroup_agrees FILTER: with that figure of native memory tracking.
 expect_cgroup_agrees()
 {

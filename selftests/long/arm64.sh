@@ -16,7 +16,7 @@ time_limit=1800
 # Builds root/kjvm against the libraries in root/lib, in a tree of its own.
 build_tool()
 {
-	local libraries=("$PWD"/root/lib/lib{zip.so.?,ncursesw.so.6,tinfo.so.6})
+	local libraries=("$PWD"/root/lib/lib{zip.so.?,z.so.1,ncursesw.so.6,tinfo.so.6})
 
 	mkdir tree
 	cp -rs "$TOP"/{Makefile,Kbuild,scripts,selftests} tree

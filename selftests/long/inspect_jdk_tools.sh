@@ -20,8 +20,11 @@ test_the_jdks_jmap_counts_and_dumps()
 	expect_histogram 0
 	ask jmap "${quick_tool[@]}" -dump:live,format=b,file=heap.hprof "$launcher"
 	expect_stdout_has 'Heap dump file created ['
+	ask jmap "${quick_tool[@]}" -dump:live,gz=1,file=small.gz "$launcher"
 	end_subject
 	expect_dump heap.hprof live
+	expect_compressed small.gz
+	expect_dump small.hprof live
 }
 
 guest_test_the_jdks_jcmd_reaches_a_resident_vm_through_attach()

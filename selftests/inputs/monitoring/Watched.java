@@ -87,6 +87,7 @@ public class Watched {
                 case "churn" -> churn();
                 case "spin" -> start("spinner", Watched::spin);
                 case "doze" -> start("do;zer\033[2J\n", Watched::doze);
+                case "markup" -> start("</text><script>&'\u00e9\uffff\0", Watched::doze);
                 case "unload" -> unload();
                 case "tick" -> tick();
                 case "filter" -> Netfilter.attach(Hook.LOCAL_IN, Watched::judge).setDaemon(true);

@@ -4,10 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/output/json.h"
+#include "cli/monitor/reading.h"
 #include "cli/output/text.h"
 #include "health.h"
-#include "uapi/kjvm_hooks.h"
 
 static void print_table(const struct libkjvm_hook *const *hooks, const char *network)
 {
@@ -32,16 +31,11 @@ static void print_json(const struct libkjvm_hook *const *hooks, const char *netw
 	json_array(&json, NULL);
 	for (const struct libkjvm_hook *hook; (hook = *hooks); hooks++) {
 		json_object(&json, NULL);
-		json_number(&json, "id", hook->id);
-		json_string(&json, "kind", hook->kind);
-		json_string(&json, "name", hook->name);
+		write_hook_members(&json, hook);
 		if (hook_is_filter(hook)) {
 			json_string(&json, "netns", network);
 			json_bool(&json, "down", hook->is_guard);
 		}
-		json_bool(&json, "daemon", hook->is_daemon);
-#define PRINT_COUNTER(NAME, name, text) json_number(&json, #name, hook->name);
-		KJVM_HOOK_COUNTERS(PRINT_COUNTER)
 		json_end(&json);
 	}
 	json_end(&json);

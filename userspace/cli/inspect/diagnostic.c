@@ -43,10 +43,13 @@ static int finalizer_info(const struct request *request)
 
 static int heap_dump(const struct request *request)
 {
-	if (!request->argument)
+	struct dump_request dump = { request->argument, !request->value[0], request->value[1] };
+	const char *level = request->value[2];
+
+	if (!dump.path)
 		return fail(-EINVAL, "The argument 'filename' is mandatory.");
-	return dump_heap(request->inspection, request->argument, !request->value[0],
-			 request->value[1]);
+	return (strcmp(level, "none") ? parse_compression(level, &dump.level) : 0) ?:
+	       dump_heap(request->inspection, &dump);
 }
 
 static int heap_info(const struct request *request)
@@ -118,7 +121,8 @@ static const struct diagnostic diagnostics[] = {
 	  "Medium: pauses the VM for a walk of that queue" },
 	{ "GC.heap_dump", heap_dump, "Write the heap to a file, as HPROF.", WALKS_HEAP,
 	  { { "-all", "Dump unreachable objects too" },
-	    { "-overwrite", "Replace the file if it exists, or write to a pipe or a device" } },
+	    { "-overwrite", "Replace the file if it exists, or write to a pipe or a device" },
+	    { "-gz", "Compress with gzip, from 1 (fastest) to 9 (smallest)", "none" } },
 	  { "filename", "Where the dump goes" } },
 	{ "GC.heap_info", heap_info, "Show how full each part of the heap is.", "Low" },
 	{ "GC.run", run_collector, "Collect the whole heap, even under -XX:+DisableExplicitGC.",

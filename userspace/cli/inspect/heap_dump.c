@@ -9,6 +9,7 @@
 #include "cli/base/background.h"
 #include "cli/base/interval.h"
 #include "cli/monitor/reading.h"
+#include "cli/output/gzip.h"
 #include "cli/output/new_file.h"
 #include "common/file.h"
 #include "heap_dump.h"
@@ -22,8 +23,10 @@ struct dump {
 	struct libkjvm_report *report;
 	const struct libkjvm_report_piece *piece;
 	struct new_file file;
+	int level;		/* of compression, or 0 */
+	struct gzip gzip;
 	int64_t start_ms, last_drawn_ms;
-	uint64_t size;
+	uint64_t size;		/* of the file */
 };
 
 static void draw_progress(struct dump *dump)
@@ -39,36 +42,60 @@ static void draw_progress(struct dump *dump)
 		dump->size / 1048576.0);
 }
 
+/* The report ends with an empty piece. */
+static int write_piece(struct dump *dump)
+{
+	const struct libkjvm_report_piece *piece = dump->piece;
+	int error;
+
+	if (dump->level) {
+		error = piece->size ? gzip_write(&dump->gzip, piece->bytes, piece->size) :
+				      gzip_finish(&dump->gzip);
+		dump->size = dump->gzip.written;
+	} else {
+		error = write_fully(dump->file.descriptor, piece->bytes, piece->size);
+		dump->size += piece->size;
+	}
+	return error ? fail(error, "Unable to write %s: %s", dump->file.path, strerror(-error)) : 0;
+}
+
 /* Copies the report to the file. The caller has already read its first piece. */
 static int copy_pieces(struct dump *dump)
 {
-	int error = 0;
+	int error;
 
-	while (!error && dump->piece->size) {
-		error = write_fully(dump->file.descriptor, dump->piece->bytes, dump->piece->size);
-		if (error)
-			return fail(error, "Unable to write %s: %s", dump->file.path,
-				    strerror(-error));
-		dump->size += dump->piece->size;
+	while (!(error = write_piece(dump)) && dump->piece->size) {
 		draw_progress(dump);
 		error = libkjvm_report_read(dump->report, &dump->piece);
+		if (error == -ETIMEDOUT)
+			return fail(error, "%s: %s, or raise --patience", libkjvm_error(),
+				    dump->level ? "compress less" : "dump to a faster disk");
+		if (error)
+			break;
 	}
-	if (error == -ETIMEDOUT)
-		return fail(error, "%s: dump to a faster disk, or raise --patience",
-			    libkjvm_error());
 	return error;
 }
 
 static int begin_file(struct dump *dump, const char *path, bool overwrite)
 {
 	const struct inspection *inspection = dump->inspection;
+	int error;
 
 	if (!inspection->wants_json) {
 		fprintf(inspection->out, "Dumping heap to %s ...\n", path);
 		fflush(inspection->out);
 	}
 	dump->start_ms = now_ms();
-	return new_file_open(&dump->file, path, overwrite);
+	error = new_file_open(&dump->file, path, overwrite);
+	if (!error && dump->level && gzip_open(&dump->gzip, dump->file.descriptor, dump->level))
+		return fail_no_memory();
+	return error;
+}
+
+static void close_file(struct dump *dump)
+{
+	gzip_close(&dump->gzip);
+	new_file_close(&dump->file);
 }
 
 static int finish_file(struct dump *dump)
@@ -95,17 +122,25 @@ static int finish_file(struct dump *dump)
 	return 0;
 }
 
-int dump_heap(const struct inspection *inspection, const char *path, bool live, bool overwrite)
+int parse_compression(const char *word, int *level)
 {
-	struct dump dump = { inspection };
-	int error = begin_file(&dump, path, overwrite) ?:
+	if (*word < '1' || *word > '9' || word[1])
+		return fail(-EINVAL, "Compression level out of range (1-9): %s", word);
+	*level = *word - '0';
+	return 0;
+}
+
+int dump_heap(const struct inspection *inspection, const struct dump_request *request)
+{
+	struct dump dump = { inspection, .level = request->level };
+	int error = begin_file(&dump, request->path, request->overwrites) ?:
 		    libkjvm_report_open(inspection->id, KJVM_REPORT_HEAP_DUMP,
-					live ? KJVM_INSPECT_LIVE : 0, inspection->patience_ms,
-					&dump.report) ?:
+					request->live ? KJVM_INSPECT_LIVE : 0,
+					inspection->patience_ms, &dump.report) ?:
 		    libkjvm_report_read(dump.report, &dump.piece) ?: finish_file(&dump);
 
 	libkjvm_report_close(dump.report);
-	new_file_close(&dump.file);
+	close_file(&dump);
 	return error;
 }
 
@@ -132,7 +167,7 @@ static int dump_for_oom(struct dump *dump)
 	}
 	printf("java.lang.OutOfMemoryError: %s\n", dump->piece->shortage);
 	error = begin_file(dump, path, false) ?: finish_file(dump);
-	new_file_close(&dump->file);
+	close_file(dump);
 	return error;
 }
 

@@ -106,7 +106,14 @@ int show_heap_usage(const struct inspection *inspection);
 int collect_garbage(const struct inspection *inspection);
 
 /* heap_dump.c */
-int dump_heap(const struct inspection *inspection, const char *path, bool live, bool overwrite);
+struct dump_request {
+	const char *path;
+	bool live, overwrites;
+	int level;		/* of gzip, or 0 for a plain file */
+};
+
+int parse_compression(const char *word, int *level);
+int dump_heap(const struct inspection *inspection, const struct dump_request *request);
 
 /* native_memory.c. @scale is "KB" or the like. */
 enum memory_view { MEMORY_SUMMARY, MEMORY_BASELINE, MEMORY_DIFF };

@@ -5,46 +5,42 @@
 
 #include "inspection.h"
 
-/* What follows the colon of -histo or -dump. */
-struct choices {
-	bool live;
-	const char *file;
-};
-
-static int parse_choices(char *list, bool is_dump, struct choices *choices)
+/* Reads what follows the colon of -dump, or of -histo, which has some of the same choices. */
+static int parse_choices(char *list, bool is_dump, struct dump_request *choices)
 {
-	for (const char *choice; (choice = strsep(&list, ","));) {
+	int error = 0;
+
+	for (const char *choice; !error && (choice = strsep(&list, ","));) {
 		if (!strcmp(choice, "live") || !strcmp(choice, "all"))
 			choices->live = *choice == 'l';
 		else if (after_prefix(choice, "file=") && choice[strlen("file=")])
-			choices->file = after_prefix(choice, "file=");
+			choices->path = after_prefix(choice, "file=");
 		else if (is_dump && after_prefix(choice, "gz="))
-			return fail(-EINVAL, "kjvm does not compress a dump: use gzip afterwards");
+			error = parse_compression(after_prefix(choice, "gz="), &choices->level);
 		else if (!is_dump && after_prefix(choice, "parallel="))
 			warn_of_counting_threads(after_prefix(choice, "parallel="));
 		else if (*choice && (!is_dump || strcmp(choice, "format=b")))
 			return fail_usage(&jmap_command, "invalid option '%s'", choice);
 	}
-	if (is_dump && !choices->file)
+	if (!error && is_dump && !choices->path)
 		return fail_usage(&jmap_command, "-dump needs file=FILE");
-	return 0;
+	return error;
 }
 
 static int run_histogram(const struct inspection *inspection, char *list)
 {
-	struct choices choices = {};
+	struct dump_request choices = {};
 
 	return parse_choices(list, false, &choices) ?:
-	       choices.file ? save_histogram(inspection, choices.live, choices.file) :
+	       choices.path ? save_histogram(inspection, choices.live, choices.path) :
 			      show_histogram(inspection, choices.live);
 }
 
 static int run_dump(const struct inspection *inspection, char *list)
 {
-	struct choices choices = {};
+	struct dump_request choices = {};
 
-	return parse_choices(list, true, &choices) ?:
-	       dump_heap(inspection, choices.file, choices.live, false);
+	return parse_choices(list, true, &choices) ?: dump_heap(inspection, &choices);
 }
 
 static int run_action(const struct inspection *inspection, char *action)
@@ -96,8 +92,9 @@ const struct command jmap_command = {
 	"\n"
 	"  -histo[:live][,file=FILE]\n"
 	"                   instances and bytes by class; 'live' collects first\n"
-	"  -dump:[live,][format=b,]file=FILE\n"
-	"                   write the heap to FILE, which must not exist, as HPROF\n"
+	"  -dump:[live,][format=b,][gz=LEVEL,]file=FILE\n"
+	"                   write the heap to FILE, which must not exist, as HPROF; 'gz'\n"
+	"                   compresses it with gzip, from 1 (fastest) to 9 (smallest)\n"
 	"  -heap            the heap's configuration, and how full each part is\n"
 	"  -clstats         classes and Metaspace by class loader\n"
 	"  -finalizerinfo   the objects that wait to be finalized, by class\n"

@@ -61,9 +61,10 @@ static int inspect_heap(const struct inspection *inspection, char **request)
 
 static int dump_to_file(const struct inspection *inspection, char **request)
 {
-	if (*request[THIRD])
-		return fail(-EINVAL, "kjvm does not compress a dump: use gzip afterwards");
-	return dump_heap(inspection, request[FIRST], strcmp(request[SECOND], "-all"), false);
+	struct dump_request dump = { request[FIRST], strcmp(request[SECOND], "-all") };
+
+	return (*request[THIRD] ? parse_compression(request[THIRD], &dump.level) : 0) ?:
+	       dump_heap(inspection, &dump);
 }
 
 static int perform(const struct inspection *inspection, char **request)

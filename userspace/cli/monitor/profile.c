@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kjvm profile: counting a VM's sampled stacks, in the collapsed format of flame graph tools. */
+/* kjvm profile: sampling a VM's stacks, and printing them as text, as JSON or as a flame graph. */
 #include <errno.h>
 #include <inttypes.h>
-#include <search.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/base/interval.h"
 #include "cli/output/text.h"
+#include "flame_graph.h"
+#include "reading.h"
 
 #define MAX_FREQUENCY	1000
 #define SLICE_MS	1000
 
+enum { AS_JSON = FIRST_LONG_ONLY_OPTION, AS_FLAME_GRAPH };
+
 struct profile {
 	uint32_t id;
 	long duration_ms, frequency;
-	bool all_threads, by_thread;
-	void *stacks;			/* a tsearch() tree of struct stack */
-	uint64_t lost;
-};
+	bool all_threads, as_json, as_flame_graph;
 
-struct stack {
-	uint64_t count;
-	char text[];
+	char program[128];		/* noted first, since the VM may end */
+	struct stacks stacks;
+	int64_t elapsed_ms;
+	uint64_t lost;
 };
 
 static atomic_bool interrupted;
@@ -34,6 +35,8 @@ static const struct option options[] = {
 	{ "frequency", required_argument, NULL, 'f' },
 	{ "threads", no_argument, NULL, 't' },
 	{ "all", no_argument, NULL, 'a' },
+	{ "json", no_argument, NULL, AS_JSON },
+	{ "flame-graph", no_argument, NULL, AS_FLAME_GRAPH },
 	{}
 };
 
@@ -47,10 +50,16 @@ static int set_option(int option, const char *argument, void *context)
 	case 'f':
 		return parse_count(&profile_command, argument, "samples", &profile->frequency);
 	case 't':
-		profile->by_thread = true;
+		profile->stacks.by_thread = true;
 		break;
 	case 'a':
 		profile->all_threads = true;
+		break;
+	case AS_JSON:
+		profile->as_json = true;
+		break;
+	case AS_FLAME_GRAPH:
+		profile->as_flame_graph = true;
 		break;
 	}
 	return 0;
@@ -60,72 +69,102 @@ static int parse(char **words, struct profile *profile)
 {
 	int error = parse_options(&profile_command, words, set_option, profile);
 
-	if (!error && (profile->frequency < 1 || profile->frequency > MAX_FREQUENCY))
+	if (error)
+		return error;
+	if (profile->frequency < 1 || profile->frequency > MAX_FREQUENCY)
 		return fail_usage(&profile_command, "the frequency must be from 1 to %d",
 				  MAX_FREQUENCY);
-	return error ?: parse_required_vm(&profile_command, words, &profile->id);
+	if (profile->as_json && profile->as_flame_graph)
+		return fail_usage(&profile_command, "give either --json or --flame-graph");
+	if (profile->as_flame_graph && isatty(STDOUT_FILENO))
+		return fail_usage(&profile_command, "a flame graph is a picture; add '>FILE.svg'");
+	return parse_required_vm(&profile_command, words, &profile->id);
 }
 
-/*
- * Adds a name to a stack's line. Semicolons separate frames there, so they become colons. Slashes
- * become @for_slash, which turns java/lang/String into java.lang.String.
- */
-static void add_name(struct buffer *line, const char *name, char for_slash)
+/* Semicolons separate the frames of a collapsed stack, so those in a name become colons. */
+static void print_name(const char *name)
 {
-	for (; *name; name++)
-		buffer_add_byte(line, *name == ';' ? ':' : *name == '/' ? for_slash : *name);
-}
-
-static void collapse(const struct profile *profile, const struct libkjvm_sample *sample,
-		     struct buffer *line)
-{
-	if (profile->by_thread) {
-		buffer_add_byte(line, '[');
-		add_name(line, sample->thread, '/');
-		buffer_add_byte(line, ']');
+	for (const char *end; (end = strchr(name, ';')); name = end + 1) {
+		print_text_n(stdout, name, end - name);
+		putchar(':');
 	}
-	if (sample->is_truncated || !sample->nr_frames)
-		buffer_join(line, ";", sample->nr_frames ? "[truncated]" : "[vm]");
-	for (uint32_t i = sample->nr_frames; i--;) {
-		buffer_join(line, ";", "");
-		add_name(line, sample->frames[i], '.');
-	}
+	print_text(stdout, name);
 }
 
-static int compare_stacks(const void *a, const void *b)
+static void print_collapsed(const struct stack *stack, void *unused)
 {
-	return strcmp(((const struct stack *)a)->text, ((const struct stack *)b)->text);
+	if (stack->thread) {
+		putchar('[');
+		print_name(stack->thread);
+		fputs("];", stdout);
+	}
+	for (char **frame = stack->frames.item; *frame; frame++) {
+		print_name(*frame);
+		putchar(frame[1] ? ';' : ' ');
+	}
+	printf("%" PRIu64 "\n", stack->count);
 }
 
-static int count_sample(const struct libkjvm_sample *sample, void *context)
+static void print_json_stack(const struct stack *stack, void *json)
 {
-	struct profile *profile = context;
-	struct stack *stack, **found = NULL;
-	struct buffer line = {};
+	json_object(json, NULL);
+	if (stack->thread)
+		json_string(json, "thread", stack->thread);
+	json_strings(json, "frames", (const char *const *)stack->frames.item);
+	json_number(json, "samples", stack->count);
+	json_end(json);
+}
 
-	collapse(profile, sample, &line);
-	stack = line.failed ? NULL : calloc(1, sizeof(*stack) + line.size + 1);
-	if (stack) {
-		memcpy(stack->text, buffer_text(&line), line.size);
-		found = tsearch(stack, &profile->stacks, compare_stacks);
-	}
-	buffer_free(&line);
-	if (!found || *found != stack)
-		free(stack);
-	if (!found)
-		return fail_no_memory();
-	(*found)->count += sample->weight;
+static void print_json(const struct profile *profile)
+{
+	struct json json = { .out = stdout };
+
+	json_object(&json, NULL);
+	json_number(&json, "id", profile->id);
+	json_number(&json, "duration_ns", profile->elapsed_ms * 1000000);
+	json_number(&json, "frequency", profile->frequency);
+	json_number(&json, "samples", profile->stacks.count);
+	json_number(&json, "lost", profile->lost);
+	json_array(&json, "stacks");
+	stacks_visit(&profile->stacks, print_json_stack, &json);
+	json_end(&json);
+	json_end(&json);
+}
+
+static int print_flame_graph(const struct profile *profile)
+{
+	char title[256];
+
+	snprintf(title, sizeof(title), "VM %u, %s: %" PRIu64 " samples of %s in %.1f s",
+		 profile->id, profile->program, profile->stacks.count,
+		 profile->all_threads ? "all threads" : "CPU time", profile->elapsed_ms / 1000.0);
+	return write_flame_graph(stdout, title, &profile->stacks);
+}
+
+static int print_profile(const struct profile *profile)
+{
+	if (profile->as_flame_graph)
+		return print_flame_graph(profile);
+	if (profile->as_json)
+		print_json(profile);
+	else
+		stacks_visit(&profile->stacks, print_collapsed, NULL);
 	return 0;
 }
 
-static void print_stack(const void *node, VISIT visit, int depth)
+static int note_program(struct libkjvm *kjvm, struct profile *profile)
 {
-	const struct stack *stack = *(struct stack *const *)node;
+	const struct libkjvm_vm_info *vm;
+	int error = libkjvm_describe(kjvm, profile->id, &vm);
 
-	if (visit != postorder && visit != leaf)
-		return;
-	print_text(stdout, stack->text);
-	printf(" %" PRIu64 "\n", stack->count);
+	if (!error)
+		snprintf(profile->program, sizeof(profile->program), "%s", program_of(vm, false));
+	return error;
+}
+
+static int count_sample(const struct libkjvm_sample *sample, void *stacks)
+{
+	return stacks_add(stacks, sample);
 }
 
 static void interrupt(int number)
@@ -145,7 +184,7 @@ static int gather(struct libkjvm *kjvm, struct profile *profile)
 					   profile->all_threads ? LIBKJVM_PROFILE_ALL : 0,
 					   1000000 / profile->frequency,
 					   (left < SLICE_MS ? left : SLICE_MS) * 1000,
-					   count_sample, profile);
+					   count_sample, &profile->stacks);
 
 		if (lost == -ESRCH && !first)
 			return fail(lost, "VM %u ended after %.1f s, and so does its profile",
@@ -153,7 +192,8 @@ static int gather(struct libkjvm *kjvm, struct profile *profile)
 		if (lost < 0)
 			return lost;
 		profile->lost += lost;
-		left = start + profile->duration_ms - now_ms();
+		profile->elapsed_ms = now_ms() - start;
+		left = profile->duration_ms - profile->elapsed_ms;
 	}
 	return 0;
 }
@@ -164,14 +204,16 @@ static int profile_main(char **words)
 	struct libkjvm *kjvm = NULL;
 	int error;
 
-	error = parse(words, &profile) ?: libkjvm_open(&kjvm) ?: gather(kjvm, &profile);
-	twalk(profile.stacks, print_stack);
+	error = parse(words, &profile) ?: libkjvm_open(&kjvm) ?: note_program(kjvm, &profile) ?:
+		gather(kjvm, &profile);
+	if (!error || profile.stacks.count)
+		error = print_profile(&profile) ?: error;
 	if (profile.lost)
 		warning("%" PRIu64 " samples found no room; try a lower frequency", profile.lost);
-	if (!error && !profile.stacks && !profile.all_threads)
+	if (!error && !profile.stacks.count && !profile.all_threads)
 		warning("no thread of VM %u ran long enough to be seen; --all shows where they wait",
 			profile.id);
-	tdestroy(profile.stacks, free);
+	stacks_free(&profile.stacks);
 	libkjvm_close(kjvm);
 	return error;
 }
@@ -192,5 +234,7 @@ const struct command profile_command = {
 	"  -f, --frequency HZ    samples for each second of CPU time; the default is 99\n"
 	"  -t, --threads         put each thread's name below its stacks\n"
 	"  -a, --all             sample all threads by the clock, waiting ones too; each\n"
-	"                        round is a short pause\n",
+	"                        round is a short pause\n"
+	"      --flame-graph     print a flame graph for a browser; add '>FILE.svg'\n"
+	"      --json            print one JSON object\n",
 };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "reading.h"
+#include "uapi/kjvm_hooks.h"
 
 const char *program_of(const struct libkjvm_vm_info *vm, bool whole)
 {
@@ -33,6 +34,16 @@ bool flag_of(const struct libkjvm_vm_info *vm, const char *name, bool by_default
 			by_default = *sign == '+';
 	}
 	return by_default;
+}
+
+void write_hook_members(struct json *json, const struct libkjvm_hook *hook)
+{
+	json_number(json, "id", hook->id);
+	json_string(json, "kind", hook->kind);
+	json_string(json, "name", hook->name);
+	json_bool(json, "daemon", hook->is_daemon);
+#define WRITE_COUNTER(NAME, name, text) json_number(json, #name, hook->name);
+	KJVM_HOOK_COUNTERS(WRITE_COUNTER)
 }
 
 const char *cause_text(uint64_t cause)

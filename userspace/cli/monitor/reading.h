@@ -4,6 +4,7 @@
 #define KJVM_READING_H
 
 #include "cli/base/command.h"
+#include "cli/output/json.h"
 #include "uapi/kjvm_monitor.h"
 
 /* A snapshot of one VM. Its texts must be escaped before they are printed. */
@@ -50,6 +51,9 @@ const char *option_of(const struct libkjvm_vm_info *vm, const char *prefix);
 
 /* The setting of -XX:+@name or -XX:-@name. */
 bool flag_of(const struct libkjvm_vm_info *vm, const char *name, bool by_default);
+
+/* Writes what names a hook, and its counters, into an open JSON object. */
+void write_hook_members(struct json *json, const struct libkjvm_hook *hook);
 
 const char *cause_text(uint64_t cause);
 

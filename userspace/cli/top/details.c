@@ -16,11 +16,10 @@ static const struct {
 	enum style style;
 	enum kjvm_stat used, capacity, max;
 } spaces[] = {
-#define STATS(SPACE) KJVM_STAT_##SPACE##_USED, KJVM_STAT_##SPACE##_CAPACITY, KJVM_STAT_##SPACE##_MAX
-	{ "Eden", EDEN, STATS(EDEN) },
-	{ "Survivor 0", SURVIVOR, STATS(S0) },
-	{ "Survivor 1", SURVIVOR, STATS(S1) },
-	{ "Old", OLD, STATS(OLD) },
+	{ "Eden", EDEN, STATS_OF_SPACE(EDEN) },
+	{ "Survivor 0", SURVIVOR, STATS_OF_SPACE(S0) },
+	{ "Survivor 1", SURVIVOR, STATS_OF_SPACE(S1) },
+	{ "Old", OLD, STATS_OF_SPACE(OLD) },
 	/* Metaspace's capacity is what it uses, so its bar shows the use against the limit. */
 	{ "Metaspace", METASPACE, KJVM_STAT_METASPACE_USED, KJVM_STAT_METASPACE_MAX,
 	  KJVM_STAT_METASPACE_MAX },
@@ -141,11 +140,6 @@ static int draw_map(WINDOW *window, int y, int rows, const struct reading *vm)
 	return y + 1 + (cell + width - 1) / width;
 }
 
-static double cpu_rate(struct change vm, uint32_t cpu)
-{
-	return rate_of(vm, vm.now->allocated[cpu], vm.before ? vm.before->allocated[cpu] : 0);
-}
-
 static int allocating_cpus(const struct reading *vm)
 {
 	int count = 0;
@@ -158,12 +152,13 @@ static int allocating_cpus(const struct reading *vm)
 /* How many CPUs come before @cpu, the busiest first. */
 static int rank_of(struct change vm, uint32_t cpu)
 {
-	double rate = cpu_rate(vm, cpu);
+	double rate = allocation_rate(vm, cpu);
 	int rank = 0;
 
 	for (uint32_t other = 0; other < vm.now->nr_cpus; other++)
-		rank += vm.now->allocated[other] && (cpu_rate(vm, other) > rate ||
-						     (cpu_rate(vm, other) == rate && other < cpu));
+		rank += vm.now->allocated[other] &&
+			(allocation_rate(vm, other) > rate ||
+			 (allocation_rate(vm, other) == rate && other < cpu));
 	return rank;
 }
 
@@ -178,9 +173,9 @@ static int draw_allocation(WINDOW *window, int y, int rows, int width, struct ch
 			continue;
 		draw_text(window, MARGIN, y, width, PLAIN, "cpu%-3u", cpu);
 		draw_bar(window, MARGIN + 6, y, width - CPU_FIGURES, EDEN,
-			 total ? cpu_rate(vm, cpu) / total : 0);
+			 total ? allocation_rate(vm, cpu) / total : 0);
 		draw_text(window, MARGIN + width - 7, y++, 7, PLAIN, "%5s/s",
-			  size_figure(cpu_rate(vm, cpu)).text);
+			  size_figure(allocation_rate(vm, cpu)).text);
 	}
 	return y;
 }
@@ -210,14 +205,6 @@ static int draw_pauses(WINDOW *window, int left, int y, int rows, const struct r
 	return y;
 }
 
-static struct libkjvm_hook hook_before(struct change vm, uint32_t id)
-{
-	for (uint32_t i = 0; vm.before && i < vm.before->nr_hooks; i++)
-		if (vm.before->hooks[i].id == id)
-			return vm.before->hooks[i];
-	return (struct libkjvm_hook){};
-}
-
 static int draw_hooks(WINDOW *window, int y, int rows, struct change vm)
 {
 	int right = MAX(MIN(getmaxx(window) - MARGIN - HOOK_FIGURES, 64), 16);
@@ -229,12 +216,11 @@ static int draw_hooks(WINDOW *window, int y, int rows, struct change vm)
 		  "CALLS/s", "EACH", "CALLS", "DROPS", "PARKS", "LOST", "FAILS");
 	for (int i = 0; i < rows; i++, y++) {
 		const struct libkjvm_hook *hook = &vm.now->hooks[i];
-		double rate = rate_of(vm, hook->calls, hook_before(vm, hook->id).calls);
 
 		x = draw_text(window, MARGIN, y, right - MARGIN, ACCENT, "%s", hook->kind);
 		draw_text(window, x + 1, y, right - x - 1, PLAIN, "%s", hook->name);
 		x = draw_text(window, right, y, HOOK_FIGURES, PLAIN, " %7s %6s %6s %5s %5s",
-			      count_figure(rate).text,
+			      count_figure(call_rate(vm, hook)).text,
 			      hook->calls ? time_figure(hook->time_ns / hook->calls).text : "-",
 			      count_figure(hook->calls).text, count_figure(hook->drops).text,
 			      count_figure(hook->parks).text);

@@ -11,19 +11,6 @@
 #define MAX_TITLE_WIDTH	32
 #define MIN_BAR_WIDTH	8
 
-double rate_of(struct change vm, uint64_t now, uint64_t before)
-{
-	uint64_t elapsed = vm.now->stats[KJVM_STAT_UPTIME] -
-			   (vm.before ? vm.before->stats[KJVM_STAT_UPTIME] : 0);
-
-	return elapsed && now > before ? (now - before) * 1e9 / elapsed : 0;
-}
-
-double stat_rate(struct change vm, enum kjvm_stat stat)
-{
-	return rate_of(vm, vm.now->stats[stat], vm.before ? vm.before->stats[stat] : 0);
-}
-
 /* Formats a value with three digits, in the smallest of the @units in which it fits. */
 static struct figure scaled(double value, double step, const char *const *units)
 {
@@ -78,11 +65,6 @@ static const char *collector_of(const struct reading *vm)
 	return strcmp(vm->young_collector, "Copy") ? vm->young_collector : "Serial";
 }
 
-static double cpu_percent(struct change vm)
-{
-	return stat_rate(vm, KJVM_STAT_CPU_TIME) / 1e7;
-}
-
 void draw_banner(WINDOW *window, const struct readings *now, const struct readings *before)
 {
 	double cpu = 0, memory = 0;
@@ -104,13 +86,7 @@ void draw_banner(WINDOW *window, const struct readings *now, const struct readin
 static void draw_row(WINDOW *window, int y, int title_width, struct change vm, bool chosen)
 {
 	const uint64_t *stats = vm.now->stats;
-	double used = stats[KJVM_STAT_EDEN_USED] + stats[KJVM_STAT_S0_USED] +
-		      stats[KJVM_STAT_S1_USED] + stats[KJVM_STAT_OLD_USED];
-	double capacity = stats[KJVM_STAT_EDEN_CAPACITY] + stats[KJVM_STAT_S0_CAPACITY] +
-			  stats[KJVM_STAT_S1_CAPACITY] + stats[KJVM_STAT_OLD_CAPACITY];
-	double collecting = stat_rate(vm, KJVM_STAT_YOUNG_GC_TIME) +
-			    stat_rate(vm, KJVM_STAT_FULL_GC_TIME) +
-			    stat_rate(vm, KJVM_STAT_CONCURRENT_GC_TIME);
+	double used = heap_used(vm.now), capacity = heap_capacity(vm.now);
 	enum style style = chosen ? CHOSEN : PLAIN;
 	int x = ID_WIDTH + title_width;
 
@@ -120,7 +96,7 @@ static void draw_row(WINDOW *window, int y, int title_width, struct change vm, b
 	x = draw_text(window, x, y, FIGURES_WIDTH, style, " %-8s %6s %5.1f %4u %7s %6s %6s %6s",
 		      collector_of(vm.now),
 		      vm.now->is_paused ? "paused" : count_figure(cpu_percent(vm)).text,
-		      MIN(collecting / 1e7, 100), (unsigned int)stats[KJVM_STAT_THREADS_LIVE],
+		      gc_percent(vm), (unsigned int)stats[KJVM_STAT_THREADS_LIVE],
 		      size_figure(stat_rate(vm, KJVM_STAT_ALLOCATED)).text,
 		      uptime_figure(stats[KJVM_STAT_UPTIME]).text,
 		      size_figure(stats[KJVM_STAT_MEMORY_USED]).text, size_figure(used).text);

@@ -12,7 +12,7 @@
 struct top {
 	uint32_t only;			/* the one VM to show, or 0 for all */
 	long interval_ms, count;	/* a count of 0 means for ever */
-	bool batch;
+	bool batch, as_json;
 
 	struct libkjvm *kjvm;
 	struct readings now, before;
@@ -24,6 +24,7 @@ static const struct option options[] = {
 	{ "delay", required_argument, NULL, 'd' },
 	{ "iterations", required_argument, NULL, 'n' },
 	{ "batch", no_argument, NULL, 'b' },
+	{ "json", no_argument, NULL, FIRST_LONG_ONLY_OPTION },
 	{}
 };
 
@@ -35,6 +36,7 @@ static int set_option(int option, const char *argument, void *context)
 		return parse_interval(&top_command, argument, 1000, &top->interval_ms);
 	if (option == 'n')
 		return parse_count(&top_command, argument, "views", &top->count);
+	top->as_json |= option != 'b';
 	top->batch = true;
 	return 0;
 }
@@ -57,7 +59,7 @@ static struct change change_of(const struct top *top, const struct reading *vm)
 	return (struct change){ vm, readings_find(&top->before, vm->id) };
 }
 
-static int print_view(struct top *top)
+static int print_text_view(struct top *top)
 {
 	const struct readings *now = &top->now;
 	int height = 4 + now->count;
@@ -77,13 +79,24 @@ static int print_view(struct top *top)
 		page_print(page, draw_details(page, 0, height, change_of(top, vm)) + 1);
 	}
 	delwin(page);
-	return fflush(stdout) ? fail_errno("cannot write the output") : 0;
+	return 0;
+}
+
+static int print_view(struct top *top)
+{
+	int error = 0;
+
+	if (top->as_json)
+		write_json_view(stdout, &top->now, &top->before);
+	else
+		error = print_text_view(top);
+	return error ?: fflush(stdout) ? fail_errno("cannot write the output") : 0;
 }
 
 static int run_batch(struct top *top)
 {
 	int64_t last_ms = now_ms();
-	int error = pages_open();
+	int error = top->as_json ? 0 : pages_open();
 
 	while (!error && !(error = print_view(top)) && top->nr_readings != top->count) {
 		await_turn(&last_ms, top->interval_ms);
@@ -185,11 +198,12 @@ const struct command top_command = {
 	"Usage: kjvm top [OPTIONS] [ID]\n"
 	"\n"
 	"Shows every running VM, or one, and for the chosen one its spaces, G1's regions,\n"
-	"its hooks, each CPL's allocation and the latest pauses. Nothing is paused. The\n"
+	"its hooks, each CPU's allocation and the latest pauses. Nothing is paused. The\n"
 	"arrows, or j and k, choose a VM; space refreshes; q quits. NO_COLOR is obeyed.\n"
 	"\n"
 	"  -d, --delay TIME       between two views, such as 2s or 500ms; the default is 1s\n"
 	"  -n, --iterations N     end after N views\n"
 	"  -b, --batch            print plain text, with the details of every VM; this is\n"
-	"                         the default without a terminal\n",
+	"                         the default without a terminal\n"
+	"      --json             print each view as one line with a JSON object\n",
 };

@@ -14,8 +14,17 @@ struct change {
 };
 
 /* How much a counter has grown each second. */
-double rate_of(struct change vm, uint64_t now, uint64_t before);
 double stat_rate(struct change vm, enum kjvm_stat stat);
+double allocation_rate(struct change vm, uint32_t cpu);
+double call_rate(struct change vm, const struct libkjvm_hook *hook);
+
+double cpu_percent(struct change vm);
+double gc_percent(struct change vm);
+uint64_t heap_used(const struct reading *vm);
+uint64_t heap_capacity(const struct reading *vm);
+
+#define STATS_OF_SPACE(SPACE) \
+	KJVM_STAT_##SPACE##_USED, KJVM_STAT_##SPACE##_CAPACITY, KJVM_STAT_##SPACE##_MAX
 
 /* A number in at most 5 columns, with its unit: "812K", "12.3M"; "40us", "1.25s"; "3.4k". */
 struct figure {
@@ -36,5 +45,7 @@ int details_height(WINDOW *window, const struct reading *vm, int nr_pauses);
 
 /* A row with the totals. */
 void draw_banner(WINDOW *window, const struct readings *now, const struct readings *before);
+
+void write_json_view(FILE *out, const struct readings *now, const struct readings *before);
 
 #endif

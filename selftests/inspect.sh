@@ -51,14 +51,16 @@ guest_test_objects_are_counted_and_dumped()
 	expect_equal "$(stat -c %a heap.hprof)" 600 "the dump's mode"
 	expect_no_kernel_address heap.hprof
 
-	ask kjvm jcmd "$vm" GC.heap_dump -gz=1 heap.gz
-	expect_stdout_has "Heap dump file created [$(stat -c %s heap.gz) bytes"
-	ask kjvm jmap -dump:live,gz=6,file=smaller.gz "$vm"
+	ask kjvm jcmd "$vm" GC.heap_dump -gz=2 second.gz
+	expect_stdout_has "Heap dump file created [$(stat -c %s second.gz) bytes"
+	ask kjvm jmap -dump:live,gz=1,file=first.gz "$vm"
 	end_subject
-	expect_compressed heap.gz
-	expect_compressed smaller.gz
-	(($(stat -c %s smaller.gz) < $(stat -c %s heap.gz))) || fail 'level 6 is no smaller than 1'
-	expect_dump smaller.hprof
+	expect_compressed second.gz
+	expect_compressed first.gz
+	# The ninth byte of gzip's header marks the fastest level.
+	expect_equal "$(od -An -tu1 -j8 -N1 first.gz) $(od -An -tu1 -j8 -N1 second.gz)" '   4    0' \
+		'the marks of the levels'
+	expect_dump first.hprof
 }
 
 has_latecomer()

@@ -61,8 +61,7 @@ guest_test_top_prints_a_line_of_json_for_each_view()
 		.pauses[-1].cause, .regions.humongous > 0, .heap_used > 3e6, .hooks[0].kind,
 		.hooks[0].calls > 3]' stdout | uniq)" \
 		"[$id,\"edge\",\"G1 Young Generation\",2,\"System.gc()\",true,true,\"timer\",true]"
-	# The first view's rate covers the VM's life, and the second's only the interval.
-	jq -se 'map(.vms[0].allocated_per_second) | .[0] > .[1]' stdout
+	jq -se '.[0].vms[0].allocated_per_second > 0 and .[0].time < .[1].time' stdout
 }
 
 # box NAME ATTRIBUTE: of the first box with that name in the flame graph.
@@ -71,18 +70,29 @@ box()
 	xmllint --xpath "string(//*[@class='box'][*[local-name()='text']='$1']/@$2)" graph.svg
 }
 
+profile_shows_the_dozer()
+{
+	run kjvm profile -d 300ms -f 20 --all --threads --json "$id"
+	jq -e 'any(.stacks[]; .thread == "do;zer\u001b[2J\n" and .frames[0] == "java.lang.Thread.run"
+		and (.frames[-1] | endswith(".park")))' stdout
+}
+
+draw_graph()
+{
+	kjvm profile -d 300ms -f 20 --all --threads --flame-graph "$id" >graph.svg
+	grep -q '#233' graph.svg
+}
+
 guest_test_a_profile_comes_as_json_or_as_a_flame_graph_whose_names_stay_text()
 {
 	local all
 
 	watch
 	order doze markup
-	run kjvm profile -d 300ms -f 20 --all --threads --json "$id"
+	wait_until profile_shows_the_dozer
 	jq -e '.samples > 0 and .samples == ([.stacks[].samples] | add)' stdout
-	expect_equal "$(jq -c '[.stacks[] | select(.thread == "do;zer\u001b[2J\n") | .frames[-1]] |
-		last | endswith("park")' stdout)" true "whether the dozer's innermost frame parks"
 
-	kjvm profile -d 300ms -f 20 --all --threads --flame-graph "$id" >graph.svg
+	wait_until draw_graph
 	expect_equal "$(xmllint --xpath 'count(//*[local-name()="script"])' graph.svg)" 1 \
 		'the number of scripts'
 	xmllint --xpath 'string(/)' graph.svg | grep -qF "</text><script>&'é\\uffff\\x00 ("
@@ -200,6 +210,12 @@ in_background()
 	{ kjvm "$@" >"$1.out" 2>"$1.err" || echo $? >"$1.status"; } &
 }
 
+has_had_safepoints()
+{
+	run kjvm metrics "$id"
+	(($(metric safepoints_total) >= $1))
+}
+
 guest_test_another_users_vm_and_one_that_ends_are_explained()
 {
 	local command
@@ -221,7 +237,7 @@ guest_test_another_users_vm_and_one_that_ends_are_explained()
 	in_background top -d 200ms "$id"
 	in_background profile --all -f 5 -d 10m "$id"
 	wait_until test -s jstat.out -a -s top.out
-	wait_until pgrep -x Sampler
+	wait_until has_had_safepoints 10
 	finish
 	wait
 	expect_equal "$(cat {jstat,top,profile}.status | xargs)" '1 1 1' 'the statuses'

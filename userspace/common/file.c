@@ -55,7 +55,7 @@ void file_unmap(struct mapping *mapping)
 	*mapping = (struct mapping){};
 }
 
-static int read_descriptor(int descriptor, const char *path, struct buffer *contents)
+int file_read_descriptor(int descriptor, const char *path, struct buffer *contents)
 {
 	for (size_t start = contents->size; contents->size - start <= MAX_READ_SIZE;) {
 		size_t size = contents->size;
@@ -79,7 +79,7 @@ int file_read(const char *path, struct buffer *contents)
 
 	if (descriptor < 0)
 		return fail_errno("cannot open %s", path);
-	error = read_descriptor(descriptor, path, contents);
+	error = file_read_descriptor(descriptor, path, contents);
 	close(descriptor);
 	return error;
 }

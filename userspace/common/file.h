@@ -22,6 +22,16 @@ void file_unmap(struct mapping *mapping);
 /* Adds to @contents all that can be read from @path, which may be a pipe. */
 int file_read(const char *path, struct buffer *contents);
 
+/* The same for a file that is open. @path is only for the error's text. */
+int file_read_descriptor(int descriptor, const char *path, struct buffer *contents);
+
+/* Compares two of the times in a struct stat. */
+static inline bool is_later(struct timespec time, struct timespec other)
+{
+	return time.tv_sec != other.tv_sec ? time.tv_sec > other.tv_sec :
+					     time.tv_nsec > other.tv_nsec;
+}
+
 /* Writes all of @bytes, waiting if it has to. Returns 0 or -errno, and sets no error text. */
 int write_fully(int descriptor, const void *bytes, size_t size);
 

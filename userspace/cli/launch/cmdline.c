@@ -10,6 +10,8 @@
 #include "cli/base/command.h"
 #include "cmdline.h"
 
+#define EVAL "--eval"
+
 #define OPENS "it would open the JDK's insides, and with them the kernel's memory"
 #define AGENT "an agent could rewrite the trusted class library"
 #define UNVERIFIED "the verifier protects the kernel, and is always on"
@@ -64,7 +66,15 @@ static bool takes_next_word(const char *word)
 	       !strcmp(word, "--source") || !strcmp(word, "--wait");
 }
 
-/* Argument files are expanded up to the program's name, and not inside each other. */
+static bool is_eval_option(const char *word)
+{
+	return !strcmp(word, EVAL) || after_prefix(word, EVAL "=");
+}
+
+/*
+ * Argument files are expanded up to the program's name or code, and not inside each other. Code may
+ * well begin with an annotation.
+ */
 static int expand(struct strings *expanded, char **words)
 {
 	bool is_value = false, is_done = false;
@@ -85,7 +95,8 @@ static int expand(struct strings *expanded, char **words)
 
 		for (; seen < expanded->count && !is_done; seen++) {
 			word = expanded->item[seen];
-			is_done = !is_value && (*word != '-' || !strcmp(word, "--disable-@files"));
+			is_done = !is_value && (*word != '-' || is_eval_option(word) ||
+						!strcmp(word, "--disable-@files"));
 			is_value = !is_value && takes_next_word(word);
 		}
 	}
@@ -122,7 +133,10 @@ static int take_option_with_value(struct command_line *line, char ***words)
 		if (taken)
 			return taken;
 	}
-	return take_option(words, "--source", &line->source_release) ?:
+	if (line->code && is_eval_option(**words))
+		return fail(-EINVAL, EVAL " is given twice; put all statements into one");
+	return take_option(words, EVAL, &line->code) ?:
+	       take_option(words, "--source", &line->source_release) ?:
 	       take_option(words, "--wait", &line->wait);
 }
 
@@ -174,13 +188,23 @@ int command_line_parse(struct command_line *line, char **words)
 		return result;
 
 	for (words = line->words.item; *words && **words == '-';) {
+		/* With no program's name to end the options, "--" can do that. */
+		if (line->code && !strcmp(*words, "--")) {
+			words++;
+			break;
+		}
 		result = take_option_with_value(line, &words) ?: take_plain_option(line, *words++);
 		if (result < 0)
 			return result;
 		if (line->only_help || line->only_version)
 			return strings_check(&line->vm_options);
 	}
-	if (*words) {
+	if (line->code && line->is_jar)
+		return fail(-EINVAL, "give either -jar or " EVAL "; for a jar that the code uses, -cp");
+	if (line->code) {
+		line->program = EVAL;
+		line->arguments = words;
+	} else if (*words) {
 		line->program = words[0];
 		line->arguments = words + 1;
 	}

@@ -17,7 +17,8 @@ struct command_line {
 	const char *wait;		/* of --wait */
 	bool replaces;			/* --replace was given */
 	const char *replaced;		/* its value, if any */
-	const char *program;		/* a class or a file, or NULL */
+	const char *program;		/* a class, a file, "--eval", or NULL */
+	const char *code;		/* of --eval */
 	bool is_jar;
 	char **arguments;
 

@@ -80,6 +80,7 @@ static int compile(struct run *run, const char *class_path, struct buffer *name,
 	char java_home[PATH_MAX];
 	struct source source = {
 		.path = run->line.program,
+		.code = run->line.code,
 		.class_path = class_path ?: "",
 		.release = run->line.source_release,
 		.java_home = java_home,
@@ -124,7 +125,7 @@ static int choose_class(struct run *run)
 	struct buffer name = {}, root = {};
 	int error = 0;
 
-	if (run->line.source_release || has_suffix(program, ".java")) {
+	if (run->line.code || run->line.source_release || has_suffix(program, ".java")) {
 		error = compile(run, class_path, &name, &root);
 		/* A resident VM would take a copy of all that is in the working folder. */
 		class_path = class_path ?: run->is_resident ? NULL : ".";

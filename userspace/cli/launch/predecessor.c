@@ -70,6 +70,9 @@ static int find(struct libkjvm *kjvm, const struct command_line *line, const cha
 
 	if (line->replaced)
 		return libkjvm_find(kjvm, line->replaced);
+	if (!name && line->code)
+		return fail(-EINVAL, "--replace cannot tell which VM runs this code; %s",
+			    "give --name, or write --replace=ID");
 	if (!name)
 		return find_by_program(kjvm, line);
 	found = libkjvm_find_own(kjvm, name);

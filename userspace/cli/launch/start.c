@@ -190,6 +190,7 @@ const struct command start_command = {
 	.run = start_main,
 	.help =
 	"Usage: kjvm start [OPTIONS] (CLASS | -jar FILE | FILE.class | FILE.java) [ARGUMENTS...]\n"
+	"       kjvm start [OPTIONS] --eval CODE [OPTIONS] [--] [ARGUMENTS...]\n"
 	"\n"
 	"Starts a program in a VM that needs no process and outlives the login, and prints\n"
 	"its ID once main() has returned or called kjvm.Script.ready(). A replacement or a\n"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A temporary folder that does not outlive the tool. */
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,18 +13,21 @@
 
 #define OPEN_FOLDERS 16
 
+/* Root starts scripts early in the boot, when /tmp may yet be emptied or mounted over. */
+const char *scratch_default_parent(void)
+{
+	return access("/run", W_OK) ? "/tmp" : "/run";
+}
+
 int scratch_create(struct scratch *scratch)
 {
 	const char *parent = getenv("TMPDIR");
 	sigset_t ending;
 	int error;
 
-	/*
-	 * The folder goes on the class path, where a colon would split it. Root starts scripts
-	 * early in the boot, when /tmp may yet be emptied or mounted over, but /run is ready.
-	 */
+	/* The folder goes on the class path, where a colon would split it. */
 	if (!parent || *parent != '/' || strchr(parent, ':'))
-		parent = access("/run", W_OK) ? "/tmp" : "/run";
+		parent = scratch_default_parent();
 	sigemptyset(&ending);
 	sigaddset(&ending, SIGHUP);
 	sigaddset(&ending, SIGINT);
@@ -40,22 +44,45 @@ int scratch_create(struct scratch *scratch)
 	return error;
 }
 
-int scratch_link(const struct scratch *scratch, const char *name, const char *target)
+/* Gives the @path of @name in the folder, and makes the folders above it. */
+static int make_room(const struct scratch *scratch, const char *name, char path[PATH_MAX])
 {
-	char link[PATH_MAX], absolute[PATH_MAX];
-	int error = path_join(link, scratch->path, name);
+	int error = path_join(path, scratch->path, name);
 
 	if (error)
 		return error;
-	for (char *slash = link + strlen(scratch->path); (slash = strchr(slash + 1, '/'));) {
+	for (char *slash = path + strlen(scratch->path); (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		if (mkdir(link, 0700) && errno != EEXIST)
-			return fail_errno("cannot make %s", link);
+		if (mkdir(path, 0700) && errno != EEXIST)
+			return fail_errno("cannot make %s", path);
 		*slash = '/';
 	}
-	if (!realpath(target, absolute) || symlink(absolute, link))
-		return fail_errno("cannot link to %s", target);
 	return 0;
+}
+
+int scratch_link(const struct scratch *scratch, const char *name, const char *target)
+{
+	char link[PATH_MAX], absolute[PATH_MAX];
+	int error = make_room(scratch, name, link);
+
+	if (!error && (!realpath(target, absolute) || symlink(absolute, link)))
+		return fail_errno("cannot link to %s", target);
+	return error;
+}
+
+int scratch_write(const struct scratch *scratch, const char *name, const void *bytes, size_t size)
+{
+	char path[PATH_MAX];
+	int descriptor, error = make_room(scratch, name, path);
+
+	if (error)
+		return error;
+	descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (descriptor < 0)
+		return fail_errno("cannot make %s", path);
+	error = write_fully(descriptor, bytes, size);
+	close(descriptor);
+	return error ? fail(error, "cannot write %s: %s", path, strerror(-error)) : 0;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *where)

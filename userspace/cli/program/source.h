@@ -8,6 +8,7 @@
 
 struct source {
 	const char *path;
+	const char *code;	/* of --eval, in place of a file; or NULL */
 	const char *class_path;
 	const char *release;	/* of --source, or NULL */
 	const char *java_home;	/* of the class library */

@@ -3,10 +3,17 @@ package kjvm.cli;
 
 import java.net.URI;
 import java.nio.file.Path;
+import kjvm.Attachment;
 
 /** Where kjvm's own jars are. */
 final class Installation {
+    static final String API_MODULE = "kjvm";
+
     private Installation() {
+    }
+
+    static Path apiJar() {
+        return jarOf(Attachment.class);
     }
 
     static Path jarOf(Class<?> member) {

@@ -264,7 +264,10 @@ guest_test_a_reset_that_a_rule_has_changed_is_not_rejected_in_turn()
 guest_test_each_limit_on_filters_is_named()
 {
 	start_script Everywhere
+	# The kernel waits for a grace period after each of the thousands of filters.
+	echo 1 >/sys/kernel/rcu_expedited
 	run kjvm run --allow net -cp "$INPUTS/classes" ManyFilters
+	echo 0 >/sys/kernel/rcu_expedited
 	expect_status 0
 	expect_stdout_matches '^102[0-3] too many filters at this hook: the kernel allows 1024'
 	expect_stdout_has '1024 too many filters: a VM may have 1024 at once'

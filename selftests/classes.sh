@@ -13,8 +13,8 @@ drop()
 	expect_status 0
 }
 
-# expect_lines COUNT TEXT: so many lines of stdout have TEXT in them.
-expect_lines()
+# expect_count COUNT TEXT: so many lines of stdout have TEXT in them.
+expect_count()
 {
 	local count
 
@@ -25,22 +25,22 @@ expect_lines()
 test_verbose_class_tells_of_each_class_and_its_source()
 {
 	drop 3 -verbose:class
-	expect_lines 1 '[Loaded java.lang.Object from jrt:/java.base]'
-	expect_lines 1 "[Loaded Drop from file:$INPUTS/classes/]"
-	expect_lines 3 "[Loaded Drop\$Guest from __JVM_DefineClass__]"
-	expect_lines 3 "[Unloading class Drop\$Guest]"
+	expect_count 1 '[Loaded java.lang.Object from jrt:/java.base]'
+	expect_count 1 "[Loaded Drop from file:$INPUTS/classes/]"
+	expect_count 3 "[Loaded Drop\$Guest from __JVM_DefineClass__]"
+	expect_count 3 "[Unloading class Drop\$Guest]"
 }
 
 test_noclassgc_keeps_every_class()
 {
 	drop 3 -XX:+TraceClassUnloading -Xnoclassgc
-	expect_lines 0 '[Unloading class'
+	expect_count 0 '[Unloading class'
 }
 
 test_passing_metaspace_size_starts_a_collection()
 {
 	drop 500 -verbose:gc
-	expect_lines 0 'Metadata GC Threshold'
+	expect_count 0 'Metadata GC Threshold'
 	drop 500 -verbose:gc -XX:MetaspaceSize=1m
 	expect_stdout_has 'Metadata GC Threshold'
 }
@@ -48,7 +48,7 @@ test_passing_metaspace_size_starts_a_collection()
 test_ten_thousand_dropped_loaders_leave_metaspace_flat()
 {
 	drop 10000 -XX:MaxMetaspaceSize=4m -XX:+TraceClassUnloading
-	expect_lines 10000 "[Unloading class Drop\$Guest]"
+	expect_count 10000 "[Unloading class Drop\$Guest]"
 }
 
 test_without_unloading_they_exhaust_it()

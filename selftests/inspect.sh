@@ -38,15 +38,15 @@ guest_test_objects_are_counted_and_dumped()
 	expect_json '.classes[] | select(.name | endswith("Leaked")) | [.instances, .bytes]' '[1000,56000]'
 
 	ask kjvm jmap -finalizerinfo "$vm"
-	expect_lines '#instances  class name' '-+' '         7  Subject.Doomed'
+	expect_adjacent '#instances  class name' '-+' '         7  Subject.Doomed'
 	ask kjvm jmap -clstats "$vm"
-	expect_lines '(0x[0-9a-f]{16}  ){3}     1 +[1-9][0-9]+ +[1-9][0-9]+  Subject.Loader'
+	expect_adjacent '(0x[0-9a-f]{16}  ){3}     1 +[1-9][0-9]+ +[1-9][0-9]+  Subject.Loader'
 	ask kjvm jmap -heap "$vm"
-	expect_lines '   MaxHeapSize              = 67108864 \(64.0MB\)'
-	expect_lines 'PS Old Generation' '   capacity = [0-9]{8} .*' '   used     = [1-9][0-9]{6} .*'
+	expect_adjacent '   MaxHeapSize              = 67108864 \(64.0MB\)'
+	expect_adjacent 'PS Old Generation' '   capacity = [0-9]{8} .*' '   used     = [1-9][0-9]{6} .*'
 
 	ask kjvm jmap -dump:live,format=b,file=heap.hprof "$vm"
-	expect_lines 'Dumping heap to heap.hprof ...' \
+	expect_adjacent 'Dumping heap to heap.hprof ...' \
 		"Heap dump file created \\[$(stat -c %s heap.hprof) bytes in [0-9.]+ secs\\]"
 	expect_equal "$(stat -c %a heap.hprof)" 600 "the dump's mode"
 	expect_no_kernel_address heap.hprof
@@ -99,14 +99,14 @@ guest_test_jcmd_tells_how_the_vm_is_set_up_even_while_it_is_paused()
 	printf '%s\r\n' VM.version VM.uptime VM.flags VM.command_line VM.system_properties '# no' \
 		GC.run GC.heap_info 'help VM.flags' Thread.print 'GC.heap_dump "a dump"' >commands
 	ask kjvm jcmd Subj -f commands
-	expect_lines "$vm:" 'kjvm 64-Bit Kernel VM version [0-9.]+' 'JDK 17[0-9.]*' '[0-9]+\.[0-9]{3} s'
+	expect_adjacent "$vm:" 'kjvm 64-Bit Kernel VM version [0-9.]+' 'JDK 17[0-9.]*' '[0-9]+\.[0-9]{3} s'
 	expect_stdout_matches '-XX:-DisableExplicitGC .*-XX:MaxHeapSize=33554432 '
-	expect_lines 'jvm_args: -Xmx32m .* -Dgiven=1 ' 'java_command: Subject plant' \
+	expect_adjacent 'jvm_args: -Xmx32m .* -Dgiven=1 ' 'java_command: Subject plant' \
 		"java_class_path \\(initial\\): $INPUTS/classes"
-	expect_lines 'given=1'
+	expect_adjacent 'given=1'
 	expect_stdout_has 'set\ later=a\=b\n\u00E9'
 	expect_stdout_matches '^ ParOldGen +total [0-9]+K, used [1-9][0-9]{3}K '
-	expect_lines 'Syntax : VM.flags \[options\]'
+	expect_adjacent 'Syntax : VM.flags \[options\]'
 	expect_stdout_matches '^"main" #1 prio=5 '
 	[ -s "a dump" ]
 	wait_until grep -q 'Full GC (Diagnostic Command)' log
@@ -114,7 +114,7 @@ guest_test_jcmd_tells_how_the_vm_is_set_up_even_while_it_is_paused()
 	kjvm resume "$vm"
 	wait_until grep -q 'done nothing' said
 	ask kjvm jcmd
-	expect_lines "$vm Subject plant"
+	expect_adjacent "$vm Subject plant"
 }
 
 guest_test_native_memory_tracking_agrees_with_the_cgroup()
@@ -128,7 +128,7 @@ guest_test_native_memory_tracking_agrees_with_the_cgroup()
 	order grow
 	expect_cgroup_agrees .committed
 	ask kjvm jcmd "$vm" VM.native_memory summary.diff scale=MB
-	expect_lines '-                     Other \(reserved=8MB \+8MB, committed=8MB \+8MB\)'
+	expect_adjacent '-                     Other \(reserved=8MB \+8MB, committed=8MB \+8MB\)'
 	expect_stdout_matches '^-                 Java Heap \(reserved=128MB, committed=[0-9]+MB \+[0-9]{2,3}MB\)'
 	ask kjvm jcmd "$vm" VM.native_memory summary
 	expect_equal "$(sed -n 's/^- *\(.*\) (reserved=.*/\1/p' stdout | paste -sd,)" \
@@ -233,7 +233,7 @@ test_running_out_of_memory_dumps_the_heap_before_the_error_is_thrown()
 	run kjvm run -Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=dumps \
 		-cp "$INPUTS/classes" Subject threads plant overflow
 	expect_status 1
-	expect_lines 'java.lang.OutOfMemoryError: Java heap space' \
+	expect_adjacent 'java.lang.OutOfMemoryError: Java heap space' \
 		'Dumping heap to dumps/java_pid[0-9]+.hprof ...' \
 		"Heap dump file created \\[$(stat -c %s dumps/*) bytes in [0-9.]+ secs\\]"
 	expect_stderr_has 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space'

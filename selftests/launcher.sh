@@ -9,8 +9,8 @@
 classes=$INPUTS/classes
 unset CLASSPATH
 
-# expect_lines LINE...: the program succeeded, and printed these.
-expect_lines()
+# expect_printed LINE...: the program succeeded, and printed these.
+expect_printed()
 {
 	expect_status 0
 	expect_stdout "$(printf '%s\n' "$@")"
@@ -33,7 +33,7 @@ test_arguments_and_properties_arrive_as_typed()
 	run kjvm run -Da=1 -Da='b = c' -Dempty -ea -Xmx256M -XX:MaxMetaspaceSize=1G -Xms8m -Xss512k \
 		-cp "$classes" demo/Show \
 		'' 'two words' -cp @file property:a property:empty assertions:
-	expect_lines '[]' '[two words]' '[-cp]' '[@file]' 'b = c' '' true
+	expect_printed '[]' '[two words]' '[-cp]' '[@file]' 'b = c' '' true
 	expect_stderr ''
 }
 
@@ -42,7 +42,7 @@ test_the_host_is_described_as_by_java()
 	cp -r "$classes/demo" .
 	TZ=Asia/Tokyo run kjvm run demo.Show property:user.{dir,name,timezone,language} \
 		property:{file.encoding,java.class.path} assertions:
-	expect_lines "$(pwd -P)" "$(id -un)" Asia/Tokyo en UTF-8 . false
+	expect_printed "$(pwd -P)" "$(id -un)" Asia/Tokyo en UTF-8 . false
 }
 
 test_class_path_entries_are_searched_in_order()
@@ -52,13 +52,13 @@ test_class_path_entries_are_searched_in_order()
 	echo here >here.txt
 	CLASSPATH=ignored run kjvm run -classpath ignored --class-path="$path" demo.Show \
 		resource:{both,a,here,absent}.txt property:java.class.path url:a.txt
-	expect_lines 'from b' 'from a' here null "$path" "jar:file:$INPUTS/jars/a.jar!/a.txt"
+	expect_printed 'from b' 'from a' here null "$path" "jar:file:$INPUTS/jars/a.jar!/a.txt"
 }
 
 test_the_classpath_variable_may_have_wildcards()
 {
 	CLASSPATH="$classes:$INPUTS/jars/*" run kjvm run demo.Show resource:{a,b}.txt
-	expect_lines 'from a' 'from b'
+	expect_printed 'from a' 'from b'
 }
 
 test_a_folder_that_holds_a_jar_of_the_path_keeps_its_other_files()
@@ -68,7 +68,7 @@ test_a_folder_that_holds_a_jar_of_the_path_keeps_its_other_files()
 	echo beside >lib/beside.txt
 	ln -s "$classes" linked
 	run kjvm run -cp lib/a.jar:.:linked demo.Show resource:lib/beside.txt resource:a.txt
-	expect_lines beside 'from a'
+	expect_printed beside 'from a'
 }
 
 test_nothing_outside_the_class_path_is_served()
@@ -76,7 +76,7 @@ test_nothing_outside_the_class_path_is_served()
 	mkdir inside
 	echo private >outside.txt
 	run kjvm run -cp "$classes:inside" demo.Show resource:{../,}outside.txt
-	expect_lines null null
+	expect_printed null null
 }
 
 test_a_manifest_gives_the_main_class_the_path_and_the_release()
@@ -84,7 +84,7 @@ test_a_manifest_gives_the_main_class_the_path_and_the_release()
 	ln -s "$INPUTS/app/app.jar" linked.jar
 	run kjvm run -cp "$INPUTS/jars/b.jar" -jar linked.jar resource:{a,b,d,release}.txt \
 		version: property:java.class.path
-	expect_lines 'from a' null 'from data' eleven 4.2 linked.jar
+	expect_printed 'from a' null 'from data' eleven 4.2 linked.jar
 }
 
 test_stored_and_zip64_jars_and_those_behind_a_script_run()
@@ -93,7 +93,7 @@ test_stored_and_zip64_jars_and_those_behind_a_script_run()
 
 	for form in stored zip64 script; do
 		run kjvm run -jar "$INPUTS/$form.jar" property:sun.java.command
-		expect_lines "$INPUTS/$form.jar property:sun.java.command"
+		expect_printed "$INPUTS/$form.jar property:sun.java.command"
 	done
 }
 
@@ -101,7 +101,7 @@ test_a_manifest_opens_and_exports_nothing_and_is_warned_of()
 {
 	run kjvm run -jar "$INPUTS/opens.jar" private:java.lang.String \
 		exported:jdk.internal.misc private:demo.Show\$Inner exported:java.lang
-	expect_lines false false true true
+	expect_printed false false true true
 	expect_stderr_matches 'Add-Opens .* is ignored'
 	expect_stderr_matches 'Add-Exports .* is ignored'
 }
@@ -111,13 +111,13 @@ test_an_argfile_from_windows_is_read()
 	printf '\xef\xbb\xbf# options\r\n-cp "%s:\\\r\n\t%s"\r\n"-Da=b\\tc" demo.Show\r\n' \
 		"$classes" "$INPUTS/jars/*" >options
 	run kjvm run @options property:a resource:b.txt @options
-	expect_lines $'b\tc' 'from b' '[@options]'
+	expect_printed $'b\tc' 'from b' '[@options]'
 }
 
 test_a_class_file_runs_by_its_path()
 {
 	run kjvm run "$classes/demo/Show.class" inner: property:java.class.path
-	expect_lines inner "$classes"
+	expect_printed inner "$classes"
 }
 
 test_a_class_file_runs_outside_its_package_and_renamed()
@@ -126,7 +126,7 @@ test_a_class_file_runs_outside_its_package_and_renamed()
 	cp "$classes"/demo/* .
 	mv Show.class Download.class
 	TMPDIR=$PWD/temporary run kjvm run Download.class inner:
-	expect_lines inner
+	expect_printed inner
 	expect_equal "$(ls temporary)" '' 'what is left behind'
 }
 
@@ -144,7 +144,7 @@ test_a_source_file_runs_its_first_class()
 		public class Second { static String TEXT = "é"; }
 	END
 	TMPDIR=$PWD/temporary run kjvm run -cp "$classes" any-name.java word
-	expect_lines é '[word]'
+	expect_printed é '[word]'
 	expect_equal "$(ls temporary)" '' 'what is left behind'
 
 	# javac takes long in a guest, and what follows does not reach the kernel.
@@ -160,32 +160,32 @@ test_names_arguments_and_output_need_not_be_ascii()
 	mkdir 'größe €'
 	cp "$INPUTS/plain.jar" 'größe €/ä.jar'
 	run kjvm run -Dé=ü -jar 'größe €/ä.jar' 日本😀 length:日本😀 property:é
-	expect_lines '[日本😀]' 4 ü
+	expect_printed '[日本😀]' 4 ü
 }
 
 test_the_c_locale_is_ascii_as_on_java()
 {
 	LC_ALL=C run kjvm run -cp "$classes" demo.Show é property:{file,sun.jnu}.encoding \
 		property:user.country
-	expect_lines '[??]' ANSI_X3.4-1968 ANSI_X3.4-1968 US
+	expect_printed '[??]' ANSI_X3.4-1968 ANSI_X3.4-1968 US
 }
 
 test_names_need_not_be_ascii_in_the_c_locale()
 {
 	ln -s "$classes" größe
 	LC_ALL=C run kjvm run -Dfile.encoding=UTF-8 -cp größe Grüße
-	expect_lines grüße
+	expect_printed grüße
 }
 
 test_the_version_goes_where_java_prints_it()
 {
 	run kjvm run -version
-	expect_lines
+	expect_printed
 	expect_stderr_matches '^openjdk version "17[."]'
 	run kjvm run --version
 	expect_stdout_matches '^openjdk 17'
 	run kjvm run -showversion -cp "$classes" demo.Show ran
-	expect_lines '[ran]'
+	expect_printed '[ran]'
 	expect_stderr_has 'openjdk version'
 }
 
@@ -236,7 +236,7 @@ test_a_jar_that_cannot_be_run_is_explained()
 test_a_broken_jar_on_the_path_is_warned_of_and_skipped()
 {
 	run kjvm run -cp "$INPUTS/truncated.jar:$classes" demo.Show ran
-	expect_lines '[ran]'
+	expect_printed '[ran]'
 	expect_stderr_matches 'warning: .*truncated.jar'
 }
 

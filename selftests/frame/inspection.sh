@@ -50,8 +50,8 @@ expect_json()
 	expect_equal "$(jq -c "$1" stdout)" "$2" "$1"
 }
 
-# expect_lines PATTERN...: in stdout, one right after another.
-expect_lines()
+# expect_adjacent PATTERN...: in stdout, one right after another.
+expect_adjacent()
 {
 	local IFS=$'\n'
 	local pattern="$*"
@@ -62,7 +62,7 @@ expect_lines()
 # expect_histogram GARBAGE: how many unreachable objects of that class it has.
 expect_histogram()
 {
-	expect_lines ' num     #instances         #bytes  class name \(module\)' '-{55}' \
+	expect_adjacent ' num     #instances         #bytes  class name \(module\)' '-{55}' \
 		'   1: +[0-9]+ +[0-9]+  \[I \(java.base@17[0-9.]*\)'
 	expect_stdout_matches '^ *[0-9]+: {10}1000 {10}56000  Subject.Leaked$'
 	expect_equal "$(awk '$4 == "Subject$Garbage" { n = $2 } END { print n + 0 }' stdout)" "$1" \
@@ -77,21 +77,21 @@ expect_thread_dump()
 	local sync='\(a java.util.concurrent.locks.ReentrantLock.NonfairSync\)' t=$'\t'
 	local figures='prio=5 os_prio=0 cpu=[0-9.]+ms elapsed=[0-9.]+s tid=0x[0-9a-f]{16} nid=0x[0-9a-f]+'
 
-	expect_lines "\"left\" #[0-9]+ daemon $figures waiting for monitor entry  \\[0x0+\\]" \
+	expect_adjacent "\"left\" #[0-9]+ daemon $figures waiting for monitor entry  \\[0x0+\\]" \
 		'   java.lang.Thread.State: BLOCKED \(on object monitor\)' \
 		"${t}at Subject.cross\\(Subject.java:[0-9]+\\)" "$t- waiting to lock$gate" "$t- locked$gate"
-	expect_lines '   java.lang.Thread.State: WAITING \(on object monitor\)' \
+	expect_adjacent '   java.lang.Thread.State: WAITING \(on object monitor\)' \
 		"${t}at java.lang.Object.wait\\(java.base@17[0-9.]*/Native Method\\)" "$t- waiting on$gate"
-	expect_lines "$t- waiting to re-lock in wait\\(\\)$gate"
-	expect_lines "$t- parking to wait for  $address $sync"
-	expect_lines '   Locked ownable synchronizers:' "$t- $address $sync"
-	expect_lines "$sleeping" "${t}at Subject.sleep[^$t]*" "${t}at Subject.hold[^$t]*" \
+	expect_adjacent "$t- waiting to re-lock in wait\\(\\)$gate"
+	expect_adjacent "$t- parking to wait for  $address $sync"
+	expect_adjacent '   Locked ownable synchronizers:' "$t- $address $sync"
+	expect_adjacent "$sleeping" "${t}at Subject.sleep[^$t]*" "${t}at Subject.hold[^$t]*" \
 		"$t- locked $address \\(a java.lang.Class for Subject\\)"
-	expect_lines '"left":' '  waiting to lock monitor 0x[0-9a-f]+ \(object 0x[0-9a-f]+, a Subject.Gate\),' \
+	expect_adjacent '"left":' '  waiting to lock monitor 0x[0-9a-f]+ \(object 0x[0-9a-f]+, a Subject.Gate\),' \
 		'  which is held by "right"'
-	expect_lines '"parker":' "  waiting for ownable synchronizer 0x[0-9a-f]+, $sync," \
+	expect_adjacent '"parker":' "  waiting for ownable synchronizer 0x[0-9a-f]+, $sync," \
 		'  which is held by "locker"'
-	expect_lines 'Found 2 deadlocks.'
+	expect_adjacent 'Found 2 deadlocks.'
 	expect_equal "$(grep -c '^"bystander"' stdout)" 1 "how often the bystander is named"
 	expect_stdout_has '"odd\x1b[2J\n"é😀\ud800" #'
 }
@@ -103,7 +103,7 @@ expect_dump()
 	local kinds='\[Java frame, monitor used, sticky class\]'
 
 	ask java "${quick_java[@]}" -cp "$INPUTS/reader:$INPUTS/heap.jar" ReadDump "$@"
-	expect_lines '1000 leaked' 'field z true' 'field b -2' 'field c €' 'field s -3' 'field f 1.5' \
+	expect_adjacent '1000 leaked' 'field z true' 'field b -2' 'field c €' 'field s -3' 'field f 1.5' \
 		'field d -2.25' 'field serial 4294967303' 'field next 0' \
 		'field longs \[1, -1099511627776\]' 'field inherited 16909060' \
 		"path Subject.Leaked java.lang.Object\\[\\] java.util.ArrayList Subject: $kinds" \

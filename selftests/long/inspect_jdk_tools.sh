@@ -38,7 +38,7 @@ guest_test_the_jdks_jcmd_reaches_a_resident_vm_through_attach()
 	ask jcmd "${quick_tool[@]}" $! -f commands
 	expect_stdout_matches '^- +Java Heap \(reserved=64MB, '
 	expect_thread_dump
-	expect_lines 'java_command: Subject threads'
+	expect_adjacent 'java_command: Subject threads'
 	kill $!
 	wait $!
 	[ ! -e "/tmp/.java_pid$!" ]
@@ -71,7 +71,7 @@ guest_test_the_socket_refuses_bad_requests_and_other_users()
 	run "$attach" "$launcher" 2 threaddump
 	expect_stdout 101
 	run "$attach" "$launcher" 1 load instrument
-	expect_lines -1 '.*loads no agents.*'
+	expect_adjacent -1 '.*loads no agents.*'
 	run "$attach" "$launcher" 1 jcmd "$(printf '%20000s' '')"
 	expect_stdout ''
 

@@ -14,10 +14,10 @@ test: ## install what is missing, lint, and run a covering subset of the matrix
 	$(Q)selftests/run --lint --plan selftests/plans/covering
 
 test-full: ## the whole matrix of kernels, collectors and CPU counts
-	$(Q)selftests/run --plan selftests/plans/full
+	$(Q)selftests/run --resume --plan selftests/plans/full
 
 test-debug: ## the suite on a kernel with KASAN, UBSAN, lockdep and kmemleak
-	$(Q)selftests/run --plan selftests/plans/debug
+	$(Q)selftests/run --resume --plan selftests/plans/debug
 
 test-install: ## install from a fresh clone, by make and from packages, and use that in a guest
 	$(Q)scripts/setup package install

@@ -259,11 +259,14 @@ static int make_sandbox(struct kjvm_call *call, struct kjvm_instance *instance,
 			struct kjvm_options *options)
 {
 	struct kjvm_quota *quota;
-	int err = kjvm_check_bpf_jit();
+	int err;
 
+	if (!kjvm_caller_is_root(call) && !READ_ONCE(unprivileged_compiler))
+		options->use_compiler = false;
+	err = options->use_compiler ? kjvm_check_bpf_jit() : 0;
 	if (err == -ENOMEM)
 		return kjvm_refuse(call, err, "out of memory for a new VM");
-	if (err || (!kjvm_caller_is_root(call) && !READ_ONCE(unprivileged_compiler)))
+	if (err)
 		options->use_compiler = false;
 	quota = kjvm_quota_join(current_euid(), kjvm_caller_is_root(call), &call->error);
 	if (IS_ERR(quota))

@@ -275,16 +275,11 @@ static s64 call_for_watch(struct kjvm_sandbox *sandbox, struct kjvm_host_work *w
 	return result;
 }
 
-/* These calls use the umask, or move the thread's root and working folder. */
-static bool needs_own_fs(const struct kjvm_file_request *request)
-{
-	return request->op == KJVM_FILE_MAKE_FOLDER || request->op == KJVM_FILE_BIND ||
-	       request->op == KJVM_FILE_CONNECT ||
-	       (request->op == KJVM_FILE_OPEN && request->open_flags & O_CREAT);
-}
-
-/* Kernel threads share one umask, on some kernels even with init. So a thread gets its own. */
-static int take_umask(const struct kjvm_host *host)
+/*
+ * Kernel threads share their umask, root and working folder, on some kernels even with init. Calls
+ * change all three, so a thread gets its own before its first call.
+ */
+static int take_own_fs(const struct kjvm_host *host)
 {
 	if (READ_ONCE(current->fs->users) > 1 && unshare_fs_struct())
 		return -ENOMEM;
@@ -302,7 +297,7 @@ s64 kjvm_host_perform(struct kjvm_sandbox *sandbox, struct kjvm_host_call *call,
 	call->refusal = KJVM_NOT_REFUSED;
 	work->abandon = abandon;
 	work->arg = arg;
-	if (needs_own_fs(request) && take_umask(host))
+	if (take_own_fs(host))
 		return -ENOMEM;
 
 	switch (request->op) {

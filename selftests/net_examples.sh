@@ -107,6 +107,20 @@ test_handlers_can_be_tested_on_a_stock_jvm_with_made_up_packets()
 	expect_stdout_matches '^[1-9][0-9] checks$'
 }
 
+test_a_made_up_packet_can_have_every_field_and_shows_what_its_handler_did()
+{
+	run java -cp "$INPUTS/classes:$TOP/build/kjvm-api.jar" EveryField
+	expect_status 0
+	expect_stdout "done"
+}
+
+test_capture_files_of_each_kind_are_read_and_damaged_ones_are_refused()
+{
+	run java -cp "$INPUTS/classes:$TOP/build/kjvm-api.jar" CaptureFiles 2000
+	expect_status 0
+	expect_stdout "done"
+}
+
 test_streams_are_put_in_order_and_no_parser_throws_on_mutated_bytes()
 {
 	run java -cp "$INPUTS/classes:$TOP/build/examples:$TOP/build/kjvm-api.jar" Streams

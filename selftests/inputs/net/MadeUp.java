@@ -10,7 +10,7 @@ import kjvm.net.*;
 public class MadeUp {
     static int checks;
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
         handlers();
         packets();
         addresses();

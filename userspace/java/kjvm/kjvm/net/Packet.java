@@ -493,8 +493,12 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
                     + endpoint(destination(), destinationPort()) + ", " + length() + " bytes"
                     + (isFragment() ? ", fragment" : "") + (isMalformed() ? ", malformed" : "");
         } catch (IllegalStateException gone) {
-            return "a packet that has gone";
+            return describeUnreadable();
         }
+    }
+
+    String describeUnreadable() {
+        return "a packet that has gone";
     }
 
     private String protocolName() {

@@ -1,62 +1,100 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.net;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import kjvm.net.Headers.Known;
 
 /**
- * A made-up packet, with which a handler can be tested on any JVM that has
- * {@code kjvm-api.jar} on its class path.
+ * A packet with which a handler can be tested on any JVM that has {@code kjvm-api.jar} on its class
+ * path. It is made up, or read from a capture file.
  *
  * <pre>{@code
  * Packet query = TestPacket.udp("192.0.2.1", 4000, "192.0.2.2", 53).withPayload(bytes);
  * assertEquals(Verdict.DROP, handler.handle(query));
+ *
+ * for (TestPacket packet : TestPacket.read(Path.of("yesterday.pcapng"))) {
+ *     assertEquals(packet.recordedVerdict(), handler.handle(packet));
+ * }
  * }</pre>
  *
- * <p>It is built from its fields, so nothing is parsed. It starts at {@code LOCAL_IN} on
- * {@code eth0}, with a TTL of 64, as the first of its connection. Each {@code with} method changes
- * it and returns it. Unlike a real packet it stays valid, so that a test can check the handler's
- * changes.
+ * <p>A made-up packet starts at {@code LOCAL_IN} on {@code eth0}, with a TTL of 64, as the first of
+ * its connection. Its checksums are zero. Each {@code with} method changes the packet and returns
+ * it. Unlike a real packet it stays valid, so that a test can check the handler's changes.
+ *
+ * <p>Once a packet's hook is known, from {@link #withHook}, {@link #withEthernet} or {@code kjvm
+ * capture}, it refuses what the kernel would refuse there, such as {@link #dnat} at {@code FORWARD}.
  */
 public final class TestPacket extends Packet {
-    private static final int FRAGMENT_HEADER = 44;
+    private static final int MOST_SENT = 16;
 
-    private final int protocol;
-    private final Address[] addresses;
-    /** The ports, or ICMP's type and code. */
-    private final int[] numbers;
-    private int tcpFlags;
-    private byte[] payload = new byte[0];
-    private int ttl = 64;
-    private int dscp;
-    private int mark;
-    private Hook hook = Hook.LOCAL_IN;
+    private enum Fragment { NONE, FIRST, LATER }
+
+    /** Changes are made to the whole packet. The handler is shown a fragment or a part of it. */
+    private final Datagram whole;
+    private Datagram shown;
+    private Fragment fragment = Fragment.NONE;
+    private boolean isTruncated;
+
+    private final long[] linkAddresses;
+    private final int etherType;
+    private int vlan;
+    private Hook hook;
+    private boolean isHookKnown;
+    private boolean isAtLink;
+    private boolean keepsInput;
     private String input = "eth0";
     private String output = "eth0";
+    private int mark;
     private ConnectionState state = ConnectionState.NEW;
-    private boolean fragment;
-    private boolean laterFragment;
-    private boolean malformed;
-    private int sequence;
-    private int acknowledgment;
-    private byte[] options = new byte[0];
     private long connectionMark;
     private long owner = -1;
-    private final long[] linkAddresses = {-1, -1};
-    private final List<byte[]> replies = new ArrayList<>();
-    private final List<String> redirects = new ArrayList<>();
+    private Recording recording;
 
-    private TestPacket(int protocol, String source, String destination, int first, int second) {
-        this.protocol = protocol;
-        addresses = new Address[] {Address.of(source), Address.of(destination)};
-        numbers = new int[] {first, second};
-        if (addresses[SOURCE].version() != addresses[DESTINATION].version()) {
+    private final boolean[] isTranslated = new boolean[2];
+    private final List<byte[]> replies = new ArrayList<>();
+    private final List<TestPacket> sentFrames = new ArrayList<>();
+
+    private TestPacket(Datagram datagram, int etherType, long... linkAddresses) {
+        whole = shown = datagram;
+        this.etherType = etherType;
+        this.linkAddresses = linkAddresses.clone();
+    }
+
+    TestPacket(LinkHeader link, Recording recording) {
+        this(link.datagram, link.etherType, link.addresses);
+        this.recording = recording;
+        vlan = link.vlan;
+        hook = link.isOutgoing ? Hook.POST_ROUTING : Hook.PRE_ROUTING;
+    }
+
+    private static TestPacket madeUp(int protocol, String source, String destination, int numbers) {
+        Address from = Address.of(source);
+        Address to = Address.of(destination);
+
+        if (from.version() != to.version()) {
             throw new IllegalArgumentException(
                     source + " and " + destination + " are of different IP versions");
         }
+        TestPacket packet = new TestPacket(Datagram.madeUp(protocol, from, to, numbers),
+                from.isIpv6 ? LinkHeader.IPV6_TYPE : LinkHeader.IPV4_TYPE, -1, -1);
+
+        packet.vlan = -1;
+        packet.hook = Hook.LOCAL_IN;
+        return packet;
+    }
+
+    private static int ports(int source, int destination) {
+        return checked("a port", source, 0xffff) << 16 | checked("a port", destination, 0xffff);
     }
 
     /**
@@ -69,8 +107,7 @@ public final class TestPacket extends Packet {
      */
     public static TestPacket udp(String source, int sourcePort, String destination,
             int destinationPort) {
-        return new TestPacket(UDP, source, destination, checked("a port", sourcePort, 0xffff),
-                checked("a port", destinationPort, 0xffff));
+        return madeUp(UDP, source, destination, ports(sourcePort, destinationPort));
     }
 
     /**
@@ -83,8 +120,8 @@ public final class TestPacket extends Packet {
      */
     public static TestPacket tcp(String source, int sourcePort, String destination,
             int destinationPort) {
-        return new TestPacket(TCP, source, destination, checked("a port", sourcePort, 0xffff),
-                checked("a port", destinationPort, 0xffff)).withTcpFlags(SYN);
+        return madeUp(TCP, source, destination, ports(sourcePort, destinationPort))
+                .withTcpFlags(SYN);
     }
 
     /**
@@ -96,8 +133,142 @@ public final class TestPacket extends Packet {
      * @param code of the message
      */
     public static TestPacket icmp(String source, String destination, int type, int code) {
-        return new TestPacket(Address.of(source).isIpv6 ? ICMPV6 : ICMP, source, destination,
-                checked("a type", type, 0xff), checked("a code", code, 0xff));
+        return madeUp(Address.of(source).isIpv6 ? ICMPV6 : ICMP, source, destination,
+                checked("a type", type, 0xff) << 24 | checked("a code", code, 0xff) << 16);
+    }
+
+    /**
+     * {@return a packet of any protocol, with no payload} If the protocol has ports, they are 0
+     * until {@link #withPorts} changes them.
+     *
+     * @param protocol such as 47 for GRE, or 132 for SCTP
+     * @param source an IPv4 or IPv6 address
+     * @param destination an address of the same version
+     */
+    public static TestPacket ip(int protocol, String source, String destination) {
+        return madeUp(checked("a protocol", protocol, 0xff), source, destination, 0);
+    }
+
+    /**
+     * {@return the IP packet that has these bytes, at {@code PRE_ROUTING}} It may be malformed.
+     *
+     * @param bytes from the IP header on, as {@link #bytes} returns them; they are copied
+     */
+    public static TestPacket of(byte[] bytes) {
+        return parse(LinkHeader.RAW, bytes);
+    }
+
+    /**
+     * {@return the Ethernet frame that has these bytes, at XDP or tc} It need not be IP.
+     *
+     * @param bytes from the Ethernet header on; they are copied
+     */
+    public static TestPacket frame(byte[] bytes) {
+        return parse(LinkHeader.ETHERNET, bytes).atLink();
+    }
+
+    private static TestPacket parse(int linkType, byte[] bytes) {
+        return new TestPacket(new LinkHeader(linkType, bytes, bytes.length, ByteOrder.BIG_ENDIAN),
+                null);
+    }
+
+    /**
+     * {@return the packets of a pcap or pcapng file, in order} The file may be compressed with gzip.
+     *
+     * <p>A packet from {@code kjvm capture} is at the hook where it was recorded, with all that its
+     * handler could read there. Any other is at {@code PRE_ROUTING}, or at {@code POST_ROUTING} if
+     * the file says that it was sent. A frame that is not IP has the {@link #version} 0. If only the
+     * start of a packet was captured, reading the rest throws {@link IllegalStateException}.
+     *
+     * @param file which
+     * @throws IOException if it cannot be read, is damaged, or has an unknown link type
+     */
+    public static List<TestPacket> read(Path file) throws IOException {
+        List<TestPacket> packets = new ArrayList<>();
+
+        read(file, packets::add);
+        return packets;
+    }
+
+    /**
+     * {@return the packets of a capture in a stream, such as a test's resource}
+     *
+     * @param stream is read to its end, and is not closed
+     * @throws IOException as for {@link #read(Path)}
+     */
+    public static List<TestPacket> read(InputStream stream) throws IOException {
+        List<TestPacket> packets = new ArrayList<>();
+
+        read(Objects.requireNonNull(stream, "stream"), "the capture", packets::add);
+        return packets;
+    }
+
+    /**
+     * Reads a capture file one packet at a time. This suits a file that is too large for the heap,
+     * and gives the packets that come before any damage.
+     *
+     * @param file which
+     * @param action gets each packet
+     * @throws IOException as for {@link #read(Path)}
+     */
+    public static void read(Path file, Consumer<? super TestPacket> action) throws IOException {
+        try (InputStream stream = Files.newInputStream(file)) {
+            read(stream, file.toString(), action);
+        }
+    }
+
+    private static void read(InputStream stream, String name, Consumer<? super TestPacket> action)
+            throws IOException {
+        CaptureFile file = new CaptureFile(stream, name);
+
+        for (TestPacket packet; (packet = file.next()) != null;) {
+            action.accept(packet);
+        }
+    }
+
+    /** {@return what its capture file says of this packet, or null if it is not from a file} */
+    public Recording recording() {
+        return recording;
+    }
+
+    /** {@return the verdict that {@code kjvm capture} has recorded for this packet, or null} */
+    public Verdict recordedVerdict() {
+        return recording == null ? null : recording.verdict();
+    }
+
+    /** {@return a packet like this one as it is now, for which nothing has been sent or translated} */
+    public TestPacket copy() {
+        TestPacket copy = new TestPacket(whole.copy(), etherType, linkAddresses);
+
+        copy.fragment = fragment;
+        copy.isTruncated = isTruncated;
+        copy.vlan = vlan;
+        copy.hook = hook;
+        copy.isHookKnown = isHookKnown;
+        copy.isAtLink = isAtLink;
+        copy.keepsInput = keepsInput;
+        copy.recording = recording;
+        return copy.withInterfaces(input, output).withMark(mark).withConnectionState(state)
+                .withConnectionMark(connectionMark).withSocketOwner(owner).show();
+    }
+
+    private TestPacket show() {
+        shown = fragment == Fragment.NONE ? whole : whole.fragment(fragment == Fragment.FIRST);
+        shown = isTruncated ? shown.truncated() : shown;
+        return this;
+    }
+
+    /** Returns the whole packet's headers, if they can be built on. */
+    private Headers transportHeaders() {
+        checkWritable(whole.headers().transport != 0);
+        return whole.headers();
+    }
+
+    private int tcpHeaderAt() {
+        if (protocol() != TCP) {
+            throw new IllegalStateException("only a TCP segment has this field");
+        }
+        return transportHeaders().transport;
     }
 
     /**
@@ -106,9 +277,28 @@ public final class TestPacket extends Packet {
      * @param bytes the payload, which is copied
      */
     public TestPacket withPayload(byte[] bytes) {
-        checked("a payload's length", bytes.length, 0xffff - 40);
-        payload = bytes.clone();
-        return this;
+        int start = whole.version == 0 ? 0 : transportHeaders().payload;
+
+        checked("a payload's length", bytes.length, longest() - start);
+        whole.replacePayload(bytes);
+        return show();
+    }
+
+    private int longest() {
+        return 0xffff + (whole.version == 6 ? Headers.IPV6_SIZE : 0);
+    }
+
+    /**
+     * {@return this packet, with other ports}
+     *
+     * @param source the sender's
+     * @param destination the receiver's
+     */
+    public TestPacket withPorts(int source, int destination) {
+        checkWritable(whole.headers().ports[SOURCE] >= 0);
+        whole.write(whole.headers().transport,
+                ByteBuffer.allocate(4).putInt(ports(source, destination)).array());
+        return show();
     }
 
     /**
@@ -117,11 +307,8 @@ public final class TestPacket extends Packet {
      * @param flags such as {@code SYN | ACK}
      */
     public TestPacket withTcpFlags(int flags) {
-        if (protocol != TCP) {
-            throw new IllegalStateException("only TCP has these flags");
-        }
-        tcpFlags = checked("the sum of the flags", flags, 0xff);
-        return this;
+        whole.write(tcpHeaderAt() + 13, (byte) checked("the sum of the flags", flags, 0xff));
+        return show();
     }
 
     /**
@@ -131,9 +318,19 @@ public final class TestPacket extends Packet {
      * @param expected the acknowledgment number
      */
     public TestPacket withTcpSequence(long first, long expected) {
-        sequence = (int) first;
-        acknowledgment = (int) expected;
-        return this;
+        whole.write(tcpHeaderAt() + 4,
+                ByteBuffer.allocate(8).putInt((int) first).putInt((int) expected).array());
+        return show();
+    }
+
+    /**
+     * {@return this TCP segment, with another window}
+     *
+     * @param window from 0 to 65,535
+     */
+    public TestPacket withTcpWindow(int window) {
+        whole.writeShort(tcpHeaderAt() + 14, checked("a window", window, 0xffff));
+        return show();
     }
 
     /**
@@ -142,7 +339,53 @@ public final class TestPacket extends Packet {
      * @param bytes up to 40; they are copied, and padded to a multiple of four
      */
     public TestPacket withTcpOptions(byte[] bytes) {
-        options = Arrays.copyOf(bytes, checked("the options' length", bytes.length, 40) + 3 & ~3);
+        int length = checked("the options' length", bytes.length, 40) + 3 & ~3;
+
+        checked("the segment's length",
+                tcpHeaderAt() + Headers.TCP_SIZE + length + whole.headers().payloadLength, longest());
+        whole.replaceTcpOptions(Arrays.copyOf(bytes, length));
+        return show();
+    }
+
+    /**
+     * {@return this packet, with another time to live}
+     *
+     * @param ttl from 0 to 255
+     */
+    public TestPacket withTtl(int ttl) {
+        checkWritable(isWholeIp());
+        whole.setTtl(checked("a TTL", ttl, 0xff));
+        return show();
+    }
+
+    /**
+     * {@return this packet, with another differentiated services code point}
+     *
+     * @param dscp from 0 to 63
+     */
+    public TestPacket withDscp(int dscp) {
+        checkWritable(isWholeIp());
+        whole.setDscp(checked("a DSCP", dscp, 0x3f));
+        return show();
+    }
+
+    /**
+     * {@return this packet, with a mark}
+     *
+     * @param number what {@link #mark} is to return
+     */
+    public TestPacket withMark(int number) {
+        mark = number;
+        return this;
+    }
+
+    /**
+     * {@return this packet, with a mark on its connection}
+     *
+     * @param number only its low 32 bits count
+     */
+    public TestPacket withConnectionMark(long number) {
+        connectionMark = number & 0xffffffffL;
         return this;
     }
 
@@ -155,7 +398,29 @@ public final class TestPacket extends Packet {
     public TestPacket withEthernet(String source, String destination) {
         linkAddresses[SOURCE] = MacAddress.of(source).bits();
         linkAddresses[DESTINATION] = MacAddress.of(destination).bits();
-        return withHook(Hook.PRE_ROUTING);
+        return atLink();
+    }
+
+    /**
+     * {@return this packet, as a frame with a VLAN tag at XDP or tc}
+     *
+     * @param id from 0 to 4,095
+     */
+    public TestPacket withVlan(int id) {
+        vlan = checked("a VLAN's ID", id, 0xfff);
+        return atLink();
+    }
+
+    private TestPacket atLink() {
+        isAtLink = true;
+        return withHook(hook == Hook.POST_ROUTING ? hook : Hook.PRE_ROUTING);
+    }
+
+    /** The kernel may know the input interface of a forwarded packet even at the last hook. */
+    TestPacket recordedAt(Hook where, boolean isLink, String in, String out) {
+        isAtLink = isLink;
+        keepsInput = where == Hook.POST_ROUTING;
+        return withHook(where).withInterfaces(in, out);
     }
 
     /**
@@ -168,16 +433,6 @@ public final class TestPacket extends Packet {
         return this;
     }
 
-    /** {@return the payloads that the handler has passed to {@link #reply}} */
-    public List<byte[]> replies() {
-        return List.copyOf(replies);
-    }
-
-    /** {@return the interfaces to which the handler has redirected this frame, or sent it back} */
-    public List<String> redirects() {
-        return List.copyOf(redirects);
-    }
-
     /**
      * {@return this packet, at another hook}
      *
@@ -185,6 +440,7 @@ public final class TestPacket extends Packet {
      */
     public TestPacket withHook(Hook where) {
         hook = Objects.requireNonNull(where);
+        isHookKnown = true;
         return this;
     }
 
@@ -216,65 +472,86 @@ public final class TestPacket extends Packet {
      * @param first whether it is the first fragment. Only that has a transport header.
      */
     public TestPacket withFragmentation(boolean first) {
-        fragment = true;
-        laterFragment = !first;
-        return this;
+        checkWritable(!transportHeaders().isFragment);
+        fragment = first ? Fragment.FIRST : Fragment.LATER;
+        return show();
     }
 
     /** {@return this packet, cut off in the middle of its transport header} */
     public TestPacket withTruncation() {
-        malformed = true;
-        return this;
+        checkWritable(transportHeaders().payload > transportHeaders().transport);
+        isTruncated = true;
+        return show();
     }
 
-    private boolean hasTransport() {
-        return !laterFragment && !malformed;
+    /** {@return the payloads that the handler has passed to {@link #reply}} */
+    public List<byte[]> replies() {
+        return List.copyOf(replies);
     }
 
-    private boolean isIcmp() {
-        return protocol == ICMP || protocol == ICMPV6;
+    /** {@return the interfaces to which the handler has redirected this frame, or sent it back} */
+    public List<String> redirects() {
+        return sentFrames.stream().map(TestPacket::outputInterface).toList();
     }
 
-    private int number(boolean icmp, int which) {
-        return hasTransport() && icmp == isIcmp() ? numbers[which] : -1;
+    /** {@return the frames that went to the interfaces of {@link #redirects}, as they were sent} */
+    public List<TestPacket> sentFrames() {
+        return List.copyOf(sentFrames);
+    }
+
+    /** {@return whether {@link #dnat} has taken effect} The packet then has the new destination. */
+    public boolean isDestinationTranslated() {
+        return isTranslated[DESTINATION];
+    }
+
+    /** {@return whether {@link #snat} has taken effect} The packet then has the new source. */
+    public boolean isSourceTranslated() {
+        return isTranslated[SOURCE];
+    }
+
+    private Headers ip() {
+        return shown.headers(Known.IP);
+    }
+
+    private Headers all() {
+        return shown.headers();
     }
 
     @Override public Hook hook() { return hook; }
-    @Override public int version() { return addresses[SOURCE].version(); }
-    @Override public int protocol() { return protocol; }
-    @Override public int length() { return bytes().length; }
-    @Override public Address source() { return addresses[SOURCE]; }
-    @Override public Address destination() { return addresses[DESTINATION]; }
-    @Override public int sourcePort() { return number(false, SOURCE); }
-    @Override public int destinationPort() { return number(false, DESTINATION); }
-    @Override public int tcpFlags() { return hasTransport() ? tcpFlags : 0; }
-    @Override public int icmpType() { return number(true, 0); }
-    @Override public int icmpCode() { return number(true, 1); }
-    @Override public int ttl() { return ttl; }
-    @Override public int dscp() { return dscp; }
-    @Override public boolean isFragment() { return fragment; }
-    @Override public boolean isMalformed() { return malformed; }
-    @Override public int mark() { return mark; }
-    @Override public ConnectionState connectionState() { return state; }
-    @Override public int payloadLength() { return hasTransport() ? payload.length : 0; }
+    @Override public int version() { return whole.version; }
+    @Override public int protocol() { return ip().protocol; }
+    @Override public int length() { return ip().length; }
+    @Override public Address source() { return ip().addresses[SOURCE]; }
+    @Override public Address destination() { return ip().addresses[DESTINATION]; }
+    @Override public int ttl() { return ip().ttl; }
+    @Override public int dscp() { return ip().dscp; }
+    @Override public boolean isFragment() { return ip().isFragment; }
+    @Override public int sourcePort() { return all().ports[SOURCE]; }
+    @Override public int destinationPort() { return all().ports[DESTINATION]; }
+    @Override public int tcpFlags() { return all().tcpFlags; }
+    @Override public int icmpType() { return all().icmpType; }
+    @Override public int icmpCode() { return all().icmpCode; }
+    @Override public boolean isMalformed() { return all().isMalformed || isTruncated; }
+    @Override public int transportOffset() { return all().transport == 0 ? -1 : all().transport; }
+    @Override public int payloadOffset() { return all().transport == 0 ? -1 : all().payload; }
+    @Override public int payloadLength() { return all().payloadLength; }
     @Override public int payloadByte(int offset) { return part(offset, 1).get() & 0xff; }
     @Override public int payloadShort(int offset) { return part(offset, 2).getChar(); }
     @Override public int payloadInt(int offset) { return part(offset, 4).getInt(); }
-    @Override public int transportOffset() { return hasTransport() ? ipSize() : -1; }
-    @Override public int etherType() { return version() == 4 ? 0x0800 : 0x86dd; }
-    @Override public int vlan() { return -1; }
+    @Override public byte[] bytes() { return shown.contents(); }
+    @Override public int mark() { return mark; }
+    @Override public void setMark(int mark) { this.mark = mark; }
+    @Override public ConnectionState connectionState() { return state; }
+    @Override public int etherType() { return etherType; }
+    @Override public int vlan() { return vlan; }
     @Override public long socketOwner() { return owner; }
-    @Override int headerInt(int offset) { return ByteBuffer.wrap(bytes()).getInt(offset); }
+    @Override int headerInt(int offset) { return shown.part(offset, 4).getInt(); }
     @Override long linkAddress(int side) { return linkAddresses[side]; }
-
-    @Override
-    public int payloadOffset() {
-        return hasTransport() ? ipSize() + transportSize() : -1;
-    }
+    @Override String describeUnreadable() { return "a packet whose headers were not captured"; }
 
     @Override
     public String inputInterface() {
-        return hook.compareTo(Hook.FORWARD) <= 0 ? input : "";
+        return hook.compareTo(Hook.FORWARD) <= 0 || keepsInput ? input : "";
     }
 
     @Override
@@ -282,64 +559,110 @@ public final class TestPacket extends Packet {
         return hook.compareTo(Hook.FORWARD) >= 0 ? output : "";
     }
 
+    private ByteBuffer part(int offset, int length) {
+        return shown.part(all().payload + Objects.checkFromIndexSize(offset, length, payloadLength()),
+                length);
+    }
+
     @Override
     public void getPayload(int offset, byte[] bytes) {
         part(offset, bytes.length).get(bytes);
     }
 
-    @Override
-    public void setPayload(int offset, byte[] bytes) {
-        ByteBuffer part = part(offset, bytes.length);
+    private static void check(boolean isPossible, String otherwise) {
+        if (!isPossible) {
+            throw new IllegalStateException(otherwise);
+        }
+    }
 
-        checkWritable(hasTransport());
-        part.put(bytes);
+    private static void checkWritable(boolean isPossible) {
+        check(isPossible, "this packet lacks that field, or has a checksum that cannot be kept right");
+    }
+
+    private boolean isWholeIp() {
+        return whole.version != 0 && !whole.headers().isMalformed;
     }
 
     @Override
-    public void setMark(int mark) {
-        this.mark = mark;
+    public void setPayload(int offset, byte[] bytes) {
+        part(offset, bytes.length);
+        checkWritable(whole.version == 0 || shown.checksumAt() != 0);
+        whole.write(whole.headers().payload + offset, bytes);
+        show();
     }
 
     @Override
     public void replacePayload(byte[] bytes) {
-        checkWritable(hasTransport()
-                && (bytes.length == payload.length || (protocol != TCP && !fragment)));
+        if (bytes.length == payloadLength()) {
+            setPayload(0, bytes);
+            return;
+        }
+        check(protocol() != TCP || transportOffset() < 0,
+                "a TCP segment must keep its length, or the two ends would count different bytes");
+        checkWritable(shown.checksumAt() != 0 && !isFragment() && !whole.isMerged);
+        check(bytes.length <= longest() - payloadOffset(), "the packet would be too long for IP");
         withPayload(bytes);
     }
 
     @Override
-    long exchangeConnectionMark(long mark) {
-        if (mark >= 0) {
-            checkWritable(hasConnection());
-            connectionMark = mark;
+    long exchangeConnectionMark(long number) {
+        if (number >= 0) {
+            check(hasConnection(), "this packet belongs to no tracked connection");
+            connectionMark = number;
         }
         return hasConnection() ? connectionMark : -1;
     }
 
     private boolean hasConnection() {
-        return state != ConnectionState.INVALID && state != ConnectionState.UNTRACKED && !fragment
-                && !malformed;
+        return state != ConnectionState.INVALID && state != ConnectionState.UNTRACKED && !isAtLink
+                && version() != 0 && !isFragment() && !isMalformed();
+    }
+
+    private void checkRoomToSend() {
+        check(replies.size() + sentFrames.size() < MOST_SENT,
+                "one call of a handler may answer or redirect " + MOST_SENT + " times");
     }
 
     @Override
     void answer(byte[] bytes) {
-        if (protocol != UDP || !hasTransport()) {
-            throw new IllegalStateException("only a UDP datagram can be answered with reply()");
-        }
+        int headers = (version() == 4 ? Headers.IPV4_SIZE : Headers.IPV6_SIZE) + Headers.UDP_SIZE;
+
+        check(protocol() == UDP && transportOffset() >= 0,
+                "only a UDP datagram can be answered with reply()");
+        check(bytes.length <= longest() - headers, "the answer would be too long for IP");
+        checkRoomToSend();
         replies.add(bytes.clone());
     }
 
     @Override
     boolean sendTo(String interfaceName) {
-        checkWritable(linkAddresses[SOURCE] >= 0);
-        return redirects.add(interfaceName == null ? input : interfaceName);
+        check(linkAddresses[SOURCE] >= 0 && (interfaceName != null || hook != Hook.POST_ROUTING),
+                "this needs XDP or tc, and Ethernet interfaces; sendBack() also needs a frame that"
+                + " has arrived");
+        checkRoomToSend();
+        TestPacket sent = copy().withHook(Hook.POST_ROUTING)
+                .withInterfaces("", interfaceName == null ? input : interfaceName);
+
+        if (interfaceName == null) {
+            sent.linkAddresses[SOURCE] = linkAddresses[DESTINATION];
+            sent.linkAddresses[DESTINATION] = linkAddresses[SOURCE];
+        }
+        return sentFrames.add(sent);
     }
 
     @Override
     boolean translate(int side, Address address, int port) {
+        boolean isRightHook = side == SOURCE ? hook == Hook.POST_ROUTING || hook == Hook.LOCAL_IN
+                : hook == Hook.PRE_ROUTING || hook == Hook.LOCAL_OUT;
+
+        check(!isAtLink && (isRightHook || !isHookKnown),
+                "dnat() works at PRE_ROUTING and LOCAL_OUT, and snat() at POST_ROUTING and LOCAL_IN");
         if (hasConnection() && state == ConnectionState.NEW) {
-            addresses[side] = address;
-            numbers[side] = port < 0 || isIcmp() ? numbers[side] : port;
+            whole.setAddress(side, address);
+            if (port >= 0 && whole.headers().ports[side] >= 0) {
+                whole.writeShort(whole.headers().transport + 2 * side, port);
+            }
+            isTranslated[side] = true;
         }
         return hasConnection();
     }
@@ -352,85 +675,27 @@ public final class TestPacket extends Packet {
 
     @Override
     void writeAddress(int side, long high, long low) {
-        checkWritable(true);
-        addresses[side] = new Address(version() == 6, high, low);
+        checkWritable(!isMalformed() && (!shown.hasPseudoHeader() || shown.checksumAt() != 0));
+        whole.setAddress(side, new Address(version() == 6, high, low));
+        show();
     }
 
     @Override
     void writePort(int side, int port) {
-        checkWritable(number(false, side) >= 0);
-        numbers[side] = port;
+        checkWritable(all().ports[side] >= 0 && shown.checksumAt() != 0);
+        whole.writeShort(whole.headers().transport + 2 * side, port);
+        show();
     }
 
     @Override
     void writeTtl(int ttl) {
-        checkWritable(true);
-        this.ttl = ttl;
+        checkWritable(!isMalformed());
+        withTtl(ttl);
     }
 
     @Override
     void writeDscp(int dscp) {
-        checkWritable(true);
-        this.dscp = dscp;
-    }
-
-    private ByteBuffer part(int offset, int length) {
-        return ByteBuffer.wrap(payload, Objects.checkFromIndexSize(offset, length, payloadLength()),
-                length);
-    }
-
-    private void checkWritable(boolean hasField) {
-        if (malformed || !hasField) {
-            throw new IllegalStateException(
-                    "this packet lacks that field, or has a checksum that cannot be kept right");
-        }
-    }
-
-    private int ipSize() {
-        return version() == 4 ? 20 : fragment ? 48 : 40;
-    }
-
-    private int transportSize() {
-        return laterFragment ? 0 : protocol == TCP ? 20 + options.length : 8;
-    }
-
-    /** {@return the packet with the shortest headers, and with zero for its checksums} */
-    @Override
-    public byte[] bytes() {
-        int transportSize = transportSize();
-        ByteBuffer out = ByteBuffer.allocate(ipSize()
-                + (malformed ? transportSize / 2 : transportSize + payload.length));
-        ByteBuffer transport = ByteBuffer.allocate(20 + options.length);
-
-        putIpHeader(out);
-        if (isIcmp()) {
-            transport.put((byte) numbers[0]).put((byte) numbers[1]);
-        } else {
-            transport.putChar((char) numbers[SOURCE]).putChar((char) numbers[DESTINATION]);
-            if (protocol == TCP) {
-                transport.putInt(sequence).putInt(acknowledgment).put(20, options);
-            }
-            transport.putChar(protocol == UDP ? 4 : 12, (char) (protocol == UDP
-                    ? transportSize + payload.length : transportSize / 4 << 12 | tcpFlags));
-        }
-        out.put(transport.array(), 0, Math.min(transportSize, out.remaining()));
-        return out.put(payload, 0, out.remaining()).array();
-    }
-
-    private void putIpHeader(ByteBuffer out) {
-        int length = out.capacity();
-
-        if (version() == 4) {
-            out.putInt(0x45 << 24 | dscp << 18 | length);
-            out.putInt(laterFragment ? 1 : fragment ? 0x2000 : 0);
-            out.putInt(ttl << 24 | protocol << 16);
-        } else {
-            out.putInt(6 << 28 | dscp << 22);
-            out.putInt(length - 40 << 16 | (fragment ? FRAGMENT_HEADER : protocol) << 8 | ttl);
-        }
-        out.put(source().bytes()).put(destination().bytes());
-        if (version() == 6 && fragment) {
-            out.putInt(protocol << 24 | (laterFragment ? 8 : 1)).putInt(0);
-        }
+        checkWritable(!isMalformed());
+        withDscp(dscp);
     }
 }

@@ -236,6 +236,13 @@ static void fill_tools(enum request_index index, union arguments *args)
 	case HOOKS:
 		args->hooks.hooks = answer();
 		break;
+	case CAPTURE:
+		args->capture.snap_length = ONE_OF(0, 1, KJVM_CAPTURE_MAX_SNAP_LENGTH);
+		args->capture.buffer_size = ONE_OF(PAGE, KJVM_CAPTURE_MIN_BUFFER);
+		break;
+	case READ_CAPTURE:
+		args->read_capture.packets = answer_of(one_in(4) ? PAGE : ROOM);
+		break;
 	case INSPECT:
 		args->inspect.kind = below(KJVM_REPORT_FLAGS + 2);
 		args->inspect.patience_ms = ONE_OF(0, 1, 50);

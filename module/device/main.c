@@ -8,6 +8,7 @@
 
 #include "device/instance/instance.h"
 #include "hooks/bridge/bridge.h"
+#include "hooks/net/capture.h"
 #include "lib/release.h"
 #include "sandbox/host/host.h"
 #include "sandbox/memory/quota.h"
@@ -24,6 +25,8 @@ static int kjvm_release(struct inode *inode, struct file *file)
 	struct kjvm_client *client = kjvm_client_of(file);
 
 	kjvm_client_close_report(client);
+	if (client->capture)
+		kjvm_capture_close(client->capture);
 	if (client->own)
 		kjvm_instance_release(client->own);
 	if (client->followed)

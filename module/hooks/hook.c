@@ -11,6 +11,7 @@
 #include <linux/slab.h>
 
 #include "hooks/hook.h"
+#include "hooks/lineage.h"
 #include "runtime/stack/exception.h"
 #include "runtime/thread/threads.h"
 
@@ -20,6 +21,7 @@
  * struct kjvm_hooks - the registry
  * @starter: who created the VM; constant
  * @loader: for hooks/bridge, or NULL; set once
+ * @lineage: if the VM replaces another, the ID of the first in that chain; otherwise 0
  * @lock: guards the rest. Nobody waits for anything under it.
  * @list: the attached hooks, oldest first
  * @count: the attached hooks, plus those that are being plugged in
@@ -29,12 +31,23 @@
 struct kjvm_hooks {
 	struct kjvm_starter starter;
 	struct kjvm_bpf_loader *loader;
+	u32 lineage;
 	struct mutex lock;
 	struct list_head list;
 	u32 count;
 	u32 last_id;
 	bool off_duty;
 };
+
+u32 kjvm_lineage_of(const struct kjvm_sandbox *sandbox)
+{
+	return READ_ONCE(sandbox->hooks->lineage) ?: sandbox->id;
+}
+
+void kjvm_join_lineage(struct kjvm_sandbox *new, const struct kjvm_sandbox *old)
+{
+	WRITE_ONCE(new->hooks->lineage, kjvm_lineage_of(old));
+}
 
 u64 kjvm_hook_sum(const struct kjvm_hook *hook, enum kjvm_hook_counter counter)
 {

@@ -279,6 +279,33 @@ struct libkjvm_hook {
 /* Returns the number of a VM's hooks, and a list of them, oldest first. Never pauses the VM. */
 int libkjvm_hooks(struct libkjvm *kjvm, uint32_t id, const struct libkjvm_hook *const **hooks);
 
+/* Leave out the packets that their handler has accepted. */
+#define LIBKJVM_CAPTURE_DROPPED (1U << 0)
+
+/*
+ * Begins to capture the packets that a VM's filters see, until the handle is closed. A handle can
+ * do so only once. The two sizes are in bytes; 0 gives whole packets and a buffer of 8 MiB.
+ */
+int libkjvm_capture(struct libkjvm *kjvm, uint32_t id, unsigned int flags, uint32_t snap_length,
+		    uint32_t buffer_size);
+
+/* kjvm_capture.h defines this. */
+struct kjvm_captured_packet;
+
+struct libkjvm_captured {
+	const struct kjvm_captured_packet *const *packets;	/* in the order of their verdicts */
+	uint32_t nr_packets;
+	uint32_t has_ended;		/* by a stop or with the script; no packet will follow */
+	uint64_t missed;		/* packets that have found the buffer full, in all */
+};
+
+/* Capture nothing more. Read on until @has_ended to get the rest. */
+#define LIBKJVM_CAPTURE_STOP (1U << 0)
+
+/* Waits for packets, but for no more than a fifth of a second. So it may give none. */
+int libkjvm_read_capture(struct libkjvm *kjvm, unsigned int flags,
+			 const struct libkjvm_captured **captured);
+
 /*
  * Ends a VM without running its shutdown hooks. Does not wait. For a resident VM this is a crash:
  * its filters stay closed, and it is restarted. libkjvm_stop() ends that too.

@@ -40,7 +40,7 @@ _kjvm()
 	else
 		case $command/$previous in
 		*/--allow)		_kjvm_offer -W 'net trace device socket policy' ;;
-		*/--allow-*)		_kjvm_offer -f ;;
+		*/--allow-* | capture/-w | capture/--write) _kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
 		library/library)	_kjvm_offer -W 'load sign status update' ;;
 		service/service)	_kjvm_offer -W 'start reload check' ;;

@@ -62,6 +62,9 @@ bool kjvm_caller_is_root(const struct kjvm_call *call);
 int kjvm_check_grants(struct kjvm_call *call, u32 grants);
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants);
 
+/* A capture shows what tcpdump would, and so needs the same right. Sets a refusal's text. */
+int kjvm_check_capture_rights(struct kjvm_call *call);
+
 /* Sets the default of -XX:UseCage, and refuses to let anybody but root turn the cage off. */
 int kjvm_choose_cage(struct kjvm_call *call, struct kjvm_options *options);
 

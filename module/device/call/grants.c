@@ -40,12 +40,15 @@ static const struct need needs[] = {
  * descriptor to another process passes on no privilege, and a privileged process cannot be tricked
  * into using an unprivileged one's descriptor.
  */
+static bool both_are_capable(const struct kjvm_call *call, int capability)
+{
+	return file_ns_capable(call->file, &init_user_ns, capability) && capable(capability);
+}
+
 static const struct need *first_unmet(const struct kjvm_call *call, u32 grants)
 {
 	for (const struct need *need = needs; need < needs + ARRAY_SIZE(needs); need++)
-		if (grants & BIT(need->grant) &&
-		    !(file_ns_capable(call->file, &init_user_ns, need->capability) &&
-		      capable(need->capability)))
+		if (grants & BIT(need->grant) && !both_are_capable(call, need->capability))
 			return need;
 	return NULL;
 }
@@ -59,6 +62,14 @@ int kjvm_check_grants(struct kjvm_call *call, u32 grants)
 				   "%s needs %s, outside any user namespace; run this as root",
 				   kjvm_grant_option(need->grant), need->name);
 	return 0;
+}
+
+int kjvm_check_capture_rights(struct kjvm_call *call)
+{
+	if (both_are_capable(call, CAP_NET_RAW))
+		return 0;
+	return kjvm_refuse(call, -EPERM,
+			   "capturing packets needs CAP_NET_RAW, outside any user namespace; run this as root");
 }
 
 int kjvm_check_lockdown(struct kjvm_call *call, u32 grants)

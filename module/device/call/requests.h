@@ -46,11 +46,14 @@
 
 /* Hooks */
 #include "uapi/kjvm_bridge.h"
+#include "uapi/kjvm_capture.h"
 #include "uapi/kjvm_hooks.h"
 
-#define KJVM_HOOKS_FEATURES (KJVM_FEATURE_HOOKS | KJVM_FEATURE_BRIDGE)
+#define KJVM_HOOKS_FEATURES (KJVM_FEATURE_HOOKS | KJVM_FEATURE_BRIDGE | KJVM_FEATURE_CAPTURE)
 #define KJVM_HOOKS_REQUESTS(X)								\
 	X(BRIDGE,		bridge,		0,			OWN_VM)		\
+	X(CAPTURE,		capture,	KJVM_CAPTURE_DROPPED,	VM_BY_ID)	\
+	X(READ_CAPTURE,		read_capture,	KJVM_CAPTURE_STOP,	NO_VM)		\
 	X(HOOKS,		hooks,		0,			VM_BY_ID)
 
 /* Inspection */

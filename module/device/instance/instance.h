@@ -11,6 +11,7 @@
 #include "device/call/call.h"
 #include "sandbox/sandbox.h"
 
+struct kjvm_capture;
 struct kjvm_report;
 struct kjvm_vm;
 
@@ -84,11 +85,13 @@ struct kjvm_instance {
  * @inspected: the VM of @report, with a reference. It is set with cmpxchg() before the report
  *	starts, so that a file gets only one report.
  * @report: the file's report; set once
+ * @capture: the file's capture; set once
  */
 struct kjvm_client {
 	struct kjvm_instance *own, *followed;
 	struct kjvm_instance *inspected;
 	struct kjvm_report *report;
+	struct kjvm_capture *capture;
 };
 
 void kjvm_client_close_report(struct kjvm_client *client);
@@ -187,6 +190,9 @@ void kjvm_instance_put(struct kjvm_instance *instance);
 /* Gives the VM an ID, and makes it findable by that ID. */
 void kjvm_registry_add(struct kjvm_instance *instance);
 void kjvm_registry_remove(struct kjvm_instance *instance);
+
+/* Whether a VM of this kjvm_lineage_of() has filters or guards, or may yet have some. */
+bool kjvm_lineage_is_alive(u32 lineage);
 
 /*
  * Registers the VM under its name. This fails if a live VM of the same owner has that name, unless

@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 
 #include "device/instance/instance.h"
+#include "hooks/lineage.h"
 #include "sandbox/host/host.h"
 
 /* Guards the rest. Nobody touches user memory or waits for a VM under it. */
@@ -49,6 +50,19 @@ void kjvm_registry_remove(struct kjvm_instance *instance)
 	list_del(&instance->node);
 	nr_instances--;
 	mutex_unlock(&registry_lock);
+}
+
+bool kjvm_lineage_is_alive(u32 lineage)
+{
+	struct kjvm_instance *instance;
+	bool is_alive = false;
+
+	mutex_lock(&registry_lock);
+	list_for_each_entry(instance, &instances, node)
+		is_alive |= kjvm_lineage_of(&instance->sandbox) == lineage &&
+			    !READ_ONCE(instance->retired);
+	mutex_unlock(&registry_lock);
+	return is_alive;
 }
 
 static bool is_callers(const struct kjvm_instance *instance)

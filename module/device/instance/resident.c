@@ -11,6 +11,7 @@
 
 #include "device/instance/instance.h"
 #include "hooks/hook.h"
+#include "hooks/lineage.h"
 #include "sandbox/io/journal.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
@@ -144,6 +145,8 @@ static int prepare_locked(struct kjvm_call *call, struct kjvm_instance *old)
 				   kjvm_why_no_memory(&sandbox->account));
 	}
 	sandbox->script.replaces = old ? old->sandbox.id : 0;
+	if (old)
+		kjvm_join_lineage(sandbox, &old->sandbox);
 	sandbox->script.off_duty = old;
 	if (old)
 		kjvm_hooks_go_off_duty(sandbox);

@@ -58,6 +58,7 @@ static noinline int queue(struct kjvm_handler *handler, const void *event)
 	if (kjvm_queue_has_room(handler, event))
 		job = kjvm_new_job(handler, event);
 	if (!job) {
+		kjvm_tell_failure_here(KJVM_FAILURE_QUEUE_FULL);
 		kjvm_hook_count(&handler->hook, KJVM_HOOK_LOST, 1);
 		kjvm_handler_report(handler, KJVM_NOTICE_OVERFLOW);
 		return handler->fallback;
@@ -202,6 +203,7 @@ static noinline int decide_without_vm(struct kjvm_handler *handler)
 {
 	if (!READ_ONCE(handler->hook.is_guard) && !kjvm_has_crashed(handler->hook.sandbox))
 		return KJVM_EVENT_IGNORED;
+	kjvm_tell_failure_here(KJVM_FAILURE_DOWN);
 	kjvm_hook_count(&handler->hook, KJVM_HOOK_LOST, 1);
 	return handler->fallback;
 }

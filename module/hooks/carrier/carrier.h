@@ -98,8 +98,11 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, struct kjvm_method *entry, u
  */
 int kjvm_carrier_next(struct kjvm_thread *thread, int verdict);
 
-/* Ends the call in progress as a failure. A GC point. Returns the handler's slot, or -EINTR. */
-int kjvm_carrier_fail(struct kjvm_thread *thread);
+/*
+ * Ends the call in progress as a failure. @exception is null, or is in a stack slot, which keeps
+ * its class loaded. A GC point. Returns the handler's slot, or -EINTR.
+ */
+int kjvm_carrier_fail(struct kjvm_thread *thread, jref exception);
 
 /* Copies an event's numbers to the thread that handles it. Call it again when they have changed. */
 static __always_inline void kjvm_show_event(struct kjvm_thread *thread, const void *numbers)

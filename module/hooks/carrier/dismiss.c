@@ -17,6 +17,8 @@ void kjvm_dismiss_jobs(struct kjvm_carriers *pool, struct list_head *claimed, in
 	list_for_each_entry_safe(job, next, claimed, queue) {
 		kjvm_hook_count(&job->handler->hook,
 				job->called ? KJVM_HOOK_FAILURES : KJVM_HOOK_LOST, 1);
+		kjvm_tell_failure(job->witness, verdict == KJVM_NO_VERDICT ? KJVM_FAILURE_DOWN :
+									     KJVM_FAILURE_GONE);
 		kjvm_release_job(job, verdict);
 	}
 	spin_lock_bh(&pool->lock);

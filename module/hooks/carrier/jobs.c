@@ -24,6 +24,8 @@
 #define BACKLOG_MEMORY_SHARE	4
 #define BACKLOG_TIME		(10 * HZ)
 
+DEFINE_PER_CPU(struct kjvm_witness *, kjvm_witness);
+
 static bool has_backlog(struct kjvm_handler *handler)
 {
 	unsigned long until = READ_ONCE(handler->backlog_until);
@@ -76,8 +78,10 @@ struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
 	struct mem_cgroup *previous;
 	struct kjvm_job *job;
 
-	if (kjvm_charge(account, KJVM_USE_INTERNAL, size))
+	if (kjvm_charge(account, KJVM_USE_INTERNAL, size)) {
+		kjvm_tell_failure_here(KJVM_FAILURE_NO_MEMORY);
 		return NULL;
+	}
 	previous = set_active_memcg(account->memcg);
 	/*
 	 * The kernel would charge this even beyond memory.max, and nothing can be reclaimed from
@@ -87,6 +91,7 @@ struct kjvm_job *kjvm_new_job(struct kjvm_handler *handler, const void *event)
 			   (kjvm_has_headroom(account->memcg) ? __GFP_ACCOUNT : 0));
 	set_active_memcg(previous);
 	if (!job || !type->hold(job->event, event)) {
+		kjvm_tell_failure_here(job ? KJVM_FAILURE_UNHOLDABLE : KJVM_FAILURE_NO_MEMORY);
 		kfree(job);
 		kjvm_uncharge(account, KJVM_USE_INTERNAL, size);
 		return NULL;
@@ -164,6 +169,17 @@ static void leave_flow(struct kjvm_job *job)
 	hlist_del(&job->bucket);
 }
 
+static enum kjvm_hold_reason reason_to_queue(const struct kjvm_carriers *pool, bool is_first)
+{
+	if (kjvm_is_suspended(pool->sandbox))
+		return KJVM_HOLD_PAUSED;
+	if (kjvm_is_taking_over(pool->sandbox))
+		return KJVM_HOLD_SWAP;
+	if (READ_ONCE(pool->safepoint->requested))
+		return KJVM_HOLD_COLLECTION;
+	return is_first ? KJVM_HOLD_BUSY : KJVM_HOLD_ORDER;
+}
+
 /*
  * A job with @started_on is a parked call. Its flow had no held events when the call began, so it
  * need not wait for jobs that have joined the flow since.
@@ -172,9 +188,15 @@ void kjvm_add_job(struct kjvm_job *job, struct kjvm_carrier *started_on)
 {
 	struct kjvm_handler *handler = job->handler;
 	struct kjvm_carriers *pool = handler->pool;
+	struct kjvm_witness *witness = __this_cpu_read(kjvm_witness);
 	bool is_first = join_flow(job);
 
 	lockdep_assert_held(&pool->lock);
+	if (unlikely(witness) && witness->held) {
+		job->witness = witness;
+		witness->held(witness,
+			      started_on ? KJVM_HOLD_PARKED : reason_to_queue(pool, is_first));
+	}
 	list_add_tail(&job->member, &pool->jobs);
 	list_add_tail(&job->of_handler, &handler->jobs);
 	kjvm_crowd_add(&handler->crowd, &job->traits);
@@ -274,6 +296,8 @@ void kjvm_release_job(struct kjvm_job *job, int verdict)
 	might_sleep();
 	if (verdict == KJVM_NO_VERDICT)
 		verdict = verdict_in_place_of_none(handler);
+	if (unlikely(job->witness))
+		job->witness->released(job->witness, job->event, verdict);
 	handler->type->release(job->event, verdict);
 	kjvm_uncharge(&handler->pool->sandbox->account, KJVM_USE_INTERNAL, job->size);
 	remove_job(job);

@@ -86,7 +86,7 @@ int kjvm_carrier_enlist(struct kjvm_thread *thread, struct kjvm_method *entry, u
 	 * The carrier's Java loop has run out of memory, perhaps before it could give up its event.
 	 */
 	if (thread->borrowing.carrier)
-		return kjvm_carrier_fail(thread) < 0 ? -EINTR : back_off(thread);
+		return kjvm_carrier_fail(thread, KJVM_NULL) < 0 ? -EINTR : back_off(thread);
 	carrier = kjvm_alloc(thread->vm->account, KJVM_USE_THREAD, sizeof(*carrier));
 	if (!carrier)
 		return back_off(thread) ?: -ENOMEM;

@@ -7,6 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "hooks/carrier/carrier.h"
+#include "hooks/carrier/witness.h"
 #include "hooks/watchdog.h"
 
 #define KJVM_FLOW_BITS		10
@@ -37,6 +38,7 @@ enum kjvm_job_state {
  * @traits: the event's traits
  * @size: the bytes that are charged to the VM for it
  * @carrier: the carrier that runs its call, in %KJVM_JOB_STARTED
+ * @witness: is told what becomes of the event, or NULL
  * @held_at: when the event was held, in jiffies
  * @ready_at: when the job last became ready, in jiffies
  * @member: in the pool's @jobs
@@ -55,6 +57,7 @@ struct kjvm_job {
 	u32 flow, size;
 	struct kjvm_traits traits;
 	struct kjvm_carrier *carrier;
+	struct kjvm_witness *witness;
 	unsigned long held_at, ready_at;
 	struct list_head member, of_handler;
 	struct hlist_node bucket;

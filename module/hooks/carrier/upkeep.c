@@ -20,9 +20,10 @@
 
 #define NOTICE_INTERVAL	(10 * HZ)
 
-static void expire(struct kjvm_job *job, struct list_head *expired)
+static void expire(struct kjvm_job *job, enum kjvm_failure_reason reason, struct list_head *expired)
 {
 	kjvm_claim_job(job);
+	kjvm_tell_failure(job->witness, reason);
 	list_add_tail(&job->queue, expired);
 	if (!test_and_set_bit(KJVM_NOTICE_TIMEOUT, &job->handler->notices))
 		job->handler->pool->has_notices = true;
@@ -38,7 +39,7 @@ static void expire_overdue_jobs(struct kjvm_carriers *pool, struct list_head *ex
 
 	list_for_each_entry(carrier, &pool->carriers, member)
 		if (carrier->job && READ_ONCE(carrier->thread->call.overdue))
-			expire(carrier->job, expired);
+			expire(carrier->job, KJVM_FAILURE_TIME_LIMIT, expired);
 }
 
 /*
@@ -60,7 +61,7 @@ static bool expire_old_jobs(struct kjvm_carriers *pool, struct list_head *expire
 			continue;
 		if (count++ == KJVM_JOBS_PER_LOCK)
 			return true;
-		expire(job, expired);
+		expire(job, killed ? KJVM_FAILURE_DOWN : KJVM_FAILURE_EXPIRED, expired);
 	}
 	return false;
 }

@@ -7,9 +7,9 @@
 
 /*
  * The job may have been dismissed while the handler ran. A verdict that comes after the time limit
- * is replaced by the failure verdict.
+ * is replaced by the failure verdict. @thrown names the class of the handler's exception, if any.
  */
-static void finish_job(struct kjvm_carrier *carrier, int verdict)
+static void finish_job(struct kjvm_carrier *carrier, int verdict, struct kjvm_name thrown)
 {
 	struct kjvm_carriers *pool = carrier->pool;
 	bool late = kjvm_unwatch_call(carrier->thread);
@@ -26,6 +26,10 @@ static void finish_job(struct kjvm_carrier *carrier, int verdict)
 	if (late) {
 		verdict = KJVM_NO_VERDICT;
 		kjvm_handler_report(job->handler, KJVM_NOTICE_TIMEOUT);
+		kjvm_tell_failure(job->witness, KJVM_FAILURE_TIME_LIMIT);
+	} else if (verdict == KJVM_NO_VERDICT && job->witness) {
+		kjvm_tell_failure(job->witness, KJVM_FAILURE_THROWN);
+		job->witness->thrown = thrown;
 	}
 	kjvm_hook_count(&job->handler->hook, KJVM_HOOK_TIME, ktime_get_ns() - carrier->started_ns);
 	kjvm_hook_count(&job->handler->hook, KJVM_HOOK_FAILURES, verdict == KJVM_NO_VERDICT);
@@ -122,7 +126,7 @@ static noinline int await_call(struct kjvm_carrier *carrier, int verdict)
 	int status;
 
 	kjvm_enter_safe_region(&thread->mutator);
-	finish_job(carrier, verdict);
+	finish_job(carrier, verdict, (struct kjvm_name){});
 	while (state == KJVM_CARRIER_WORKING) {
 		wait_while_suspended(thread);
 		if (take_job(carrier))
@@ -163,15 +167,18 @@ int kjvm_carrier_next(struct kjvm_thread *thread, int verdict)
 	return verdict >= 0 ? -KJVM_YIELDED : kjvm_park(thread);
 }
 
-int kjvm_carrier_fail(struct kjvm_thread *thread)
+int kjvm_carrier_fail(struct kjvm_thread *thread, jref exception)
 {
+	struct kjvm_name thrown = {};
 	struct kjvm_carrier *carrier = thread->borrowing.carrier;
 	struct kjvm_carriers *pool = carrier->pool;
 
+	if (exception)
+		thrown = kjvm_class_of(kjvm_objects(thread), exception)->name;
 	carrier->serial += KJVM_SERIAL_STEP;
 	WRITE_ONCE(thread->event.serial, 0);
 	kjvm_enter_safe_region(&thread->mutator);
-	finish_job(carrier, KJVM_NO_VERDICT);
+	finish_job(carrier, KJVM_NO_VERDICT, thrown);
 	/*
 	 * Allow one more working carrier than usual, because this one must first log the failure.
 	 */

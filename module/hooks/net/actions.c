@@ -177,8 +177,7 @@ PACKET_METHOD(try_connection_mark)
 
 PACKET_METHOD(try_socket_owner)
 {
-	if (packet->state->hook == NF_INET_LOCAL_IN &&
-	    !kjvm_service_is_on(packet, KJVM_SOCKET_LOOKUP))
+	if (!kjvm_can_find_socket(packet))
 		return kjvm_return_long(thread, NEEDS_SERVICE);
 	return kjvm_return_long(thread, kjvm_socket_owner(packet));
 }

@@ -8,6 +8,21 @@
 
 #include "hooks/net/services.h"
 
+/* As in kjvm.net.ConnectionState. */
+enum { STATE_NEW, STATE_ESTABLISHED, STATE_RELATED, STATE_INVALID, STATE_UNTRACKED };
+
+int kjvm_connection_state(const struct kjvm_packet *packet)
+{
+	enum ip_conntrack_info info;
+	const struct nf_conn *connection = nf_ct_get(packet->skb, &info);
+
+	if (!connection || nf_ct_is_template(connection))
+		return info == IP_CT_UNTRACKED ? STATE_UNTRACKED : STATE_INVALID;
+	if (info == IP_CT_NEW)
+		return STATE_NEW;
+	return info % IP_CT_IS_REPLY == IP_CT_RELATED ? STATE_RELATED : STATE_ESTABLISHED;
+}
+
 /*
  * The packet may not have been tracked yet: its filter may come before connection tracking, or
  * tracking was turned on while the packet was held. The kernel never tracks a packet twice.

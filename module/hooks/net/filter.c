@@ -285,7 +285,8 @@ static int next_packet(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static int give_up(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	int slot = thread->borrowing.carrier ? kjvm_carrier_fail(thread) : refuse_call(thread);
+	int slot = thread->borrowing.carrier ? kjvm_carrier_fail(thread, args[0].ref) :
+					       refuse_call(thread);
 
 	return slot < 0 ? slot : kjvm_return_int(thread, slot);
 }
@@ -300,7 +301,7 @@ static int await_task(struct kjvm_thread *thread, union kjvm_slot *args)
 static const struct kjvm_native carrier_methods[] = {
 	{ "awaitNeed", "()Z", await_task },
 	{ "enlist", "(Ljava/lang/Class;)V", enlist },
-	{ "giveUp", "()I", give_up },
+	{ "giveUp", "(Ljava/lang/Throwable;)I", give_up },
 	{ "next", "(I)I", next_packet, KJVM_NATIVE_YIELDS },
 };
 

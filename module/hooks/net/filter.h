@@ -3,6 +3,8 @@
 #ifndef KJVM_HOOKS_NET_FILTER_H
 #define KJVM_HOOKS_NET_FILTER_H
 
+#include <linux/jump_label.h>
+
 #include "hooks/carrier/handler.h"
 #include "hooks/net/outbox.h"
 #include "lib/compat.h"
@@ -68,6 +70,20 @@ static inline struct in6_addr kjvm_address_in(const union kjvm_slot *args)
 	put_unaligned_be64(args[0].bits, address.s6_addr);
 	put_unaligned_be64(args[2].bits, address.s6_addr + sizeof(u64));
 	return address;
+}
+
+/* This is on while any capture is. */
+DECLARE_STATIC_KEY_FALSE(kjvm_capturing);
+
+/* capture.c */
+int kjvm_call_filter_captured(struct kjvm_packet *packet);
+
+/* kjvm_handler_call() for the packet's filter. */
+static __always_inline int kjvm_call_filter(struct kjvm_packet *packet)
+{
+	if (static_branch_unlikely(&kjvm_capturing))
+		return kjvm_call_filter_captured(packet);
+	return kjvm_handler_call(&packet->filter->handler, packet);
 }
 
 /* path.c: the parts of a packet's path that all hooks share */

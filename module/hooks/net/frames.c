@@ -53,7 +53,7 @@ static __always_inline int run_filters(struct kjvm_link_hook *link_hook, struct 
 		packet->first_flow = 0;
 		if (!is_shown_to(packet, packet->filter))
 			continue;
-		verdict = kjvm_handler_call(&packet->filter->handler, packet);
+		verdict = kjvm_call_filter(packet);
 		if (unlikely(verdict == KJVM_EVENT_HELD))
 			return verdict;
 		if (verdict != KJVM_EVENT_IGNORED && !kjvm_carry_out(packet, verdict))

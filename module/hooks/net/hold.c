@@ -143,7 +143,7 @@ unsigned int kjvm_filter_packet(void *priv, struct sk_buff *skb, const struct nf
 	kjvm_begin_packet(&packet, skb, state);
 	packet.filter = filter;
 	kjvm_parse_buffer(&packet, skb, state->pf, false);
-	verdict = kjvm_handler_call(&filter->handler, &packet);
+	verdict = kjvm_call_filter(&packet);
 	if (unlikely(verdict < 0))
 		return verdict == KJVM_EVENT_HELD ? NF_STOLEN : NF_ACCEPT;
 	if (likely(carry_out(&packet, verdict)))

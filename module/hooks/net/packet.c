@@ -1,19 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The native methods of kjvm.net.KernelPacket that read a packet. */
 #include <linux/etherdevice.h>
-#include <net/netfilter/nf_conntrack.h>
 
 #include "hooks/net/methods.h"
-
-/* As in kjvm.net.ConnectionState. */
-enum { STATE_NEW, STATE_ESTABLISHED, STATE_RELATED, STATE_INVALID, STATE_UNTRACKED };
-
-static int ether_type_of(const struct kjvm_packet *packet)
-{
-	if (kjvm_is_at_link(packet))
-		return packet->link.type;
-	return packet->headers.version == 4 ? ETH_P_IP : ETH_P_IPV6;
-}
+#include "hooks/net/services.h"
 
 /* X(its name in Java, its descriptor, its member of struct kjvm_headers) */
 #define HEADER_FIELDS(X) \
@@ -40,7 +30,7 @@ static int ether_type_of(const struct kjvm_packet *packet)
 
 /* X(its name in Java, its value) */
 #define GETTERS(X) \
-	X(etherType, ether_type_of(packet)) \
+	X(etherType, kjvm_ether_type_of(packet)) \
 	X(hookNumber, packet->state->hook) \
 	X(mark, packet->skb ? packet->skb->mark : 0) \
 	X(payloadOffset, packet->headers.transport ? packet->headers.payload : -1) \
@@ -59,18 +49,10 @@ GETTERS(DEFINE_GETTER)
 
 PACKET_METHOD(connection_number)
 {
-	enum ip_conntrack_info info;
-
 	if (!packet->filter->tracks_connections)
 		return kjvm_throw(thread, KJVM_IllegalStateException,
 				  "connectionState() needs a filter that was attached with trackConnections()");
-	if (!nf_ct_get(packet->skb, &info) || nf_ct_is_template((void *)skb_nfct(packet->skb)))
-		return kjvm_return_int(thread,
-				       info == IP_CT_UNTRACKED ? STATE_UNTRACKED : STATE_INVALID);
-	if (info == IP_CT_NEW)
-		return kjvm_return_int(thread, STATE_NEW);
-	return kjvm_return_int(thread, info % IP_CT_IS_REPLY == IP_CT_RELATED ? STATE_RELATED :
-									      STATE_ESTABLISHED);
+	return kjvm_return_int(thread, kjvm_connection_state(packet));
 }
 
 /*

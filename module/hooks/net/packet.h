@@ -111,6 +111,13 @@ static inline bool kjvm_is_at_link(const struct kjvm_packet *packet)
 	return packet->state->hook >= KJVM_XDP;
 }
 
+static inline int kjvm_ether_type_of(const struct kjvm_packet *packet)
+{
+	if (kjvm_is_at_link(packet))
+		return packet->link.type;
+	return packet->headers.version == 4 ? ETH_P_IP : ETH_P_IPV6;
+}
+
 /*
  * Returns the @size bytes at @at, perhaps in @copy; or NULL if the buffer ends before them. That
  * holds under speculation too, since @at may come from a program.

@@ -43,6 +43,13 @@ static inline bool kjvm_service_is_on(const struct kjvm_packet *packet, enum kjv
 	return smp_load_acquire(&packet->filter->services->is_on[service]);
 }
 
+/* Whether kjvm_socket_owner() may be called. Only at one hook does it need its service. */
+static inline bool kjvm_can_find_socket(const struct kjvm_packet *packet)
+{
+	return packet->state->hook != NF_INET_LOCAL_IN ||
+	       kjvm_service_is_on(packet, KJVM_SOCKET_LOOKUP);
+}
+
 /* services.c; all sleep */
 
 /* Loads the service's modules. The caller must hold no lock. */
@@ -53,6 +60,9 @@ int kjvm_start_service(struct kjvm_services *services, struct net *net, enum kjv
 void kjvm_stop_services(struct kjvm_services *services, struct net *net);
 
 /* connections.c; each needs its service to be on, and runs under RCU with bottom halves off */
+
+/* Returns the ordinal of a kjvm.net.ConnectionState. */
+int kjvm_connection_state(const struct kjvm_packet *packet);
 
 /* Returns the packet's connection, or NULL if it has none or is a fragment. */
 struct nf_conn *kjvm_connection_of(struct kjvm_packet *packet);

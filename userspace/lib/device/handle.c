@@ -151,6 +151,7 @@ void libkjvm_close(struct libkjvm *kjvm)
 	reply_free(&kjvm->vm_reply);
 	reply_free(&kjvm->list_reply);
 	reply_free(&kjvm->hooks_reply);
+	reply_free(&kjvm->capture_reply);
 	free(kjvm);
 }
 

@@ -38,6 +38,8 @@ struct libkjvm {
 	struct reply activity_reply;
 	struct reply list_reply;
 	struct reply hooks_reply;
+	struct libkjvm_captured captured;
+	struct reply capture_reply;
 };
 
 /* Makes a request. A refusal's text becomes the error text. May be called from any thread. */

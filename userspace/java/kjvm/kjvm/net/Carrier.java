@@ -76,7 +76,7 @@ final class Carrier extends Thread {
                     verdict = next(verdict);
                 }
             } catch (Throwable failure) {
-                Filter.log(giveUp(), failure);
+                Filter.log(giveUp(failure), failure);
             }
         }
     }
@@ -125,7 +125,7 @@ final class Carrier extends Thread {
     private static native int next(int verdict) throws Exception;
 
     /** Gives the last packet its filter's failure verdict, and returns that filter's slot. */
-    private static native int giveUp();
+    private static native int giveUp(Throwable failure);
 
     /** Waits until another carrier is needed (true), or a filter has notices (false). */
     private static native boolean awaitNeed();

@@ -3,7 +3,7 @@ package kjvm.net;
 
 /** A packet's state in the kernel's connection tracking, like nftables' {@code ct state}. */
 public enum ConnectionState {
-    // In the order that hooks/net/packet.c has.
+    // In the order that hooks/net/connections.c has.
 
     /** It belongs to a connection that has seen packets in one direction only. */
     NEW,

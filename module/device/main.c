@@ -16,8 +16,13 @@
 
 static int kjvm_open(struct inode *inode, struct file *file)
 {
-	file->private_data = kzalloc(sizeof(struct kjvm_client), GFP_KERNEL_ACCOUNT);
-	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
+	struct kjvm_client *client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
+
+	if (!client)
+		return -ENOMEM;
+	spin_lock_init(&client->lock);
+	file->private_data = client;
+	return nonseekable_open(inode, file);
 }
 
 static int kjvm_release(struct inode *inode, struct file *file)
@@ -27,6 +32,7 @@ static int kjvm_release(struct inode *inode, struct file *file)
 	kjvm_client_close_report(client);
 	if (client->capture)
 		kjvm_capture_close(client->capture);
+	kjvm_client_abandon_question(client);
 	if (client->own)
 		kjvm_instance_release(client->own);
 	if (client->followed)

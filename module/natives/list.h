@@ -49,6 +49,7 @@
 	/* hooks/ */ \
 	KJVM_KERNEL_NATIVE_CLASSES(X) \
 	X(Attached) \
+	X(Commands) \
 	X(Runner) \
 	X(StallReporter) \
 	X(Timers) \
@@ -57,6 +58,7 @@
 	X(FullHeap) \
 	X(Handover) \
 	X(ObjectView) \
+	X(Questions) \
 	X(Script) \
 	X(ScriptApi) \
 	/* lang/ */ \

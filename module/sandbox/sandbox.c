@@ -5,6 +5,7 @@
 #include <linux/sched.h>
 
 #include "options/flags.h"
+#include "sandbox/io/questions.h"
 #include "sandbox/resident/handover.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/threads/placement.h"
@@ -24,6 +25,7 @@ int kjvm_sandbox_init(struct kjvm_sandbox *sandbox, const struct kjvm_options *o
 	if (options->max_metaspace_size)
 		sandbox->account.class_limit = options->max_metaspace_size;
 	kjvm_stats_init(&sandbox->stats);
+	kjvm_desks_init(&sandbox->desks);
 	init_waitqueue_head(&sandbox->oom_watch.changed);
 	init_waitqueue_head(&sandbox->events);
 	init_waitqueue_head(&sandbox->reaper);

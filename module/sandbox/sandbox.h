@@ -16,6 +16,7 @@
 #include "lib/error.h"
 #include "lib/strings.h"
 #include "options/options.h"
+#include "sandbox/io/desks.h"
 #include "sandbox/io/files.h"
 #include "sandbox/io/library.h"
 #include "sandbox/io/streams.h"
@@ -77,6 +78,7 @@ struct kjvm_exit {
  * @file_rights: those that its files and sockets are used with, or NULL; set once
  * @output: its stdout, stderr and log
  * @input: its stdin
+ * @desks: the questions that it is answering
  * @hooks: what it has attached to the kernel; the device sets this up
  * @script: the state that the tools control, such as a suspension or a stop
  * @oom_watch: who dumps its heap when that is full
@@ -105,6 +107,7 @@ struct kjvm_sandbox {
 	struct kjvm_file_rights *file_rights;
 	struct kjvm_output output;
 	struct kjvm_input input;
+	struct kjvm_desks desks;
 	struct kjvm_hooks *hooks;
 	struct kjvm_script script;
 	struct kjvm_oom_watch oom_watch;

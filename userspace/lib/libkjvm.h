@@ -438,6 +438,52 @@ struct libkjvm_log_piece {
 int libkjvm_read_log(struct libkjvm *kjvm, uint64_t position, unsigned int flags,
 		     const struct libkjvm_log_piece **piece);
 
+/*
+ * Asking a script. These functions wait for the reply, for at most @timeout_ms unless that is 0.
+ * The three share one result in the handle. Each fails with
+ *
+ *	-ESRCH		if the VM has ended, is down, is being stopped or has been replaced
+ *	-EAGAIN		if it is still booting
+ *	-EBUSY		if it is paused, or has no thread to spare
+ *	-ECONNRESET	if it ended while it was answering
+ *	-ETIMEDOUT	or -EINTR after a signal; the VM goes on, and its reply is discarded
+ *
+ * After the first three, the VM has not seen the question, so it is safe to ask again.
+ */
+
+#define LIBKJVM_INPUT_MAX	(64U << 20)
+
+struct libkjvm_reply {
+	const char *bytes;		/* a NUL follows them */
+	size_t size;
+};
+
+/**
+ * libkjvm_call() - run a command that a script has added with Script.onCommand()
+ * @kjvm: any handle
+ * @id: which VM
+ * @words: the command's name, and then its arguments
+ * @input: for a command that takes input; or NULL
+ * @size: of @input, at most LIBKJVM_INPUT_MAX
+ * @timeout_ms: 0 for no limit
+ * @reply: out, always: the reply. After the errors below it is the script's own explanation, and
+ *	after any other it is empty.
+ *
+ * Return: 0; -EREMOTEIO if the command threw, and @reply is the stack trace; -ENOENT if there is no
+ * such command; -ENODATA if it needs input and @input is NULL; or -EMSGSIZE if its reply has more
+ * than 64 MiB.
+ */
+int libkjvm_call(struct libkjvm *kjvm, uint32_t id, const char *const *words, const void *input,
+		 size_t size, uint32_t timeout_ms, const struct libkjvm_reply **reply);
+
+/* Returns the number of a script's commands, and their names in order. */
+int libkjvm_commands(struct libkjvm *kjvm, uint32_t id, uint32_t timeout_ms,
+		     const char *const **names);
+
+/* Like libkjvm_call(), but @words[0] names any service of the device's header kjvm_questions.h. */
+int libkjvm_ask(struct libkjvm *kjvm, uint32_t id, const char *const *words, const void *data,
+		size_t size, uint32_t timeout_ms, const struct libkjvm_reply **reply);
+
 /* Looking into a VM. The device's header kjvm_inspect.h has the kinds, flags and formats. */
 
 /*

@@ -18,6 +18,7 @@
 #include "exec/bpf/program.h"
 #include "hooks/hook.h"
 #include "sandbox/host/host.h"
+#include "sandbox/io/questions.h"
 #include "sandbox/memory/quota.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
@@ -85,6 +86,7 @@ bool kjvm_instance_end_run(struct kjvm_instance *instance)
 	bool has_guards;
 
 	kjvm_handover_unlink(sandbox);
+	kjvm_questions_end_run(sandbox);
 	has_guards = kjvm_hooks_end_run(sandbox);
 
 	mutex_lock(&instance->run_lock);

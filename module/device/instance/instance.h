@@ -12,6 +12,7 @@
 #include "sandbox/sandbox.h"
 
 struct kjvm_capture;
+struct kjvm_asking;
 struct kjvm_report;
 struct kjvm_vm;
 
@@ -86,15 +87,20 @@ struct kjvm_instance {
  *	starts, so that a file gets only one report.
  * @report: the file's report; set once
  * @capture: the file's capture; set once
+ * @lock: guards @asking
+ * @asking: the file's question, with a reference; or NULL
  */
 struct kjvm_client {
 	struct kjvm_instance *own, *followed;
 	struct kjvm_instance *inspected;
 	struct kjvm_report *report;
 	struct kjvm_capture *capture;
+	spinlock_t lock;
+	struct kjvm_asking *asking;
 };
 
 void kjvm_client_close_report(struct kjvm_client *client);
+void kjvm_client_abandon_question(struct kjvm_client *client);
 
 static inline struct kjvm_client *kjvm_client_of(struct file *file)
 {

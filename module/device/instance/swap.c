@@ -14,6 +14,7 @@
 
 #include "device/instance/instance.h"
 #include "hooks/hook.h"
+#include "sandbox/io/questions.h"
 #include "sandbox/resident/control.h"
 #include "sandbox/resident/handover.h"
 #include "sandbox/sockets/sockets.h"
@@ -24,6 +25,9 @@
  */
 #define DRAIN_BEFORE_UPDATE	HZ
 #define DRAIN_BEFORE_STOP	(5 * HZ)
+
+/* How long its running commands get. No traffic waits meanwhile. */
+#define DRAIN_OF_COMMANDS	(5 * HZ)
 
 /*
  * This is longer than the old VM may take to answer. If the old VM does not answer, the error then
@@ -155,8 +159,13 @@ int kjvm_swap(struct kjvm_call *call)
 		old = NULL;
 	if (IS_ERR(old))
 		return PTR_ERR(old);
+	if (!old)
+		return swap_with(call, NULL);
+	/* What the old VM's commands have done must be in the state that the new VM merges. */
+	kjvm_questions_admit(&old->sandbox, KJVM_ADMIT_LATER);
+	kjvm_questions_drain(&old->sandbox, DRAIN_OF_COMMANDS);
 	err = swap_with(call, old);
-	if (old)
-		kjvm_instance_put(old);
+	kjvm_questions_admit(&old->sandbox, err ? KJVM_ADMIT : KJVM_ADMIT_NEVER);
+	kjvm_instance_put(old);
 	return err;
 }

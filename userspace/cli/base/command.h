@@ -29,6 +29,7 @@ struct command {
 /* In the order of the tool's help. */
 #define COMMANDS(X)										\
 	X(run) X(start) X(stop) X(status) X(logs) X(attach) X(send) X(pause) X(resume) X(hooks)	\
+	X(call)											\
 	X(jps) X(jstat) X(top) X(profile) X(metrics) X(jmap) X(jstack) X(jcmd)			\
 	X(capture) X(tool) X(probes) X(library) X(service) X(doctor)
 

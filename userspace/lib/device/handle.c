@@ -145,6 +145,7 @@ void libkjvm_close(struct libkjvm *kjvm)
 	reply_free(&kjvm->status_reply);
 	reply_free(&kjvm->health_reply);
 	reply_free(&kjvm->log_reply);
+	reply_free(&kjvm->question_reply);
 	reply_free(&kjvm->module_reply);
 	reply_free(&kjvm->library_reply);
 	reply_free(&kjvm->activity_reply);

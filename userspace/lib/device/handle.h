@@ -27,6 +27,8 @@ struct libkjvm {
 	struct reply health_reply;
 	struct libkjvm_log_piece log_piece;
 	struct reply log_reply;
+	struct libkjvm_reply reply;
+	struct reply question_reply;
 
 	struct libkjvm_module_info module;
 	struct reply module_reply;

@@ -4,7 +4,8 @@ package kjvm;
 import java.time.Duration;
 
 /**
- * A handler that is attached to the kernel: a packet filter, a probe, a device or a timer.
+ * A handler that is attached to the kernel: a packet filter, a probe, a device, a timer or a
+ * command.
  *
  * <p>It stays attached until it is closed or its VM ends; you need not keep a reference to this
  * object. While it is attached, it keeps the VM alive after {@code main} returns, as a thread

@@ -2,22 +2,24 @@
 package kjvm;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import kjvm.internal.Commands;
 
 /**
- * Lets a script say that it is ready, read lines of input, and pass its state on to its next
- * version.
+ * Lets a script say that it is ready, take commands, read lines of input, and pass its state on to
+ * its next version.
  *
  * <pre>{@code
  * Set<String> blocked = Script.keep("blocked", ConcurrentHashMap::newKeySet);
- * Script.onInput(blocked::add);
+ * Script.onCommand("block", words -> blocked.addAll(words) ? "blocked" : "nothing new");
  * }</pre>
  *
- * <p>{@code kjvm send ID example.org} adds to that set, and after {@code kjvm start --replace} the
- * new program still has the set.
+ * <p>{@code kjvm call ID block example.org} adds to that set, and after
+ * {@code kjvm start --replace} the new program still has the set.
  *
  * <p>State is copied by Java serialization, and may take up to 64 MiB. The new program gets a copy
  * when it first asks for any state. Whatever the old program changes after that is merged into the
@@ -31,6 +33,33 @@ import java.util.function.Supplier;
  */
 public final class Script {
     static final boolean IN_KERNEL = Script.class.getClassLoader() == null;
+
+    /** What {@code kjvm call} runs. */
+    @FunctionalInterface
+    public interface Command {
+        /**
+         * Does what the caller asks.
+         *
+         * @param words the arguments after the command's name; the list cannot be changed
+         * @return the reply, or null for none
+         * @throws Exception to fail; the caller gets the stack trace
+         */
+        String run(List<String> words) throws Exception;
+    }
+
+    /** A command that also gets what is piped into {@code kjvm call}. */
+    @FunctionalInterface
+    public interface CommandWithInput {
+        /**
+         * Does what the caller asks.
+         *
+         * @param words the arguments after the command's name; the list cannot be changed
+         * @param input all of the caller's input, decoded as UTF-8
+         * @return the reply, or null for none
+         * @throws Exception to fail; the caller gets the stack trace
+         */
+        String run(List<String> words, String input) throws Exception;
+    }
 
     private Script() {
     }
@@ -50,6 +79,36 @@ public final class Script {
     /** {@return the VM's name, as given by {@code --name}} */
     public static Optional<String> name() {
         return Optional.ofNullable(IN_KERNEL ? name0() : null);
+    }
+
+    /**
+     * Adds a command, which root and the VM's owner can run with {@code kjvm call ID NAME}.
+     *
+     * <p>Each call has a thread of its own and no time limit, so a command may block, and several
+     * may run at once. With {@link OneAtATime}, a command holds the monitor as any callback does. A
+     * command runs to its end even if its caller goes away. A reply may have up to 64 MiB.
+     *
+     * @param name up to 63 ASCII characters, with no space, and no {@code -} in front
+     * @param handler turns the arguments into the reply
+     * @return the command, which keeps the VM alive until it is closed
+     * @throws IllegalArgumentException if the name is not allowed, or is in use
+     */
+    public static Attachment onCommand(String name, Command handler) {
+        return Commands.add(name, Objects.requireNonNull(handler), null);
+    }
+
+    /**
+     * Adds a command that takes input, as in {@code kjvm call ID load < list.txt}. The handler runs
+     * only when all of the input has arrived, which may be up to 64 MiB. In all else it is like
+     * {@link #onCommand(String, Command)}.
+     *
+     * @param name as for a command without input
+     * @param handler turns the arguments and the input into the reply
+     * @return the command, which keeps the VM alive until it is closed
+     * @throws IllegalArgumentException if the name is not allowed, or is in use
+     */
+    public static Attachment onCommand(String name, CommandWithInput handler) {
+        return Commands.add(name, null, Objects.requireNonNull(handler));
     }
 
     /**

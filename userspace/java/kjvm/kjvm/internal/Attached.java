@@ -17,6 +17,9 @@ public class Attached implements Attachment {
     static final int LOST = 5;
     private static final int COUNTERS = 6;
 
+    /** The ID on an ordinary JVM, where there is no kernel to keep a hook. */
+    static final int NO_HOOK = 0;
+
     /** At most this many failures of one handler are logged in each period. */
     private static final int LOG_BURST = 5;
     private static final long LOG_PERIOD_NANOS = 10_000_000_000L;
@@ -49,7 +52,9 @@ public class Attached implements Attachment {
         this.id = id;
         this.kind = kind;
         this.name = name;
-        FullHeap.prepare();
+        if (id != NO_HOOK) {
+            FullHeap.prepare();
+        }
     }
 
     /** {@return the hook's ID} */
@@ -74,7 +79,9 @@ public class Attached implements Attachment {
 
     @Override
     public final Attachment setDaemon(boolean daemon) {
-        setDaemon(id, daemon);
+        if (id != NO_HOOK) {
+            setDaemon(id, daemon);
+        }
         return this;
     }
 
@@ -115,8 +122,10 @@ public class Attached implements Attachment {
                 return;
             }
             attached = false;
-            Runner.linger();
-            detach(id, counters);
+            if (id != NO_HOOK) {
+                Runner.linger();
+                detach(id, counters);
+            }
         }
         closed();
     }
@@ -151,8 +160,12 @@ public class Attached implements Attachment {
      * @param cause what it threw
      */
     public final void failed(Throwable cause) {
-        add(FAILURES, 1);
+        countFailure();
         log(cause);
+    }
+
+    final void countFailure() {
+        add(FAILURES, 1);
     }
 
     /**
@@ -237,7 +250,9 @@ public class Attached implements Attachment {
 
     private long read(int counter) {
         synchronized (counters) {
-            readCounters(id, counters);
+            if (id != NO_HOOK) {
+                readCounters(id, counters);
+            }
             return counters[counter];
         }
     }

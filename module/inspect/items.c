@@ -7,12 +7,17 @@
 #include "runtime/objects/strings.h"
 
 #define ALIGNMENT	8
-#define LARGEST_ITEM	(KJVM_ITEM_STRINGS * (KJVM_ITEM_STRING_MAX + 1) + SZ_1K)
+#define LARGEST_ITEM	(KJVM_ITEM_STRINGS * (KJVM_ITEM_STRING_MAX + 1) + SZ_4K)
 
 static_assert(LARGEST_ITEM < KJVM_PIPE_CHUNK_SIZE);
 
 /* kjvm_report_work() counts objects. This many bytes of a record count as one. */
 #define BYTES_PER_WORK	16
+
+bool kjvm_item_fits(const struct kjvm_report *report)
+{
+	return kjvm_pipe_room(&report->pipe) >= LARGEST_ITEM;
+}
 
 struct kjvm_item *kjvm_item_begin(struct kjvm_report *report, enum kjvm_item_type type,
 				  const void *fixed, size_t size)
@@ -20,7 +25,7 @@ struct kjvm_item *kjvm_item_begin(struct kjvm_report *report, enum kjvm_item_typ
 	struct kjvm_item *item;
 
 	/* A record stays in one chunk, so that its size can be filled in last. */
-	if (kjvm_pipe_room(&report->pipe) < LARGEST_ITEM)
+	if (!kjvm_item_fits(report))
 		kjvm_pipe_flush(&report->pipe);
 	item = (struct kjvm_item *)kjvm_pipe_claim(&report->pipe, sizeof(*item) + size);
 	*item = (struct kjvm_item){ .type = type, .fixed_size = size };

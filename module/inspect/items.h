@@ -8,6 +8,9 @@
 /* A record has at most this many strings. */
 #define KJVM_ITEM_STRINGS 5
 
+/* Whether the next record can be written without waiting for the reader. */
+bool kjvm_item_fits(const struct kjvm_report *report);
+
 struct kjvm_item *kjvm_item_begin(struct kjvm_report *report, enum kjvm_item_type type,
 				  const void *fixed, size_t size);
 

@@ -14,6 +14,7 @@ static const struct {
 	int (*write)(struct kjvm_report *report);
 	u32 flags;
 	enum kjvm_gc_cause cause;
+	bool needs_no_pause;
 } kinds[] = {
 	[KJVM_REPORT_THREADS]	   = { kjvm_report_threads, KJVM_INSPECT_SYNCHRONIZERS },
 	[KJVM_REPORT_HISTOGRAM]	   = { kjvm_report_histogram, KJVM_INSPECT_LIVE,
@@ -26,7 +27,8 @@ static const struct {
 				       KJVM_INSPECT_LIVE | KJVM_INSPECT_AT_SHORTAGE,
 				       KJVM_CAUSE_HEAP_DUMP },
 	[KJVM_REPORT_COLLECTION]   = { NULL, 0, KJVM_CAUSE_DIAGNOSTIC_COMMAND },
-	[KJVM_REPORT_FLAGS]	   = { kjvm_report_flags },
+	[KJVM_REPORT_FLAGS]	   = { kjvm_report_flags, .needs_no_pause = true },
+	[KJVM_REPORT_METRICS]	   = { kjvm_report_metrics, .needs_no_pause = true },
 };
 
 static void free_report(struct kref *refs)
@@ -72,8 +74,8 @@ static void write_now(void *argument)
 {
 	struct kjvm_report *report = argument;
 
-	kjvm_pipe_finish(&report->pipe, report->kind == KJVM_REPORT_FLAGS ?
-			 kjvm_report_flags(report) : pause_and_write(report));
+	kjvm_pipe_finish(&report->pipe, kinds[report->kind].needs_no_pause ?
+			 kinds[report->kind].write(report) : pause_and_write(report));
 	kref_put(&report->refs, free_report);
 }
 

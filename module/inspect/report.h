@@ -73,7 +73,7 @@ static inline void *kjvm_report_alloc(struct kjvm_report *report, size_t count, 
 	return kjvm_alloc_array(&report->account, KJVM_USE_SCRATCH, count, size);
 }
 
-/* Each writes one kind of report. All but the last must be called in the writer's pause. */
+/* Each writes one kind of report. All but the last two must be called in the writer's pause. */
 int kjvm_report_threads(struct kjvm_report *report);
 int kjvm_report_histogram(struct kjvm_report *report);
 int kjvm_report_finalizers(struct kjvm_report *report);
@@ -82,5 +82,6 @@ int kjvm_report_properties(struct kjvm_report *report);
 int kjvm_report_heap_summary(struct kjvm_report *report);
 int kjvm_report_heap_dump(struct kjvm_report *report);
 int kjvm_report_flags(struct kjvm_report *report);
+int kjvm_report_metrics(struct kjvm_report *report);
 
 #endif

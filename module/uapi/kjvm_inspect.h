@@ -16,7 +16,7 @@
 #define KJVM_FEATURE_INSPECT	(1ULL << 2)
 
 /*
- * All but the last stop the VM at a safepoint. They also work on a VM that KJVM_IOC_PAUSE has
+ * All but the last two stop the VM at a safepoint. All work on a VM that KJVM_IOC_PAUSE has
  * suspended.
  */
 enum kjvm_report_kind {
@@ -29,6 +29,7 @@ enum kjvm_report_kind {
 	KJVM_REPORT_HEAP_DUMP,		/* no records, but a file in the format HPROF 1.0.2 */
 	KJVM_REPORT_COLLECTION,		/* nothing, after a full collection */
 	KJVM_REPORT_FLAGS,		/* FLAG */
+	KJVM_REPORT_METRICS,		/* METRIC; none from a VM that is not on duty in a swap */
 };
 
 #define KJVM_INSPECT_LIVE		(1U << 0)	/* histogram, dump: collect first */
@@ -95,6 +96,7 @@ enum kjvm_item_type {
 	KJVM_ITEM_PROPERTY,	/* no structure. Strings: key, value. The first of a key counts. */
 	KJVM_ITEM_TEXT,		/* no structure. Strings: a line, or a part of one. */
 	KJVM_ITEM_FLAG,
+	KJVM_ITEM_METRIC,
 };
 
 /**
@@ -115,6 +117,37 @@ struct kjvm_item {
 };
 
 #define KJVM_ITEM_STRING_MAX	(128U << 10)
+
+enum kjvm_metric_kind {
+	KJVM_METRIC_COUNTER,
+	KJVM_METRIC_GAUGE,
+	KJVM_METRIC_SAMPLED,	/* a gauge that the question "gauges" of kjvm_questions.h updates */
+	KJVM_METRIC_HISTOGRAM,
+};
+
+#define KJVM_METRIC_BUCKETS_MAX	201U
+
+/**
+ * struct kjvm_metric_item - one series of kjvm.Metrics. Strings: its name, its help, and its labels
+ *	with a comma in front of each. They are in UTF-8, and in Prometheus's text format.
+ * @value: for a histogram, the sum; for KJVM_METRIC_SAMPLED, the bits of a double, which is NaN
+ *	if there is no value
+ * @kind: an enum kjvm_metric_kind; skip those that you do not know
+ * @decimals: values and bounds are to be divided by ten to this power
+ * @nr_buckets: how many struct kjvm_metric_bucket follow, within the record's @fixed_size
+ */
+struct kjvm_metric_item {
+	__s64 value;
+	__u16 kind;
+	__u16 decimals;
+	__u32 nr_buckets;
+};
+
+/* @count values were above the previous bucket's bound, and at most @bound. The last has none. */
+struct kjvm_metric_bucket {
+	__s64 bound;
+	__u64 count;
+};
 
 enum kjvm_wait_kind {
 	KJVM_WAITS_FOR_NOTHING,

@@ -12,6 +12,8 @@
  *	"commands"			their names, as a string list
  *	"call", NAME, ARGUMENT...	runs one that takes no input
  *	"feed", NAME, ARGUMENT...	runs one, with the question's data as its input
+ *
+ * The service "gauges" runs the suppliers of Metrics.gauge(), and has an empty reply.
  */
 #ifndef _UAPI_KJVM_QUESTIONS_H
 #define _UAPI_KJVM_QUESTIONS_H

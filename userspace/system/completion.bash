@@ -46,6 +46,11 @@ _kjvm()
 		service/service)	_kjvm_offer -W 'start reload check' ;;
 		service/*)		_kjvm_services ;;
 		tool/tool)		_kjvm_offer -W "$("$tool" tool --help | sed -n 's/^  \([a-z]*\).*/\1/p')" ;;
+		call/call)		_kjvm_offer -W "$("$tool" jps -q 2>/dev/null)" ;;
+		call/*)
+			# A script chooses these names, and compgen -W would expand them.
+			[ "$COMP_CWORD" != 3 ] || _kjvm_offer -W "$("$tool" call --timeout 1 \
+				"$previous" 2>/dev/null | grep -x '[-_.a-zA-Z0-9]*')" ;;
 		library/* | doctor/* | jps/* | tool/* | probes/*) ;;
 		*)			_kjvm_offer -W "$("$tool" jps -q 2>/dev/null)" ;;
 		esac

@@ -56,6 +56,15 @@ static int add_and_get(struct kjvm_thread *thread, union kjvm_slot *args)
 							    cell(thread, args[0].ref, args[1].i)));
 }
 
+static int add_to_both(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (!has_element(thread, args[0].ref, args[1].i) || !has_element(thread, args[4].ref, 0))
+		return -KJVM_DECLINED;
+	atomic64_add(args[2].j, cell(thread, args[0].ref, args[1].i));
+	atomic64_add(args[5].j, cell(thread, args[4].ref, 0));
+	return 0;
+}
+
 static int get(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	if (!has_element(thread, args[0].ref, args[1].i))
@@ -87,6 +96,7 @@ static int compare_and_set(struct kjvm_thread *thread, union kjvm_slot *args)
 static const struct kjvm_native methods[] = {
 	{ "addAndGet", "([JIJ)J", add_and_get, LOCK_FREE },
 	{ "addOnCpu", "([JJ)V", add_on_cpu, LOCK_FREE },
+	{ "addToBoth", "([JIJ[JJ)V", add_to_both, LOCK_FREE },
 	{ "coarseNanos", "()J", coarse_nanos, LOCK_FREE },
 	{ "compareAndSet", "([Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;)Z",
 	  compare_and_set, LOCK_FREE },

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "cli/output/text.h"
-#include "reading.h"
+#include "script_metrics.h"
 
 #define NANOSECONDS	1000000000
 #define MAX_SERIES	10
@@ -101,11 +101,17 @@ static void print_label(const char *label, const char *value)
 	free(text);
 }
 
-static void begin_series(const char *name, const struct reading *vm)
+static void print_vm_labels(const struct reading *vm)
 {
-	printf("kjvm_%s{vm=\"%u\"", name, vm->id);
+	printf("vm=\"%u\"", vm->id);
 	if (*vm->name)
 		print_label("name", vm->name);
+}
+
+static void begin_series(const char *name, const struct reading *vm)
+{
+	printf("kjvm_%s{", name);
+	print_vm_labels(vm);
 }
 
 static void end_series(const char *name, uint64_t value)
@@ -166,6 +172,12 @@ static void print_up(const char *name, const struct reading *vm)
 	end_series(name, vm->is_up);
 }
 
+static void print_paused(const char *name, const struct reading *vm)
+{
+	begin_series(name, vm);
+	end_series(name, vm->is_paused);
+}
+
 static void print_restarts(const char *name, const struct reading *vm)
 {
 	begin_series(name, vm);
@@ -187,6 +199,7 @@ static const struct {
 } other_families[] = {
 	{ "vm_info", "A running VM", print_info },
 	{ "up", "1 if the VM runs; 0 if it is down or has ended", print_up },
+	{ "paused", "1 if its threads have been stopped", print_paused },
 	{ "restarts_total", "Restarts after a crash", print_restarts },
 	{ "last_failure_info", "Why the VM last crashed, or has ended", print_failure },
 	{ "allocated_bytes_total", "Memory that each CPU has taken from the heap", print_allocated },
@@ -224,8 +237,10 @@ static int metrics_main(char **words)
 	error = parse_options(&metrics_command, words, NULL, NULL) ?:
 		parse_optional_vm(&metrics_command, words, &id) ?: libkjvm_open(&kjvm) ?:
 		readings_take_all(kjvm, id, &readings);
-	if (!error)
+	if (!error) {
 		print_metrics(&readings);
+		error = print_script_metrics(&readings, print_vm_labels);
+	}
 	readings_free(&readings);
 	libkjvm_close(kjvm);
 	return error;
@@ -241,7 +256,7 @@ const struct command metrics_command = {
 	"\n"
 	"Prints the counters of every running VM, or of one, in Prometheus's text format:\n"
 	"the heap's spaces, pauses, allocation, threads, classes, the compiler, kernel memory\n"
-	"and hooks.\n"
+	"and hooks. The metrics that scripts have made with kjvm.Metrics follow.\n"
 	"A resident VM that is down or has ended has kjvm_up 0, and its reason is in\n"
 	"kjvm_last_failure_info.\n"
 	"Nothing is paused. The node exporter's textfile collector can serve the output.\n",

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import kjvm.internal.Pending;
 
@@ -26,19 +27,32 @@ final class Handover {
     private static final String NO_MEMORY = "there is not enough memory to hand the state over";
 
     /**
-     * An object that the program uses. {@code agreed} is the predecessor's version of it at the
-     * last copy or merge, serialized.
+     * State that the program uses. {@code agreed} is the predecessor's version of it at the last
+     * copy or merge, serialized; or null if it had none. {@code merger} gets that version and a
+     * later one, and repeats the change.
      */
     private static final class Copy {
         final String key;
-        final Object value;
+        final BiConsumer<Object, Object> merger;
         final ClassLoader loader = Thread.currentThread().getContextClassLoader();
         byte[] agreed;
 
-        Copy(String key, Object value, byte[] agreed) {
+        Copy(String key, BiConsumer<Object, Object> merger, byte[] agreed) {
             this.key = key;
-            this.value = value;
+            this.merger = merger;
             this.agreed = agreed;
+        }
+    }
+
+    /** Merges changes into an object that the program has been given. */
+    private record InPlace(String key, Object value) implements BiConsumer<Object, Object> {
+        @Override
+        public void accept(Object before, Object after) {
+            if (!Merge.into(value, before, after)) {
+                System.err.println("kjvm: '" + key + "' has changed since it was copied, but a "
+                        + value.getClass().getName() + " cannot be updated in place;"
+                        + " Script.keep() it in an AtomicReference");
+            }
         }
     }
 
@@ -64,7 +78,7 @@ final class Handover {
         Object value = entry == null ? null : entry.read(key, contextLoader());
 
         if (value != null) {
-            follow(new Copy(key, value, entry.bytes()));
+            follow(new Copy(key, new InPlace(key, value), entry.bytes()));
         }
         return value;
     }
@@ -78,9 +92,28 @@ final class Handover {
             byte[] bytes = Snapshot.serialize(value);
 
             Snapshot.deserialize(bytes, contextLoader());
-            follow(new Copy(key, value, bytes));
+            follow(new Copy(key, new InPlace(key, value), bytes));
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalArgumentException("'" + key + "' cannot be kept: " + e, e);
+        }
+    }
+
+    /**
+     * Gives {@code merger} the predecessor's state as a change from null, and later each further
+     * change of it.
+     */
+    static void follow(String key, BiConsumer<Object, Object> merger) {
+        Snapshot.Entry entry;
+        Object first;
+
+        // Under one lock, so that no update can come between the reading and the following.
+        synchronized (Handover.class) {
+            entry = received().get(key);
+            first = entry == null ? null : entry.read(key, contextLoader());
+            follow(new Copy(key, merger, first == null ? null : entry.bytes()));
+        }
+        if (first != null) {
+            merger.accept(null, first);
         }
     }
 
@@ -184,16 +217,11 @@ final class Handover {
         if (latest == null || Arrays.equals(latest.bytes(), copy.agreed)) {
             return;
         }
-        Object before = new Snapshot.Entry(true, copy.agreed).read(copy.key, copy.loader);
+        Object before = copy.agreed == null ? null
+                : new Snapshot.Entry(true, copy.agreed).read(copy.key, copy.loader);
         Object after = latest.read(copy.key, copy.loader);
 
-        OneAtATime.run(() -> {
-            if (!Merge.into(copy.value, before, after)) {
-                System.err.println("kjvm: '" + copy.key + "' has changed since it was copied, but a "
-                        + copy.value.getClass().getName() + " cannot be updated in place;"
-                        + " Script.keep() it in an AtomicReference");
-            }
-        });
+        OneAtATime.run(() -> copy.merger.accept(before, after));
         copy.agreed = latest.bytes();
     }
 

@@ -28,6 +28,7 @@ import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import kjvm.util.Counter;
 import kjvm.util.ExpiringMap;
+import kjvm.util.Gauge;
 import kjvm.util.Histogram;
 
 /**
@@ -154,7 +155,7 @@ final class Merge {
                     - (before == null ? 0 : ((DoubleAdder) before).sum()));
         } else if (ours instanceof Counter counter) {
             counter.add(((Counter) after).sum() - (before == null ? 0 : ((Counter) before).sum()));
-        } else if (ours instanceof Histogram) {
+        } else if (ours instanceof Histogram || ours instanceof Gauge) {
             return (Boolean) callOwn("mergeCounts", ours, before, after);
         } else if (!haveOneLength(ours, before, after)) {
             return false;

@@ -48,6 +48,20 @@ public final class Atomics {
     }
 
     /**
+     * Adds to a histogram's bucket and to its sum, in one call because the call is what costs most.
+     *
+     * @param buckets the counts
+     * @param index the bucket
+     * @param times what to add to it
+     * @param sum its first element is the sum
+     * @param amount what to add to that
+     */
+    public static void addToBoth(long[] buckets, int index, long times, long[] sum, long amount) {
+        addAndGet(buckets, index, times);
+        addAndGet(sum, 0, amount);
+    }
+
+    /**
      * Reads a cell.
      *
      * @param cells the array

@@ -66,6 +66,7 @@ final class Questions {
             case "commands" -> encode(Commands.list());
             case "call" -> Commands.call(words, false);
             case "feed" -> Commands.call(words, true);
+            case "gauges" -> Series.sampleAll();
             default -> throw new Refusal(UNKNOWN, "the VM's class library has no service '"
                     + service + "'; restart the script with the current one");
         };

@@ -25,6 +25,7 @@ public final class Counter implements Serializable {
         }
     }
 
+    /** The kernel reads this field for {@code kjvm metrics}. */
     private final transient long[] cells = new long[LINES * Atomics.STRIDE];
 
     /** Makes a counter that is 0. */

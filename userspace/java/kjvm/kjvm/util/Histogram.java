@@ -2,6 +2,7 @@
 package kjvm.util;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.StringJoiner;
 import kjvm.internal.Atomics;
 
@@ -21,6 +22,9 @@ public final class Histogram implements Serializable {
     private static final int BAR_WIDTH = 40;
     private static final int MAX_LINEAR_BUCKETS = 10_000;
 
+    /** One less than KJVM_METRIC_BUCKETS_MAX. */
+    private static final int MAX_BOUNDS = 200;
+
     /** Where the first ordinary bucket starts. */
     private final long min;
 
@@ -29,6 +33,12 @@ public final class Histogram implements Serializable {
 
     /** The width of each bucket, or 0 if each is twice as wide as the one before. */
     private final long step;
+
+    /**
+     * The largest value of each bucket but the last, or null if {@link #step} gives the buckets. The
+     * kernel reads this field and the next two for {@code kjvm metrics}.
+     */
+    private final long[] bounds;
 
     /**
      * The counts. The first is for values below {@link #min}. In a linear histogram, the last is
@@ -41,13 +51,14 @@ public final class Histogram implements Serializable {
 
     /** Creates a histogram whose buckets double in width: 0, 1, 2 to 3, 4 to 7 and so on. */
     public Histogram() {
-        this(0, Long.MAX_VALUE, 0, Long.SIZE + 1);
+        this(0, Long.MAX_VALUE, 0, Long.SIZE + 1, null);
     }
 
-    private Histogram(long min, long max, long step, int count) {
+    private Histogram(long min, long max, long step, int count, long[] bounds) {
         this.min = min;
         this.max = max;
         this.step = step;
+        this.bounds = bounds;
         buckets = new long[count];
     }
 
@@ -68,7 +79,29 @@ public final class Histogram implements Serializable {
             throw new IllegalArgumentException("from " + min + " to " + max + " in steps of " + step
                     + " is not 1 to " + MAX_LINEAR_BUCKETS + " buckets");
         }
-        return new Histogram(min, max, step, (int) ((span - 1) / step) + 3);
+        return new Histogram(min, max, step, (int) ((span - 1) / step) + 3, null);
+    }
+
+    /**
+     * Creates a histogram with buckets of your choice. One more bucket counts all larger values.
+     *
+     * @param bounds the largest value of each bucket
+     * @return the histogram
+     * @throws IllegalArgumentException unless there are 1 to 200 bounds, in ascending order and
+     *     below {@link Long#MAX_VALUE}
+     */
+    public static Histogram upTo(long... bounds) {
+        long[] own = bounds.clone();
+        boolean isValid = own.length > 0 && own.length <= MAX_BOUNDS;
+
+        for (int i = 0; isValid && i < own.length; i++) {
+            isValid = own[i] < (i + 1 < own.length ? own[i + 1] : Long.MAX_VALUE);
+        }
+        if (!isValid) {
+            throw new IllegalArgumentException("a histogram needs 1 to " + MAX_BOUNDS
+                    + " bounds in ascending order, not " + Arrays.toString(own));
+        }
+        return new Histogram(own[0] + 1, own[own.length - 1] + 1, 1, own.length + 1, own);
     }
 
     /**
@@ -94,13 +127,15 @@ public final class Histogram implements Serializable {
         }
         if (value < min) {
             bucket = 0;
+        } else if (bounds != null) {
+            bucket = Arrays.binarySearch(bounds, value);
+            bucket = bucket < 0 ? -bucket - 1 : bucket;
         } else if (step == 0) {
             bucket = Long.SIZE + 1 - Long.numberOfLeadingZeros(value);
         } else {
             bucket = value >= max ? buckets.length - 1 : (int) ((value - min) / step) + 1;
         }
-        Atomics.addAndGet(buckets, bucket, times);
-        Atomics.addAndGet(sum, 0, value * times);
+        Atomics.addToBoth(buckets, bucket, times, sum, value * times);
     }
 
     /** {@return how many values there were} */
@@ -190,11 +225,15 @@ public final class Histogram implements Serializable {
     }
 
     private boolean hasBucketsOf(Histogram other) {
-        return min == other.min && max == other.max && step == other.step;
+        return min == other.min && max == other.max && step == other.step
+                && Arrays.equals(bounds, other.bounds);
     }
 
     /** The smallest value of any bucket but the first. */
     private long start(int bucket) {
+        if (bounds != null) {
+            return bounds[bucket - 1] + 1;
+        }
         if (step == 0) {
             return bucket == 1 ? 0 : 1L << (bucket - 2);
         }

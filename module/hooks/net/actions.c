@@ -184,18 +184,18 @@ PACKET_METHOD(try_socket_owner)
 
 static const struct kjvm_native methods[] = {
 	{ "answer", "([B)V", answer, KJVM_NATIVE_LEAF },
-	{ "replacePayload", "([B)V", replace_payload, KJVM_NATIVE_LEAF },
 	{ "sendTo", "(Ljava/lang/String;)Z", send_to, KJVM_NATIVE_LEAF },
 	{ "setMark", "(I)V", set_mark, KJVM_NATIVE_LEAF },
-	{ "setPayload", "(I[B)V", set_payload, KJVM_NATIVE_LEAF },
 	{ "tryConnectionMark", "(J)J", try_connection_mark, KJVM_NATIVE_LEAF },
 	{ "trySocketOwner", "()J", try_socket_owner, KJVM_NATIVE_LEAF },
 	{ "tryTranslate", "(IJJI)I", try_translate, KJVM_NATIVE_LEAF },
 	{ "writeAddress", "(IJJ)V", write_address, KJVM_NATIVE_LEAF },
 	{ "writeDscp", "(I)V", write_dscp, KJVM_NATIVE_LEAF },
 	{ "writeLinkAddress", "(IJ)V", write_link_address, KJVM_NATIVE_LEAF },
+	{ "writePayload", "(I[B)V", set_payload, KJVM_NATIVE_LEAF },
 	{ "writePort", "(II)V", write_port, KJVM_NATIVE_LEAF },
 	{ "writeTtl", "(I)V", write_ttl, KJVM_NATIVE_LEAF },
+	{ "writeWholePayload", "([B)V", replace_payload, KJVM_NATIVE_LEAF },
 };
 
 KJVM_NATIVES(PacketActions, "kjvm/net/KernelPacket", methods);

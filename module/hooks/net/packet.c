@@ -56,14 +56,13 @@ PACKET_METHOD(connection_number)
 }
 
 /*
- * Fills all of @array. This can fail even within the packet's bounds, because the bytes may be in a
- * device's memory. The barriers keep a copy from starting speculatively on a refused range, and the
- * program from seeing what one has read too much.
+ * Copies @count bytes to @array. This can fail even within the packet's bounds, because the bytes
+ * may be in a device's memory. The barriers keep a copy from starting speculatively on a refused
+ * range, and the program from seeing what one has read too much.
  */
 static int read_bytes(struct kjvm_thread *thread, const struct kjvm_packet *packet, u32 at,
-		      jref array)
+		      jref array, u32 count)
 {
-	u32 count = kjvm_length(thread, array);
 	void *bytes = kjvm_element_range(thread, array, 0, count, 1);
 	int err = 0;
 
@@ -112,14 +111,28 @@ PACKET_METHOD(payload_int)
 PACKET_METHOD(get_payload)
 {
 	return kjvm_check_copy(thread, packet, args) ?:
-	       read_bytes(thread, packet, packet->headers.payload + args[1].u, args[2].ref);
+	       read_bytes(thread, packet, packet->headers.payload + args[1].u, args[2].ref,
+			  kjvm_length(thread, args[2].ref));
+}
+
+/* Copies as much of the payload as fits into an array, and returns how much that is. */
+PACKET_METHOD(payload_start)
+{
+	u32 count;
+
+	if (!args[1].ref)
+		return kjvm_throw_null(thread);
+	count = min(kjvm_length(thread, args[1].ref), packet->headers.payload_length);
+	if (read_bytes(thread, packet, packet->headers.payload, args[1].ref, count))
+		count = 0;
+	return kjvm_return_int(thread, count);
 }
 
 PACKET_METHOD(get_bytes)
 {
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	return read_bytes(thread, packet, 0, args[1].ref);
+	return read_bytes(thread, packet, 0, args[1].ref, kjvm_length(thread, args[1].ref));
 }
 
 /* Four bytes at an offset from the IP header, or 0 if the packet ends before them. */
@@ -205,9 +218,10 @@ static const struct kjvm_native methods[] = {
 	{ "inputInterface", "()Ljava/lang/String;", input_interface, KJVM_NATIVE_ATOMIC },
 	{ "linkAddress", "(I)J", link_address, KJVM_NATIVE_LEAF },
 	{ "outputInterface", "()Ljava/lang/String;", output_interface, KJVM_NATIVE_ATOMIC },
-	{ "payloadByte", "(I)I", payload_byte, KJVM_NATIVE_LEAF },
-	{ "payloadInt", "(I)I", payload_int, KJVM_NATIVE_LEAF },
-	{ "payloadShort", "(I)I", payload_short, KJVM_NATIVE_LEAF },
+	{ "readByte", "(I)I", payload_byte, KJVM_NATIVE_LEAF },
+	{ "readInt", "(I)I", payload_int, KJVM_NATIVE_LEAF },
+	{ "readShort", "(I)I", payload_short, KJVM_NATIVE_LEAF },
+	{ "readStart", "([B)I", payload_start, KJVM_NATIVE_LEAF },
 };
 
 KJVM_NATIVES(KernelPacket, "kjvm/net/KernelPacket", methods);

@@ -38,6 +38,9 @@ public class Hot {
         require(packet.sourcePort() == bytes.getChar(udp)
                 && packet.destinationPort() == bytes.getChar(udp + 2), "the ports");
         require(packet.payloadLength() == all.length - udp - 8, "the payload's length");
+        require(packet.payloadInt(0) == bytes.getInt(udp + 8)
+                && packet.payloadShort(1) == bytes.getChar(udp + 9)
+                && packet.payloadByte(3) == (all[udp + 11] & 0xff), "the payload");
         require(packet.icmpType() == -1 && packet.tcpFlags() == 0 && !packet.isFragment()
                 && !packet.isMalformed(), "the absent fields");
     }
@@ -49,6 +52,11 @@ public class Hot {
         require(packet.ttl() != ttl, "the old TTL");
         packet.setTtl(ttl);
         require(packet.ttl() == ttl, "the new TTL");
+        byte[] payload = packet.payload();
+
+        packet.setPayload(3, new byte[] {(byte) ~payload[3]});
+        compareWithBytes(packet);
+        packet.replacePayload(payload);
         if (packet.version() == 4) {
             packet.setSource(OTHER);
             require(packet.source().equals(OTHER), "the new source");

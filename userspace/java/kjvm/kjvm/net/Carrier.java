@@ -18,6 +18,9 @@ final class Carrier extends Thread {
     private static int started;
     private static boolean hasSteward;
 
+    /** Where the current packet can keep the start of its payload. */
+    final byte[] payload = new byte[512];
+
     private boolean serving;
     private volatile boolean enlisted;
 

@@ -18,11 +18,19 @@ final class KernelPacket extends Packet {
     /** What a native returns if its service has to be started first. */
     private static final int NEEDS_SERVICE = -2;
 
+    /** Copying the start of the payload costs about as much as this many native reads. */
+    private static final int READS_BEFORE_COPY = 2;
+
     /** The slot of the filter whose handler gets this packet. */
     private final int slot;
 
     /** The natives compare this with the number of the call that is in progress. */
     private final long serial;
+
+    /** The first {@link #copied} bytes of this array, which is the carrier's, are the payload's. */
+    private byte[] start;
+    private int copied;
+    private int nativeReads;
 
     KernelPacket(long serial, int slot) {
         this.serial = serial;
@@ -55,6 +63,50 @@ final class KernelPacket extends Packet {
 
         getBytes(bytes);
         return bytes;
+    }
+
+    @Override
+    public int payloadByte(int offset) {
+        return isCopied(offset, 1) ? start[offset] & 0xff : readByte(offset);
+    }
+
+    @Override
+    public int payloadShort(int offset) {
+        return isCopied(offset, 2) ? copiedShort(offset) : readShort(offset);
+    }
+
+    @Override
+    public int payloadInt(int offset) {
+        return isCopied(offset, 4) ? copiedShort(offset) << 16 | copiedShort(offset + 2)
+                : readInt(offset);
+    }
+
+    private int copiedShort(int offset) {
+        return (start[offset] & 0xff) << 8 | start[offset + 1] & 0xff;
+    }
+
+    /** The call of payloadLength() throws unless this is the current packet of a carrier. */
+    private boolean isCopied(int offset, int size) {
+        if (offset < 0 || offset > payloadLength() - size) {
+            return false;
+        }
+        if (start == null && nativeReads++ == READS_BEFORE_COPY) {
+            start = ((Carrier) Thread.currentThread()).payload;
+            copied = readStart(start);
+        }
+        return offset <= copied - size;
+    }
+
+    @Override
+    public void setPayload(int offset, byte[] bytes) {
+        copied = 0;
+        writePayload(offset, bytes);
+    }
+
+    @Override
+    public void replacePayload(byte[] bytes) {
+        copied = 0;
+        writeWholePayload(bytes);
     }
 
     @Override
@@ -103,13 +155,8 @@ final class KernelPacket extends Packet {
     @Override public native String outputInterface();
     @Override public native int mark();
     @Override public native int payloadLength();
-    @Override public native int payloadByte(int offset);
-    @Override public native int payloadShort(int offset);
-    @Override public native int payloadInt(int offset);
     @Override public native void getPayload(int offset, byte[] bytes);
-    @Override public native void setPayload(int offset, byte[] bytes);
     @Override public native void setMark(int mark);
-    @Override public native void replacePayload(byte[] bytes);
     @Override public native int transportOffset();
     @Override public native int payloadOffset();
     @Override public native int etherType();
@@ -128,6 +175,12 @@ final class KernelPacket extends Packet {
     private native long sourceLow();
     private native long destinationHigh();
     private native long destinationLow();
+    private native int readByte(int offset);
+    private native int readShort(int offset);
+    private native int readInt(int offset);
+    private native int readStart(byte[] bytes);
+    private native void writePayload(int offset, byte[] bytes);
+    private native void writeWholePayload(byte[] bytes);
     private native int hookNumber();
     private native int connectionNumber();
     private native void getBytes(byte[] bytes);

@@ -26,6 +26,18 @@ static u8 family_of(u16 type)
 	return type == ETH_P_IP ? NFPROTO_IPV4 : type == ETH_P_IPV6 ? NFPROTO_IPV6 : NFPROTO_UNSPEC;
 }
 
+/* Like kjvm_begin_packet(), this writes each field to avoid a string instruction. */
+static __always_inline void describe_hook(struct nf_hook_state *state, u8 hook,
+					  struct net_device *device)
+{
+	state->hook = hook;
+	state->in = hook == KJVM_TC_EGRESS ? NULL : device;
+	state->out = hook == KJVM_TC_EGRESS ? device : NULL;
+	state->sk = NULL;
+	state->net = dev_net(device);
+	state->okfn = NULL;
+}
+
 /* A frame with too many tags may hide an IP packet, so every filter sees it, as malformed. */
 static __always_inline bool is_shown_to(const struct kjvm_packet *packet,
 					const struct kjvm_filter *filter)
@@ -63,7 +75,7 @@ static __always_inline int run_filters(struct kjvm_link_hook *link_hook, struct 
 }
 
 /* Moves the buffer's start from the IP header back to the link header. */
-static void uncover_link_header(const struct kjvm_packet *packet)
+static __always_inline void uncover_link_header(const struct kjvm_packet *packet)
 {
 	struct sk_buff *skb = packet->skb;
 
@@ -152,18 +164,18 @@ long kjvm_filter_xdp(struct kjvm_bridge *bridge, void *context)
 {
 	struct kjvm_link_hook *link_hook = container_of(bridge, struct kjvm_link_hook, bridge);
 	struct xdp_buff *frame = context;
-	struct nf_hook_state state = { .hook = KJVM_XDP, .in = frame->rxq->dev };
 	u32 size = frame->data_end - frame->data;
+	struct nf_hook_state state __uninitialized;
 	struct kjvm_packet packet __uninitialized;
 	int outcome;
 
+	describe_hook(&state, KJVM_XDP, frame->rxq->dev);
 	kjvm_begin_packet(&packet, NULL, &state);
-	if (unlikely(!kjvm_parse_ethernet(&packet.link, frame->data, size)))
+	if (unlikely(!kjvm_parse_link(&packet.link, frame->data, size)))
 		return XDP_PASS;
 	packet.frame = frame;
 	packet.data = frame->data + packet.link.length;
 	packet.size = size - packet.link.length;
-	state.net = dev_net(state.in);
 	state.pf = family_of(packet.link.type);
 	if (unlikely(!parse_frame(&packet, state.pf) && !parse_copy(link_hook, &packet)))
 		return packet.filter ? XDP_DROP : XDP_PASS;
@@ -185,13 +197,13 @@ static bool cover_link_header(struct kjvm_packet *packet)
 	struct kjvm_link *link = &packet->link;
 	bool has_ethernet = skb->dev->type == ARPHRD_ETHER || skb->dev->type == ARPHRD_LOOPBACK;
 
-	if (!has_ethernet) {
+	if (unlikely(!has_ethernet)) {
 		*link = (struct kjvm_link){ ntohs(skb->protocol), -1, skb_network_offset(skb) };
 		wanted = min_t(u32, skb->len, link->length + sizeof(struct ipv6hdr));
 	}
 	if (skb_headlen(skb) < wanted && (skb_shared(skb) || !pskb_may_pull(skb, wanted)))
 		return false;
-	if (has_ethernet ? !kjvm_parse_ethernet(link, skb->data, wanted) : link->length > wanted)
+	if (has_ethernet ? !kjvm_parse_link(link, skb->data, wanted) : link->length > wanted)
 		return false;
 	if (skb_vlan_tag_present(skb))
 		link->vlan = skb_vlan_tag_get_id(skb);
@@ -219,15 +231,15 @@ long kjvm_filter_tc(struct kjvm_bridge *bridge, void *context)
 {
 	struct kjvm_link_hook *link_hook = container_of(bridge, struct kjvm_link_hook, bridge);
 	struct sk_buff *skb = context;
-	struct nf_hook_state state = { .hook = link_hook->hook, .net = dev_net(skb->dev) };
 	int network_offset = skb_network_offset(skb), outcome;
+	struct nf_hook_state state __uninitialized;
 	struct kjvm_packet packet __uninitialized;
 
 	if (unlikely(__this_cpu_read(passed_hook) == link_hook)) {
 		__this_cpu_write(passed_hook, NULL);
 		return TC_ACT_UNSPEC;
 	}
-	*(link_hook->hook == KJVM_TC_INGRESS ? &state.in : &state.out) = skb->dev;
+	describe_hook(&state, link_hook->hook, skb->dev);
 	kjvm_begin_packet(&packet, skb, &state);
 	if (unlikely(!cover_link_header(&packet)))
 		return TC_ACT_SHOT;

@@ -6,14 +6,25 @@
 #ifndef KJVM_HOOKS_NET_PLAIN_H
 #define KJVM_HOOKS_NET_PLAIN_H
 
+#include <linux/if_ether.h>
 #include <linux/ip.h>
 #include <linux/tcp.h>
 #include <linux/udp.h>
 #include <net/ip.h>
 
 #include "hooks/net/packet.h"
+#include "lib/compat.h"
 
 #define KJVM_PLAIN_IPV4 0x45	/* the first byte: the version, and the header's length in words */
+
+/* kjvm_parse_ethernet(), with a short cut for IPv4 without a VLAN tag. */
+static __always_inline bool kjvm_parse_link(struct kjvm_link *link, const u8 *frame, u32 size)
+{
+	if (unlikely(size < ETH_HLEN || get_unaligned_be16(frame + ETH_HLEN - ETH_TLEN) != ETH_P_IP))
+		return kjvm_parse_ethernet(link, frame, size);
+	*link = (struct kjvm_link){ ETH_P_IP, -1, ETH_HLEN, .is_ethernet = true };
+	return true;
+}
 
 /**
  * kjvm_parse_plain() - fill in the headers of an IPv4 packet, unless it needs the parser

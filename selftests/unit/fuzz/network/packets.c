@@ -169,7 +169,7 @@ static void check_change(struct kjvm_packet *packet, const struct setup *setup)
 static bool take_link_header(struct kjvm_link *link, struct nf_hook_state *state,
 			     const uint8_t **data, size_t *size)
 {
-	if (!kjvm_parse_ethernet(link, *data, *size))
+	if (!kjvm_parse_link(link, *data, *size))
 		return false;
 	REQUIRE(link->length <= min_t(size_t, *size, KJVM_MAX_LINK_HEADER) && link->vlan < 4096,
 		"an impossible link header");

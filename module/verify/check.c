@@ -55,19 +55,41 @@ static int arrive(struct kjvm_verifier *v, bool falls_in)
 	return check_flow(v, &method->frame, method->bci) ?: kjvm_vframe_load(v, declared);
 }
 
-int kjvm_verify_by_checking(struct kjvm_verifier *v)
+static void save_checkpoint(struct kjvm_vmethod *method, u32 bci, bool falls_in)
+{
+	method->checkpoint.bci = bci;
+	method->checkpoint.steps = method->steps;
+	method->checkpoint.falls_in = falls_in;
+	kjvm_vframe_copy(&method->checkpoint.frame, &method->frame);
+}
+
+int kjvm_begin_checking(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
-	int err = kjvm_verify_read_stack_map(v);
-	bool goes_on = true;
+	int err = kjvm_verify_read_stack_map(v) ?: kjvm_vframe_alloc(v, &method->checkpoint.frame);
 
 	method->flow = check_flow;
-	for (u32 bci = 0; bci < method->info->code_length && !err;
+	if (!err)
+		save_checkpoint(method, 0, true);
+	return err;
+}
+
+int kjvm_continue_checking(struct kjvm_verifier *v)
+{
+	struct kjvm_vmethod *method = &v->method;
+	int err = kjvm_vframe_load(v, &method->checkpoint.frame);
+	bool goes_on = method->checkpoint.falls_in;
+
+	for (u32 bci = method->checkpoint.bci; bci < method->info->code_length && !err;
 	     bci = kjvm_next_instruction(method, bci)) {
+		if (method->marks[bci] & KJVM_MARK_SUSPENDED)
+			save_checkpoint(method, bci, goes_on);
 		method->bci = bci;
 		err = arrive(v, goes_on) ?: kjvm_verify_instruction(v);
 		goes_on = !(kjvm_bytecodes[method->code[bci]].flags & BC_ENDS);
 	}
+	if (v->suspended)
+		method->marks[method->bci] |= KJVM_MARK_SUSPENDED;
 	if (!err && goes_on)
 		return kjvm_verify_fail(v, "control falls off the end of the code");
 	return err;

@@ -5,27 +5,47 @@
 
 #include "verify/verifier.h"
 
-/* Sets up the frame on entry to the method. The parser has checked that the arguments fit. */
-int kjvm_vframe_enter(struct kjvm_verifier *v)
+/* Gives @frame room for the method's maxima. */
+int kjvm_vframe_alloc(struct kjvm_verifier *v, struct kjvm_vframe *frame)
 {
 	const struct kjvm_method_info *info = v->method.info;
-	struct kjvm_vframe *frame = &v->method.frame;
-	struct kjvm_name part;
 
 	frame->locals = kjvm_verify_alloc(v, info->max_locals + info->max_stack,
 					  sizeof(*frame->locals));
 	if (IS_ERR(frame->locals))
 		return PTR_ERR(frame->locals);
 	frame->stack = frame->locals + info->max_locals;
+	return 0;
+}
 
+/* Copies all but the activations. @to must have room. */
+void kjvm_vframe_copy(struct kjvm_vframe *to, const struct kjvm_vframe *from)
+{
+	to->nr_locals = from->nr_locals;
+	to->depth = from->depth;
+	to->this_uninitialized = from->this_uninitialized;
+	memcpy(to->locals, from->locals, from->nr_locals * sizeof(*from->locals));
+	memcpy(to->stack, from->stack, from->depth * sizeof(*from->stack));
+}
+
+/* Sets up the frame on entry to the method. The parser has checked that the arguments fit. */
+int kjvm_vframe_enter(struct kjvm_verifier *v)
+{
+	const struct kjvm_method_info *info = v->method.info;
+	struct kjvm_vframe *frame = &v->method.frame;
+	int err = kjvm_vframe_alloc(v, frame);
+	struct kjvm_name part;
+
+	if (err)
+		return err;
 	frame->this_uninitialized = kjvm_name_is(info->name, "<init>") && v->file->super_class;
 	if (!(info->access & ACC_STATIC))
 		kjvm_vframe_store(v, 0, frame->this_uninitialized ? VT_UNINITIALIZED_THIS :
 								    v->this_type);
 	kjvm_for_each_parameter(part, info->descriptor) {
 		kjvm_vtype_t type;
-		int err = kjvm_vtype_of_descriptor(v, part, &type);
 
+		err = kjvm_vtype_of_descriptor(v, part, &type);
 		if (err)
 			return err;
 		kjvm_vframe_store(v, frame->nr_locals, type);
@@ -39,12 +59,8 @@ int kjvm_vframe_load(struct kjvm_verifier *v, const struct kjvm_vframe *from)
 	struct kjvm_vframe *frame = &v->method.frame;
 	u32 max_locals = v->method.info->max_locals;
 
-	frame->nr_locals = from->nr_locals;
-	frame->depth = from->depth;
+	kjvm_vframe_copy(frame, from);
 	frame->nr_activations = from->nr_activations;
-	frame->this_uninitialized = from->this_uninitialized;
-	memcpy(frame->locals, from->locals, from->nr_locals * sizeof(*from->locals));
-	memcpy(frame->stack, from->stack, from->depth * sizeof(*from->stack));
 	for (u32 i = 0; i < from->nr_activations; i++) {
 		frame->activations[i].entry = from->activations[i].entry;
 		bitmap_copy(frame->activations[i].written, from->activations[i].written,

@@ -81,10 +81,11 @@ static int infer_flow(struct kjvm_verifier *v, const struct kjvm_vframe *frame, 
 	int changed;
 
 	changed = *known ? merge_frame(v, *known, frame, target) : first_arrival(v, frame, known);
-	if (changed < 0)
-		return changed;
+	/* A merge that was suspended may have changed some slots already. */
 	if (changed)
 		__set_bit(target, method->pending);
+	if (changed < 0)
+		return changed;
 	return kjvm_verify_spend(v, 1 + (*known)->nr_locals + (*known)->depth);
 }
 
@@ -114,17 +115,23 @@ static int run_block(struct kjvm_verifier *v)
 	return err;
 }
 
-int kjvm_verify_by_inference(struct kjvm_verifier *v)
+int kjvm_begin_inference(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
-	u32 length = method->info->code_length, start = 0;
-	int err;
 
 	method->flow = infer_flow;
-	method->pending = kjvm_verify_alloc(v, BITS_TO_LONGS(length), sizeof(long));
+	method->pending = kjvm_verify_alloc(v, BITS_TO_LONGS(method->info->code_length),
+					    sizeof(long));
 	if (IS_ERR(method->pending))
 		return PTR_ERR(method->pending);
-	err = kjvm_subroutines_init(v) ?: infer_flow(v, &method->frame, 0);
+	return kjvm_subroutines_init(v) ?: infer_flow(v, &method->frame, 0);
+}
+
+int kjvm_continue_inference(struct kjvm_verifier *v)
+{
+	struct kjvm_vmethod *method = &v->method;
+	u32 length = method->info->code_length, start = method->checkpoint.bci;
+	int err = 0;
 
 	/*
 	 * Sweep through the code from start to end, which is how most of it flows, and
@@ -138,7 +145,13 @@ int kjvm_verify_by_inference(struct kjvm_verifier *v)
 			break;
 		__clear_bit(start, method->pending);
 		method->bci = start;
+		method->checkpoint.bci = start;
+		method->checkpoint.steps = method->steps;
 		err = run_block(v);
+	}
+	if (v->suspended) {
+		__set_bit(start, method->pending);
+		method->marks[method->bci] |= KJVM_MARK_JOIN;
 	}
 	return err;
 }

@@ -275,29 +275,38 @@ static int apply(struct kjvm_verifier *v, enum kjvm_bytecode opcode)
 	}
 }
 
+static int flow_to_handler(struct kjvm_verifier *v, u32 clause)
+{
+	struct kjvm_vmethod *method = &v->method;
+	struct kjvm_vhandler *handler = &method->handlers[clause];
+	struct kjvm_vframe thrown = method->frame;
+
+	if (handler->epoch == method->epoch)
+		return 0;
+	handler->epoch = method->epoch;
+	thrown.stack = &handler->caught;
+	thrown.depth = 1;
+	return method->flow(v, &thrown, kjvm_method_handler(method->info, clause).handler);
+}
+
 /* Passes the current locals to each handler that covers this instruction, if they changed. */
 int kjvm_verify_handlers(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
+	struct kjvm_clause_cursor cursor = kjvm_clauses_at(&method->clauses, method->bci);
+	int err = kjvm_verify_spend(v, KJVM_STEPS_PER_INSTRUCTION);
 
-	for (u32 i = 0; i < method->info->nr_handlers; i++) {
-		struct kjvm_handler_info entry = kjvm_method_handler(method->info, i);
-		struct kjvm_vhandler *handler = &method->handlers[i];
-		struct kjvm_vframe thrown;
-		int err;
-
-		if (method->bci < entry.start || method->bci >= entry.end ||
-		    handler->epoch == method->epoch)
-			continue;
-		handler->epoch = method->epoch;
-		thrown = method->frame;
-		thrown.stack = &handler->caught;
-		thrown.depth = 1;
-		err = method->flow(v, &thrown, entry.handler);
-		if (err)
-			return err;
-	}
-	return kjvm_verify_spend(v, KJVM_STEPS_PER_INSTRUCTION + method->info->nr_handlers);
+	/*
+	 * A jump changes the epoch. So if it is the same, the previous instruction has already
+	 * served every handler but those whose range starts here.
+	 */
+	if (method->handlers_epoch == method->epoch &&
+	    !(method->marks[method->bci] & KJVM_MARK_TRY))
+		return err;
+	method->handlers_epoch = method->epoch;
+	while (!err && kjvm_next_clause(&cursor))
+		err = kjvm_verify_spend(v, 1) ?: flow_to_handler(v, cursor.clause);
+	return err;
 }
 
 static int branch(struct kjvm_verifier *v)

@@ -221,6 +221,7 @@ static int check_exception_table(struct kjvm_verifier *v)
 			return kjvm_verify_malformed(v, "handler %u splits an instruction", i);
 		if (!method->info->max_stack)
 			return kjvm_verify_fail(v, "max_stack leaves no room for an exception");
+		method->marks[entry.start] |= KJVM_MARK_TRY;
 		method->marks[entry.handler] |= KJVM_MARK_JOIN;
 	}
 	return 0;

@@ -211,19 +211,16 @@ int kjvm_verify_read_stack_map(struct kjvm_verifier *v)
 	const struct kjvm_method_info *info = v->method.info;
 	struct kjvm_bytes table = kjvm_attribute_find(v->file, info->code_attributes,
 						      KJVM_ATTR_STACK_MAP_TABLE);
-	struct reader reader = { .v = v, .at = table.data, .frame = v->method.frame };
-	int count, bci = -1, err = 0;
-	kjvm_vtype_t *slots;
+	struct reader reader = { .v = v, .at = table.data };
+	int count, bci = -1, err;
 
 	if (!table.length)
 		return 0;
 	reader.end = table.data + table.length;
-	slots = kjvm_verify_alloc(v, info->max_locals + info->max_stack, sizeof(*slots));
-	if (IS_ERR(slots))
-		return PTR_ERR(slots);
-	reader.frame.locals = memcpy(slots, reader.frame.locals,
-				     reader.frame.nr_locals * sizeof(*slots));
-	reader.frame.stack = slots + info->max_locals;
+	err = kjvm_vframe_alloc(v, &reader.frame);
+	if (err)
+		return err;
+	kjvm_vframe_copy(&reader.frame, &v->method.frame);
 
 	count = read_number(&reader, 2);
 	if (count < 0)

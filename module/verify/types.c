@@ -163,7 +163,9 @@ int kjvm_vtype_load(struct kjvm_verifier *v, kjvm_vtype_t type, const void **cla
 	*class = known->class;
 	if (!*class)
 		err = v->ops->load(v->request->context, known->entry.name, class);
-	if (!err)
+	if (err)
+		v->suspended = true;
+	else
 		known->class = *class;
 	return err;
 }

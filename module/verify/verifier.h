@@ -6,10 +6,16 @@
  * (by data flow) walks the code. Both call rules.c for the effect of each instruction. They
  * differ at a branch target: check.c compares the types with the frame that is declared
  * there, and infer.c merges them into the frame that it has so far.
+ *
+ * When a class cannot be loaded at once, the verifier is suspended in the middle of an
+ * instruction, and its current frame is then useless. The walk is resumed from the last frame
+ * that was saved. On reaching that instruction again it saves the frame there, so no code is
+ * repeated more than once, however many classes a method needs.
  */
 #ifndef KJVM_VERIFY_VERIFIER_H
 #define KJVM_VERIFY_VERIFIER_H
 
+#include "classfile/clauses.h"
 #include "classfile/constants.h"
 #include "classfile/flow.h"
 #include "lib/containers/arena.h"
@@ -51,6 +57,8 @@ struct kjvm_vframe {
 #define KJVM_MARK_INSTRUCTION	BIT(0)
 #define KJVM_MARK_JOIN		BIT(1)	/* type inference keeps a frame here */
 #define KJVM_MARK_CALLER	BIT(2)	/* a jsr that is listed among its subroutine's callers */
+#define KJVM_MARK_TRY		BIT(3)	/* the range of an exception handler starts here */
+#define KJVM_MARK_SUSPENDED	BIT(4)	/* type checking was suspended here */
 
 struct kjvm_vhandler {
 	kjvm_vtype_t caught;
@@ -70,12 +78,22 @@ struct kjvm_vmethod {
 	u8 *marks;			/* by bci */
 	struct kjvm_vframe **frames;	/* by bci: declared, or inferred so far */
 	struct kjvm_vhandler *handlers;
+	u32 nr_checked_handlers;	/* those whose class is known to be a Throwable */
+	struct kjvm_clause_index clauses;
 	struct kjvm_vframe frame;	/* the current one, with room for the maxima */
 	u32 epoch;			/* changes whenever its locals do */
+	u32 handlers_epoch;		/* its value when locals last flowed to the handlers */
 	kjvm_vtype_t result;		/* VT_TOP for void */
 
 	/* Called for each way to reach @target, with the types that the frame has then. */
 	int (*flow)(struct kjvm_verifier *v, const struct kjvm_vframe *frame, u32 target);
+
+	/* Where the walk is resumed. */
+	struct {
+		u32 bci, steps;
+		struct kjvm_vframe frame;	/* this and @falls_in are for type checking only */
+		bool falls_in;
+	} checkpoint;
 
 	/* Type inference only. */
 	unsigned long *pending;		/* the frames that have changed since they were run */
@@ -93,6 +111,7 @@ struct kjvm_verifier {
 	const struct kjvm_classfile *file;
 	bool inferring;
 	bool may_fail_over;		/* to inference, should type checking fail */
+	bool suspended;			/* a class could not be loaded, and @method is unfinished */
 	kjvm_vtype_t this_type;
 
 	/* The classes met so far. */
@@ -141,6 +160,8 @@ int kjvm_vtype_merge(struct kjvm_verifier *v, kjvm_vtype_t old, kjvm_vtype_t new
 const char *kjvm_vtype_text(struct kjvm_verifier *v, kjvm_vtype_t type, char *text);
 
 /* frame.c: the current frame. */
+int kjvm_vframe_alloc(struct kjvm_verifier *v, struct kjvm_vframe *frame);
+void kjvm_vframe_copy(struct kjvm_vframe *to, const struct kjvm_vframe *from);
 int kjvm_vframe_enter(struct kjvm_verifier *v);
 int kjvm_vframe_load(struct kjvm_verifier *v, const struct kjvm_vframe *frame);
 int kjvm_vframe_mismatch(struct kjvm_verifier *v, const char *expected, kjvm_vtype_t found);
@@ -176,10 +197,12 @@ int kjvm_verify_instruction(struct kjvm_verifier *v);
 int kjvm_verify_field_access(struct kjvm_verifier *v, enum kjvm_bytecode opcode);
 int kjvm_verify_invoke(struct kjvm_verifier *v, enum kjvm_bytecode opcode);
 
-/* stackmap.c, check.c and infer.c */
+/* stackmap.c, check.c and infer.c. A walk is begun once, and continued until it is done. */
 int kjvm_verify_read_stack_map(struct kjvm_verifier *v);
-int kjvm_verify_by_checking(struct kjvm_verifier *v);
-int kjvm_verify_by_inference(struct kjvm_verifier *v);
+int kjvm_begin_checking(struct kjvm_verifier *v);
+int kjvm_continue_checking(struct kjvm_verifier *v);
+int kjvm_begin_inference(struct kjvm_verifier *v);
+int kjvm_continue_inference(struct kjvm_verifier *v);
 
 /* subroutines.c */
 int kjvm_subroutines_init(struct kjvm_verifier *v);

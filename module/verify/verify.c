@@ -68,39 +68,66 @@ void *kjvm_verify_alloc(struct kjvm_verifier *v, size_t count, size_t size)
 					KJVM_VERIFY_MAX_MEMORY >> 20));
 }
 
-static int prepare_handlers(struct kjvm_verifier *v)
+static int alloc_handlers(struct kjvm_verifier *v)
+{
+	struct kjvm_vmethod *method = &v->method;
+	size_t size = kjvm_clause_index_size(method->info);
+	void *memory = kjvm_verify_alloc(v, 1, size);
+
+	if (IS_ERR(memory))
+		return PTR_ERR(memory);
+	kjvm_index_clauses(&method->clauses, method->info, memory);
+	method->handlers = kjvm_verify_alloc(v, method->info->nr_handlers,
+					     sizeof(*method->handlers));
+	return PTR_ERR_OR_ZERO(method->handlers) ?:
+	       kjvm_verify_spend(v, size / sizeof(struct kjvm_clause_link));
+}
+
+static int check_caught_classes(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
 
-	method->handlers = kjvm_verify_alloc(v, method->info->nr_handlers,
-					     sizeof(*method->handlers));
-	if (IS_ERR(method->handlers))
-		return PTR_ERR(method->handlers);
-
-	for (u32 i = 0; i < method->info->nr_handlers; i++) {
+	while (method->nr_checked_handlers < method->info->nr_handlers) {
+		u32 i = method->nr_checked_handlers;
 		struct kjvm_handler_info entry = kjvm_method_handler(method->info, i);
 		kjvm_vtype_t *caught = &method->handlers[i].caught;
-		int err;
+		int err = 0;
 
 		method->bci = entry.handler;
+		method->checkpoint.steps = method->steps;
 		*caught = VT_KNOWN(THROWABLE);
-		if (!entry.catch_type)
-			continue;
-		err = kjvm_vtype_of_constant(v, entry.catch_type, caught) ?:
-		      kjvm_vframe_expect(v, *caught, VT_KNOWN(THROWABLE));
+		if (entry.catch_type)
+			err = kjvm_vtype_of_constant(v, entry.catch_type, caught) ?:
+			      kjvm_vframe_expect(v, *caught, VT_KNOWN(THROWABLE));
 		if (err)
 			return err;
+		method->nr_checked_handlers++;
 	}
 	method->bci = 0;
 	return 0;
 }
 
-static int prepare_frames(struct kjvm_verifier *v)
+static int begin_walk(struct kjvm_verifier *v)
 {
 	struct kjvm_vmethod *method = &v->method;
 
 	method->frames = kjvm_verify_alloc(v, method->info->code_length, sizeof(*method->frames));
-	return IS_ERR(method->frames) ? PTR_ERR(method->frames) : kjvm_vframe_enter(v);
+	return PTR_ERR_OR_ZERO(method->frames) ?: kjvm_vframe_enter(v) ?:
+	       (v->inferring ? kjvm_begin_inference(v) : kjvm_begin_checking(v));
+}
+
+static int begin_method(struct kjvm_verifier *v, const struct kjvm_method_info *info)
+{
+	v->method = (struct kjvm_vmethod){ .info = info, .code = info->code, .epoch = 1 };
+	return kjvm_verify_tick(v) ?: kjvm_verify_scan(v) ?: alloc_handlers(v);
+}
+
+/* The steps that are done again count only once against the limit. */
+static int resume_method(struct kjvm_verifier *v)
+{
+	v->suspended = false;
+	v->method.steps = v->method.checkpoint.steps;
+	return kjvm_verify_tick(v);
 }
 
 static int verify_method(struct kjvm_verifier *v, const struct kjvm_method_info *info)
@@ -109,13 +136,13 @@ static int verify_method(struct kjvm_verifier *v, const struct kjvm_method_info 
 
 	if (!info->code)
 		return 0;
-	v->method = (struct kjvm_vmethod){ .info = info, .code = info->code, .epoch = 1 };
-	err = kjvm_verify_tick(v) ?:
-	      kjvm_verify_scan(v) ?:
-	      prepare_handlers(v) ?:
-	      prepare_frames(v) ?:
-	      (v->inferring ? kjvm_verify_by_inference(v) : kjvm_verify_by_checking(v));
-	kjvm_arena_free(&v->method_arena);
+	err = v->suspended ? resume_method(v) : begin_method(v, info);
+	if (!err && !v->method.frames)
+		err = check_caught_classes(v) ?: begin_walk(v);
+	if (!err)
+		err = v->inferring ? kjvm_continue_inference(v) : kjvm_continue_checking(v);
+	if (!v->suspended)
+		kjvm_arena_free(&v->method_arena);
 	return err;
 }
 
@@ -135,24 +162,46 @@ static int verify_methods(struct kjvm_verifier *v)
 	return 0;
 }
 
+static void free_verifier(struct kjvm_verifier *v)
+{
+	kjvm_arena_free(&v->method_arena);
+	kjvm_vtypes_free(v);
+	kjvm_free(v);
+}
+
+void kjvm_verify_abandon(struct kjvm_verify_progress *progress)
+{
+	if (progress->suspended)
+		free_verifier(progress->suspended);
+	progress->suspended = NULL;
+}
+
 int kjvm_verify(const struct kjvm_verify_request *request)
 {
-	struct kjvm_verifier *v = kjvm_alloc(request->account, KJVM_USE_SCRATCH, sizeof(*v));
-	int err;
+	struct kjvm_verify_progress *progress = request->progress;
+	struct kjvm_verifier *v = progress->suspended ?:
+				  kjvm_alloc(request->account, KJVM_USE_SCRATCH, sizeof(*v));
+	int err = 0;
 
 	if (!v)
 		return -ENOMEM;
+	progress->suspended = NULL;
 	v->request = request;
-	v->ops = request->ops;
-	v->file = v->ops->classfile(request->class);
-	kjvm_arena_init(&v->method_arena, request->account, KJVM_USE_SCRATCH);
+	if (!v->suspended) {
+		v->ops = request->ops;
+		v->file = v->ops->classfile(request->class);
+		kjvm_arena_init(&v->method_arena, request->account, KJVM_USE_SCRATCH);
+		err = kjvm_vtypes_init(v);
+	}
 
-	err = kjvm_vtypes_init(v) ?: verify_methods(v);
+	err = err ?: verify_methods(v);
 	if ((err == -KJVM_EVERIFY || err == -KJVM_EFORMAT) && v->may_fail_over) {
-		*request->progress = (struct kjvm_verify_progress){ .inferring = true };
+		*progress = (struct kjvm_verify_progress){ .inferring = true };
 		err = verify_methods(v);
 	}
-	kjvm_vtypes_free(v);
-	kjvm_free(v);
+	if (v->suspended)
+		progress->suspended = v;
+	else
+		free_verifier(v);
 	return err;
 }

@@ -44,8 +44,8 @@
  *	or a negative code.
  *
  * A class is whatever pointer the caller likes, the same one each time, valid
- * until kjvm_verify() returns. Negative codes end the verification and come out
- * of kjvm_verify() unchanged; they must not be -KJVM_EVERIFY or -KJVM_EFORMAT.
+ * until the verification is done or abandoned. Negative codes end the attempt and
+ * come out of kjvm_verify() unchanged; they must not be -KJVM_EVERIFY or -KJVM_EFORMAT.
  */
 struct kjvm_verify_ops {
 	int (*load)(void *context, struct kjvm_name name, const void **class);
@@ -57,9 +57,10 @@ struct kjvm_verify_ops {
 
 /*
  * An attempt ends early when a class has to be loaded by Java. This starts zeroed and is
- * kept between attempts, so that the methods which have passed are not verified again.
+ * kept between attempts, so that each goes on where the last one ended.
  */
 struct kjvm_verify_progress {
+	struct kjvm_verifier *suspended;	/* in the middle of @next_method, or NULL */
 	u16 next_method;
 	bool inferring;		/* a version 50 class has fallen back to type inference */
 };
@@ -70,7 +71,7 @@ struct kjvm_verify_progress {
  * @context: for @ops
  * @class: the class, with its superclasses loaded
  * @hidden: whether it is a hidden class
- * @account: pays for scratch memory, all of which is freed on return
+ * @account: pays for scratch memory, which is freed on return unless @ops->load has failed
  * @progress: where to go on from; not to be shared by concurrent attempts
  * @error: gets the reason for -KJVM_EVERIFY and -KJVM_EFORMAT
  */
@@ -94,5 +95,8 @@ struct kjvm_verify_request {
  * code, after which the call may be repeated.
  */
 int kjvm_verify(const struct kjvm_verify_request *request);
+
+/* Frees what @progress holds. Another attempt would begin its method anew. */
+void kjvm_verify_abandon(struct kjvm_verify_progress *progress);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The class file parser and the verifier, on real classes, on crafted ones and on damaged ones. */
+#include <err.h>
+
 #include "kselftest_harness.h"
 
 /* The kernel's headers have these two as well. */
@@ -107,6 +109,45 @@ TEST_F_TIMEOUT(classes, waiting_for_a_loader_changes_no_verdict, SECONDS)
 	self->world.skip_absent = false;
 	EXPECT_EQ(count_disagreements(&self->world), 0);
 	EXPECT_GT(self->world.retries, 1000);
+}
+
+TEST_F_TIMEOUT(classes, waiting_for_a_loader_changes_no_inferred_verdict, SECONDS)
+{
+	self->world.inferring = true;
+	self->world.slow_loader = true;
+	self->world.skip_absent = true;
+	EXPECT_TRUE(accepts_all(&self->world, &self->world.libraries));
+	EXPECT_GT(self->world.retries, 1000);
+}
+
+/* A tick stands for a fixed number of steps. Each class keeps the verifier waiting once. */
+static unsigned long work_for(struct world *world, const char *shape, int size)
+{
+	char label[32];
+
+	snprintf(label, sizeof(label), "%s %d", shape, size);
+	world->ticks = 0;
+	world->loads = 0;
+	if (world_judge(world, world_sample(world, label), false))
+		errx(1, "%s: %s", label, world->error.text);
+	ksft_print_msg("%s: %lu ticks, %lu loads\n", label, world->ticks, world->loads);
+	return world->ticks + world->loads;
+}
+
+TEST_F(classes, ten_times_the_method_takes_ten_times_the_work)
+{
+	static const char *const shapes[] = { "tries", "loads", "catches" };
+	struct world *world = &self->world;
+
+	world->slow_loader = true;
+	for (int inferring = 0; inferring < 2; inferring++) {
+		world->inferring = inferring;
+		for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+			unsigned long small = work_for(world, shapes[i], 300);
+
+			EXPECT_LE(work_for(world, shapes[i], 3000), 12 * small);
+		}
+	}
 }
 
 TEST_F(classes, a_refusal_names_the_place_and_the_types)

@@ -191,15 +191,13 @@ static int reach_handlers(struct kjvm_flow *flow, const struct kjvm_block *block
 	const struct kjvm_method_info *info = flow->info;
 	struct kjvm_frame_state caught = { info->max_locals + 1, kinds };
 	u16 operand = kinds[info->max_locals];
-	int status = kjvm_flow_work(flow, info->nr_handlers);
+	struct kjvm_clause_cursor cursor = kjvm_clauses_at(&flow->clauses, block->bci);
+	int status = 0;
 
 	kinds[info->max_locals] = KIND_REF;
-	for (u32 i = 0; !status && i < info->nr_handlers; i++) {
-		struct kjvm_handler_info handler = kjvm_method_handler(info, i);
-
-		if (block->bci >= handler.start && block->bci < handler.end)
-			status = reach(flow, block->context, handler.handler, &caught);
-	}
+	while (!status && kjvm_next_clause(&cursor))
+		status = reach(flow, block->context,
+			       kjvm_method_handler(info, cursor.clause).handler, &caught);
 	kinds[info->max_locals] = operand;
 	return status;
 }
@@ -258,6 +256,7 @@ static int visit_block(struct kjvm_flow *flow, const struct kjvm_block *block,
 
 int kjvm_flow_analyse(struct kjvm_flow *flow)
 {
+	void *index = kjvm_arena_alloc(flow->arena, kjvm_clause_index_size(flow->info));
 	struct kjvm_frame_state state;
 	struct kjvm_block **blocks;
 	int status = 0;
@@ -265,8 +264,9 @@ int kjvm_flow_analyse(struct kjvm_flow *flow)
 	state.kinds = kjvm_arena_array(flow->arena, flow->nr_slots, sizeof(*state.kinds));
 	flow->block_numbers = kjvm_arena_array(flow->arena, flow->info->code_length, sizeof(u16));
 	flow->contexts = kjvm_arena_alloc(flow->arena, sizeof(*flow->contexts));
-	if (!state.kinds || !flow->block_numbers || !flow->contexts)
+	if (!index || !state.kinds || !flow->block_numbers || !flow->contexts)
 		return -ENOMEM;
+	kjvm_index_clauses(&flow->clauses, flow->info, index);
 	if (mark_blocks(flow))
 		status = kjvm_find_subroutines(flow);
 	if (status)

@@ -10,6 +10,7 @@
 #ifndef KJVM_EXEC_TRANSLATE_FLOW_H
 #define KJVM_EXEC_TRANSLATE_FLOW_H
 
+#include "classfile/clauses.h"
 #include "lib/containers/arena.h"
 #include "runtime/thread.h"
 
@@ -50,6 +51,7 @@ struct kjvm_flow {
 	u32 nr_blocks;
 	u16 *block_numbers;	/* by bci: the number of the block that starts there, plus one */
 	u16 *owners;		/* by block number: see subroutines.c; NULL without a jsr */
+	struct kjvm_clause_index clauses;
 	struct kjvm_context *contexts;
 	u32 nr_contexts;
 	struct kjvm_block *to_visit;

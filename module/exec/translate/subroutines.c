@@ -44,19 +44,17 @@ static void add_routine(struct search *search, u32 bci)
 	*known = true;
 }
 
-static void claim_successors(struct search *search, u32 bci)
+/* Returns the work done. */
+static u32 claim_successors(struct search *search, u32 bci)
 {
 	const struct kjvm_method_info *info = search->flow->info;
+	struct kjvm_clause_cursor cursor = kjvm_clauses_at(&search->flow->clauses, bci);
 	struct kjvm_targets targets;
 	enum kjvm_bytecode last;
-	u32 next = bci;
+	u32 next = bci, work = 1;
 
-	for (u32 i = 0; i < info->nr_handlers; i++) {
-		struct kjvm_handler_info handler = kjvm_method_handler(info, i);
-
-		if (bci >= handler.start && bci < handler.end)
-			claim(search, handler.handler);
-	}
+	for (; kjvm_next_clause(&cursor); work++)
+		claim(search, kjvm_method_handler(info, cursor.clause).handler);
 	do {
 		bci = next;
 		next += kjvm_bytecode_length(info->code, info->code_length, bci);
@@ -72,6 +70,7 @@ static void claim_successors(struct search *search, u32 bci)
 	}
 	if (!(kjvm_bytecodes[last].flags & BC_ENDS))
 		claim(search, next);
+	return work;
 }
 
 int kjvm_find_subroutines(struct kjvm_flow *flow)
@@ -93,8 +92,9 @@ int kjvm_find_subroutines(struct kjvm_flow *flow)
 		search.owner = search.routines[i] + 1;
 		claim(&search, search.routines[i]);
 		while (!status && search.nr_blocks) {
-			claim_successors(&search, search.blocks[--search.nr_blocks]);
-			status = kjvm_flow_work(flow, flow->info->nr_handlers + 1);
+			u32 bci = search.blocks[--search.nr_blocks];
+
+			status = kjvm_flow_work(flow, claim_successors(&search, bci));
 		}
 	}
 	return status;

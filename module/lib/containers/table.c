@@ -25,16 +25,25 @@ static u32 bucket_of(const struct kjvm_table *table, struct kjvm_name name)
 	return kjvm_name_hash(name) & (table->nr_buckets - 1);
 }
 
-struct kjvm_entry *kjvm_table_find(const struct kjvm_table *table, struct kjvm_name name)
+static struct kjvm_entry *find_from(struct hlist_node *node, struct kjvm_name name)
 {
-	struct kjvm_entry *entry;
+	for (; node; node = node->next) {
+		struct kjvm_entry *entry = hlist_entry(node, struct kjvm_entry, node);
 
-	if (!table->count)
-		return NULL;
-	hlist_for_each_entry(entry, &table->buckets[bucket_of(table, name)], node)
 		if (kjvm_name_equal(entry->name, name))
 			return entry;
+	}
 	return NULL;
+}
+
+struct kjvm_entry *kjvm_table_find(const struct kjvm_table *table, struct kjvm_name name)
+{
+	return table->count ? find_from(table->buckets[bucket_of(table, name)].first, name) : NULL;
+}
+
+struct kjvm_entry *kjvm_table_find_next(const struct kjvm_entry *entry)
+{
+	return find_from(entry->node.next, entry->name);
 }
 
 int kjvm_table_reserve(struct kjvm_table *table, u32 count)

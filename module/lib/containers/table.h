@@ -33,6 +33,9 @@ void kjvm_table_free(struct kjvm_table *table);
 
 struct kjvm_entry *kjvm_table_find(const struct kjvm_table *table, struct kjvm_name name);
 
+/* Goes on from a result of kjvm_table_find(), to another entry of the same name. */
+struct kjvm_entry *kjvm_table_find_next(const struct kjvm_entry *entry);
+
 /* Makes room for @count entries in all, so that adding them cannot fail. 0 or -ENOMEM. */
 int kjvm_table_reserve(struct kjvm_table *table, u32 count);
 

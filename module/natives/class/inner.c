@@ -4,6 +4,7 @@
 #include "natives/class/class.h"
 #include "runtime/class/inner.h"
 #include "runtime/class/resolve.h"
+#include "runtime/task.h"
 
 /* Throws unless @outer lists @inner, as a member or as a local or anonymous class. */
 static int check_listed(struct kjvm_thread *thread, struct kjvm_class *outer,
@@ -74,15 +75,15 @@ static int get_declaring_class(struct kjvm_thread *thread, union kjvm_slot *args
 	       kjvm_return_class(thread, row.outer ? outer : NULL);
 }
 
-/* Counts the member classes, and stores them if there is an @array. */
-static int list_member_classes(struct kjvm_thread *thread, struct kjvm_class *class,
-			       const jref *array)
+/* Counts the member classes from row *@next on, and stores them if there is an @array. */
+static int list_rows(struct kjvm_thread *thread, struct kjvm_class *class, u32 *next,
+		     const jref *array)
 {
 	struct kjvm_rows table = kjvm_inner_classes(class);
 	int count = 0;
 
-	for (u32 i = 0; i < table.count; i++) {
-		struct kjvm_inner_class row = kjvm_row_inner_class(table, i);
+	for (; *next < table.count; ++*next) {
+		struct kjvm_inner_class row = kjvm_row_inner_class(table, *next);
 		int status = kjvm_work(thread, 1 + class->name.length / 32);
 		struct kjvm_class *member;
 
@@ -100,9 +101,32 @@ static int list_member_classes(struct kjvm_thread *thread, struct kjvm_class *cl
 	return count;
 }
 
+static int list_member_classes(struct kjvm_thread *thread, struct kjvm_class *class,
+			       const jref *array)
+{
+	u32 first = 0;
+
+	return list_rows(thread, class, &first, array);
+}
+
+/* Loading a member can be pending. The task's @number is the row to go on from afterwards. */
+static int load_member_classes(struct kjvm_thread *thread, struct kjvm_task *task)
+{
+	int count = list_rows(thread, task->subject, &task->number, NULL);
+
+	if (count < 0)
+		return count;
+	return kjvm_return_classes(thread, task->subject, list_member_classes) ?:
+	       kjvm_task_return(thread, thread->result);
+}
+
 static int get_declared_classes(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	return kjvm_return_classes(thread, kjvm_mirrored(thread, args[0].ref), list_member_classes);
+	static const struct kjvm_task_type loading = { .run = load_member_classes };
+	struct kjvm_class *class = kjvm_mirrored(thread, args[0].ref);
+
+	kjvm_push_task(thread, &loading)->subject = class;
+	return -KJVM_PENDING;
 }
 
 /* Gives { class, method's name, method's descriptor }, of which the last two may be null. */

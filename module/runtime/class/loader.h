@@ -76,7 +76,7 @@ enum kjvm_loader_kind {
  *	requires it to load
  * @packages: its run-time packages
  * @modules: its named modules
- * @waiting: the definitions that wait for their supertypes
+ * @waiting: the definitions that wait for their supertypes, by name
  *
  * The lock of struct kjvm_classes guards the tables, and what can change in
  * modules and packages.
@@ -88,7 +88,7 @@ struct kjvm_loader {
 	struct kjvm_space *space;
 	struct kjvm_module unnamed;
 	struct kjvm_table dictionary, packages, modules;
-	struct list_head waiting;
+	struct kjvm_table waiting;
 };
 
 static inline bool kjvm_same_package(const struct kjvm_class *a, const struct kjvm_class *b)

@@ -3,6 +3,7 @@
 import classfiles.Scenario;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
@@ -12,10 +13,15 @@ import java.util.stream.IntStream;
 /**
  * What it costs to load, verify, translate and run inputs of some shape, at a size that real
  * programs reach and at ten times that. Prints the figures for table.awk, in thousandths.
+ * Any arguments choose the rows whose titles contain them.
  */
 public class Scaling {
-    private static final int SAMPLES = 5;
+    /** For a guest whose clock counts instructions. Its CPU time advances only at each tick. */
+    private static final boolean COUNTING = Boolean.getBoolean("counting");
+    private static final int SAMPLES = COUNTING ? 2 : 5;
     private static final String DONE = ", aconst_null, areturn";
+
+    private static List<String> wanted;
 
     /** Loads from files that are assembled before the clock starts. */
     static final class Loader extends ClassLoader {
@@ -74,6 +80,11 @@ public class Scaling {
         return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed();
     }
 
+    private static long now() {
+        return COUNTING ? System.nanoTime()
+                : ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+
     /** The least CPU time in ns, and the Metaspace that the result keeps. */
     private static long[] cost(Callable<?> work) throws Exception {
         long[] cost = {Long.MAX_VALUE, 0};
@@ -81,16 +92,18 @@ public class Scaling {
         for (int i = 0; i < SAMPLES; i++) {
             kept[0] = null;
             long before = metaspace();
-            long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+            long start = now();
             kept[0] = work.call();
-            cost[0] = Math.min(cost[0],
-                    ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start);
+            cost[0] = Math.min(cost[0], now() - start);
             cost[1] = metaspace() - before;
         }
         return cost;
     }
 
     private static void row(int usual, String what, IntFunction<Callable<?>> shape) throws Exception {
+        if (!wanted.isEmpty() && wanted.stream().noneMatch(what::contains)) {
+            return;
+        }
         long[] small = cost(shape.apply(usual));
         long[] large = cost(shape.apply(10 * usual));
         String row = String.format("%,d %s\t", usual, what);
@@ -102,6 +115,7 @@ public class Scaling {
     }
 
     public static void main(String[] arguments) throws Exception {
+        wanted = List.of(arguments);
         row(1000, "methods", n -> program(each(n, i -> "does 1 f" + i + DONE) + ", main" + DONE));
         row(1000, "fields", n -> program(each(n, i -> "field 1 f" + i + " I") + ", main" + DONE));
         row(1000, "branches in a method", n -> program(branches(n)));
@@ -112,6 +126,9 @@ public class Scaling {
         row(500, "classes", n -> program("main, " + each(n, i -> "make C" + i + ", pop") + DONE,
                 n, i -> ""));
         row(100, "classes that one method's verifying loads", n -> program("field 9 f LC0;, main, "
+                + each(n, i -> "make C" + i + ", putstatic Main.f:LC0;") + DONE,
+                n, i -> i == 0 ? "" : "super C0"));
+        row(100, "such classes, without a stack map", n -> program("version 49, field 9 f LC0;, main, "
                 + each(n, i -> "make C" + i + ", putstatic Main.f:LC0;") + DONE,
                 n, i -> i == 0 ? "" : "super C0"));
         row(100, "classes in a class's signatures", n -> program(

@@ -2,6 +2,7 @@
 
 import classfiles.Case;
 import classfiles.FormatCases;
+import classfiles.Scenario;
 import classfiles.TypeCases;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -14,6 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +26,7 @@ import java.util.stream.Stream;
  */
 public final class Packs implements AutoCloseable {
     /** Classes for which stock java's verdict is beside the point. */
+    private static final int SMALL = 300;
     private static final String SAMPLES = """
         ok mistyped | name a/Foo, method 9 bar ()V, nop, ldc string:s, ineg, return
         ok laborious | constant raw:070002 utf8:A, locals 65535, iconst_0, wide istore 65534,
@@ -36,6 +41,23 @@ public final class Packs implements AutoCloseable {
         """;
 
     private final DataOutputStream out;
+
+    /** Methods of the given size, whose shapes could make the verifier's work quadratic. */
+    private static String growing(int size) {
+        String tries = each(size, i -> "s" + i + ": nop, e" + i + ": goto n" + i + ", h" + i
+                + ": frame / ~Error, pop, n" + i + ": frame, catch s" + i + " e" + i + " h" + i
+                + " ~Error");
+        String loads = each(size, i -> "aconst_null, checkcast C" + i + ", putstatic T.f:Lp/Base;");
+        String catches = "s: nop, e: return, h: frame / ~Throwable, athrow, "
+                + each(size, i -> "catch s e h E" + i);
+        return "ok tries " + size + " | " + tries + ", return\n"
+                + "ok loads " + size + " | " + loads + ", return\n"
+                + "ok catches " + size + " | " + catches + "\n";
+    }
+
+    private static String each(int count, IntFunction<String> statement) {
+        return IntStream.range(0, count).mapToObj(statement).collect(Collectors.joining(", "));
+    }
 
     private Packs(String name) throws IOException {
         out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(name + ".pack")));
@@ -57,9 +79,13 @@ public final class Packs implements AutoCloseable {
             for (Map.Entry<String, byte[]> fixture : Case.FIXTURES.entrySet()) {
                 pack.add(fixture.getKey(), fixture.getValue());
             }
+            for (int i = 0; i < 10 * SMALL; i++) {
+                pack.add("C" + i, Scenario.assemble("C" + i, "super p/Base"));
+                pack.add("E" + i, Scenario.assemble("E" + i, "super ~Error"));
+            }
         }
         try (Packs pack = new Packs("samples")) {
-            for (Case sample : Case.parse(SAMPLES, 61)) {
+            for (Case sample : Case.parse(SAMPLES + growing(SMALL) + growing(10 * SMALL), 61)) {
                 pack.add(sample.title(), sample.bytes());
             }
         }

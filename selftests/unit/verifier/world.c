@@ -131,8 +131,9 @@ static int load_by_name(void *context, struct kjvm_name name, const void **resul
 	struct world *world = context;
 	struct record *class = find(world, name);
 
-	if (class && world->slow_loader && !class->asked_for) {
-		class->asked_for = true;
+	world->loads++;
+	if (class && world->slow_loader && class->asked_for_by != world->subjects) {
+		class->asked_for_by = world->subjects;
 		return -WORLD_PENDING;
 	}
 	*result = class;
@@ -188,12 +189,13 @@ static int verify(struct world *world, const struct record *class, bool hidden)
 
 		if (code == -WORLD_PENDING) {
 			world->retries++;
-		} else if (code == -WORLD_ABSENT && world->skip_absent) {
-			world->methods_skipped++;
-			progress.next_method++;
-		} else {
-			return code;
+			continue;
 		}
+		kjvm_verify_abandon(&progress);
+		if (code != -WORLD_ABSENT || !world->skip_absent)
+			return code;
+		world->methods_skipped++;
+		progress.next_method++;
 	}
 }
 
@@ -204,6 +206,7 @@ int world_judge(struct world *world, struct kjvm_bytes bytes, bool hidden)
 	struct record subject = {};
 	int code;
 
+	world->subjects++;
 	world->error.text[0] = '\0';
 	code = kjvm_classfile_parse(&world->subject_account, copy, bytes.length, 0, &world->error,
 				    &subject.file);

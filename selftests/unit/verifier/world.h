@@ -18,7 +18,7 @@ struct record {
 	const struct kjvm_classfile *file;
 	const struct record *super;
 	bool loading;
-	bool asked_for;
+	unsigned long asked_for_by;	/* the number of the last subject that has asked for it */
 };
 
 struct pack {
@@ -37,9 +37,9 @@ struct world {
 	struct kjvm_error error;
 
 	bool inferring;			/* use type inference, whatever the version */
-	bool slow_loader;		/* the first request for each class is left pending */
+	bool slow_loader;		/* a subject's first request for a class is pending */
 	bool skip_absent;		/* pass over the methods that need an absent class */
-	unsigned long ticks, kill_at_tick, retries, methods_skipped;
+	unsigned long subjects, loads, ticks, kill_at_tick, retries, methods_skipped;
 };
 
 void world_open(struct world *world);

@@ -88,16 +88,19 @@ static int verify(struct kjvm_thread *thread, struct kjvm_class *class)
 	/*
 	 * Threads may verify a class at the same time, so each works on a copy of the progress. A
 	 * slower thread may overwrite a faster one's copy, which only causes work to be repeated.
+	 * A suspended verifier cannot be copied, so it goes to the thread that comes first.
 	 */
 	kjvm_classes_lock(vm);
 	verification->progress = class->links->progress;
+	class->links->progress.suspended = NULL;
 	kjvm_classes_unlock(vm);
 	err = run_verifier(verification);
 	if (err == -KJVM_PENDING) {
 		kjvm_classes_lock(vm);
-		class->links->progress = verification->progress;
+		swap(class->links->progress, verification->progress);
 		kjvm_classes_unlock(vm);
 	}
+	kjvm_verify_abandon(&verification->progress);
 	kjvm_free(verification);
 	return err;
 }
@@ -218,7 +221,8 @@ int kjvm_link_class(struct kjvm_thread *thread, struct kjvm_class *class)
 
 		while ((above = kjvm_unlinked_supertype(top))) {
 			work += 1 + top->nr_interfaces;
-			top = above;
+			/* All superclasses below an unlinked one are unlinked too. */
+			top = top->skip && !is_linked(top->skip) ? top->skip : above;
 		}
 		err = kjvm_work(thread, work) ?: link_alone(thread, top);
 	}

@@ -14,7 +14,7 @@
  * and frees them if the thread is killed.
  */
 struct waiting {
-	struct list_head node;
+	struct kjvm_entry entry;
 	struct kjvm_loader *loader;
 	const struct kjvm_thread *thread;
 	const struct kjvm_classfile *file;
@@ -54,46 +54,51 @@ const struct kjvm_classfile *kjvm_parse_class(struct kjvm_thread *thread,
 	return err ? ERR_PTR(err) : file;
 }
 
+/* Called with the lock held, or when the loader is freed. */
 static void free_waiting(struct waiting *waiting)
 {
+	kjvm_table_remove(&waiting->loader->waiting, &waiting->entry);
 	kjvm_free_own_file(waiting->file);
 	kjvm_free(waiting);
 }
 
 void kjvm_drop_waiting(struct kjvm_loader *loader)
 {
-	struct waiting *waiting, *next;
+	struct kjvm_entry *entry, *next;
 
-	list_for_each_entry_safe(waiting, next, &loader->waiting, node)
-		free_waiting(waiting);
+	for (entry = kjvm_table_first(&loader->waiting); entry; entry = next) {
+		next = kjvm_table_next(&loader->waiting, entry);
+		free_waiting(container_of(entry, struct waiting, entry));
+	}
+	kjvm_table_free(&loader->waiting);
 }
 
 static void stop_waiting(struct kjvm_vm *vm, struct waiting *waiting)
 {
 	kjvm_classes_lock(vm);
-	list_del(&waiting->node);
-	kjvm_classes_unlock(vm);
 	free_waiting(waiting);
+	kjvm_classes_unlock(vm);
 }
 
 /*
  * Is @thread in the middle of defining @name in @loader? Also frees the records of this thread's
- * tasks that were dropped before they ran. Called with the lock held.
+ * tasks for @name that were dropped before they ran. Called with the lock held.
  */
 static bool is_waiting(const struct kjvm_thread *thread, struct kjvm_loader *loader,
 		       struct kjvm_name name)
 {
-	struct waiting *old, *next;
+	struct kjvm_entry *entry, *next;
 
-	list_for_each_entry_safe(old, next, &loader->waiting, node) {
+	for (entry = kjvm_table_find(&loader->waiting, name); entry; entry = next) {
+		struct waiting *old = container_of(entry, struct waiting, entry);
+
+		next = kjvm_table_find_next(entry);
 		if (old->thread != thread)
 			continue;
-		if (!old->started) {
-			list_del(&old->node);
+		if (!old->started)
 			free_waiting(old);
-		} else if (!old->hidden && kjvm_name_equal(old->file->name, name)) {
+		else if (!old->hidden)
 			return true;
-		}
 	}
 	return false;
 }
@@ -151,9 +156,11 @@ static int wait_for_supertypes(struct kjvm_thread *thread, const struct kjvm_dra
 	struct waiting *waiting = kjvm_alloc(thread->vm->account, KJVM_USE_CLASS, sizeof(*waiting));
 	struct kjvm_task *task;
 	bool circular;
+	int err;
 
 	if (!waiting)
 		return -ENOMEM;
+	waiting->entry.name = draft->file->name;
 	waiting->loader = draft->loader;
 	waiting->thread = thread;
 	waiting->file = draft->file;
@@ -161,12 +168,11 @@ static int wait_for_supertypes(struct kjvm_thread *thread, const struct kjvm_dra
 
 	kjvm_classes_lock(thread->vm);
 	circular = is_waiting(thread, draft->loader, draft->file->name) && !waiting->hidden;
-	if (!circular)
-		list_add(&waiting->node, &draft->loader->waiting);
+	err = circular ? 0 : kjvm_table_add(&draft->loader->waiting, &waiting->entry);
 	kjvm_classes_unlock(thread->vm);
-	if (circular) {
+	if (circular || err) {
 		kjvm_free(waiting);
-		return throw_circular(thread, draft->name);
+		return err ?: throw_circular(thread, draft->name);
 	}
 
 	task = kjvm_push_task(thread, &supertypes_task);

@@ -55,7 +55,7 @@ static struct kjvm_loader *add_loader(struct kjvm_vm *vm, enum kjvm_loader_kind 
 	kjvm_table_init(&loader->dictionary, vm->account, KJVM_USE_CLASS);
 	kjvm_table_init(&loader->packages, vm->account, KJVM_USE_CLASS);
 	kjvm_table_init(&loader->modules, vm->account, KJVM_USE_CLASS);
-	INIT_LIST_HEAD(&loader->waiting);
+	kjvm_table_init(&loader->waiting, vm->account, KJVM_USE_CLASS);
 
 	space->loader = loader;
 	space->holder = &loader->object;

@@ -49,6 +49,7 @@ static void free_class(struct kjvm_vm *vm, struct kjvm_class *class)
 {
 	for (u32 i = 0; i < class->nr_methods; i++)
 		kjvm_free(class->methods[i].code);
+	kjvm_verify_abandon(&class->links->progress);
 	if (class->links->owns_file)
 		kjvm_free_own_file(class->file);
 	vm->heap.objects.classes[class->id] = vm->heap.objects.classes[0];

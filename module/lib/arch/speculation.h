@@ -54,11 +54,15 @@ static const u64 kjvm_zero __maybe_unused;
 #define kjvm_zero_unless_at_most(value, a, b)	kjvm_zero_unless("be", "ls", value, a, b)
 #define kjvm_zero_unless_equal(value, a, b)	kjvm_zero_unless("e", "eq", value, a, b)
 
-/* The address of entry @index of @table, or NULL if the table has no such entry. */
-#define kjvm_entry_at(table, index, length) ({			\
-	u64 index_ = (index);					\
-								\
-	kjvm_zero_unless_below(&(table)[index_], index_, length); \
+/*
+ * The address of entry @index of @table, or NULL if the table has no such entry. The address is
+ * computed before the index is checked. That is done in integers, which may overflow.
+ */
+#define kjvm_entry_at(table, index, length) ({						\
+	u64 index_ = (index);								\
+	unsigned long entry_ = (unsigned long)(table) + index_ * sizeof(*(table));	\
+											\
+	(typeof(&(table)[0]))kjvm_zero_unless_below(entry_, index_, length);		\
 })
 
 #endif

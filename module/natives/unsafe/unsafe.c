@@ -8,8 +8,7 @@
 
 struct kjvm_field *kjvm_unsafe_static(struct kjvm_thread *thread, jref object, u64 offset)
 {
-	/* The entry's address is computed before it is checked, and must not overflow. */
-	u64 number = min_t(u64, (offset - KJVM_STATIC_TAG) / KJVM_STATIC_STRIDE, U32_MAX);
+	u64 number = (offset - KJVM_STATIC_TAG) / KJVM_STATIC_STRIDE;
 	struct kjvm_field *field;
 	struct kjvm_class *class;
 

@@ -98,6 +98,13 @@ test_a_refusal_names_the_vms_own_limit()
 	expect_stdout 'Out of kernel memory: --memory-limit is reached'
 }
 
+test_a_vm_that_direct_buffers_have_filled_can_still_print()
+{
+	run kjvm run -Xmx4m -XX:MaxDirectMemorySize=1g --memory-limit 16m Needy brim
+	expect_status 0
+	expect_stderr full
+}
+
 guest_test_a_vm_recovers_at_its_cgroups_limit_and_names_it()
 {
 	make_cgroup
@@ -111,16 +118,6 @@ guest_test_a_vm_recovers_at_its_cgroups_limit_and_names_it()
 }
 
 # The limit is on the cgroup above the VM's, and the file's pages are cache that can be reclaimed.
-# Whether the cgroup has over 24 MiB, and takes no more.
-has_filled()
-{
-	local before
-
-	before=$(<"$1/memory.current")
-	sleep 1
-	((before > 24 << 20 && $(<"$1/memory.current") <= before))
-}
-
 guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
 {
 	local slice
@@ -137,15 +134,16 @@ guest_test_a_vm_takes_its_cgroups_cache_but_leaves_room_for_the_neighbours()
 
 	mkfifo input
 	starter[-1]=$slice/vm
-	"${starter[@]}" kjvm run "${plenty[@]}" Needy brim <>input &
-	echo >input
-	wait_until has_filled "$slice/vm"
+	"${starter[@]}" kjvm run "${plenty[@]}" Needy brim <>input 2>full &
+	wait_until test -s full
+	expect_equal "$(<full)" full "the VM's report"
+	(($(<"$slice/vm/memory.current") > 24 << 20)) || fail "the VM has not got the cache's memory"
 	starter[-1]=$slice/neighbour
 	run "${starter[@]}" dd if=/dev/zero of=/dev/null bs=512K count=1
 	expect_status 0
 	expect_equal "$(grep '^oom_kill ' "$slice/memory.events")" 'oom_kill 0' 'the count of kills'
-	kill -KILL $!
-	wait $! || true
+	echo >input
+	wait $!
 }
 
 guest_test_a_vm_recovers_at_the_modules_limits_and_names_them()

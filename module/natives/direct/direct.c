@@ -13,6 +13,12 @@
 /* Once this much has been freed, pause the VM in order to release it. */
 #define FREED_LIMIT	SZ_1M
 
+/*
+ * A block must leave this much of the VM's memory. A program that has run out of direct memory can
+ * then still load and translate the code with which it reports that.
+ */
+#define MARGIN		SZ_512K
+
 static struct kjvm_direct_table *new_table(struct kjvm_vm *vm, u32 capacity)
 {
 	struct kjvm_direct_table *table;
@@ -150,11 +156,14 @@ static int install(struct kjvm_vm *vm, struct kjvm_direct_block *block, u64 *add
 /* Zeroing a large block is slow, so do it in a safe region, where it delays no pause. */
 static int allocate_block(struct kjvm_thread *thread, u32 size, struct kjvm_direct_block **block)
 {
+	struct kjvm_account *account = thread->vm->account;
 	bool large = size >= SZ_256K;
 
 	if (large)
 		kjvm_enter_safe_region(&thread->mutator);
-	*block = kjvm_alloc(thread->vm->account, KJVM_USE_DIRECT, sizeof(**block) + size);
+	*block = NULL;
+	if (kjvm_has_room(account, KJVM_USE_DIRECT, (size_t)size + MARGIN))
+		*block = kjvm_alloc(account, KJVM_USE_DIRECT, sizeof(**block) + size);
 	if (large && kjvm_leave_safe_region(&thread->mutator)) {
 		kjvm_free(*block);
 		return -EINTR;

@@ -130,11 +130,12 @@ static enum kjvm_limit charge_shared(struct kjvm_account *account, size_t size, 
 	return KJVM_LIMIT_MACHINE;
 }
 
-int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size)
+/* Returns the account's new total, or -ENOMEM. */
+static s64 charge_limits(struct kjvm_account *account, enum kjvm_use use, size_t size)
 {
 	u64 use_limit = use == KJVM_USE_CLASS ? account->class_limit : U64_MAX;
 	enum kjvm_limit limit;
-	s64 total, peak;
+	s64 total;
 
 	if (!KJVM_GUARDED)
 		return 0;
@@ -151,6 +152,15 @@ int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size)
 		atomic64_sub(size, &account->total);
 		return refuse(account, limit);
 	}
+	return total;
+}
+
+int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	s64 total = charge_limits(account, use, size), peak;
+
+	if (total < 0)
+		return total;
 	peak = atomic64_read(&account->peak);
 	while (total > peak && !atomic64_try_cmpxchg(&account->peak, &peak, total))
 		;
@@ -164,6 +174,21 @@ void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size)
 	atomic64_sub(size, &account->used[use]);
 	atomic64_sub(size, &account->total);
 	kjvm_quota_return(account->quota, KJVM_RESOURCE_MEMORY, size);
+}
+
+bool kjvm_has_room(struct kjvm_account *account, enum kjvm_use use, size_t size)
+{
+	struct kjvm_claim claim;
+	bool has_room;
+
+	if (charge_limits(account, use, size) < 0)
+		return false;
+	kjvm_uncharge(account, use, size);
+	has_room = kjvm_begin_claim(&claim, account->memcg, size);
+	kjvm_end_claim(&claim);
+	if (!has_room)
+		note_kernel_refusal(account, size);
+	return has_room;
 }
 
 static gfp_t gfp_of(const struct mem_cgroup *memcg)

@@ -107,6 +107,9 @@ void kjvm_account_destroy(struct kjvm_account *account);
 int kjvm_charge(struct kjvm_account *account, enum kjvm_use use, size_t size);
 void kjvm_uncharge(struct kjvm_account *account, enum kjvm_use use, size_t size);
 
+/* Whether every limit, and the cgroup, would allow @size more bytes at present. May sleep. */
+bool kjvm_has_room(struct kjvm_account *account, enum kjvm_use use, size_t size);
+
 /* One zeroed page, for callers that map their own ranges. May sleep. */
 struct page *kjvm_alloc_page(struct kjvm_account *account, enum kjvm_use use);
 void kjvm_free_page(struct kjvm_account *account, enum kjvm_use use, struct page *page);

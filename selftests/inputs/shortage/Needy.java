@@ -291,13 +291,12 @@ public class Needy {
         }
     }
 
-    /** Takes all the kernel memory that it can get, once there is input, and keeps it. */
+    /** Takes all the direct memory that it can get, says so, and keeps it until there is input. */
     static void holdToTheBrim() throws Exception {
         ByteBuffer[] buffers = new ByteBuffer[1000];
         int count = 0;
 
-        System.in.read(new byte[1]);
-        for (int size = 1 << 20; size >= 1 << 16; size /= 16) {
+        for (int size = 1 << 20; size >= 1 << 12; size /= 16) {
             try {
                 for (;; count++) {
                     buffers[count] = ByteBuffer.allocateDirect(size);
@@ -306,8 +305,9 @@ public class Needy {
                 // That was the aim.
             }
         }
-        // Output would need kernel memory too, so the test watches the cgroup instead.
-        Thread.sleep(Long.MAX_VALUE);
+        // None of the code that this needs has run yet.
+        System.err.println(new StringBuilder("full").reverse().reverse());
+        System.in.read();
         Reference.reachabilityFence(buffers);
     }
 

@@ -19,9 +19,12 @@ guest_test_a_policy_sees_through_links_and_relative_names()
 	expect_denied cat link
 	expect_denied env -C secret cat ../secret/./closed
 	expect_denied perl -e 'chroot "secret" or exit; open F, "/closed" or die "$!"'
+	expect_denied ln secret/closed hard
+	expect_denied mv secret/closed moved
+	expect_denied perl -e 'truncate "secret/closed", 0 or die "$!"'
 	echo fine >open
 	kjvm stop policy
-	cat secret/closed >/dev/null
+	expect_equal "$(<secret/closed)" hidden "the file"
 }
 
 # Only the shell's own commands work while this policy is in place.
@@ -29,6 +32,7 @@ guest_test_root_can_stop_a_policy_that_denies_everything_and_is_paused()
 {
 	local opened=yes ran=yes
 
+	need_policies
 	hash kjvm
 	kjvm start --name policy --allow policy -cp "$INPUTS/classes" Rules nothing
 	{ true </etc/passwd; } 2>&- || opened=no
@@ -37,6 +41,13 @@ guest_test_root_can_stop_a_policy_that_denies_everything_and_is_paused()
 	kjvm stop policy
 	expect_equal "$opened $ran" "no no" "what the policy allowed"
 	/bin/true
+}
+
+test_handlers_can_be_tested_on_a_stock_jvm_with_made_up_requests()
+{
+	run java -cp "$INPUTS/classes:$TOP/build/examples:$TOP/build/kjvm-api.jar" MadeUp
+	expect_status 0
+	expect_stdout_matches '^20 checks$'
 }
 
 run_tests

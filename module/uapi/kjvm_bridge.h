@@ -47,6 +47,29 @@ struct kjvm_ioc_bridge {
 	__u32 reserved;
 };
 
+#define KJVM_EXEMPT_LINKER	(1U << 0)
+
+/* For one VM: this many tools, and as many linkers. */
+#define KJVM_MAX_EXEMPTIONS	4
+
+/**
+ * struct kjvm_ioc_exempt - KJVM_IOC_EXEMPT: name a program with which root can stop a policy
+ * @request: with KJVM_EXEMPT_LINKER, the file is that program's dynamic linker
+ * @program: a descriptor of a regular file, which may have O_PATH. The caller may close it
+ *	afterwards.
+ * @reserved: zero
+ *
+ * The VM must have the grant "policy". While it exists, no policy is asked when root starts the
+ * program, or about the files that the program then uses. That also holds for a later file at the
+ * same path of the same file system. A linker is exempt only from being opened to start a program.
+ */
+struct kjvm_ioc_exempt {
+	struct kjvm_request request;
+	__s32 program;
+	__u32 reserved;
+};
+
 #define KJVM_IOC_BRIDGE		KJVM_IOC(0x61, bridge)
+#define KJVM_IOC_EXEMPT		KJVM_IOC(0x62, exempt)
 
 #endif

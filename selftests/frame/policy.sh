@@ -3,9 +3,16 @@
 #
 # For tests of policies. It needs frame/resident.sh.
 
+need_policies()
+{
+	[[ $KJVM_TARGET == @(6.12|latest) ]] || [ -e /sys/kernel/btf/kjvm ] ||
+		skip "this kernel has no policies"
+}
+
 # policy ARGUMENT...: starts a resident VM named "policy".
 policy()
 {
+	need_policies
 	start --name policy --allow policy "$@"
 }
 

@@ -9,7 +9,7 @@
 #include "api_jar.h"
 #include "file.h"
 
-static bool find_own_folder(char folder[PATH_MAX])
+bool find_own_folder(char folder[PATH_MAX])
 {
 	struct link_map *object;
 	Dl_info info;

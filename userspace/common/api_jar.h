@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where the script API is installed. */
+/* Where this code and the script API are installed. */
 #ifndef KJVM_API_JAR_H
 #define KJVM_API_JAR_H
 
 #include <limits.h>
+#include <stdbool.h>
 
 #define API_MODULE	"kjvm"
 #define API_JAR		"kjvm-api.jar"
+
+/* Finds the folder of the program or shared library that contains this code. */
+bool find_own_folder(char folder[PATH_MAX]);
 
 /*
  * Looks for the jar beside the program or shared library that contains this code, and then in

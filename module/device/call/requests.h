@@ -54,6 +54,7 @@
 	X(BRIDGE,		bridge,		0,			OWN_VM)		\
 	X(CAPTURE,		capture,	KJVM_CAPTURE_DROPPED,	VM_BY_ID)	\
 	X(READ_CAPTURE,		read_capture,	KJVM_CAPTURE_STOP,	NO_VM)		\
+	X(EXEMPT,		exempt,		KJVM_EXEMPT_LINKER,	OWN_VM)		\
 	X(HOOKS,		hooks,		0,			VM_BY_ID)
 
 /* Inspection */

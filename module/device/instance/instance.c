@@ -17,6 +17,7 @@
 #include "hooks/bridge/bridge.h"
 #include "exec/bpf/program.h"
 #include "hooks/hook.h"
+#include "hooks/policy/exempt.h"
 #include "sandbox/host/host.h"
 #include "sandbox/io/questions.h"
 #include "sandbox/memory/quota.h"
@@ -229,6 +230,7 @@ static void free_sandbox(struct kjvm_instance *instance)
 	struct kjvm_sandbox *sandbox = &instance->sandbox;
 
 	kjvm_bridge_drop_loader(sandbox);
+	kjvm_drop_exemptions(sandbox);
 	kjvm_hooks_destroy(sandbox);
 	kjvm_host_forget_rights(sandbox);
 	kjvm_launch_free(&sandbox->launch);

@@ -1,135 +1,200 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The paths of requests, and kjvm.security.Place, which names a file by its inode. */
-#include <linux/fs_struct.h>
-#include <linux/namei.h>
+/*
+ * Turning the security hooks for files into requests. A request is about one name, so a link or a
+ * move makes several.
+ */
+#include <linux/binfmts.h>
 #include <linux/mount.h>
+#include <linux/slab.h>
 
-#include "hooks/grant.h"
-#include "hooks/policy/files.h"
-#include "hooks/policy/request.h"
-#include "hooks/trace/programs.h"
-#include "natives/natives.h"
+#include "hooks/policy/exempt.h"
+#include "hooks/policy/gates.h"
+#include "hooks/policy/paths.h"
 
-/* It has no references, and is only compared with. If it is out of date, paths cost more. */
-static struct path machine_root;
+#define READS	((__force u32)FMODE_READ)
+#define WRITES	((__force u32)FMODE_WRITE)
 
-void kjvm_note_machine_root(void)
+static bool is_deleted(const struct dentry *dentry)
 {
-	struct path root = kjvm_get_machine_root();
+	const struct inode *inode = d_inode(dentry);
 
-	WRITE_ONCE(machine_root.mnt, root.mnt);
-	WRITE_ONCE(machine_root.dentry, root.dentry);
-	path_put(&root);
+	return inode && (d_unlinked(dentry) || !inode->i_nlink);
 }
 
-static char *prepend_name(const char *buffer, char *start, struct dentry *dentry)
+static noinline long ask(enum kjvm_action action, const struct path *file,
+			 enum kjvm_operation operation, u32 mode, bool needs_place)
 {
-	struct name_snapshot snapshot;
+	struct kjvm_path_buffer buffer __uninitialized;
+	struct kjvm_access request = { .file = *file, .needs_place = needs_place };
+	long err;
 
-	take_dentry_name_snapshot(&snapshot, dentry);
-	if (snapshot.name.len < start - buffer) {
-		start -= snapshot.name.len + 1;
-		*start = '/';
-		memcpy(start + 1, snapshot.name.name, snapshot.name.len);
-	} else {
-		start = ERR_PTR(-ENAMETOOLONG);
-	}
-	release_dentry_name_snapshot(&snapshot);
-	return start;
+	request.facts[KJVM_FACT_OPERATION] = operation;
+	request.facts[KJVM_FACT_MODE] = mode;
+	request.facts[KJVM_FACT_IS_DELETED] = is_deleted(file->dentry);
+	kjvm_describe_path(&request, file, &buffer);
+	err = kjvm_judge(action, &request);
+	if (unlikely(buffer.large))
+		kfree(buffer.large);
+	return err;
 }
 
-/* Climbs through all mounts, up to the machine's root or to the top of the mount namespace. */
-static noinline char *climb(struct path at, char *buffer, int size)
+/*
+ * Some hooks name no mount that a process could see, so the file has no path. Only a rule that has
+ * a place can be asked then, and the path leads through the mount of that place.
+ */
+static noinline long ask_within_places(enum kjvm_action action, struct dentry *dentry,
+				       enum kjvm_operation operation, u32 mode)
 {
-	char *end = buffer + size - 1, *start = end;
+	struct path file = { .mnt = kjvm_mount_of_place(action, dentry), .dentry = dentry };
+	long err = file.mnt ? ask(action, &file, operation, mode, true) : 0;
 
-	*end = '\0';
-	path_get(&at);
-	while (!IS_ERR(start) && at.dentry != READ_ONCE(machine_root.dentry)) {
-		struct dentry *child = at.dentry;
-
-		if (child == at.mnt->mnt_root) {
-			if (!follow_up(&at))
-				break;
-			continue;
-		}
-		if (IS_ROOT(child))
-			break;
-		start = prepend_name(buffer, start, child);
-		at.dentry = dget_parent(child);
-		dput(child);
-	}
-	path_put(&at);
-	if (start == end)
-		*--start = '/';
-	return start;
+	mntput(file.mnt);
+	return err;
 }
 
-char *kjvm_resolve_path(const struct path *path, char *buffer, int size)
+long kjvm_on_file_open(struct kjvm_bridge *bridge, void *args)
 {
-	const struct dentry_operations *operations = path->dentry->d_op;
-	const struct path *root = &current->fs->root;
+	struct file *file = *(struct file **)args;
+	u32 mode;
 
-	/* A file that names itself, such as a pipe or a memfd, is in no folder. */
-	if ((READ_ONCE(root->mnt) == READ_ONCE(machine_root.mnt) &&
-	     READ_ONCE(root->dentry) == READ_ONCE(machine_root.dentry)) ||
-	    (operations && operations->d_dname))
-		return d_path(path, buffer, size);
-	return climb(*path, buffer, size);
+	if (unlikely(!READ_ONCE(kjvm_gates_work)))
+		WRITE_ONCE(kjvm_gates_work, true);
+	if (!kjvm_is_judged(KJVM_OPEN, file->f_path.dentry) || kjvm_runs_the_tool() ||
+	    (file->f_flags & __FMODE_EXEC && kjvm_starts_the_tool(file, true)))
+		return 0;
+	/* O_TRUNC empties a file even if it is opened only for reading. */
+	mode = ((__force u32)file->f_mode & (READS | WRITES)) |
+	       (file->f_flags & O_TRUNC ? WRITES : 0);
+	/*
+	 * An overlay opens the file beneath it too. The rules without a place have judged the
+	 * overlay's own file already, but the others have not seen that it comes from their place.
+	 */
+	if (unlikely(file->f_mode & FMODE_BACKING))
+		return ask_within_places(KJVM_OPEN, file->f_path.dentry, KJVM_OP_OPEN, mode);
+	return ask(KJVM_OPEN, &file->f_path, KJVM_OP_OPEN, mode, false);
 }
 
-static int look_up(const char *name, struct kjvm_place *place)
+long kjvm_on_bprm_check_security(struct kjvm_bridge *bridge, void *args)
 {
-	struct path found;
-	int err = kjvm_look_up_path(name, &found);
+	struct file *file = (*(struct linux_binprm **)args)->file;
 
-	if (err)
-		return err;
-	*place = (struct kjvm_place){ found.dentry->d_sb->s_dev, d_inode(found.dentry)->i_ino,
-				      d_inode(found.dentry)->i_generation };
-	path_put(&found);
-	return 0;
+	if (!kjvm_is_judged(KJVM_EXEC, file->f_path.dentry) || kjvm_starts_the_tool(file, false))
+		return 0;
+	return ask(KJVM_EXEC, &file->f_path, KJVM_OP_EXEC, READS, false);
 }
 
-static int return_place(struct kjvm_thread *thread, const struct kjvm_place *place)
+/*
+ * Under a new name, a file can be read and written where no rule looks for it. So the rules on
+ * opens decide on links and moves too. They also decide on truncate(), which writes without an open.
+ */
+static long judge_change(enum kjvm_operation operation, const struct path *near,
+			 struct dentry *dentry)
 {
-	jref array = kjvm_new_array(thread, thread->vm->arrays[KJVM_T_LONG],
-				    sizeof(*place) / sizeof(u64));
+	bool gives_name = operation == KJVM_OP_LINK || operation == KJVM_OP_MOVE;
+	u32 mode = gives_name ? READS | WRITES : WRITES;
+	struct path file = { .mnt = near->mnt, .dentry = dentry };
+	long err = 0;
 
-	if (array)
-		memcpy(kjvm_elements(thread, array), place, sizeof(*place));
-	return kjvm_return_new(thread, array);
+	if (kjvm_runs_the_tool())
+		return 0;
+	if (kjvm_is_judged(KJVM_CHANGE, dentry))
+		err = ask(KJVM_CHANGE, &file, operation, mode, false);
+	if (!err && (gives_name || operation == KJVM_OP_TRUNCATE) &&
+	    kjvm_is_judged(KJVM_OPEN, dentry))
+		err = ask(KJVM_OPEN, &file, operation, mode, false);
+	return err;
 }
 
-/* The argument is a path in UTF-8. */
-static int find_place(struct kjvm_thread *thread, union kjvm_slot *args)
+/* The kernel has checked that both names are on one mount. */
+long kjvm_on_path_link(struct kjvm_bridge *bridge, void *args)
 {
-	int err, status = kjvm_require_grant(thread, KJVM_GRANT_POLICY, "finding a place");
-	struct kjvm_place place;
-	char *name;
-	u32 length;
+	const struct { struct dentry *from; struct path *folder; struct dentry *to; } *call = args;
 
-	if (status)
-		return status;
-	if (!args[0].ref)
-		return kjvm_throw_null(thread);
-	length = min_t(u32, kjvm_length(thread, args[0].ref), PATH_MAX);
-	name = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, length + 1);
-	if (!name)
-		return -ENOMEM;
-	memcpy(name, kjvm_elements(thread, args[0].ref), length);
-	kjvm_enter_safe_region(&thread->mutator);
-	err = look_up(name, &place);
-	status = kjvm_leave_safe_region(&thread->mutator);
-	if (!status && err)
-		status = kjvm_throw(thread, KJVM_IllegalArgumentException,
-				    "cannot find '%.200s' (%pe)", name, ERR_PTR(err));
-	kjvm_free(name);
-	return status ?: return_place(thread, &place);
+	return judge_change(KJVM_OP_LINK, call->folder, call->from) ?:
+	       judge_change(KJVM_OP_CREATE, call->folder, call->to);
 }
 
-static const struct kjvm_native methods[] = {
-	{ "find", "([B)[J", find_place },
-};
+long kjvm_on_path_rename(struct kjvm_bridge *bridge, void *args)
+{
+	const struct {
+		struct path *from_folder;
+		struct dentry *from;
+		struct path *to_folder;
+		struct dentry *to;
+		unsigned int flags;
+	} *call = args;
+	long err = judge_change(KJVM_OP_MOVE, call->from_folder, call->from);
 
-KJVM_NATIVES(PolicyPlace, "kjvm/security/Place", methods);
+	if (!err && call->flags & RENAME_EXCHANGE)
+		err = judge_change(KJVM_OP_MOVE, call->to_folder, call->to) ?:
+		      judge_change(KJVM_OP_CREATE, call->from_folder, call->from);
+	else if (!err && d_really_is_positive(call->to))
+		err = judge_change(KJVM_OP_DELETE, call->to_folder, call->to);
+	return err ?: judge_change(KJVM_OP_CREATE, call->to_folder, call->to);
+}
+
+/* For the hooks whose first argument is the file. */
+static long judge_file(enum kjvm_operation operation, void *args)
+{
+	const struct path *file = *(struct path **)args;
+
+	return judge_change(operation, file, file->dentry);
+}
+
+/* For the hooks whose first arguments are a folder and one of its entries. */
+static long judge_entry(enum kjvm_operation operation, void *args)
+{
+	const struct { struct path *folder; struct dentry *entry; } *call = args;
+
+	return judge_change(operation, call->folder, call->entry);
+}
+
+long kjvm_on_path_truncate(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_file(KJVM_OP_TRUNCATE, args);
+}
+
+long kjvm_on_path_chmod(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_file(KJVM_OP_CHMOD, args);
+}
+
+long kjvm_on_path_chown(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_file(KJVM_OP_CHOWN, args);
+}
+
+long kjvm_on_path_unlink(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_entry(KJVM_OP_DELETE, args);
+}
+
+long kjvm_on_path_rmdir(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_entry(KJVM_OP_DELETE, args);
+}
+
+long kjvm_on_path_mkdir(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_entry(KJVM_OP_CREATE, args);
+}
+
+long kjvm_on_path_symlink(struct kjvm_bridge *bridge, void *args)
+{
+	return judge_entry(KJVM_OP_CREATE, args);
+}
+
+/* The hook that would name the mount is path_mknod, and a BPF program may not sleep there. */
+long kjvm_on_inode_create(struct kjvm_bridge *bridge, void *args)
+{
+	const struct { struct inode *folder; struct dentry *entry; } *call = args;
+
+	if (kjvm_runs_the_tool())
+		return 0;
+	return ask_within_places(KJVM_CHANGE, call->entry, KJVM_OP_CREATE, WRITES);
+}
+
+long kjvm_on_inode_mknod(struct kjvm_bridge *bridge, void *args)
+{
+	return kjvm_on_inode_create(bridge, args);
+}

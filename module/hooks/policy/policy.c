@@ -6,14 +6,16 @@
 #include "hooks/bridge/bridge.h"
 #include "hooks/carrier/carrier.h"
 #include "hooks/grant.h"
-#include "hooks/policy/rules.h"
+#include "hooks/policy/gates.h"
+#include "hooks/policy/paths.h"
+#include "hooks/policy/places.h"
 #include "natives/natives.h"
 
 /* Each held request is a task that sleeps. */
 #define QUEUE_LIMIT 4096
 
-/* The arguments of Rule.attach(). Each of the last three is a long, and has two slots. */
-enum { NAME, SLOT, ACTION, FALLBACK, TIME_LIMIT_MS, DEVICE, INODE = 7, GENERATION = 9 };
+/* The arguments of Rule.attach(). */
+enum { NAME, SLOT, ACTION, FALLBACK, TIME_LIMIT_MS, PLACE };
 
 static struct kjvm_rule *rule_of(struct kjvm_hook *hook)
 {
@@ -37,21 +39,27 @@ static void unplug(struct kjvm_hook *hook)
 {
 	kjvm_handler_unplug(hook);
 	kjvm_remove_rule(rule_of(hook));
+	kjvm_close_gates(rule_of(hook)->action);
 }
 
-/* Loading the bridge's program is slow, so it runs in a safe region. */
+/* Loading the bridges' programs is slow, so it runs in a safe region. */
 static int plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 {
+	struct kjvm_rule *rule = rule_of(hook);
 	int err, status;
 
 	kjvm_enter_safe_region(&thread->mutator);
-	err = kjvm_add_rule(rule_of(hook), hook->sandbox);
+	kjvm_note_machine_root();
+	err = kjvm_open_gates(rule->action, hook->sandbox);
 	status = kjvm_leave_safe_region(&thread->mutator);
-	if (status && !err) {
-		kjvm_remove_rule(rule_of(hook));
-		synchronize_rcu();
+	if (err)
+		return status ?: explain(thread, err);
+	if (status) {
+		kjvm_close_gates(rule->action);
+		return status;
 	}
-	return status ?: err ? explain(thread, err) : kjvm_handler_plug(thread, hook);
+	kjvm_add_rule(rule);
+	return kjvm_handler_plug(thread, hook);
 }
 
 static void leave_vm(struct kjvm_hook *hook)
@@ -66,6 +74,7 @@ static void leave_vm(struct kjvm_hook *hook)
 static void free_rule(struct kjvm_hook *hook)
 {
 	kjvm_handler_destroy(&rule_of(hook)->handler);
+	path_put(&rule_of(hook)->place);
 	kjvm_free(rule_of(hook));
 }
 
@@ -106,9 +115,11 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	rule->handler.time_limit_ms = args[TIME_LIMIT_MS].u;
 	rule->handler.type = &kjvm_request_events;
 	rule->action = args[ACTION].u;
-	rule->scope = (struct kjvm_place){ args[DEVICE].j, args[INODE].j, args[GENERATION].j };
 	rule->pids = starters_pids(thread->vm->sandbox);
-	if (args[ACTION].u >= KJVM_NR_ACTIONS || !kjvm_handler_init(&rule->handler, thread->vm)) {
+	if (args[ACTION].u >= KJVM_NR_ACTIONS ||
+	    (args[PLACE].u && !kjvm_get_place(thread->vm->sandbox, args[PLACE].u, &rule->place)) ||
+	    !kjvm_handler_init(&rule->handler, thread->vm)) {
+		path_put(&rule->place);
 		kjvm_free(rule);
 		return kjvm_throw(thread, KJVM_InternalError,
 				  "the script API does not match the module");
@@ -127,7 +138,7 @@ static int take_notices(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native rule_methods[] = {
-	{ "attach", "(Ljava/lang/String;IIZIJJJ)I", attach },
+	{ "attach", "(Ljava/lang/String;IIZII)I", attach },
 	{ "prepare", "()V", prepare },
 	{ "takeNotices", "(I)I", take_notices },
 };

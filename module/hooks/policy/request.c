@@ -1,25 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Holding a request while its handler sleeps, and kjvm.security.Request, which reads one. */
-#include <linux/dcache.h>
-#include <linux/fs.h>
 #include <linux/jhash.h>
 #include <linux/slab.h>
 
 #include "hooks/carrier/carrier.h"
+#include "hooks/policy/places.h"
 #include "hooks/policy/request.h"
+#include "hooks/trace/process.h"
 #include "natives/natives.h"
+
+/*
+ * Returns @event with the facts about its task. A request that lacks them has not been held, so we
+ * are still in that task. Needs RCU.
+ */
+static struct kjvm_access *with_asker(const void *event)
+{
+	struct kjvm_access *request = (struct kjvm_access *)event;
+	const struct cred *cred;
+
+	if (request->knows_asker)
+		return request;
+	cred = kjvm_asker();
+	request->knows_asker = true;
+	memcpy(request->comm, current->comm, sizeof(request->comm));
+	request->facts[KJVM_FACT_PID] = kjvm_pid_of(current, request->pids);
+	request->facts[KJVM_FACT_TID] = kjvm_current_tid(request->pids);
+	request->facts[KJVM_FACT_PPID] = kjvm_current_ppid(request->pids);
+	request->facts[KJVM_FACT_UID] = __kuid_val(cred->uid);
+	request->facts[KJVM_FACT_EUID] = __kuid_val(cred->euid);
+	request->facts[KJVM_FACT_GID] = __kgid_val(cred->gid);
+	request->facts[KJVM_FACT_CGROUP_ID] = kjvm_current_cgroup_id();
+	return request;
+}
 
 /* A thread makes one request at a time, so no two requests need to keep their order. */
 static u32 flow(const void *event)
 {
-	const struct kjvm_access *request = event;
-
-	return request->facts[KJVM_FACT_TID];
+	return with_asker(event)->facts[KJVM_FACT_TID];
 }
 
 static void traits(const void *event, struct kjvm_traits *traits)
 {
-	const struct kjvm_access *request = event;
+	const struct kjvm_access *request = with_asker(event);
 
 	*traits = (struct kjvm_traits){ {
 		jhash_1word(request->facts[KJVM_FACT_PID], 0),
@@ -35,10 +57,13 @@ static u32 pinned(const void *event)
 	return sizeof(struct kjvm_ruling) + ((const struct kjvm_access *)event)->path_length;
 }
 
-/* The original is on the stack of the task that calls this, which finds the answer there. */
+/*
+ * The original is on the stack of the task that calls this, which finds the answer there. That task
+ * may give up waiting, and the file system may then be unmounted, so the copy holds the mount too.
+ */
 static bool hold(void *held, const void *event)
 {
-	struct kjvm_access *request = (struct kjvm_access *)event, *copy = held;
+	struct kjvm_access *request = with_asker(event), *copy = held;
 	struct kjvm_ruling *answer = kmalloc(pinned(event), GFP_ATOMIC | __GFP_NOWARN);
 
 	if (!answer)
@@ -50,7 +75,7 @@ static bool hold(void *held, const void *event)
 	request->answer = answer;
 	*copy = *request;
 	copy->path = answer->path;
-	dget(copy->dentry);
+	path_get(&copy->file);
 	return true;
 }
 
@@ -63,7 +88,7 @@ static void release(void *held, int decision)
 {
 	struct kjvm_access *request = held;
 
-	dput(request->dentry);
+	path_put(&request->file);
 	request->answer->decision = decision;
 	complete(&request->answer->given);
 	kref_put(&request->answer->refs, free_answer);
@@ -89,22 +114,6 @@ int kjvm_await_decision(struct kjvm_access *request, long timeout, int fallback)
 	return decision;
 }
 
-bool kjvm_place_contains(const struct kjvm_place *place, const struct dentry *dentry)
-{
-	const struct dentry *child = NULL;
-
-	if (!dentry || dentry->d_sb->s_dev != place->device)
-		return false;
-	for (; dentry != child; child = dentry, dentry = READ_ONCE(dentry->d_parent)) {
-		const struct inode *inode = d_inode_rcu(dentry);
-
-		if (inode && inode->i_ino == place->inode &&
-		    inode->i_generation == place->generation)
-			return true;
-	}
-	return false;
-}
-
 /* The first argument of each native is the object that the carrier made for this call. */
 static int with_request(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_event_fn *fn)
 {
@@ -119,9 +128,7 @@ static int with_request(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_
 
 static int read_fact(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
 {
-	const struct kjvm_access *request = event;
-
-	return kjvm_return_long(thread, request->facts[args[1].u % KJVM_NR_FACTS]);
+	return kjvm_return_long(thread, with_asker(event)->facts[args[1].u % KJVM_NR_FACTS]);
 }
 
 static int fact(struct kjvm_thread *thread, union kjvm_slot *args)
@@ -132,18 +139,39 @@ static int fact(struct kjvm_thread *thread, union kjvm_slot *args)
 static int test_place(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
 {
 	const struct kjvm_access *request = event;
-	struct kjvm_place place = { args[1].j, args[3].j, args[5].j };
-	bool contains;
 
-	rcu_read_lock();
-	contains = kjvm_place_contains(&place, request->dentry);
-	rcu_read_unlock();
-	return kjvm_return_int(thread, contains);
+	return kjvm_return_int(thread, kjvm_is_in_place(request->file.dentry, args[1].u));
 }
 
 static int is_within(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	return with_request(thread, args, test_place);
+}
+
+/* As with struct text_copy below, the callback finds this from its first member. */
+struct comparison {
+	union kjvm_slot request;
+	const struct inode *inode;
+};
+
+static int compare_file(struct kjvm_thread *thread, void *event, union kjvm_slot *args)
+{
+	const struct dentry *dentry = ((const struct kjvm_access *)event)->file.dentry;
+	const struct inode *inode = container_of(args, struct comparison, request)->inode;
+
+	return kjvm_return_int(thread, dentry && inode && d_inode_rcu(dentry) == inode);
+}
+
+/* The second argument is a path in UTF-8. */
+static int is_at(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	struct path found = {};
+	int status = kjvm_find_file(thread, &args[1], &found, false);
+	struct comparison comparison = { args[0], found.dentry ? d_inode(found.dentry) : NULL };
+
+	status = status ?: with_request(thread, &comparison.request, compare_file);
+	path_put(&found);
+	return status;
 }
 
 /*
@@ -163,7 +191,7 @@ static int copy_text(struct kjvm_thread *thread, void *event, union kjvm_slot *a
 {
 	struct text_copy *copy = container_of(args, struct text_copy, request);
 	const struct kjvm_access *request = event;
-	const char *text = copy->is_comm ? request->comm : request->path;
+	const char *text = copy->is_comm ? with_asker(request)->comm : request->path;
 
 	if (copy->to) {
 		memcpy(copy->to, text, copy->length);
@@ -197,7 +225,8 @@ static int text(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static const struct kjvm_native methods[] = {
 	{ "fact", "(Ljava/lang/Object;I)J", fact, KJVM_NATIVE_LEAF },
-	{ "isWithin", "(Ljava/lang/Object;JJJ)Z", is_within, KJVM_NATIVE_LEAF },
+	{ "isWithin", "(Ljava/lang/Object;I)Z", is_within, KJVM_NATIVE_LEAF },
+	{ "isAt", "(Ljava/lang/Object;[B)Z", is_at },
 	{ "text", "(Ljava/lang/Object;Z)Ljava/lang/Object;", text, KJVM_NATIVE_ATOMIC },
 };
 

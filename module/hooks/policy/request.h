@@ -4,17 +4,29 @@
 #define KJVM_HOOKS_POLICY_REQUEST_H
 
 #include <linux/completion.h>
-#include <linux/in6.h>
+#include <linux/cred.h>
 #include <linux/kref.h>
+#include <linux/path.h>
 
 #include "hooks/carrier/handler.h"
-
-struct dentry;
 
 /* As in kjvm.net.Verdict, whose carriers run the handlers. */
 enum kjvm_decision { KJVM_ALLOWED, KJVM_DENIED };
 
-/* As in kjvm.security.Request. */
+/* As in kjvm.security.Operation. */
+enum kjvm_operation {
+	KJVM_OP_OPEN,
+	KJVM_OP_EXEC,
+	KJVM_OP_LINK,
+	KJVM_OP_MOVE,
+	KJVM_OP_TRUNCATE,
+	KJVM_OP_CREATE,
+	KJVM_OP_DELETE,
+	KJVM_OP_CHMOD,
+	KJVM_OP_CHOWN,
+};
+
+/* As in kjvm.security.Request. The first seven are about the task that asks. */
 enum kjvm_fact {
 	KJVM_FACT_PID,
 	KJVM_FACT_TID,
@@ -24,17 +36,14 @@ enum kjvm_fact {
 	KJVM_FACT_GID,
 	KJVM_FACT_CGROUP_ID,
 	KJVM_FACT_MODE,		/* FMODE_READ and FMODE_WRITE */
+	KJVM_FACT_OPERATION,
+	KJVM_FACT_IS_DELETED,
 	KJVM_FACT_FAMILY,
 	KJVM_FACT_SOCKET_TYPE,
 	KJVM_FACT_PORT,
 	KJVM_FACT_ADDRESS_HIGH,
 	KJVM_FACT_ADDRESS_LOW,
 	KJVM_NR_FACTS
-};
-
-/* A file or folder, named by its inode. A @device of 0 names nothing. */
-struct kjvm_place {
-	u64 device, inode, generation;
 };
 
 /*
@@ -50,20 +59,26 @@ struct kjvm_ruling {
 
 /**
  * struct kjvm_access - what a handler can ask about
- * @facts: by enum kjvm_fact
- * @comm: the task's name
- * @dentry: the file, or NULL for a socket. A held request has a reference.
- * @path: the file's path, or that of a Unix socket; without a NUL
+ * @file: Both pointers are NULL for a socket. A held request has references.
+ * @path: the file's path, or that of a Unix socket, without a NUL; NULL if it could not be found
  * @path_length: in bytes
+ * @needs_place: only rules that have a place are asked
+ * @knows_asker: @comm and the facts about the task have been filled in. Many handlers never read
+ *	them, so that is put off until one does, or until the request is held.
+ * @pids: the namespace in which the rule that is being asked numbers processes
  * @answer: set, in the original and in its copy, when the request is held
+ * @comm: the task's name
+ * @facts: by enum kjvm_fact
  */
 struct kjvm_access {
-	u64 facts[KJVM_NR_FACTS];
-	char comm[TASK_COMM_LEN];
-	struct dentry *dentry;
+	struct path file;
 	const char *path;
 	u32 path_length;
+	bool needs_place, knows_asker;
+	struct pid_namespace *pids;
 	struct kjvm_ruling *answer;
+	char comm[TASK_COMM_LEN];
+	u64 facts[KJVM_NR_FACTS];
 };
 
 extern const struct kjvm_event_type kjvm_request_events;
@@ -74,7 +89,13 @@ extern const struct kjvm_event_type kjvm_request_events;
  */
 int kjvm_await_decision(struct kjvm_access *request, long timeout, int fallback);
 
-/* Whether @dentry is @place, or lies beneath it on the same file system. Needs rcu_read_lock(). */
-bool kjvm_place_contains(const struct kjvm_place *place, const struct dentry *dentry);
+/*
+ * Who is asking. An overlay acts with the credentials of whoever mounted it, so a process is known
+ * by its own. A kernel thread, such as a VM's, is known by those that it has taken on.
+ */
+static inline const struct cred *kjvm_asker(void)
+{
+	return current->flags & PF_KTHREAD ? current_cred() : current_real_cred();
+}
 
 #endif

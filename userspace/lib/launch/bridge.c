@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing and loading the loader, which uapi/kjvm_bridge.h describes. */
+/* Making the requests of uapi/kjvm_bridge.h: the loader, and the exemptions from policies. */
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <linux/bpf.h>
 #include <linux/btf.h>
 #include <stddef.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "bridge.h"
+#include "common/api_jar.h"
+#include "common/file.h"
 #include "uapi/kjvm_bridge.h"
 
 #define FIELD(name)	offsetof(struct kjvm_loader_call, name)
@@ -97,4 +102,38 @@ void bridge_submit(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 		return;
 	request(kjvm, KJVM_IOC_BRIDGE, &bridge.request);
 	close(bridge.loader);
+}
+
+static bool exempt(struct libkjvm *kjvm, const char *path, __u32 flags)
+{
+	struct kjvm_ioc_exempt exempt = { .program = open(path, O_PATH | O_CLOEXEC) };
+	int error;
+
+	if (exempt.program < 0)
+		return false;
+	exempt.request.flags = flags;
+	error = request(kjvm, KJVM_IOC_EXEMPT, &exempt.request);
+	close(exempt.program);
+	return !error;
+}
+
+/*
+ * The tool is beside this code, or this is a library in lib/ or in a folder beneath that. A program
+ * that is linked with libkjvm.a can be anywhere, so an installed tool is always named too.
+ */
+void exemptions_submit(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
+{
+	static const char *const places[] = { "kjvm", "../bin/kjvm", "../../bin/kjvm" };
+	char folder[PATH_MAX], path[PATH_MAX];
+	Dl_info linker;
+
+	if (!has_grants(launch) || !find_own_folder(folder))
+		return;
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (!path_resolve(path, folder, places[i]) && exempt(kjvm, path, 0))
+			break;
+	exempt(kjvm, "/usr/bin/kjvm", 0);
+	exempt(kjvm, "/usr/local/bin/kjvm", 0);
+	if (dladdr((void *)getauxval(AT_BASE), &linker))
+		exempt(kjvm, linker.dli_fname, KJVM_EXEMPT_LINKER);
 }

@@ -59,6 +59,7 @@ int libkjvm_create(struct libkjvm *kjvm, const struct libkjvm_launch *launch)
 	if (error)
 		return error;
 	bridge_submit(kjvm, launch);
+	exemptions_submit(kjvm, launch);
 	return create.id;
 }
 

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 package kjvm.security;
 
-/** A request to open a file, or to run a program. */
+import java.nio.charset.StandardCharsets;
+
+/** A request to open or change a file, or to run a program. */
 public final class FileRequest extends Request {
     // The bits of the fact MODE.
-    private static final int READ = 1;
-    private static final int WRITE = 2;
+    static final int READ = 1;
+    static final int WRITE = 2;
+
+    private static final Operation[] OPERATIONS = Operation.values();
 
     private String path;
 
@@ -13,10 +17,15 @@ public final class FileRequest extends Request {
         super(call);
     }
 
+    /** {@return what is to be done with the file} */
+    public Operation operation() {
+        return OPERATIONS[(int) fact(OPERATION)];
+    }
+
     /**
      * {@return the file's absolute path, with symbolic links and ".." resolved} A chroot does not
-     * change it. A process that has mounts of its own can reach a file by another path, which
-     * {@link #isWithin} sees through.
+     * change it, and a deleted file has the path that it had last. A process that has mounts of its
+     * own can reach a file by another path, which {@link #isWithin} sees through.
      */
     public String path() {
         if (path == null) {
@@ -27,22 +36,41 @@ public final class FileRequest extends Request {
 
     /**
      * Tells whether the file is a place, or lies beneath it on the same file system. The answer
-     * does not depend on the mounts through which the file was reached.
+     * does not depend on the bind mounts through which the file was reached.
      *
      * @param place a file or a folder
      * @return whether it does
      */
     public boolean isWithin(Place place) {
-        return isWithin(call, place.device, place.inode, place.generation);
+        return call instanceof TestRequest<?> test ? test.isWithin(place)
+                : isWithin(call, place.id);
     }
 
-    /** {@return whether the file is opened for reading} */
+    /**
+     * Tells whether a path leads to this very file now, from the machine's root. That is looked up
+     * on a thread of the VM, so it is much slower than the other methods.
+     *
+     * @param path an absolute path, which may have symbolic links
+     * @return whether it does
+     */
+    public boolean isAt(String path) {
+        Place.checkAbsolute(path);
+        return call instanceof TestRequest ? path.equals(path())
+                : isAt(call, path.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** {@return whether the file has been deleted, or never had a name, as with a memfd} */
+    public boolean isDeleted() {
+        return fact(IS_DELETED) != 0;
+    }
+
+    /** {@return whether the file is opened for reading, is run, or gets another name} */
     public boolean reads() {
-        return (fact(call, MODE) & READ) != 0;
+        return (fact(MODE) & READ) != 0;
     }
 
-    /** {@return whether the file is opened for writing, or is to be emptied} */
+    /** {@return whether the file is opened for writing, or is changed in any other way} */
     public boolean writes() {
-        return (fact(call, MODE) & WRITE) != 0;
+        return (fact(MODE) & WRITE) != 0;
     }
 }

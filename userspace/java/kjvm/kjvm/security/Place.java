@@ -6,18 +6,18 @@ import java.nio.charset.StandardCharsets;
 /**
  * A file or a folder, known by its inode and not by a path. It stays the same place if it is
  * renamed, or mounted somewhere else. If it is deleted and made again, it is another place.
+ *
+ * <p>The VM holds on to a place until it ends, as to an open file. The file system cannot be
+ * unmounted until then.
  */
 public final class Place {
-    final long device;
-    final long inode;
-    final long generation;
+    /** The kernel's number for it, or 0 if it was made for a test. */
+    final int id;
     private final String path;
 
-    private Place(String path, long[] identity) {
+    Place(String path, int id) {
         this.path = path;
-        device = identity[0];
-        inode = identity[1];
-        generation = identity[2];
+        this.id = id;
     }
 
     /**
@@ -29,10 +29,14 @@ public final class Place {
      * @throws SecurityException without {@code --allow policy}
      */
     public static Place of(String path) {
+        return new Place(path, find(checkAbsolute(path).getBytes(StandardCharsets.UTF_8)));
+    }
+
+    static String checkAbsolute(String path) {
         if (!path.startsWith("/") || path.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("'" + path + "' is no absolute path");
         }
-        return new Place(path, find(path.getBytes(StandardCharsets.UTF_8)));
+        return path;
     }
 
     /** {@return the path by which it was found} */
@@ -41,5 +45,5 @@ public final class Place {
         return path;
     }
 
-    private static native long[] find(byte[] path);
+    private static native int find(byte[] path);
 }

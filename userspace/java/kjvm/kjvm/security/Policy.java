@@ -25,7 +25,7 @@ import kjvm.Attachment;
  */
 public final class Policy<R extends Request> {
     /** In the order of enum kjvm_action. */
-    enum Action { OPEN, EXEC, CONNECT, BIND }
+    enum Action { OPEN, EXEC, CHANGE, CONNECT, BIND }
 
     private static final int DEFAULT_LIMIT_MILLIS = 5000;
     private static final Duration LONGEST_LIMIT = Duration.ofSeconds(60);
@@ -48,7 +48,11 @@ public final class Policy<R extends Request> {
         return new Policy<>(action, Decision.DENY, DEFAULT_LIMIT_MILLIS, null);
     }
 
-    /** {@return the default settings for deciding who may open a file or a folder} */
+    /**
+     * {@return the default settings for deciding who may open a file or a folder} Such a policy also
+     * decides on {@link Operation#LINK}, {@link Operation#MOVE} and {@link Operation#TRUNCATE},
+     * because those would get around it.
+     */
     public static Policy<FileRequest> opens() {
         return of(Action.OPEN);
     }
@@ -59,6 +63,15 @@ public final class Policy<R extends Request> {
      */
     public static Policy<FileRequest> execs() {
         return of(Action.EXEC);
+    }
+
+    /**
+     * {@return the default settings for deciding who may change a file without opening it} That is
+     * every {@link Operation} but {@code OPEN} and {@code EXEC}. Only a policy that is
+     * {@linkplain #within within a place} is asked before an empty file or a device is made.
+     */
+    public static Policy<FileRequest> changes() {
+        return of(Action.CHANGE);
     }
 
     /** {@return the default settings for deciding who may connect a socket} */
@@ -89,6 +102,16 @@ public final class Policy<R extends Request> {
      */
     public static Attachment onExec(Judge<? super FileRequest> judge) {
         return execs().attach(judge);
+    }
+
+    /**
+     * Attaches a handler with the settings of {@link #changes}.
+     *
+     * @param judge decides on each request
+     * @return the attachment
+     */
+    public static Attachment onChange(Judge<? super FileRequest> judge) {
+        return changes().attach(judge);
     }
 
     /**
@@ -148,8 +171,10 @@ public final class Policy<R extends Request> {
         if (isOnSockets()) {
             throw new IllegalStateException("a socket is within no place");
         }
-        return new Policy<>(action, onFailure, timeLimitMillis,
-                Objects.requireNonNull(place, "place"));
+        if (Objects.requireNonNull(place, "place").id == 0) {
+            throw new IllegalArgumentException(place + " was made for a test; use Place.of");
+        }
+        return new Policy<>(action, onFailure, timeLimitMillis, place);
     }
 
     /**

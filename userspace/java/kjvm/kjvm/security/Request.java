@@ -7,23 +7,26 @@ import java.nio.charset.StandardCharsets;
  * Something that a process is about to do. It can be used only while its handler runs, and on that
  * handler's thread. Its texts are chosen by others: see {@link kjvm.trace.Event#printable}.
  */
-public abstract class Request {
+public abstract sealed class Request permits FileRequest, SocketRequest {
     // As in enum kjvm_fact.
-    private static final int PID = 0;
-    private static final int TID = 1;
-    private static final int PPID = 2;
-    private static final int UID = 3;
-    private static final int EUID = 4;
-    private static final int GID = 5;
-    private static final int CGROUP_ID = 6;
+    static final int PID = 0;
+    static final int TID = 1;
+    static final int PPID = 2;
+    static final int UID = 3;
+    static final int EUID = 4;
+    static final int GID = 5;
+    static final int CGROUP_ID = 6;
     static final int MODE = 7;
-    static final int FAMILY = 8;
-    static final int SOCKET_TYPE = 9;
-    static final int PORT = 10;
-    static final int ADDRESS_HIGH = 11;
-    static final int ADDRESS_LOW = 12;
+    static final int OPERATION = 8;
+    static final int IS_DELETED = 9;
+    static final int FAMILY = 10;
+    static final int SOCKET_TYPE = 11;
+    static final int PORT = 12;
+    static final int ADDRESS_HIGH = 13;
+    static final int ADDRESS_LOW = 14;
+    static final int FACTS = 15;
 
-    /** By this object, the kernel knows which call the request belongs to. */
+    /** By this object, the kernel knows which call the request belongs to; or a TestRequest. */
     final Object call;
 
     Request(Object call) {
@@ -35,37 +38,37 @@ public abstract class Request {
      * process outside their pid namespace is 0.
      */
     public final int pid() {
-        return (int) fact(call, PID);
+        return (int) fact(PID);
     }
 
     /** {@return the thread, numbered as for {@link #pid}} */
     public final int tid() {
-        return (int) fact(call, TID);
+        return (int) fact(TID);
     }
 
     /** {@return the process's parent, numbered as for {@link #pid}} */
     public final int ppid() {
-        return (int) fact(call, PPID);
+        return (int) fact(PPID);
     }
 
     /** {@return the real user} */
     public final int uid() {
-        return (int) fact(call, UID);
+        return (int) fact(UID);
     }
 
     /** {@return the effective user} */
     public final int euid() {
-        return (int) fact(call, EUID);
+        return (int) fact(EUID);
     }
 
     /** {@return the real group} */
     public final int gid() {
-        return (int) fact(call, GID);
+        return (int) fact(GID);
     }
 
     /** {@return the process's cgroup, as the inode number of its folder in /sys/fs/cgroup} */
     public final long cgroupId() {
-        return fact(call, CGROUP_ID);
+        return fact(CGROUP_ID);
     }
 
     /** {@return the thread's name} Any process can choose its own, so it proves nothing. */
@@ -73,16 +76,22 @@ public abstract class Request {
         return string(true);
     }
 
+    final long fact(int which) {
+        return call instanceof TestRequest<?> test ? test.facts[which] : fact(call, which);
+    }
+
     final String string(boolean isComm) {
-        Object text = text(call, isComm);
+        Object text = call instanceof TestRequest<?> test ? test.text(isComm) : text(call, isComm);
 
         return text instanceof String ascii ? ascii
                 : new String((byte[]) text, StandardCharsets.UTF_8);
     }
 
-    static native long fact(Object call, int which);
+    private static native long fact(Object call, int which);
 
-    static native boolean isWithin(Object call, long device, long inode, long generation);
+    static native boolean isWithin(Object call, int place);
+
+    static native boolean isAt(Object call, byte[] path);
 
     /** Returns a String if the text is ASCII, and else its bytes. */
     private static native Object text(Object call, boolean isComm);

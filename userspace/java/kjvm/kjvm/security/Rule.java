@@ -30,8 +30,7 @@ final class Rule extends Carried {
             public Carried attach(int slot) {
                 int id = Rule.attach(name, slot, policy.action.ordinal(),
                         policy.onFailure == Decision.DENY, policy.timeLimitMillis,
-                        scope == null ? 0 : scope.device, scope == null ? 0 : scope.inode,
-                        scope == null ? 0 : scope.generation);
+                        scope == null ? 0 : scope.id);
 
                 return new Rule(id, name, slot, policy);
             }
@@ -72,7 +71,7 @@ final class Rule extends Carried {
     private static native void prepare();
 
     private static native int attach(String name, int slot, int action, boolean deniesOnFailure,
-            int timeLimitMillis, long device, long inode, long generation);
+            int timeLimitMillis, int place);
 
     private static native int takeNotices(int id);
 }

@@ -6,10 +6,11 @@ import kjvm.net.Address;
 
 /** A request to connect a socket to an address, or to bind it to one. */
 public final class SocketRequest extends Request {
-    private static final int UNIX = 1;
-    private static final int INET = 2;
-    private static final int INET6 = 10;
-    private static final int STREAM = 1;
+    static final int UNIX = 1;
+    static final int INET = 2;
+    static final int INET6 = 10;
+    static final int STREAM = 1;
+    static final int DATAGRAM = 2;
 
     SocketRequest(Object call) {
         super(call);
@@ -17,36 +18,38 @@ public final class SocketRequest extends Request {
 
     /**
      * {@return the IP address, or null for any other family} An IPv4 address is given as such even
-     * if the process wrote it in its mapped form, such as {@code ::ffff:192.0.2.1}.
+     * if the process wrote it in its mapped form, such as {@code ::ffff:192.0.2.1}. A connection to
+     * {@code 0.0.0.0} or {@code ::} has the local address that it will reach.
      */
     public Address address() {
-        long low = fact(call, ADDRESS_LOW);
+        long low = fact(ADDRESS_LOW);
 
-        return switch ((int) fact(call, FAMILY)) {
+        return switch ((int) fact(FAMILY)) {
             case INET -> Address.of(ByteBuffer.allocate(4).putInt((int) low).array());
             case INET6 -> Address.of(
-                    ByteBuffer.allocate(16).putLong(fact(call, ADDRESS_HIGH)).putLong(low).array());
+                    ByteBuffer.allocate(16).putLong(fact(ADDRESS_HIGH)).putLong(low).array());
             default -> null;
         };
     }
 
     /** {@return the port, or -1 if the address is not of IP} */
     public int port() {
-        long family = fact(call, FAMILY);
+        long family = fact(FAMILY);
 
-        return family == INET || family == INET6 ? (int) fact(call, PORT) : -1;
+        return family == INET || family == INET6 ? (int) fact(PORT) : -1;
     }
 
     /**
-     * {@return the name of a Unix socket as the process wrote it, or null for any other family} It
-     * is not resolved. An abstract name starts with "@".
+     * {@return the name of a Unix socket, or null for any other family} An abstract name starts
+     * with "@". For a connection to a socket that exists, any other name is resolved like a
+     * {@linkplain FileRequest#path file's path}.
      */
     public String unixName() {
-        return fact(call, FAMILY) == UNIX ? string(false) : null;
+        return fact(FAMILY) == UNIX ? string(false) : null;
     }
 
     /** {@return whether the socket is a stream, as with TCP} */
     public boolean isStream() {
-        return fact(call, SOCKET_TYPE) == STREAM;
+        return fact(SOCKET_TYPE) == STREAM;
     }
 }

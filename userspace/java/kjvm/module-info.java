@@ -8,6 +8,8 @@
  * package, so reflection can reach only what these pages show.
  */
 module kjvm {
+    requires static java.management;
+
     exports kjvm;
     exports kjvm.dev;
     exports kjvm.memory;

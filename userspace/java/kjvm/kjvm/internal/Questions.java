@@ -16,7 +16,7 @@ final class Questions {
     private static final int THREW = 1;
     static final int UNKNOWN = 2;
     static final int NEEDS_INPUT = 3;
-    private static final int TOO_LARGE = 4;
+    static final int TOO_LARGE = 4;
 
     /** As KJVM_QUESTION_MAX. */
     private static final int MOST_BYTES = 64 << 20;
@@ -67,6 +67,7 @@ final class Questions {
             case "call" -> Commands.call(words, false);
             case "feed" -> Commands.call(words, true);
             case "gauges" -> Series.sampleAll();
+            case "jmx" -> Jmx.answer(input());
             default -> throw new Refusal(UNKNOWN, "the VM's class library has no service '"
                     + service + "'; restart the script with the current one");
         };

@@ -36,28 +36,4 @@ test_a_class_that_is_used_indirectly_or_hides_another_counts()
 	expect_compiled '2 2' Show.java
 }
 
-test_an_entry_that_is_damaged_or_that_others_can_write_is_not_used()
-{
-	write_program '"intact"'
-	expect_compiled intact Show.java
-	LC_ALL=C sed -i 's/\x06intact/\x06broken/' $entries/*
-	expect_compiled intact Show.java
-	chmod o+w $entries/*
-	expect_compiled intact Show.java
-	expect_cached intact Show.java
-}
-
-test_the_oldest_entries_make_room()
-{
-	mkdir -p -m 700 cache cache/kjvm $entries
-	touch -d '2 days ago' $entries/older-{1..300}
-	truncate -s 20M $entries/{large,larger}
-	touch -d '3 days ago' $entries/larger
-	write_program 1
-	expect_compiled 1 Show.java
-	expect_cached 1 Show.java
-	expect_equal "$(find $entries -type f | wc -l)" 256 'the number of entries'
-	expect_equal "$(echo $entries/large*)" $entries/large 'the large entries'
-}
-
 run_tests

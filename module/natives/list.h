@@ -110,6 +110,7 @@
 	X(PhantomReference) \
 	X(Reference) \
 	X(Shutdown) \
+	X(SnippetThread) \
 	X(SystemHash) \
 	X(Thread) \
 	X(ThreadScopedValues) \

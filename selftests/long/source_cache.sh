@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The cache of compiled programs, with jars, options, other users and runs side by side.
+# The cache of compiled programs, with jars, options, damage, other users and runs side by side.
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
@@ -85,6 +85,30 @@ test_runs_side_by_side_share_one_entry()
 	wait
 	expect_equal "$(cat ./?.out | tr -d '\n')" 777777 'the output'
 	expect_equal "$(find $entries -type f | wc -l)" 1 'the number of entries'
+}
+
+test_an_entry_that_is_damaged_or_that_others_can_write_is_not_used()
+{
+	write_program '"intact"'
+	expect_compiled intact Show.java
+	LC_ALL=C sed -i 's/\x06intact/\x06broken/' $entries/*
+	expect_compiled intact Show.java
+	chmod o+w $entries/*
+	expect_compiled intact Show.java
+	expect_cached intact Show.java
+}
+
+test_the_oldest_entries_make_room()
+{
+	mkdir -m 700 cache cache/kjvm $entries
+	touch -d '2 days ago' $entries/older-{1..300}
+	truncate -s 20M $entries/{large,larger}
+	touch -d '3 days ago' $entries/larger
+	write_program 1
+	expect_compiled 1 Show.java
+	expect_cached 1 Show.java
+	expect_equal "$(find $entries -type f | wc -l)" 256 'the number of entries'
+	expect_equal "$(echo $entries/large*)" $entries/large 'the large entries'
 }
 
 guest_test_root_neither_reads_nor_writes_another_users_cache()

@@ -42,6 +42,7 @@ _kjvm()
 		*/--allow)		_kjvm_offer -W 'net trace device socket policy' ;;
 		*/--allow-* | capture/-w | capture/--write) _kjvm_offer -f ;;
 		run/* | start/*)	_kjvm_programs ;;
+		shell/*)		_kjvm_offer -f ;;
 		library/library)	_kjvm_offer -W 'load sign status update' ;;
 		service/service)	_kjvm_offer -W 'start reload check' ;;
 		service/*)		_kjvm_services ;;

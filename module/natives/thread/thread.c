@@ -257,6 +257,18 @@ static const struct kjvm_native thread_methods[] = {
 
 KJVM_NATIVES(Thread, "java/lang/Thread", thread_methods);
 
+/* Ctrl-C in "kjvm shell" needs Thread.stop0(), which the library has lost since Java 20. */
+static int stop_snippet(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	return args[0].ref ? thread_stop(thread, args) : kjvm_throw_null(thread);
+}
+
+static const struct kjvm_native snippet_methods[] = {
+	{ "throwIn", "(Ljava/lang/Thread;Ljava/lang/Throwable;)V", stop_snippet },
+};
+
+KJVM_NATIVES(SnippetThread, "kjvm/internal/shell/SnippetThread", snippet_methods);
+
 static int park(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	bool absolute = args[1].i;

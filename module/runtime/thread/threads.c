@@ -378,7 +378,7 @@ int kjvm_stop_thread(struct kjvm_thread *thread, jref object, jref exception)
 		 */
 		smp_store_mb(other->wakeup.stop, exception);
 		kjvm_set(thread, u8, object, Thread_interrupted, true);
-	} else if (!other) {
+	} else if (!other && thread->vm->offsets.Thread_stillborn) {
 		kjvm_set(thread, u8, object, Thread_stillborn, true);
 	}
 	mutex_unlock(&threads->lock);

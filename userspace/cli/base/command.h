@@ -31,7 +31,7 @@ struct command {
 	X(run) X(start) X(stop) X(status) X(logs) X(attach) X(send) X(pause) X(resume) X(hooks)	\
 	X(call)											\
 	X(jps) X(jstat) X(top) X(profile) X(metrics) X(jmap) X(jstack) X(jcmd) X(jmx)		\
-	X(capture) X(tool) X(probes) X(library) X(service) X(doctor)
+	X(capture) X(shell) X(tool) X(probes) X(library) X(service) X(doctor)
 
 #define DECLARE_COMMAND(name) extern const struct command name##_command;
 COMMANDS(DECLARE_COMMAND)

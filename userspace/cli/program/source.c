@@ -95,7 +95,7 @@ static int choose_compiler(const struct source *source, struct compiler *compile
 	if (source->release)
 		strings_addf(options, "--release=%s", source->release);
 	strings_addf(options, "--class-path=%s", compiler->class_path.data);
-	/* Only the cache needs the plug-in, so a copy of the tool without its jar still compiles. */
+	/* Only the cache needs the plug-in, so a tool that lacks its jar can still compile. */
 	if (!api_jar_find_beside(plugin, CLI_JAR)) {
 		strings_addf(options, "--processor-path=%s", plugin);
 		strings_add(options, "-Xplugin:CompilerInputs");

@@ -101,6 +101,12 @@ need_bridge()
 	has_bridge || skip "this kernel has no XDP or tc for kjvm"
 }
 
+# is_listening PORT [NAMESPACE]
+is_listening()
+{
+	[ -n "$(ip netns exec "${2-server}" ss -Hltn "sport = $1")" ]
+}
+
 remove_network()
 {
 	ip -all netns delete

@@ -4,6 +4,7 @@
 # Answers, new packets, address translation, marks and owners, at netfilter's hooks.
 #
 # inputs: net
+# packages: curl nftables
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
@@ -31,6 +32,66 @@ guest_test_each_hook_can_answer_and_resize_with_and_without_offloads()
 		expect_no_failures
 		stop_script
 	done
+}
+
+# chat NAMESPACE ADDRESS LINE...: prints the echo of each line, and expects none for "vanish".
+chat()
+{
+	# shellcheck disable=SC2016
+	timeout "$time_limit" ip netns exec "$1" bash -c 'exec 3<>"/dev/tcp/$0/7"
+		for line; do
+			echo "$line" >&3
+			if [ "$line" = vanish ]; then
+				until ss -Htn state established "dport = 7" | grep -q "^0  *0 "; do
+					sleep 0.1
+				done
+			else
+				read -r line <&3 && echo "${line/HHHH*/${#line}}"
+			fi
+		done' "${@:2}" | xargs
+}
+
+guest_test_tcp_segments_change_their_length_and_the_stream_stays_whole()
+{
+	local place hook from address host
+
+	make_network
+	ip netns exec router nft -f - <<-END
+		table inet rules {
+			chain arrivals { type filter hook prerouting priority 0; ct state invalid drop; }
+		}
+	END
+	mkdir pages
+	{ echo grow; seq 40000; } >pages/S
+	for host in server router; do
+		ip netns exec $host busybox httpd -f -h pages &
+		ip netns exec $host busybox nc -ll -p 7 -e cat &
+		wait_until is_listening 80 $host
+		wait_until is_listening 7 $host
+	done
+	for place in "FORWARD client 10.0.2.2" "PRE_ROUTING client fd00:2::2" \
+		"POST_ROUTING router 127.0.0.1" "LOCAL_IN router ::1"; do
+		read -r hook from address <<<"$place"
+		inside=router start_script Edits "$hook"
+		expect_equal "$(chat "$from" "$address" one grow shrink grow-shrink mislay vanish \
+			two huge shrink three)" \
+			"one GROWN-A-LOT S GROWN-A-LOT-S FOUND-AGAIN two 3000 S three" "the echo at $hook"
+		# The server's first segments are one buffer, which is cut up after the change.
+		[[ $address != *:* ]] || address=[$address]
+		ip netns exec "$from" curl -sS --max-time "$time_limit" --ignore-content-length \
+			"http://$address/shrink" >page
+		sed s/grow/GROWN-A-LOT/ pages/S | cmp - page
+		expect_no_failures
+		stop_script
+	done
+}
+
+guest_test_an_untracked_segment_cannot_change_its_length()
+{
+	make_network
+	inside=router start_script -Duntracked=true Edits FORWARD
+	traffic -f client -t server tcp 10.0.2.2 7 grow &
+	wait_until has_logged 'a filter with trackConnections()'
 }
 
 sent_by_router()

@@ -26,11 +26,6 @@ in_client()
 	run ip netns exec client "$@"
 }
 
-is_listening()
-{
-	[ -n "$(ip netns exec server ss -Hltn "sport = $1")" ]
-}
-
 # serve_page PORT TEXT
 serve_page()
 {

@@ -19,7 +19,11 @@ static const char *reason_for(int status)
 	case -EOPNOTSUPP:
 		return "this packet lacks that field, or has a checksum that cannot be kept right";
 	case -EPROTO:
-		return "a TCP segment must keep its length, or the two ends would count different bytes";
+		return "a TCP segment can change its length only at a netfilter hook, in a connection that began after a filter with trackConnections() was attached";
+	case -ENODATA:
+		return "a TCP segment can change its length only if it has data, and none of the flags SYN, RST and URG";
+	case -ESPIPE:
+		return "this TCP segment can no longer change its length, because a later one has";
 	case -EPROTOTYPE:
 		return "only a UDP datagram can be answered with reply()";
 	case -EMSGSIZE:
@@ -65,17 +69,32 @@ PACKET_METHOD(set_payload)
 				kjvm_length(thread, args[2].ref));
 }
 
-PACKET_METHOD(replace_payload)
+static bool is_tracked_segment(const struct kjvm_packet *packet)
+{
+	return packet->headers.protocol == IPPROTO_TCP && packet->headers.transport &&
+	       !kjvm_is_at_link(packet) && kjvm_service_is_on(packet, KJVM_SHIFTING);
+}
+
+PACKET_METHOD(try_replace_payload)
 {
 	/* Nothing can fragment a frame once it has reached egress. */
 	u32 most = packet->state->hook == KJVM_TC_EGRESS ? READ_ONCE(packet->state->out->mtu) :
 							   U32_MAX;
+	const void *bytes;
+	u32 length;
 
 	if (!args[1].ref)
 		return kjvm_throw_null(thread);
-	return kjvm_need_buffer(packet) ?:
-	       kjvm_replace_payload(packet, bytes_of(thread, args[1].ref),
-				    kjvm_length(thread, args[1].ref), most);
+	bytes = bytes_of(thread, args[1].ref);
+	length = kjvm_length(thread, args[1].ref);
+	if (length == packet->headers.payload_length || !is_tracked_segment(packet))
+		return kjvm_need_buffer(packet) ?:
+		       kjvm_replace_payload(packet, bytes, length, most) ?:
+		       kjvm_return_int(thread, 0);
+	/* The connection needs tracking from now on, even if this filter is replaced. */
+	if (!kjvm_service_is_on(packet, KJVM_TRACKING))
+		return kjvm_return_int(thread, NEEDS_SERVICE);
+	return kjvm_resize_segment(packet, bytes, length) ?: kjvm_return_int(thread, 0);
 }
 
 PACKET_METHOD(set_mark)
@@ -187,6 +206,7 @@ static const struct kjvm_native methods[] = {
 	{ "sendTo", "(Ljava/lang/String;)Z", send_to, KJVM_NATIVE_LEAF },
 	{ "setMark", "(I)V", set_mark, KJVM_NATIVE_LEAF },
 	{ "tryConnectionMark", "(J)J", try_connection_mark, KJVM_NATIVE_LEAF },
+	{ "tryReplacePayload", "([B)I", try_replace_payload, KJVM_NATIVE_LEAF },
 	{ "trySocketOwner", "()J", try_socket_owner, KJVM_NATIVE_LEAF },
 	{ "tryTranslate", "(IJJI)I", try_translate, KJVM_NATIVE_LEAF },
 	{ "writeAddress", "(IJJ)V", write_address, KJVM_NATIVE_LEAF },
@@ -195,7 +215,6 @@ static const struct kjvm_native methods[] = {
 	{ "writePayload", "(I[B)V", set_payload, KJVM_NATIVE_LEAF },
 	{ "writePort", "(II)V", write_port, KJVM_NATIVE_LEAF },
 	{ "writeTtl", "(I)V", write_ttl, KJVM_NATIVE_LEAF },
-	{ "writeWholePayload", "([B)V", replace_payload, KJVM_NATIVE_LEAF },
 };
 
 KJVM_NATIVES(PacketActions, "kjvm/net/KernelPacket", methods);

@@ -259,23 +259,36 @@ static __wsum sum_of_length(u32 length)
 	return csum_partial(&bytes, sizeof(bytes), 0);
 }
 
-/* Makes the whole packet contiguous and private, with room to be @length bytes long. */
-static int make_room(struct kjvm_packet *packet, u32 length)
+/* Whether the packet stands for several TCP segments, and may be cut at any places. */
+static bool is_plain_tcp_batch(const struct sk_buff *skb)
 {
-	struct sk_buff *skb = packet->skb;
-	int err = finish_inner_checksum(packet) ?: make_writable(packet, skb->len);
-	int missing;
+	return skb_is_gso_tcp(skb) && !skb->encapsulation &&
+	       !(skb_shinfo(skb)->gso_type & SKB_GSO_FRAGLIST);
+}
 
+/* Makes the whole packet contiguous and private, with room for a payload of @length bytes. */
+int kjvm_make_room_for_payload(struct kjvm_packet *packet, u32 length, u32 most)
+{
+	const struct kjvm_headers *headers = &packet->headers;
+	u32 ip_limit = U16_MAX + (headers->version == 6 ? sizeof(struct ipv6hdr) : 0);
+	struct sk_buff *skb = packet->skb;
+	int missing, err;
+
+	if (!checksum_at(headers) || headers->is_fragment || headers->length > ip_limit ||
+	    (skb_is_gso(skb) && !is_plain_tcp_batch(skb)))
+		return -EOPNOTSUPP;
+	if ((u64)headers->payload + length > min(most, ip_limit))
+		return -EMSGSIZE;
+	err = finish_inner_checksum(packet) ?: make_writable(packet, skb->len);
 	if (err)
 		return err;
-	missing = (int)length - (int)skb->len - skb_tailroom(skb);
+	missing = (int)(headers->payload + length) - (int)skb->len - skb_tailroom(skb);
 	if (missing > 0 || skb_cloned(skb))
 		return pskb_expand_head(skb, 0, max(missing, 0), GFP_ATOMIC | __GFP_NOWARN);
 	return 0;
 }
 
-/* Writes a payload of another length, for which the buffer has room, and all that depends on it. */
-static void resize(struct kjvm_packet *packet, const void *bytes, u32 length)
+int kjvm_resize_payload(struct kjvm_packet *packet, const void *bytes, u32 length)
 {
 	const struct kjvm_headers *headers = &packet->headers;
 	u32 header_size = headers->payload - headers->transport;
@@ -302,25 +315,19 @@ static void resize(struct kjvm_packet *packet, const void *bytes, u32 length)
 		ipv6_hdr(skb)->payload_len = htons(skb->len - sizeof(struct ipv6hdr));
 	/* The sender could not know that the packet would grow, so the kernel may fragment it. */
 	skb->ignore_df |= length > headers->payload_length;
+	if (length <= skb_shinfo(skb)->gso_size)
+		skb_gso_reset(skb);
+	else if (skb_is_gso(skb))
+		skb_shinfo(skb)->gso_segs = DIV_ROUND_UP(length, skb_shinfo(skb)->gso_size);
+	return refresh(packet);
 }
 
 int kjvm_replace_payload(struct kjvm_packet *packet, const void *bytes, u32 length, u32 most)
 {
-	const struct kjvm_headers *headers = &packet->headers;
-	u32 ip_limit = U16_MAX + (headers->version == 6 ? sizeof(struct ipv6hdr) : 0);
-	int err;
-
-	if (length == headers->payload_length)
+	if (length == packet->headers.payload_length)
 		return kjvm_set_payload(packet, 0, bytes, length);
-	if (headers->protocol == IPPROTO_TCP && headers->transport)
+	if (packet->headers.protocol == IPPROTO_TCP && packet->headers.transport)
 		return -EPROTO;
-	if (!checksum_at(headers) || headers->is_fragment || skb_is_gso(packet->skb))
-		return -EOPNOTSUPP;
-	if ((u64)headers->payload + length > min(most, ip_limit))
-		return -EMSGSIZE;
-	err = make_room(packet, headers->payload + length);
-	if (err)
-		return err;
-	resize(packet, bytes, length);
-	return refresh(packet);
+	return kjvm_make_room_for_payload(packet, length, most) ?:
+	       kjvm_resize_payload(packet, bytes, length);
 }

@@ -225,6 +225,7 @@ static int start_service(struct kjvm_thread *thread, union kjvm_slot *args)
 		[KJVM_TRACKING] = "nf_conntrack",
 		[KJVM_NAT] = "nf_nat",
 		[KJVM_SOCKET_LOOKUP] = "nf_socket_ipv4 and nf_socket_ipv6",
+		[KJVM_SHIFTING] = "nf_conntrack",
 	};
 	u32 service = args[1].u;
 	struct kjvm_filter *filter;

@@ -105,6 +105,7 @@ static __always_inline void kjvm_begin_packet(struct kjvm_packet *packet, struct
 	packet->outbox = NULL;
 	packet->link = (struct kjvm_link){};
 	packet->is_changed = false;
+	packet->is_resized = false;
 	packet->needs_route = false;
 	packet->is_served = false;
 	packet->depth = this_cpu_read(kjvm_sending_depth);

@@ -236,7 +236,9 @@ static int put_in(struct kjvm_filter *filter, struct net *net)
 	mutex_lock(&filters_lock);
 	err = enter(filter, net);
 	if (!err) {
-		err = nf_register_net_hook(net, &filter->ops);
+		if (filter->tracks_connections)
+			err = kjvm_start_service(filter->services, net, KJVM_SHIFTING);
+		err = err ?: nf_register_net_hook(net, &filter->ops);
 		if (err)
 			leave(filter);
 	}

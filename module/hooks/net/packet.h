@@ -87,6 +87,7 @@ struct kjvm_link {
  * @link: only at the link layer's hooks
  * @depth: how many packets that kjvm sends are on their way below this one on the C stack
  * @is_changed: the handler has written to @skb
+ * @is_resized: the handler has changed the length of this TCP segment
  * @needs_route: something that routing looks at has changed
  * @is_served: it has been answered or sent elsewhere, so dropping it is no error for its sender
  * @headers: what kjvm_parse_packet() has found
@@ -102,7 +103,7 @@ struct kjvm_packet {
 	struct sk_buff *outbox;
 	struct kjvm_link link;
 	u8 depth;
-	bool is_changed, needs_route, is_served;
+	bool is_changed, is_resized, needs_route, is_served;
 	struct kjvm_headers headers;
 };
 
@@ -180,6 +181,13 @@ int kjvm_set_link_address(struct kjvm_packet *packet, int side, const u8 *addres
  * @most or than IP allows, and -EPROTO if the packet is TCP and its length would change.
  */
 int kjvm_replace_payload(struct kjvm_packet *packet, const void *bytes, u32 length, u32 most);
+
+/*
+ * The two steps of that if the length changes. They take TCP too, and leave its sequence numbers to
+ * the caller. The second always returns 0.
+ */
+int kjvm_make_room_for_payload(struct kjvm_packet *packet, u32 length, u32 most);
+int kjvm_resize_payload(struct kjvm_packet *packet, const void *bytes, u32 length);
 
 /* To be called when something else has changed the packet's addresses or ports. Returns 0. */
 int kjvm_readdress(struct kjvm_packet *packet);

@@ -100,6 +100,8 @@ int kjvm_start_service(struct kjvm_services *services, struct net *net, enum kjv
 		err = start_tracking(services, net);
 	else if (service == KJVM_NAT)
 		err = start_nat(services, net);
+	else if (service == KJVM_SHIFTING)
+		err = kjvm_start_shifting(net);
 	else
 		err = start_socket_lookup(services);
 	/* kjvm_service_is_on() reads this with an acquire, and then uses the functions. */
@@ -109,6 +111,8 @@ int kjvm_start_service(struct kjvm_services *services, struct net *net, enum kjv
 
 void kjvm_stop_services(struct kjvm_services *services, struct net *net)
 {
+	if (services->is_on[KJVM_SHIFTING])
+		kjvm_stop_shifting(net);
 	if (services->is_on[KJVM_SOCKET_LOOKUP]) {
 		symbol_put(nf_sk_lookup_slow_v6);
 		symbol_put(nf_sk_lookup_slow_v4);

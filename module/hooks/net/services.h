@@ -14,8 +14,8 @@
 
 #include "hooks/net/filter.h"
 
-/* As in kjvm.net.KernelPacket. */
-enum kjvm_service { KJVM_TRACKING, KJVM_NAT, KJVM_SOCKET_LOOKUP, KJVM_NR_SERVICES };
+/* As in kjvm.net.KernelPacket. The last starts with the first filter that tracks connections. */
+enum kjvm_service { KJVM_TRACKING, KJVM_NAT, KJVM_SOCKET_LOOKUP, KJVM_SHIFTING, KJVM_NR_SERVICES };
 
 /**
  * struct kjvm_services - what the filters of one namespace share
@@ -76,5 +76,19 @@ int kjvm_set_up_nat(struct kjvm_packet *packet, int side, const struct in6_addr 
 
 /* Returns the user ID of the packet's local socket, or -1. */
 s64 kjvm_socket_owner(const struct kjvm_packet *packet);
+
+/* sequences.c */
+
+/* While this service is on, each new TCP connection is made ready for kjvm_resize_segment(). */
+int kjvm_start_shifting(struct net *net);
+void kjvm_stop_shifting(struct net *net);
+
+/*
+ * Gives a TCP segment a payload of another length, and has the connection's later numbers shifted.
+ * It needs KJVM_TRACKING, as the functions above do. Besides the errors of kjvm_replace_payload(),
+ * it returns -ENOTCONN; -EPROTO if the connection has not been made ready; -ENODATA if the segment
+ * is not one of plain data; or -ESPIPE if a later segment has been changed already.
+ */
+int kjvm_resize_segment(struct kjvm_packet *packet, const void *bytes, u32 length);
 
 #endif

@@ -109,6 +109,11 @@ public class EveryField extends MadeUp {
         expect(Verdict.ACCEPT, packet.withHook(Hook.POST_ROUTING).snat(backend, 9));
         expect("true 9", packet.isSourceTranslated() + " " + packet.sourcePort());
         expectThrow(IllegalStateException.class, () -> tcp().replacePayload(new byte[1]));
+
+        TestPacket segment = tcp().withTcpFlags(Packet.ACK).withPayload(new byte[1]);
+
+        segment.replacePayload(new byte[9]);
+        expect(49, segment.length());
         expectThrow(IllegalStateException.class, () -> udp().redirect("eth1"));
 
         TestPacket frame = udp().withEthernet("02:00:00:00:00:01", "02:00:00:00:00:02");

@@ -5,6 +5,7 @@
 
 #include <linux/errno.h>
 #include <linux/limits.h>
+#include <linux/math.h>
 #include <linux/minmax.h>
 #include <linux/stddef.h>
 #include <linux/string.h>
@@ -14,6 +15,8 @@
 #define __uninitialized
 #endif
 
+#define SKB_GSO_FRAGLIST 1
+
 enum { CHECKSUM_NONE, CHECKSUM_UNNECESSARY, CHECKSUM_COMPLETE, CHECKSUM_PARTIAL };
 
 struct sk_buff {
@@ -22,7 +25,8 @@ struct sk_buff {
 	u8 ip_summed;
 	int checksum_start;
 	u16 csum_offset;
-	bool is_gso, lacks_memory, ignore_df;
+	u16 gso_size, gso_segs, gso_type;
+	bool is_gso, encapsulation, lacks_memory, ignore_df;
 	struct sock *sk;
 };
 
@@ -31,6 +35,9 @@ struct sk_buff {
 #define skb_cloned(skb)			false
 #define skb_tailroom(skb)		((int)(skb)->tailroom)
 #define skb_is_gso(skb)			((skb)->is_gso)
+#define skb_is_gso_tcp(skb)		false
+#define skb_gso_reset(skb)		((void)(skb))
+#define skb_shinfo(skb)			(skb)
 #define skb_checksum_start_offset(skb)	((skb)->checksum_start)
 #define skb_clear_hash(skb)		((void)(skb))
 #define skb_orphan(skb)			((skb)->sk = NULL)

@@ -106,7 +106,9 @@ final class KernelPacket extends Packet {
     @Override
     public void replacePayload(byte[] bytes) {
         copied = 0;
-        writeWholePayload(bytes);
+        while (tryReplacePayload(bytes) == NEEDS_SERVICE) {
+            Filter.start(slot, TRACKING);
+        }
     }
 
     @Override
@@ -180,10 +182,10 @@ final class KernelPacket extends Packet {
     private native int readInt(int offset);
     private native int readStart(byte[] bytes);
     private native void writePayload(int offset, byte[] bytes);
-    private native void writeWholePayload(byte[] bytes);
     private native int hookNumber();
     private native int connectionNumber();
     private native void getBytes(byte[] bytes);
+    private native int tryReplacePayload(byte[] bytes);
     private native long trySocketOwner();
     private native long tryConnectionMark(long mark);
     private native int tryTranslate(int side, long high, long low, int port);

@@ -130,8 +130,9 @@ public final class Netfilter {
 
     /**
      * Keeps the kernel's connection tracking on while the filter is attached, for
-     * {@link Packet#connectionState}. The kernel then also puts fragments together before the
-     * filter sees them, unless the filter's priority is below -400.
+     * {@link Packet#connectionState}, and for {@link Packet#replacePayload} on TCP. The kernel then
+     * also puts fragments together before the filter sees them, unless the filter's priority is
+     * below -400.
      *
      * @return these settings
      */

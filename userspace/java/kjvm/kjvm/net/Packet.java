@@ -292,11 +292,14 @@ public abstract sealed class Packet permits KernelPacket, TestPacket {
     public abstract void setPayload(int offset, byte[] bytes);
 
     /**
-     * Replaces the whole payload, and keeps the lengths and checksums right.
+     * Replaces the whole payload, and keeps the lengths and checksums right. If a TCP segment
+     * changes its length, the kernel shifts the connection's later sequence numbers. That needs
+     * {@link Netfilter#trackConnections}, and the same change again if the segment is repeated.
      *
-     * @param bytes the new payload, of any length for UDP and ICMP
+     * @param bytes the new payload, of any length
      * @throws IllegalStateException if the packet would be too long. Also if the length would
-     *     change in a TCP segment, a fragment, or several datagrams that the kernel has merged.
+     *     change in a fragment, in several datagrams that the kernel has merged, or in a TCP
+     *     segment that is not tracked, has no data, or has one of the flags SYN, RST and URG.
      */
     public abstract void replacePayload(byte[] bytes);
 

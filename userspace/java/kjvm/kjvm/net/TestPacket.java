@@ -597,9 +597,12 @@ public final class TestPacket extends Packet {
             setPayload(0, bytes);
             return;
         }
-        check(protocol() != TCP || transportOffset() < 0,
-                "a TCP segment must keep its length, or the two ends would count different bytes");
-        checkWritable(shown.checksumAt() != 0 && !isFragment() && !whole.isMerged);
+        boolean isSegment = protocol() == TCP && transportOffset() >= 0;
+
+        check(!isSegment || (payloadLength() > 0 && (tcpFlags() & (SYN | RST | URG)) == 0),
+                "a TCP segment can change its length only if it has data, and none of the flags "
+                        + "SYN, RST and URG");
+        checkWritable(shown.checksumAt() != 0 && !isFragment() && (isSegment || !whole.isMerged));
         check(bytes.length <= longest() - payloadOffset(), "the packet would be too long for IP");
         withPayload(bytes);
     }

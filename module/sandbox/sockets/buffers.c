@@ -92,9 +92,6 @@ static void throttle(struct kjvm_buffers *buffers)
 	struct sock *sk = buffers->sk;
 
 	WRITE_ONCE(buffers->is_throttled, true);
-	/* Without these bits, TCP would let the buffers grow again. */
-	buffers->locks = SOCK_BUF_LOCK_MASK & ~sk->sk_userlocks;
-	sk->sk_userlocks |= SOCK_BUF_LOCK_MASK;
 	buffers->receive_size = shrink(&sk->sk_rcvbuf, SOCK_MIN_RCVBUF);
 	buffers->send_size = shrink(&sk->sk_sndbuf, SOCK_MIN_SNDBUF);
 }
@@ -111,8 +108,49 @@ static void lift_throttle(struct kjvm_socket *socket)
 		WRITE_ONCE(sk->sk_rcvbuf, buffers->receive_size);
 	if (buffers->send_size)
 		WRITE_ONCE(sk->sk_sndbuf, buffers->send_size);
-	sk->sk_userlocks &= ~buffers->locks;
 	kjvm_tell_watchers(&socket->endpoint, POLLOUT);
+}
+
+/*
+ * Without the bits in sk_userlocks, TCP would let a throttled socket's buffers grow again, and it
+ * may have done so since they were shrunk. The kernel keeps other bits in the same byte, so the
+ * caller must have the socket's lock.
+ */
+static void update_size_locks(struct kjvm_buffers *buffers)
+{
+	struct sock *sk = buffers->sk;
+
+	if (buffers->are_sizes_fixed == buffers->is_throttled)
+		return;
+	buffers->are_sizes_fixed = buffers->is_throttled;
+	if (!buffers->is_throttled) {
+		sk->sk_userlocks &= ~buffers->locks;
+		return;
+	}
+	buffers->locks = SOCK_BUF_LOCK_MASK & ~sk->sk_userlocks;
+	sk->sk_userlocks |= SOCK_BUF_LOCK_MASK;
+	shrink(&sk->sk_rcvbuf, SOCK_MIN_RCVBUF);
+	shrink(&sk->sk_sndbuf, SOCK_MIN_SNDBUF);
+}
+
+/*
+ * We cannot wait for the socket's lock, since its holder may be our caller, or be waiting for the
+ * buffers' lock. If it is taken, the next payment or the next sweep tries again.
+ */
+static void try_to_update_size_locks(struct kjvm_socket *socket)
+{
+	struct kjvm_buffers *buffers = &socket->buffers;
+	struct sock *sk = buffers->sk;
+
+	if (buffers->are_sizes_fixed == buffers->is_throttled)
+		return;
+	if (spin_trylock(&sk->sk_lock.slock)) {
+		if (!sock_owned_by_user(sk))
+			update_size_locks(buffers);
+		spin_unlock(&sk->sk_lock.slock);
+	}
+	if (buffers->are_sizes_fixed != buffers->is_throttled)
+		hurry(socket->endpoint.sockets);
 }
 
 static void pay_no_more_than(struct kjvm_socket *socket, size_t due)
@@ -154,6 +192,7 @@ static bool settle(struct kjvm_socket *socket, size_t due)
 		throttle(buffers);
 		hurry(sockets);
 	}
+	try_to_update_size_locks(socket);
 	return !buffers->is_throttled;
 }
 
@@ -172,13 +211,40 @@ bool kjvm_pay_for_buffers(struct kjvm_socket *socket, size_t extra)
 	return is_paid;
 }
 
+/* Takes the lock of @sk, if there is one, and then the buffers' lock. */
+static void lock_both(struct kjvm_sockets *sockets, struct sock *sk)
+	__acquires(&sockets->buffers_lock)
+{
+	if (sk)
+		lock_sock(sk);
+	spin_lock_irq(&sockets->buffers_lock);
+}
+
+static void unlock_both(struct kjvm_sockets *sockets, struct sock *sk)
+	__releases(&sockets->buffers_lock)
+{
+	spin_unlock_irq(&sockets->buffers_lock);
+	if (sk)
+		release_sock(sk);
+}
+
+/* The caller has both locks. */
+static void restore_sizes(struct kjvm_socket *socket)
+{
+	lift_throttle(socket);
+	update_size_locks(&socket->buffers);
+}
+
 void kjvm_lift_throttle(struct kjvm_socket *socket)
 {
 	struct kjvm_sockets *sockets = socket->endpoint.sockets;
+	struct sock *sk = kjvm_kernel_socket(socket)->sk;
 
-	spin_lock_irq(&sockets->buffers_lock);
-	lift_throttle(socket);
-	spin_unlock_irq(&sockets->buffers_lock);
+	lock_both(sockets, sk);
+	/* Another thread may be giving the socket a file that it takes over. */
+	if (sk == socket->buffers.sk)
+		restore_sizes(socket);
+	unlock_both(sockets, sk);
 }
 
 void kjvm_start_metering(struct kjvm_socket *socket, struct sock *sk)
@@ -187,13 +253,13 @@ void kjvm_start_metering(struct kjvm_socket *socket, struct sock *sk)
 	struct sock *old = socket->buffers.sk;
 
 	sock_hold(sk);
-	spin_lock_irq(&sockets->buffers_lock);
-	lift_throttle(socket);
+	lock_both(sockets, old);
+	restore_sizes(socket);
 	if (!old)
 		list_add_tail(&socket->buffers.node, &sockets->metered);
 	WRITE_ONCE(socket->buffers.sk, sk);
 	queue_delayed_work(system_power_efficient_wq, &sockets->sweep, SWEEP_PERIOD);
-	spin_unlock_irq(&sockets->buffers_lock);
+	unlock_both(sockets, old);
 	if (old)
 		sock_put(old);
 }
@@ -212,21 +278,24 @@ void kjvm_stop_metering(struct kjvm_socket *socket)
 {
 	struct kjvm_sockets *sockets = socket->endpoint.sockets;
 	struct kjvm_buffers *buffers = &socket->buffers;
+	struct sock *sk = buffers->sk;
 	bool is_orphan = false;
 
-	if (buffers->sk) {
-		spin_lock_irq(&sockets->buffers_lock);
+	if (sk) {
+		/* The sweep may free an orphan as soon as the buffers' lock is released. */
+		sock_hold(sk);
+		lock_both(sockets, sk);
 		/* An orphan would keep unread datagrams, which go only with its reference. */
-		is_orphan = !socket->is_shared && buffers->sk->sk_type == SOCK_STREAM &&
-			    amount_due(buffers->sk, 0);
+		is_orphan = !socket->is_shared && sk->sk_type == SOCK_STREAM && amount_due(sk, 0);
 		buffers->is_orphan = is_orphan;
 		if (is_orphan) {
 			hurry(sockets);
 		} else {
-			lift_throttle(socket);
+			restore_sizes(socket);
 			list_del(&buffers->node);
 		}
-		spin_unlock_irq(&sockets->buffers_lock);
+		unlock_both(sockets, sk);
+		sock_put(sk);
 	}
 	if (!is_orphan)
 		free_socket(socket);

@@ -74,13 +74,15 @@ struct kjvm_sockets {
  * @is_orphan: the socket is closed
  * @receive_size: the size to restore afterwards, or 0
  * @send_size: likewise
- * @locks: the bits that throttling has added to sk_userlocks
+ * @are_sizes_fixed: sk_userlocks keeps TCP from growing the buffers. This follows @is_throttled as
+ *	soon as the socket's own lock can be had.
+ * @locks: the bits that have been added to sk_userlocks for that
  */
 struct kjvm_buffers {
 	struct list_head node;
 	struct sock *sk;
 	size_t paid;
-	bool is_throttled, is_orphan;
+	bool is_throttled, is_orphan, are_sizes_fixed;
 	int receive_size, send_size;
 	u8 locks;
 };

@@ -2,6 +2,7 @@
 /* sun.nio.ch.FileDispatcherImpl: a FileChannel's reads and writes. */
 #include <linux/fcntl.h>
 
+#include "natives/io/brief.h"
 #include "natives/io/files.h"
 #include "natives/io/transfer.h"
 #include "natives/net/net.h"
@@ -186,11 +187,14 @@ static int close_descriptor(struct kjvm_thread *thread, union kjvm_slot *args)
 
 /* The library uses these four for its pipes too, and Java 17 for writing to its sockets. */
 #define FILE_OR_SOCKET(name, flags)						\
-static int any_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
+static int either_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 {										\
-	return kjvm_is_socket_fd(thread, kjvm_fd_of(thread, args[0].ref)) ?	\
-	       kjvm_net_transfer(thread, args, flags) : do_##name(thread, args);\
-}
+	if (kjvm_is_socket_fd(thread, kjvm_fd_of(thread, args[0].ref)))		\
+		return kjvm_net_transfer(thread, args, flags);			\
+	return kjvm_may_sleep(thread) ?: do_##name(thread, args);		\
+}										\
+										\
+KJVM_BRIEF_NATIVE(any_##name, either_##name)
 
 FILE_OR_SOCKET(read, 0)
 FILE_OR_SOCKET(readv, KJVM_NET_VECTOR)
@@ -206,14 +210,14 @@ static const struct kjvm_native methods[] = {
 	{ "lock0", "(" FD "ZJJZ)I", lock },
 	{ "pread0", "(" FD "JIJ)I", do_pread },
 	{ "pwrite0", "(" FD "JIJ)I", do_pwrite },
-	{ "read0", "(" FD "JI)I", any_read },
-	{ "readv0", "(" FD "JI)J", any_readv },
+	{ "read0", "(" FD "JI)I", any_read, KJVM_NATIVE_ATOMIC },
+	{ "readv0", "(" FD "JI)J", any_readv, KJVM_NATIVE_ATOMIC },
 	{ "release0", "(" FD "JJ)V", release },
 	{ "seek0", "(" FD "J)J", do_seek },
 	{ "size0", "(" FD ")J", get_size },
 	{ "truncate0", "(" FD "J)I", truncate_file },
-	{ "write0", "(" FD "JI)I", any_write },
-	{ "writev0", "(" FD "JI)J", any_writev },
+	{ "write0", "(" FD "JI)I", any_write, KJVM_NATIVE_ATOMIC },
+	{ "writev0", "(" FD "JI)J", any_writev, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(FileDispatcherImpl, "sun/nio/ch/FileDispatcherImpl", methods);

@@ -6,6 +6,9 @@
 #ifndef KJVM_NATIVES_NET_CALLS_H
 #define KJVM_NATIVES_NET_CALLS_H
 
+#include <linux/sched/task_stack.h>
+
+#include "natives/io/brief.h"
 #include "natives/io/transfer.h"
 #include "natives/net/net.h"
 #include "sandbox/sockets/endpoint.h"
@@ -22,6 +25,18 @@
 static inline struct kjvm_sockets *kjvm_sockets_of(const struct kjvm_thread *thread)
 {
 	return thread->vm->sandbox->sockets;
+}
+
+/*
+ * Returns 0 if a brief native may call the functions of an endpoint. The network needs much of the
+ * kernel's stack, so this parks the call if compiled code has used more than a little. Waiting for
+ * an endpoint needs kjvm_may_sleep() as well.
+ */
+static inline int kjvm_may_use_sockets(struct kjvm_thread *thread)
+{
+	unsigned long room = current_stack_pointer - (unsigned long)task_stack_page(current);
+
+	return room < THREAD_SIZE / 5 * 4 ? kjvm_may_sleep(thread) : 0;
 }
 
 /* Returns the endpoint with a reference, or NULL if @fd is not one of that kind. */

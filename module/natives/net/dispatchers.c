@@ -69,6 +69,8 @@ static s64 move(struct kjvm_thread *thread, struct kjvm_endpoint *socket, struct
 	bool is_blocking = READ_ONCE(socket->is_blocking);
 	s64 done = 0;
 
+	if (is_blocking && kjvm_may_sleep(thread))
+		return -KJVM_PENDING;
 	while (!READ_ONCE(socket->is_closed)) {
 		int count = find_pieces(thread, transfer, done) ?:
 			    is_write ? kjvm_send(socket, &transfer->message) :
@@ -100,6 +102,8 @@ static s64 run(struct kjvm_thread *thread, const union kjvm_slot *args, u32 flag
 	struct kjvm_endpoint *socket;
 	s64 result = -EBADF;
 
+	if (kjvm_may_use_sockets(thread))
+		return -KJVM_PENDING;
 	if (count > FEW_PIECES)
 		pieces = kjvm_alloc(thread->vm->account, KJVM_USE_INTERNAL, count * sizeof(*few));
 	if (!pieces)
@@ -135,15 +139,18 @@ static int return_datagram(struct kjvm_thread *thread, enum kjvm_known_class cla
 }
 
 #define TRANSFER(name, flags)								\
-static int stream_##name(struct kjvm_thread *thread, union kjvm_slot *args)		\
+static int do_stream_##name(struct kjvm_thread *thread, union kjvm_slot *args)		\
 {											\
 	return kjvm_net_transfer(thread, args, flags);					\
 }											\
 											\
-static int datagram_##name(struct kjvm_thread *thread, union kjvm_slot *args)		\
+static int do_datagram_##name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 {											\
 	return return_datagram(thread, KJVM_IOException, run(thread, args, flags, NULL));	\
-}
+}											\
+											\
+KJVM_BRIEF_NATIVE(stream_##name, do_stream_##name)					\
+KJVM_BRIEF_NATIVE(datagram_##name, do_datagram_##name)
 
 TRANSFER(read, 0)
 TRANSFER(readv, KJVM_NET_VECTOR)
@@ -151,10 +158,10 @@ TRANSFER(write, KJVM_NET_WRITE)
 TRANSFER(writev, KJVM_NET_WRITE | KJVM_NET_VECTOR)
 
 static const struct kjvm_native stream_methods[] = {
-	{ "read0", "(" FD "JI)I", stream_read },
-	{ "readv0", "(" FD "JI)J", stream_readv },
-	{ "write0", "(" FD "JI)I", stream_write },
-	{ "writev0", "(" FD "JI)J", stream_writev },
+	{ "read0", "(" FD "JI)I", stream_read, KJVM_NATIVE_ATOMIC },
+	{ "readv0", "(" FD "JI)J", stream_readv, KJVM_NATIVE_ATOMIC },
+	{ "write0", "(" FD "JI)I", stream_write, KJVM_NATIVE_ATOMIC },
+	{ "writev0", "(" FD "JI)J", stream_writev, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(SocketDispatcher, "sun/nio/ch/SocketDispatcher", stream_methods);
@@ -171,10 +178,10 @@ static int replace_socket(struct kjvm_thread *thread, union kjvm_slot *args)
 
 static const struct kjvm_native datagram_methods[] = {
 	{ "dup0", "(" FD FD ")V", replace_socket },
-	{ "read0", "(" FD "JI)I", datagram_read },
-	{ "readv0", "(" FD "JI)J", datagram_readv },
-	{ "write0", "(" FD "JI)I", datagram_write },
-	{ "writev0", "(" FD "JI)J", datagram_writev },
+	{ "read0", "(" FD "JI)I", datagram_read, KJVM_NATIVE_ATOMIC },
+	{ "readv0", "(" FD "JI)J", datagram_readv, KJVM_NATIVE_ATOMIC },
+	{ "write0", "(" FD "JI)I", datagram_write, KJVM_NATIVE_ATOMIC },
+	{ "writev0", "(" FD "JI)J", datagram_writev, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(DatagramDispatcher, "sun/nio/ch/DatagramDispatcher", datagram_methods);
@@ -200,7 +207,7 @@ static const struct kjvm_native closing_methods[] = {
 KJVM_NATIVES(SocketClosing, "sun/nio/ch/FileDispatcherImpl", closing_methods);
 
 /* (FileDescriptor fd, long address, int size, long source, boolean connected) */
-static int receive_from(struct kjvm_thread *thread, union kjvm_slot *args)
+static int do_receive_from(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	union kjvm_address source;
 	s64 result = run(thread, args, 0, &source);
@@ -219,7 +226,7 @@ static int receive_from(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 /* (FileDescriptor fd, long address, int size, long target, int targetSize) */
-static int send_to(struct kjvm_thread *thread, union kjvm_slot *args)
+static int do_send_to(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	union kjvm_address target = {};
 	u32 size = min_t(u32, args[6].u, sizeof(target));
@@ -232,9 +239,12 @@ static int send_to(struct kjvm_thread *thread, union kjvm_slot *args)
 			       run(thread, args, KJVM_NET_WRITE, &target));
 }
 
+KJVM_BRIEF_NATIVE(receive_from, do_receive_from)
+KJVM_BRIEF_NATIVE(send_to, do_send_to)
+
 static const struct kjvm_native channel_methods[] = {
-	{ "receive0", "(" FD "JIJZ)I", receive_from },
-	{ "send0", "(" FD "JIJI)I", send_to },
+	{ "receive0", "(" FD "JIJZ)I", receive_from, KJVM_NATIVE_ATOMIC },
+	{ "send0", "(" FD "JIJI)I", send_to, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(DatagramChannelImpl, "sun/nio/ch/DatagramChannelImpl", channel_methods);

@@ -6,7 +6,6 @@
 #ifndef KJVM_NATIVES_NET_NET_H
 #define KJVM_NATIVES_NET_NET_H
 
-#include "runtime/thread.h"
 #include "sandbox/host/host.h"
 
 static inline bool kjvm_is_socket_fd(const struct kjvm_thread *thread, int fd)
@@ -19,7 +18,7 @@ static inline bool kjvm_is_socket_fd(const struct kjvm_thread *thread, int fd)
 
 /*
  * Does all the work of a native (FileDescriptor fd, long address, int count). With KJVM_NET_VECTOR,
- * the address is that of an array of struct iovec.
+ * the address is that of an array of struct iovec. It is for brief natives (natives/io/brief.h).
  */
 int kjvm_net_transfer(struct kjvm_thread *thread, const union kjvm_slot *args, u32 flags);
 

@@ -46,17 +46,21 @@ static int select_into(struct kjvm_thread *thread, struct kjvm_endpoint *selecto
 		result = kjvm_collect_ready(selector, ready, most);
 		if (result || !deadline)
 			return result;
-		result = kjvm_work(thread, 64) ?: kjvm_await(thread, selector, POLLIN, deadline);
+		result = kjvm_may_sleep(thread) ?: kjvm_work(thread, 64) ?:
+			 kjvm_await(thread, selector, POLLIN, deadline);
 	} while (result > 0);
 	return result;
 }
 
 /* (int selector, long events, int most, int timeout) */
-static int wait_for_events(struct kjvm_thread *thread, union kjvm_slot *args)
+static int do_wait_for_events(struct kjvm_thread *thread, union kjvm_slot *args)
 {
-	struct kjvm_endpoint *selector = kjvm_find_endpoint(thread, args[0].i, KJVM_SELECTOR);
+	struct kjvm_endpoint *selector;
 	int result = -EBADF;
 
+	if (kjvm_may_use_sockets(thread))
+		return -KJVM_PENDING;
+	selector = kjvm_find_endpoint(thread, args[0].i, KJVM_SELECTOR);
 	if (selector) {
 		result = select_into(thread, selector, args[1].j, args[3].u,
 				     kjvm_timeout(args[4].i));
@@ -64,6 +68,8 @@ static int wait_for_events(struct kjvm_thread *thread, union kjvm_slot *args)
 	}
 	return kjvm_return_net(thread, KJVM_IOException, result);
 }
+
+KJVM_BRIEF_NATIVE(wait_for_events, do_wait_for_events)
 
 static int event_size(struct kjvm_thread *thread, union kjvm_slot *args)
 {
@@ -81,7 +87,7 @@ static const struct kjvm_native epoll_methods[] = {
 	{ "dataOffset", "()I", fd_offset },
 	{ "eventSize", "()I", event_size },
 	{ "eventsOffset", "()I", kjvm_native_zero },
-	{ "wait", "(IJII)I", wait_for_events },
+	{ "wait", "(IJII)I", wait_for_events, KJVM_NATIVE_ATOMIC },
 };
 
 KJVM_NATIVES(EPoll, "sun/nio/ch/EPoll", epoll_methods);

@@ -8,7 +8,13 @@
 #include "sandbox/sockets/internal.h"
 
 /* Descriptors are given in turn, so that a stale one seldom names a new endpoint. */
-#define DESCRIPTORS XA_LIMIT(KJVM_FIRST_SOCKET_FD, INT_MAX)
+#define INDICES XA_LIMIT(0, INT_MAX - KJVM_FIRST_SOCKET_FD)
+
+/* The table counts from 0, because a look-up takes a step for each six bits of the index. */
+static u32 index_of(int fd)
+{
+	return (u32)fd - KJVM_FIRST_SOCKET_FD;
+}
 
 u32 kjvm_sockets_count(const struct kjvm_sandbox *sandbox)
 {
@@ -56,12 +62,12 @@ uncount:
 int kjvm_finish_endpoint(struct kjvm_endpoint *endpoint, int err)
 {
 	struct kjvm_sockets *sockets = endpoint->sockets;
-	u32 fd;
+	u32 index;
 
-	err = err ?: xa_alloc_cyclic(&sockets->table, &fd, endpoint, DESCRIPTORS, &sockets->next_fd,
+	err = err ?: xa_alloc_cyclic(&sockets->table, &index, endpoint, INDICES, &sockets->next,
 				     GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 	if (err >= 0)
-		return fd;
+		return KJVM_FIRST_SOCKET_FD + index;
 	atomic_dec(&sockets->nr_descriptors);
 	kjvm_put_endpoint(endpoint);
 	return err == -ENOMEM ? -ENOBUFS : err;
@@ -80,7 +86,7 @@ struct kjvm_endpoint *kjvm_get_endpoint(struct kjvm_sockets *sockets, int fd)
 	if (!sockets)
 		return NULL;
 	rcu_read_lock();
-	endpoint = xa_load(&sockets->table, (u32)fd);
+	endpoint = xa_load(&sockets->table, index_of(fd));
 	if (endpoint && !refcount_inc_not_zero(&endpoint->refs))
 		endpoint = NULL;
 	rcu_read_unlock();
@@ -168,7 +174,7 @@ void kjvm_retire_endpoint(struct kjvm_endpoint *endpoint)
 
 int kjvm_close_descriptor(struct kjvm_sockets *sockets, int fd)
 {
-	struct kjvm_endpoint *endpoint = xa_erase(&sockets->table, (u32)fd);
+	struct kjvm_endpoint *endpoint = xa_erase(&sockets->table, index_of(fd));
 
 	if (!endpoint)
 		return -EBADF;
@@ -183,12 +189,12 @@ int kjvm_swap_descriptors(struct kjvm_sockets *sockets, int fd, int other_fd)
 	struct kjvm_endpoint *one, *other;
 
 	xa_lock(&sockets->table);
-	one = xa_load(&sockets->table, (u32)fd);
-	other = xa_load(&sockets->table, (u32)other_fd);
+	one = xa_load(&sockets->table, index_of(fd));
+	other = xa_load(&sockets->table, index_of(other_fd));
 	if (one && other) {
 		/* Both entries exist, so nothing is allocated. */
-		__xa_store(&sockets->table, fd, other, GFP_NOWAIT);
-		__xa_store(&sockets->table, other_fd, one, GFP_NOWAIT);
+		__xa_store(&sockets->table, index_of(fd), other, GFP_NOWAIT);
+		__xa_store(&sockets->table, index_of(other_fd), one, GFP_NOWAIT);
 	}
 	xa_unlock(&sockets->table);
 	return one && other ? 0 : -EBADF;

@@ -31,15 +31,15 @@
  * @cgroup: the starter's, in which its firewall rules and its BPF programs expect the sockets
  * @host_name: the starter's
  * @max_descriptors: how many may be open, together with the host's files
- * @table: each endpoint by its descriptor, under the array's own lock
- * @next_fd: where the search for a free descriptor starts, under that lock
+ * @table: each endpoint by its descriptor less KJVM_FIRST_SOCKET_FD, under the array's own lock
+ * @next: where the search for a free index starts, under that lock
  * @nr_descriptors: those that are open or about to be
  * @nr_accepted: the connections that are open or about to be accepted
  * @endpoints_cost: what the account is charged for the endpoints themselves
  * @buffers_cost: and for what is in the sockets' queues
  * @interest_lock: guards which selector has which endpoint, and the selectors' levels
  * @buffers_lock: guards @metered, @is_hurried and each socket's buffers. It is taken in softirq
- *	context.
+ *	context, and after a socket's own lock.
  * @metered: the sockets, including closed ones that still have data to send
  * @is_hurried: @sweep has been brought forward
  * @sweep: corrects what each socket has paid
@@ -55,7 +55,7 @@ struct kjvm_sockets {
 	u32 max_descriptors;
 
 	struct xarray table;
-	u32 next_fd;
+	u32 next;
 	atomic_t nr_descriptors, nr_accepted;
 	atomic64_t endpoints_cost, buffers_cost;
 	struct mutex interest_lock;

@@ -126,14 +126,14 @@ void kjvm_sockets_end_run(struct kjvm_sandbox *sandbox)
 {
 	struct kjvm_sockets *sockets = sandbox->sockets;
 	struct kjvm_endpoint *endpoint;
-	unsigned long fd;
+	unsigned long index;
 
 	if (!sockets)
 		return;
-	xa_for_each(&sockets->table, fd, endpoint) {
+	xa_for_each(&sockets->table, index, endpoint) {
 		if (kjvm_has_crashed(sandbox))
 			keep_if_server(endpoint);
-		kjvm_close_descriptor(sockets, fd);
+		kjvm_close_descriptor(sockets, KJVM_FIRST_SOCKET_FD + index);
 		cond_resched();
 	}
 }

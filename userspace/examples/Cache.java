@@ -28,12 +28,13 @@ public class Cache {
 
     static final Map<String, Item> items = new LinkedHashMap<>(16, 0.75f, true);
     static final ByteBuffer buffer = ByteBuffer.allocateDirect(16384);
+    static final byte[] sharedInput = new byte[buffer.capacity()];
     static long stored, heldForClients;
 
     final SocketChannel channel;
     final ArrayDeque<byte[]> answers = new ArrayDeque<>(2);
     byte[] input = NOTHING;
-    int sent;
+    int filled, sent;
     long held;
     boolean hasQuit;
 
@@ -90,21 +91,29 @@ public class Cache {
         hold(bytes.length);
     }
 
-    /** Returns where the next request starts, or -1 if this one's data has yet to arrive. */
-    int obey(String request, int next) throws IOException {
-        if (request.startsWith("get ")) {
-            for (int start = 4, end; start < request.length(); start = end + 1) {
-                end = request.indexOf(' ', start) < 0 ? request.length()
-                        : request.indexOf(' ', start);
-                Item item = find(request.substring(start, end));
+    /** The keys are the words of the input from start to end. */
+    void get(int start, int end) throws IOException {
+        for (int at = start; at <= end; at++) {
+            if (at == end || input[at] == ' ') {
+                Item item = find(new String(input, start, at - start, ISO_8859_1));
 
                 if (item != null) {
                     answer(item.answer);
                 }
+                start = at + 1;
             }
-            answer(END);
+        }
+        answer(END);
+    }
+
+    /** Returns where the next request starts, or -1 if this one's data has yet to arrive. */
+    int obey(int start, int end, int next) throws IOException {
+        if (end - start > 4 && input[start] == 'g' && input[start + 1] == 'e'
+                && input[start + 2] == 't' && input[start + 3] == ' ') {
+            get(start + 4, end);
             return next;
         }
+        String request = new String(input, start, end - start, ISO_8859_1);
         String[] words = request.split(" ");
         boolean isQuiet = request.endsWith(" noreply");
         byte[] result;
@@ -116,7 +125,7 @@ public class Cache {
 
                 if (length < 0 || length > MAX_VALUE) {
                     throw new IllegalArgumentException();
-                } else if (input.length - next < length + 2) {
+                } else if (filled - next < length + 2) {
                     return -1;
                 } else if (input[next + length] != '\r' || input[next + length + 1] != '\n') {
                     throw new IllegalArgumentException();
@@ -156,14 +165,19 @@ public class Cache {
             hasQuit = true;
             return;
         }
-        input = Arrays.copyOf(input, input.length + count);
-        buffer.get(0, input, input.length - count, count);
+        if (filled == 0) {
+            input = sharedInput;
+        } else if (filled + count > input.length) {
+            input = Arrays.copyOf(input, filled + count + filled / 2);
+        }
+        buffer.get(0, input, filled, count);
+        filled += count;
         hold(count);
         try {
-            for (int end = 0; end < input.length && !hasQuit; end++) {
+            for (int end = 0; end < filled && !hasQuit; end++) {
                 if (input[end] == '\n') {
-                    int length = end - start - (end > start && input[end - 1] == '\r' ? 1 : 0);
-                    int next = obey(new String(input, start, length, ISO_8859_1), end + 1);
+                    boolean hasReturn = end > start && input[end - 1] == '\r';
+                    int next = obey(start, hasReturn ? end - 1 : end, end + 1);
 
                     if (next < 0) {
                         break;
@@ -178,7 +192,11 @@ public class Cache {
             answer(line("CLIENT_ERROR bad command line format"));
             hasQuit = true;
         }
-        input = start == input.length ? NOTHING : Arrays.copyOfRange(input, start, input.length);
+        // A client has an array of its own only while its request is unfinished.
+        if (start > 0 || input == sharedInput) {
+            input = start == filled ? NOTHING : Arrays.copyOfRange(input, start, filled);
+        }
+        filled -= start;
         hold(-start);
     }
 

@@ -35,8 +35,9 @@ public class StatusPage {
     public static void main(String[] args) throws IOException {
         int port = args.length > 0 ? Integer.parseInt(args[0]) : 8080;
 
-        // A client that never finishes its request holds a thread, for at most this many seconds.
+        // A client that stops sending or reading holds a thread, for at most this many seconds.
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
+        System.setProperty("sun.net.httpserver.maxRspTime", "30");
         HttpServer server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 128);
 

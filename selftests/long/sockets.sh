@@ -24,6 +24,18 @@ guest_test_stock_java_gives_the_tours_expected_output()
 	diff "$INPUTS/tour.expected" stdout
 }
 
+guest_test_compiled_code_uses_sockets_as_the_interpreter_does()
+{
+	try --allow socket --allow-write . -XX:CompileThreshold=2 Tour "$PWD"
+	diff "$INPUTS/tour.expected" stdout
+}
+
+guest_test_a_packet_handler_can_use_a_socket()
+{
+	try --allow socket --allow net -XX:CompileThreshold=50 Trouble relay 500
+	expect_lines 'done'
+}
+
 guest_test_the_cache_serves_memcacheds_own_clients()
 {
 	local server=--servers=127.0.0.1 name
@@ -103,6 +115,52 @@ guest_test_host_names_come_from_the_hosts_file_and_then_from_dns()
 	expect_lines '[10.0.0.2, fd00:0:0:0:0:0:0:2]' '[10.0.0.2, fd00:0:0:0:0:0:0:2]' \
 		'[10.0.0.1]' www.test 60 'UnknownHostException: none: Name or service not known' \
 		'UnknownHostException: a..b: Name or service not known'
+}
+
+guest_test_damaged_answers_from_a_name_server_only_fail_their_look_up()
+{
+	printf '%s\n' 'nameserver 127.0.0.1' 'options timeout:30 attempts:1' >"$names/resolv.conf"
+	try --allow socket Trouble names 300
+	expect_lines 'Name or service not known' 'Temporary failure in name resolution' found 'done'
+}
+
+guest_test_a_kill_ends_every_wait_and_frees_the_ports()
+{
+	kjvm run --allow socket -cp "$INPUTS/classes" Trouble block &>output &
+	wait_until test -s output
+	expect_equal "$(<output)" blocked 'the output'
+	kill -KILL $!
+	wait_until eval "! ss -Hltun 'sport = 7000' | grep -q ."
+}
+
+guest_test_sockets_do_not_keep_an_interface_from_going()
+{
+	local program
+
+	modprobe -q veth || true
+	trap 'ip netns delete host; end_background_jobs' EXIT
+	ip netns add host
+	ip -n host -batch - <<-END
+		link set lo up
+		link add going up type veth peer name other
+		link set other up
+		address add 10.0.3.1/24 dev going
+	END
+	ip netns exec host kjvm run --allow socket -cp "$INPUTS/classes" Trouble outlive going \
+		>output &
+	program=$!
+	wait_until grep -q joined output
+	run ip -n host link delete going
+	expect_status 0
+	expect_end $program 0
+	expect_equal "$(xargs <output)" 'joined Network is unreachable done' 'the output'
+}
+
+# The limit has room for 2,048 sockets.
+guest_test_a_datagram_socket_that_is_closed_with_unread_data_is_freed()
+{
+	try --allow socket -Xmx16m --memory-limit 48m Trouble abandon 2500
+	expect_lines 'done'
 }
 
 guest_test_firewall_rules_see_the_starters_user_and_cgroup()
@@ -205,6 +263,29 @@ guest_test_the_cache_serves_others_while_clients_never_read()
 	memccp --servers=127.0.0.1 large
 	clients hold 11211 30 $'get large large large large large large large large\r\n'
 	"$INPUTS/clients" cache 11211 4 20
+}
+
+guest_test_a_replacement_takes_over_a_datagram_socket()
+{
+	local greeting
+
+	for greeting in old new; do
+		serve --replace Trouble answer $greeting
+		exec 3<>/dev/udp/127.0.0.1/7000
+		echo >&3
+		expect_equal "$(timeout "$time_limit" head -n 1 <&3)" $greeting 'the answer'
+	done
+}
+
+guest_test_a_replacement_takes_over_a_unix_socket()
+{
+	local greeting
+
+	for greeting in old new; do
+		serve --replace --allow-write . Try "greet $PWD/socket $greeting"
+		try --allow socket --allow-write . Try 'hear ./socket'
+		expect_lines $greeting
+	done
 }
 
 guest_test_a_failed_replacement_leaves_the_socket_to_the_old_program()

@@ -90,6 +90,9 @@ public class Try {
                     open.add(SocketChannel.open());
                 }
             }
+            case "hear" -> {
+                return new Scanner(SocketChannel.open(address(words[1]))).next();
+            }
             case "find" -> {
                 return Arrays.stream(InetAddress.getAllByName(words[1]))
                         .map(InetAddress::getHostAddress).toList();

@@ -248,12 +248,16 @@ static int accept(struct kjvm_socket *socket, struct kjvm_socket *listener,
 	atomic_inc_return(&socket->endpoint.sockets->nr_accepted);
 	if (kjvm_is_others_turn(listener))
 		return -EAGAIN;
-	err = kernel_accept(kjvm_kernel_socket(listener), &sock, O_NONBLOCK) ?:
-	      attach(socket, sock);
+	err = kernel_accept(kjvm_kernel_socket(listener), &sock, O_NONBLOCK);
 	if (err)
 		return err;
+	/* Once the socket is metered, a sweep may reset it, and it then forgets its peer. */
+	if (kernel_getpeername(sock, (void *)peer) < 0) {
+		sock_release(sock);
+		return -ECONNABORTED;
+	}
 	memcpy(socket->path, listener->path, sizeof(socket->path));
-	return kernel_getpeername(sock, (void *)peer) < 0 ? -ECONNABORTED : 0;
+	return attach(socket, sock);
 }
 
 int kjvm_accept(struct kjvm_endpoint *endpoint, struct sockaddr_storage *peer)

@@ -54,7 +54,7 @@ public class Trouble {
             Thread thread = start(wait);
 
             while (Arrays.stream(thread.getStackTrace()).noneMatch(frame -> frame.isNativeMethod()
-                    && frame.getMethodName().matches("accept|wait|(read|write|receive)0"))) {
+                    && frame.getMethodName().matches("accept|poll|wait|(read|write|receive)0"))) {
                 Thread.sleep(5);
             }
         }

@@ -6,6 +6,7 @@
 #ifndef KJVM_NATIVES_NET_NET_H
 #define KJVM_NATIVES_NET_NET_H
 
+#include "runtime/thread.h"
 #include "sandbox/host/host.h"
 
 static inline bool kjvm_is_socket_fd(const struct kjvm_thread *thread, int fd)

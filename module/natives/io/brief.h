@@ -16,11 +16,11 @@ int kjvm_call_brief_native(struct kjvm_thread *thread, const struct kjvm_native 
  * kjvm_may_sleep() or kjvm_may_use_sockets() before it has any effect.
  */
 #define KJVM_BRIEF_NATIVE(name, function)				\
+static const struct kjvm_native name##_inner = { .call = function };	\
+									\
 static int name(struct kjvm_thread *thread, union kjvm_slot *args)	\
 {									\
-	static const struct kjvm_native inner = { .call = function };	\
-									\
-	return kjvm_call_brief_native(thread, &inner);			\
+	return kjvm_call_brief_native(thread, &name##_inner);		\
 }
 
 #endif

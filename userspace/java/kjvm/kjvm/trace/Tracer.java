@@ -158,9 +158,9 @@ final class Tracer extends Runner {
             });
             hooked = true;
         }
-        // Initialise Event now: a class whose initialiser runs out of memory can never be used
+        // Initialise this class now: one whose initialiser runs out of memory can never be used
         // again.
-        new Event(null, null);
+        new KernelEvent(null, null);
 
         Tracer first = new Tracer();
 
@@ -318,7 +318,7 @@ final class Tracer extends Runner {
         next = 0;
         count = result & ~MORE;
         isBehind = count != result;
-        batchUntil = isBehind ? batch[count - 1][Event.TIME] : now;
+        batchUntil = isBehind ? batch[count - 1][KernelEvent.TIME] : now;
         batchStart = System.nanoTime();
     }
 
@@ -326,20 +326,23 @@ final class Tracer extends Runner {
         Subscription to = null;
 
         while (next < count) {
-            int tag = (int) batch[next][0];
+            int at = next;
+            long[] words = batch[at];
+            int tag = (int) words[0];
 
             if (to == null || to.tag != tag) {
                 to = find(tag);
             }
             Consumer<? super Event> handler = to == null || ended ? null : to.handler;
-            Event event = handler == null ? null : newEvent(to.settings, batch[next]);
+            Event event = handler == null ? null : newEvent(to.settings, words);
 
             if (event == null && to != null) {
                 to.missed(1);
                 // The kernel reports the losses of a probe only while that is attached.
                 undelivered += to.isAttached() ? 0 : 1;
             }
-            batch[next++] = null;
+            batch[at] = null;
+            next = at + 1;
             if (event != null) {
                 if (to.calls++ == 0) {
                     called[nrCalled++] = to;
@@ -355,7 +358,7 @@ final class Tracer extends Runner {
      */
     private Event newEvent(Settings settings, long[] words) {
         try {
-            return new Event(settings, words);
+            return new KernelEvent(settings, words);
         } catch (OutOfMemoryError e) {
             if (shortages < PATIENCE) {
                 throw e;

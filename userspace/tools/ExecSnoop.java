@@ -12,9 +12,6 @@ public class ExecSnoop {
         Columns table = new Columns(16, 7, 7, -4);
         Probe execs = Probe.syscallExit("execve", "execveat");
 
-        if (args.length > 0 && !args[0].equals("-x")) {
-            throw new IllegalArgumentException("the only option is -x");
-        }
         (args.length > 0 ? execs : execs.where("retval == 0")).attach(event ->
                 System.out.println(table.line(event.comm(), event.pid(), event.ppid(),
                         event.result(),

@@ -11,9 +11,6 @@ import kjvm.trace.Tally;
  */
 public class FuncCount {
     public static void main(String[] args) {
-        if (args.length == 0) {
-            throw new IllegalArgumentException("name the functions, as in: funccount 'vfs_*'");
-        }
         Tally<Long> calls = Probe.kprobe(args[0]).count("name");
 
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(calls)));

@@ -10,6 +10,7 @@ import kjvm.trace.Probe;
 public class OpenSnoop {
     public static void main(String[] args) {
         Columns table = new Columns(7, 16, -6);
+        String quote = args.length > 0 && args[0].contains("'") ? "\"" : "'";
 
         // At the exit, one event has both the path and the result. Not every processor has open().
         for (String call : new String[] {"open", "openat", "openat2"}) {
@@ -18,7 +19,10 @@ public class OpenSnoop {
             }
             Probe opens = Probe.syscallExit(call);
 
-            (args.length > 0 ? opens.where("filename ~ '" + args[0] + "'") : opens).attach(event ->
+            if (args.length > 0) {
+                opens = opens.where("filename ~ " + quote + args[0] + quote);
+            }
+            opens.attach(event ->
                     System.out.println(table.line(event.pid(), event.comm(), event.result(),
                             event.string("filename") + (event.isCut("filename") ? "..." : ""))));
         }

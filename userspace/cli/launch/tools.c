@@ -2,6 +2,7 @@
 /* kjvm tool and kjvm probes: "kjvm run" for the scripts that are installed beside the API's jar. */
 #include <errno.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,21 +12,29 @@
 
 #define TOOLS_JAR "kjvm-tools.jar"
 
+/* What may follow a tool's option, in this order. */
+#define OPTIONAL_PATTERN	1
+#define PATTERN			2
+#define SECONDS			4
+
+#define USAGE_SIZE 64
+
 struct tool {
-	const char *name, *class, *usage;
+	const char *name, *class, *summary, *option;
+	int operands;
 };
 
 static const struct tool tools[] = {
-	{ "execsnoop", "ExecSnoop", "[-x]               programs that start, and their arguments" },
-	{ "opensnoop", "OpenSnoop", "[PATTERN]          files that are opened" },
-	{ "tcpconnect", "TcpConnect", "                   TCP connections that are tried" },
-	{ "tcplife", "TcpLife", "                   TCP connections that end, with their traffic" },
-	{ "runqlat", "RunQLat", "[SECONDS]          how long threads wait for a CPU" },
-	{ "biolatency", "BioLatency", "[SECONDS]          how long block devices take" },
-	{ "offcputime", "OffCpuTime", "[SECONDS]          where threads sleep, and for how long" },
-	{ "funccount", "FuncCount", "PATTERN [SECONDS]  calls of kernel functions" },
-	{ "syscount", "SysCount", "[-P] [SECONDS]     system calls, with -P by process" },
-	{ "profile", "Profile", "[SECONDS]          the stacks that the CPUs run" },
+	{ "execsnoop", "ExecSnoop", "programs that start, and their arguments", "-x" },
+	{ "opensnoop", "OpenSnoop", "files that are opened", NULL, OPTIONAL_PATTERN },
+	{ "tcpconnect", "TcpConnect", "TCP connections that are tried" },
+	{ "tcplife", "TcpLife", "TCP connections that end, with their traffic" },
+	{ "runqlat", "RunQLat", "how long threads wait for a CPU", NULL, SECONDS },
+	{ "biolatency", "BioLatency", "how long block devices take", NULL, SECONDS },
+	{ "offcputime", "OffCpuTime", "where threads sleep, and for how long", NULL, SECONDS },
+	{ "funccount", "FuncCount", "calls of kernel functions", NULL, PATTERN | SECONDS },
+	{ "syscount", "SysCount", "system calls, with -P by process", "-P", SECONDS },
+	{ "profile", "Profile", "the stacks that the CPUs run", NULL, SECONDS },
 };
 
 static int run_tool(const struct tool *tool, char **arguments)
@@ -52,10 +61,47 @@ static int run_tool(const struct tool *tool, char **arguments)
 	return status;
 }
 
+static const char *usage_of(const struct tool *tool, char usage[USAGE_SIZE])
+{
+	snprintf(usage, USAGE_SIZE, "%s%s%s%s%s%s%s", tool->name,
+		 tool->option ? " [" : "", tool->option ?: "", tool->option ? "]" : "",
+		 tool->operands & OPTIONAL_PATTERN ? " [PATTERN]" : "",
+		 tool->operands & PATTERN ? " PATTERN" : "",
+		 tool->operands & SECONDS ? " [SECONDS]" : "");
+	return usage;
+}
+
 static void print_tools(void)
 {
+	char usage[USAGE_SIZE];
+
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
-		printf("  %-10s %s\n", tools[i].name, tools[i].usage);
+		printf("  %-28s %s\n", usage_of(&tools[i], usage), tools[i].summary);
+}
+
+static bool is_seconds(const char *word)
+{
+	return *word && strlen(word) <= 9 && !word[strspn(word, "0123456789")];
+}
+
+/* The scripts stay short by trusting their arguments, so those are checked here. */
+static int check_arguments(const struct tool *tool, char **words)
+{
+	char usage[USAGE_SIZE];
+
+	if (*words && tool->option && !strcmp(*words, tool->option))
+		words++;
+	if (*words && **words != '-' && tool->operands & (OPTIONAL_PATTERN | PATTERN))
+		words++;
+	else if (!*words && tool->operands & PATTERN)
+		return fail_usage(&tool_command, "a pattern is missing in: %s",
+				  usage_of(tool, usage));
+	if (*words && tool->operands & SECONDS && is_seconds(*words))
+		words++;
+	if (*words)
+		return fail_usage(&tool_command, "'%s' does not fit: %s", *words,
+				  usage_of(tool, usage));
+	return 0;
 }
 
 static int tool_main(char **words)
@@ -66,7 +112,8 @@ static int tool_main(char **words)
 		return print_help(&tool_command);
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		if (!strcmp(words[0], tools[i].name))
-			return run_tool(&tools[i], words + 1);
+			return check_arguments(&tools[i], words + 1) ?:
+			       run_tool(&tools[i], words + 1);
 	return fail_usage(&tool_command, "there is no tool '%s'", words[0]);
 }
 

@@ -87,6 +87,23 @@ guest_test_a_handler_sees_every_call_when_both_cpus_flood_it()
 	expect_stderr ""
 }
 
+guest_test_floods_of_signals_faults_and_uprobes_wait_for_the_handlers_too()
+{
+	local flood
+
+	with_second_cpu_offline
+	watch "-Dkjvm.trace.waitMillis=${time_limit}000" -Dkjvm.trace.ringKiB=8 Watch slow \
+		"$INPUTS/workload"
+	for flood in signals faults call; do
+		workload $flood 200
+	done
+	unwatch
+	expect_stdout_has "syscall kill: 200 events, 0 lost"
+	expect_stdout_has "uprobe workload:doubled: 200 events, 0 lost"
+	[ "$(uname -m)" != x86_64 ] || expect_stdout_matches 'fault_user: [2-9][0-9]{2} events, 0 lost'
+	expect_stderr ""
+}
+
 guest_test_a_paused_vm_holds_up_nobody()
 {
 	watch -Dkjvm.trace.waitMillis=600000 -Dkjvm.trace.ringKiB=8 Watch flood
@@ -101,7 +118,7 @@ guest_test_a_functions_arguments_have_their_names_types_and_fields()
 {
 	local common='sk->__sk_common' port='sk->__sk_common.skc_dport'
 
-	show "kretprobe do_unlinkat; with name->name" \
+	show "kretprobe $(function_of_unlink); with name->name" \
 		"kprobe tcp_connect; with $port:: $common.skc_daddr:: $common.skc_reuse; read arg $port; \
 read address $common.skc_daddr; read arg $common.skc_reuse" \
 		"kprobe vfs_write; where count == 3; with path(file):: bytes(buf, count); \
@@ -110,7 +127,7 @@ read string path(file); read bytes bytes(buf, count)" \
 	workload files
 	workload tcp
 	unwatch
-	expect_stdout_matches ' do_unlinkat\(dfd=-100, name=0x[0-9a-f]+, name->name="/absent"\) = -(2|30)$'
+	expect_stdout_matches '_unlinkat\(dfd=-100, name=0x[0-9a-f]+, name->name="/absent"\) = -(2|30)$'
 	expect_stdout_has "tcp_connect 4242 127.0.0.2 0"
 	expect_stdout_has "vfs_write $PWD/folder/file [97, 98, 99]"
 	expect_stdout_has "struct proto has no field 'nope', only [close, "
@@ -382,6 +399,24 @@ guest_test_refusals_name_their_cause()
 	expect_stderr_has "65536 KiB for each CPU (-Dkjvm.trace.ringKiB): --memory-limit is reached"
 }
 
+test_handlers_can_be_tested_on_a_stock_jvm_with_made_up_events()
+{
+	run java -cp "$INPUTS/classes:$TOP/build/kjvm-api.jar" MadeUpEvents
+	diff - stdout <<-'EOF'
+		test/1000 openat(dfd=-100, filename="/a\x0a")
+		a name that is /8 openat(dfd=-100, filename="/a\x0a") = -2
+		test/1000 tcp_connect(daddr=c0000201, to=::1, args=[1, -2], sock->state=SS_UNCONNECTED, path="/long"..., sk->sk_mark=null) = 0
+		7 8 9 3 4 1 55 [dfd, filename] -100 -100 /a\x0a false false []
+		[daddr, to, args, path] 192.0.2.1 [-64, 0, 2, 1] ::1 443 [1, -2] 1 SS_UNCONNECTED true
+		false 0 null null -1 [curl, -s] 12 [tcp_connect, connect] [main]
+		java.lang.IllegalStateException: only a probe at an exit or a return has a result
+		java.lang.IllegalStateException: only a kretprobe has a duration
+		java.lang.IllegalArgumentException: openat has no argument 'flags', only [dfd, filename]
+		java.lang.IndexOutOfBoundsException: Index 2 out of bounds for length 2
+		java.lang.IllegalArgumentException: dfd is no IP address
+	EOF
+}
+
 example()
 {
 	ln -sf "$(command -v dd)" subject
@@ -417,7 +452,7 @@ guest_test_example_open_snoop_prints_every_open_before_it_ends()
 	example OpenSnoop '^/dev/full$'
 	wait_until test -s stdout
 	perl -e 'open F, "/dev/full" for 1 .. 3000'
-	kill $!
+	stop_patiently
 	wait $! || true
 	expect_equal "$(grep -c /dev/full stdout)" 3000 "the number of lines"
 	expect_stderr ""

@@ -30,6 +30,49 @@ unwatch()
 	wait "$watcher"
 }
 
+has_begun()
+{
+	[ -s stdout ] || [ -s stderr ]
+}
+
+# tool ARGUMENT...: starts "kjvm tool". Each tool prints a line when its probes are attached.
+tool()
+{
+	ln -sf "$(command -v dd)" subject
+	rm -f stdout stderr
+	# shellcheck disable=SC2034
+	last_command="kjvm tool $*"
+	kjvm tool "$@" >stdout 2>stderr &
+	watcher=$!
+	wait_until has_begun
+}
+
+# A signal would leave the handlers only 7.5 s for the events that wait, which is too little on a
+# busy host.
+stop_patiently()
+{
+	kjvm stop --wait "$time_limit" "$(kjvm jps -q)"
+}
+
+end_tool()
+{
+	stop_patiently
+	expect_end "$watcher" 143
+	! grep -q 'lost\|Exception' stderr || fail "$(<stderr)"
+}
+
+# has_used_two_seconds PID
+has_used_two_seconds()
+{
+	(($(cut -d ' ' -f 14 "/proc/$1/stat") >= 200))
+}
+
+# Prints the name of the kernel function behind unlink(), which has changed.
+function_of_unlink()
+{
+	grep -owm 1 -E '(do|filename)_unlinkat' /proc/kallsyms
+}
+
 # writes COUNT [COMMAND...]: as many writes of seven bytes, by a program named "subject".
 writes()
 {

@@ -10,29 +10,6 @@
 # shellcheck source=selftests/frame/tracing.sh
 . "$TOP/selftests/frame/tracing.sh"
 
-has_begun()
-{
-	[ -s stdout ] || [ -s stderr ]
-}
-
-# Each tool prints a line when its probes are attached.
-tool()
-{
-	ln -sf "$(command -v dd)" subject
-	rm -f stdout stderr
-	last_command="kjvm tool $*"
-	kjvm tool "$@" >stdout 2>stderr &
-	watcher=$!
-	wait_until has_begun
-}
-
-end_tool()
-{
-	kill "$watcher"
-	expect_end "$watcher" 143
-	! grep -q 'lost\|Exception' stderr || fail "$(<stderr)"
-}
-
 guest_test_execsnoop_shows_arguments_and_parents()
 {
 	tool execsnoop -x
@@ -46,7 +23,7 @@ guest_test_execsnoop_shows_arguments_and_parents()
 
 guest_test_opensnoop_shows_every_open_that_matches()
 {
-	tool opensnoop '/[ad][be]*'
+	tool opensnoop "/[ad'][be]*"
 	perl -e 'open F, "/dev/full" for 1 .. 3000; open F, "/absent\e"; open F, "/etc/group"'
 	wait_until grep -q /absent stdout
 	end_tool
@@ -102,13 +79,12 @@ guest_test_biolatency_counts_each_request()
 	expect_stdout_has "device 7:${device#/dev/loop}, 200 requests"
 }
 
-# The switches to and from the tracer's own threads are not seen, so some sleeps may be missed.
 guest_test_offcputime_adds_up_sleeps()
 {
 	tool offcputime
-	perl -e 'select undef, undef, undef, 0.05 for 1 .. 20'
+	workload naps 20
 	end_tool
-	(($(awk '/^perl;.*select.*schedule/ { n += $NF } END { print n + 0 }' stdout) >= 500000)) ||
+	(($(awk '/^subject;.*nanosleep.*schedule/ { n += $NF } END { print n + 0 }' stdout) >= 500000)) ||
 		fail "too little sleep"
 }
 
@@ -130,11 +106,6 @@ guest_test_syscount_counts_by_process()
 	expect_status 0
 }
 
-has_used_two_seconds()
-{
-	(($(cut -d ' ' -f 14 "/proc/$1/stat") >= 200))
-}
-
 guest_test_profile_finds_the_busy_function()
 {
 	workload none
@@ -143,6 +114,21 @@ guest_test_profile_finds_the_busy_function()
 	wait_until has_used_two_seconds $!
 	end_tool
 	expect_stdout_matches '^subject;.*main;burn;spin [0-9]{2,}$'
+}
+
+guest_test_wrong_arguments_get_the_tools_usage()
+{
+	run kjvm tool runqlat soon
+	expect_stderr_has "'soon' does not fit: runqlat [SECONDS]"
+	run kjvm tool syscount -p
+	expect_stderr_has "'-p' does not fit: syscount [-P] [SECONDS]"
+	run kjvm tool tcplife 5
+	expect_stderr_has "'5' does not fit: tcplife"
+	run kjvm tool funccount
+	expect_stderr_has "a pattern is missing in: funccount PATTERN [SECONDS]"
+	run kjvm tool funccount 'nothing_*' 1
+	expect_status 1
+	expect_stderr_has "the kernel has no function 'nothing_*'"
 }
 
 run_tests

@@ -129,19 +129,26 @@ guest_test_a_modules_functions_have_their_types()
 	expect_stdout_has "dummy_dev_init traced"
 }
 
-guest_test_fentry_and_fexit_see_arguments_and_results()
+is_linux_6_1()
+{
+	[[ $(uname -r) == 6.1.* ]]
+}
+
+guest_test_fentry_and_fexit_see_arguments_and_results_or_say_why_not()
 {
 	show "fentry vfs_write; where count == 3; with path(file); read string path(file)" \
-		"fexit vfs_write; where count == 3" "fexit do_unlinkat; read result x" "fentry nope"
+		"fexit vfs_write; where count == 3" "fexit $(function_of_unlink); read result x" \
+		"fentry nope"
 	workload files
 	unwatch
-	if [[ $(uname -r) == 6.1.* ]]; then
+	if is_linux_6_1; then
 		expect_stdout_has "fentry needs Linux 6.12 or later"
+		expect_stdout_has "fexit needs Linux 6.12 or later"
 		return
 	fi
 	expect_stdout_has "vfs_write $PWD/folder/file"
 	expect_stdout_matches ' vfs_write\(file=0x[0-9a-f]+, buf=0x[0-9a-f]+, count=3, .*\) = 3$'
-	expect_stdout_matches '^do_unlinkat -(2|30)$'
+	expect_stdout_matches '_unlinkat -(2|30)$'
 	expect_stdout_has "the kernel describes no function 'nope'"
 }
 
@@ -166,6 +173,65 @@ read string str(arg1); read arg arg2" \
 	expect_stdout_has "cannot open '/etc/passwd' as a program or library"
 	run kjvm probes "usdt:$PWD/subject.elf:*"
 	expect_stdout "usdt:$PWD/subject.elf:test:mark"
+}
+
+guest_test_a_processs_stack_has_names_from_the_probed_function_on()
+{
+	show "uprobe $INPUTS/workload:: doubled; with ustack; read ustack x"
+	workload none
+	LINGER=1 bin/subject call &
+	wait_until grep -q '^doubled' stdout
+	kill $!
+	unwatch
+	expect_stdout_matches '^doubled \[doubled, call_often, main, '
+}
+
+# There are more exits than a kretprobe has room for, so the room of each must come back.
+guest_test_a_process_that_exits_midway_reads_as_nothing_and_leaves_nothing_behind()
+{
+	show "tracepoint sched:sched_switch; where prev_state & 0x30; \
+count exe:: cwd:: argv:: netns:: ustack:: task->mm->pgd" \
+		"kretprobe do_group_exit; count" "syscall exit_group; count ustack"
+	workload exits 700
+	unwatch
+	expect_stdout_matches '^ +70[01] null null \[\] null \[\] null$'
+	expect_stdout_matches '^0 counted, 0 lost$'
+	expect_stdout_matches '^ +1 \[0x[0-9a-f]+(, 0x[0-9a-f]+)*\]$'
+	expect_stdout_matches '^701 counted, 0 lost$'
+	expect_stderr ""
+}
+
+guest_test_a_probe_on_what_probes_call_loses_only_those_hits_and_says_so()
+{
+	local inner=("kprobe copy_from_kernel_nofault; with task->pid")
+
+	is_linux_6_1 || inner+=("fentry copy_from_kernel_nofault; with task->pid")
+	show "${inner[@]}" "syscall write; where count == 3; with path(fd); read string path(fd)"
+	workload files
+	unwatch
+	expect_stdout_has "write $PWD/folder/file"
+	expect_stderr_matches '^kjvm: kprobe copy_from_kernel_nofault: lost [0-9]+ events in all$'
+}
+
+guest_test_names_that_others_choose_stay_text()
+{
+	mkdir bin
+	ln -s "$(command -v perl)" bin/subject
+	show "exit chdir" "exit chdir; count filename:: argv"
+	bin/subject -e 'chdir shift' \
+		$'/\e[2J\n\r\xc2\x9b\xe2\x80\xae\xc0\x8a\x9b'
+	unwatch
+	expect_equal "$(grep -cF '/\x1b[2J\x0a\x0d\x9b\u202e' stdout)" 2 "the number of lines"
+	! LC_ALL=C grep -qP '[\x00-\x1f]|\x9b|\xc0' stdout || fail "a control character came through"
+}
+
+guest_test_the_tables_of_a_pattern_share_their_memory()
+{
+	show_options=(--memory-limit=48m -Xmx16m)
+	show "tracepoint sched:*; count name"
+	workload exits 3
+	unwatch
+	expect_stdout_matches '^ +3 sched:sched_process_fork$'
 }
 
 guest_test_a_million_keys_fill_a_table_and_are_reported()
@@ -218,6 +284,8 @@ guest_test_probes_lists_each_kind_with_its_types()
 {
 	run kjvm probes '*_read'
 	expect_stdout_has "kprobe:vfs_read(struct file *file, char *buf, size_t count, loff_t *pos) -> ssize_t"
+	run kjvm probes fentry:vfs_read
+	expect_stdout_has "kprobe:vfs_read(struct file *file, "
 	run kjvm probes 'syscall:open*'
 	expect_stdout_has "syscall:openat(int dfd, const char *filename, int flags, umode_t mode)"
 	run kjvm probes 'tracepoint:sched:sched_sw*'

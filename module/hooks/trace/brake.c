@@ -41,6 +41,7 @@
  * @users: how many probes need the brake
  * @was_used: a probe has needed it at some time
  * @exit: the tracepoint at the exit of system calls, or NULL if the kernel has none
+ * @fault: the same for page faults in user space
  *
  * The first four fields have no lock. After a race on them, a task waits for one batch more or
  * less than it should.
@@ -56,7 +57,7 @@ struct kjvm_brake {
 	struct kjvm_sandbox *sandbox;
 	u32 users;
 	bool was_used;
-	struct tracepoint *exit;
+	struct tracepoint *exit, *fault;
 };
 
 struct search {
@@ -110,7 +111,7 @@ static bool add_tickets(struct kjvm_brake *brake)
 		if (IS_ERR(ticket))
 			return false;
 		kref_get(&brake->refs);
-		/* The xchg() in on_exit() must see a complete file. */
+		/* The xchg() in kjvm_brake_collect() must see a complete file. */
 		smp_store_release(&brake->tickets[i], ticket);
 	}
 	return true;
@@ -135,15 +136,25 @@ static bool must_wait(struct kjvm_brake *brake)
 	return false;
 }
 
-/* A signal ends the wait. The system call is over by now, so its result does not change. */
+static u32 debt_of_current(void)
+{
+	return hash_ptr(current, DEBT_BITS);
+}
+
+/*
+ * A signal ends the wait. The system call is over by now, so its result does not change. The task
+ * keeps its debt then, or one that has a signal after each call would never wait.
+ */
 static int pay_debt(struct inode *inode, struct file *ticket)
 {
 	struct kjvm_brake *brake = ticket->private_data;
+	long woken = 0;
 
-	while (must_wait(brake) &&
-	       !wait_event_interruptible_timeout(brake->wait, !READ_ONCE(brake->applied),
-						 CHECK_JIFFIES))
-		;
+	while (!woken && must_wait(brake))
+		woken = wait_event_interruptible_timeout(brake->wait, !READ_ONCE(brake->applied),
+							 CHECK_JIFFIES);
+	if (woken < 0)
+		set_bit(debt_of_current(), brake->debts);
 	kref_put(&brake->refs, free_brake);
 	return 0;
 }
@@ -153,15 +164,8 @@ static const struct file_operations ticket_operations = {
 	.release = pay_debt,
 };
 
-static u32 debt_of_current(void)
+void kjvm_brake_collect(struct kjvm_brake *brake)
 {
-	return hash_ptr(current, DEBT_BITS);
-}
-
-static void on_exit(void *data, struct pt_regs *regs, long result)
-{
-	struct kjvm_brake *brake = data;
-
 	if (likely(!READ_ONCE(brake->applied)) || !test_bit(debt_of_current(), brake->debts))
 		return;
 	for (u32 i = 0; i < NR_TICKETS; i++) {
@@ -173,6 +177,16 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 			return;
 		}
 	}
+}
+
+static void on_exit(void *brake, struct pt_regs *regs, long result)
+{
+	kjvm_brake_collect(brake);
+}
+
+static void on_fault(void *brake, unsigned long address, struct pt_regs *regs, unsigned long code)
+{
+	kjvm_brake_collect(brake);
 }
 
 void kjvm_brake_apply(struct kjvm_brake *brake)
@@ -199,13 +213,24 @@ void kjvm_brake_note_progress(struct kjvm_brake *brake, bool has_room)
 		let_go(brake);
 }
 
+static bool start_watching(struct kjvm_brake *brake)
+{
+	if (!brake->exit)
+		return true;
+	if (!add_tickets(brake) || tracepoint_probe_register(brake->exit, on_exit, brake))
+		return false;
+	if (!brake->fault || !tracepoint_probe_register(brake->fault, on_fault, brake))
+		return true;
+	tracepoint_probe_unregister(brake->exit, on_exit, brake);
+	return false;
+}
+
 int kjvm_brake_add_user(struct kjvm_brake *brake)
 {
 	int err = 0;
 
 	mutex_lock(&brake->lock);
-	if (!brake->users && brake->exit &&
-	    (!add_tickets(brake) || tracepoint_probe_register(brake->exit, on_exit, brake)))
+	if (!brake->users && !start_watching(brake))
 		err = -ENOMEM;
 	else
 		brake->users++;
@@ -217,8 +242,11 @@ int kjvm_brake_add_user(struct kjvm_brake *brake)
 void kjvm_brake_remove_user(struct kjvm_brake *brake)
 {
 	mutex_lock(&brake->lock);
-	if (!--brake->users && brake->exit)
+	if (!--brake->users && brake->exit) {
 		tracepoint_probe_unregister(brake->exit, on_exit, brake);
+		if (brake->fault)
+			tracepoint_probe_unregister(brake->fault, on_fault, brake);
+	}
 	mutex_unlock(&brake->lock);
 }
 
@@ -232,6 +260,7 @@ struct kjvm_brake *kjvm_brake_create(struct kjvm_sandbox *sandbox, u32 patience_
 	brake->last_batch = jiffies;
 	brake->sandbox = sandbox;
 	brake->exit = patience_ms ? kjvm_find_tracepoint("sys_exit") : NULL;
+	brake->fault = kjvm_find_tracepoint("page_fault_user");
 	init_waitqueue_head(&brake->wait);
 	kref_init(&brake->refs);
 	mutex_init(&brake->lock);

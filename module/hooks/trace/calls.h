@@ -28,9 +28,7 @@ static __always_inline void kjvm_fire_call(struct kjvm_probe *probe, const struc
 		.data = call->data, .size = length * sizeof(u64), .place = call->data[length - 1],
 	};
 
-	preempt_disable_notrace();
-	kjvm_probe_fire(probe, &hit);
-	preempt_enable_notrace();
+	kjvm_probe_fire_preemptible(probe, &hit);
 }
 
 static __always_inline void kjvm_fire_at_entry(struct kjvm_probe *probe, struct kjvm_call *call,

@@ -9,10 +9,8 @@
 #include "hooks/trace/process.h"
 #include "hooks/trace/table.h"
 
-/* As in kjvm.trace.Event. The ID of a system call's string is the index of its argument. */
+/* As in kjvm.trace.KernelEvent. The ID of a system call's string is the index of its argument. */
 #define EXTRA_ARGV	KJVM_PROBE_ARGS
-
-#define HEADER_WORDS	(sizeof(struct kjvm_event) / sizeof(u64))
 
 static_assert(sizeof(struct kjvm_event) + KJVM_MAX_HIT_SIZE +
 	      KJVM_PROBE_ARGS * (sizeof(struct kjvm_extra) + KJVM_STRING_SIZE) +
@@ -162,10 +160,10 @@ static __always_inline u32 write_event(const struct kjvm_probe *probe, const str
 	memcpy(event->comm, current->comm, sizeof(event->comm));
 	event->uid = __kuid_val(current_uid());
 	event->syscall = hit->place;
-	event->extras = HEADER_WORDS + length;
+	event->extras = KJVM_EVENT_HEADER_WORDS + length;
 	event->ppid = kjvm_current_ppid(probe->pids);
 	event->gid = __kgid_val(current_gid());
-	memcpy(event->data, hit->data, hit->size);
+	kjvm_copy_words(event->data, hit->data, length, KJVM_PROBE_ARGS);
 	if (hit->strings || hit->is_exec)
 		end = add_strings(hit, end);
 	if (probe->settings.nr_values)
@@ -176,9 +174,13 @@ static __always_inline u32 write_event(const struct kjvm_probe *probe, const str
 
 static u32 most_words(const struct kjvm_probe *probe, const struct kjvm_hit *hit)
 {
-	return HEADER_WORDS + DIV_ROUND_UP(hit->size, sizeof(u64)) + probe->values_size +
-	       (hit->strings ? KJVM_PROBE_ARGS * kjvm_extra_words(KJVM_STRING_SIZE) : 0) +
-	       (hit->is_exec ? kjvm_extra_words(KJVM_MAX_VALUE_SIZE) : 0);
+	u32 words = KJVM_EVENT_HEADER_WORDS + DIV_ROUND_UP(hit->size, sizeof(u64)) +
+		    probe->values_size;
+
+	if (likely(!hit->strings && !hit->is_exec))
+		return words;
+	return words + KJVM_PROBE_ARGS * kjvm_extra_words(KJVM_STRING_SIZE) +
+	       hit->is_exec * kjvm_extra_words(KJVM_MAX_VALUE_SIZE);
 }
 
 static __always_inline void record(struct kjvm_probe *probe, const struct kjvm_hit *hit,

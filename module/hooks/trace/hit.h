@@ -22,9 +22,10 @@ struct kjvm_saved_string {
 /**
  * struct kjvm_hit - the facts of one firing
  * @data: a call's arguments, or a tracepoint's record
- * @size: of @data, in bytes
+ * @size: of @data, in bytes. The memory up to the end of its last word can be read too.
  * @strings: a bit for each argument of a system call that is a string to record
  * @is_exec: this is a system call that starts a program
+ * @begins_user_function: the process is at a function's first instruction, so that has no frame yet
  * @place: the number of the system call, or the address of the function
  * @argv: the array of arguments that an exec was given, or NULL if it has replaced the program
  * @path: set if an exec has replaced the memory that @data points into. Only this string is left.
@@ -33,7 +34,7 @@ struct kjvm_hit {
 	const void *data;
 	u32 size;
 	u8 strings;
-	bool is_exec;
+	bool is_exec, begins_user_function;
 	u64 place;
 	const u64 *argv;
 	const struct kjvm_saved_string *path;

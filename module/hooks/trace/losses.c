@@ -35,20 +35,21 @@ static const char *advice_for(const struct kjvm_probe *probe)
 	return "; the handlers fell behind, and -Dkjvm.trace.ringKiB=N lets more events wait";
 }
 
-#define NO_32_BITS "kjvm: %s %s: a 32-bit program is making system calls, which are not seen\n"
-
-static bool must_tell_of_32_bits(const struct kjvm_probe *probe)
+static bool must_tell_of_blind_spot(struct kjvm_probe *probe)
 {
-	return READ_ONCE(probe->met_32_bits) && !probe->told_of_32_bits;
+	if (kjvm_probe_type_of(probe)->inspect)
+		kjvm_probe_type_of(probe)->inspect(probe);
+	return READ_ONCE(probe->blind_spot) && !probe->told_of_blind_spot;
 }
 
 static void report_new_losses(struct kjvm_losses *losses, struct kjvm_probe *probe)
 {
 	u64 lost = kjvm_hook_sum(&probe->hook, KJVM_HOOK_LOST);
 
-	if (must_tell_of_32_bits(probe))
-		probe->told_of_32_bits = try_to_report(losses, NO_32_BITS, probe->hook.type->kind,
-						       probe->hook.name);
+	if (must_tell_of_blind_spot(probe))
+		probe->told_of_blind_spot = try_to_report(losses, "kjvm: %s %s: %s\n",
+							  probe->hook.type->kind, probe->hook.name,
+							  probe->blind_spot);
 	if (lost > probe->reported &&
 	    try_to_report(losses, "kjvm: %s %s: lost %llu events%s\n", probe->hook.type->kind,
 			  probe->hook.name, lost - probe->reported, advice_for(probe)))
@@ -116,9 +117,9 @@ void kjvm_losses_sum_up(struct kjvm_probe *probe)
 	mutex_lock(&losses->lock);
 	list_del(&probe->node);
 	mutex_unlock(&losses->lock);
-	if (must_tell_of_32_bits(probe))
-		kjvm_log(losses->sandbox, KJVM_STREAM_STDERR, NO_32_BITS, probe->hook.type->kind,
-			 probe->hook.name);
+	if (must_tell_of_blind_spot(probe))
+		kjvm_log(losses->sandbox, KJVM_STREAM_STDERR, "kjvm: %s %s: %s\n",
+			 probe->hook.type->kind, probe->hook.name, probe->blind_spot);
 	if (lost)
 		kjvm_log(losses->sandbox, KJVM_STREAM_STDERR,
 			 "kjvm: %s %s: lost %llu events in all%s\n", probe->hook.type->kind,

@@ -17,11 +17,6 @@ static struct kjvm_probe *probe_of(struct kjvm_hook *hook)
 	return container_of(hook, struct kjvm_probe, hook);
 }
 
-static const struct kjvm_probe_type *type_of(const struct kjvm_hook *hook)
-{
-	return container_of(hook->type, struct kjvm_probe_type, hook);
-}
-
 int kjvm_check_tracing(struct kjvm_thread *thread)
 {
 	int status = kjvm_require_grant(thread, KJVM_GRANT_TRACE, "tracing");
@@ -158,10 +153,13 @@ int kjvm_probe_attach(struct kjvm_thread *thread, struct kjvm_probe *probe,
 
 static struct kjvm_probe_table *new_table(const struct kjvm_probe *probe)
 {
-	u32 size = probe->settings.table_kib * (SZ_1K / sizeof(u64));
+	const struct kjvm_probe_settings *settings = &probe->settings;
+	u64 size = settings->table_kib ? settings->table_kib * SZ_1K :
+					 probe->tracer->size * sizeof(u64);
 
+	size = max_t(u64, div64_u64(size, settings->nr_parts ?: 1), MIN_TABLE_KIB * SZ_1K);
 	return kjvm_probe_table_create(&probe->hook.sandbox->account,
-				       size ? rounddown_pow_of_two(size) : probe->tracer->size);
+				       rounddown_pow_of_two(size) / sizeof(u64));
 }
 
 static int arm(struct kjvm_probe *probe)
@@ -175,7 +173,7 @@ static int arm(struct kjvm_probe *probe)
 	}
 	if (probe->brakes && kjvm_brake_add_user(probe->tracer->brake))
 		return -ENOMEM;
-	err = type_of(&probe->hook)->arm(probe);
+	err = kjvm_probe_type_of(probe)->arm(probe);
 	if (!err)
 		kjvm_losses_watch(probe);
 	else if (probe->brakes)
@@ -197,7 +195,7 @@ int kjvm_probe_plug(struct kjvm_thread *thread, struct kjvm_hook *hook)
 	}
 	if (status || !err || err == -ENOMEM)
 		return status ?: err;
-	return type_of(hook)->explain(thread, probe_of(hook), err);
+	return kjvm_probe_type_of(probe_of(hook))->explain(thread, probe_of(hook), err);
 }
 
 int kjvm_probe_refused(struct kjvm_thread *thread, struct kjvm_probe *probe, int err)
@@ -211,16 +209,18 @@ void kjvm_probe_unplug(struct kjvm_hook *hook)
 {
 	struct kjvm_probe *probe = probe_of(hook);
 
-	type_of(hook)->disarm(probe);
+	kjvm_probe_type_of(probe)->disarm(probe);
 	if (probe->brakes)
 		kjvm_brake_remove_user(probe->tracer->brake);
 }
 
 void kjvm_probe_wait(struct kjvm_hook *hook)
 {
-	if (type_of(hook)->settle)
-		type_of(hook)->settle(probe_of(hook));
-	kjvm_losses_sum_up(probe_of(hook));
+	struct kjvm_probe *probe = probe_of(hook);
+
+	if (kjvm_probe_type_of(probe)->settle)
+		kjvm_probe_type_of(probe)->settle(probe);
+	kjvm_losses_sum_up(probe);
 }
 
 int kjvm_probe_charge(struct kjvm_probe *probe, size_t size)

@@ -47,6 +47,7 @@ struct kjvm_condition {
  * @sees_itself: it does not ignore the VM's own threads and its launcher
  * @mode: an enum kjvm_probe_mode
  * @table_kib: the size of each CPU's part of the table, or 0 for that of a ring
+ * @nr_parts: how many probes a pattern has made, which share that size
  * @nr_values: how many values it reads
  * @nr_conditions: how many conditions it has
  *
@@ -55,7 +56,7 @@ struct kjvm_condition {
 struct kjvm_probe_settings {
 	u64 tracer, tag, pid;
 	char comm[TASK_COMM_LEN];
-	u64 sees_itself, mode, table_kib, nr_values, nr_conditions;
+	u64 sees_itself, mode, table_kib, nr_parts, nr_values, nr_conditions;
 };
 
 /**
@@ -75,8 +76,8 @@ struct kjvm_probe_settings {
  * @name: what it is to be attached to
  * @table: its counts, if it keeps any; replaced with xchg(), and used with preemption off
  * @overflowed: it has found a ring or its table full
- * @met_32_bits: it has skipped a system call of a 32-bit program
- * @told_of_32_bits: that has been reported; under the lock of struct kjvm_losses
+ * @blind_spot: why it may miss events that it cannot count, or NULL
+ * @told_of_blind_spot: that has been reported; under the lock of struct kjvm_losses
  * @node: in that structure's list, under the same lock
  * @reported: how many lost events have been reported; under the same lock
  *
@@ -96,7 +97,8 @@ struct kjvm_probe {
 	unsigned long grace_period;
 	char name[KJVM_HOOK_NAME_SIZE];
 	struct kjvm_probe_table *table;
-	bool overflowed, met_32_bits, told_of_32_bits;
+	const char *blind_spot;
+	bool overflowed, told_of_blind_spot;
 	struct list_head node;
 	u64 reported;
 };
@@ -108,8 +110,9 @@ struct kjvm_probe {
  * @explain: throws the exception for an errno of @arm other than -ENOMEM
  * @disarm: makes the probe stop firing
  * @settle: waits for the hits that began before @disarm; may be NULL
+ * @inspect: called about once a second until after @settle, to look for a blind spot; may be NULL
  *
- * All but @explain run in a safe region, and may sleep.
+ * @arm, @disarm and @settle run in a safe region, and may sleep.
  */
 struct kjvm_probe_type {
 	struct kjvm_hook_type hook;
@@ -117,7 +120,13 @@ struct kjvm_probe_type {
 	int (*explain)(struct kjvm_thread *thread, struct kjvm_probe *probe, int err);
 	void (*disarm)(struct kjvm_probe *probe);
 	void (*settle)(struct kjvm_probe *probe);
+	void (*inspect)(struct kjvm_probe *probe);
 };
+
+static inline const struct kjvm_probe_type *kjvm_probe_type_of(const struct kjvm_probe *probe)
+{
+	return container_of(probe->hook.type, struct kjvm_probe_type, hook);
+}
 
 #define KJVM_PROBE_TYPE(name, count_missed, ...) {						\
 	.hook = { .kind = name, .plug = kjvm_probe_plug, .unplug = kjvm_probe_unplug,		\
@@ -187,6 +196,14 @@ bool kjvm_probe_wants(const struct kjvm_probe *probe);
 
 /* Tests the probe's conditions, and then records or counts @hit. Preemption must be off. */
 void kjvm_probe_fire(struct kjvm_probe *probe, const struct kjvm_hit *hit);
+
+static __always_inline void kjvm_probe_fire_preemptible(struct kjvm_probe *probe,
+							const struct kjvm_hit *hit)
+{
+	preempt_disable_notrace();
+	kjvm_probe_fire(probe, hit);
+	preempt_enable_notrace();
+}
 
 /* Counts a hit if that is all that the probe does, so that the caller need not describe it. */
 static __always_inline bool kjvm_probe_just_count(struct kjvm_probe *probe)

@@ -89,17 +89,31 @@ int kjvm_peek_argv(char *to, u32 room, const struct kjvm_hit *hit)
 	return size;
 }
 
+/* Finds the return address of a function that has not yet made its frame. */
+static bool peek_caller(u64 *to, struct pt_regs *regs)
+{
+#ifdef CONFIG_ARM64
+	*to = procedure_link_pointer(regs);
+	return true;
+#else
+	return kjvm_peek_bytes(to, user_stack_pointer(regs), sizeof(*to), KJVM_MEMORY_OF_PROCESS) ==
+	       sizeof(*to);
+#endif
+}
+
 /* On both processors, a frame pointer points to the caller's frame pointer and return address. */
-u32 kjvm_peek_user_stack(u64 *to, u32 room, struct pid_namespace *pids)
+u32 kjvm_peek_user_stack(u64 *to, u32 room, const struct kjvm_hit *hit, struct pid_namespace *pids)
 {
 	struct pt_regs *regs = task_pt_regs(current);
 	unsigned long frame = frame_pointer(regs);
 	u32 count = 0;
 
-	if (!has_user_space() || room < 2)
+	if (!has_user_space() || room < 3)
 		return 0;
 	to[count++] = kjvm_pid_of(current, pids);
 	to[count++] = instruction_pointer(regs);
+	if (hit->begins_user_function && peek_caller(&to[count], regs))
+		count++;
 	while (count < room) {
 		unsigned long words[2];
 

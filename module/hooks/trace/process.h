@@ -56,6 +56,6 @@ int kjvm_peek_argv(char *to, u32 room, const struct kjvm_hit *hit);
  * Writes the process's ID, and then the addresses on its stack, innermost first. It follows frame
  * pointers. Returns the number of words, which is 0 for a kernel thread.
  */
-u32 kjvm_peek_user_stack(u64 *to, u32 room, struct pid_namespace *pids);
+u32 kjvm_peek_user_stack(u64 *to, u32 room, const struct kjvm_hit *hit, struct pid_namespace *pids);
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * Probes at the entry and the exit of system calls. They attach directly to the two raw
  * tracepoints, which costs least. The calls of 32-bit programs on x86 have a table of their own,
- * so this file numbers them from NR_syscalls up.
+ * so this file numbers them from NR_syscalls up. Since Linux 6.13, the callbacks can be preempted.
  */
 #include <linux/compat.h>
 #include <linux/nospec.h>
@@ -36,6 +36,8 @@ static const char * const entries_of_32_bits[] = {
 };
 
 #define NR_CALLS (NR_syscalls + ARRAY_SIZE(entries_of_32_bits))
+
+#define UNSEEN_32_BITS "a 32-bit program is making system calls, which are not seen"
 
 /*
  * The flags of a call. Each bit below WANTED marks an argument that is a string. SyscallSource sets
@@ -99,9 +101,9 @@ static noinline u32 number_of_32_bits(struct syscall_probe *syscall, long number
 {
 	if ((unsigned long)number < ARRAY_SIZE(entries_of_32_bits))
 		return NR_syscalls + array_index_nospec(number, ARRAY_SIZE(entries_of_32_bits));
-	if (number >= 0 && !READ_ONCE(syscall->probe.met_32_bits) &&
+	if (number >= 0 && !READ_ONCE(syscall->probe.blind_spot) &&
 	    kjvm_probe_wants(&syscall->probe))
-		WRITE_ONCE(syscall->probe.met_32_bits, true);
+		WRITE_ONCE(syscall->probe.blind_spot, UNSEEN_32_BITS);
 	return NR_CALLS;
 }
 
@@ -127,15 +129,7 @@ static u32 strings_by_command(u32 number, const u64 *args)
 	return 0;
 }
 
-/* Preemption is on in these tracepoints since Linux 6.13. */
-static void fire(struct syscall_probe *syscall, const struct kjvm_hit *hit)
-{
-	preempt_disable_notrace();
-	kjvm_probe_fire(&syscall->probe, hit);
-	preempt_enable_notrace();
-}
-
-static void get_arguments(struct pt_regs *regs, u32 number, u64 *args)
+static __always_inline void get_arguments(struct pt_regs *regs, u32 number, u64 *args)
 {
 	syscall_get_arguments(current, regs, (unsigned long *)args);
 	for (u32 i = 0; unlikely(number >= NR_syscalls) && i < KJVM_PROBE_ARGS; i++)
@@ -165,7 +159,7 @@ static noinline void describe_and_fire(struct syscall_probe *syscall, struct pt_
 		hit.strings |= strings_by_command(number, data);
 	if (hit.is_exec)
 		hit.argv = &data[flags & HAS_FOLDER ? 2 : 1];
-	fire(syscall, &hit);
+	kjvm_probe_fire_preemptible(&syscall->probe, &hit);
 }
 
 static __always_inline void record(struct syscall_probe *syscall, struct pt_regs *regs, u32 number,
@@ -222,7 +216,7 @@ static void record_saved(struct syscall_probe *syscall, const struct kjvm_saved_
 	memcpy(data, call->args, sizeof(call->args));
 	data[KJVM_PROBE_RESULT] = result;
 	if (flags & WANTED && kjvm_probe_wants(&syscall->probe))
-		fire(syscall, &hit);
+		kjvm_probe_fire_preemptible(&syscall->probe, &hit);
 }
 
 /*

@@ -16,12 +16,15 @@
  * @probe: its name is "system:event", unless it samples
  * @hertz: how often it samples
  * @subject: the offset of the field that names the task being woken or switched to, or 0
+ * @call: The tracepoint, while @events keep its module loaded. It is read under RCU, because a
+ *	module is freed only after a grace period.
  * @events: one on each CPU
  */
 struct perf_probe {
 	struct kjvm_probe probe;
 	u32 hertz;
 	u32 subject;
+	struct trace_event_call *call;
 	struct kjvm_cpu_events events;
 };
 
@@ -66,8 +69,23 @@ static void on_tick(struct perf_event *source, struct perf_sample_data *sample,
 		kjvm_probe_fire(&perf->probe, &hit);
 }
 
+/* If a BPF program on a tracepoint returns 0, the kernel gives that hit to no perf event. */
+static void look_for_programs(struct kjvm_probe *probe)
+{
+	struct trace_event_call *call;
+
+	rcu_read_lock();
+	call = READ_ONCE(perf_of(probe)->call);
+	if (call && bpf_prog_array_valid(call))
+		WRITE_ONCE(probe->blind_spot,
+			   "a BPF program is attached there too, and may hide events");
+	rcu_read_unlock();
+}
+
 static void disarm(struct kjvm_probe *probe)
 {
+	look_for_programs(probe);
+	WRITE_ONCE(perf_of(probe)->call, NULL);
 	kjvm_close_on_all_cpus(&perf_of(probe)->events);
 	probe->grace_period = get_state_synchronize_rcu();
 }
@@ -150,6 +168,7 @@ static int arm_tracepoint(struct kjvm_probe *probe)
 		return -ENOENT;
 	attr.config = file->event_call->event.type;
 	perf->subject = find_subject(file->event_call);
+	perf->call = file->event_call;
 	err = open_events(perf, &attr, on_tracepoint);
 	trace_put_event_file(file);
 	return err;
@@ -167,7 +186,8 @@ static int arm_sampler(struct kjvm_probe *probe)
 	return open_events(perf, &attr, on_tick);
 }
 
-#define PERF_TYPE(name, how) KJVM_PROBE_TYPE(name, NULL, how, kjvm_probe_refused, disarm, settle)
+#define PERF_TYPE(name, how) \
+	KJVM_PROBE_TYPE(name, NULL, how, kjvm_probe_refused, disarm, settle, look_for_programs)
 
 static const struct kjvm_probe_type tracepoint_type = PERF_TYPE("tracepoint", arm_tracepoint);
 static const struct kjvm_probe_type sampler_type = PERF_TYPE("sample", arm_sampler);

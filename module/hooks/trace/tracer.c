@@ -5,6 +5,7 @@
 #include <linux/ktime.h>
 
 #include "hooks/grant.h"
+#include "hooks/trace/hit.h"
 #include "hooks/trace/tracer.h"
 #include "natives/natives.h"
 
@@ -266,6 +267,20 @@ static struct kjvm_event_ring *oldest_ring(const struct kjvm_tracer *tracer, u64
 	return oldest;
 }
 
+/* Like kjvm_new_array(), whose usual case this has inline, since it runs for each event. */
+static __always_inline jref new_words(struct kjvm_thread *thread, u32 length)
+{
+	const struct kjvm_class *class = thread->vm->arrays[KJVM_T_LONG];
+	jref array = kjvm_heap_bump(thread->vm->heap.buffer, kjvm_array_size(class, length));
+	struct kjvm_object *object = kjvm_object(kjvm_objects(thread), array);
+
+	if (unlikely(!array))
+		return kjvm_new_array(thread, class, length);
+	object->length = length;
+	kjvm_set_header(object, class);
+	return array;
+}
+
 /*
  * Copies the events up to the time @until into *@batch, starting at the index *@count. Returns
  * false if the batch or the heap is full first.
@@ -276,20 +291,22 @@ static bool take_events(struct kjvm_thread *thread, const struct kjvm_tracer *tr
 	const struct kjvm_event *event;
 
 	while ((event = first_event(tracer, ring)) && event->time <= until) {
+		u32 length = event->words;
 		jref copy;
 
 		if (*count == kjvm_length(thread, *batch))
 			return false;
-		copy = kjvm_new_array(thread, thread->vm->arrays[KJVM_T_LONG], event->words);
+		copy = new_words(thread, length);
 		if (!copy)
 			return false;
-		memcpy(kjvm_elements(thread, copy), event, event->words * sizeof(u64));
+		kjvm_copy_words(kjvm_at(thread, copy, KJVM_ELEMENTS_OFFSET), (const u64 *)event,
+				length, KJVM_EVENT_HEADER_WORDS + KJVM_PROBE_ARGS);
 		kjvm_set_element(thread, *batch, (*count)++, copy);
 		/*
 		 * record() in fire.c reads the tail with an acquire. This release keeps the
 		 * writer from overwriting the event before we have finished copying it.
 		 */
-		smp_store_release(&ring->tail, ring->tail + event->words);
+		smp_store_release(&ring->tail, ring->tail + length);
 	}
 	return true;
 }

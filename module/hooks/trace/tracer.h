@@ -19,7 +19,7 @@
 #define KJVM_EVENT_MAX_WORDS 3072
 
 /**
- * struct kjvm_event - what a probe records; kjvm.trace.Event reads it as a long[]
+ * struct kjvm_event - what a probe records; kjvm.trace.KernelEvent reads it as a long[]
  * @tag: the number by which Java knows the probe
  * @cpu: where it fired
  * @words: the length of the whole event
@@ -49,6 +49,25 @@ struct kjvm_event {
 	u32 gid;
 	u64 data[];
 };
+
+#define KJVM_EVENT_HEADER_WORDS (sizeof(struct kjvm_event) / sizeof(u64))
+
+/*
+ * Copies @length words, of which there are usually @usual or a few more. With a constant @usual,
+ * this is several times quicker than a call of memcpy().
+ */
+static __always_inline void kjvm_copy_words(u64 *to, const u64 *from, u32 length, u32 usual)
+{
+	if (length - usual > 3) {
+		memcpy(to, from, length * sizeof(u64));
+		return;
+	}
+#pragma GCC unroll 16
+	for (u32 i = 0; i < usual; i++)
+		to[i] = from[i];
+	for (u32 i = usual; i < length; i++)
+		to[i] = from[i];
+}
 
 /**
  * struct kjvm_event_ring - one CPU's events

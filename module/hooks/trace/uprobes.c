@@ -4,7 +4,7 @@
 #include <linux/fs.h>
 #include <linux/uprobes.h>
 
-#include "hooks/trace/calls.h"
+#include "hooks/trace/probe.h"
 #include "hooks/trace/programs.h"
 #include "lib/compat.h"
 
@@ -68,31 +68,40 @@ static u64 read_operand(const struct operand *operand, struct pt_regs *regs, u32
 	return operand->size < 0 ? (s64)(bits << unused) >> unused : bits << unused >> unused;
 }
 
-static int hit(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int fire(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
 	struct site *site = container_of(consumer, struct site, consumer);
 	struct kjvm_probe *probe = &site->owner->probe;
-	struct kjvm_call call = {};
+	u64 data[KJVM_PROBE_RESULT + 2] = {};
+	struct kjvm_hit hit = {
+		.data = data,
+		.size = sizeof(data),
+		.begins_user_function = consumer->handler &&
+					site->settings.operands[0].kind == BY_CONVENTION,
+		.place = site - site->owner->sites,
+	};
 
 	if (!kjvm_probe_wants(probe) || kjvm_probe_just_count(probe))
 		return 0;
 	for (u32 i = 0; consumer->handler && i < KJVM_PROBE_ARGS; i++)
-		call.data[i] = read_operand(&site->settings.operands[i], regs, i);
-	call.data[KJVM_PROBE_RESULT] = regs_return_value(regs);
-	call.data[KJVM_PROBE_RESULT + 1] = site - site->owner->sites;
-	kjvm_fire_call(probe, &call, KJVM_PROBE_RESULT + 2);
+		data[i] = read_operand(&site->settings.operands[i], regs, i);
+	data[KJVM_PROBE_RESULT] = regs_return_value(regs);
+	data[KJVM_PROBE_RESULT + 1] = hit.place;
+	kjvm_probe_fire_preemptible(probe, &hit);
+	/* A loop that calls the function may never make a system call. */
+	kjvm_brake_collect(probe->tracer->brake);
 	return 0;
 }
 
 static KJVM_UPROBE_HANDLER(on_entry, struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
-	return hit(consumer, regs);
+	return fire(consumer, regs);
 }
 
 static KJVM_UPROBE_HANDLER(on_return, struct uprobe_consumer *consumer, unsigned long function,
 			   struct pt_regs *regs)
 {
-	return hit(consumer, regs);
+	return fire(consumer, regs);
 }
 
 static void remove_sites(struct user_probe *user, u32 count)

@@ -217,6 +217,6 @@ int kjvm_read_value(const struct kjvm_value *value, const struct kjvm_hit *hit,
 	if (value->form == KJVM_FORM_ARGV)
 		return kjvm_peek_argv(to, value->size, hit);
 	if (value->form == KJVM_FORM_USER_STACK)
-		return kjvm_peek_user_stack(to, value->size / sizeof(u64), pids) * sizeof(u64);
+		return kjvm_peek_user_stack(to, value->size / sizeof(u64), hit, pids) * sizeof(u64);
 	return stack_trace_save(to, value->size / sizeof(long), 0) * sizeof(long);
 }

@@ -92,6 +92,7 @@ public class Show {
                 case "address" -> event.address(read[1]);
                 case "port" -> event.port(read[1]);
                 case "argv" -> event.argv() + (event.isCut("argv") ? " cut" : "");
+                case "ustack" -> event.userStack();
                 case "ppid" -> event.ppid();
                 case "result" -> event.result();
                 default -> throw new AssertionError(read[0]);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import kjvm.Attachment;
 import kjvm.trace.Event;
@@ -35,6 +36,7 @@ public class Watch {
             case "strings" -> subject(Probe.syscall(names), Watch::seeStrings);
             case "flood" -> attach(Probe.syscall(), event -> SEEN.merge(
                     event.comm() + " " + event.name(), 1, Integer::sum));
+            case "slow" -> slow(args[1]);
             case "odd" -> odd();
             case "cpus" -> cpus();
             case "failures" -> failures();
@@ -126,6 +128,16 @@ public class Watch {
             if (string != null && string.startsWith("/absent/")) {
                 see(string);
             }
+        }
+    }
+
+    private static void slow(String program) {
+        Consumer<Event> handler = event -> LockSupport.parkNanos(100_000);
+
+        subject(Probe.syscall("kill"), handler);
+        subject(Probe.uprobe(program, "doubled"), handler);
+        if (!Probe.list("tracepoint:exceptions:page_fault_user").isEmpty()) {
+            subject(Probe.tracepoint("exceptions:page_fault_user"), handler);
         }
     }
 

@@ -3,9 +3,12 @@
 #include <arpa/inet.h>
 #include <err.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define PORT 4242
@@ -71,6 +74,51 @@ long doubled(long number, const char *label)
 	return 2 * number;
 }
 
+static void call_often(long count)
+{
+	for (long i = 0; i < count; i++)
+		doubled(21, "answer");
+}
+
+static void ignore(int number)
+{
+}
+
+/* Each call ends with a signal pending. */
+static void signals(long count)
+{
+	pid_t self = getpid();
+
+	signal(SIGUSR1, ignore);
+	for (long i = 0; i < count; i++)
+		kill(self, SIGUSR1);
+}
+
+static void faults(long count)
+{
+	long page = getpagesize();
+	char *pages = mmap(NULL, count * page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(pages, count * page, MADV_NOHUGEPAGE);
+	for (long i = 0; i < count; i++)
+		pages[i * page] = 1;
+}
+
+static void exits(long count)
+{
+	for (long i = 0; i < count; i++) {
+		if (!fork())
+			_exit(0);
+		wait(NULL);
+	}
+}
+
+static void naps(long count)
+{
+	for (long i = 0; i < count; i++)
+		usleep(50000);
+}
+
 /* The note is what <sys/sdt.h> would write for a marker that has a semaphore. */
 unsigned short semaphore __attribute__((section(".probes")));
 
@@ -104,19 +152,31 @@ static void burn(void)
 
 int main(int argc, char **argv)
 {
+	long count = argc > 2 ? atol(argv[2]) : 1;
+
 	if (!strcmp(argv[1], "tcp"))
 		tcp();
 	else if (!strcmp(argv[1], "files"))
 		files();
 	else if (!strcmp(argv[1], "keys"))
-		keys(atol(argv[2]));
+		keys(count);
+	else if (!strcmp(argv[1], "signals"))
+		signals(count);
+	else if (!strcmp(argv[1], "faults"))
+		faults(count);
+	else if (!strcmp(argv[1], "exits"))
+		exits(count);
+	else if (!strcmp(argv[1], "naps"))
+		naps(count);
 	else if (!strcmp(argv[1], "32"))
 		calls_of_32_bits();
 	else if (!strcmp(argv[1], "call"))
-		doubled(21, "answer");
+		call_often(count);
 	else if (!strcmp(argv[1], "mark"))
 		pass_marker();
 	else if (!strcmp(argv[1], "burn"))
 		burn();
+	if (getenv("LINGER"))
+		pause();
 	return 0;
 }

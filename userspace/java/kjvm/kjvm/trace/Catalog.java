@@ -3,13 +3,17 @@ package kjvm.trace;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** What the running kernel has that can be traced. */
 final class Catalog {
-    private static final List<String> KINDS = List.of("syscall", "tracepoint", "kprobe", "uprobe",
-            "usdt");
+    /** What a pattern may start with, and the kind of place that is then listed. */
+    private static final Map<String, String> KINDS = Map.of("syscall", "syscall",
+            "tracepoint", "tracepoint", "kprobe", "kprobe", "kretprobe", "kprobe",
+            "fentry", "kprobe", "fexit", "kprobe", "uprobe", "uprobe", "uretprobe", "uprobe",
+            "usdt", "usdt");
 
     private Catalog() {
     }
@@ -86,9 +90,10 @@ final class Catalog {
     }
 
     static List<String> list(String pattern) {
-        String kind = pattern.substring(0, Math.max(pattern.indexOf(':'), 0));
-        boolean all = !KINDS.contains(kind);
-        String name = all ? pattern : pattern.substring(kind.length() + 1);
+        int colon = pattern.indexOf(':');
+        String kind = KINDS.getOrDefault(pattern.substring(0, Math.max(colon, 0)), "");
+        boolean all = kind.isEmpty();
+        String name = all ? pattern : pattern.substring(colon + 1);
         List<String> lines = new ArrayList<>();
 
         if (kind.equals("uprobe") || kind.equals("usdt")) {

@@ -451,6 +451,7 @@ public final class Probe {
 
         for (Settings part : probe.parts) {
             part.mode = mode;
+            part.parts = parts.size();
             part.values.clear();
             if (amount != null) {
                 part.add(Expression.compile(part.source, amount));

@@ -15,7 +15,7 @@ final class Settings {
     /** The ID of the first value. Lower ones are those of a system call's strings and argv. */
     static final int FIRST_ID = Layout.ARGS + 1;
 
-    private static final int HEAD_LONGS = 10;
+    private static final int HEAD_LONGS = 11;
     private static final int COMM = 3;
     private static final int MAX_PARTS = 64;
 
@@ -24,6 +24,9 @@ final class Settings {
     byte[] comm = {};
     boolean seesItself;
     Mode mode = Mode.RECORDS;
+
+    /** How many probes share the memory for one tally's tables. */
+    int parts = 1;
     final List<Value> values = new ArrayList<>();
 
     /** A hit passes if all conditions of any one list hold. */
@@ -107,7 +110,7 @@ final class Settings {
         int count = countConditions();
         long[] head = {
             tracer, tag, pid, 0, 0, seesItself ? 1 : 0, mode.ordinal(),
-            Integer.getInteger("kjvm.trace.tableKiB", 0), values.size(), count,
+            Integer.getInteger("kjvm.trace.tableKiB", 0), parts, values.size(), count,
         };
         long[] words = new long[HEAD_LONGS + values.size() * Value.LONGS + count * Condition.LONGS];
         int at = HEAD_LONGS;

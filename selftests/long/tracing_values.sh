@@ -152,6 +152,23 @@ guest_test_fentry_and_fexit_see_arguments_and_results_or_say_why_not()
 	expect_stdout_has "the kernel describes no function 'nope'"
 }
 
+# do_mmap() has eight or nine parameters, and the last two are pointers into the caller's frame.
+guest_test_arguments_after_the_sixth_are_seen()
+{
+	local kinds=(kprobe kretprobe) probes=() kind
+
+	is_linux_6_1 || kinds+=(fentry fexit)
+	for kind in "${kinds[@]}"; do
+		probes+=("$kind do_mmap; where len == 12345; with uf->next:: uf; read arg pgoff; \
+read arg uf->next; read arg uf")
+	done
+	show "${probes[@]}"
+	workload map
+	unwatch
+	# The list that uf points to is empty, so it points to itself.
+	expect_equal "$(grep -cE '^do_mmap 2 (-[0-9]+) \1$' stdout)" ${#kinds[@]} "the number of lines"
+}
+
 guest_test_uprobes_and_markers_see_into_programs()
 {
 	cp "$INPUTS/workload" subject.elf

@@ -6,11 +6,12 @@
 #include "hooks/trace/peek.h"
 
 /*
- * The data of a call is its arguments, and these words after them. Only a return has a result, and
- * only a function's return has a duration. The last word of a function's data is its address.
+ * The data of a call is its first six arguments, and these words after them. Only a return has a
+ * result, and only a function's return has a duration. A kernel function may have up to six more
+ * arguments. The last word of a kprobe's data is the function's address.
  */
 #define KJVM_PROBE_ARGS 6
-enum { KJVM_PROBE_RESULT = KJVM_PROBE_ARGS, KJVM_PROBE_DURATION };
+enum { KJVM_PROBE_RESULT = KJVM_PROBE_ARGS, KJVM_PROBE_DURATION, KJVM_PROBE_MORE_ARGS };
 
 /* A string that was copied from @address earlier. @size is the result of kjvm_peek_string(). */
 struct kjvm_saved_string {

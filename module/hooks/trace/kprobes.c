@@ -27,6 +27,7 @@
  * struct function_probe - a kprobe or a return probe
  * @probe: the common part; its name is the function's name
  * @at_return: true for a return probe
+ * @more_args: how many arguments it records after the first six
  * @search: adds a site for each function that is found
  * @notifier: called when a module is loaded or unloaded
  * @lock: guards changes to @sites, which may also be read under RCU
@@ -35,6 +36,7 @@
 struct function_probe {
 	struct kjvm_probe probe;
 	bool at_return;
+	u32 more_args;
 	struct kjvm_function_search search;
 	struct notifier_block notifier;
 	struct mutex lock;
@@ -52,20 +54,34 @@ static struct function_probe *function_of(const struct kjvm_probe *probe)
 	return container_of(probe, struct function_probe, probe);
 }
 
-static void get_arguments(struct pt_regs *regs, u64 *args)
+/* On arm64, the kernel's function gives only the eight arguments that are in registers. */
+static u64 later_argument(struct pt_regs *regs, u32 index)
+{
+	u64 word;
+
+	if (!IS_ENABLED(CONFIG_ARM64) || index < 8)
+		return regs_get_kernel_argument(regs, index);
+	return kjvm_peek_kernel(&word, (u64 *)kernel_stack_pointer(regs) + index - 8) ? word : 0;
+}
+
+static void get_arguments(struct pt_regs *regs, u32 more_args, u64 *data)
 {
 	for (u32 i = 0; i < KJVM_PROBE_ARGS; i++)
-		args[i] = regs_get_kernel_argument(regs, i);
+		data[i] = regs_get_kernel_argument(regs, i);
+	for (u32 i = 0; i < more_args; i++)
+		data[KJVM_PROBE_MORE_ARGS + i] = later_argument(regs, KJVM_PROBE_ARGS + i);
 }
 
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct kjvm_probe *probe = container_of(kprobe, struct site, returns.kp)->probe;
-	struct kjvm_call call;
 
 	if (kjvm_wants_call(probe) && !kjvm_probe_just_count(probe)) {
-		get_arguments(regs, call.data);
-		kjvm_fire_at_entry(probe, &call, (unsigned long)kprobe->addr);
+		u32 more_args = function_of(probe)->more_args;
+		struct kjvm_call call = {};
+
+		get_arguments(regs, more_args, call.data);
+		kjvm_fire_at_entry(probe, &call, more_args, (unsigned long)kprobe->addr);
 	}
 	return 0;
 }
@@ -83,8 +99,8 @@ static int on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 	probe = container_of(returns, struct site, returns)->probe;
 	if (!kjvm_wants_call(probe))
 		return 1;
-	get_arguments(regs, call->data);
-	kjvm_begin_call(call, (unsigned long)returns->kp.addr);
+	get_arguments(regs, function_of(probe)->more_args, call->data);
+	kjvm_begin_call(call, function_of(probe)->more_args, (unsigned long)returns->kp.addr);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_call);
@@ -92,10 +108,13 @@ NOKPROBE_SYMBOL(on_call);
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kretprobe *returns = get_kretprobe(instance);
+	struct kjvm_probe *probe;
 
-	if (returns)
-		kjvm_fire_at_return(container_of(returns, struct site, returns)->probe,
-				    (struct kjvm_call *)instance->data, regs_return_value(regs));
+	if (!returns)
+		return 0;
+	probe = container_of(returns, struct site, returns)->probe;
+	kjvm_fire_at_return(probe, (struct kjvm_call *)instance->data, function_of(probe)->more_args,
+			    regs_return_value(regs));
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);
@@ -112,11 +131,16 @@ static int explain(struct kjvm_thread *thread, struct kjvm_probe *probe, int err
 	return kjvm_probe_refused(thread, probe, err);
 }
 
+/* The part of a struct kjvm_call that a return probe keeps for each call. */
+static size_t call_size(const struct function_probe *function)
+{
+	return (KJVM_PROBE_MORE_ARGS + function->more_args + 1) * sizeof(u64);
+}
+
 /* What the kernel allocates for one site. */
 static size_t kernel_share(const struct function_probe *function)
 {
-	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) +
-					   sizeof(struct kjvm_call));
+	size_t size = kmalloc_size_roundup(sizeof(struct kretprobe_instance) + call_size(function));
 	/* Since Linux 6.7, each CPU also has a ring with room for pointers to all instances. */
 	size_t ring = PAGE_ALIGN(roundup_pow_of_two(MAX_CALLS) * sizeof(void *) + 1);
 
@@ -138,7 +162,7 @@ static int register_site(const struct function_probe *function, struct kretprobe
 	}
 	returns->entry_handler = on_call;
 	returns->handler = on_return;
-	returns->data_size = sizeof(struct kjvm_call);
+	returns->data_size = call_size(function);
 	returns->maxactive = MAX_CALLS;
 	return register_kretprobe(returns);
 }
@@ -310,6 +334,7 @@ static u64 missed(const struct kjvm_hook *hook)
 static const struct kjvm_probe_type entry_type = FUNCTION_TYPE("kprobe");
 static const struct kjvm_probe_type return_type = FUNCTION_TYPE("kretprobe");
 
+/* The last two arguments say whether to watch returns, and how many words the arguments take. */
 static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct function_probe *function = kjvm_probe_new(thread, args, sizeof(*function));
@@ -318,6 +343,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (IS_ERR(function))
 		return PTR_ERR(function);
 	function->at_return = args[2].i;
+	function->more_args = kjvm_more_args(args[3].u);
 	function->search.name = function->probe.name;
 	function->search.found = add_site;
 	function->notifier.notifier_call = on_module;
@@ -338,7 +364,7 @@ static int attach(struct kjvm_thread *thread, union kjvm_slot *args)
 }
 
 static const struct kjvm_native methods[] = {
-	{ "attach", "([JLjava/lang/String;Z)I", attach },
+	{ "attach", "([JLjava/lang/String;ZI)I", attach },
 };
 
 KJVM_NATIVES(FunctionSource, "kjvm/trace/FunctionSource", methods);

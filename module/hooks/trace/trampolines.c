@@ -26,15 +26,18 @@ static long on_call(struct kjvm_bridge *bridge, void *context)
 	struct trampoline_probe *trampoline = container_of(bridge, struct trampoline_probe, bridge);
 	struct kjvm_probe *probe = &trampoline->probe;
 	const u64 *words = context;
+	u32 more_args = kjvm_more_args(trampoline->nr_words);
 	struct kjvm_call call = {};
 
 	if (!kjvm_wants_call(probe) || kjvm_probe_just_count(probe))
 		return 0;
 	for (u32 i = 0; i < min_t(u32, trampoline->nr_words, KJVM_PROBE_ARGS); i++)
 		call.data[i] = words[i];
+	for (u32 i = 0; i < more_args; i++)
+		call.data[KJVM_PROBE_MORE_ARGS + i] = words[KJVM_PROBE_ARGS + i];
 	if (bridge->kind == KJVM_BRIDGE_FEXIT)
 		call.data[KJVM_PROBE_RESULT] = words[trampoline->nr_words];
-	kjvm_fire_call(probe, &call, KJVM_PROBE_RESULT + 1);
+	kjvm_fire_call(probe, &call, KJVM_PROBE_MORE_ARGS + more_args);
 	return 0;
 }
 

@@ -104,6 +104,11 @@ static void faults(long count)
 		pages[i * page] = 1;
 }
 
+static void map_third_page(void)
+{
+	mmap(NULL, 12345, PROT_READ, MAP_PRIVATE, open("/proc/self/exe", O_RDONLY), 2 * getpagesize());
+}
+
 static void exits(long count)
 {
 	for (long i = 0; i < count; i++) {
@@ -164,6 +169,8 @@ int main(int argc, char **argv)
 		signals(count);
 	else if (!strcmp(argv[1], "faults"))
 		faults(count);
+	else if (!strcmp(argv[1], "map"))
+		map_third_page();
 	else if (!strcmp(argv[1], "exits"))
 		exits(count);
 	else if (!strcmp(argv[1], "naps"))

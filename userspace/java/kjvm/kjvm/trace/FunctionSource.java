@@ -32,10 +32,8 @@ final class FunctionSource extends Source {
     int attach(long[] settings) {
         if (isPattern) {
             requireAtMost(MAX_KPROBES);
-        } else {
-            layouts();
         }
-        return attach(settings, name, hasResult);
+        return attach(settings, name, hasResult, layouts().get(0).words);
     }
 
     private void requireAtMost(int most) {
@@ -74,7 +72,8 @@ final class FunctionSource extends Source {
             if (function == null) {
                 String symbol = Words.symbol(address);
 
-                function = new Function(Catalog.plainName(symbol), Catalog.layoutOf(symbol));
+                function = new Function(Catalog.plainName(symbol),
+                        Catalog.layoutOf(symbol).withoutMoreArgs());
                 functions.put(address, function);
             }
             return function;
@@ -101,5 +100,5 @@ final class FunctionSource extends Source {
         return hasResult;
     }
 
-    private static native int attach(long[] settings, String function, boolean atReturn);
+    private static native int attach(long[] settings, String function, boolean atReturn, int words);
 }

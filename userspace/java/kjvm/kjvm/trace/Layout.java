@@ -12,6 +12,7 @@ final class Layout {
     // The offsets of the words that follow a call's arguments.
     static final int RESULT = ARGS * Long.BYTES;
     static final int DURATION = RESULT + Long.BYTES;
+    private static final int MORE_ARGS = DURATION + Long.BYTES;
 
     static final Layout REGISTERS = registers();
     static final Layout ONLY_RESULT = new Layout(List.of(), Type.LONG, null, 0);
@@ -70,24 +71,38 @@ final class Layout {
         }
         int[] prototype = btf.record(btf.record(id)[Btf.SIZE_OR_TYPE]);
         List<Field> fields = new ArrayList<>();
-        boolean isInRegisters = true;
+        boolean isFound = true;
         int offset = 0;
 
-        // A parameter without a type stands for "...". A structure of more than two words is not
-        // passed in registers, and the processors differ in what follows it.
+        // A parameter without a type stands for "...". The processors differ in where they put a
+        // structure that is not passed in the first six registers, and all that follows it.
         for (int at = Btf.REST; at < prototype.length && prototype[at + 1] != 0; at += 2) {
             Type type = Type.of(btf, prototype[at + 1]);
             String name = btf.string(prototype[at]);
 
-            isInRegisters &= type.size <= 2 * Long.BYTES && offset + type.size <= RESULT;
-            if (isInRegisters) {
+            isFound &= type.isNumber() ? offset < 2 * RESULT
+                    : type.size <= 2 * Long.BYTES && offset + type.size <= RESULT;
+            if (isFound) {
                 fields.add(new Field(name.isEmpty() ? "arg" + fields.size() : name,
-                        type.isNumber() ? Kind.NUMBER : Kind.INLINE, type, offset));
+                        type.isNumber() ? Kind.NUMBER : Kind.INLINE, type,
+                        offset < RESULT ? offset : offset - RESULT + MORE_ARGS));
             }
             offset += (type.size + 7) / Long.BYTES * Long.BYTES;
         }
         return new Layout(fields, Type.of(btf, prototype[Btf.SIZE_OR_TYPE]), btf,
                 offset / Long.BYTES);
+    }
+
+    /** Returns a function's layout without the arguments that follow the first six words. */
+    Layout withoutMoreArgs() {
+        List<Field> first = new ArrayList<>();
+
+        for (Field field : fields) {
+            if (field.offset < RESULT) {
+                first.add(field);
+            }
+        }
+        return new Layout(first, result, btf, ARGS);
     }
 
     /** From a line for each parameter: its type, a tab and its name. */

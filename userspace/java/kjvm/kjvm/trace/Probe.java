@@ -134,7 +134,7 @@ public final class Probe {
     }
 
     /**
-     * Watches a kernel function as it is entered. The event has its first six arguments, with their
+     * Watches a kernel function as it is entered. The event has its arguments, with their
      * names and types if the kernel describes them. The probe covers every function of that name,
      * the compiler's copies such as {@code name.isra.0}, and those of modules that are loaded or
      * reloaded later.

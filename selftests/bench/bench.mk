@@ -66,3 +66,6 @@ build/kjvm-hosted-tracing: build/bench/fusions/core.o $(LAUNCHER_OBJECTS:%=build
 
 build/bench/cache/clients: selftests/inputs/sockets/clients.c
 	$(call show,CC)$(CC) $(USER_CFLAGS) -o $@ $<
+
+build/bench/tracers/writes: selftests/bench/tracers/writes.c | $(PACKAGES)
+	$(call show,CC)mkdir -p $(@D); $(CC) $(USER_CFLAGS) -o $@ $<

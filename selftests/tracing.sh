@@ -455,7 +455,7 @@ guest_test_example_open_snoop_prints_every_open_before_it_ends()
 	stop_patiently
 	wait $! || true
 	expect_equal "$(grep -c /dev/full stdout)" 3000 "the number of lines"
-	expect_stderr ""
+	expect_stderr "kjvm: the VM was killed"
 }
 
 guest_test_example_latency()

@@ -51,13 +51,14 @@ tool()
 # busy host.
 stop_patiently()
 {
-	kjvm stop --wait "$time_limit" "$(kjvm jps -q)"
+	kjvm stop --wait "$time_limit" "$(kjvm jps -q)" 2>stop_errors
+	expect_equal "$(<stop_errors)" "" "what kjvm stop said"
 }
 
 end_tool()
 {
 	stop_patiently
-	expect_end "$watcher" 143
+	expect_end "$watcher" 137
 	! grep -q 'lost\|Exception' stderr || fail "$(<stderr)"
 }
 

@@ -161,13 +161,15 @@ guest_test_a_probe_warns_that_a_bpf_program_may_hide_its_tracepoint()
 	show "tracepoint sched:sched_process_fork; count"
 	workload exits 3
 	unwatch
-	note "of 3 forks: $(tail -n 1 stdout)"
 	expect_stderr "kjvm: tracepoint sched:sched_process_fork: a BPF program is attached there too, \
 and may hide events"
 }
 
-BPFTRACE_PERF_RB_PAGES=1024 bpftrace -q -B line "$TOP/selftests/inputs/tracing/peer.bt" \
-	>"$peer_log" &
+BPFTRACE_PERF_RB_PAGES=1024 bpftrace -q --no-warnings -B line \
+	"$TOP/selftests/inputs/tracing/peer.bt" >"$peer_log" &
+until grep -qx ready "$peer_log" || ! kill -0 $!; do
+	sleep 2
+done
 (run_tests)
 status=$?
 kill -KILL $!

@@ -192,15 +192,17 @@ read string str(arg1); read arg arg2" \
 	expect_stdout "usdt:$PWD/subject.elf:test:mark"
 }
 
-guest_test_a_processs_stack_has_names_from_the_probed_function_on()
+guest_test_a_processs_stack_has_names_that_outlive_it()
 {
 	show "uprobe $INPUTS/workload:: doubled; with ustack; read ustack x"
 	workload none
 	LINGER=1 bin/subject call &
 	wait_until grep -q '^doubled' stdout
 	kill $!
+	wait $! || true
 	unwatch
 	expect_stdout_matches '^doubled \[doubled, call_often, main, '
+	expect_stdout_matches '^at the end \[doubled, call_often, main, '
 }
 
 # There are more exits than a kretprobe has room for, so the room of each must come back.

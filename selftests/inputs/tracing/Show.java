@@ -14,6 +14,8 @@ import kjvm.trace.Tally;
  * "kprobe vfs_write; with file->f_flags; where count > 1". A refusal is printed too.
  */
 public class Show {
+    private static volatile Event lastStack;
+
     public static void main(String[] args) throws IOException {
         List<Attachment> probes = new ArrayList<>();
 
@@ -26,6 +28,9 @@ public class Show {
         }
         System.out.println("ready");
         System.in.readAllBytes();
+        if (lastStack != null) {
+            System.out.println("at the end " + lastStack.userStack());
+        }
         for (Attachment probe : probes) {
             probe.close();
             if (probe instanceof Tally) {
@@ -92,7 +97,10 @@ public class Show {
                 case "address" -> event.address(read[1]);
                 case "port" -> event.port(read[1]);
                 case "argv" -> event.argv() + (event.isCut("argv") ? " cut" : "");
-                case "ustack" -> event.userStack();
+                case "ustack" -> {
+                    lastStack = event;
+                    yield event.userStack();
+                }
                 case "ppid" -> event.ppid();
                 case "result" -> event.result();
                 default -> throw new AssertionError(read[0]);

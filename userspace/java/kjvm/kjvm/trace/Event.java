@@ -186,7 +186,7 @@ public abstract sealed class Event permits KernelEvent, TestEvent {
 
     /**
      * Names the functions of the process that led here. It follows frame pointers, and looks the
-     * names up now, so a process that has ended gives only addresses.
+     * names up now, so a process that has ended may give only addresses.
      *
      * @return the functions, innermost first. The list is empty without {@link Probe#withUserStack}
      */

@@ -16,7 +16,7 @@ final class Stacks {
 
     private static final int MAX_CACHED = 4096;
 
-    /** The names at addresses in the kernel's image, which never change. */
+    /** The names at addresses in the kernel's image and in kjvm, which never change. */
     private static final Map<Long, String> SYMBOLS = new ConcurrentHashMap<>();
 
     private Stacks() {
@@ -27,7 +27,8 @@ final class Stacks {
 
         if (name == null) {
             name = Words.symbol(address);
-            if (SYMBOLS.size() < MAX_CACHED && !name.endsWith("]") && !name.startsWith("0x")) {
+            if (SYMBOLS.size() < MAX_CACHED && !name.startsWith("0x")
+                    && (!name.endsWith("]") || name.endsWith("[kjvm]"))) {
                 SYMBOLS.put(address, name);
             }
         }
@@ -36,13 +37,16 @@ final class Stacks {
 
     static List<String> ofKernel(long[] words, int at) {
         List<String> frames = new ArrayList<>();
+        boolean isPastProbe = false;
 
         for (int i = 0; i < Words.extraSize(words, at) / Long.BYTES; i++) {
             String frame = symbol(words[at + 1 + i]);
 
-            if (!frames.isEmpty() || !isOfTheProbe(frame)) {
+            if (isPastProbe || !isOfTheProbe(frame)) {
                 frames.add(frame);
             }
+            // What a sampler's interrupt has stopped is never the probe, whatever its name is.
+            isPastProbe = isPastProbe || !frames.isEmpty() || frame.startsWith("asm_sysvec_");
         }
         return List.copyOf(frames);
     }

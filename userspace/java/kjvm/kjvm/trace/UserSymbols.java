@@ -11,6 +11,8 @@ import java.util.Map;
 final class UserSymbols {
     private static final int MAX_FILES = 256;
     private static final int MAX_NAMES = 4096;
+    private static final int MAX_PAGES = 4096;
+    private static final long PAGE_SIZE = 4096;
 
     /** {@code elf} is null if the file cannot be read. {@code names} is by offset in the file. */
     private record Program(Elf elf, Map<Long, String> names) {
@@ -19,33 +21,63 @@ final class UserSymbols {
     /** By what tells a file from others. Its monitor guards the programs too. */
     private static final Map<List<Long>, SoftReference<Program>> PROGRAMS = new HashMap<>();
 
+    /**
+     * By process and address, the result of {@link Elf#mapping} for each page of code that has been
+     * met. It serves when the process has gone. Guarded by the monitor of PROGRAMS.
+     */
+    private static final Map<List<Long>, long[]> PAGES = new HashMap<>();
+
     private UserSymbols() {
     }
 
-    /** Returns null if the process has gone, or its file has no name for that address. */
+    /** Returns null if the process went before this page was met, or the file has no name there. */
     static String nameAt(int pid, long address) {
-        long[] mapping = Elf.mapping(pid, address);
+        long page = address & -PAGE_SIZE;
+        long[] current = Elf.mapping(pid, page);
 
-        if (mapping == null) {
-            return null;
-        }
         synchronized (PROGRAMS) {
-            Program program = program(Arrays.asList(mapping[1], mapping[2], mapping[3], mapping[4]),
-                    pid, address);
+            long[] mapping = remember(Arrays.asList((long) pid, page), current);
 
-            if (program.elf != null && !program.names.containsKey(mapping[0])) {
+            if (mapping == null) {
+                return null;
+            }
+            List<Long> file = Arrays.asList(mapping[1], mapping[2], mapping[3], mapping[4]);
+            Program program = current == null ? known(file) : program(file, pid, address);
+            long offset = mapping[0] + address - page;
+
+            if (program == null) {
+                return null;
+            }
+            if (program.elf != null && !program.names.containsKey(offset)) {
                 if (program.names.size() == MAX_NAMES) {
                     program.names.clear();
                 }
-                program.names.put(mapping[0], program.elf.functionAt(mapping[0]));
+                program.names.put(offset, program.elf.functionAt(offset));
             }
-            return program.names.get(mapping[0]);
+            return program.names.get(offset);
         }
     }
 
-    private static Program program(List<Long> file, int pid, long address) {
+    /** Keeps a page's mapping. If that is null, this returns the one that was kept before. */
+    private static long[] remember(List<Long> page, long[] mapping) {
+        if (mapping == null) {
+            return PAGES.get(page);
+        }
+        if (PAGES.size() == MAX_PAGES) {
+            PAGES.clear();
+        }
+        PAGES.put(page, mapping);
+        return mapping;
+    }
+
+    private static Program known(List<Long> file) {
         SoftReference<Program> known = PROGRAMS.get(file);
-        Program program = known == null ? null : known.get();
+
+        return known == null ? null : known.get();
+    }
+
+    private static Program program(List<Long> file, int pid, long address) {
+        Program program = known(file);
 
         if (program == null) {
             try {

@@ -6,6 +6,7 @@
 #
 # inputs: tracing
 # packages: bpftrace
+# shellcheck disable=SC2016
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
@@ -59,7 +60,7 @@ guest_test_execsnoop()
 {
 	beside execsnoop
 	for word in one two three; do
-		bin/subject none $word
+		bin/subject none "$word"
 	done
 	end_beside exec
 	expect_same '$1 == "subject" { print $2, $3, $5, $7 }'
@@ -100,7 +101,7 @@ guest_test_runqlat()
 	taskset -c 0 bin/subject burn &
 	second=$!
 	sleep 10
-	kill $first $second
+	kill "$first" "$second"
 	end_beside away
 	expect_near "$(awk '/^\[[0-9]+[KM], / { n += $3 } END { print n + 0 }' stdout)" \
 		"$(awk '$1 >= 1024' theirs | wc -l)" 50
@@ -167,11 +168,8 @@ and may hide events"
 
 BPFTRACE_PERF_RB_PAGES=1024 bpftrace -q --no-warnings -B line \
 	"$TOP/selftests/inputs/tracing/peer.bt" >"$peer_log" &
+trap end_background_jobs EXIT
 until grep -qx ready "$peer_log" || ! kill -0 $!; do
 	sleep 2
 done
 (run_tests)
-status=$?
-kill -KILL $!
-wait 2>/dev/null
-exit $status

@@ -113,8 +113,8 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 	if (!returns)
 		return 0;
 	probe = container_of(returns, struct site, returns)->probe;
-	kjvm_fire_at_return(probe, (struct kjvm_call *)instance->data, function_of(probe)->more_args,
-			    regs_return_value(regs));
+	kjvm_fire_at_return(probe, (struct kjvm_call *)instance->data,
+			    function_of(probe)->more_args, regs_return_value(regs));
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);

@@ -27,10 +27,10 @@ public class MadeUpEvents {
                 Arrays.toString(connect.bytes("daddr")), connect.address("to"), connect.port("to"),
                 Arrays.toString(connect.array("args")), connect.arg("sock->state"),
                 connect.string("sock->state"), connect.isCut("path")));
-        System.out.println(new Columns().line(connect.has("sk->sk_mark"), connect.arg("sk->sk_mark"),
-                connect.string("sk->sk_mark"), connect.address("sk->sk_mark"),
-                connect.port("sk->sk_mark"), connect.argv(), connect.durationNanos(),
-                connect.kernelStack(), connect.userStack()));
+        System.out.println(new Columns().line(connect.has("sk->sk_mark"),
+                connect.arg("sk->sk_mark"), connect.string("sk->sk_mark"),
+                connect.address("sk->sk_mark"), connect.port("sk->sk_mark"), connect.argv(),
+                connect.durationNanos(), connect.kernelStack(), connect.userStack()));
         for (Function<Event, Object> mistake : List.<Function<Event, Object>>of(Event::result,
                 Event::durationNanos, event -> event.arg("flags"), event -> event.arg(2),
                 event -> event.address("dfd"))) {

@@ -267,6 +267,15 @@ guest_test_a_million_keys_fill_a_table_and_are_reported()
 	expect_stderr_has "its table is full, and -Dkjvm.trace.tableKiB=N makes room"
 }
 
+guest_test_a_read_that_is_cut_short_loses_no_count()
+{
+	watch -Xint -Dkjvm.handlerMillis=50 Watch cut-short
+	workload keys 10000
+	unwatch
+	expect_stdout_has "10000 calls"
+	expect_stderr_has "it has not returned for 50 ms"
+}
+
 guest_test_stacks_are_keys()
 {
 	show "kprobe vfs_write; count kstack"

@@ -13,17 +13,21 @@ import kjvm.trace.Tally;
  * <p>Usage: kjvm tool profile [SECONDS]
  */
 public class Profile {
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         Tally<Long> samples = Probe.sample(49).where("pid != 0").count("comm", "ustack", "kstack");
 
-        // Reading looks up the names of a process's functions, which needs the process to be alive.
-        Timers.every(Duration.ofSeconds(1), samples::read);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> samples.read().forEach((key, count) ->
                 System.out.println(frame(key.get(0)) + folded(key.get(1)) + folded(key.get(2)) + " "
                         + count))));
         System.err.println("Sampling stacks; Ctrl-C ends.");
         if (args.length > 0) {
             Timers.after(Duration.ofSeconds(Long.parseLong(args[0])), () -> System.exit(0));
+        }
+        // Reading looks up the names of a process's functions, which needs the process to be alive.
+        // That can take longer than a timer's handler may.
+        for (;;) {
+            Thread.sleep(1000);
+            samples.read();
         }
     }
 

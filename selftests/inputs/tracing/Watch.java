@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,11 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import kjvm.Attachment;
+import kjvm.Timers;
 import kjvm.trace.Event;
 import kjvm.trace.Probe;
+import kjvm.trace.Tally;
 
 /**
  * Attaches probes as its argument says and prints "ready". At the end of its input it closes them,
@@ -37,6 +41,7 @@ public class Watch {
             case "flood" -> attach(Probe.syscall(), event -> SEEN.merge(
                     event.comm() + " " + event.name(), 1, Integer::sum));
             case "slow" -> slow(args[1]);
+            case "cut-short" -> cutShort();
             case "odd" -> odd();
             case "cpus" -> cpus();
             case "failures" -> failures();
@@ -138,6 +143,24 @@ public class Watch {
         subject(Probe.uprobe(program, "doubled"), handler);
         if (!Probe.list("tracepoint:exceptions:page_fault_user").isEmpty()) {
             subject(Probe.tracepoint("exceptions:page_fault_user"), handler);
+        }
+    }
+
+    private static void cutShort() throws IOException, InterruptedException {
+        CountDownLatch tried = new CountDownLatch(1);
+
+        try (Tally<Long> calls = Probe.syscall("fsync").count("fd")) {
+            System.out.println("ready");
+            System.in.readAllBytes();
+            Timers.after(Duration.ofMillis(1), () -> {
+                try {
+                    calls.read();
+                } finally {
+                    tried.countDown();
+                }
+            });
+            tried.await();
+            System.out.println(calls.read().values().stream().mapToLong(n -> n).sum() + " calls");
         }
     }
 

@@ -47,12 +47,20 @@ public final class Tally<V> extends Group {
     private final List<Settings> parts;
     private final Mode mode;
 
-    /** Guards {@link #rows} and {@link #counted}. */
+    /** Guards the fields below. */
     private final Object lock = new Object();
     private final Map<List<Object>, Row> rows = new HashMap<>();
 
     /** For each part, how many of its hook's calls {@link #rows} has. */
     private final long[] counted;
+
+    /**
+     * The entries that were last taken from a probe, and the next one to add to {@link #rows}. A
+     * full heap or a handler's time limit can cut a read short, and the next one goes on here.
+     */
+    private Settings takenFrom;
+    private long[] taken = {};
+    private int next;
 
     Tally(String name, List<Settings> parts) {
         super(parts.get(0).source.kind, name);
@@ -166,11 +174,11 @@ public final class Tally<V> extends Group {
     private void collect(boolean isLast) {
         for (int i = 0; i < parts.size(); i++) {
             Attached hook = (Attached) members.get(i);
-            long[] entries = takeEntries(hook.id(), isLast);
 
-            for (int at = 0; at < entries.length; at += KEY + (int) (entries[at] >>> 32)) {
-                add(parts.get(i), entries, at);
-            }
+            addTaken();
+            takenFrom = parts.get(i);
+            taken = takeEntries(hook.id(), isLast);
+            addTaken();
             // A plain count without conditions has no table, only the hook's counter.
             if (parts.get(i).onlyCounts()) {
                 long calls = hook.calls();
@@ -183,7 +191,16 @@ public final class Tally<V> extends Group {
         }
     }
 
-    private void add(Settings part, long[] entries, int at) {
+    private void addTaken() {
+        while (next < taken.length) {
+            addNext(takenFrom, taken, next);
+        }
+        taken = new long[0];
+        next = 0;
+    }
+
+    /** All that can fail comes before the first change to a total. */
+    private void addNext(Settings part, long[] entries, int at) {
         int first = mode == Mode.COUNTS ? 0 : 1;
         int start = at + KEY + (mode == Mode.HISTOGRAM ? 1 : 0);
         int end = at + KEY + (int) (entries[at] >>> 32);
@@ -198,13 +215,14 @@ public final class Tally<V> extends Group {
         }
         Row row = row(Collections.unmodifiableList(Arrays.asList(key)));
 
+        if (mode == Mode.HISTOGRAM && row.buckets == null) {
+            row.buckets = new long[2 * (Long.SIZE + 1)];
+        }
         row.total += entries[at + (mode == Mode.SUMS ? SUM : COUNT)];
+        next = end;
         if (mode == Mode.HISTOGRAM) {
             int bucket = (int) entries[at + KEY];
 
-            if (row.buckets == null) {
-                row.buckets = new long[2 * (Long.SIZE + 1)];
-            }
             row.buckets[2 * bucket] += entries[at + COUNT];
             row.buckets[2 * bucket + 1] += entries[at + SUM];
         }

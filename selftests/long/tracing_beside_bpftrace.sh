@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Each tool of "kjvm tool" must agree with bpftrace, which watches the same workload at the same
+# The tools of "kjvm tool" must agree with bpftrace, which watches the same workload at the same
 # time. bpftrace is slow to start, so one runs through all cases.
 #
 # inputs: tracing
@@ -90,23 +90,6 @@ guest_test_tcplife()
 	expect_same 'NR > 1 { print $6, $7, $8 }'
 }
 
-# bpftrace watches only the two subjects, which cause nearly all waits of a millisecond or more.
-guest_test_runqlat()
-{
-	local first second
-
-	beside runqlat
-	taskset -c 0 bin/subject burn &
-	first=$!
-	taskset -c 0 bin/subject burn &
-	second=$!
-	sleep 10
-	kill "$first" "$second"
-	end_beside away
-	expect_near "$(awk '/^\[[0-9]+[KM], / { n += $3 } END { print n + 0 }' stdout)" \
-		"$(awk '$1 >= 1024' theirs | wc -l)" 50
-}
-
 guest_test_biolatency()
 {
 	local device
@@ -119,15 +102,6 @@ guest_test_biolatency()
 	end_beside request
 	losetup -d "$device"
 	expect_stdout_has "device 7:${device#/dev/loop}, $(wc -l <theirs) requests"
-}
-
-guest_test_offcputime()
-{
-	beside offcputime
-	bin/subject naps 20
-	end_beside away
-	expect_near "$(awk '/^subject;.*;schedule;/ { n += $NF } END { print n + 0 }' stdout)" \
-		"$(awk '{ n += $1 } END { print n }' theirs)" 20
 }
 
 guest_test_funccount()

@@ -124,8 +124,9 @@ public class Managed {
         Runtime runtime = Runtime.getRuntime();
 
         Script.onInput(line -> System.exit(3));
+        // Only a script with a filter is restarted. This one does not see the client's packets.
         if (List.of(args).contains("filter"))
-            Netfilter.attach(Hook.LOCAL_IN, packet -> Verdict.ACCEPT);
+            Netfilter.attach(Hook.FORWARD, packet -> Verdict.ACCEPT);
         if (List.of(args).contains("bean"))
             ManagementFactory.getPlatformMBeanServer()
                     .registerMBean(new Wall(), new ObjectName("demo:type=Wall"));

@@ -61,7 +61,7 @@ guest_test_a_command_gets_its_words_and_its_input_and_replies()
 
 	# Only the commands have kept the VM alive. It may end before this reply is made.
 	kjvm call desk close || true
-	wait_until is_in_state desk exited
+	wait_until is_in_state desk 'exited(0)'
 }
 
 guest_test_a_script_outlasts_its_callers_a_pause_and_a_full_heap()
@@ -96,12 +96,12 @@ absent: ENOENT the script has no c
 fail: EREMOTEIO java.io.IOException
 java.io.IOException: on purpose"
 
-	kjvm call desk wait 2>cut &
+	kjvm call desk wait 2>complaint &
 	caller=$!
 	wait_until are_waiting 2
 	kjvm stop desk
 	expect_end $caller 1
-	expect_equal "$(<cut)" "kjvm: VM $id ended before it could reply"
+	expect_equal "$(<complaint)" "kjvm: VM $id ended before it could reply"
 }
 
 guest_test_any_vm_answers_but_only_its_owner_and_root()

@@ -10,6 +10,7 @@
 
 #include "sandbox/io/questions.h"
 #include "sandbox/memory/quota.h"
+#include "sandbox/sandbox.h"
 
 /* Longer than the usual interval of a monitoring system, which then keeps using one thread. */
 #define LONGEST_IDLE	(90 * HZ)

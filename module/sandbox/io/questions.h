@@ -8,7 +8,11 @@
 
 #include <linux/kref.h>
 
-#include "sandbox/sandbox.h"
+#include "lib/error.h"
+#include "lib/strings.h"
+#include "sandbox/io/desks.h"
+
+struct kjvm_sandbox;
 
 /**
  * struct kjvm_question - one question, in memory of the VM's account

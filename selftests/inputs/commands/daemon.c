@@ -10,10 +10,9 @@ static int id;
 
 static void call(const char *name, const char *argument, const char *input, uint32_t timeout_ms)
 {
-	const char *words[] = { name, argument, NULL };
 	const struct libkjvm_reply *reply;
-	int error = libkjvm_call(kjvm, id, words, input, input ? strlen(input) : 0, timeout_ms,
-				 &reply);
+	int error = libkjvm_call(kjvm, id, (const char *[]){ name, argument, NULL }, input,
+				 input ? strlen(input) : 0, timeout_ms, &reply);
 
 	printf("%s: %s %.19s\n", name, error ? strerrorname_np(-error) : "ok",
 	       reply->size ? reply->bytes : "-");

@@ -41,7 +41,9 @@ static const struct kjvm_metric_item *metric_of(const struct kjvm_item *record)
 {
 	const struct kjvm_metric_item *item = (const void *)(record + 1);
 
-	return record->type == KJVM_ITEM_METRIC && item->kind <= KJVM_METRIC_HISTOGRAM ? item : NULL;
+	if (record->type != KJVM_ITEM_METRIC)
+		return NULL;
+	return item->kind <= KJVM_METRIC_HISTOGRAM ? item : NULL;
 }
 
 static int read_records(struct fetch *fetch)
@@ -90,7 +92,8 @@ static void *run_fetch(void *argument)
 		buffer_free(&fetch->records);
 	/* A VM may end at any time. A module that lacks this report has no such metrics. */
 	if (error && error != -ESRCH && error != -EINVAL)
-		warning("cannot read the metrics of VM %u's script: %s", fetch->id, libkjvm_error());
+		warning("cannot read the metrics of VM %u's script: %s", fetch->id,
+			libkjvm_error());
 	return NULL;
 }
 

@@ -1,16 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Scripts under a real systemd, from its boot to its reboot. This runs on the host, and starts a
-# guest in which it runs twice more: as process 1, to set up and become systemd, and as a unit.
+# Scripts under a real systemd, from its boot to its reboot.
 #
 # inputs: service
 # packages: systemd libpam-systemd dbus
 
 # shellcheck source=selftests/frame/lib.sh
 . "$(dirname "$0")/../frame/lib.sh"
-# shellcheck source=selftests/inputs/install/overlay.sh
-. "$TOP/selftests/inputs/install/overlay.sh"
+# shellcheck source=selftests/frame/systemd.sh
+. "$(dirname "$0")/../frame/systemd.sh"
 
 time_limit=300
 user=4242
@@ -22,15 +21,9 @@ describe()
 	printf '%s\n' 'program = Gate' 'class-path = /run/classes' "${@:2}" >"/etc/kjvm/$1.conf"
 }
 
-# unit NAME LINE...
-unit()
-{
-	printf '%s\n' "${@:2}" >"/etc/systemd/system/$1"
-}
-
 install_kjvm()
 {
-	mkdir -p /etc/kjvm /run/top
+	mkdir -p /etc/kjvm
 	cp "$TOP"/build/kjvm{,-api.jar} /usr/local/bin
 	cp -r "$INPUTS/classes" /run/classes
 	chmod -R a+rX /run/classes
@@ -44,39 +37,23 @@ install_kjvm()
 
 become_systemd()
 {
-	cd /run
-	overlay_the_system
-	mount -t tmpfs none /etc/systemd/system
+	prepare_the_system
 	install_kjvm
 	echo "someone:x:$user:$user::/:/bin/sh" >>/etc/passwd
 	printf '%s\n' 'account required pam_permit.so' 'auth required pam_permit.so' \
 		'session required pam_systemd.so' >/etc/pam.d/someone
 	printf '%s\n' '[Login]' KillUserProcesses=yes KillExcludeUsers= UserStopDelaySec=0 \
 		>/etc/systemd/logind.conf
-	printf '%s\n' '[Manager]' DefaultTimeoutStartSec=1h DefaultTimeoutStopSec=1h \
-		>/etc/systemd/system.conf
-	systemctl --root=/ --quiet mask systemd-{udevd,udev-trigger,remount-fs,random-seed}.service \
-		systemd-{firstboot,sysusers,modules-load,binfmt,machine-id-commit}.service \
-		{ldconfig,user@}.service timers.target
 	unit network.service '[Unit]' DefaultDependencies=no After=network-pre.target \
 		'[Service]' Type=oneshot 'ExecStart=-kjvm hooks boot' StandardOutput=file:/run/at-boot
-	unit cases.service '[Unit]' 'Wants=network.service dbus.service systemd-logind.service' \
-		'After=network.service dbus.service systemd-logind.service' IgnoreOnIsolate=yes \
-		'[Service]' 'ExecStart=bash /run/top/selftests/long/systemd.sh cases' \
-		"Environment=TOP=/run/top KSELFTEST_DIR=/run KJVM_TARGET=6.12 KJVM_CASE=$KJVM_CASE" \
-		Environment=TMPDIR=/run 'ExecStopPost=systemctl --no-block reboot' \
-		StandardOutput=file:/run/guest/stdout
 	# It runs when all else is over, and speaks through the port that stdout had.
 	# shellcheck disable=SC2016
 	printf '%s\n' '#!/bin/sh' 'kjvm status | sed "s/^/# at the end: /" >$(echo /dev/vport*p2)' \
 		>/lib/systemd/system-shutdown/last
 	chmod +x /lib/systemd/system-shutdown/last
 
-	cp -rL "$KSELFTEST_DIR/kselftest" /run
-	mount --bind "$TOP" /run/top
 	# Whatever a boot does to /tmp, it is no worse than this.
-	mount -t tmpfs -o ro none /tmp
-	container='' exec /lib/systemd/systemd --unit=cases.service
+	tmp_options=ro start_systemd network.service systemd-logind.service
 }
 
 property() { systemctl show --value --property "$2" "$1"; }
@@ -208,6 +185,36 @@ case_the_unit_ends_as_its_script_does()
 	has_property kjvm@plain StatusText "no grant 'nte'"
 }
 
+count_in_journal() { journalctl --output cat --identifier "$1" | grep -cxF -- "$2"; }
+is_so_often_in_journal() { [ "$(count_in_journal "$1" "$2")" = "$3" ]; }
+
+case_each_line_reaches_the_journal_once_and_a_pause_shows()
+{
+	local watcher
+
+	describe told 'allow = net' 'arguments = filter'
+	systemctl start kjvm@told
+	kjvm pause told
+	wait_until has_property kjvm@told StatusText 'is paused'
+	kjvm resume told
+	wait_until has_property kjvm@told StatusText 'is running'
+
+	watcher=$(property kjvm@told MainPID)
+	kill -STOP "$watcher"
+	kjvm call told say unwatched
+	kill -KILL "$watcher"
+	wait_until is_in_journal kjvm@told unwatched
+	wait_until has_other_watcher kjvm@told "$watcher"
+
+	# The shutdown hook of the old VM runs when its watcher has gone.
+	systemctl restart kjvm@told
+	wait_until is_so_often_in_journal kjvm@told leaving 1
+	systemctl stop kjvm@told
+	wait_until is_so_often_in_journal kjvm@told leaving 2
+	expect_equal "$(count_in_journal kjvm@told 'up with [filter]')" 2 'the number of first lines'
+	expect_equal "$(count_in_journal kjvm@told unwatched)" 1 'the number of copies of a line'
+}
+
 case_a_login_and_its_slices_freeze()
 {
 	local frozen
@@ -274,13 +281,7 @@ the_reboot_finishes_with_the_filters_still_there()
 
 run_on_host()
 {
-	scratch=$(mktemp -d)
-	trap 'rm -rf "$scratch"' EXIT
-	said=$scratch/said
-	"$TOP/scripts/guest" --init --timeout 1100 -- env TOP="$TOP" INPUTS="$INPUTS" \
-		KSELFTEST_DIR="$KSELFTEST_DIR" KJVM_TARGET=6.12 KJVM_CASE="$KJVM_CASE" \
-		bash "$0" init | tee "$said"
-	guest_status=${PIPESTATUS[0]}
+	boot_guest --timeout 1100
 	KTAP_TESTNO=$((${#cases[@]} + 1))
 	run_case the_reboot_finishes_with_the_filters_still_there \
 		the_reboot_finishes_with_the_filters_still_there
@@ -290,10 +291,7 @@ run_on_host()
 # selftests/run takes a test for a hosted one if it has such a function.
 test_under_systemd()
 {
-	if in_guest; then
-		ktap_skip_all 'it starts a guest itself; run it with --on hosted'
-		exit "$KSFT_SKIP"
-	fi
+	skip_unless_on_host
 	run_on_host
 }
 

@@ -21,6 +21,10 @@ public class Gate {
                     packet -> packet.destinationPort() == 23 ? Verdict.DROP : Verdict.ACCEPT);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("leaving")));
+        Script.onCommand("say", words -> {
+            System.out.println(words.get(0));
+            return null;
+        }).setDaemon(true);
         Script.onInput(status -> System.exit(Integer.parseInt(status)));
     }
 }

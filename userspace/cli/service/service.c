@@ -117,14 +117,18 @@ static int reload(struct service *service, char **more)
 static int run(struct service *service, char **more)
 {
 	const char *name = buffer_text(&service->name);
-	bool is_resuming = unit_is_resuming(name);
-	int result = is_resuming ? 0 : reload(service, more);
+	struct log_reader reader = {};
+	int result;
 
+	unit_take_up_log(name, &reader);
+	result = unit_is_resuming(name) ? 0 : reload(service, more);
 	if (result > 0)
 		result = fail(-ECANCELED, "the script failed to start, with status %d", result);
-	if (!result)
-		return unit_watch(name, is_resuming);
-	unit_report_failure(libkjvm_error());
+	if (result)
+		unit_report_failure(libkjvm_error());
+	else
+		result = unit_watch(name, &reader);
+	libkjvm_close(reader.kjvm);
 	return result;
 }
 

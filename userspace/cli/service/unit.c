@@ -5,6 +5,8 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +16,17 @@
 #include <unistd.h>
 
 #include "cli/base/command.h"
+#include "cli/base/signals.h"
 #include "cli/control/health.h"
-#include "cli/control/logs.h"
 #include "common/file.h"
 #include "unit.h"
 
 #define STATUS_SIZE 512
+
+/* A pause adds no line to the log, so the watcher also looks at the VM's state this often. */
+#define LOOK_SECONDS 2
+
+static atomic_int ending_signal;
 
 /* Sends one message of the protocol of sd_notify(3), if there is a manager to hear it. */
 static void notify(const char *message)
@@ -43,7 +50,7 @@ static void notify(const char *message)
 /* A script can choose part of @text, where a line break would start another order to systemd. */
 static void show_status(const char *text)
 {
-	char message[STATUS_SIZE];
+	char message[sizeof("STATUS=") + STATUS_SIZE];
 
 	snprintf(message, sizeof(message), "STATUS=%s", text);
 	for (char *c = message; *c; c++)
@@ -57,15 +64,20 @@ void unit_report_failure(const char *why)
 	show_status(why);
 }
 
+static bool find_runtime_file(char path[PATH_MAX], const char *name)
+{
+	const char *folder = getenv("RUNTIME_DIRECTORY");
+
+	return folder && !path_join(path, folder, name);
+}
+
 /*
  * This file is there from the script's start until its end, or until systemd is told to stop or
  * restart the unit. A watcher that finds it has been started only because the last was killed.
  */
 static bool find_marker(char path[PATH_MAX])
 {
-	const char *folder = getenv("RUNTIME_DIRECTORY");
-
-	return folder && !path_join(path, folder, "watched");
+	return find_runtime_file(path, "watched");
 }
 
 static void remove_marker(void)
@@ -87,15 +99,45 @@ bool unit_is_resuming(const char *name)
 	return is_resuming;
 }
 
+/* How far a watcher has copied which VM's log. It leaves this in a file for the next watcher. */
+struct bookmark {
+	uint64_t id, position;
+};
+
+static int open_bookmark(void)
+{
+	char path[PATH_MAX];
+
+	return find_runtime_file(path, "bookmark") ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) :
+						     -1;
+}
+
+void unit_take_up_log(const char *name, struct log_reader *reader)
+{
+	int descriptor = open_bookmark();
+	struct bookmark mark;
+
+	if (descriptor < 0)
+		return;
+	if (read(descriptor, &mark, sizeof(mark)) == sizeof(mark) && !libkjvm_open(&reader->kjvm) &&
+	    libkjvm_find_own(reader->kjvm, name) == (int)mark.id &&
+	    !libkjvm_follow(reader->kjvm, mark.id)) {
+		reader->id = mark.id;
+		reader->position = mark.position;
+	}
+	close(descriptor);
+}
+
 struct watcher {
-	struct log_reader reader;
+	struct log_reader *reader;
+	int bookmark;		/* a descriptor, or -1 */
 	bool has_ended, has_failed;
 	char text[STATUS_SIZE];
 };
 
 static void describe_end(struct watcher *watcher, const struct libkjvm_vm_status *status)
 {
-	uint32_t id = watcher->reader.id;
+	uint32_t id = watcher->reader->id;
 	char *text = watcher->text;
 
 	watcher->has_failed = status->flags & LIBKJVM_VM_CRASHED || status->status;
@@ -118,8 +160,8 @@ static int describe(struct watcher *watcher)
 	/* A VM that has been stopped is soon forgotten. */
 	const struct libkjvm_vm_status gone = { .state = LIBKJVM_KILLED };
 	const struct libkjvm_vm_status *status = &gone;
-	uint32_t id = watcher->reader.id;
-	int error = libkjvm_status(watcher->reader.kjvm, id, &status);
+	uint32_t id = watcher->reader->id;
+	int error = libkjvm_status(watcher->reader->kjvm, id, &status);
 
 	if (error && error != -ESRCH)
 		return error;
@@ -129,6 +171,11 @@ static int describe(struct watcher *watcher)
 	else if (status->flags & LIBKJVM_VM_DOWN)
 		snprintf(watcher->text, STATUS_SIZE, "VM %u is down, and is being restarted: %s", id,
 			 status->cause);
+	else if (status->flags & LIBKJVM_VM_STOPPING)
+		snprintf(watcher->text, STATUS_SIZE, "VM %u is being stopped", id);
+	else if (status->flags & LIBKJVM_VM_PAUSED)
+		snprintf(watcher->text, STATUS_SIZE, "VM %u is paused; 'kjvm resume %u' lets it go on",
+			 id, id);
 	else if (status->restarts)
 		snprintf(watcher->text, STATUS_SIZE, "VM %u is running; restarts: %u; last crash: %s",
 			 id, status->restarts, status->cause);
@@ -137,15 +184,37 @@ static int describe(struct watcher *watcher)
 	return 0;
 }
 
-/* Each change of a VM's state adds a line to its log, so waiting for the log is enough. */
+static void note_signal(int number)
+{
+	if (number != SIGALRM)
+		ending_signal = number;
+}
+
+/* A crash or a restart adds a line to the log, so the wait ends at once for those. */
 static int wait_for_log(struct log_reader *reader)
 {
-	int error = libkjvm_read_log(reader->kjvm, reader->position, LIBKJVM_LOG_WAIT,
-				     &reader->piece);
+	int error;
 
+	alarm(LOOK_SECONDS);
+	error = libkjvm_read_log(reader->kjvm, reader->position, LIBKJVM_LOG_WAIT, &reader->piece);
+	alarm(0);
 	return error == -EINTR ? 0 : error;
 }
 
+static int copy_log(struct watcher *watcher)
+{
+	int error = log_print(watcher->reader);
+	struct bookmark mark = { watcher->reader->id, watcher->reader->position };
+
+	if (watcher->bookmark >= 0 && pwrite(watcher->bookmark, &mark, sizeof(mark), 0) < 0) {
+		warning("cannot note how far the log has been copied: %s", strerror(errno));
+		close(watcher->bookmark);
+		watcher->bookmark = -1;
+	}
+	return error;
+}
+
+/* Also returns when a signal asks the watcher to end, after copying all that is in the log. */
 static int follow_to_end(struct watcher *watcher)
 {
 	char shown[STATUS_SIZE] = "";
@@ -156,23 +225,23 @@ static int follow_to_end(struct watcher *watcher)
 		 * Read the log before the status. If the VM changes after its status is read, the
 		 * log then has an unread line, and the wait below returns at once.
 		 */
-		error = log_print(&watcher->reader) ?: describe(watcher);
-		if (error || watcher->has_ended)
+		error = copy_log(watcher) ?: describe(watcher);
+		if (error || watcher->has_ended || ending_signal)
 			break;
 		if (strcmp(shown, watcher->text)) {
 			show_status(watcher->text);
 			notify("READY=1");
 			strcpy(shown, watcher->text);
 		}
-		error = wait_for_log(&watcher->reader);
+		error = wait_for_log(watcher->reader);
 	} while (!error);
-	return error ?: log_print(&watcher->reader);
+	return error ?: copy_log(watcher);
 }
 
 /* If @name now belongs to another VM than the one just watched, follows that one and returns 1. */
 static int turn_to_next(struct watcher *watcher, const char *name)
 {
-	struct log_reader *reader = &watcher->reader;
+	struct log_reader *reader = watcher->reader;
 	uint32_t last = reader->id;
 	int id, error;
 
@@ -189,23 +258,24 @@ static int turn_to_next(struct watcher *watcher, const char *name)
 	return error == -ESRCH ? turn_to_next(watcher, name) : error ?: 1;
 }
 
-int unit_watch(const char *name, bool is_resuming)
+int unit_watch(const char *name, struct log_reader *reader)
 {
-	struct watcher watcher = { .text = "the script has been stopped" };
+	struct watcher watcher = { reader, open_bookmark(), .text = "the script has been stopped" };
 	char marker[PATH_MAX];
 	int result;
 
 	if (find_marker(marker))
 		close(creat(marker, 0600));
-	while ((result = turn_to_next(&watcher, name)) > 0) {
-		/* The last watcher has copied what is in the log. */
-		result = is_resuming ? log_seek_last_lines(&watcher.reader, 0) : 0;
-		result = result ?: follow_to_end(&watcher);
-		if (result)
-			break;
-		is_resuming = false;
+	signal(SIGALRM, note_signal);
+	/* systemd ends us as soon as the script has stopped, and its last lines may be unread. */
+	on_ending_signals(note_signal);
+	result = reader->id ? follow_to_end(&watcher) : 0;
+	while (!result && !ending_signal && (result = turn_to_next(&watcher, name)) > 0)
+		result = follow_to_end(&watcher);
+	if (ending_signal) {
+		signal(ending_signal, SIG_DFL);
+		raise(ending_signal);
 	}
-	libkjvm_close(watcher.reader.kjvm);
 	remove_marker();
 	if (result)
 		return result;

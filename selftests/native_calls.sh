@@ -16,8 +16,9 @@ call_every_native()
 	cp -r "$INPUTS/classes" "$INPUTS/calls" .
 	! in_guest || ./kjvm library load >/dev/null
 	time_limit=900
-	run ./kjvm run -Xmx32m -XX:+VerifyBeforeGC "${@:2}" CallEveryNative "$PWD/calls" \
-		"${NATIVE_CALLS:-$1}" "${NATIVE_SEED:-1}"
+	# Otherwise the reflection of Java 21 and 25 would examine and rewrap what a native throws.
+	run ./kjvm run -Djdk.reflect.useNativeAccessorOnly=true -Xmx32m -XX:+VerifyBeforeGC \
+		"${@:2}" CallEveryNative "$PWD/calls" "${NATIVE_CALLS:-$1}" "${NATIVE_SEED:-1}"
 	! in_guest || kjvm library load >/dev/null
 	sed -i '/^\[/d' stdout	# some natives turn logs on
 	expect_status 0

@@ -38,6 +38,7 @@ public final class CallEveryNative {
             "java/lang/ref/Reference.waitForReferencePendingList", "kjvm/Handover.awaitTask",
             "kjvm/net/Carrier.awaitNeed", "kjvm/net/Carrier.next", "kjvm/trace/Tracer.awaitEvents",
             "kjvm/dev/Server.next", "kjvm/internal/StallReporter.awaitStall",
+            "java/lang/VirtualThread.takeVirtualThreadListToUnblock",
             "com/sun/management/internal/KernelCollector.awaitRecord");
 
     /** It is called last. */

@@ -181,10 +181,13 @@ final class Samples {
         });
     }
 
-    /** Read-only. */
+    /** Read-only. The native has moved to another class since Java 17. */
     private static Object mapped() throws Exception {
-        return handle("mapped", () -> call(FileChannel.open(Path.of(file)),
-                "sun.nio.ch.FileChannelImpl", "map0", 0, 0L, (long) BLOCK_SIZE, false));
+        return handle("mapped", () -> Runtime.version().feature() == 17
+                ? call(FileChannel.open(Path.of(file)), "sun.nio.ch.FileChannelImpl", "map0",
+                        0, 0L, (long) BLOCK_SIZE, false)
+                : call(null, "sun.nio.ch.UnixFileDispatcherImpl", "map0",
+                        new FileInputStream(file).getFD(), 0, 0L, (long) BLOCK_SIZE, false));
     }
 
     /** Of the kind that the method under test takes, if it is a Deflater's. */
@@ -246,12 +249,12 @@ final class Samples {
         return call(UNSAFE, "jdk.internal.misc.Unsafe", "allocateInstance", type);
     }
 
-    /** Those that reflection hides too. */
+    /** Those that reflection hides too. A record's cannot be set, and are left out. */
     private static List<Field> numberFields(Class<?> leaf) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> type = leaf; type != null; type = type.getSuperclass()) {
             for (Field field : (Field[]) call(type, "java.lang.Class", "getDeclaredFields0", false)) {
-                if (!Modifier.isStatic(field.getModifiers())
+                if (!Modifier.isStatic(field.getModifiers()) && !type.isRecord()
                         && (field.getType() == int.class || field.getType() == long.class)) {
                     fields.add(open(field));
                 }

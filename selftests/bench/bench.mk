@@ -38,6 +38,9 @@ build/bench/packets/%: selftests/bench/packets/%.c | $(PACKAGES)
 	$(call show,CC)$(CC) $(USER_CFLAGS) -o $@ $< \
 		$(if $(filter nfqueue,$*),-lnetfilter_queue -lnfnetlink)
 
+build/bench/policy/opens: selftests/bench/policy/opens.c | $(PACKAGES)
+	$(call show,CC)$(CC) $(USER_CFLAGS) -o $@ $< -lbpf
+
 build/time-kills: selftests/bench/sandbox/time-kills.c build/hosted/core.o \
 		$(addprefix build/hosted/,$(filter-out userspace/cli/%,$(LAUNCHER_OBJECTS))) \
 		| build/kjvm-api.jar

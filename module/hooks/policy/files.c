@@ -85,7 +85,7 @@ long kjvm_on_bprm_check_security(struct kjvm_bridge *bridge, void *args)
 
 /*
  * Under a new name, a file can be read and written where no rule looks for it. So the rules on
- * opens decide on links and moves too. They also decide on truncate(), which writes without an open.
+ * opens decide on links and moves too. They also decide on truncate(), which needs no open.
  */
 static long judge_change(enum kjvm_operation operation, const struct path *near,
 			 struct dentry *dentry)

@@ -73,9 +73,58 @@ static bool has_machine_root(void)
 }
 
 /*
- * Returns the start of a text that ends with @buffer, or an error. d_path() is much faster than
- * climbing, but it starts at the task's own root, and adds " (deleted)" to a name that has gone.
+ * Writes the names from the root of @file's mount down to @file, so that they end at @start.
+ * Returns their start; or NULL if they do not fit, a rename interferes, or the file has left the
+ * mount.
+ *
+ * A name and its length belong together if no rename has happened since before both were read. RCU
+ * then keeps the name's memory, and the check at the end notices if its bytes have changed.
  */
+static __always_inline char *prepend_names(const struct path *file, const char *buffer, char *start)
+{
+	const struct dentry *dentry = file->dentry, *top = file->mnt->mnt_root;
+	unsigned int renames = read_seqbegin(&rename_lock);
+
+	for (; dentry != top; dentry = READ_ONCE(dentry->d_parent)) {
+		const char *name = READ_ONCE(dentry->d_name.name);
+		u32 length = READ_ONCE(dentry->d_name.len);
+
+		if (unlikely(IS_ROOT(dentry) || length >= start - buffer ||
+			     read_seqretry(&rename_lock, renames)))
+			return NULL;
+		start -= length;
+		memcpy(start, name, length);
+		*--start = '/';
+	}
+	return read_seqretry(&rename_lock, renames) ? NULL : start;
+}
+
+/*
+ * Does what climb() does, much faster, for a task whose root is the machine's. Returns NULL if it
+ * cannot. Only d_path() can cross mounts without a lock, but it is slow to copy names and marks
+ * those that are deleted. So it is asked only where the file's mount is.
+ */
+static __always_inline char *resolve_quickly(const struct path *file, char *buffer, int size)
+{
+	struct path top = { .mnt = file->mnt, .dentry = file->mnt->mnt_root };
+	char *end = buffer + size - 1, *names, *start, first;
+
+	*end = '\0';
+	rcu_read_lock();
+	names = prepend_names(file, buffer, end);
+	rcu_read_unlock();
+	if (!names || (names != end && top.mnt == READ_ONCE(machine_root.mnt) &&
+		       top.dentry == READ_ONCE(machine_root.dentry)))
+		return names;
+	first = *names;
+	start = d_path(&top, buffer, names + 1 - buffer);
+	*names = first;
+	if (IS_ERR(start) || d_unlinked(top.dentry))
+		return NULL;
+	return start + 1 == names && names != end ? names : start;
+}
+
+/* Returns the start of a text that ends with @buffer, or an error. */
 static __always_inline char *resolve(const struct path *file, char *buffer, int size)
 {
 	struct dentry *dentry = file->dentry;
@@ -83,13 +132,8 @@ static __always_inline char *resolve(const struct path *file, char *buffer, int 
 	/* A file that names itself, such as a pipe or a memfd, is in no folder. */
 	if (unlikely(dentry->d_op && dentry->d_op->d_dname) && dentry != file->mnt->mnt_root)
 		return dentry->d_op->d_dname(dentry, buffer, size);
-	if (likely(has_machine_root())) {
-		char *start = d_path(file, buffer, size);
-
-		if (likely(!d_unlinked(dentry)))
-			return start;
-	}
-	return climb(*file, buffer, size);
+	return (has_machine_root() ? resolve_quickly(file, buffer, size) : NULL) ?:
+	       climb(*file, buffer, size);
 }
 
 static noinline void describe_long_path(struct kjvm_access *request, const struct path *file,

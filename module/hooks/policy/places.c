@@ -117,8 +117,9 @@ static int return_place(struct kjvm_thread *thread, const struct path *path)
 	place->path = *path;
 	path_get(path);
 	result = kjvm_hook_attach(thread, &place->hook, &place_type, "place");
-	return result < 0 ? result :
-			    kjvm_return_int(thread, id_of(thread->vm->sandbox, d_inode(path->dentry)));
+	if (result < 0)
+		return result;
+	return kjvm_return_int(thread, id_of(thread->vm->sandbox, d_inode(path->dentry)));
 }
 
 int kjvm_find_file(struct kjvm_thread *thread, const union kjvm_slot *name, struct path *found,

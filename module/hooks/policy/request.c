@@ -7,6 +7,7 @@
 #include "hooks/policy/places.h"
 #include "hooks/policy/request.h"
 #include "hooks/trace/process.h"
+#include "lib/compat.h"
 #include "natives/natives.h"
 
 /*
@@ -115,7 +116,8 @@ int kjvm_await_decision(struct kjvm_access *request, long timeout, int fallback)
 }
 
 /* The first argument of each native is the object that the carrier made for this call. */
-static int with_request(struct kjvm_thread *thread, union kjvm_slot *args, kjvm_event_fn *fn)
+static __always_inline int with_request(struct kjvm_thread *thread, union kjvm_slot *args,
+					kjvm_event_fn *fn)
 {
 	int status = args[0].ref ? kjvm_with_event(thread, args, fn) : -ESTALE;
 
@@ -203,8 +205,7 @@ static int copy_text(struct kjvm_thread *thread, void *event, union kjvm_slot *a
 	return 0;
 }
 
-/* Returns the task's name or the path: a String if it is ASCII, and else a byte[]. */
-static int text(struct kjvm_thread *thread, union kjvm_slot *args)
+static noinline int text_in_two_steps(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	struct text_copy copy = { args[0], args[1].i };
 	int status = with_request(thread, &copy.request, copy_text);
@@ -221,6 +222,61 @@ static int text(struct kjvm_thread *thread, union kjvm_slot *args)
 	copy.to = kjvm_elements(thread, is_ascii ? kjvm_get_ref(thread, result, String_value) :
 						   result);
 	return with_request(thread, &copy.request, copy_text) ?: kjvm_return_ref(thread, result);
+}
+
+/* Copies by words, of which the last may overlap. Returns whether the text is ASCII. */
+static __always_inline bool copy_words(u8 *to, const char *from, u32 length)
+{
+	u64 all_bits = 0;
+
+	for (u32 next = 0; next < length; next += sizeof(u64)) {
+		u32 at = min_t(u32, next, length - sizeof(u64));
+		u64 word = get_unaligned((const u64 *)(from + at));
+
+		put_unaligned(word, (u64 *)(to + at));
+		all_bits |= word;
+	}
+	return !(all_bits & REPEAT_BYTE(0x80));
+}
+
+/*
+ * Making the path's String is much of what an open costs. So this makes it in one step, if the
+ * CPU's buffer has room, which is no GC point. Returns -EAGAIN if it cannot.
+ */
+static __always_inline int path_at_once(struct kjvm_thread *thread, void *event,
+					union kjvm_slot *args)
+{
+	const struct kjvm_access *request = event;
+	struct kjvm_vm *vm = thread->vm;
+	const struct kjvm_class *bytes = vm->arrays[KJVM_T_BYTE], *strings = vm->known[KJVM_String];
+	u32 length = request->path_length, size = kjvm_array_size(bytes, length);
+	struct kjvm_object *array;
+	jref value, string;
+	bool is_ascii;
+
+	if (unlikely(length < sizeof(u64)))
+		return -EAGAIN;
+	value = kjvm_heap_bump(vm->heap.buffer, size + strings->instance_size);
+	if (unlikely(!value))
+		return -EAGAIN;
+	string = kjvm_ref_at(kjvm_offset_of(value) + size);
+	array = kjvm_object(&vm->heap.objects, value);
+	array->length = length;
+	is_ascii = copy_words((u8 *)array + KJVM_ELEMENTS_OFFSET, request->path, length);
+	kjvm_set_header(array, bytes);
+	kjvm_set_header(kjvm_object(&vm->heap.objects, string), strings);
+	kjvm_set_ref(thread, string, String_value, value);
+	/* A String's fields are final, so no other thread may see them unset. */
+	smp_wmb();
+	return kjvm_return_ref(thread, likely(is_ascii) ? string : value);
+}
+
+/* Returns the task's name or the path: a String if it is ASCII, and else a byte[]. */
+static int text(struct kjvm_thread *thread, union kjvm_slot *args)
+{
+	if (likely(args[0].ref && !args[1].i && !kjvm_with_event(thread, args, path_at_once)))
+		return 0;
+	return text_in_two_steps(thread, args);
 }
 
 static const struct kjvm_native methods[] = {

@@ -42,9 +42,9 @@ void kjvm_remove_rule(struct kjvm_rule *rule)
 	mutex_unlock(&lock);
 }
 
-/* kjvm_handler_plug() sets @open with a release, so after this acquire the hook is complete. */
 static bool is_on_duty(const struct kjvm_rule *rule)
 {
+	/* kjvm_handler_plug() sets @open with a release, so after this the hook is complete. */
 	return smp_load_acquire(&rule->handler.open) && READ_ONCE(rule->handler.hook.on_duty);
 }
 
@@ -152,6 +152,7 @@ static noinline void count_denial(enum kjvm_action action, u64 order)
 
 /* Leaves RCU to wait for a rule that has not decided at once, so @rule may be freed meanwhile. */
 static noinline int wait_for(struct kjvm_rule *rule, struct kjvm_access *request, int decision)
+	__must_hold(RCU)
 {
 	long timeout = msecs_to_jiffies(rule->handler.time_limit_ms) + EXTRA_WAIT;
 	int fallback = rule->handler.fallback;

@@ -13,8 +13,8 @@
 void bridge_submit(struct libkjvm *kjvm, const struct libkjvm_launch *launch);
 
 /*
- * Tells a VM that has grants where the tool and the dynamic linker are, so that no policy keeps root
- * from running them. Only a VM that may have a policy takes note.
+ * Tells a VM that has grants where the tool and the dynamic linker are, so that no policy keeps
+ * root from running them. Only a VM that may have a policy takes note.
  */
 void exemptions_submit(struct libkjvm *kjvm, const struct libkjvm_launch *launch);
 

@@ -49,8 +49,8 @@ public final class Policy<R extends Request> {
     }
 
     /**
-     * {@return the default settings for deciding who may open a file or a folder} Such a policy also
-     * decides on {@link Operation#LINK}, {@link Operation#MOVE} and {@link Operation#TRUNCATE},
+     * {@return the default settings for deciding who may open a file or a folder} Such a policy
+     * also decides on {@link Operation#LINK}, {@link Operation#MOVE} and {@link Operation#TRUNCATE},
      * because those would get around it.
      */
     public static Policy<FileRequest> opens() {

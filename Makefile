@@ -136,10 +136,11 @@ build/kjvm-api.jar: $(API_SOURCES) | $(PACKAGES)
 .PHONY: api-docs
 api-docs: build/kjvm-api-javadoc.jar build/kjvm-api-sources.jar ## the API's Javadoc, in build/api-docs, and its jars for an IDE
 
+# javac has checked the comments. Newer releases of javadoc would also warn of private classes.
 build/kjvm-api-javadoc.jar: $(API_SOURCES) | $(PACKAGES)
-	$(call show,JAVADOC)rm -rf build/api-docs; javadoc -J-XX:TieredStopAtLevel=1 -quiet -Werror \
-		-encoding UTF-8 -notimestamp -windowtitle "kjvm script API" -d build/api-docs \
-		--module-source-path kjvm=userspace/java/kjvm --module kjvm
+	$(call show,JAVADOC)rm -rf build/api-docs; javadoc -J-XX:TieredStopAtLevel=1 -quiet \
+		-Xdoclint:none -encoding UTF-8 -notimestamp -windowtitle "kjvm script API" \
+		-d build/api-docs --module-source-path kjvm=userspace/java/kjvm --module kjvm
 	$(Q)jar --create --file $@ -C build/api-docs .
 
 build/kjvm-api-sources.jar: $(API_SOURCES) | $(PACKAGES)

@@ -155,7 +155,7 @@ final class KernelExecution implements ExecutionControl {
         } catch (IOException interrupted) {
             stop();
         } catch (RuntimeException noMoreInput) {
-            // This is how JShell reports Ctrl-D, and that a file is loaded before there is a prompt.
+            // JShell throws after Ctrl-D, and for a file that is run before there is a prompt.
             vm.send(Message.of(Kind.INPUT, ""));
         }
     }

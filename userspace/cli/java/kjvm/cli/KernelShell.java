@@ -76,7 +76,7 @@ public final class KernelShell implements ExecutionControlProvider {
             hasStarted = true;
             return execution;
         } catch (EngineTerminationException refused) {
-            // "kjvm run" has said what is wrong with the command line, and JShell has no more to add.
+            // "kjvm run" has said what is wrong with the command line, and that is enough.
             if (!hasStarted) {
                 System.exit(1);
             }

@@ -58,8 +58,13 @@ guest_test_the_dns_blocklist_refuses_its_domains_and_learns_more()
 	is_blocked ads example
 	is_blocked www ADS example
 	expect_traffic "query query" udp ::1 53 "$(query bads example)" "$(query tracker example)"
-	kjvm send script tracker.example
-	wait_until is_blocked tracker example
+	expect_equal "$(kjvm call script block tracker.example)" '2 domains are blocked'
+	is_blocked tracker example
+	expect_equal "$(printf 'a.example\n\nb.example\n' | kjvm call script load)" \
+		'4 domains are blocked'
+	is_blocked b example
+	run kjvm metrics script
+	expect_stdout_matches '^dns_refused_total\{.*\} [1-9]'
 	expect_traffic query udp 127.0.0.1 53 hex:717565727900000000000000ff61
 	expect_equal "$(counter failures)" 0 "the number of failures"
 }

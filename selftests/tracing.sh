@@ -427,10 +427,10 @@ example()
 
 guest_test_example_syscall_count()
 {
-	example SyscallCount subject
-	wait_until test -c /dev/syscalls
+	example --name syscalls SyscallCount subject
+	wait_until kjvm call syscalls top
 	writes 500
-	wait_until grep -qx $'500\twrite' /dev/syscalls
+	wait_until sh -c 'kjvm call syscalls top | grep -qx "500.write"'
 	kill $!
 	wait $! || true
 }

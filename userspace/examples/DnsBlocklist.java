@@ -4,20 +4,29 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import kjvm.Metrics;
 import kjvm.Script;
 import kjvm.net.*;
+import kjvm.util.Counter;
 
 /**
  * Refuses DNS queries over UDP for some domains, and for all names below them.
  *
  * <pre>kjvm start --allow net --name dns DnsBlocklist.java ads.example
- * kjvm send dns tracker.example</pre>
+ * kjvm call dns block tracker.example
+ * kjvm call dns load &lt; domains.txt</pre>
  */
 public class DnsBlocklist {
     static final Set<String> BLOCKED = ConcurrentHashMap.newKeySet();
+    static final Counter REFUSED = Metrics.counter("dns_refused_total", "Queries refused");
 
     public static void block(String domain) {
         BLOCKED.add(domain.strip().toLowerCase(Locale.ROOT).replaceAll("^\\.|\\.$", "") + ".");
+    }
+
+    static String blockAll(Stream<String> domains) {
+        domains.filter(domain -> !domain.isBlank()).forEach(DnsBlocklist::block);
+        return BLOCKED.size() + " domains are blocked";
     }
 
     public static Verdict decide(Packet packet) {
@@ -34,6 +43,7 @@ public class DnsBlocklist {
         }
         for (int at = 0; at < name.length(); at = name.indexOf(".", at) + 1) {
             if (BLOCKED.contains(name.substring(at))) {
+                REFUSED.increment();
                 return Verdict.REJECT;
             }
         }
@@ -41,8 +51,10 @@ public class DnsBlocklist {
     }
 
     public static void main(String[] domains) {
-        Stream.of(domains).forEach(DnsBlocklist::block);
-        Script.onInput(DnsBlocklist::block);
+        blockAll(Stream.of(domains));
+        Script.onCommand("block", words -> blockAll(words.stream()));
+        Script.onCommand("load", (words, input) -> blockAll(input.lines()));
+        Metrics.gauge("dns_blocked_domains", "Domains on the list", BLOCKED::size);
         Netfilter.attach(Hook.POST_ROUTING, DnsBlocklist::decide);
     }
 }

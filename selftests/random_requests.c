@@ -233,6 +233,15 @@ static void fill_tools(enum request_index index, union arguments *args)
 	case SEND:
 		args->send.data = bytes();
 		break;
+	case ASK:
+		args->ask.timeout_ms = ONE_OF(0, 1, 50);
+		args->ask.words = ONE_OF(LIST("commands"), LIST("call\0absent"), LIST("feed"),
+					 LIST("gauges"), bytes());
+		args->ask.data = bytes();
+		break;
+	case READ_REPLY:
+		args->read_reply.bytes = answer();
+		break;
 	case HOOKS:
 		args->hooks.hooks = answer();
 		break;
@@ -244,7 +253,7 @@ static void fill_tools(enum request_index index, union arguments *args)
 		args->read_capture.packets = answer_of(one_in(4) ? PAGE : ROOM);
 		break;
 	case INSPECT:
-		args->inspect.kind = below(KJVM_REPORT_FLAGS + 2);
+		args->inspect.kind = below(KJVM_REPORT_METRICS + 2);
 		args->inspect.patience_ms = ONE_OF(0, 1, 50);
 		break;
 	case READ_REPORT:

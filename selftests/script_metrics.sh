@@ -7,27 +7,8 @@
 . "$(dirname "$0")/frame/lib.sh"
 # shellcheck source=selftests/frame/resident.sh
 . "$(dirname "$0")/frame/resident.sh"
-
-# Puts the series of the script chart in the file series, without the labels that name the VM.
-scrape()
-{
-	run kjvm metrics chart
-	expect_status 0
-	sed -nE '/^(#|kjvm_)/d; s/vm="[0-9]+",name="chart",?//p' stdout >series
-}
-
-has_series() { grep -qxF -- "$1" series; }
-comes_to_have() { scrape && has_series "$1"; }
-sum_of() { awk -v name="$1{" 'index($0, name) == 1 { sum += $NF } END { print sum }' series; }
-
-expect_series()
-{
-	local line
-
-	for line; do
-		has_series "$line" || fail "there is no '$line' in: $(head -n 30 series)"
-	done
-}
+# shellcheck source=selftests/frame/script_metrics.sh
+. "$(dirname "$0")/frame/script_metrics.sh"
 
 test_mistakes_are_refused_where_they_are_made()
 {
@@ -76,60 +57,6 @@ wait_seconds_count{} 2'
 	wait_until has_logged chart hanging
 	wait_until comes_to_have 'level{} 4.5'
 	expect_equal "$(<series)" "$expected" 'what the stuck script shows'
-}
-
-guest_test_any_text_and_any_number_of_values_give_bounded_output_that_promtool_accepts()
-{
-	start --name chart Charted plain hostile
-	scrape
-	expect_series 'odd_total{a="q\"\\\n} 1",b="null"} 1' 'odd_total{a="�",b="null"} 3' \
-		'odd_total{a="😀",b="null"} 1' 'odd_total{a="",b="null"} 1' \
-		'many_total{n="999"} 1' 'many_total{n="(other)"} 2000' 'usual_bucket{le="5"} 1'
-	expect_equal "$(grep -c ^many_total series)" 1001 'the number of series of many_total'
-	expect_equal "$(grep -c ^wide_count series)" 450 'the number of series of wide'
-	expect_equal "$(sum_of wide_count)" 1000 'the number of values in wide'
-	has_said chart 'the metric many_total has no room for more series'
-
-	start Charted plain
-	start Charted rival stay
-	run kjvm metrics
-	expect_stderr_has "leaving out the histogram depth of VM $id, because it is a gauge in VM"
-	expect_equal "$(grep -c '^events_total' stdout)" 2 'the number of series of events_total'
-	expect_equal "$(sed -n '/^#/!s/ [^ ]*$//p' stdout | sort | uniq -d)" '' 'what comes twice'
-	"$INPUTS/promtool" check metrics <stdout
-}
-
-guest_test_a_replacement_loses_no_count()
-{
-	local sender sent
-
-	start --name chart --allow net Charted plain filter
-	kjvm call chart event 2000
-	(
-		for ((sent = 0; ; sent++)); do
-			[ ! -e enough ] || break
-			echo >/dev/udp/127.0.0.1/$((1000 + sent % 500))
-			sleep 0.01
-		done
-		echo $sent >sent
-	) &
-	sender=$!
-	wait_until sh -c 'kjvm metrics chart | grep -q ^packets_total'
-	start --name chart --replace --allow net Charted plain filter
-	touch enough
-	wait $sender
-	kjvm call chart event 2000
-	wait_until has_counted "$(<sent)"
-	expect_series 'events_total{kind="plain"} 2' 'depth{} -2' 'wait_seconds_count{} 2'
-
-	start --name chart --replace --no-state --allow net Charted plain filter
-	scrape
-	expect_series 'events_total{kind="plain"} 0'
-}
-
-has_counted()
-{
-	scrape && [ "$(sum_of packets_total)" = "$1" ]
 }
 
 run_tests

@@ -142,22 +142,23 @@ final class Input extends Thread {
         try {
             handler.accept(line);
         } catch (Throwable failure) {
-            report(failure);
+            try {
+                report(failure);
+            } catch (Throwable e) {
+                // Even starting that method can take memory. What the handler of uncaught
+                // exceptions throws is ignored too, as for any thread.
+            }
         }
     }
 
     private void report(Throwable failure) {
+        if (failure instanceof OutOfMemoryError) {
+            FullHeap.serviceFailed();
+        }
         try {
-            if (failure instanceof OutOfMemoryError) {
-                FullHeap.serviceFailed();
-            }
-            try {
-                getUncaughtExceptionHandler().uncaughtException(this, failure);
-            } catch (OutOfMemoryError e) {
-                System.err.write(unprintable, 0, unprintable.length);
-            }
-        } catch (Throwable e) {
-            // What the handler of uncaught exceptions throws is ignored, as for any thread.
+            getUncaughtExceptionHandler().uncaughtException(this, failure);
+        } catch (OutOfMemoryError e) {
+            System.err.write(unprintable, 0, unprintable.length);
         }
     }
 }

@@ -37,10 +37,11 @@ CFLAGS_module/hooks/net/hold.o := $(shell grep -qs in_nf_duplicate \
 # The kfuncs' BTF is made from their debug information, so they need all of it.
 CFLAGS_module/hooks/bridge/calls.o := -g2
 
-# Only these files may have floats. Java rounds after every operation, so none is fused.
+# Only these files may use floating-point registers.
+# Java rounds after every operation, so none is fused.
 kjvm-float-flags := $(if $(CONFIG_ARM64),,-mhard-float -msse -msse2 -mfpmath=sse) \
 	-ffp-contract=off -fno-math-errno -fno-tree-vectorize
-$(foreach object,$(filter module/natives/math/%,$(kjvm-y)), \
+$(foreach object,$(filter module/natives/math/% module/lib/arch/crypto_x86_64.o,$(kjvm-y)), \
 	$(eval CFLAGS_$(object) := $(kjvm-float-flags)) \
 	$(eval CFLAGS_REMOVE_$(object) := -mgeneral-regs-only))
 

@@ -182,8 +182,18 @@
 	/* zip/ */ \
 	X(Adler32) \
 	X(CRC32) \
+	X(CRC32C) \
 	X(Deflater) \
 	X(Inflater) \
+	/* crypto/ */ \
+	X(AESCrypt) \
+	X(CipherBlockChaining) \
+	X(CounterMode) \
+	X(GHASH) \
+	X(MD5) \
+	X(SHA) \
+	X(SHA2) \
+	X(SHA5) \
 	/* math/ */ \
 	X(MathFunctions) \
 	X(StrictMath) \

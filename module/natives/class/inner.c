@@ -158,7 +158,7 @@ static int get_enclosing_method(struct kjvm_thread *thread, union kjvm_slot *arg
 }
 
 static const struct kjvm_native methods[] = {
-	{ "getModifiers", "()I", get_modifiers },
+	{ "getModifiers", "()I", get_modifiers, KJVM_NATIVE_ATOMIC },
 	{ "getSimpleBinaryName0", "()Ljava/lang/String;", get_simple_binary_name },
 	{ "getDeclaringClass0", "()Ljava/lang/Class;", get_declaring_class },
 	{ "getDeclaredClasses0", "()[Ljava/lang/Class;", get_declared_classes },

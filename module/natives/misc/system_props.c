@@ -30,10 +30,7 @@ static const char * const defaults[] = {
 	"sun.jnu.encoding=UTF-8",
 };
 
-/*
- * What they may not replace. The threshold keeps Java 17 from generating classes for reflection,
- * which are slower here than the natives. Later releases use method handles instead.
- */
+/* What they may not replace. */
 static const char * const fixed[] = {
 	"java.vm.name=kjvm",
 	"java.vm.specification.name=Java Virtual Machine Specification",
@@ -42,7 +39,6 @@ static const char * const fixed[] = {
 	"java.vm.version=" KJVM_RELEASE,
 	"jdk.debug=release",
 	"sun.boot.library.path=",
-	"sun.reflect.inflationThreshold=2147483647",
 };
 
 /* Keys and values alternate in @array. After a failure, adding does nothing. */
@@ -107,11 +103,22 @@ static void add_mode(struct pairs *pairs, const struct kjvm_options *options)
 		add_property(pairs, "sun.management.compiler=kjvm eBPF Compiler");
 }
 
+/*
+ * After so many reflective calls of a method, Java 17 generates a class that calls it. Making the
+ * class costs as much as hundreds of calls of the native, and it is faster only once it has been
+ * compiled. Later releases use method handles instead.
+ */
+static void add_inflation_threshold(struct pairs *pairs, const struct kjvm_options *options)
+{
+	add_property(pairs, options->use_compiler ? "sun.reflect.inflationThreshold=1000" :
+						    "sun.reflect.inflationThreshold=2147483647");
+}
+
 /* If a key occurs twice, the library uses the later value. */
 static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 {
 	const struct kjvm_launch *launch = &thread->vm->sandbox->launch;
-	u32 count = 4 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
+	u32 count = 5 + ARRAY_SIZE(defaults) + launch->properties.count + ARRAY_SIZE(fixed) +
 		    launch->vm_properties.count;
 	struct pairs pairs = { thread, kjvm_string_array(thread, 2 * count) };
 	char version[40];
@@ -128,6 +135,7 @@ static int vm_properties(struct kjvm_thread *thread, union kjvm_slot *args)
 	snprintf(version, sizeof(version), "java.vm.specification.version=%u", thread->vm->java);
 	add_property(&pairs, version);
 	add_mode(&pairs, thread->vm->options);
+	add_inflation_threshold(&pairs, thread->vm->options);
 	add_list(&pairs, &launch->vm_properties);
 	return pairs.err ?: kjvm_return_ref(thread, *pairs.array);
 }

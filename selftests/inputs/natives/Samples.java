@@ -46,7 +46,9 @@ final class Samples {
     private static final Map<Class<?>, List<Callable<?>>> BY_TYPE = new HashMap<>();
     private static final Map<String, String> SUBCLASSES = Map.of(
             "java.lang.StackStreamFactory$AbstractStackWalker",
-            "java.lang.StackStreamFactory$StackFrameTraverser");
+            "java.lang.StackStreamFactory$StackFrameTraverser",
+            "sun.security.provider.SHA2", "sun.security.provider.SHA2$SHA256",
+            "sun.security.provider.SHA5", "sun.security.provider.SHA5$SHA512");
 
     /** What a native may have been given by an earlier one. Renewed after each method. */
     private static final Map<String, Object> handles = new HashMap<>();

@@ -46,13 +46,19 @@ $(foreach object,$(filter module/natives/math/% module/lib/arch/crypto_x86_64.o,
 	$(eval CFLAGS_REMOVE_$(object) := -mgeneral-regs-only))
 
 # A quicker build, for tests: the kernel's headers that nearly every file reads are compiled once.
-# It can hide a missing #include, so nothing that is installed is built this way.
+# It can hide a missing #include, so sparse goes without, and nothing that is installed is built
+# this way.
 ifdef KJVM_QUICK
 kjvm-common := $(obj)/common.h
 
 # BTF is made from debug information, and the tracepoints need theirs as the kfuncs do.
 ccflags-y += -g0
 CFLAGS_module/sandbox/tracepoints.o += -g2
+
+# The comments are the same for every kernel, so they are checked only together with sparse.
+ifeq ($(KBUILD_CHECKSRC),0)
+override cmd_checkdoc :=
+endif
 
 # The header is valid only for files that are compiled with the same macros.
 override basename_flags := -DKBUILD_BASENAME='"kjvm"'
@@ -64,7 +70,7 @@ $(addprefix $(obj)/,$(kjvm-y)): | $(kjvm-common).gch
 $(kjvm-common).gch: private part-of-module := y
 $(kjvm-common).gch: private modname := kjvm
 $(kjvm-common).gch: $(objtree)/Module.symvers
-	$(Q)printf '#include <linux/%s.h>\n' kconfig compiler_types \
+	$(Q)printf '#ifndef __CHECKER__\n#include <linux/%s.h>\n#endif\n' kconfig compiler_types \
 		cpumask err kernel ktime list mutex sched spinlock string wait >$(kjvm-common)
 	$(Q)$(CC) $(filter-out -Wp% -include %.h,$(c_flags)) -x c-header -o $@ $(kjvm-common)
 endif

@@ -42,6 +42,7 @@ else
 MODULE_DIR := build/module-$(KERNEL)
 endif
 KERNEL_TREE := $(or $(KDIR),$(CACHE)/linux-$(KERNEL)/build)
+QUICK_MODULES := $(addprefix build/module-,6.1 6.12 latest)
 
 .PHONY: module
 module: $(MODULE_DIR)/kjvm.ko ## build/module-*/kjvm.ko, for KERNEL=6.12, 6.1 or latest, or the tree KDIR
@@ -54,7 +55,7 @@ $(MODULE_DIR)/kjvm.ko: Kbuild $(shell find module/*) $(KERNEL_TREE)/Module.symve
 	$(Q)cp -rsf "$(CURDIR)/Kbuild" "$(CURDIR)/module" $(@D)
 	$(Q)find $(@D) -type l \( -xtype l -o -name '*.o' -o -name '*.cmd' \) -delete
 	$(Q)$(MAKE) -C $(KERNEL_TREE) M="$(abspath $(@D))" $(if $(KDIR),,W=1) \
-		$(if $(filter build/module-latest,$(@D)),KJVM_QUICK=y) \
+		$(if $(filter $(QUICK_MODULES),$(@D)),KJVM_QUICK=y) \
 		$(if $(wildcard $(KERNEL_TREE)/vmlinux),,CONFIG_DEBUG_INFO_BTF_MODULES=) modules
 	$(Q)touch $@
 

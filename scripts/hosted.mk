@@ -18,7 +18,8 @@ CORE_CPPFLAGS := -D_GNU_SOURCE= -DKBUILD_MODNAME='"kjvm"' -Imodule -Iuserspace/h
 NO_FLOATS := -mno-sse -mno-mmx -mno-80387
 
 hosted_FLAGS :=
-hosted-asan_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all \
+# Reports need only line numbers, and full debug information makes the build a third slower.
+hosted-asan_FLAGS := -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 hosted-retpoline_FLAGS := -fcf-protection=none -mindirect-branch=thunk -mindirect-branch-register \
 	-DX86_FEATURE_RETPOLINE=1

@@ -8,7 +8,7 @@ DEVICE_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/*.c selftests/l
 TOOL_TESTS := $(patsubst %.c,build/%.test,$(wildcard selftests/unit/tool_*.c))
 UNIT_TESTS := $(filter-out $(TOOL_TESTS),$(patsubst %.c,build/%.test,$(wildcard selftests/unit/*.c)))
 
-.PHONY: test test-full test-debug test-install test-arm64 soak selftests
+.PHONY: test test-full test-debug test-install test-arm64 soak chaos selftests
 test: ## install what is missing, lint, and run a covering subset of the matrix
 	$(Q)scripts/setup
 	$(Q)selftests/run --lint --plan selftests/plans/covering
@@ -29,6 +29,10 @@ test-arm64: ## build for arm64, and run some programs in a guest of that kind
 
 soak: ## 1,000 VMs killed at random, 20 at once, 100 reloads; all memory must come back
 	$(Q)selftests/run --on $(KERNEL) --timeout 7200 long/soak
+
+chaos: ## half an hour of hooks and a server under load, while things go wrong; SEED=N
+	$(Q)selftests/run --on $(KERNEL) --timeout 3600 --env CHAOS_SECONDS=1800 \
+		--env SEED=$(or $(SEED),1) long/chaos
 
 selftests: $(DEVICE_TESTS) $(UNIT_TESTS) $(TOOL_TESTS) ## only build the C tests
 

@@ -10,43 +10,11 @@
 . "$(dirname "$0")/../frame/lib.sh"
 # shellcheck source=selftests/frame/resident.sh
 . "$(dirname "$0")/../frame/resident.sh"
-
-# What the kernel's caches come and go by. The smallest thing that a VM has is a page.
-slack_kib=1024
+# shellcheck source=selftests/frame/memory.sh
+. "$(dirname "$0")/../frame/memory.sh"
 
 collectors=(Serial ParNew Parallel ConcMarkSweep G1)
 orders=('thread spin' 'hold 12' 'threads 8' timer 'filter 9' 'direct 4' 'hook block' 'flood 20000')
-
-module_is_idle()
-{
-	[ "$(</sys/module/kjvm/refcnt)" = 0 ]
-}
-
-# All pages that are neither free nor a process's nor a file's, in KiB.
-kernel_memory()
-{
-	sleep 3
-	echo 2 >/proc/sys/vm/drop_caches
-	tee /sys/kernel/slab/*/shrink <<<1 >/dev/null 2>&1 || true
-	sleep 1
-	echo >/proc/sys/vm/stat_refresh
-	awk '/^MemTotal:/ { used += $2 }
-	     /^(MemFree|Buffers|Cached|AnonPages):/ { used -= $2 }
-	     /^ *count:/ { used -= $2 * 4 }
-	     END { print used }' /proc/meminfo /proc/zoneinfo
-}
-
-# expect_memory_back BEFORE
-expect_memory_back()
-{
-	local after
-
-	after=$(kernel_memory)
-	note "kernel memory went from $1 to $after KiB"
-	# KASAN keeps freed memory in quarantine. There, the last test's scan has to do.
-	[ "$KJVM_TARGET" = debug ] || [ "$after" -le $(($1 + slack_kib)) ] ||
-		fail "$((after - $1)) KiB have not come back"
-}
 
 # Starts one VM for each collector and order, so that the shared library has parsed their classes.
 warm_up()

@@ -12,7 +12,7 @@ guest_test_a_stock_client_reads_the_collectors_and_uses_a_scripts_bean()
 {
 	local old='java.lang:type=GarbageCollector,name=PS MarkSweep'
 
-	start --name wall -XX:+UseParallelGC Managed bean
+	start --name wall -XX:+UseParallelGC Managed bean turns
 	start_client
 	serve wall
 	expect_answer connected connect "$url"
@@ -29,6 +29,7 @@ guest_test_a_stock_client_reads_the_collectors_and_uses_a_scripts_bean()
 	expect_answer 'banned 10.0.0.1' invoke $wall ban 10.0.0.1
 	expect_answer "$wall 10.0.0.1 my own" hear
 	expect_answer '{key=\[my own\]}' invoke $wall value own
+	expect_answer true invoke $wall value turn
 
 	expect_equal "$(greeting 127.0.0.1)" N "the answer to root"
 	expect_equal "$(greeting 127.0.0.1 "${as_other[@]}")" '' 'the answer to another user'

@@ -33,6 +33,13 @@ guest_test_any_text_and_any_number_of_values_give_bounded_output_that_promtool_a
 	"$INPUTS/promtool" check metrics <stdout
 }
 
+test_long_labels_cannot_fill_a_small_heap()
+{
+	run kjvm run -Xmx8m -cp "$INPUTS/classes" Charted long
+	expect_stdout true
+	expect_stderr_has 'the metric texts_total has no room for more series'
+}
+
 guest_test_a_replacement_loses_no_count()
 {
 	local sender sent

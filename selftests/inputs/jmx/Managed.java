@@ -14,10 +14,11 @@ import javax.management.NotificationBroadcasterSupport;
 import javax.management.NotificationFilter;
 import javax.management.NotificationListener;
 import javax.management.ObjectName;
+import kjvm.OneAtATime;
 import kjvm.Script;
 import kjvm.net.*;
 
-/** A resident script. Its arguments say what it has: "bean", "filter", or a heap that is "full". */
+/** A resident script. Its arguments say what it has: "bean", "filter", "turns" or "full". */
 public class Managed {
     static final List<byte[]> ballast = new ArrayList<>();
 
@@ -93,6 +94,7 @@ public class Managed {
 
         public Object value(String kind) throws Exception {
             return switch (kind) {
+                case "turn" -> Thread.holdsLock(OneAtATime.lock());
                 case "own" -> Map.of("key", List.of(new Own()));
                 case "url" -> Map.of("key", URI.create("file:/nowhere").toURL());
                 case "class" -> URL.class;
@@ -127,6 +129,8 @@ public class Managed {
         // Only a script with a filter is restarted. This one does not see the client's packets.
         if (List.of(args).contains("filter"))
             Netfilter.attach(Hook.FORWARD, packet -> Verdict.ACCEPT);
+        if (List.of(args).contains("turns"))
+            OneAtATime.enable();
         if (List.of(args).contains("bean"))
             ManagementFactory.getPlatformMBeanServer()
                     .registerMBean(new Wall(), new ObjectName("demo:type=Wall"));

@@ -86,6 +86,18 @@ public class Charted {
             switch (word) {
                 case "plain" -> plain();
                 case "hostile" -> hostile();
+                case "long" -> {
+                    Metric<Counter> texts = Metrics.counters("texts_total", "", "a", "b", "c", "d");
+
+                    for (int i = 0; i < 1000; i++) {
+                        String text = i + "\u20ac".repeat(250);
+
+                        texts.with(text, text, text, text).increment();
+                    }
+                    System.gc();
+                    System.out.println(Runtime.getRuntime().totalMemory()
+                            - Runtime.getRuntime().freeMemory() < 3 << 20);
+                }
                 case "mistakes" -> mistakes();
                 case "rival" -> Metrics.histogram("depth", "Another kind").record(1);
                 case "stay" -> Script.onCommand("stay", words -> null);

@@ -93,15 +93,25 @@ static int list_commands(struct call *call, uint32_t id)
 	return count < 0 ? count : 0;
 }
 
+/* Returns -1 if the VM has gone. */
+static int64_t owner_of(struct call *call, uint32_t id)
+{
+	const struct libkjvm_vm_info *vm;
+
+	return libkjvm_describe(call->kjvm, id, &vm) ? -1 : (int64_t)vm->uid;
+}
+
 /*
  * A name passes to a new VM when the script is replaced. If the VM that we found did not take the
- * call, and the name has moved meanwhile, the new VM gets the call.
+ * call, and the name has moved meanwhile, the new VM gets the call. Root also finds other users'
+ * names, and their VMs must not get what was meant for the first one.
  */
 static int call_current_vm(struct call *call)
 {
 	int id = libkjvm_find(call->kjvm, call->vm);
 
 	while (id > 0) {
+		int64_t owner = owner_of(call, id);
 		int result = *call->words ? perform(call, id) : list_commands(call, id);
 		int tried = id;
 
@@ -110,6 +120,8 @@ static int call_current_vm(struct call *call)
 		id = libkjvm_find(call->kjvm, call->vm);
 		if (id == tried)
 			return result;
+		if (id > 0 && owner_of(call, id) != owner)
+			return fail(-ESRCH, "VM %d has ended", tried);
 	}
 	return id;
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import kjvm.internal.Atomics;
 import kjvm.internal.Series;
 import kjvm.internal.Series.Kind;
 import kjvm.util.Counter;
@@ -24,23 +25,25 @@ import kjvm.util.Histogram;
  * }</pre>
  *
  * <p>Each combination of values is a <i>series</i>. A metric has at most 1,000 of them, and a VM at
- * most 10,000, where a histogram counts once for each of its buckets. Beyond that, new combinations
- * share one series whose labels all have the value {@code (other)}. So totals stay right, and
- * strangers' packets cannot fill the heap.
+ * most 10,000, where a histogram counts once for each of its buckets. Together they may take an
+ * eighth of the heap. Beyond that, new combinations share one series whose labels all have the
+ * value {@code (other)}. So totals stay right, and strangers' packets cannot fill the heap.
  *
  * @param <T> a {@link Counter}, a {@link Gauge} or a {@link Histogram}
  */
 public final class Metric<T> {
     private static final int MOST_SERIES = 1_000;
     private static final int MOST_LINES = 10_000;
+    private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
     private static final String OTHER = "(other)";
 
     /** Joins the values of a series into its key. No cleaned value contains it. */
     private static final String SEPARATOR = "\0";
 
-    /** Guards {@link #lines}, each {@link #count}, and the adding of series to any metric. */
+    /** Guards the two totals, each {@link #count}, and the adding of series to any metric. */
     private static final Object LOCK = new Object();
     private static int lines;
+    private static long bytes;
 
     private final String name;
     private final Kind kind;
@@ -149,11 +152,13 @@ public final class Metric<T> {
                 return add(key, values);
             }
             int weight = bounds == null ? 1 : bounds.length + 1;
+            long size = sizeOf(key, weight);
 
-            if (count < MOST_SERIES && lines + weight <= MOST_LINES) {
+            if (count < MOST_SERIES && lines + weight <= MOST_LINES && bytes + size <= MOST_BYTES) {
                 found = add(key, values);
                 count++;
                 lines += weight;
+                bytes += size;
                 return found;
             }
             overflow = add(String.join(SEPARATOR, others), others);
@@ -161,6 +166,13 @@ public final class Metric<T> {
         System.err.println("kjvm: the metric " + name + " has no room for more series, so further"
                 + " values of its labels count as " + OTHER);
         return overflow;
+    }
+
+    /** Estimates a series' objects, its text as a key and as UTF-8, and its numbers. */
+    private long sizeOf(String key, int weight) {
+        int numbers = kind == Kind.COUNTER ? Atomics.cellsForCpus() : weight;
+
+        return 200 + 40 * labels.size() + 5L * key.length() + (long) Long.BYTES * numbers;
     }
 
     private Series add(String key, String[] values) {
@@ -173,8 +185,11 @@ public final class Metric<T> {
         try {
             series.put(key, added);
             added.publish();
-        } catch (OutOfMemoryError e) {
-            series.remove(key);
+        } catch (Error e) {
+            // Memory, the stack or the handler's time has run out. The next call starts again.
+            if (!added.isPublished()) {
+                series.remove(key);
+            }
             throw e;
         }
         return added;

@@ -13,6 +13,11 @@ public final class Atomics {
     private Atomics() {
     }
 
+    /** {@return the length of an array for {@link #addOnCpu}} */
+    public static int cellsForCpus() {
+        return Math.min(Integer.highestOneBit(2 * cpuLimit() - 1), 64) * STRIDE;
+    }
+
     /** {@return a number above that of any CPU} */
     public static int cpuLimit() {
         return 1;

@@ -10,8 +10,11 @@ import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Set;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import kjvm.OneAtATime;
 
 /**
  * The VM's side of {@code kjvm jmx}. The other side is the package kjvm.cli.jmx.
@@ -24,6 +27,9 @@ final class Jmx {
     /** The platform's beans and the caches of serialization keep about half of this. */
     private static final int ROOM_MIB = 2;
     private static final int LARGEST_REPLY_MIB = 16;
+
+    private static final Set<String> PLATFORM_DOMAINS = Set.of("JMImplementation",
+            "com.sun.management", "java.lang", "java.nio", "java.util.logging");
 
     private static MBeanServer server;
     private static Method[] methods;
@@ -97,10 +103,21 @@ final class Jmx {
     private static Object perform(String name, Object[] arguments) throws Exception {
         for (Method method : methods) {
             if (method.getName().equals(name) && accepts(method, arguments)) {
-                return method.invoke(server, arguments);
+                return invoke(method, arguments);
             }
         }
         return JmxSession.perform(server, name, arguments);
+    }
+
+    /** The program's own beans are callbacks like any other. The platform's need no turn. */
+    private static Object invoke(Method method, Object[] arguments) throws Exception {
+        if (!Turns.enabled || arguments.length == 0 || !(arguments[0] instanceof ObjectName bean)
+                || PLATFORM_DOMAINS.contains(bean.getDomain())) {
+            return method.invoke(server, arguments);
+        }
+        synchronized (OneAtATime.lock()) {
+            return method.invoke(server, arguments);
+        }
     }
 
     private static boolean accepts(Method method, Object[] arguments) {

@@ -50,6 +50,7 @@ public final class Series {
     private final Object value;
     private volatile DoubleSupplier supplier;
     private boolean hasFailed;
+    private boolean isPublished;
 
     /**
      * Makes a series, which nobody sees yet.
@@ -85,7 +86,13 @@ public final class Series {
                 all = Arrays.copyOf(all, 2 * count);
             }
             all[count++] = this;
+            isPublished = true;
         }
+    }
+
+    /** {@return whether this thread's call of {@link #publish} has had its effect} */
+    public boolean isPublished() {
+        return isPublished;
     }
 
     /**

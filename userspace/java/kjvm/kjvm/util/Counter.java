@@ -12,8 +12,6 @@ import kjvm.internal.Atomics;
  */
 public final class Counter implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final int LINES =
-            Math.min(Integer.highestOneBit(2 * Atomics.cpuLimit() - 1), 64);
 
     /** The serialized form, which does not depend on the number of CPUs. */
     private record Sum(long sum) implements Serializable {
@@ -26,7 +24,7 @@ public final class Counter implements Serializable {
     }
 
     /** The kernel reads this field for {@code kjvm metrics}. */
-    private final transient long[] cells = new long[LINES * Atomics.STRIDE];
+    private final transient long[] cells = new long[Atomics.cellsForCpus()];
 
     /** Makes a counter that is 0. */
     public Counter() {

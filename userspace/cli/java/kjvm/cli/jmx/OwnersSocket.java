@@ -72,13 +72,12 @@ final class OwnersSocket extends ServerSocket {
     }
 
     private boolean admits(Socket socket) throws IOException {
-        String theirs = endpoint(socket.getInetAddress(), socket.getPort());
-        String ours = endpoint(socket.getLocalAddress(), socket.getLocalPort());
-        long user = NOBODY_KNOWN;
+        long user = userOf(socket);
 
-        for (int i = 0; i < TRIES && user == NOBODY_KNOWN; i++) {
-            user = Math.max(userOf("tcp", theirs, ours),
-                    userOf("tcp6", MAPPED + theirs, MAPPED + ours));
+        // The kernel reads a socket's state before its user. One that is closed in between shows as
+        // open and root's, but only that once.
+        if (user == 0) {
+            user = userOf(socket);
         }
         if (user == 0 || user == owner) {
             return true;
@@ -88,6 +87,18 @@ final class OwnersSocket extends ServerSocket {
                     + "; only the VM's owner and root are admitted");
         }
         return false;
+    }
+
+    private static long userOf(Socket socket) throws IOException {
+        String theirs = endpoint(socket.getInetAddress(), socket.getPort());
+        String ours = endpoint(socket.getLocalAddress(), socket.getLocalPort());
+        long user = NOBODY_KNOWN;
+
+        for (int i = 0; i < TRIES && user == NOBODY_KNOWN; i++) {
+            user = Math.max(userOf("tcp", theirs, ours),
+                    userOf("tcp6", MAPPED + theirs, MAPPED + ours));
+        }
+        return user;
     }
 
     /**

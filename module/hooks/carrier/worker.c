@@ -147,10 +147,9 @@ static int start_call(struct kjvm_carrier *carrier)
 	/* The entry is set by a release store, after the code that it points into is complete. */
 	carrier->thread->pc = smp_load_acquire(&carrier->entry->entry);
 	spin_lock_bh(&carrier->lock);
-	if (carrier->event && carrier->view_at) {
-		carrier->thread->event.serial = carrier->serial;
+	carrier->thread->event.serial = carrier->event ? carrier->serial : 0;
+	if (carrier->event && carrier->view_at)
 		kjvm_show_event(carrier->thread, carrier->event + carrier->view_at);
-	}
 	spin_unlock_bh(&carrier->lock);
 	return -KJVM_PENDING;
 }

@@ -134,6 +134,30 @@ guest_test_each_change_is_a_request_for_each_of_its_names()
  MOVE file MOVE other CREATE file CREATE other" "the requests"
 }
 
+guest_test_an_open_that_makes_or_empties_a_file_is_a_change()
+{
+	mkdir files
+	echo text >files/old
+	policy Rules log "$PWD/files/"
+	: >>files/old >files/new
+	: >files/old
+	run kjvm logs policy
+	expect_equal "$(xargs <stdout)" "CREATE new TRUNCATE old" "the requests"
+}
+
+guest_test_a_change_that_the_kernel_forbids_is_not_asked_about()
+{
+	mkdir -m 755 files files/inner
+	chmod 755 . ..
+	policy Rules log "$PWD/files/"
+	run "${as_nobody[@]}" perl -e 'mkdir "files/new" or warn $!; rmdir "files/inner" or warn $!;
+				       chmod 0777, "files/inner" or warn $!'
+	expect_equal "$(cut -d' ' -f1 stderr | xargs)" "Permission Permission Operation" "the errors"
+	rmdir files/inner
+	run kjvm logs policy
+	expect_stdout "DELETE inner"
+}
+
 guest_test_scripts_deleted_files_and_memfds_are_seen_for_what_they_are()
 {
 	cp /bin/true interpreter

@@ -10,6 +10,7 @@
 #include "hooks/policy/exempt.h"
 #include "hooks/policy/gates.h"
 #include "hooks/policy/paths.h"
+#include "lib/compat.h"
 
 #define READS	((__force u32)FMODE_READ)
 #define WRITES	((__force u32)FMODE_WRITE)
@@ -22,10 +23,10 @@ static bool is_deleted(const struct dentry *dentry)
 }
 
 static noinline long ask(enum kjvm_action action, const struct path *file,
-			 enum kjvm_operation operation, u32 mode, bool needs_place)
+			 enum kjvm_operation operation, u32 mode, enum kjvm_audience audience)
 {
 	struct kjvm_path_buffer buffer __uninitialized;
-	struct kjvm_access request = { .file = *file, .needs_place = needs_place };
+	struct kjvm_access request = { .file = *file, .audience = audience };
 	long err;
 
 	request.facts[KJVM_FACT_OPERATION] = operation;
@@ -46,19 +47,16 @@ static noinline long ask_within_places(enum kjvm_action action, struct dentry *d
 				       enum kjvm_operation operation, u32 mode)
 {
 	struct path file = { .mnt = kjvm_mount_of_place(action, dentry), .dentry = dentry };
-	long err = file.mnt ? ask(action, &file, operation, mode, true) : 0;
+	long err = file.mnt ? ask(action, &file, operation, mode, KJVM_RULES_WITH_PLACE) : 0;
 
 	mntput(file.mnt);
 	return err;
 }
 
-long kjvm_on_file_open(struct kjvm_bridge *bridge, void *args)
+static __always_inline long judge_open(struct file *file)
 {
-	struct file *file = *(struct file **)args;
 	u32 mode;
 
-	if (unlikely(!READ_ONCE(kjvm_gates_work)))
-		WRITE_ONCE(kjvm_gates_work, true);
 	if (!kjvm_is_judged(KJVM_OPEN, file->f_path.dentry) || kjvm_runs_the_tool() ||
 	    (file->f_flags & __FMODE_EXEC && kjvm_starts_the_tool(file, true)))
 		return 0;
@@ -71,7 +69,37 @@ long kjvm_on_file_open(struct kjvm_bridge *bridge, void *args)
 	 */
 	if (unlikely(file->f_mode & FMODE_BACKING))
 		return ask_within_places(KJVM_OPEN, file->f_path.dentry, KJVM_OP_OPEN, mode);
-	return ask(KJVM_OPEN, &file->f_path, KJVM_OP_OPEN, mode, false);
+	return ask(KJVM_OPEN, &file->f_path, KJVM_OP_OPEN, mode, KJVM_ALL_RULES);
+}
+
+/*
+ * The rules that have a place are asked about a new file before it is made. The others can be asked
+ * only now that it has a path, so the empty file stays if they deny it.
+ */
+static noinline long judge_change_by_open(struct file *file)
+{
+	struct dentry *dentry = file->f_path.dentry;
+
+	if (!d_is_reg(dentry) || file->f_mode & FMODE_BACKING ||
+	    !kjvm_is_judged(KJVM_CHANGE, dentry) || kjvm_runs_the_tool())
+		return 0;
+	if (file->f_mode & FMODE_CREATED)
+		return ask(KJVM_CHANGE, &file->f_path, KJVM_OP_CREATE, WRITES,
+			   KJVM_RULES_WITHOUT_PLACE);
+	return ask(KJVM_CHANGE, &file->f_path, KJVM_OP_TRUNCATE, WRITES, KJVM_ALL_RULES);
+}
+
+long kjvm_on_file_open(struct kjvm_bridge *bridge, void *args)
+{
+	struct file *file = *(struct file **)args;
+	long err;
+
+	if (unlikely(!READ_ONCE(kjvm_gates_work)))
+		WRITE_ONCE(kjvm_gates_work, true);
+	err = judge_open(file);
+	if (unlikely(file->f_flags & O_TRUNC || file->f_mode & FMODE_CREATED) && !err)
+		err = judge_change_by_open(file);
+	return err;
 }
 
 long kjvm_on_bprm_check_security(struct kjvm_bridge *bridge, void *args)
@@ -80,7 +108,26 @@ long kjvm_on_bprm_check_security(struct kjvm_bridge *bridge, void *args)
 
 	if (!kjvm_is_judged(KJVM_EXEC, file->f_path.dentry) || kjvm_starts_the_tool(file, false))
 		return 0;
-	return ask(KJVM_EXEC, &file->f_path, KJVM_OP_EXEC, READS, false);
+	return ask(KJVM_EXEC, &file->f_path, KJVM_OP_EXEC, READS, KJVM_ALL_RULES);
+}
+
+/*
+ * The kernel calls these hooks with the folder locked, and before its own check of permissions. So
+ * without this, any user could keep any folder locked for as long as a slow handler takes. @near is
+ * the folder whose entries change, or the file whose mode or owner does.
+ */
+static int check_permission(enum kjvm_operation operation, const struct path *near)
+{
+	struct inode *inode = d_inode(near->dentry);
+
+	if (operation == KJVM_OP_TRUNCATE)
+		return 0;
+	if (operation != KJVM_OP_CHMOD && operation != KJVM_OP_CHOWN)
+		return path_permission(near, MAY_WRITE | MAY_EXEC);
+	if (!S_ISDIR(inode->i_mode) || inode_owner_or_capable(mnt_idmap(near->mnt), inode))
+		return 0;
+	return operation == KJVM_OP_CHOWN && capable_wrt_inode_uidgid(mnt_idmap(near->mnt), inode,
+								       CAP_CHOWN) ? 0 : -EPERM;
 }
 
 /*
@@ -93,15 +140,18 @@ static long judge_change(enum kjvm_operation operation, const struct path *near,
 	bool gives_name = operation == KJVM_OP_LINK || operation == KJVM_OP_MOVE;
 	u32 mode = gives_name ? READS | WRITES : WRITES;
 	struct path file = { .mnt = near->mnt, .dentry = dentry };
-	long err = 0;
+	bool as_change = kjvm_is_judged(KJVM_CHANGE, dentry);
+	bool as_open = (gives_name || operation == KJVM_OP_TRUNCATE) &&
+		       kjvm_is_judged(KJVM_OPEN, dentry);
+	long err;
 
-	if (kjvm_runs_the_tool())
+	if ((!as_change && !as_open) || kjvm_runs_the_tool())
 		return 0;
-	if (kjvm_is_judged(KJVM_CHANGE, dentry))
-		err = ask(KJVM_CHANGE, &file, operation, mode, false);
-	if (!err && (gives_name || operation == KJVM_OP_TRUNCATE) &&
-	    kjvm_is_judged(KJVM_OPEN, dentry))
-		err = ask(KJVM_OPEN, &file, operation, mode, false);
+	err = check_permission(operation, near);
+	if (!err && as_change)
+		err = ask(KJVM_CHANGE, &file, operation, mode, KJVM_ALL_RULES);
+	if (!err && as_open)
+		err = ask(KJVM_OPEN, &file, operation, mode, KJVM_ALL_RULES);
 	return err;
 }
 

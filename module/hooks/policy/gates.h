@@ -8,7 +8,7 @@
 
 /* X(the security hook, the actions that need it). files.c and sockets.c have the callbacks. */
 #define KJVM_GATES(X)								\
-	X(file_open,		BIT(KJVM_OPEN))					\
+	X(file_open,		BIT(KJVM_OPEN) | BIT(KJVM_CHANGE))		\
 	X(bprm_check_security,	BIT(KJVM_EXEC))					\
 	X(path_link,		BIT(KJVM_OPEN) | BIT(KJVM_CHANGE))		\
 	X(path_rename,		BIT(KJVM_OPEN) | BIT(KJVM_CHANGE))		\

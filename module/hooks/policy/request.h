@@ -57,12 +57,15 @@ struct kjvm_ruling {
 	char path[];
 };
 
+/* Which rules are asked about a request. */
+enum kjvm_audience { KJVM_ALL_RULES, KJVM_RULES_WITH_PLACE, KJVM_RULES_WITHOUT_PLACE };
+
 /**
  * struct kjvm_access - what a handler can ask about
  * @file: Both pointers are NULL for a socket. A held request has references.
  * @path: the file's path, or that of a Unix socket, without a NUL; NULL if it could not be found
  * @path_length: in bytes
- * @needs_place: only rules that have a place are asked
+ * @audience: an enum kjvm_audience
  * @knows_asker: @comm and the facts about the task have been filled in. Many handlers never read
  *	them, so that is put off until one does, or until the request is held.
  * @pids: the namespace in which the rule that is being asked numbers processes
@@ -74,7 +77,8 @@ struct kjvm_access {
 	struct path file;
 	const char *path;
 	u32 path_length;
-	bool needs_place, knows_asker;
+	u8 audience;
+	bool knows_asker;
 	struct pid_namespace *pids;
 	struct kjvm_ruling *answer;
 	char comm[TASK_COMM_LEN];

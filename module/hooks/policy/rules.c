@@ -49,21 +49,24 @@ static bool is_on_duty(const struct kjvm_rule *rule)
 }
 
 static __always_inline bool judges(const struct kjvm_rule *rule, const struct dentry *file,
-				   bool needs_place)
+				   enum kjvm_audience audience)
 {
-	if (rule->place.dentry ? !kjvm_lies_within(file, rule->place.dentry) : needs_place)
+	if (audience == (rule->place.dentry ? KJVM_RULES_WITHOUT_PLACE : KJVM_RULES_WITH_PLACE))
+		return false;
+	if (rule->place.dentry && !kjvm_lies_within(file, rule->place.dentry))
 		return false;
 	return is_on_duty(rule) && !kjvm_is_own_thread(rule->handler.hook.sandbox);
 }
 
 /* Returns the newest rule that is older than @before and judges @file. Needs RCU. */
 static __always_inline struct kjvm_rule *next_rule(enum kjvm_action action, u64 before,
-						   const struct dentry *file, bool needs_place)
+						   const struct dentry *file,
+						   enum kjvm_audience audience)
 {
 	struct kjvm_rule *rule;
 
 	hlist_for_each_entry_rcu(rule, &rules[action], node)
-		if (rule->order < before && judges(rule, file, needs_place))
+		if (rule->order < before && judges(rule, file, audience))
 			return rule;
 	return NULL;
 }
@@ -73,7 +76,7 @@ bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file)
 	bool is_judged;
 
 	rcu_read_lock();
-	is_judged = next_rule(action, U64_MAX, file, false);
+	is_judged = next_rule(action, U64_MAX, file, KJVM_ALL_RULES);
 	rcu_read_unlock();
 	return is_judged;
 }
@@ -84,7 +87,7 @@ struct vfsmount *kjvm_mount_of_place(enum kjvm_action action, const struct dentr
 	struct kjvm_rule *rule;
 
 	rcu_read_lock();
-	rule = next_rule(action, U64_MAX, file, true);
+	rule = next_rule(action, U64_MAX, file, KJVM_RULES_WITH_PLACE);
 	mount = rule ? mntget(rule->place.mnt) : NULL;
 	rcu_read_unlock();
 	return mount;
@@ -180,7 +183,7 @@ long kjvm_judge(enum kjvm_action action, struct kjvm_access *request)
 
 	rcu_read_lock();
 	while (!err &&
-	       (rule = next_rule(action, before, request->file.dentry, request->needs_place))) {
+	       (rule = next_rule(action, before, request->file.dentry, request->audience))) {
 		bool starts_again = false;
 		int decision;
 		u64 roster;

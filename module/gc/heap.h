@@ -170,9 +170,9 @@ jref kjvm_heap_try_allocate(struct kjvm_heap *heap, const struct kjvm_class *cla
 /*
  * Zeroed bytes that one thread has taken from its CPU's buffer, because compiled code has no way to
  * reach a per-CPU word. It allocates from @top up to @end, and returns the rest before its next GC
- * point. Only a thread that runs handlers keeps its chunk from one call to the next, and names it in
- * its mutator. The bytes up to @limit are kept back so that the rest can hold a filler. All are 0 if
- * the thread has no chunk.
+ * point. Only a thread that runs handlers keeps its chunk from one call to the next, and names it
+ * in its mutator. The bytes up to @limit are kept back so that the rest can hold a filler. All are
+ * 0 if the thread has no chunk.
  */
 struct kjvm_chunk {
 	u32 top, end, limit;

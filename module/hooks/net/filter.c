@@ -12,8 +12,8 @@
 
 /* The arguments of Filter.attach(). */
 enum {
-	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS, INTERFACE,
-	ALL_FRAMES, OUTLASTS_PAUSES
+	NAME, SLOT, HOOK, VERSION, PRIORITY, FALLBACK, QUEUE_LIMIT, TIME_LIMIT_MS, TRACKS,
+	INTERFACE, ALL_FRAMES, OUTLASTS_PAUSES
 };
 
 static void free_filter(struct kjvm_hook *hook)
@@ -274,7 +274,8 @@ static int enlist(struct kjvm_thread *thread, union kjvm_slot *args)
 	if (!entry || !kjvm_method_is_static(entry) || !serial || kjvm_field_is_static(serial) ||
 	    !thread->vm->carriers)
 		return refuse_call(thread);
-	return kjvm_initialize(thread, packet) ?: kjvm_carrier_enlist(thread, entry, serial->offset);
+	return kjvm_initialize(thread, packet) ?:
+	       kjvm_carrier_enlist(thread, entry, serial->offset);
 }
 
 static int next_packet(struct kjvm_thread *thread, union kjvm_slot *args)

@@ -20,7 +20,8 @@
 /* kjvm_parse_ethernet(), with a short cut for IPv4 without a VLAN tag. */
 static __always_inline bool kjvm_parse_link(struct kjvm_link *link, const u8 *frame, u32 size)
 {
-	if (unlikely(size < ETH_HLEN || get_unaligned_be16(frame + ETH_HLEN - ETH_TLEN) != ETH_P_IP))
+	if (unlikely(size < ETH_HLEN ||
+		     get_unaligned_be16(frame + ETH_HLEN - ETH_TLEN) != ETH_P_IP))
 		return kjvm_parse_ethernet(link, frame, size);
 	*link = (struct kjvm_link){ ETH_P_IP, -1, ETH_HLEN, .is_ethernet = true };
 	return true;

@@ -242,7 +242,8 @@ struct kjvm_node *kjvm_materialize(struct kjvm_builder *b, struct kjvm_node *val
  * Materialises all objects, for a real call whose arguments are real already. Returns the state to
  * go on with if the call returns, or NULL if that is the current one.
  */
-struct kjvm_slot_state *kjvm_materialize_for_call(struct kjvm_builder *b, const unsigned long *live);
+struct kjvm_slot_state *kjvm_materialize_for_call(struct kjvm_builder *b,
+						  const unsigned long *live);
 
 /* The index of the field at @offset in @object, or -1. */
 int kjvm_virtual_field(const struct kjvm_virtual *object, u32 offset);

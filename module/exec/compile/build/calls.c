@@ -120,9 +120,10 @@ static void read_event(struct kjvm_builder *b, const struct kjvm_field *serial,
 		       struct kjvm_event_field field)
 {
 	struct kjvm_graph *g = b->g;
-	struct kjvm_node *value = kjvm_load(g, g->thread, offsetof(struct kjvm_thread, event.serial),
-					    sizeof(u64), KJVM_MEMORY_FIXED);
+	struct kjvm_node *value;
 
+	value = kjvm_load(g, g->thread, offsetof(struct kjvm_thread, event.serial), sizeof(u64),
+			  KJVM_MEMORY_FIXED);
 	kjvm_guard(b, kjvm_compare(BPF_JEQ, true, value,
 				   kjvm_get_field(b, kjvm_insn_of(b)->b, serial)),
 		   KJVM_EXIT_PLANNED);

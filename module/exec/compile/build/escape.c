@@ -236,8 +236,8 @@ static bool is_on_side_path(struct kjvm_builder *b)
 }
 
 /*
- * A copy costs an allocation, so an object gets only a few, and none in a loop that it outlives. The
- * constant of its node counts them.
+ * A copy costs an allocation, so an object gets only a few, and none in a loop that it outlives.
+ * The constant of its node counts them.
  */
 static bool are_worth_copying(struct kjvm_builder *b, u32 objects)
 {

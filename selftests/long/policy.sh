@@ -128,9 +128,8 @@ guest_test_each_change_is_a_request_for_each_of_its_names()
 	perl -e 'mkdir "folder"; rmdir "folder"; symlink "file", "soft"; link "file", "hard";
 		 chmod 0600, "soft"; chown 1, 1, "file"; truncate "file", 0; rename "hard", "other";
 		 unlink "soft"; syscall 316, -100, $a = "file", -100, $b = "other", 2'
-	run kjvm logs policy
-	expect_equal "$(xargs <stdout)" "CREATE folder DELETE folder CREATE soft LINK file CREATE hard\
- CHMOD file CHOWN file TRUNCATE file MOVE hard DELETE other CREATE other DELETE soft\
+	expect_equal "$(kjvm logs policy | xargs)" "CREATE folder DELETE folder CREATE soft LINK file\
+ CREATE hard CHMOD file CHOWN file TRUNCATE file MOVE hard DELETE other CREATE other DELETE soft\
  MOVE file MOVE other CREATE file CREATE other" "the requests"
 }
 

@@ -27,9 +27,11 @@ static typeof(nf_ct_helper_ext_add) *add_extension;
  */
 static void make_room_for_shifts(struct nf_conn *connection)
 {
+	typeof(add_extension) add = READ_ONCE(add_extension);
+
 	BUILD_BUG_ON(sizeof(struct nf_conn_help) < sizeof(struct nf_conn_seqadj));
 	if (nf_ct_ext_exist(connection, NF_CT_EXT_SEQADJ) ||
-	    !READ_ONCE(add_extension)(connection, GFP_ATOMIC | __GFP_NOWARN))
+	    !add(connection, GFP_ATOMIC | __GFP_NOWARN))
 		return;
 	swap(connection->ext->offset[NF_CT_EXT_HELPER], connection->ext->offset[NF_CT_EXT_SEQADJ]);
 	clear_bit(IPS_HELPER_BIT, &connection->status);

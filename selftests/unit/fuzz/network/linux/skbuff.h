@@ -3,6 +3,9 @@
 #ifndef FUZZ_LINUX_SKBUFF_H
 #define FUZZ_LINUX_SKBUFF_H
 
+/* This declares abs(), so it must come before the macro of that name. */
+#include <stdlib.h>
+
 #include <linux/errno.h>
 #include <linux/limits.h>
 #include <linux/math.h>

@@ -26,9 +26,18 @@ static noinline long ask(enum kjvm_action action, const struct path *file,
 			 enum kjvm_operation operation, u32 mode, enum kjvm_audience audience)
 {
 	struct kjvm_path_buffer buffer __uninitialized;
-	struct kjvm_access request = { .file = *file, .audience = audience };
+	struct kjvm_access request __uninitialized;
 	long err;
 
+	/*
+	 * Clearing the whole request would take a string instruction, which is slow to start. What
+	 * concerns the asker is filled in when it is needed.
+	 */
+	request.file = *file;
+	request.audience = audience;
+	request.answer = NULL;
+	for (u32 fact = KJVM_FACT_FAMILY; fact < KJVM_NR_FACTS; fact++)
+		WRITE_ONCE(request.facts[fact], 0);
 	request.facts[KJVM_FACT_OPERATION] = operation;
 	request.facts[KJVM_FACT_MODE] = mode;
 	request.facts[KJVM_FACT_IS_DELETED] = is_deleted(file->dentry);

@@ -22,16 +22,24 @@
 /* What ask() returns for a VM that is away, beside the results of kjvm_handler_call(). */
 #define ASK_AGAIN		(-100)
 
-/* The lock guards @last_order, and changes to the lists. They are read under RCU. */
+/* The lock guards @last_order, and changes to the lists and counts. Lists are read under RCU. */
 static DEFINE_MUTEX(lock);
 static u64 last_order;
 static struct hlist_head rules[KJVM_NR_ACTIONS];
+static u32 nr_without_place[KJVM_NR_ACTIONS];
+
+static void count_rule(const struct kjvm_rule *rule, int change)
+{
+	if (!rule->place.dentry)
+		WRITE_ONCE(nr_without_place[rule->action], nr_without_place[rule->action] + change);
+}
 
 void kjvm_add_rule(struct kjvm_rule *rule)
 {
 	mutex_lock(&lock);
 	rule->order = ++last_order;
 	hlist_add_head_rcu(&rule->node, &rules[rule->action]);
+	count_rule(rule, 1);
 	mutex_unlock(&lock);
 }
 
@@ -39,6 +47,7 @@ void kjvm_remove_rule(struct kjvm_rule *rule)
 {
 	mutex_lock(&lock);
 	hlist_del_rcu(&rule->node);
+	count_rule(rule, -1);
 	mutex_unlock(&lock);
 }
 
@@ -75,6 +84,8 @@ bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file)
 {
 	bool is_judged;
 
+	if (file && READ_ONCE(nr_without_place[action]))
+		return true;
 	rcu_read_lock();
 	is_judged = next_rule(action, U64_MAX, file, KJVM_ALL_RULES);
 	rcu_read_unlock();

@@ -37,7 +37,7 @@ struct kjvm_rule {
 void kjvm_add_rule(struct kjvm_rule *rule);
 void kjvm_remove_rule(struct kjvm_rule *rule);
 
-/* Whether any rule would be asked about @file, which is NULL for a socket. */
+/* Returns false only if no rule would be asked about @file, which is NULL for a socket. */
 bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file);
 
 /* If a rule's place contains @file, returns that place's mount, with a reference. Else NULL. */

@@ -146,4 +146,8 @@ make_network()
 		ip netns exec router ethtool -K "$link" tx off >/dev/null
 	done
 	ip netns exec client ethtool -K eth0 tx off >/dev/null
+	# A packet that waits for a neighbour's address can be overtaken by those that follow it.
+	for name in 10.0.2.2 fd00:2::2; do
+		traffic -f client -t server udp "$name" 6999 hello >/dev/null
+	done
 }

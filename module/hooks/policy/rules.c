@@ -26,12 +26,14 @@
 static DEFINE_MUTEX(lock);
 static u64 last_order;
 static struct hlist_head rules[KJVM_NR_ACTIONS];
-static u32 nr_without_place[KJVM_NR_ACTIONS];
+u32 kjvm_nr_without_place[KJVM_NR_ACTIONS];
 
 static void count_rule(const struct kjvm_rule *rule, int change)
 {
+	u32 *count = &kjvm_nr_without_place[rule->action];
+
 	if (!rule->place.dentry)
-		WRITE_ONCE(nr_without_place[rule->action], nr_without_place[rule->action] + change);
+		WRITE_ONCE(*count, *count + change);
 }
 
 void kjvm_add_rule(struct kjvm_rule *rule)
@@ -80,12 +82,10 @@ static __always_inline struct kjvm_rule *next_rule(enum kjvm_action action, u64 
 	return NULL;
 }
 
-bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file)
+bool kjvm_has_rule_for(enum kjvm_action action, const struct dentry *file)
 {
 	bool is_judged;
 
-	if (file && READ_ONCE(nr_without_place[action]))
-		return true;
 	rcu_read_lock();
 	is_judged = next_rule(action, U64_MAX, file, KJVM_ALL_RULES);
 	rcu_read_unlock();

@@ -37,8 +37,17 @@ struct kjvm_rule {
 void kjvm_add_rule(struct kjvm_rule *rule);
 void kjvm_remove_rule(struct kjvm_rule *rule);
 
-/* Returns false only if no rule would be asked about @file, which is NULL for a socket. */
-bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file);
+/* How many rules judge all files. */
+extern u32 kjvm_nr_without_place[KJVM_NR_ACTIONS];
+
+/* Whether any rule would be asked about @file, which is NULL for a socket. */
+bool kjvm_has_rule_for(enum kjvm_action action, const struct dentry *file);
+
+/* The same, but quicker, and it may also be true for a file that no rule will be asked about. */
+static inline bool kjvm_is_judged(enum kjvm_action action, const struct dentry *file)
+{
+	return READ_ONCE(kjvm_nr_without_place[action]) || kjvm_has_rule_for(action, file);
+}
 
 /* If a rule's place contains @file, returns that place's mount, with a reference. Else NULL. */
 struct vfsmount *kjvm_mount_of_place(enum kjvm_action action, const struct dentry *file);

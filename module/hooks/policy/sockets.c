@@ -125,7 +125,7 @@ static noinline long ask(enum kjvm_action action, const struct naming *call)
 
 static long judge(enum kjvm_action action, const struct naming *call)
 {
-	return kjvm_is_judged(action, NULL) ? ask(action, call) : 0;
+	return kjvm_has_rule_for(action, NULL) ? ask(action, call) : 0;
 }
 
 long kjvm_on_socket_connect(struct kjvm_bridge *bridge, void *args)

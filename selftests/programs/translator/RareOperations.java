@@ -23,6 +23,7 @@ public class RareOperations {
     /** Calls of its accessors know their target. */
     static final class Box {
         int first, second;
+        byte shift = 1;
         short small = -300;
         long wide;
         double x = 1.5, y = -2.25;
@@ -92,6 +93,7 @@ public class RareOperations {
     static int negate(int value) { return -value; }
     static long minus(long a, long b) { return a - b; }
 
+    static int lengthThenByte(Box box) { return box.ints.length >> box.shift; }
     static int lengthIntoCall(Box box) { return negate(box.ints.length); }
     static int staticLengthThenCall(Box box) { return box.plusFirst(TABLE.length); }
     static long widenThenCall(long a, int i) { return minus(a, i); }
@@ -208,7 +210,8 @@ public class RareOperations {
                 smallMethods(i, j, -5L << 31 * i, 9L << 30 * j);
                 fields(box, new OpenBox(), i, j);
                 elements(TABLE.clone(), new short[] { 1, -2, 3, -4, 5, -6, 7 }, bytes, i, j);
-                show(lengthIntoCall(box), staticLengthThenCall(box), widenThenCall(1L << 32, -i),
+                show(lengthIntoCall(box), lengthThenByte(box), staticLengthThenCall(box),
+                        widenThenCall(1L << 32, -i),
                         widenThenField(-j, box), add(1L << 32, -i), element(new long[] { 1, 2, -1L << 40 }, j),
                         remainderIntoXor(17 * i, 5, j), charThenCall("abc", functions[j - 1]),
                         moveThenCall(i, functions[j - 1]), putThenGet(box, -i), Scaler.scaleField(box),

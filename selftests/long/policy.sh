@@ -138,7 +138,8 @@ guest_test_an_open_that_makes_or_empties_a_file_is_a_change()
 	mkdir files
 	echo text >files/old
 	policy Rules log "$PWD/files/"
-	: >>files/old >files/new
+	: >>files/old
+	: >files/new
 	: >files/old
 	run kjvm logs policy
 	expect_equal "$(xargs <stdout)" "CREATE new TRUNCATE old" "the requests"

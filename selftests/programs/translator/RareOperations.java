@@ -93,7 +93,10 @@ public class RareOperations {
     static int negate(int value) { return -value; }
     static long minus(long a, long b) { return a - b; }
 
-    static int lengthThenByte(Box box) { return box.ints.length >> box.shift; }
+    static int lengthThenByte(Box box) {
+        return (box.ints.length >> box.shift) ^ box.ints.length * box.shift;
+    }
+
     static int lengthIntoCall(Box box) { return negate(box.ints.length); }
     static int staticLengthThenCall(Box box) { return box.plusFirst(TABLE.length); }
     static long widenThenCall(long a, int i) { return minus(a, i); }

@@ -31,7 +31,7 @@ function run_as_main(  name, file) {
 	file = to "/" name ".java"
 	print "import java.time.*; import kjvm.*; import kjvm.dev.*; import kjvm.memory.*;" >file
 	print "import kjvm.net.*; import kjvm.security.*; import kjvm.trace.*; import kjvm.util.*;" >file
-	print "public class " name " { public static void main(String[] args) {\n" text "} }" >file
+	print "public class " name " { public static void main(String[] args) throws Exception {\n" text "} }" >file
 	begin_step("console", "kjvm stop $(kjvm start -ea --allow net,trace,device,policy " name ".java)")
 }
 

@@ -13,7 +13,7 @@ levelled()
 	local figures=
 
 	[[ $1 != *figures-vary ]] || figures='s/[0-9]+(\.[0-9]+)?/0/g'
-	sed -E "s|^$0: line [0-9]+: |bash: |; s/[[:space:]]+/ /g; s/^ | \$//g; $figures"
+	sed -E "s|^[^ ]*[.]sh: line [0-9]+: |bash: |; s/[[:space:]]+/ /g; s/^ | \$//g; $figures"
 }
 
 # has_printed STEP KIND
